@@ -1,0 +1,1 @@
+"""Small simulated gameplay logs that ship with npcsmith."""

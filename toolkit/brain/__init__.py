@@ -1,0 +1,1 @@
+"""The brain file: its model, reading, writing, deciding and scoring."""

@@ -1,0 +1,1 @@
+"""The formula language: tree, parser, functions, evaluation and simplification."""

@@ -1,0 +1,1 @@
+"""Small headless games that record logs and let a brain play."""

@@ -1,0 +1,1 @@
+"""Interpretable Compositional Networks: a log in, utility formulas out."""

@@ -1,0 +1,1 @@
+"""Files in, a typed log out; episodes, hold-outs and the audit."""

@@ -1,0 +1,79 @@
+"""A gameplay log in memory: typed columns, and the episode of each row."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Bools, Ints
+from ..errors import NpcsmithError, suggest
+
+Kind = Literal["number", "bool", "text"]
+
+# Games write float.MaxValue for "nothing in sight", so numbers past this count as infinite.
+HUGE = 1e30
+
+
+@dataclass(frozen=True)
+class Column:
+    """Numbers and booleans are float64, with NaN for a gap. Text is an index into `labels`."""
+
+    name: str
+    kind: Kind
+    values: NDArray[Any]
+    labels: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(name: str, cells: Sequence[Any] | NDArray[Any]) -> "Column":
+        """A column of Python or numpy values that all have one type."""
+        array = np.asarray(cells)
+        if array.dtype.kind in "UO":
+            labels = tuple(dict.fromkeys(array.tolist()))
+            index = {label: code for code, label in enumerate(labels)}
+            codes = np.array([index[cell] for cell in array.tolist()], dtype=np.intp)
+            return Column(name, "text", codes, labels)
+        return Column(name, "bool" if array.dtype.kind == "b" else "number", array.astype(float))
+
+
+@dataclass(frozen=True)
+class Log:
+    """Rows in file order. `episodes` numbers each row's episode; an episode's rows are adjacent."""
+
+    columns: Mapping[str, Column]
+    episodes: Ints
+    source: str = "the log"
+    warnings: tuple[str, ...] = field(default=())
+
+    @staticmethod
+    def of(cells: Mapping[str, Any], episodes: Sequence[int] | Ints | None = None) -> "Log":
+        columns = {name: Column.of(name, values) for name, values in cells.items()}
+        if episodes is None:
+            episodes = np.zeros(len(next(iter(columns.values())).values), dtype=np.intp)
+        return Log(columns, np.asarray(episodes, dtype=np.intp))
+
+    def __len__(self) -> int:
+        return len(self.episodes)
+
+    def column(self, name: str) -> Column:
+        if name not in self.columns:
+            raise NpcsmithError(
+                f"{self.source}: there is no column `{name}`. {suggest(name, self.columns)}"
+            )
+        return self.columns[name]
+
+    @property
+    def starts(self) -> Bools:
+        """True on the first row of each episode."""
+        first = np.ones(len(self), dtype=bool)
+        first[1:] = self.episodes[1:] != self.episodes[:-1]
+        return first
+
+    def take(self, rows: Ints) -> "Log":
+        """These rows. A jump starts a new episode, since the row before is no longer its past."""
+        first = self.starts[rows]
+        first[1:] |= np.diff(rows) != 1
+        first[:1] = True
+        columns = {name: replace(c, values=c.values[rows]) for name, c in self.columns.items()}
+        return replace(self, columns=columns, episodes=np.cumsum(first) - 1)
