@@ -1,6 +1,6 @@
 """A gameplay log in memory: typed columns, and the episode of each row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -14,6 +14,10 @@ Kind = Literal["number", "bool", "text"]
 
 # Games write float.MaxValue for "nothing in sight", so numbers past this count as infinite.
 HUGE = 1e30
+
+
+def no_such_column(source: str, name: str, known: Iterable[str]) -> NpcsmithError:
+    return NpcsmithError(f"{source}: there is no column `{name}`. {suggest(name, known)}")
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Log:
     episodes: Ints
     source: str = "the log"
     warnings: tuple[str, ...] = field(default=())
+    unread: tuple[str, ...] = ()  # columns of the file that nobody asked for
 
     @staticmethod
     def of(cells: Mapping[str, Any], episodes: Sequence[int] | Ints | None = None) -> "Log":
@@ -58,9 +63,7 @@ class Log:
 
     def column(self, name: str) -> Column:
         if name not in self.columns:
-            raise NpcsmithError(
-                f"{self.source}: there is no column `{name}`. {suggest(name, self.columns)}"
-            )
+            raise no_such_column(self.source, name, [*self.columns, *self.unread])
         return self.columns[name]
 
     @property

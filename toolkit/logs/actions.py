@@ -1,0 +1,75 @@
+"""Which action columns can be learned, and what their empty cells mean."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import NpcsmithError
+from .finding import Finding
+from .labels import empty_action, is_button, is_released, merge_spellings
+from .limits import MAX_ACTIONS
+from .log import Column, Log
+from .spelling import is_number
+from .wording import counted, listed, shown
+
+
+def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...], list[Finding]]:
+    """The log with its action columns tidied, those that hold a choice, and what was done."""
+    columns = dict(log.columns)
+    findings = []
+    for name in names:
+        column = columns[name]
+        _check_discrete(column, log.source)
+        empty = column.values == column.labels.index("") if "" in column.labels else np.False_
+        if empty.any():
+            meant = empty_action(column.labels)
+            column = replace(column, labels=tuple(label or meant for label in column.labels))
+            findings.append(
+                Finding(
+                    "empty-action",
+                    name,
+                    f"{shown(name)} is empty on {counted(int(empty.sum()), 'row')}, "
+                    f"which is read as the action {shown(meant)}.",
+                    "If the action there is unknown, delete those rows.",
+                )
+            )
+        columns[name] = merge_spellings(column)
+    usable = tuple(name for name in names if len(columns[name].labels) > 1)
+    if not usable:
+        raise NpcsmithError(
+            f"{log.source}: {shown(names[0])} holds a single action, "
+            f"{shown(columns[names[0]].labels[0])}"
+            f"{', and no other action column changes either' if names[1:] else ''}, so there is "
+            "no choice to learn. Record play with two actions or more, or check --action."
+        )
+    findings += [_unused(columns[name]) for name in names if name not in usable]
+    return replace(log, columns=columns), usable, findings
+
+
+def _unused(column: Column) -> Finding:
+    never = is_button(column.labels) and is_released(column.labels[0])
+    state = "is never pressed" if never else f"is always {shown(column.labels[0])}"
+    return Finding(
+        "unused-action",
+        column.name,
+        f"{shown(column.name)} {state}, so it is left out of the brain.",
+        "Record play that uses it if the NPC should.",
+    )
+
+
+def _check_discrete(column: Column, source: str) -> None:
+    labels = [label for label in column.labels if label]
+    if len(labels) > 16 and all(map(is_number, labels)):
+        fractions = any(float(label.replace(",", ".")) % 1 for label in labels)
+        if fractions or len(labels) > MAX_ACTIONS:
+            raise NpcsmithError(
+                f"{source}: {shown(column.name)} is continuous: it holds {len(labels):,} different "
+                f"numbers, such as {listed(labels[:3])}. A brain chooses among named actions. "
+                "Round the column to a few steps, such as -1, 0 and 1, or check --action."
+            )
+    if len(labels) > MAX_ACTIONS:
+        raise NpcsmithError(
+            f"{source}: {shown(column.name)} holds {len(labels):,} different actions and the limit "
+            f"is {MAX_ACTIONS}. Check --action, or split the column into several decisions."
+        )

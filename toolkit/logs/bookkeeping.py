@@ -1,0 +1,105 @@
+"""Columns that describe the recording, not the game: constants, counters, timestamps and ids.
+
+A clock and a position along a track can hold the very same numbers, so names count too.
+"""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Bools
+from .finding import Finding, FindingKind
+from .log import Column, Log
+from .wording import flag, shown
+
+_CLOCKS = re.compile(
+    r"frames?|ticks?|time|timestamp|stamp|datetime|date|ts|t|steps?|timestep|clock|elapsed|index|"
+    r"idx|row|seq|sequence|sample|unnamed|seconds|secs?|millis|ms|frameno|framecount|gametime"
+)
+_EPISODES = re.compile(r"episode|ep|session|match|game|run|trial|recording|replay")
+_FILLERS = re.compile(
+    r"id|no|nr|num|number|count|counter|current|total|global|real|fixed|unix|utc|epoch|wall|sim|"
+    r"server|since|start|startup|in|s|us|ns|\d+"
+)
+_IDS = {"id", "uid", "uuid", "guid"}
+_PLACES = {"x", "y", "z", "pos", "position", "distance", "dist", "progress", "height", "depth"}
+_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}([ T_].*)?|\d\d?:\d\d(:\d\d)?([.,:]\d+)?")
+
+
+def bookkeeping(log: Log, names: Sequence[str]) -> dict[str, Finding]:
+    """The columns to leave out of the inputs, each with the reason."""
+    within = ~log.starts[1:]
+    findings = {}
+    for name in names:
+        column, words = log.columns[name], _words(name)
+        kind: FindingKind
+        fix = f"To use it anyway: {flag('--keep', name)}."
+        if _is_constant(column):
+            kind, what = "constant", "never changes"
+        elif _is_clock(column, words, within):
+            kind, what = "counter", "looks like a frame counter or a timestamp"
+        elif _is_id(column, words):
+            kind, what = "id", "looks like an id"
+            if any(map(_EPISODES.fullmatch, words)):
+                fix = f"If it marks the episodes: {flag('--episode', name)}. {fix}"
+        else:
+            continue
+        findings[name] = Finding(kind, name, f"{shown(name)} {what}, so it is not an input.", fix)
+    return findings
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def _is_named(words: list[str], pattern: re.Pattern[str]) -> bool:
+    """`game_time_ms` is a clock, but `time_since_hit` is part of the game."""
+    return any(map(pattern.fullmatch, words)) and all(
+        pattern.fullmatch(word) or _FILLERS.fullmatch(word) or _EPISODES.fullmatch(word)
+        for word in words
+    )
+
+
+def _is_constant(column: Column) -> bool:
+    values = np.nan_to_num(column.values) if column.kind == "bool" else column.values
+    return bool((values == values[0]).all() or np.isnan(values).all())
+
+
+def _is_clock(column: Column, words: list[str], within: Bools) -> bool:
+    if column.kind == "text":
+        labels = [label for label in column.labels[:50] if label]
+        return all(map(_MOMENT.fullmatch, labels))
+    if column.kind == "bool":
+        return False
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(column.values)
+    steps = steps[np.isfinite(steps) & (within if within.mean() > 0.5 else True)]
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    if not rises:
+        return False
+    if _is_named(words, _CLOCKS):
+        return bool(rises >= 3 * falls or _is_mostly_unique(column))
+    if rises >= 50 * falls and np.nanmin(column.values) > 1e9:
+        return True  # Unix time
+    ticking = np.count_nonzero(steps == 1) >= max(0.98 * len(steps), 20)
+    # A timer of the game's own starts again every few rows.
+    long = np.nanmax(column.values) >= np.nanmin(column.values) + min(len(steps), 100)
+    return bool(ticking and long and _PLACES.isdisjoint(words))
+
+
+def _is_mostly_unique(column: Column) -> bool:
+    return len(np.unique(column.values)) > max(20, len(column.values) / 2)
+
+
+def _is_id(column: Column, words: list[str]) -> bool:
+    """An id is new on most rows, or never comes back. A move's or a weapon's id does come back."""
+    episode = _is_named(words, _EPISODES)
+    named = episode or not _IDS.isdisjoint(words[-1:])
+    if not named and column.kind != "text":
+        return False
+    different = len(np.unique(column.values))
+    runs = 1 + np.count_nonzero(column.values[1:] != column.values[:-1])
+    if episode and len(words) == 1 and different > 20:
+        return True
+    return _is_mostly_unique(column) or (runs == different and (named or different > 20))

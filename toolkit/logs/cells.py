@@ -1,0 +1,143 @@
+"""Text to rows of cells: the separator, any title above the header, and line numbers."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from statistics import median_low
+
+from ..errors import NpcsmithError
+from .limits import MAX_CELL_LENGTH
+from .spelling import is_number
+
+# In order of preference: a line with both semicolons and commas has decimal commas.
+_SEPARATORS = "\t;,|"
+_HEAD = 200_000
+_LINE = re.compile(r"[^\r\n]+")
+_LINE_END = re.compile(r"\r\n?|\n")
+_ONE_CELL = re.compile(r'(?<![^\s,;|])(?:"[^"]*")+|\([-+\d][-+\d.,eE ]*\)')
+_DECLARED = re.compile(r'\s*"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    start: int  # where the header, or else the first row, begins in the text
+    titles: tuple[str, ...]  # the lines above it
+
+
+@dataclass(frozen=True)
+class _Line:
+    start: int
+    text: str
+    separator: str
+    cells: list[str]
+
+
+def split_cells(text: str, source: str) -> list[tuple[int, list[str]]]:
+    """Each row of a small table that is not blank, from the header on: its line and its cells."""
+    return [
+        (line, [cell.strip() for cell in row])
+        for lines, rows in batches(text, find_layout(text), source)
+        for line, row in zip(lines, rows, strict=True)
+        if "".join(row).strip()
+    ]
+
+
+def find_layout(text: str) -> Layout:
+    """The table starts at the first line that is as wide as the lines further down."""
+    declared = _DECLARED.match(text)
+    separators = declared[1] if declared else _SEPARATORS
+    masked = _ONE_CELL.sub(lambda cell: "x" * len(cell[0]), text[:_HEAD])
+    lines = []
+    for found in _LINE.finditer(masked, declared.end() if declared else 0):
+        separator = _separator(found[0], separators)
+        if filled := found[0].rstrip(separator + " \t"):
+            spelt = text[found.start() : found.end()]
+            lines.append(_Line(found.start(), spelt, separator, filled.split(separator)))
+        if len(lines) == 60:
+            break
+    if not lines:
+        return Layout(",", len(text) if len(text) <= _HEAD else 0, ())
+    usual = median_low(len(line.cells) for line in lines[len(lines) // 2 :])
+    first = next(i for i, line in enumerate(lines) if len(line.cells) >= usual)
+    while first + 1 < len(lines) and _is_remark(lines[first], lines[first + 1]):
+        first += 1
+    # A header narrower than its rows is a fault to report, not a title to pass over.
+    if first and _has_numbers(lines[first]) and not _is_title(lines[first - 1], lines[first]):
+        first -= 1
+    titles = tuple(line.text for line in lines[:first])
+    return Layout(lines[first].separator, lines[first].start, titles)
+
+
+def _separator(line: str, separators: str) -> str:
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(separators)
+    try:
+        # Quoted cells are masked already, and an apostrophe is no quote.
+        return sniffer.sniff(re.sub("['\"]", "x", line[:2000]), separators).delimiter
+    except csv.Error:
+        return "," if "," in separators else separators
+
+
+def _has_numbers(line: _Line) -> bool:
+    return any(map(is_number, line.cells))
+
+
+def _is_title(line: _Line, below: _Line) -> bool:
+    return len(line.cells) == 1 or line.separator != below.separator
+
+
+def _is_remark(line: _Line, below: _Line) -> bool:
+    as_wide = len(line.cells) == len(below.cells)
+    return line.text.startswith(("# ", "//")) and not (as_wide and _has_numbers(below))
+
+
+def line_breaks(text: str) -> int:
+    return len(_LINE_END.findall(text))
+
+
+def batches(text: str, layout: Layout, source: str) -> Iterator[tuple[list[int], list[list[str]]]]:
+    """The rows a few hundred at a time, which keeps them in the processor's cache."""
+    reader = csv.reader(
+        chain.from_iterable(_pieces(text, layout.start)),
+        delimiter=layout.separator,
+        skipinitialspace=' "' in text,
+    )
+    above = line_breaks(text[: layout.start]) + 1
+    while True:
+        first = above + reader.line_num
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, 500))
+        except csv.Error:
+            raise NpcsmithError(
+                f"{source}, line {_line_numbers(first, rows)[-1]}: a cell is longer than the limit "
+                f"of {MAX_CELL_LENGTH:,} characters, or a quote is never closed. "
+                "Shorten the cell or close the quote."
+            ) from None
+        if not rows:
+            return
+        if above + reader.line_num - first == len(rows):
+            yield list(range(first, first + len(rows))), rows
+        else:
+            yield _line_numbers(first, rows)[:-1], rows
+
+
+def _line_numbers(first: int, rows: list[list[str]]) -> list[int]:
+    """The line on which each row starts, then the line after the last."""
+    lines = [first]
+    for row in rows:
+        lines.append(lines[-1] + 1 + line_breaks(" ".join(row)))
+    return lines
+
+
+def _pieces(text: str, start: int) -> Iterator[io.StringIO]:
+    """StringIO takes four bytes a character, so it gets the text in pieces."""
+    while start < len(text):
+        found = _LINE_END.search(text, start + 100_000)
+        end = found.end() if found else len(text)
+        yield io.StringIO(text[start:end], newline="")
+        start = end

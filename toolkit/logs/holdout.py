@@ -1,0 +1,146 @@
+"""Setting rows aside for testing.
+
+Neighbouring frames are near copies, so rows are dealt out in stretches: whole episodes when there
+are enough of them, else runs of rows.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import OptionError
+from .log import Log
+
+_RUNS = 50
+_DEALS = 12
+
+
+def hold_out(log: Log, actions: Sequence[str], fraction: float, seed: int = 0) -> tuple[Ints, Ints]:
+    """The rows to train on and the rows held out. An action on two rows or more is in both."""
+    if not 0 <= fraction < 1:
+        raise OptionError(f"--holdout must be at least 0 and less than 1, not {fraction}. Try 0.2.")
+    parts = np.zeros(len(log), dtype=np.intp)
+    if fraction > 0:
+        parts = _divide(log, actions, np.array([1 - fraction, fraction]), seed)
+    return np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
+
+
+def folds(log: Log, actions: Sequence[str], count: int, seed: int = 0) -> Ints:
+    """Each row's fold. An action on two rows or more is in two folds or more."""
+    if count < 1:
+        raise OptionError(f"The number of folds must be 1 or more, not {count}.")
+    return _divide(log, actions, np.full(count, 1 / count), seed)
+
+
+def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints:
+    if len(log) < 2 or len(shares) < 2:
+        return np.zeros(len(log), dtype=np.intp)
+    random = np.random.default_rng(abs(seed))
+    codes = [_codes(log, name) for name in actions]
+    rarity = np.full(len(log), len(log))
+    for each in codes:
+        np.minimum(rarity, np.bincount(each)[each], out=rarity)
+    starts = np.flatnonzero(log.starts)
+    parts, error = _deal(starts, rarity, shares, random)
+    if error > 0.5 or len(log) < 2 * len(starts):
+        starts = _runs(len(log), codes, float(shares.min()))
+        parts, _ = _deal(starts, rarity, shares, random)
+    _spread_actions(parts, starts, codes, shares)
+    if parts.min() == parts.max():
+        parts[:-1], parts[-1] = 0, 1
+    return parts
+
+
+def _codes(log: Log, name: str) -> Ints:
+    column = log.column(name)
+    if column.kind == "text":
+        return column.values
+    return np.unique(column.values, return_inverse=True)[1]
+
+
+def _runs(rows: int, codes: list[Ints], share: float) -> Ints:
+    """Even runs, also cut at the ends of any long stretch of one action, as in a sorted file."""
+    count = int(min(rows, max(_RUNS, 4 / share)))
+    cuts = [np.arange(count) * rows // count]
+    for each in codes[:1]:
+        edges = np.flatnonzero(np.diff(each, prepend=-1, append=-1))
+        long = np.diff(edges) > 2 * rows / count
+        cuts += [edges[:-1][long], edges[1:][long]]
+    starts = np.unique(np.concatenate(cuts))
+    return starts[starts < rows]
+
+
+def _deal(
+    starts: Ints, rarity: Ints, shares: Floats, random: np.random.Generator
+) -> tuple[Ints, float]:
+    """Each row's part, and by how much the worst part misses its share.
+
+    Stretches are lined up by their rarest action and dealt in turn, so each part gets its share
+    of every action. Stretches differ in length, so the most even of a few deals is kept.
+    """
+    sizes = np.diff(starts, append=len(rarity))
+    rarest = np.minimum.reduceat(rarity, starts)
+    turns = np.arange(len(starts))
+    best, least = turns, np.inf
+    for _ in range(_DEALS):
+        order = np.lexsort((random.random(len(starts)), rarest))
+        wheel = (turns * shares[-1] + random.random()) % 1
+        dealt = np.empty_like(turns)
+        dealt[order] = np.searchsorted(np.cumsum(shares)[:-1], wheel, side="right")
+        got = np.bincount(dealt, sizes, len(shares)) / len(rarity)
+        if (error := np.abs(got - shares).max() / shares.min()) < least:
+            best, least = dealt, error
+        if least < 0.05:
+            break
+    return np.repeat(best, sizes), float(least)
+
+
+def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats) -> None:
+    """Move play until no action that occurs twice is in one part only."""
+    ends = np.append(starts[1:], len(parts))
+    tallies = [
+        np.bincount(each * len(shares) + parts, minlength=(each.max() + 1) * len(shares)).reshape(
+            -1, len(shares)
+        )
+        for each in codes
+    ]
+
+    def move(rows: Ints, to: Ints | int) -> None:
+        for each, tally in zip(codes, tallies, strict=True):
+            np.subtract.at(tally, (each[rows], parts[rows]), 1)
+            np.add.at(tally, (each[rows], to), 1)
+        parts[rows] = to
+
+    def stranded() -> int:
+        """An action that training never sees counts double."""
+        return sum(int((_alone(tally) * (1 + (tally[:, 0] == 0))).sum()) for tally in tallies)
+
+    for each, tally in zip(codes, tallies, strict=True):
+        for code in np.flatnonzero((tally > 0).sum(axis=1) == 1):
+            if np.count_nonzero(tally[code]) != 1:
+                continue
+            rows = np.flatnonzero(each == code)
+            to = 0 if parts[rows[0]] else 1
+            if len(rows) == 1:
+                if to == 0 and shares[0] != shares[1]:
+                    move(rows, 0)
+                continue
+            homes = np.unique(np.searchsorted(starts, rows, side="right") - 1)
+            homes = homes[np.argsort((ends - starts)[homes], kind="stable")]
+            # Whole stretches first; failing that, the end of the action's own rows.
+            choices = [np.arange(starts[i], ends[i]) for i in homes[:5] if len(homes) > 1]
+            share = min(max(1, round(len(rows) * shares[to])), len(rows) - 1)
+            before = stranded()
+            for choice in [*choices, rows[-share:], rows[:1]]:
+                was = parts[choice]
+                move(choice, to)
+                if stranded() < before and np.count_nonzero(tally[code]) > 1:
+                    break
+                move(choice, was)
+
+
+def _alone(tally: Ints) -> Ints:
+    """1 for each action that occurs twice or more, all in one part."""
+    alone: Ints = ((tally.sum(axis=1) > 1) & ((tally > 0).sum(axis=1) == 1)).astype(np.intp)
+    return alone

@@ -1,0 +1,74 @@
+"""When two spellings are one action."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from decimal import Decimal, InvalidOperation
+
+import numpy as np
+
+from ..arrays import Ints
+from .log import Column
+from .spelling import BOOLEANS, is_number
+
+# What an empty action cell is called, unless its column is a button.
+NO_ACTION = "none"
+_RELEASED = {"1": "0", "1.0": "0.0", "true": "false", "True": "False", "TRUE": "FALSE"}
+_RELEASED |= {"yes": "no", "Yes": "No", "YES": "NO"}
+
+
+def _meaning(label: str, button: bool) -> Hashable:
+    if is_number(label):
+        try:
+            return Decimal(label.replace(",", "."))
+        except InvalidOperation:
+            return label
+    folded = label.casefold()
+    return BOOLEANS.get(folded, folded) if button else folded
+
+
+def is_button(labels: Sequence[str]) -> bool:
+    return all(_meaning(label, True) in (0, 1, "") for label in labels)
+
+
+def is_released(label: str) -> bool:
+    return _meaning(label, True) in (0, "")
+
+
+def merge_spellings(column: Column) -> Column:
+    """One label for each action that occurs: its commonest spelling."""
+    button = is_button(column.labels)
+    counts = np.bincount(column.values, minlength=len(column.labels)).tolist()
+    groups: dict[Hashable, list[int]] = {}
+    for code, label in enumerate(column.labels):
+        if counts[code]:
+            groups.setdefault(_meaning(label, button), []).append(code)
+    codes = [0] * len(column.labels)
+    for merged, group in enumerate(groups.values()):
+        for code in group:
+            codes[code] = merged
+    labels = tuple(column.labels[max(group, key=counts.__getitem__)] for group in groups.values())
+    return replace(column, values=np.array(codes, dtype=np.intp)[column.values], labels=labels)
+
+
+def empty_action(labels: Sequence[str]) -> str:
+    """The action that an empty cell stands for among these: a button's release, or "none"."""
+    named = [label for label in labels if label]
+    if named and is_button(named):
+        return next(filter(is_released, named), _RELEASED.get(named[0], "0"))
+    return next((label for label in named if label.casefold() == NO_ACTION), NO_ACTION)
+
+
+def match_actions(column: Column, actions: Sequence[str]) -> Ints:
+    """Each row's index into `actions`, or -1 if its action is not among them."""
+    if column.kind == "text":
+        labels, codes = column.labels, column.values
+    else:
+        values, codes = np.unique(column.values, return_inverse=True)
+        labels = tuple("" if np.isnan(value) else repr(value) for value in values.tolist())
+    button = is_button(actions)
+    exact = {action: index for index, action in enumerate(actions)}
+    alike = {_meaning(action, button): exact[action] for action in reversed(actions)}
+    empty = empty_action(actions)
+    found = [exact.get(label, alike.get(_meaning(label or empty, button), -1)) for label in labels]
+    indices: Ints = np.array(found, dtype=np.intp)[codes]
+    return indices

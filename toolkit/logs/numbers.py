@@ -1,0 +1,88 @@
+"""Columns of numbers, whichever decimal mark they use."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Floats
+from .spelling import BOOLEANS, SPECIAL
+from .table import JOINT, Blocks
+
+_WORDS = {
+    spelt: value
+    for word, value in (SPECIAL | BOOLEANS).items()
+    for spelt in (word, word.upper(), word.title(), f" {word}", f" {word.title()}")
+}
+
+
+def _cell(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\0]) *[-+\u2212]?(?:{pattern}) *(?![^\0])")
+
+
+def _sure_decimal(mark: str) -> re.Pattern[str]:
+    return _cell(rf"(?![1-9]\d{{0,2}}[{mark}]\d{{3}} *(?![^\0]))\d*[{mark}]\d+(?:[eE][-+]?\d+)?")
+
+
+def _sure_groups(mark: str, decimal: str) -> re.Pattern[str]:
+    group = rf"[{mark}]\d{{3}}"
+    return _cell(rf"[1-9]\d{{0,2}}(?:(?:{group})+[{decimal}]\d+|(?:{group}){{2,}})")
+
+
+DECIMAL_COMMA = _sure_decimal(",")
+DECIMAL_POINT = _sure_decimal(".")
+COMMA_OR_THOUSANDS = _cell(r"[1-9]\d{0,2},\d{3}")
+POINT_OR_THOUSANDS = _cell(r"[1-9]\d{0,2}\.\d{3}")
+_COMMA_GROUPS = _sure_groups(",", ".")
+_POINT_GROUPS = _sure_groups(".", ",")
+_SPACE_GROUP = re.compile(r"(?<=\d)[\u00a0\u202f\u2019'](?=\d{3})")
+
+
+def holds(blocks: Blocks, pattern: re.Pattern[str]) -> bool:
+    return any(map(pattern.search, blocks))
+
+
+def with_decimal_points(
+    blocks: Blocks, separator: str, file_has_commas: bool, unclear: Callable[[str], Exception]
+) -> Blocks:
+    """One file's column with plain decimal points. 1,234 is read only if the file shows how."""
+    blocks = [b if b.isascii() and "'" not in b else _SPACE_GROUP.sub("", b) for b in blocks]
+    commas = any("," in block for block in blocks)
+    points = any("." in block for block in blocks)
+    if points and (commas or file_has_commas):
+        if holds(blocks, _POINT_GROUPS):
+            return [block.replace(".", "").replace(",", ".") for block in blocks]
+        if not holds(blocks, DECIMAL_POINT) and not holds(blocks, _COMMA_GROUPS):
+            _refuse(blocks, POINT_OR_THOUSANDS, unclear)
+    if not commas:
+        return blocks
+    if not holds(blocks, DECIMAL_COMMA):
+        if holds(blocks, _COMMA_GROUPS):
+            return [block.replace(",", "") for block in blocks]
+        if points or not (file_has_commas or separator == ";"):
+            _refuse(blocks, COMMA_OR_THOUSANDS, unclear)
+    return [block.replace(",", ".") for block in blocks]
+
+
+def _refuse(blocks: Blocks, pattern: re.Pattern[str], unclear: Callable[[str], Exception]) -> None:
+    for block in blocks:
+        if found := pattern.search(block):
+            raise unclear(found[0].strip())
+
+
+def plain_numbers(blocks: Blocks) -> Floats | None:
+    """The quick way, for a column without surprises. None if it holds one."""
+    parts = []
+    for block in blocks:
+        if "_" in block:
+            return None
+        cells = block.split(JOINT)
+        try:
+            parts.append(np.fromiter(map(float, cells), float, len(cells)))
+        except ValueError:
+            try:
+                known = [_WORDS.get(cell, cell) for cell in cells]
+                parts.append(np.fromiter(map(float, known), float, len(cells)))
+            except ValueError:
+                return None
+    return np.concatenate(parts)

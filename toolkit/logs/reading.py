@@ -1,0 +1,87 @@
+"""Files in, a typed log out."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import NpcsmithError
+from .header import matching
+from .kinds import comma_files, text_column, typed_column
+from .labels import merge_spellings
+from .log import Column, Log, no_such_column
+from .sheet import Sheet, read_sheet
+from .sources import Paths
+from .wording import shown
+
+
+def read_log(
+    paths: Paths,
+    *,
+    as_text: Sequence[str] = (),
+    episode: str | None = None,
+    columns: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
+    verbatim: Collection[str] = (),
+) -> Log:
+    """Read CSV files, or folders of them, as one log.
+
+    `as_text` gives the action columns, by name or glob: they stay text, and spellings of one
+    action are merged. `verbatim` columns stay text exactly as spelt, even if they look like
+    numbers. `only` leaves all other columns unread. `columns` names those of a headerless file.
+    """
+    sheet = read_sheet(paths, columns)
+    actions = [name for pattern in as_text for name in matching(pattern, sheet.names)]
+    return build_log(sheet, actions, episode, only, verbatim)
+
+
+def build_log(
+    sheet: Sheet,
+    actions: Collection[str],
+    episode: str | None,
+    only: Collection[str] | None,
+    verbatim: Collection[str] = (),
+) -> Log:
+    """Type the sheet's columns. Its cells are released on the way, to save memory."""
+    names = sheet.names
+    if episode is not None and episode not in names:
+        raise no_such_column(sheet.source, episode, names)
+    episodes = _episodes(sheet, episode)
+    commas = comma_files(sheet)
+    columns: dict[str, Column] = {}
+    for name in names:
+        if name in verbatim:
+            columns[name] = text_column(sheet, name)
+        elif name in actions:
+            columns[name] = merge_spellings(text_column(sheet, name))
+        elif only is None or name in only:
+            try:
+                columns[name] = typed_column(sheet, name, commas)
+            except NpcsmithError:
+                if name != episode:
+                    raise
+                columns[name] = text_column(sheet, name)  # any mix of words and numbers will do
+        for table in sheet.tables:
+            table.columns[name].clear()
+    unread = tuple(name for name in names if name not in columns)
+    return Log(columns, episodes, sheet.source, tuple(sheet.warnings), unread)
+
+
+def _episodes(sheet: Sheet, episode: str | None) -> Ints:
+    files = sheet.files()
+    if episode is None:
+        return files
+    column = text_column(sheet, episode)
+    marks = files * len(column.labels) + column.values
+    starts = np.flatnonzero(np.diff(marks, prepend=-1))
+    _, first_runs = np.unique(marks[starts], return_index=True)
+    returns = np.delete(starts, first_runs)
+    # Round numbers come back in every match, but only after a stretch of play.
+    if len(returns) > len(first_runs) and len(marks) < 2 * len(starts):
+        sheet.warnings.append(
+            f"{sheet.place(returns[0])}: the episodes in {shown(episode)} are interleaved, as when "
+            "several characters are logged each frame. An episode ends wherever the column "
+            "changes, so memory, --lag and the hold-out see only scraps of play. Sort the rows by "
+            "this column, or record a file for each character."
+        )
+    return np.repeat(np.arange(len(starts)), np.diff(starts, append=len(marks)))

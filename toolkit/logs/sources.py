@@ -1,0 +1,111 @@
+"""Which files make up a log, and the text of each."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import NpcsmithError, OptionError
+from ..files import PathLike, read_bytes
+from .decoding import decode
+from .limits import MAX_BYTES
+from .wording import listed
+
+Paths = PathLike | Sequence[PathLike]
+
+_TABLES = {".csv", ".tsv"}
+_PERHAPS_TABLES = {"", ".txt", ".log", ".dat"}
+_NEVER_TABLES = re.compile(r"^\.|^~\$|^(readme|licen[cs]e)\b|\.meta$", re.IGNORECASE)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def as_list(paths: Paths) -> list[str]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    if not given:
+        raise OptionError("No log was given. Name a CSV file or a folder of them.")
+    return [os.fspath(path) for path in given]
+
+
+def find_files(paths: Sequence[str], warnings: list[str]) -> list[str]:
+    files: dict[str, str] = {}
+    for path in paths:
+        try:
+            found = _in_folder(Path(path), warnings) if Path(path).is_dir() else [path]
+        except OSError as error:
+            raise NpcsmithError(
+                f"{path}: cannot read it ({error.strerror}). Check the path."
+            ) from None
+        for file in found:
+            if (real := os.path.realpath(file)) in files:
+                warnings.append(f"{file} is given twice and is read once.")
+            files.setdefault(real, file)
+    return list(files.values())
+
+
+def _in_folder(folder: Path, warnings: list[str]) -> list[str]:
+    entries = sorted(
+        (entry for entry in folder.iterdir() if not _NEVER_TABLES.search(entry.name)), key=_order
+    )
+    for suffixes in (_TABLES, _PERHAPS_TABLES):
+        logs = [
+            entry
+            for entry in entries
+            if Path(entry.name.lower().removesuffix(".gz")).suffix in suffixes and entry.is_file()
+        ]
+        if logs:
+            if others := sorted({entry.name for entry in entries} - {log.name for log in logs}):
+                warnings.append(
+                    f"{folder}: passed over {listed(others)}. Name any that is a log on its own."
+                )
+            return [str(log) for log in logs]
+    raise NpcsmithError(f"{folder}: this folder holds no CSV file. Name the log files themselves.")
+
+
+def _order(path: Path) -> tuple[list[str], str]:
+    """run2 before run10, the same on every system."""
+    return [part.zfill(20) for part in re.split(r"(\d+)", path.stem.lower())], path.name
+
+
+def read_text(path: str) -> str:
+    data = read_bytes(path) if _size(path) <= MAX_BYTES else None
+    if data and data.startswith(b"\x1f\x8b"):
+        data = _unpack(data, path)
+    if data is None:
+        raise NpcsmithError(
+            f"{path}: it holds more than {MAX_BYTES // 10**6:,} MB, the limit for one file. "
+            "Split it, or log fewer frames."
+        )
+    if data.startswith(_WORKBOOKS):
+        raise NpcsmithError(
+            f"{path}: this is a workbook or a zip archive. Save the sheet as CSV, or unzip it."
+        )
+    # A crash can leave the end of a file filled with zeros.
+    text = decode(data, path).rstrip("\0\x1a").replace("\ufeff", "")
+    if "\0" in text:
+        raise NpcsmithError(
+            f"{path}: it holds zero bytes, so it is damaged, not text, or UTF-16 without a byte "
+            "order mark. Save it as CSV in UTF-8."
+        )
+    return text
+
+
+def _size(path: str) -> int:
+    try:
+        return Path(path).stat().st_size
+    except OSError:
+        return 0  # reading it will say why
+
+
+def _unpack(data: bytes, path: str) -> bytes | None:
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            # Measured first, so that a file past the limit is never held in memory.
+            file.seek(MAX_BYTES)
+            return None if file.read(1) else gzip.decompress(data)
+    except (OSError, EOFError, zlib.error):
+        raise NpcsmithError(
+            f"{path}: this gzip file is damaged or cut off. Unpack what is left and pass that."
+        ) from None

@@ -1,0 +1,30 @@
+"""How games spell numbers, booleans and gaps."""
+
+import re
+from math import inf, nan
+
+BOOLEANS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+_GAPS = ["", "-", "na", "n/a", "#n/a", "null", "none", "nil", "undefined"]
+# As .NET and Microsoft's C library print them.
+_NOT_FINITE = {"∞": inf, "+∞": inf, "-∞": -inf, "1.#inf": inf, "-1.#inf": -inf}
+_NOT_NUMBERS = ["nan(ind)", "-nan(ind)", "-1.#ind", "1.#qnan"]
+SPECIAL = dict.fromkeys(_GAPS + _NOT_NUMBERS, nan) | _NOT_FINITE
+
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def read_number(cell: str) -> float | None:
+    """A cell with a decimal point as a number, NaN for a gap, or None for a word."""
+    plain = cell.strip().lower().replace("\N{MINUS SIGN}", "-")
+    if plain in SPECIAL:
+        return SPECIAL[plain]
+    try:
+        # Python reads 1_2 as twelve; a game means a name.
+        return None if "_" in plain else float(plain)
+    except ValueError:
+        return None

@@ -1,0 +1,112 @@
+"""From files and options to a log that is ready to learn from."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ..errors import NpcsmithError, OptionError
+from .actions import settle_actions
+from .audit import audit_log
+from .bookkeeping import bookkeeping
+from .finding import Finding
+from .header import matching
+from .limits import MAX_TEXT_VALUES
+from .log import Log, no_such_column
+from .reading import build_log
+from .sheet import Sheet, read_sheet
+from .sources import Paths
+from .timing import lagged
+from .wording import flag, shown
+
+__all__ = ["Finding", "Study", "study"]
+
+
+@dataclass(frozen=True)
+class Study:
+    log: Log
+    actions: tuple[str, ...]
+    inputs: tuple[str, ...]
+    findings: tuple[Finding, ...]
+
+
+def study(
+    paths: Paths,
+    *,
+    action: Sequence[str],
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    episode: str | None = None,
+    reward: str | None = None,
+    lag: int = 0,
+    columns: Sequence[str] | None = None,
+    needed: Collection[str] = (),
+) -> Study:
+    """Read a log, settle which columns are actions and inputs, and find what may mislead.
+
+    `action`, `ignore` and `keep` take names or globs. `keep` wins over `ignore` and over the
+    defaults that leave out counters, ids and constants. `needed` columns are read even if ignored.
+    """
+    if not action:
+        raise OptionError("Name the column that holds the player's choice, with --action.")
+    sheet = read_sheet(paths, columns)
+    ignored, kept = _resolve(sheet, ignore), _resolve(sheet, keep)
+    rewards = [] if reward is None else [reward]
+    if reward is not None and reward not in sheet.names:
+        raise no_such_column(sheet.source, reward, sheet.names)
+    named = _action_columns(sheet, action, ignored, [episode, reward])
+    taken = {*named, episode, reward}
+    offered = [n for n in sheet.names if n not in taken and (n not in ignored or n in kept)]
+    whole = build_log(sheet, named, episode, {*offered, *needed, *rewards})
+    if reward is not None and whole.column(reward).kind == "text":
+        raise NpcsmithError(
+            f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
+        )
+
+    log, actions, about_actions = settle_actions(lagged(whole, named + rewards, lag), named)
+    left_out = bookkeeping(whole, [name for name in offered if name not in kept])
+    inputs = tuple(name for name in offered if name not in left_out)
+    _check_text_values(log, inputs)
+    # A formula can carry an ignored column's leak into the brain.
+    watched = [*inputs, *(n for n in ignored if n in needed and n not in {*inputs, *taken})]
+    findings = [Finding("reading", "", warning) for warning in log.warnings]
+    findings += [*about_actions, *left_out.values(), *audit_log(log, actions, watched)]
+    if reward is not None:
+        # Learning from rewards expects random play, in which one state has many actions.
+        findings = [finding for finding in findings if finding.kind != "conflict"]
+    return Study(log, actions, inputs, tuple(findings))
+
+
+def _resolve(sheet: Sheet, patterns: Sequence[str]) -> list[str]:
+    names: list[str] = []
+    for pattern in [patterns] if isinstance(patterns, str) else patterns:
+        found = matching(pattern, sheet.names) or sheet.vectors.get(pattern)
+        if not found:
+            raise no_such_column(sheet.source, pattern, sheet.names)
+        names += found
+    return list(dict.fromkeys(names))
+
+
+def _action_columns(
+    sheet: Sheet, patterns: Sequence[str], ignored: list[str], others: list[str | None]
+) -> list[str]:
+    """A glob passes over columns that have another use; a name in full must not have one."""
+    names = []
+    for name in _resolve(sheet, patterns):
+        if name in others and name in patterns:
+            raise OptionError(
+                f"{shown(name)} cannot be the action and also the episode or the reward. "
+                "Give each option its own column."
+            )
+        if name in patterns or (name not in ignored and name not in others):
+            names.append(name)
+    if not names:
+        raise OptionError("Every column that --action matches is ignored or has another use.")
+    return names
+
+
+def _check_text_values(log: Log, inputs: Sequence[str]) -> None:
+    for name in inputs:
+        if (count := len(log.columns[name].labels)) > MAX_TEXT_VALUES:
+            raise NpcsmithError(
+                f"{log.source}: {shown(name)} holds {count:,} different text values and the limit "
+                f"for an input is {MAX_TEXT_VALUES:,}. Leave it out: {flag('--ignore', name)}."
+            )

@@ -1,0 +1,56 @@
+"""Unity's vectors, such as (1.0, 2.0, 3.0), as one column for each axis."""
+
+from dataclasses import replace
+
+from ..errors import NpcsmithError
+from .spelling import read_number
+from .table import JOINT, Blocks, Table, unpacked
+from .wording import shown
+
+
+def split_vectors(table: Table, vectors: dict[str, list[str]]) -> Table:
+    """Notes in `vectors` the columns that each vector became."""
+    columns: dict[str, Blocks] = {}
+    for name, blocks in table.columns.items():
+        size = _size(blocks)
+        if not size:
+            columns[name] = blocks
+            continue
+        vectors[name] = [f"{name}_{axis}" for axis in "xyzw"[:size]]
+        for axis, part in zip(vectors[name], _split(blocks, size), strict=True):
+            if axis in table.columns:
+                raise NpcsmithError(
+                    f"{table.source}: the vector {shown(name)} needs the name {shown(axis)}, "
+                    "which another column has. Rename one of them in the header."
+                )
+            columns[axis] = part
+    return replace(table, columns=columns)
+
+
+def _axes(cell: str) -> list[str]:
+    cell = cell.strip()
+    if not (cell.startswith("(") and cell.endswith(")")):
+        return []
+    # With decimal commas, only the space tells the axes apart: (1,5, 2,0).
+    return cell[1:-1].split(", " if ", " in cell else ",")
+
+
+def _size(blocks: Blocks) -> int:
+    """How many axes the column's first value has, or 0 if it is no vector."""
+    if not any("(" in block for block in blocks):
+        return 0
+    axes = _axes(next(cell for cell in unpacked(blocks) if "(" in cell))
+    numbers = all(read_number(axis.replace(",", ".")) is not None for axis in axes)
+    return len(axes) if numbers and 2 <= len(axes) <= 4 else 0
+
+
+def _split(blocks: Blocks, size: int) -> list[Blocks]:
+    """A cell that is no such vector goes whole into each axis, to be a gap or a stray word."""
+    parts: list[Blocks] = [[] for _ in range(size)]
+    for block in blocks:
+        rows = [
+            a if len(a := _axes(cell)) == size else [cell] * size for cell in block.split(JOINT)
+        ]
+        for part, cells in zip(parts, zip(*rows, strict=True), strict=True):
+            part.append(JOINT.join(cells))
+    return parts

@@ -1,0 +1,28 @@
+"""Small pieces of messages about a user's columns and cells."""
+
+import re
+from collections.abc import Iterable
+
+
+def shown(text: str) -> str:
+    """A name or a cell in backticks, on one line and of a readable length."""
+    short = text if len(text) <= 60 else text[:57] + "..."
+    return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in short) + "`"
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    every = list(names)
+    more = f" and {len(every) - most} more" if len(every) > most else ""
+    return ", ".join(map(shown, every[:most])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def flag(option: str, name: str) -> str:
+    """An option as it would be typed. Double quotes work in every shell that designers use."""
+    if re.fullmatch(r"\w[\w.-]*", name):
+        return f"{option} {name}"
+    escaped = "".join(c if c.isprintable() else "?" for c in name).replace('"', '\\"')
+    return f'{option} "{escaped}"'
