@@ -4,21 +4,104 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import Ints
 from .finding import Finding
+from .leaks import Leak, find_leaks
 from .log import Column, Log
-from .wording import listed, shown
+from .wording import counted, flag, listed, percent, shown
 
 _FEW_ROWS = 20
+_RARE_SHARE = 0.002
 
 
 def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[Finding, ...]:
-    return tuple(finding for name in actions if (finding := _rare(log.column(name))))
+    """Leaks, gaps, rare actions and identical states with different actions."""
+    if not len(log):
+        return ()
+    chosen = [log.column(name).as_text() for name in actions]
+    read = [log.column(name) for name in inputs]
+    leaks: dict[str, list[Leak]] = {}
+    for leak in find_leaks(chosen, read):
+        leaks.setdefault(leak.column, []).append(leak)
+    states = _states(len(log), read)
+    findings = [
+        *(_leak(each, len(chosen) > 1) for each in leaks.values()),
+        *map(_gaps, read),
+        *map(_rare, chosen),
+        *(_conflict(states, action) for action in chosen),
+    ]
+    return tuple(filter(None, findings))
+
+
+def _leak(leaks: list[Leak], several: bool) -> Finding:
+    best = max(leaks, key=lambda leak: leak.accuracy)
+    name = best.column
+    what = listed((leak.action for leak in leaks) if several else best.given_away)
+    return Finding(
+        "leak",
+        name,
+        f"{shown(name)} may give the action away: alone, it tells when the player chose {what} "
+        f"on {percent(best.accuracy)} of rows.",
+        "If the game sets it after the choice, the NPC will score well here and fail in the game: "
+        f"use {flag('--ignore', name)}, or --lag 1 on a per-frame log. If the player really sees "
+        "it before choosing, keep it.",
+    )
+
+
+def _gaps(column: Column) -> Finding | None:
+    if column.kind == "text":
+        return None
+    gaps, endless = int(np.isnan(column.values).sum()), int(np.isinf(column.values).sum())
+    parts = []
+    if gaps:
+        meaning = "false" if column.kind == "bool" else "the input's `missing` value in the brain"
+        parts.append(f"has no value on {counted(gaps, 'row')}, read as {meaning}")
+    if endless:
+        parts.append(f"is infinite on {counted(endless, 'row')}, read as the end of its range")
+    if not parts:
+        return None
+    return Finding("gaps", column.name, f"{shown(column.name)} {', and '.join(parts)}.")
 
 
 def _rare(action: Column) -> Finding | None:
-    counts = np.bincount(action.values, minlength=len(action.labels))
-    rare = [label for label, n in zip(action.labels, counts, strict=True) if 0 < n < _FEW_ROWS]
+    counts = np.bincount(action.values, minlength=len(action.labels)).tolist()
+    few = max(_FEW_ROWS, _RARE_SHARE * len(action.values))
+    rare = sorted((n, label) for label, n in zip(action.labels, counts, strict=True) if 0 < n < few)
     if not rare:
         return None
-    message = f"In {shown(action.name)}, {listed(rare)} are too rare to learn."
-    return Finding("rare-action", action.name, message, "Record more of them.")
+    names = ", ".join(f"{shown(label)} ({counted(n, 'row')})" for n, label in rare[:8])
+    more = f" and {len(rare) - 8} more" if rare[8:] else ""
+    return Finding(
+        "rare-action",
+        action.name,
+        f"In {shown(action.name)}, {names}{more} may be too rare to learn.",
+        "Record more such play, or correct the name if it is misspelt.",
+    )
+
+
+def _states(rows: int, inputs: list[Column]) -> Ints:
+    """Numbers the distinct states, through a 64-bit hash of each row."""
+    hashes = np.zeros(rows, dtype=np.uint64)
+    for column in inputs:
+        hashes ^= (column.values + 0.0).astype(float, copy=False).view(np.uint64)
+        for shift in (32, 29):
+            hashes ^= hashes >> np.uint64(shift)
+            hashes *= np.uint64(0x9E3779B97F4A7C15)
+    return np.unique(hashes, return_inverse=True)[1]
+
+
+def _conflict(states: Ints, action: Column) -> Finding | None:
+    pairs, counts = np.unique(states * len(action.labels) + action.values, return_counts=True)
+    firsts = np.flatnonzero(np.diff(pairs // len(action.labels), prepend=-1))
+    commonest, sizes = np.maximum.reduceat(counts, firsts), np.add.reduceat(counts, firsts)
+    cap = commonest.sum() / len(states)
+    if cap > 0.99:
+        return None
+    shared = sizes[sizes > commonest].sum() / len(states)
+    return Finding(
+        "conflict",
+        action.name,
+        f"On {percent(shared)} of rows the same state also occurs with another "
+        f"{shown(action.name)}, so a brain without memory can match at most {percent(cap)}.",
+        "To raise that, log more of what the player sees, or try --memory 1.",
+    )

@@ -1,7 +1,10 @@
 """Something about a log that its designer should know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from .wording import listed
 
 FindingKind = Literal[
     "reading",
@@ -28,3 +31,19 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.message} {self.fix}".rstrip()
+
+
+_FOLDED = {
+    "constant": "{} never change, so they are not inputs. To use one anyway, name it with --keep.",
+    "gaps": "{} have gaps or infinite values. `npcsmith audit` counts them.",
+}
+
+
+def summarise(findings: Sequence[Finding]) -> list[str]:
+    """A sentence or two for each finding, with one for a routine kind that many columns share."""
+    lines: dict[str, None] = {}
+    for finding in findings:
+        alike = [each.column for each in findings if each.kind == finding.kind]
+        folds = finding.kind in _FOLDED and len(alike) > 3
+        lines[_FOLDED[finding.kind].format(listed(alike, 20)) if folds else str(finding)] = None
+    return list(lines)

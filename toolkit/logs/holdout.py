@@ -37,7 +37,7 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
     if len(log) < 2 or len(shares) < 2:
         return np.zeros(len(log), dtype=np.intp)
     random = np.random.default_rng(abs(seed))
-    codes = [_codes(log, name) for name in actions]
+    codes = [log.column(name).as_text().values for name in actions]
     rarity = np.full(len(log), len(log))
     for each in codes:
         np.minimum(rarity, np.bincount(each)[each], out=rarity)
@@ -50,13 +50,6 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
     if parts.min() == parts.max():
         parts[:-1], parts[-1] = 0, 1
     return parts
-
-
-def _codes(log: Log, name: str) -> Ints:
-    column = log.column(name)
-    if column.kind == "text":
-        return column.values
-    return np.unique(column.values, return_inverse=True)[1]
 
 
 def _runs(rows: int, codes: list[Ints], share: float) -> Ints:

@@ -60,11 +60,8 @@ def empty_action(labels: Sequence[str]) -> str:
 
 def match_actions(column: Column, actions: Sequence[str]) -> Ints:
     """Each row's index into `actions`, or -1 if its action is not among them."""
-    if column.kind == "text":
-        labels, codes = column.labels, column.values
-    else:
-        values, codes = np.unique(column.values, return_inverse=True)
-        labels = tuple("" if np.isnan(value) else repr(value) for value in values.tolist())
+    text = column.as_text()
+    labels, codes = text.labels, text.values
     button = is_button(actions)
     exact = {action: index for index, action in enumerate(actions)}
     alike = {_meaning(action, button): exact[action] for action in reversed(actions)}

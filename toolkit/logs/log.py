@@ -40,6 +40,14 @@ class Column:
             return Column(name, "text", codes, labels)
         return Column(name, "bool" if array.dtype.kind == "b" else "number", array.astype(float))
 
+    def as_text(self) -> "Column":
+        """The column with a label for each distinct value. A gap is the empty label."""
+        if self.kind == "text":
+            return self
+        values, codes = np.unique(self.values, return_inverse=True)
+        labels = ("" if np.isnan(v) else repr(v).removesuffix(".0") for v in values.tolist())
+        return Column(self.name, "text", codes, tuple(labels))
+
 
 @dataclass(frozen=True)
 class Log:

@@ -26,3 +26,8 @@ def flag(option: str, name: str) -> str:
         return f"{option} {name}"
     escaped = "".join(c if c.isprintable() else "?" for c in name).replace('"', '\\"')
     return f'{option} "{escaped}"'
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that 100% means every row."""
+    return f"{int(share * 1000 + 1e-9) / 10:.1f}%"
