@@ -10,7 +10,7 @@ from .finding import Finding
 from .labels import empty_action, is_button, is_released, merge_spellings
 from .limits import MAX_ACTIONS
 from .log import Column, Log
-from .spelling import is_number
+from .spelling import read_number
 from .wording import counted, listed, shown
 
 
@@ -60,14 +60,15 @@ def _unused(column: Column) -> Finding:
 
 def _check_discrete(column: Column, source: str) -> None:
     labels = [label for label in column.labels if label]
-    if len(labels) > 16 and all(map(is_number, labels)):
-        fractions = any(float(label.replace(",", ".")) % 1 for label in labels)
-        if fractions or len(labels) > MAX_ACTIONS:
-            raise NpcsmithError(
-                f"{source}: {shown(column.name)} is continuous: it holds {len(labels):,} different "
-                f"numbers, such as {listed(labels[:3])}. A brain chooses among named actions. "
-                "Round the column to a few steps, such as -1, 0 and 1, or check --action."
-            )
+    numbers = [read_number(label.replace(",", ".")) for label in labels[:1000]]
+    # Whole numbers from zero up may be the ids of moves.
+    measured = any(n and (n % 1 > 0 or n < -1) for n in numbers) or len(labels) > MAX_ACTIONS
+    if len(labels) > 16 and None not in numbers and measured:
+        raise NpcsmithError(
+            f"{source}: {shown(column.name)} is continuous: it holds {len(labels):,} different "
+            f"numbers, such as {listed(labels[:3])}. A brain chooses among named actions. "
+            "Round the column to a few steps, such as -1, 0 and 1, or check --action."
+        )
     if len(labels) > MAX_ACTIONS:
         raise NpcsmithError(
             f"{source}: {shown(column.name)} holds {len(labels):,} different actions and the limit "

@@ -27,6 +27,7 @@ def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[
     findings = [
         *(_leak(each, len(chosen) > 1) for each in leaks.values()),
         *map(_gaps, read),
+        *map(_cases, read),
         *map(_rare, chosen),
         *(_conflict(states, action) for action in chosen),
     ]
@@ -61,6 +62,19 @@ def _gaps(column: Column) -> Finding | None:
     if not parts:
         return None
     return Finding("gaps", column.name, f"{shown(column.name)} {', and '.join(parts)}.")
+
+
+def _cases(column: Column) -> Finding | None:
+    seen: dict[str, str] = {}
+    for label in column.labels:
+        if (first := seen.setdefault(label.casefold(), label)) != label:
+            return Finding(
+                "reading",
+                column.name,
+                f"In {shown(column.name)}, {shown(first)} and {shown(label)} are different values.",
+                "If they mean the same, spell them alike, as the game will.",
+            )
+    return None
 
 
 def _rare(action: Column) -> Finding | None:

@@ -15,16 +15,19 @@ from .wording import flag, shown
 
 _CLOCKS = re.compile(
     r"frames?|ticks?|time|timestamp|stamp|datetime|date|ts|t|steps?|timestep|clock|elapsed|index|"
-    r"idx|row|seq|sequence|sample|unnamed|seconds|secs?|millis|ms|frameno|framecount|gametime"
+    r"idx|realtime|seq|sequence|sample|unnamed|seconds|secs?|millis|ms|frameno|framecount|gametime"
 )
 _EPISODES = re.compile(r"episode|ep|session|match|game|run|trial|recording|replay")
 _FILLERS = re.compile(
     r"id|no|nr|num|number|count|counter|current|total|global|real|fixed|unix|utc|epoch|wall|sim|"
-    r"server|since|start|startup|in|s|us|ns|\d+"
+    r"server|since|start|startup|level|load|in|s|us|ns|\d+"
 )
 _IDS = {"id", "uid", "uuid", "guid"}
-_PLACES = {"x", "y", "z", "pos", "position", "distance", "dist", "progress", "height", "depth"}
-_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}([ T_].*)?|\d\d?:\d\d(:\d\d)?([.,:]\d+)?")
+_PLACES = {"x", "y", "z", "pos", "position", "distance", "dist", "progress", "track", "score"}
+_MOMENT = re.compile(
+    r"\d{1,4}[-/. ](\d\d?|[A-Z][a-z]{2,8})[-/. ]\d{2,4}([ T_].*)?|"
+    r"\d\d?:\d\d(:\d\d)?([.,:]\d+)?( [AP]M)?"
+)
 
 
 def bookkeeping(log: Log, names: Sequence[str]) -> dict[str, Finding]:
@@ -82,10 +85,11 @@ def _is_clock(column: Column, words: list[str], within: Bools) -> bool:
         return bool(rises >= 3 * falls or _is_mostly_unique(column))
     if rises >= 50 * falls and np.nanmin(column.values) > 1e9:
         return True  # Unix time
-    ticking = np.count_nonzero(steps == 1) >= max(0.98 * len(steps), 20)
+    step = np.median(steps)
+    even = np.count_nonzero(np.abs(steps - step) < 0.02 * step) >= max(0.98 * len(steps), 20)
     # A timer of the game's own starts again every few rows.
-    long = np.nanmax(column.values) >= np.nanmin(column.values) + min(len(steps), 100)
-    return bool(ticking and long and _PLACES.isdisjoint(words))
+    long = np.nanmax(column.values) >= np.nanmin(column.values) + step * min(len(steps) / 2, 100)
+    return bool(even and long and _PLACES.isdisjoint(words))
 
 
 def _is_mostly_unique(column: Column) -> bool:
@@ -100,6 +104,8 @@ def _is_id(column: Column, words: list[str]) -> bool:
         return False
     different = len(np.unique(column.values))
     runs = 1 + np.count_nonzero(column.values[1:] != column.values[:-1])
-    if episode and len(words) == 1 and different > 20:
-        return True
+    if episode and column.kind == "number":
+        # Episodes may be numbered afresh in each file.
+        before, after = column.values[:-1], column.values[1:]
+        return bool(runs == different or np.count_nonzero(after == before + 1) > 0.7 * runs)
     return _is_mostly_unique(column) or (runs == different and (named or different > 20))

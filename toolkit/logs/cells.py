@@ -10,7 +10,7 @@ from statistics import median_low
 
 from ..errors import NpcsmithError
 from .limits import MAX_CELL_LENGTH
-from .spelling import is_number
+from .spelling import is_value
 
 # In order of preference: a line with both semicolons and commas has decimal commas.
 _SEPARATORS = "\t;,|"
@@ -62,11 +62,11 @@ def find_layout(text: str) -> Layout:
     if not lines:
         return Layout(",", len(text) if len(text) <= _HEAD else 0, ())
     usual = median_low(len(line.cells) for line in lines[len(lines) // 2 :])
-    first = next(i for i, line in enumerate(lines) if len(line.cells) >= usual)
-    while first + 1 < len(lines) and _is_remark(lines[first], lines[first + 1]):
+    first = next((i for i, line in enumerate(lines) if len(line.cells) >= max(usual, 2)), 0)
+    while first + 2 < len(lines) and _is_remark(*lines[first : first + 3]):
         first += 1
     # A header narrower than its rows is a fault to report, not a title to pass over.
-    if first and _has_numbers(lines[first]) and not _is_title(lines[first - 1], lines[first]):
+    while first and _has_values(lines[first]) and not _is_title(lines[first - 1], lines[first]):
         first -= 1
     titles = tuple(line.text for line in lines[:first])
     return Layout(lines[first].separator, lines[first].start, titles)
@@ -77,22 +77,28 @@ def _separator(line: str, separators: str) -> str:
     sniffer.preferred = list(separators)
     try:
         # Quoted cells are masked already, and an apostrophe is no quote.
-        return sniffer.sniff(re.sub("['\"]", "x", line[:2000]), separators).delimiter
+        # A tab beside another separator is padding.
+        sample = re.sub("['\"]|(?<=[,;])\t+|\t+(?=[,;])", "x", line[:2000].rstrip())
+        return sniffer.sniff(sample, separators).delimiter
     except csv.Error:
         return "," if "," in separators else separators
 
 
-def _has_numbers(line: _Line) -> bool:
-    return any(map(is_number, line.cells))
+def _has_values(line: _Line) -> bool:
+    return any(map(is_value, line.cells))
 
 
 def _is_title(line: _Line, below: _Line) -> bool:
     return len(line.cells) == 1 or line.separator != below.separator
 
 
-def _is_remark(line: _Line, below: _Line) -> bool:
-    as_wide = len(line.cells) == len(below.cells)
-    return line.text.startswith(("# ", "//")) and not (as_wide and _has_numbers(below))
+def _is_remark(line: _Line, second: _Line, third: _Line) -> bool:
+    """Whether a line is no header although it holds enough separators."""
+    if (line.separator, len(line.cells)) == (second.separator, len(second.cells)):
+        return line.text.startswith(("# ", "//")) and not _has_values(second)
+    named = all(second.cells[1:]) and not _has_values(second)
+    header_follows = named and len(second.cells) == len(third.cells) and _has_values(third)
+    return header_follows or line.text.startswith(("# ", "//"))
 
 
 def line_breaks(text: str) -> int:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ..errors import NpcsmithError
 from .limits import MAX_COLUMNS
-from .spelling import BOOLEANS, is_number
+from .spelling import is_number, is_value
 from .wording import shown
 
 DECIMAL_COMMA_FIX = (
@@ -71,11 +71,7 @@ def may_have_decimal_commas(row: Sequence[str]) -> bool:
 
 def _is_play(names: list[str], below: list[list[str]]) -> bool:
     """Numbers can be names, such as the angles of rays, if a true name stands beside them."""
-    words = [
-        (place, name)
-        for place, name in enumerate(names)
-        if name and not is_number(name) and name.lower() not in BOOLEANS
-    ]
+    words = [(place, name) for place, name in enumerate(names) if name and not is_value(name)]
     if len(words) == sum(map(bool, names)):
         return False
     others = [row for row in below if row[: len(names)] != names]

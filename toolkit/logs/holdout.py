@@ -99,7 +99,7 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
         for each in codes
     ]
 
-    def move(rows: Ints, to: Ints | int) -> None:
+    def move(rows: Ints, to: Ints) -> None:
         for each, tally in zip(codes, tallies, strict=True):
             np.subtract.at(tally, (each[rows], parts[rows]), 1)
             np.add.at(tally, (each[rows], to), 1)
@@ -117,7 +117,7 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
             to = 0 if parts[rows[0]] else 1
             if len(rows) == 1:
                 if to == 0 and shares[0] != shares[1]:
-                    move(rows, 0)
+                    move(rows, np.zeros_like(rows))
                 continue
             homes = np.unique(np.searchsorted(starts, rows, side="right") - 1)
             homes = homes[np.argsort((ends - starts)[homes], kind="stable")]
@@ -127,7 +127,7 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
             before = stranded()
             for choice in [*choices, rows[-share:], rows[:1]]:
                 was = parts[choice]
-                move(choice, to)
+                move(choice, np.full_like(choice, to))
                 if stranded() < before and np.count_nonzero(tally[code]) > 1:
                     break
                 move(choice, was)

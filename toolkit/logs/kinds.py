@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from .log import HUGE, Column
-from .numbers import DECIMAL_COMMA, holds, plain_numbers, with_decimal_points
+from .numbers import plain_numbers, with_decimal_points
 from .sheet import Sheet
 from .spelling import BOOLEANS, is_number, read_number
 from .table import Blocks, Table, unpacked
@@ -30,31 +30,24 @@ def _coded(name: str, blocks: Blocks) -> Column:
     return Column(name, "text", codes, tuple(index))
 
 
-def comma_files(sheet: Sheet) -> list[bool]:
-    """For each file, whether its first rows show a decimal comma beyond doubt."""
-    return [
-        holds([blocks[0] for blocks in table.columns.values() if "," in blocks[0]], DECIMAL_COMMA)
-        for table in sheet.tables
-    ]
-
-
-def typed_column(sheet: Sheet, name: str, commas: list[bool]) -> Column:
+def typed_column(sheet: Sheet, name: str, marks: list[str]) -> Column:
+    """`marks` gives each file's decimal mark."""
     blocks = [
         block
-        for table, comma in zip(sheet.tables, commas, strict=True)
-        for block in with_decimal_points(
-            table.columns[name], table.separator, comma, partial(_unclear, table, name)
-        )
+        for table, mark in zip(sheet.tables, marks, strict=True)
+        for block in with_decimal_points(table.columns[name], mark, partial(_unclear, table, name))
     ]
     values = plain_numbers(blocks)
     if values is None:
         spelt = _coded(name, blocks)
-        read = [BOOLEANS.get(label.lower(), read_number(label)) for label in spelt.labels]
+        read = [read_number(label) for label in spelt.labels]
+        if all(each in (None, 0, 1) or each != each for each in read):
+            read = [BOOLEANS.get(s.lower(), r) for s, r in zip(spelt.labels, read, strict=True)]
         values = np.array(read, dtype=float)[spelt.values]
         if None in read:
             words = np.array([each is None for each in read])[spelt.values]
             del spelt, read
-            return _mixed(sheet, text_column(sheet, name), values, np.flatnonzero(words).tolist())
+            return _mixed(sheet, text_column(sheet, name), values, np.flatnonzero(words))
     if np.isnan(values).all():
         text = text_column(sheet, name)
         if any(label.lower() not in ("", "nan") for label in text.labels):
@@ -71,7 +64,7 @@ def _numbers(name: str, values: Floats) -> Column:
     return Column(name, "number", values)
 
 
-def _mixed(sheet: Sheet, text: Column, values: Floats, word_rows: list[int]) -> Column:
+def _mixed(sheet: Sheet, text: Column, values: Floats, word_rows: Ints) -> Column:
     """A column with words in it is text, unless the words are strays among numbers."""
     numbers = values[~np.isnan(values)]
     different = len(np.unique(numbers))

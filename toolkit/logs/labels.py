@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
+from unicodedata import normalize
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def _meaning(label: str, button: bool) -> Hashable:
             return Decimal(label.replace(",", "."))
         except InvalidOperation:
             return label
-    folded = label.casefold()
+    folded = normalize("NFKC", label).casefold()
     return BOOLEANS.get(folded, folded) if button else folded
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Floats
-from .spelling import BOOLEANS, SPECIAL
-from .table import JOINT, Blocks
+from .spelling import SPECIAL
+from .table import JOINT, Blocks, Table
 
 _WORDS = {
     spelt: value
-    for word, value in (SPECIAL | BOOLEANS).items()
+    for word, value in SPECIAL.items()
     for spelt in (word, word.upper(), word.title(), f" {word}", f" {word.title()}")
 }
 
@@ -29,38 +29,44 @@ def _sure_groups(mark: str, decimal: str) -> re.Pattern[str]:
     return _cell(rf"[1-9]\d{{0,2}}(?:(?:{group})+[{decimal}]\d+|(?:{group}){{2,}})")
 
 
-DECIMAL_COMMA = _sure_decimal(",")
-DECIMAL_POINT = _sure_decimal(".")
-COMMA_OR_THOUSANDS = _cell(r"[1-9]\d{0,2},\d{3}")
-POINT_OR_THOUSANDS = _cell(r"[1-9]\d{0,2}\.\d{3}")
+_DECIMAL_COMMA = _sure_decimal(",")
+_DECIMAL_POINT = _sure_decimal(".")
+_COMMA_OR_THOUSANDS = _cell(r"[1-9]\d{0,2},\d{3}")
+_POINT_OR_THOUSANDS = _cell(r"[1-9]\d{0,2}\.\d{3}")
 _COMMA_GROUPS = _sure_groups(",", ".")
 _POINT_GROUPS = _sure_groups(".", ",")
 _SPACE_GROUP = re.compile(r"(?<=\d)[\u00a0\u202f\u2019'](?=\d{3})")
 
 
-def holds(blocks: Blocks, pattern: re.Pattern[str]) -> bool:
+def _holds(blocks: Blocks, pattern: re.Pattern[str]) -> bool:
     return any(map(pattern.search, blocks))
 
 
-def with_decimal_points(
-    blocks: Blocks, separator: str, file_has_commas: bool, unclear: Callable[[str], Exception]
-) -> Blocks:
+def decimal_mark(table: Table) -> str:
+    """The mark that a file's first rows show, or "" if only its semicolons hint at a comma."""
+    head = [blocks[0] for blocks in table.columns.values()]
+    if _holds([block for block in head if "," in block], _DECIMAL_COMMA):
+        return ","
+    return "" if table.separator == ";" and not _holds(head, _DECIMAL_POINT) else "."
+
+
+def with_decimal_points(blocks: Blocks, mark: str, unclear: Callable[[str], Exception]) -> Blocks:
     """One file's column with plain decimal points. 1,234 is read only if the file shows how."""
     blocks = [b if b.isascii() and "'" not in b else _SPACE_GROUP.sub("", b) for b in blocks]
     commas = any("," in block for block in blocks)
     points = any("." in block for block in blocks)
-    if points and (commas or file_has_commas):
-        if holds(blocks, _POINT_GROUPS):
+    if points and (commas or mark == ","):
+        if _holds(blocks, _POINT_GROUPS):
             return [block.replace(".", "").replace(",", ".") for block in blocks]
-        if not holds(blocks, DECIMAL_POINT) and not holds(blocks, _COMMA_GROUPS):
-            _refuse(blocks, POINT_OR_THOUSANDS, unclear)
+        if not _holds(blocks, _DECIMAL_POINT) and not _holds(blocks, _COMMA_GROUPS):
+            _refuse(blocks, _POINT_OR_THOUSANDS, unclear)
     if not commas:
         return blocks
-    if not holds(blocks, DECIMAL_COMMA):
-        if holds(blocks, _COMMA_GROUPS):
+    if not _holds(blocks, _DECIMAL_COMMA):
+        if _holds(blocks, _COMMA_GROUPS):
             return [block.replace(",", "") for block in blocks]
-        if points or not (file_has_commas or separator == ";"):
-            _refuse(blocks, COMMA_OR_THOUSANDS, unclear)
+        if points or mark == ".":
+            _refuse(blocks, _COMMA_OR_THOUSANDS, unclear)
     return [block.replace(",", ".") for block in blocks]
 
 

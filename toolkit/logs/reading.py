@@ -7,12 +7,14 @@ import numpy as np
 from ..arrays import Ints
 from ..errors import NpcsmithError
 from .header import matching
-from .kinds import comma_files, text_column, typed_column
+from .kinds import text_column, typed_column
 from .labels import merge_spellings
+from .limits import MAX_ACTIONS
 from .log import Column, Log, no_such_column
+from .numbers import decimal_mark
 from .sheet import Sheet, read_sheet
 from .sources import Paths
-from .wording import shown
+from .wording import listed, shown
 
 
 def read_log(
@@ -47,16 +49,16 @@ def build_log(
     if episode is not None and episode not in names:
         raise no_such_column(sheet.source, episode, names)
     episodes = _episodes(sheet, episode)
-    commas = comma_files(sheet)
+    marks = [decimal_mark(table) for table in sheet.tables]
     columns: dict[str, Column] = {}
     for name in names:
         if name in verbatim:
             columns[name] = text_column(sheet, name)
         elif name in actions:
-            columns[name] = merge_spellings(text_column(sheet, name))
+            columns[name] = _action_column(sheet, name)
         elif only is None or name in only:
             try:
-                columns[name] = typed_column(sheet, name, commas)
+                columns[name] = typed_column(sheet, name, marks)
             except NpcsmithError:
                 if name != episode:
                     raise
@@ -65,6 +67,21 @@ def build_log(
             table.columns[name].clear()
     unread = tuple(name for name in names if name not in columns)
     return Log(columns, episodes, sheet.source, tuple(sheet.warnings), unread)
+
+
+def _action_column(sheet: Sheet, name: str) -> Column:
+    spelt = text_column(sheet, name)
+    if len(spelt.labels) > 20 * MAX_ACTIONS:
+        return spelt  # far past the limit, however it is spelt
+    merged = merge_spellings(spelt)
+    kept = set(merged.labels)
+    if dropped := [code for code, label in enumerate(spelt.labels) if label not in kept]:
+        meant = (merged.labels[merged.values[np.argmax(spelt.values == c)]] for c in dropped[:8])
+        sheet.warnings.append(
+            f"{sheet.source}: in {shown(name)}, {listed(spelt.labels[c] for c in dropped)} "
+            f"{'are' if dropped[1:] else 'is'} read as {listed(meant)}."
+        )
+    return merged
 
 
 def _episodes(sheet: Sheet, episode: str | None) -> Ints:

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import NpcsmithError
+from .rows import read_table
 from .sources import Paths, as_list, find_files, read_text
-from .table import Table, read_table
+from .table import Table
 from .vectors import split_vectors
 from .wording import counted, listed
 

@@ -18,6 +18,11 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.strip()) is not None
 
 
+def is_value(cell: str) -> bool:
+    """A number or a boolean, as opposed to a name."""
+    return is_number(cell) or cell.strip().lower() in (*BOOLEANS, "nan")
+
+
 def read_number(cell: str) -> float | None:
     """A cell with a decimal point as a number, NaN for a gap, or None for a word."""
     plain = cell.strip().lower().replace("\N{MINUS SIGN}", "-")
