@@ -1,0 +1,87 @@
+"""Whether a parsed formula makes sense: its names, its functions and its use of text."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from ..errors import suggest
+from .functions import FUNCTIONS
+from .parser import FormulaError
+from .printing import name_text
+from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text
+
+# Each name that may be read: a text input's values, or None for a number or a boolean.
+Scope = Mapping[str, tuple[str, ...] | None]
+
+_OPERATORS = ("+", "*", "/", "neg", *COMPARISONS, *LOGIC)
+
+
+def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
+    match formula:
+        case Name(name) if name not in scope:
+            advice = suggest(name, scope)
+            yield FormulaError(f"`{name}` is not an input or a feature. {advice}", formula.span)
+        case Name(name) if (values := scope[name]) is not None:
+            example = f"{name_text(name)} == '{values[0] if values else 'value'}'"
+            yield FormulaError(f"`{name}` is text. Compare it, as in {example}.", formula.span)
+        case Text(value):
+            yield FormulaError(
+                f"'{value}' is text. Compare a text input with it by == or !=. "
+                "If it is a name, put it in `backticks`.",
+                formula.span,
+            )
+        case Call("==" | "!=", (Name() as name, Text() as text) | (Text() as text, Name() as name)):
+            yield from _text_test(name, text, scope)
+        case Call("==" | "!=", (Name(name), Name(value) as bare)) if value in (
+            scope.get(name) or ()
+        ):
+            yield FormulaError(f"A text value needs quotes. Write '{value}'.", bare.span)
+        case Call():
+            yield from _call(formula)
+            for arg in formula.args:
+                yield from mistakes(arg, scope)
+
+
+def _text_test(name: Name, text: Text, scope: Scope) -> Iterator[FormulaError]:
+    if name.name not in scope:
+        yield from mistakes(name, scope)
+    elif (values := scope[name.name]) is None:
+        yield FormulaError(f"`{name.name}` is not text. Compare it with a number.", text.span)
+    elif text.value not in values:
+        yield FormulaError(
+            f"`{name.name}` has no value '{text.value}'. {suggest(text.value, values)} "
+            "A new value must be listed under [inputs].",
+            text.span,
+        )
+
+
+def _call(formula: Call) -> Iterator[FormulaError]:
+    name, given = formula.function, len(formula.args)
+    if name in _OPERATORS and (name != "neg" or given == 1):
+        return
+    span = (formula.span[0], formula.span[0] + len(name))
+    if name not in FUNCTIONS:
+        yield FormulaError(f"`{name}` is not a function. {suggest(name, FUNCTIONS)}", span)
+        return
+    function = FUNCTIONS[name]
+    needed = len(function.parameters)
+    if given < needed or (given > needed and not function.takes_more):
+        count = f"{needed} or more" if function.takes_more else str(needed)
+        yield FormulaError(
+            f"`{name}` takes {count} argument{'s' * (needed > 1)}, not {given}. "
+            f"Write {name}({', '.join(function.parameters)}).",
+            span,
+        )
+
+
+def is_condition(formula: Formula, conditions: Collection[str] = ()) -> bool:
+    """Whether a formula can only be true or false. `conditions` are the names that are."""
+    match formula:
+        case Name(name):
+            return name in conditions
+        case Call("pin", (inner,)):
+            return is_condition(inner, conditions)
+        case Call(function) if function in FUNCTIONS:
+            body = FUNCTIONS[function].body
+            return body is not None and is_condition(body)
+        case Call(function):
+            return function in COMPARISONS or function in LOGIC
+    return False

@@ -1,0 +1,105 @@
+"""The one table of functions.
+
+A curve is defined in the formula language itself, so its entry is all that the evaluator, the
+checker and every export need. Only the primitives are spelt out once per target.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from .parser import parse
+from .tree import Formula
+
+# A divisor nearer to zero than this counts as zero, so that no quotient overflows.
+TINY = 1e-30
+
+
+def _divide(a: Any, b: Any) -> Any:
+    zero = np.abs(b) < TINY
+    return np.where(zero, 0.0, a / np.where(zero, 1.0, b))
+
+
+def _fold(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *args: reduce(operation, args)
+
+
+PRIMITIVES: dict[str, Callable[..., Any]] = {
+    "+": _fold(np.add),
+    "*": _fold(np.multiply),
+    "/": _divide,
+    "neg": np.negative,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "and": _fold(np.logical_and),
+    "or": _fold(np.logical_or),
+    "not": np.logical_not,
+    "min": _fold(np.minimum),
+    "max": _fold(np.maximum),
+    "abs": np.abs,
+    "pin": lambda x: x,
+    # These three are not defined everywhere, so only the definitions below may call them.
+    "raw_exp": np.exp,
+    "raw_log": np.log,
+    "raw_sqrt": np.sqrt,
+}
+
+
+@dataclass(frozen=True)
+class Function:
+    parameters: tuple[str, ...]
+    meaning: str
+    definition: str | None = None
+    takes_more: bool = False
+
+    @cached_property
+    def body(self) -> Formula | None:
+        return None if self.definition is None else parse(self.definition)
+
+
+FUNCTIONS: dict[str, Function] = {
+    "rise": Function(
+        ("x", "start", "finish"),
+        "0 at start, climbing in a line to 1 at finish",
+        "clamp((x - start)/(finish - start), 0, 1)",
+    ),
+    "fall": Function(
+        ("x", "start", "finish"),
+        "1 at start, dropping in a line to 0 at finish",
+        "clamp((finish - x)/(finish - start), 0, 1)",
+    ),
+    "band": Function(("x", "low", "high"), "1 from low to high, else 0", "low <= x and x <= high"),
+    "logistic": Function(
+        ("x", "middle", "width"),
+        "an S from 0 to 1 that passes 0.5 at middle",
+        "1/(1 + exp((middle - x)/width))",
+    ),
+    "decay": Function(
+        ("x", "start", "scale"),
+        "1 up to start, then 63% less with each step of scale",
+        "exp(-max(x - start, 0)/scale)",
+    ),
+    "log_rise": Function(
+        ("x", "start", "scale"),
+        "0 up to start, then ever slower growth: log(1 + (x - start)/scale)",
+        "log(1 + max(x - start, 0)/scale)",
+    ),
+    "min": Function(("a", "b"), "the smallest", takes_more=True),
+    "max": Function(("a", "b"), "the largest", takes_more=True),
+    "abs": Function(("x",), "x without its sign"),
+    "clamp": Function(("x", "low", "high"), "x, kept from low to high", "min(max(x, low), high)"),
+    "hypot": Function(("x", "y"), "the length of a 2-D vector", "raw_sqrt(x*x + y*y)"),
+    "hypot3": Function(("x", "y", "z"), "the length of a 3-D vector", "raw_sqrt(x*x + y*y + z*z)"),
+    "sqrt": Function(("x",), "the square root; 0 below 0", "raw_sqrt(max(x, 0))"),
+    "exp": Function(("x",), "the exponential, level past x = 60", "raw_exp(min(x, 60))"),
+    "log": Function(("x",), "the natural logarithm, level below 1e-9", "raw_log(max(x, 1e-9))"),
+    "tanh": Function(("x",), "an S from -1 to 1", "2/(1 + exp(-2*x)) - 1"),
+    "pin": Function(("x",), "x itself, which `refit` and `simplify` leave as written"),
+}

@@ -1,0 +1,35 @@
+"""Breaking printed formulas into lines, the same way in brain files and in exports."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Terms or arguments, which stand on one line if they fit and else on a line each."""
+
+    items: list["Line"]
+
+
+Line = list[str | Chain]
+
+
+def flat(line: Line) -> str:
+    return "".join(
+        part if isinstance(part, str) else " ".join(map(flat, part.items)) for part in line
+    )
+
+
+def lines(line: Line, width: int) -> list[str]:
+    """The line, broken at its longest chain until each piece fits, if it can."""
+    whole = flat(line)
+    chains = [index for index, part in enumerate(line) if isinstance(part, Chain)]
+    if len(whole) <= width or not chains:
+        return [whole]
+    at = max(chains, key=lambda index: len(flat([line[index]])))
+    chain = line[at]
+    assert isinstance(chain, Chain)
+    if len(line) == 1:
+        return [piece for item in chain.items for piece in lines(item, width)]
+    inner = [f"    {piece}" for piece in lines([chain], width - 4)]
+    pieces = [*lines(line[:at], width), *inner, *lines(line[at + 1 :], width)]
+    return [piece for piece in pieces if piece]

@@ -1,0 +1,118 @@
+"""Shorter formulas with the same value."""
+
+import zlib
+from collections.abc import Collection
+
+import numpy as np
+
+from ..arrays import Floats
+from .algebra import is_arithmetic, rearrangements
+from .bounds import Ranges, bounds
+from .checking import is_condition
+from .evaluation import Words, evaluate
+from .parser import MAX_NUMBER
+from .printing import formula_text
+from .tree import Call, Formula, Name, Number, Text, is_call, negated, reads, size, total, walk
+
+_PROBES = 256
+# Each pair of a `min` or `max` is compared, so a longer list is left alone.
+_MAX_RIVALS = 64
+
+
+def simplify(
+    formula: Formula, ranges: Ranges | None = None, conditions: Collection[str] = ()
+) -> Formula:
+    """The shortest form found that agrees numerically; else the formula itself.
+
+    Without `ranges` the value holds for every input; with them, for inputs inside them.
+    `conditions` are the names that are only ever true or false. What is pinned stays as it is.
+    """
+    ranges = {**(ranges or {}), **dict.fromkeys(conditions, (0.0, 1.0))}
+    tidy = _Simplifier(ranges, conditions).tidy(formula)
+    if _length(tidy) < _length(formula) and _agree(formula, tidy, ranges, conditions):
+        return tidy
+    return formula
+
+
+def _length(formula: Formula) -> tuple[int, int]:
+    return size(formula), len(formula_text(formula))
+
+
+def _pins(formula: Formula) -> int:
+    return sum(is_call(node, "pin") for node in walk(formula))
+
+
+class _Simplifier:
+    def __init__(self, ranges: Ranges, conditions: Collection[str]) -> None:
+        self.ranges = ranges
+        self.conditions = conditions
+
+    def tidy(self, formula: Formula, exact: bool = False) -> Formula:
+        """`exact` is set where a last-digit change could flip a test, so sums stay in order."""
+        if not isinstance(formula, Call) or formula.function == "pin":
+            return formula
+        jumps = is_condition(formula)
+        divides = formula.function == "/"
+        args = [
+            self.tidy(arg, exact or jumps or (divides and index == 1))
+            for index, arg in enumerate(formula.args)
+        ]
+        formula = Call(formula.function, tuple(args))
+        forms: list[Formula] = [formula]
+        if all(isinstance(arg, Number) for arg in args):
+            forms.append(Number(float(evaluate(formula, {}, 1)[0]) + 0.0))
+        if formula.function in ("min", "max"):
+            forms.append(self.contenders(formula))
+        elif formula.function == "abs" and bounds(args[0], self.ranges)[0] >= 0:
+            forms.append(args[0])
+        elif is_arithmetic(formula) and not exact:
+            forms += rearrangements(formula, lambda part: is_condition(part, self.conditions))
+        usable = [form for form in forms if _writable(form) and _pins(form) == _pins(formula)]
+        return min(usable, key=_length, default=formula)
+
+    def contenders(self, formula: Call) -> Formula:
+        """A `min` or `max` without the arguments that cannot win."""
+        kept = list(dict.fromkeys(formula.args))
+        if len(kept) <= _MAX_RIVALS:
+            facing = {arg: arg if formula.function == "max" else negated(arg) for arg in kept}
+            limits = {arg: bounds(facing[arg], self.ranges) for arg in kept}
+            names = {arg: set(reads(arg)) for arg in kept}
+
+            def beats(a: Formula, b: Formula) -> bool:
+                if limits[a][0] >= limits[b][1]:
+                    return True
+                if names[a] != names[b] or limits[a][0] < limits[b][0]:
+                    return False
+                return bounds(total([facing[a], negated(facing[b])]), self.ranges)[0] >= 0
+
+            for arg in kept[::-1]:
+                if any(beats(other, arg) for other in kept if other is not arg):
+                    kept.remove(arg)
+        return Call(formula.function, tuple(kept)) if len(kept) > 1 else kept[0]
+
+
+def _writable(formula: Formula) -> bool:
+    return all(abs(n.value) <= MAX_NUMBER for n in walk(formula) if isinstance(n, Number))
+
+
+def _agree(a: Formula, b: Formula, ranges: Ranges, conditions: Collection[str]) -> bool:
+    """Whether both have the same value on random inputs and on the numbers that they mention."""
+    rng = np.random.default_rng(zlib.crc32(formula_text(a).encode()))
+    nodes = list(walk(a))
+    marks = np.array([0.0, *(node.value for node in nodes if isinstance(node, Number))])
+    labels = tuple(dict.fromkeys(node.value for node in nodes if isinstance(node, Text)))
+    tests = [n.args for n in nodes if isinstance(n, Call) and Text in map(type, n.args)]
+    texts = {arg.name for args in tests for arg in args if isinstance(arg, Name)}
+    values: dict[str, Floats | Words] = {}
+    for name in dict.fromkeys(reads(a)):
+        if name in texts:
+            values[name] = Words(rng.integers(0, len(labels) + 1, _PROBES), labels)
+        elif name in conditions:
+            values[name] = rng.integers(0, 2, _PROBES).astype(float)
+        elif name in ranges:
+            values[name] = rng.uniform(*ranges[name], _PROBES)
+        else:
+            spread = rng.normal(size=_PROBES) * rng.choice([0.0, 1.0, 100.0], _PROBES)
+            values[name] = rng.choice(marks, _PROBES) + spread
+    before, after = evaluate(a, values, _PROBES), evaluate(b, values, _PROBES)
+    return bool(np.allclose(before, after, rtol=1e-9, atol=1e-9))
