@@ -1,0 +1,114 @@
+"""Opening and saving a brain file of any kind."""
+
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from ..errors import NpcsmithError
+from ..files import PathLike, read_bytes, write_text
+from ..formula.printing import formula_text
+from ..logs.decoding import decode
+from .model import Brain
+from .reader import Reader
+from .shared_parts import SHARED_KEYS
+from .source import BrainError, Source
+from .toml_text import formula_entry, input_entry, key_text, list_text, string_text
+
+FORMAT = 1
+MAX_BYTES = 50_000_000
+
+# The section that marks each kind of brain. Its module has KEYS, `read` and `write`.
+_KINDS = ("table", "network", "scores")
+
+
+def _sections(kind: str) -> ModuleType:
+    return import_module(f".{kind}_file", __package__)
+
+
+def load(path: PathLike) -> Brain:
+    """Open a brain file. Raises NpcsmithError with every mistake in it."""
+    content = read_bytes(path)
+    if len(content) > MAX_BYTES:
+        raise NpcsmithError(f"{path}: a brain file holds at most 50 MB. Is this one a log?")
+    return parse_brain(decode(content, str(path)), str(path))
+
+
+def parse_brain(text: str, path: str = "brain.toml") -> Brain:
+    source = Source(path, text)
+    reader = Reader(source)
+    version = reader.get(("format",), int)
+    if version is not None and version > FORMAT:
+        raise NpcsmithError(
+            f"{path}: this brain has format {version}, and this npcsmith reads up to format "
+            f"{FORMAT}. Upgrade npcsmith to open it."
+        )
+    if version != FORMAT and not reader.problems:
+        reader.complain(("format",), f"A brain file starts with the line: format = {FORMAT}")
+    sections = _sections(next((kind for kind in _KINDS if kind in source.data), "scores"))
+    reader.table((), (*SHARED_KEYS, *sections.KEYS))
+    brain: Brain = sections.read(reader)
+    if reader.problems:
+        raise BrainError(source, list(dict.fromkeys(reader.problems)))
+    object.__setattr__(brain, "source", source)
+    return brain
+
+
+def save(brain: Brain, path: PathLike, *, force: bool = False) -> None:
+    """Write a brain file. One that exists may hold hand edits, so replacing it takes `force`."""
+    if not force:
+        refuse_to_replace(path)
+    write_text(path, brain_text(brain))
+
+
+def refuse_to_replace(path: PathLike) -> None:
+    if Path(path).exists():
+        raise NpcsmithError(
+            f"{path} exists and may hold hand edits. Choose another name, or pass --force."
+        )
+
+
+def brain_text(brain: Brain) -> str:
+    """The file as the designer wrote it, or else a new one with comments that explain it."""
+    if brain.source is not None:
+        return brain.source.text
+    lines = [
+        "# An npcsmith brain. Edit it freely; `npcsmith check` tells you what an edit did.",
+        f"format = {FORMAT}",
+        f"name = {string_text(brain.name)}",
+        *_recording(brain),
+        *_inputs(brain),
+        *_features(brain),
+        *_sections(brain.kind).write(brain),
+    ]
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def _recording(brain: Brain) -> list[str]:
+    how = brain.recording
+    entries = {
+        "episode": how.episode is not None and string_text(how.episode),
+        "reward": how.reward is not None and string_text(how.reward),
+        "lag": how.lag,
+        "columns": how.columns and list_text(how.columns),
+    }
+    lines = [f"{key} = {value}" for key, value in entries.items() if value]
+    return ["", "# How logs are read for this brain.", "[log]", *lines] if lines else []
+
+
+def _inputs(brain: Brain) -> list[str]:
+    lines = ["", "# What the game passes in, with the range seen in the logs."]
+    if any(each.missing is not None for each in brain.inputs.values()):
+        lines.append("# An empty cell or NaN reads as `missing`, and an infinity as min or max.")
+    lines += ["[inputs]", *(input_entry(i) for i in brain.inputs.values() if i.name in brain.used)]
+    spare = [f"# {input_entry(i)}" for i in brain.inputs.values() if i.name not in brain.used]
+    return [*lines, "# Logged but not read. Remove the # to use one.", *spare] if spare else lines
+
+
+def _features(brain: Brain) -> list[str]:
+    lines = [
+        formula_entry(name, formula)
+        if name in brain.used
+        else f"# {key_text(name)} = {string_text(formula_text(formula))}"
+        for name, formula in brain.features.items()
+    ]
+    return ["", "# Values worked out from the inputs.", "[features]", *lines] if lines else []

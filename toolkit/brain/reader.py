@@ -1,0 +1,101 @@
+"""Typed access to a brain file's values, which collects mistakes instead of stopping at one."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from ..errors import suggest
+from ..formula.checking import Scope, mistakes
+from ..formula.parser import MAX_NUMBER, FormulaError, parse
+from ..formula.tree import Formula, Number
+from .source import Key, Problem, Source
+
+T = TypeVar("T")
+
+_WANTED = {
+    str: 'text in "quotes"',
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list in [brackets]",
+    dict: "a [section] or a { table }",
+}
+
+
+class Reader:
+    """Each method notes what is wrong and returns a harmless stand-in, so that reading goes on."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.problems: list[Problem] = []
+
+    def complain(self, key: Key, message: str) -> None:
+        self.problems.append(Problem(key, message))
+
+    def raw(self, key: Key) -> Any:
+        value: Any = self.source.data
+        for part in key:
+            if isinstance(value, list) and isinstance(part, int):
+                value = value[part] if part < len(value) else None
+            else:
+                value = value.get(part) if isinstance(value, dict) else None
+        return value
+
+    def get(self, key: Key, kind: type[T]) -> T | None:
+        value = self.raw(key)
+        if value is None or type(value) is kind:
+            return value
+        self.complain(key, f"`{_last_name(key)}` must be {_WANTED[kind]}.")
+        return None
+
+    def table(self, key: Key, allowed: Collection[str] | None = None) -> dict[str, Any]:
+        """A table, empty if it is absent. With `allowed`, any other key in it is a mistake."""
+        table = self.get(key, dict) or {}
+        for name in table:
+            if allowed is not None and name not in allowed:
+                self.complain(
+                    (*key, name), f"`{name}` means nothing here. {suggest(name, allowed)}"
+                )
+        return table
+
+    def number(self, key: Key) -> float | None:
+        value = self.raw(key)
+        if value is None:
+            return None
+        if type(value) in (int, float) and abs(value) <= MAX_NUMBER:
+            return float(value)
+        self.complain(key, f"`{_last_name(key)}` must be a plain number, within {MAX_NUMBER:g}.")
+        return None
+
+    def count(self, key: Key) -> int | None:
+        value = self.get(key, int)
+        if value is not None and value < 0:
+            self.complain(key, f"`{_last_name(key)}` must be 0 or more.")
+            return None
+        return value
+
+    def texts(self, key: Key) -> tuple[str, ...] | None:
+        values = self.get(key, list)
+        if values is None:
+            return None
+        if not all(isinstance(value, str) for value in values):
+            self.complain(key, f'Put each of `{_last_name(key)}` in "quotes".')
+        return tuple(dict.fromkeys(map(str, values)))
+
+    def formula(self, key: Key, scope: Scope) -> Formula:
+        text = self.raw(key)
+        if type(text) in (int, float):
+            return Number(self.number(key) or 0.0)
+        if not isinstance(text, str):
+            dotted = ' A name with a dot needs quotes: "a.b" = ...' * isinstance(text, dict)
+            self.complain(key, f'`{_last_name(key)}` must be a formula in "quotes".{dotted}')
+            return Number(0.0)
+        try:
+            formula = parse(text)
+            errors = list(mistakes(formula, scope))
+        except FormulaError as error:
+            formula, errors = Number(0.0), [error]
+        self.problems += [Problem(key, str(error), error.span) for error in errors]
+        return formula
+
+
+def _last_name(key: Key) -> str:
+    return next(part for part in reversed(key) if isinstance(part, str))

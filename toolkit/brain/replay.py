@@ -1,0 +1,58 @@
+"""Running an NPC that remembers through a whole log, without a Python loop over its rows."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..formula.evaluation import Values, take
+
+Carried = dict[str, Floats]
+Step = Callable[[Values, Carried, int], tuple[dict[str, Ints], Carried]]
+
+# Memory that fades within this many steps is settled in whole-log sweeps.
+_SWEEPS = 40
+
+
+def replay(
+    step: Step, inputs: Values, at_start: Mapping[str, float], starts: Bools
+) -> tuple[dict[str, Ints], Carried]:
+    """Each row's choices, and what was carried into each row.
+
+    Every row first assumes a fresh NPC. A row is run again whenever the row before hands on
+    something else than it assumed. If that does not settle, episodes advance side by side.
+    """
+    count = len(starts)
+    carried = {name: np.full(count, value) for name, value in at_start.items()}
+    choices, handed = step(inputs, carried, count)
+    goes_on = np.append(~starts[1:], False)
+
+    def hand_on(rows: Ints, handed: Carried) -> Ints:
+        """Pass what these rows carry to the next ones, and return those that it changes."""
+        keep = goes_on[rows]
+        following = rows[keep] + 1
+        changed = np.zeros(len(following), dtype=bool)
+        for name, values in [(name, values[keep]) for name, values in handed.items()]:
+            changed |= carried[name][following] != values
+            carried[name][following] = values
+        return np.compress(changed, following)
+
+    def run(rows: Ints) -> Ints:
+        before = {name: values[rows] for name, values in carried.items()}
+        chosen, handed = step(take(inputs, rows), before, len(rows))
+        for name, values in chosen.items():
+            choices[name][rows] = values
+        return hand_on(rows, handed)
+
+    stale = hand_on(np.arange(count), handed)
+    for _ in range(_SWEEPS):
+        if len(stale):
+            stale = run(stale)
+    is_stale = np.zeros(count, dtype=bool)
+    is_stale[stale] = True
+    rows = stale[np.unique(np.cumsum(starts)[stale], return_index=True)[1]]
+    while len(rows):
+        if is_stale[rows].any():
+            is_stale[run(rows[is_stale[rows]])] = True
+        rows = rows[goes_on[rows]] + 1
+    return choices, carried

@@ -1,0 +1,111 @@
+"""Reading the sections that every kind of brain file has."""
+
+from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import TypedDict
+
+from ..errors import suggest
+from ..formula.checking import Scope
+from ..formula.tree import Formula, reads
+from ..logs.log import HUGE, Kind
+from .inputs import Input
+from .model import Recording
+from .reader import Reader
+
+SHARED_KEYS = ("format", "name", "log", "inputs", "features")
+MAX_FEATURE_DEPTH = 100
+
+_KINDS: dict[str, Kind] = {"number": "number", "bool": "bool", "text": "text"}
+
+
+class SharedParts(TypedDict):
+    """The arguments that every kind of brain takes."""
+
+    name: str
+    inputs: Mapping[str, Input]
+    features: Mapping[str, Formula]
+    recording: Recording
+
+
+def scope_of(inputs: Mapping[str, Input], *others: Mapping[str, object]) -> Scope:
+    scope = {name: each.values if each.kind == "text" else None for name, each in inputs.items()}
+    return {**{name: None for names in others for name in names}, **scope}
+
+
+def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) -> SharedParts:
+    """`remembered` holds further names that features may read."""
+    inputs = {name: _input(reader, name) for name in reader.table(("inputs",))}
+    names = reader.table(("features",))
+    scope = scope_of(inputs, names, remembered or {})
+    for name in names:
+        if name in inputs:
+            reader.complain(("features", name), f"`{name}` is an input already. Rename this one.")
+    features = {name: reader.formula(("features", name), scope) for name in names}
+    reader.table(("log",), ("episode", "reward", "lag", "columns"))
+    return SharedParts(
+        name=reader.get(("name",), str) or Path(reader.source.path).stem,
+        inputs=inputs,
+        features=_in_reading_order(reader, features),
+        recording=Recording(
+            episode=reader.get(("log", "episode"), str),
+            reward=reader.get(("log", "reward"), str),
+            lag=reader.count(("log", "lag")) or 0,
+            columns=reader.texts(("log", "columns")),
+        ),
+    )
+
+
+def _input(reader: Reader, name: str) -> Input:
+    key = ("inputs", name)
+    entry = reader.table(key, ("type", "min", "max", "missing", "values"))
+    values = reader.texts((*key, "values"))
+    stated = reader.get((*key, "type"), str) or ("text" if "values" in entry else "number")
+    if stated not in _KINDS:
+        reader.complain((*key, "type"), f"`{stated}` is not a type. {suggest(stated, _KINDS)}")
+        return Input(name)
+    kind = _KINDS[stated]
+    for word, owner in (
+        ("min", "number"),
+        ("max", "number"),
+        ("missing", "number"),
+        ("values", "text"),
+    ):
+        if word in entry and kind != owner:
+            reader.complain((*key, word), f"A {kind} input has no `{word}`. Remove it.")
+    if kind == "text" and entry.get("values") in (None, []):
+        reader.complain(key, f'List the values of `{name}`, as in values = ["near", "far"].')
+    low, high = reader.number((*key, "min")), reader.number((*key, "max"))
+    low, high = -HUGE if low is None else low, HUGE if high is None else high
+    if low > high:
+        reader.complain((*key, "min"), f"The min of `{name}` is above its max. Swap them.")
+    return Input(name, kind, low, high, reader.number((*key, "missing")), values or ())
+
+
+def _in_reading_order(reader: Reader, features: dict[str, Formula]) -> dict[str, Formula]:
+    """The features as written, unless one must move after another that it reads."""
+    needs = {name: [n for n in reads(each) if n in features] for name, each in features.items()}
+    while True:
+        try:
+            order = list(TopologicalSorter(needs).static_order())
+            break
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            reader.complain(
+                ("features", circle[0]),
+                f"These features read each other in a circle: {' -> '.join(circle)}. "
+                "Write one of them from inputs alone.",
+            )
+            needs[circle[0]] = []
+    written = {name: index for index, name in enumerate(features)}
+    depth: dict[str, int] = {}
+    earliest: dict[str, int] = {}
+    for name in order:
+        depth[name] = 1 + max((depth[need] for need in needs[name]), default=0)
+        earliest[name] = max([written[name], *(earliest[need] for need in needs[name])])
+        if depth[name] == MAX_FEATURE_DEPTH + 1:
+            reader.complain(
+                ("features", name),
+                f"Features are built on each other more than {MAX_FEATURE_DEPTH} deep. Merge some.",
+            )
+    return {name: features[name] for name in sorted(order, key=lambda n: (earliest[n], depth[n]))}
