@@ -1,0 +1,107 @@
+"""A formula as an expression in a target language."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from ..formula.checking import is_condition
+from ..formula.evaluation import evaluate
+from ..formula.functions import TINY
+from ..formula.layout import Line, lines
+from ..formula.printing import Binding, Printed, Printer, applied, number_text
+from ..formula.tree import Call, Formula, Name, Number, Text, call, reads, rewrite
+from .targets import Target
+
+
+def literal(value: float) -> str:
+    """Always a floating-point literal, so that no target divides or wraps it as an integer."""
+    text = number_text(value)
+    return text if "." in text or "e" in text else f"{text}.0"
+
+
+class CodePrinter(Printer):
+    """`helpers` gathers the helpers that the printed code calls."""
+
+    times = " * "
+    over = " / "
+
+    def __init__(
+        self,
+        target: Target,
+        helpers: set[str],
+        reference: Callable[[str], str],
+        text_value: Callable[[str, str], str],
+        conditions: Collection[str] = (),
+    ) -> None:
+        self.target = target
+        self.helpers = helpers
+        self.reference = reference
+        self.text_value = text_value
+        self.conditions = conditions
+
+    def code(self, formula: Formula, as_condition: bool = False) -> list[str]:
+        """The expression's lines."""
+        formula = rewrite(formula, _plain)
+        line = self.condition(formula) if as_condition else self.amount(formula)
+        return lines(line, self.target.width - 12)
+
+    def amount(self, formula: Formula, needed: int = Binding.OR) -> Line:
+        if is_condition(formula, self.conditions) and not self.target.conditions_are_numbers:
+            return self.helper("is", [self.print(formula)[0]])[0]
+        return super().amount(formula, needed)
+
+    def condition(self, formula: Formula, needed: int = Binding.OR) -> Line:
+        if not is_condition(formula, self.conditions):
+            formula = call("!=", formula, 0)
+        return super().condition(formula, needed)
+
+    def number(self, value: float) -> str:
+        return literal(value)
+
+    def name(self, name: str) -> str:
+        return self.reference(name)
+
+    def operator(self, sign: str) -> str:
+        return self.target.spellings.get(sign, sign)
+
+    def denial(self, condition: Formula) -> Printed:
+        word = self.target.spellings.get("not", "not ")
+        return [word, *self.condition(condition, Binding.ATOM)], Binding.NOT
+
+    def comparison(self, sign: str, left: Formula, right: Formula) -> Printed:
+        match left, right:
+            case (Name(name), Text(value)) | (Text(value), Name(name)):
+                test = f"{self.name(name)} {self.operator(sign)} {self.text_value(name, value)}"
+                return [test], Binding.COMPARISON
+        return super().comparison(sign, left, right)
+
+    def quotient(self, top: Formula, bottom: Formula) -> Printed:
+        if isinstance(bottom, Number) and abs(bottom.value) >= TINY:
+            return super().quotient(top, bottom)
+        return self.helper("divide", [self.amount(top), self.amount(bottom)])
+
+    def function(self, name: str, args: Sequence[Formula]) -> Printed:
+        if name not in self.target.spellings:
+            return self.helper(name, [self.amount(arg) for arg in args])
+        most = self.target.most_arguments
+        if len(args) > most:
+            step = -(-len(args) // most)
+            groups = [tuple(args[at : at + step]) for at in range(0, len(args), step)]
+            args = [Call(name, group) if len(group) > 1 else group[0] for group in groups]
+        return applied(self.target.spellings[name], [self.amount(arg) for arg in args])
+
+    def helper(self, name: str, args: Sequence[Line]) -> Printed:
+        self.helpers.add(name)
+        return applied(self.target.style(name.split("_")), args)
+
+
+def _plain(formula: Formula) -> Formula:
+    """Without pins, and without constants in `and` and `or`, which C# warns about."""
+    match formula:
+        case Call("pin", (inner,)):
+            return inner
+        case Call("and" | "or" as word, args) if not all(map(reads, args)):
+            settles = word == "or"
+            if any(bool(evaluate(arg, {}, 1)[0]) == settles for arg in args if not reads(arg)):
+                return Number(float(settles))
+            live = tuple(filter(reads, args))
+            return Call(word, live) if live else Number(float(not settles))
+    return formula

@@ -1,0 +1,36 @@
+"""Filling a target's jinja templates."""
+
+import re
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from .names import words
+from .printer import literal
+from .targets import Target
+
+
+def render_template(target: Target, template: str, **context: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("npcsmith.templates", "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+    def aside(name: str, identifier: str) -> str:
+        """The designer's name, for a comment, where its identifier no longer spells it."""
+        spelt = re.sub(r"[_ ]", "", name).lower() == "".join(words(identifier, False)).lower()
+        return "" if spelt else target.string(name)
+
+    environment.filters.update(string=target.string, key=target.key, literal=literal)
+    environment.tests.update(enclosed=_is_enclosed)
+    environment.globals.update(target=target, aside=aside)
+    return environment.get_template(f"{target.name}/{template}.j2").render(context)
+
+
+def _is_enclosed(body: list[str]) -> bool:
+    """Whether an expression's only line breaks are inside one pair of its own brackets."""
+    inside = all(line.startswith(" ") for line in body[1:-1])
+    return len(body) == 1 or (inside and body[0].endswith("(") and body[-1].startswith(")"))
