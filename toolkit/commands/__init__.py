@@ -1,0 +1,49 @@
+"""The command line: options in, a library call, the result out."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..errors import NpcsmithError, OptionError
+
+# In the order of a designer's work. Each is a click command in a module of the same name.
+COMMANDS = (
+    *("demo", "recorder", "audit", "learn", "show", "check", "explain", "report"),
+    *("refit", "simplify", "teach", "import", "plan", "predict", "play", "export"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = cmd_name + "_" * (cmd_name == "import")
+        command: click.Command = getattr(import_module(f".{module}", __name__), module)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            # Redirected output on Windows would otherwise fail on names outside its code page.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except NpcsmithError as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = 2 if isinstance(error, OptionError) else 1  # type: ignore[misc]
+            raise failure from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="npcsmith")
+def main() -> None:
+    """Learn readable NPC logic from gameplay logs, and export it as Python, C# and Lua.
+
+    Start with `npcsmith demo`.
+    """

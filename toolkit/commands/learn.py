@@ -1,0 +1,140 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import OptionError
+from .options import FILE, log_options, logs_argument, refuse_to_overwrite, seed_option
+from .output import heading, percent, plain, print_table, progress_bar, warn, warn_about
+from .score_view import print_score
+
+if TYPE_CHECKING:
+    from ..learning import Outcome
+
+_COUNT = click.IntRange(min=1)
+
+
+@click.command()
+@logs_argument
+@log_options
+@click.option("-o", "--output", type=FILE, required=True, help="The brain file to write.")
+@click.option(
+    "--model",
+    type=click.Choice(["icn", "icn-classic", "dn", "modular"]),
+    default="icn",
+    help="icn: formulas (default). icn-classic: the paper's. dn: a table. modular: from reward.",
+)
+@click.option(
+    "--feature",
+    "features",
+    metavar="NAME=FORMULA",
+    multiple=True,
+    help="A value worked out from the columns, for the learner to use. Repeatable.",
+)
+@click.option(
+    "--holdout",
+    metavar="FRACTION",
+    type=click.FloatRange(0, 1, max_open=True),
+    default=0.2,
+    show_default=True,
+    help="The share of rows kept back to measure accuracy. 0 trains on every row.",
+)
+@seed_option
+@click.option("--force", is_flag=True, help="Replace an existing brain file, keeping a backup.")
+@click.option("--max-size", metavar="N", type=_COUNT, help="icn: the best brain up to this size.")
+@click.option(
+    "--time",
+    metavar="SECONDS",
+    type=click.FloatRange(0, min_open=True),
+    help="icn: stop searching after this long.",
+)
+@click.option("--balance", is_flag=True, default=None, help="icn: let rare actions count as much.")
+@click.option("--neurons", metavar="N", type=_COUNT, help="dn: the most neurons to grow.")
+@click.option(
+    "--readout",
+    type=click.Choice(["count", "normalised"]),
+    help="dn: how contradicting lessons are settled.  [default: count]",
+)
+@click.option("--min-support", metavar="N", type=_COUNT, help="dn: drop rows taught less often.")
+@click.option("--max-rows", metavar="N", type=_COUNT, help="dn: the most rows in the table.")
+@click.option(
+    "--memory", metavar="N", type=click.IntRange(min=0), help="modular: earlier steps to remember."
+)
+@click.option(
+    "--distill", is_flag=True, default=None, help="modular: replace the network by short formulas."
+)
+def learn(
+    logs: tuple[Path, ...],
+    output: Path,
+    action: tuple[str, ...],
+    ignore: tuple[str, ...],
+    keep: tuple[str, ...],
+    episode: str | None,
+    reward: str | None,
+    lag: int,
+    columns: tuple[str, ...] | None,
+    model: str,
+    features: tuple[str, ...],
+    holdout: float,
+    seed: int,
+    force: bool,
+    **options: Any,
+) -> None:
+    """Learn a brain from gameplay logs."""
+    from ..brain.file import refuse_to_replace, save
+    from ..brain.model import Recording
+    from ..files import keep_backup
+    from ..learning import run
+
+    refuse_to_overwrite(output, logs)
+    if not force:
+        refuse_to_replace(output)
+    with progress_bar() as progress:
+        outcome = run(
+            logs,
+            action=action,
+            model=model,
+            name=output.stem,
+            ignore=ignore,
+            keep=keep,
+            features=_named_formulas(features),
+            recording=Recording(episode, reward, lag, columns),
+            holdout=holdout,
+            seed=seed,
+            options={name: value for name, value in options.items() if value is not None},
+            on_findings=warn_about,
+            progress=progress,
+        )
+    if force and output.is_file():
+        warn(f"the previous brain is kept as {keep_backup(output)}", "Note")
+    save(outcome.learned.brain, output, force=force)
+    _print_outcome(outcome)
+    click.echo(f"Wrote {output} (size {outcome.score.size}, from {outcome.trained_rows:,} rows).")
+
+
+def _named_formulas(features: tuple[str, ...]) -> dict[str, str]:
+    formulas = {}
+    for feature in features:
+        name, _, text = (part.strip() for part in feature.partition("="))
+        if not name or not text or name in formulas:
+            raise OptionError(
+                f"--feature {feature}: write a new name and a formula, "
+                'as in --feature "distance=abs(my_x - opp_x)".'
+            )
+        formulas[name] = text
+    return formulas
+
+
+def _print_outcome(outcome: Outcome) -> None:
+    for decision, steps in outcome.learned.trade_offs.items():
+        heading(f"{decision}: what each size buys, estimated from the training rows")
+        rows = [(str(s.size), percent(s.accuracy), "<- chosen" * s.chosen) for s in steps]
+        print_table([("size", "accuracy", ""), *rows], left=0)
+        click.echo()
+    print_score(outcome.score, "held-out rows" if outcome.held_out else "training rows")
+    for note in outcome.learned.notes:
+        click.echo(plain(note))
+    for warning in outcome.learned.warnings:
+        warn(plain(warning))

@@ -1,0 +1,71 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ..errors import OptionError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+# Files are opened by the library, which gives a missing one exit status 1 and a plain message.
+FILE = click.Path(path_type=Path, readable=False)
+
+brain_argument = click.argument("brain_path", metavar="BRAIN", type=FILE)
+logs_argument = click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=FILE)
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="The same seed gives the same result."
+)
+
+
+def split_names(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
+    return None if text is None else tuple(name.strip() for name in text.split(","))
+
+
+def log_options(command: Command) -> Command:
+    """How to read a log: the keyword arguments of `logs.study.study`."""
+    options = [
+        click.option(
+            "--action",
+            metavar="COL",
+            multiple=True,
+            required=True,
+            help="The column with the player's choice. Repeat it, or use a glob, for several.",
+        ),
+        click.option(
+            "--ignore", metavar="COL", multiple=True, help="Not an input. Repeatable; takes globs."
+        ),
+        click.option(
+            "--keep",
+            metavar="COL",
+            multiple=True,
+            help="An input, although it looks like a counter or an id. Repeatable.",
+        ),
+        click.option("--episode", metavar="COL", help="The column that tells games apart."),
+        click.option("--reward", metavar="COL", help="The column with each action's feedback."),
+        click.option(
+            "--lag",
+            metavar="N",
+            type=click.IntRange(min=0),
+            default=0,
+            help="Pair each action with the state N rows earlier.",
+        ),
+        click.option(
+            "--columns",
+            metavar="A,B,C",
+            callback=split_names,
+            help="The column names of a log that has no header.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:
+    """A command's result never replaces a file that the command reads."""
+    for source in sources:
+        if output.exists() and source.exists() and output.samefile(source):
+            raise OptionError(f"-o {output} is a file that this command reads. Choose another.")

@@ -1,0 +1,27 @@
+import csv
+import sys
+from pathlib import Path
+
+import click
+
+from .options import brain_argument, logs_argument
+from .output import warn
+
+
+@click.command()
+@brain_argument
+@logs_argument
+def predict(brain_path: Path, logs: tuple[Path, ...]) -> None:
+    """Print the brain's action for each row of a log, as CSV."""
+    from ..brain.file import load
+    from ..brain.log_reading import read_states
+    from ..using import chosen_actions
+
+    brain = load(brain_path)
+    log = read_states(brain, logs)
+    for warning in log.warnings:
+        warn(warning)
+    actions = chosen_actions(brain, log)
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(actions)
+    writer.writerows(zip(*actions.values(), strict=True))

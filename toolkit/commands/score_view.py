@@ -1,0 +1,36 @@
+"""Printing how well a brain matches a log."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from .output import heading, percent, print_table
+
+if TYPE_CHECKING:
+    from ..brain.scoring import Score
+
+
+def print_score(result: Score, rows_are: str = "rows") -> None:
+    for name, each in result.decisions.items():
+        heading(f"{name}: accuracy {percent(each.accuracy)} on {result.rows:,} {rows_are}")
+        facts = [("Always taking the commonest action", each.baseline)]
+        if each.repeat_baseline is not None and each.change_accuracy is not None:
+            facts.append(("Always repeating the last action", each.repeat_baseline))
+            facts.append(("Accuracy when the action changes", each.change_accuracy))
+        print_table([(label, percent(share)) for label, share in facts])
+        logged, chosen = each.logged_mix, each.chosen_mix
+        recall = {action: percent(share) for action, share in each.recall.items()}
+        rows = [(a, percent(logged[a]), percent(chosen[a]), recall.get(a, "-")) for a in logged]
+        click.echo()
+        print_table([("action", "player", "NPC", "recall"), *rows])
+        click.echo()
+    for figure in result.figures:
+        value = percent(figure.value) if figure.is_share else f"{figure.value:.4g}"
+        click.echo(f"{figure.label}: {value}")
+    if len(result.decisions) > 1:
+        click.echo(
+            f"Mean accuracy {percent(result.accuracy)}; "
+            f"always taking the commonest action {percent(result.baseline)}"
+        )

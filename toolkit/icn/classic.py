@@ -1,0 +1,168 @@
+"""The Interpretable Compositional Network as published, evolved on the rank loss.
+
+Chen, Richoux, Torres and Inoue, "Interpretable Utility-based Models Applied to the FightingICE
+Platform", IEEE Conference on Games 2021.
+"""
+
+import random
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from deap import base, tools
+from numpy.typing import NDArray
+
+from ..arrays import Ints
+from ..brain.lesson import Learned, Lesson
+from ..brain.scores import ScoreBrain
+from ..formula.evaluation import evaluate, take
+from ..formula.rounding import significant
+from ..formula.simplify import simplify
+from ..formula.tree import Call, Formula, Number, rewrite, total, weighted
+from ..seeding import seeded
+from .classic_units import Layer, transformation_layer
+
+COMBINATIONS = ("sum", "mean", "max", "min")
+COEFFICIENTS = (0.25, 0.5, 1.0, 2.0, 5.0)
+
+POPULATION = 40
+GENERATIONS = 200
+# The layer's outputs are held in memory, so a long log is sampled down to this many of them.
+MAX_CELLS = 2_000_000
+
+
+class Network(NamedTuple):
+    """One action's binary weights: the units that are on, one combination, one coefficient."""
+
+    units: frozenset[int]
+    combination: str
+    coefficient: float
+
+
+class Loss(base.Fitness):  # type: ignore[misc]
+    weights = (-1.0,)
+
+
+class Team(list[Network]):
+    """A network for each action. They evolve together, as only their order counts."""
+
+    def __init__(self, networks: list[Network]) -> None:
+        super().__init__(networks)
+        self.fitness = Loss()
+
+
+def learn(lesson: Lesson) -> Learned:
+    layer = transformation_layer(lesson)
+    count = min(len(lesson.log), max(2000, MAX_CELLS // max(1, len(layer.units))))
+    rows = np.random.default_rng(lesson.seed).permutation(len(lesson.log))[:count]
+    values = take(lesson.values, rows)
+    outputs = np.array([evaluate(unit, values, count) for unit in layer.units], dtype=np.float32)
+    scores = {}
+    for index, decision in enumerate(lesson.actions):
+
+        def progress(done: float, before: int = index) -> None:
+            lesson.progress("Evolving networks", (before + done) / len(lesson.actions))
+
+        column = lesson.log.column(decision)
+        team = [Network(frozenset(), "sum", 1.0)] * len(column.labels)
+        if layer.units:
+            with seeded(lesson.seed):
+                loss = RankLoss(outputs, column.values[rows], len(column.labels))
+                team = _evolve(loss, len(layer.units), len(column.labels), progress)
+        scores[decision] = {
+            action: _tidy(network_formula(network, layer), layer, lesson)
+            for action, network in zip(column.labels, team, strict=True)
+        }
+    return Learned(ScoreBrain(**lesson.shared(), scores=scores))
+
+
+class RankLoss:
+    """Over all rows, the other actions that score at least as high as the logged one, plus the
+    share of units that are on."""
+
+    def __init__(self, outputs: NDArray[np.float32], logged: Ints, actions: int) -> None:
+        order = np.argsort(logged, kind="stable")
+        self.outputs = np.ascontiguousarray(outputs[:, order])
+        edges = np.searchsorted(logged[order], np.arange(actions + 1))
+        self.own_rows = [slice(start, end) for start, end in pairwise(edges.tolist())]
+        self.scores = lru_cache(maxsize=8 * POPULATION + actions)(self._scores)
+        self.of = lru_cache(maxsize=None)(self._of)
+
+    def _scores(self, network: Network) -> Any:
+        if not network.units:
+            return np.zeros(self.outputs.shape[1], dtype=np.float32)
+        first, *rest = sorted(network.units)
+        combine = {"max": np.maximum, "min": np.minimum}.get(network.combination, np.add)
+        result = self.outputs[first].copy()
+        for unit in rest:
+            combine(result, self.outputs[unit], out=result)
+        result *= network.coefficient / (len(network.units) if network.combination == "mean" else 1)
+        return result
+
+    def _of(self, team: tuple[Network, ...]) -> float:
+        scores = [self.scores(network) for network in team]
+        own = np.concatenate([each[rows] for each, rows in zip(scores, self.own_rows, strict=True)])
+        # The allowance keeps rounding in 32-bit sums from settling what is really a tie.
+        own -= 1e-5
+        outranked = sum(np.count_nonzero(each >= own) for each in scores) - len(own)
+        active = sum(len(network.units) for network in team)
+        return float(outranked + active / (len(team) * len(self.outputs)))
+
+
+def _evolve(loss: RankLoss, units: int, actions: int, progress: Callable[[float], None]) -> Team:
+    def rated(networks: list[Network]) -> Team:
+        team = Team(networks)
+        team.fitness.values = (loss.of(tuple(networks)),)
+        return team
+
+    population = [rated([_random(units) for _ in range(actions)]) for _ in range(POPULATION)]
+    for generation in range(GENERATIONS):
+        parents = [list(team) for team in tools.selTournament(population, POPULATION, 2)]
+        for mother, father in zip(parents[::2], parents[1::2], strict=True):
+            if random.random() < 0.2:
+                tools.cxUniform(mother, father, 0.5)
+        children = [rated(_mutated(networks, units)) for networks in parents]
+        distinct = {tuple(team): team for team in population + children}
+        population = tools.selBest(list(distinct.values()), POPULATION)
+        progress((generation + 1) / GENERATIONS)
+    return population[0]
+
+
+def _random(units: int) -> Network:
+    chosen = frozenset(random.sample(range(units), min(units, random.randint(1, 4))))
+    return Network(chosen, random.choice(COMBINATIONS[:2]), random.choice(COEFFICIENTS))
+
+
+def _mutated(networks: list[Network], units: int) -> list[Network]:
+    while True:
+        action, dice = random.randrange(len(networks)), random.random()
+        network = networks[action]
+        if dice < 0.1:
+            network = network._replace(combination=random.choice(COMBINATIONS))
+        elif dice < 0.2:
+            network = network._replace(coefficient=random.choice(COEFFICIENTS))
+        else:
+            unit = random.randrange(units)
+            # A unit and its opposite cancel, so switching one on switches the other off.
+            network = network._replace(units=(network.units ^ {unit}) - {unit ^ 1})
+        networks[action] = network
+        if random.random() < 0.45:
+            return networks
+
+
+def network_formula(network: Network, layer: Layer) -> Formula:
+    units = [layer.units[unit] for unit in sorted(network.units)]
+    if network.combination in ("max", "min") and len(units) > 1:
+        return weighted(network.coefficient, Call(network.combination, tuple(units)))
+    divisor = max(1, len(units)) if network.combination == "mean" else 1
+    return weighted(network.coefficient / divisor, total(units))
+
+
+def _tidy(formula: Formula, layer: Layer, lesson: Lesson) -> Formula:
+    def short(node: Formula) -> Formula:
+        long = isinstance(node, Number) and significant(node.value, 12) != node.value
+        return Number(significant(node.value, 5)) if isinstance(node, Number) and long else node
+
+    return rewrite(simplify(formula, layer.ranges, lesson.conditions), short)
