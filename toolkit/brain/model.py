@@ -12,7 +12,7 @@ from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, reads, size
 from ..logs.log import Log
 from .inputs import Input
-from .source import Source
+from .source import Problem, Source
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,10 @@ class Brain(ABC):
         return self.choose(log)
 
     def figures(self, log: Log) -> list[Figure]:
+        return []
+
+    def cautions(self) -> list[Problem]:
+        """What is legal in this kind of brain but probably not meant."""
         return []
 
     @property

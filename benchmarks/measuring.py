@@ -1,0 +1,51 @@
+"""Timing whole commands, and printing results as Markdown."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import psutil
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    printed: str
+
+
+def python(*arguments: object, repeats: int = 1) -> Cost:
+    """Run Python in a new process: the median run's wall time, and its sampled peak memory."""
+    runs = sorted(_run([sys.executable, *map(str, arguments)]) for _ in range(repeats))
+    return runs[len(runs) // 2]
+
+
+def npcsmith(*arguments: object, repeats: int = 1) -> Cost:
+    return python("-m", "npcsmith", *arguments, repeats=repeats)
+
+
+def _run(command: list[str]) -> Cost:
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as complaints:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, stdout=printed, stderr=complaints)
+        while process.poll() is None:
+            try:
+                peak = max(peak, process.memory_info().rss)
+            except psutil.Error:
+                break
+            time.sleep(0.005)
+        status, seconds = process.wait(), time.perf_counter() - start
+        printed.seek(0)
+        complaints.seek(0)
+        if status:
+            sys.stderr.write(complaints.read().decode())
+            raise subprocess.CalledProcessError(status, command)
+        return Cost(seconds, peak / 1e6, printed.read().decode())
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()
