@@ -100,7 +100,7 @@ def _is_id(column: Column, words: list[str]) -> bool:
     """An id is new on most rows, or never comes back. A move's or a weapon's id does come back."""
     episode = _is_named(words, _EPISODES)
     named = episode or not _IDS.isdisjoint(words[-1:])
-    if not named and column.kind != "text":
+    if column.kind != "text" and not (named and (column.values == column.values.round()).all()):
         return False
     different = len(np.unique(column.values))
     runs = 1 + np.count_nonzero(column.values[1:] != column.values[:-1])

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import median_low
@@ -15,6 +15,7 @@ from .spelling import is_value
 # In order of preference: a line with both semicolons and commas has decimal commas.
 _SEPARATORS = "\t;,|"
 _HEAD = 200_000
+PIECE = 50_000
 _LINE = re.compile(r"[^\r\n]+")
 _LINE_END = re.compile(r"\r\n?|\n")
 _ONE_CELL = re.compile(r'(?<![^\s,;|])(?:"[^"]*")+|\([-+\d][-+\d.,eE ]*\)')
@@ -25,7 +26,9 @@ _DECLARED = re.compile(r'\s*"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 class Layout:
     separator: str
     start: int  # where the header, or else the first row, begins in the text
+    line: int  # and on which line
     titles: tuple[str, ...]  # the lines above it
+    padded: bool  # whether a space may stand before a quote
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,10 @@ class _Line:
 
 def split_cells(text: str, source: str) -> list[tuple[int, list[str]]]:
     """Each row of a small table that is not blank, from the header on: its line and its cells."""
+    layout = find_layout(text)
     return [
         (line, [cell.strip() for cell in row])
-        for lines, rows in batches(text, find_layout(text), source)
+        for lines, rows in batches([text[layout.start :]], layout.line, layout, source)
         for line, row in zip(lines, rows, strict=True)
         if "".join(row).strip()
     ]
@@ -50,17 +54,19 @@ def find_layout(text: str) -> Layout:
     """The table starts at the first line that is as wide as the lines further down."""
     declared = _DECLARED.match(text)
     separators = declared[1] if declared else _SEPARATORS
-    masked = _ONE_CELL.sub(lambda cell: "x" * len(cell[0]), text[:_HEAD])
+    masked = text[:_HEAD]
+    if '"' in masked or "(" in masked:
+        masked = _ONE_CELL.sub(lambda cell: "x" * len(cell[0]), masked)
     lines = []
     for found in _LINE.finditer(masked, declared.end() if declared else 0):
         separator = _separator(found[0], separators)
         if filled := found[0].rstrip(separator + " \t"):
             spelt = text[found.start() : found.end()]
             lines.append(_Line(found.start(), spelt, separator, filled.split(separator)))
-        if len(lines) == 60:
+        if len(lines) == 30:
             break
     if not lines:
-        return Layout(",", len(text) if len(text) <= _HEAD else 0, ())
+        return Layout(",", len(text) if len(text) <= _HEAD else 0, 1, (), padded=False)
     usual = median_low(len(line.cells) for line in lines[len(lines) // 2 :])
     first = next((i for i, line in enumerate(lines) if len(line.cells) >= max(usual, 2)), 0)
     while first + 2 < len(lines) and _is_remark(*lines[first : first + 3]):
@@ -69,7 +75,8 @@ def find_layout(text: str) -> Layout:
     while first and _has_values(lines[first]) and not _is_title(lines[first - 1], lines[first]):
         first -= 1
     titles = tuple(line.text for line in lines[:first])
-    return Layout(lines[first].separator, lines[first].start, titles)
+    start, padded = lines[first].start, '"' in text and ' "' in text
+    return Layout(lines[first].separator, start, line_breaks(text[:start]) + 1, titles, padded)
 
 
 def _separator(line: str, separators: str) -> str:
@@ -102,17 +109,31 @@ def _is_remark(line: _Line, second: _Line, third: _Line) -> bool:
 
 
 def line_breaks(text: str) -> int:
-    return len(_LINE_END.findall(text))
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
 
 
-def batches(text: str, layout: Layout, source: str) -> Iterator[tuple[list[int], list[list[str]]]]:
-    """The rows a few hundred at a time, which keeps them in the processor's cache."""
+def line_end(text: str, place: int) -> int:
+    found = _LINE_END.search(text, place)
+    return found.end() if found else len(text)
+
+
+def pieces(text: str, start: int, end: int) -> Iterator[str]:
+    """Whole lines, few enough to stay in the processor's cache. `end` is the end of a line."""
+    while start < end:
+        stop = min(line_end(text, start + PIECE), end)
+        yield text[start:stop]
+        start = stop
+
+
+def batches(
+    texts: Iterable[str], above: int, layout: Layout, source: str
+) -> Iterator[tuple[list[int], list[list[str]]]]:
+    """Rows and their line numbers, some at a time. `above` is the number of the first line."""
     reader = csv.reader(
-        chain.from_iterable(_pieces(text, layout.start)),
+        chain.from_iterable(io.StringIO(text, newline="") for text in texts),
         delimiter=layout.separator,
-        skipinitialspace=' "' in text,
+        skipinitialspace=layout.padded,
     )
-    above = line_breaks(text[: layout.start]) + 1
     while True:
         first = above + reader.line_num
         rows: list[list[str]] = []
@@ -138,12 +159,3 @@ def _line_numbers(first: int, rows: list[list[str]]) -> list[int]:
     for row in rows:
         lines.append(lines[-1] + 1 + line_breaks(" ".join(row)))
     return lines
-
-
-def _pieces(text: str, start: int) -> Iterator[io.StringIO]:
-    """StringIO takes four bytes a character, so it gets the text in pieces."""
-    while start < len(text):
-        found = _LINE_END.search(text, start + 100_000)
-        end = found.end() if found else len(text)
-        yield io.StringIO(text[start:end], newline="")
-        start = end

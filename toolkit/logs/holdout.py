@@ -116,7 +116,7 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
             rows = np.flatnonzero(each == code)
             to = 0 if parts[rows[0]] else 1
             if len(rows) == 1:
-                if to == 0 and shares[0] != shares[1]:
+                if to == 0:
                     move(rows, np.zeros_like(rows))
                 continue
             homes = np.unique(np.searchsorted(starts, rows, side="right") - 1)

@@ -59,8 +59,8 @@ def _numbers(name: str, values: Floats) -> Column:
     gaps = np.isnan(values)
     if not gaps.all() and ((values == 0) | (values == 1) | gaps).all():
         return Column(name, "bool", values)
-    huge = np.abs(values) > HUGE
-    values[huge] = np.copysign(np.inf, values[huge])
+    values[values > HUGE] = np.inf
+    values[values < -HUGE] = -np.inf
     return Column(name, "number", values)
 
 

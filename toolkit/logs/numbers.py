@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -77,18 +78,18 @@ def _refuse(blocks: Blocks, pattern: re.Pattern[str], unclear: Callable[[str], E
 
 
 def plain_numbers(blocks: Blocks) -> Floats | None:
-    """The quick way, for a column without surprises. None if it holds one."""
-    parts = []
-    for block in blocks:
-        if "_" in block:
-            return None
-        cells = block.split(JOINT)
-        try:
-            parts.append(np.fromiter(map(float, cells), float, len(cells)))
-        except ValueError:
-            try:
-                known = [_WORDS.get(cell, cell) for cell in cells]
-                parts.append(np.fromiter(map(float, known), float, len(cells)))
-            except ValueError:
-                return None
-    return np.concatenate(parts)
+    """The quick way, for a column with decimal points and no surprise. None if it holds one."""
+    try:
+        return np.concatenate([_block_numbers(block) for block in blocks])
+    except ValueError:
+        return None
+
+
+def _block_numbers(block: str) -> Floats:
+    if "_" in block:
+        raise ValueError  # Python reads 1_2 as twelve; a game means a name
+    if block.strip():
+        with suppress(ValueError):
+            return np.loadtxt([block.replace(JOINT, ",")], delimiter=",", comments=None, ndmin=1)
+    cells = block.split(JOINT)
+    return np.fromiter(map(float, map(_WORDS.get, cells, cells)), float, len(cells))

@@ -1,7 +1,6 @@
 """Rows to a table. Every odd row is mended, reported or refused."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
@@ -9,16 +8,16 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import NpcsmithError
-from .cells import Layout, batches, find_layout, line_breaks
+from .cells import PIECE, Layout, batches, find_layout, line_breaks, line_end, pieces
+from .endings import ends_mid_cell, ends_with_totals
 from .header import DECIMAL_COMMA_FIX, check_names, may_have_decimal_commas, read_header
-from .spelling import is_number
+from .limits import MAX_CELL_LENGTH
 from .table import JOINT, Blocks, Table, unpacked
 from .wording import counted, shown
 
 _SPLIT_VECTOR = re.compile(r"\(\s*[-+\d][^()\0]*(?:\0[^()\0]*){1,7}\)")
 _OPEN_VECTOR = re.compile(r"\([^()]*\Z")
 _CUT_OFF = "is cut off as if by a crash"
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 def read_table(
@@ -26,7 +25,9 @@ def read_table(
 ) -> Table | None:
     """None if the file holds no row."""
     layout = find_layout(text)
-    stream = batches(text, layout, source)
+    # Past the header and the last quote, every line is a row.
+    unquoted = line_end(text, max(text.rfind('"'), layout.start + PIECE))
+    stream = batches(pieces(text, layout.start, unquoted), layout.line, layout, source)
     lines, rows = next(stream, ([], []))
     if not rows:
         return None
@@ -44,6 +45,13 @@ def read_table(
     body = _Body(source, names, layout, "--columns" if given else "the header", warnings)
     for batch in chain([(lines, rows)], stream):
         body.add(*batch)
+    line = 1 + sum(map(line_breaks, pieces(text, 0, unquoted)))
+    for piece in pieces(text, unquoted, len(text)):
+        count = line_breaks(piece)
+        if not body.add_even_lines(line, count, piece):
+            for batch in batches([piece], line, layout, source):
+                body.add(*batch)
+        line += count
     return body.finish(ends_cleanly=text.endswith(("\n", "\r")))
 
 
@@ -70,6 +78,27 @@ class _Body:
         self.short: tuple[int, list[str]] | None = None
         self.split_vectors = False
         self.remarks: list[int] = []
+
+    def add_even_lines(self, line: int, count: int, piece: str) -> bool:
+        """Twice as quick as `add`, for `count` lines without quotes. False if one is odd."""
+        separator, width = self.layout.separator, len(self.names)
+        if self.short or self.split_vectors or len(piece) > MAX_CELL_LENGTH or piece[-1] != "\n":
+            return False
+        # Each line break is left at the start of a first cell, where it proves the rows even.
+        cells = piece.replace("\r\n", "\n").replace("\n", separator + "\n").split(separator)
+        step, rest = divmod(len(cells) - 1, count)
+        if rest or step < width or "".join(cells[::step]).count("\n") != count:
+            return False
+        blocks = [JOINT.join(cells[place:-1:step]) for place in range(step)]
+        blocks[0] = blocks[0].replace("\n", "")
+        if any(block.strip(JOINT + " ") for block in blocks[width:]):
+            return False
+        if not self.suspects.isdisjoint(map(str.strip, cells[:-1:step])):
+            return False
+        self.lines.append(np.arange(line, line + count))
+        for column, block in zip(self.blocks, blocks, strict=False):
+            column.append(block)
+        return True
 
     def add(self, lines: list[int], rows: list[list[str]]) -> None:
         if rows and not self._all_plain(lines, rows):
@@ -178,8 +207,8 @@ class _Body:
                 f"{self.source}, line {self.remarks[0]}: skipped this comment "
                 f"({len(self.remarks):,} in all)."
             )
-        totals = _ends_with_totals(self.blocks[0])
-        if totals or (not ends_cleanly and not self.short and _ends_mid_cell(self.blocks[-1])):
+        totals = ends_with_totals(self.blocks[0])
+        if totals or (not ends_cleanly and not self.short and ends_mid_cell(self.blocks[-1])):
             self._warn_skipped(lines[-1], "sums up the others" if totals else _CUT_OFF)
             lines = lines[:-1]
             for blocks in self.blocks:
@@ -201,23 +230,3 @@ class _Body:
                 self.warnings.append(f"{self.source}: column {place} has no name; it is `{name}`.")
             columns[name] = blocks
         return columns
-
-
-def _ends_with_totals(blocks: Blocks) -> bool:
-    last = blocks[-1].rpartition(JOINT)[2]
-    if not _SUMMARY.fullmatch(last.strip()):
-        return False
-    seen = Counter(unpacked(blocks))
-    return seen[last] == 1 and seen.total() > 1
-
-
-def _ends_mid_cell(blocks: Blocks) -> bool:
-    """Whether the last cell is only the start of what its column holds elsewhere."""
-    last = blocks[-1].rpartition(JOINT)[2].strip()
-    if is_number(last):
-        return False
-    seen = Counter(map(str.strip, unpacked(blocks)))
-    if seen[last] > 1 or seen.total() < 10:
-        return False
-    unclosed = last.startswith("(") and not last.endswith(")")
-    return unclosed or any(cell != last and cell.startswith(last) for cell in seen)

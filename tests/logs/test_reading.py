@@ -1,0 +1,179 @@
+import gzip
+from math import inf, nan
+
+import numpy as np
+import pytest
+
+from npcsmith.errors import NpcsmithError
+from npcsmith.logs import sources
+from npcsmith.logs.cells import split_cells
+from npcsmith.logs.labels import match_actions
+from npcsmith.logs.log import Column
+from npcsmith.logs.reading import read_log
+
+ROWS = "".join(f"{n},{n}.5,{['punch', 'block'][n % 2]}\n" for n in range(2, 32))
+CLEAN = "hp,x,action\n" + ROWS
+
+
+def cells(log, name):
+    column = log.column(name)
+    return [column.labels[c] for c in column.values] if column.labels else column.values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("hp,x,action\n", "empty"),
+        (CLEAN + "5,far,punch\n", r"line 32: `x` holds numbers.*`far`.*--ignore x"),
+        (CLEAN + "5,True,punch\n", r"line 32: `x` holds numbers.*`True`"),
+        (CLEAN + "1_2,1,punch\n", r"line 32: `hp` holds numbers.*`1_2`"),
+        ('a,"b\nc"\n1,"x\ny"\n2,z\n3,z\nbad,z\n', r"line 7: `a` holds numbers"),
+        ("hp,x,action\n1,2,5,punch\n3,4,5,block\n", "line 2.*both separator and decimal mark"),
+        ("1,0,5,1\n1,1,1\n0,5,0,5,1\n", "line 1.*both separator and decimal mark"),
+        ("hp,x,action" + ROWS, "line 1: the first row is glued to the header"),
+        (CLEAN[:-1] + CLEAN, "line 31.*header is glued"),
+        (CLEAN + "x,hp,action\n" + ROWS, "line 32: a second header"),
+        ("hp,hp,action\n" + ROWS, "line 1: 2 columns are named `hp`"),
+        (ROWS, "line 1.*no header.*--columns"),
+        (CLEAN + "5,1\n" + ROWS, "line 32: this row has 2 cells"),
+        (CLEAN + '5,1,"punch\n' + ROWS, "line 32: a quote opens"),
+        ('gold,action\n"1,234",a\n12,b\n', "line 2: `1,234` in `gold` could be"),
+        ("gold;x\n1.234;0,5\n12;1,5\n", "line 2: `1.234` in `gold` could be"),
+        ("gold;x\n1,234;0.5\n12;1.5\n", "line 2: `1,234` in `gold` could be"),
+        ("p,p_x\n(1, 2),3\n", "needs the name `p_x`"),
+        ('{"hp": 1, "action": "a"}\n', "not a table"),
+        (b"PK\x03\x04\x14\x00", "workbook"),
+        (gzip.compress(CLEAN.encode())[:-20], "gzip file is damaged"),
+        (CLEAN.encode("utf-16-le"), "byte order mark"),
+        pytest.param(CLEAN + f"1,2,{'x' * 140_000}\n", "line 32: a cell is longer", id="cell"),
+        pytest.param(",".join(f"c{n}" for n in range(2001)), "limit is 2,000", id="columns"),
+    ],
+    ids=lambda value: ascii(value)[-30:],
+)
+def test_refusals_name_the_file_and_the_cause(save, content, message):
+    with pytest.raises(NpcsmithError, match=rf"log\.csv.*{message}"):
+        read_log(save(content))
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(save, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_BYTES", 10_000)
+    with pytest.raises(NpcsmithError, match="the limit for one file"):
+        read_log(save(gzip.compress(b"1,2\n" * 5_000)))
+
+
+def test_missing_and_mismatched_files(save, tmp_path):
+    with pytest.raises(NpcsmithError, match="holds no CSV file"):
+        read_log(tmp_path)
+    with pytest.raises(NpcsmithError, match=r"gone\.csv: cannot read"):
+        read_log(tmp_path / "gone.csv")
+    with pytest.raises(NpcsmithError, match=r"b\.csv.*lacks `x` and adds `y`"):
+        read_log([save(CLEAN), save("hp,y,action\n" + ROWS, "b.csv")])
+
+
+@pytest.mark.parametrize(
+    "tail", ["7", "7,1.", "7,1.5,", "7,1.5,pun", "7,1\n", "7,1\0\0\0", "Total,99,\n", "# end\n"]
+)
+def test_a_last_line_that_is_not_play_is_skipped_with_a_warning(save, tail):
+    log = read_log(save(CLEAN + tail))
+    assert cells(log, "hp") == list(range(2, 32))
+    assert len(log.warnings) == 1 and "line 32: skipped" in log.warnings[0]
+
+
+def test_a_line_cut_inside_a_vector_is_skipped(save):
+    log = read_log(save("p,hp,action\n(1, 2, 3),5,a\n(4, 5, 6),6,b\n(7, 8, 9"))
+    assert cells(log, "p_z") == [3, 6]
+    assert "line 4" in log.warnings[0]
+
+
+def test_a_recorder_may_start_again_after_a_crash(save):
+    log = read_log(save(f"Arena\n{CLEAN}7,1\nArena\n\ufeff{CLEAN}"))
+    assert len(log) == 60
+    assert "line 33" in log.warnings[1]
+
+
+@pytest.mark.parametrize(
+    "above", ["# a, b, c\n", "Run 1, easy, Ann, fast\n", "Level,3\nSeed,4\n", "Arena,,\n,,\n"]
+)
+def test_titles_are_passed_over(save, above):
+    log = read_log(save(above + CLEAN))
+    assert (list(log.columns), len(log)) == (["hp", "x", "action"], 30)
+
+
+@pytest.mark.parametrize(
+    ("spelt", "expected"),
+    [
+        (["", "NaN", "n/a", "null", "2"], [nan, nan, nan, nan, 2]),
+        (["Infinity", "-∞", "3.402823E+38", "-1e31", "1e30"], [inf, -inf, inf, -inf, 1e30]),
+        (["1.234,5", "12", "1.000"], [1234.5, 12, 1000]),
+        (["1,234.5", "12", "1,000"], [1234.5, 12, 1000]),
+        (["1,234", "\N{MINUS SIGN}2", "+3"], [1.234, -2, 3]),
+    ],
+)
+def test_numbers(save, spelt, expected):
+    log = read_log(save("n;action\n" + "".join(f"{cell};a\n" for cell in spelt)))
+    assert log.column("n").kind == "number"
+    np.testing.assert_array_equal(log.column("n").values, expected)
+
+
+def test_numbers_and_words_in_like_measure_are_text_with_a_warning(save):
+    log = read_log(save("slot,action\n" + "1,a\n2,b\nknife,a\n" * 10))
+    assert log.column("slot").labels == ("1", "2", "knife")
+    assert "`slot` is read as text" in log.warnings[0]
+
+
+def test_any_name_is_a_name(save):
+    log = read_log(save('hp,HP,"a ""b""","c\nd",体力,-45,action\n' + "2,3,4,5,6,7,go\n" * 2))
+    assert list(log.columns) == ["hp", "HP", 'a "b"', "c\nd", "体力", "-45", "action"]
+
+
+def test_a_file_without_a_header(save):
+    log = read_log(save(ROWS), columns=["hp", "x", "action"])
+    assert cells(log, "hp") == list(range(2, 32))
+
+
+def test_actions_merge_but_text_inputs_do_not(save):
+    text = "s,id,p1,p2,p3\nAir,01,Jump,1.0,True\nair,1,jump,1,yes\nair,1,jump,1,True\nx,2,yes,2,0\n"
+    log = read_log(save(text), as_text=["p?", "absent"], verbatim=["id"])
+    assert cells(log, "s") == ["Air", "air", "air", "x"]
+    assert cells(log, "id") == ["01", "1", "1", "2"]
+    assert cells(log, "p1") == ["jump", "jump", "jump", "yes"]
+    assert cells(log, "p2") == ["1", "1", "1", "2"]
+    assert cells(log, "p3") == ["True", "True", "True", "0"]
+    assert "`Jump` is read as `jump`" in log.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("spelt", "actions", "expected"),
+    [
+        (["A", "a", "B", "c"], ["a", "A", "b"], [1, 0, 2, -1]),
+        (["TRUE", "0", "", "yes"], ["no", "1"], [1, 0, 0, 1]),
+        (["2.0", "yes", ""], ["1", "2", "None"], [1, -1, 2]),
+        ([2, 0.5, 3], ["0,5", "2"], [1, 0, -1]),
+    ],
+)
+def test_matching_a_brains_actions(spelt, actions, expected):
+    assert match_actions(Column.of("action", spelt), actions).tolist() == expected
+
+
+def test_junk_in_an_unread_column_stops_nothing(save):
+    log = read_log(save(CLEAN + "5,far,punch\n"), only=["hp"])
+    assert list(log.columns) == ["hp"]
+    with pytest.raises(NpcsmithError, match="Did you mean `action`"):
+        log.column("acton")
+
+
+def test_episodes_start_with_each_file_and_each_change(save):
+    text = "round,hp\n1,5\n1,6\n2,7\n2,8\n1,9\n1,9\n"
+    log = read_log([save(text), save(text, "b.csv")], episode="round")
+    assert log.episodes.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5]
+    assert not log.warnings
+
+
+def test_interleaved_episodes_are_reported(save):
+    log = read_log(save("npc,hp\n" + "orc,5\nelf,6\n" * 10), episode="npc")
+    assert "line 4: the episodes in `npc` are interleaved" in log.warnings[0]
+
+
+def test_splitting_a_small_table():
+    assert split_cells('sep=;\na; "b;c"\n\n1;2\n', "file") == [(2, ["a", "b;c"]), (4, ["1", "2"])]

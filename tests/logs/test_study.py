@@ -1,0 +1,179 @@
+"""The audit, on simulated logs."""
+
+import numpy as np
+import pytest
+
+from npcsmith.errors import NpcsmithError, OptionError
+from npcsmith.logs.audit import audit_log
+from npcsmith.logs.finding import summarise
+from npcsmith.logs.log import Log
+from npcsmith.logs.study import study
+
+ROWS = 2000
+
+
+@pytest.fixture
+def table(save):
+    def write(**columns):
+        rows = zip(*columns.values(), strict=True)
+        return save("\n".join(",".join(map(str, row)) for row in [columns, *rows]) + "\n")
+
+    return write
+
+
+def about(findings, kind):
+    return [finding.column for finding in findings if finding.kind == kind]
+
+
+def slipped(draw, choices, rate):
+    slips = draw.random(len(choices)) < rate
+    return np.where(slips, draw.choice(np.unique(choices), len(choices)), choices)
+
+
+def leaks(action, **inputs):
+    return about(audit_log(Log.of({"action": action, **inputs}), ["action"], list(inputs)), "leak")
+
+
+@pytest.mark.parametrize("rate", [0.05, 0.15])
+@pytest.mark.parametrize("rows", [100, 500, 5000, 50_000])
+def test_an_honest_input_that_decides_the_action_is_no_leak(rate, rows):
+    draw = np.random.default_rng(rows)
+    distance, command = draw.uniform(0, 900, rows), draw.choice(["sit", "stay", "come"], rows)
+    by_distance = np.where(distance < 400, "punch", "walk")
+    assert not leaks(slipped(draw, by_distance, rate), distance=distance)
+    assert not leaks(slipped(draw, command, rate), command=command)
+    assert not leaks(np.where(draw.random(rows) < rate, "stay", command), command=command)
+
+
+@pytest.mark.parametrize("order", [np.sort, np.asarray])
+def test_every_leak_is_found_beside_the_others(order):
+    draw = np.random.default_rng(0)
+    action = order(draw.choice(["punch", "walk", "block"], 6000))
+    noise = draw.normal(size=6000)
+    assert leaks(
+        action,
+        noise=noise,
+        hit=(action == "punch") & (draw.random(6000) < 0.985),
+        animation=np.char.add(action, "_loop"),
+        thrust=noise + 9 * (action == "walk"),
+        guard=noise * (action == "block"),
+    ) == ["hit", "animation", "thrust", "guard"]
+
+
+def test_a_speed_that_echoes_one_action_is_a_leak():
+    draw = np.random.default_rng(0)
+    action = draw.choice(["walk", "jump"], 6000)
+    speed = np.where(action == "walk", draw.choice([-3, 3], 6000), draw.integers(-15, 16, 6000))
+    assert leaks(action, speed=speed) == ["speed"]
+
+
+def test_lag_removes_a_same_frame_leak(table):
+    action = np.random.default_rng(0).choice(["a", "b"], ROWS)
+    path = table(echo=action == "a", action=action)
+    (finding,) = (f for f in study(path, action=["action"]).findings if f.kind == "leak")
+    assert "--ignore echo" in str(finding) and "keep it" in str(finding)
+    assert not about(study(path, action=["action"], lag=1).findings, "leak")
+    through_feature = study(path, action=["action"], ignore=["echo"], needed=["echo"])
+    assert (through_feature.inputs, about(through_feature.findings, "leak")) == ((), ["echo"])
+
+
+def test_bookkeeping_is_left_out_and_the_game_is_not(table):
+    draw = np.random.default_rng(0)
+    row = np.arange(ROWS)
+    recording = {
+        "Bild": row,
+        "zeit": row / 50,
+        "frameCount": row % 300 * 5,
+        "time": np.cumsum(draw.uniform(0.01, 0.1, ROWS)),
+        "when": 1_700_000_000 + row // 60,
+        "saved": [f"2025-01-02 10:{n // 60:02}:00" for n in row],
+        "key": [f"k{n:x}" for n in draw.permutation(ROWS)],
+        "session_id": row // 500 * 17,
+        "version": ["v1"] * ROWS,
+    }
+    game = {
+        "hp": ROWS - row,
+        "along": np.cumsum(draw.uniform(0, 2, ROWS)),
+        "track_position": row * 0.5,
+        "kills": row // 90,
+        "time_since_hit": row % 40,
+        "move_id": draw.integers(0, 30, ROWS),
+        "run": draw.uniform(0, 5, ROWS),
+    }
+    path = table(**recording, **game, action=draw.choice(["a", "b"], ROWS))
+    found = study(path, action=["action"])
+    assert found.inputs == tuple(game)
+    notes = {finding.column: str(finding) for finding in found.findings}
+    assert all(f"--keep {name}" in notes[name] for name in recording)
+    assert "--episode session_id" in notes["session_id"]
+    assert study(path, action=["action"], keep=["time"]).inputs == ("time", *game)
+
+
+def test_buttons(table):
+    path = table(
+        hp=[5, 6, 7, 8], pA=[0, 1, 0, 1], pB=["", "True", "", ""], pStart=[0] * 4, pos=[2, 3, 2, 5]
+    )
+    found = study(path, action=["p[A-Z]*"])
+    assert (found.actions, found.inputs) == (("pA", "pB"), ("hp", "pos"))
+    assert found.log.column("pB").labels == ("False", "True")
+    assert about(found.findings, "unused-action") == ["pStart"]
+    assert about(found.findings, "empty-action") == ["pB"]
+    assert study(path, action=["p*"], ignore=["pos"]).actions == ("pA", "pB")
+
+
+def test_an_empty_action_is_none(table):
+    found = study(table(hp=[5, 6, 7], action=["jump", "", "duck"]), action=["action"])
+    assert found.log.column("action").labels == ("jump", "none", "duck")
+
+
+def test_rare_actions_conflicts_and_gaps(table):
+    path = table(
+        x=[2] * 100 + [3] * 100,
+        y=[""] * 100 + ["inf"] * 100,
+        reward=range(200),
+        action=["a"] * 70 + ["b"] * 125 + ["c"] * 5,
+    )
+    said = {f.kind: str(f) for f in study(path, action=["action"], ignore=["reward"]).findings}
+    assert "`c` (5 rows)" in said["rare-action"] and "`b`" not in said["rare-action"]
+    assert "at most 82.5%" in said["conflict"]
+    assert "no value on 100 rows" in said["gaps"] and "infinite on 100 rows" in said["gaps"]
+    rewarded = study(path, action=["action"], reward="reward")
+    assert rewarded.inputs == ("x", "y") and not about(rewarded.findings, "conflict")
+
+
+def test_many_constants_make_one_line(table):
+    found = study(table(**{n: [7] * 40 for n in "abcde"}, action="xy" * 20), action=["action"])
+    assert sum("never change" in line for line in summarise(found.findings)) == 1
+
+
+def test_a_vector_is_ignored_by_its_own_name(save):
+    path = save("pos,hp,action\n(1, 2),5,a\n(3, 4),6,b\n")
+    assert study(path, action=["action"], ignore=["pos"]).inputs == ("hp",)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"action": ["acton"]}, "Did you mean `action`"),
+        ({"ignore": ["ster"]}, "Did you mean `steer`"),
+        ({"keep": ["ster"]}, "Did you mean `steer`"),
+        ({"episode": "ster"}, "Did you mean `steer`"),
+        ({"reward": "ster"}, "Did you mean `steer`"),
+        ({"reward": "word"}, "a reward is a number"),
+        ({"action": ["same"]}, "single action"),
+        ({"action": ["steer"]}, "`steer` is continuous"),
+        ({"action": ["word"]}, "the limit is 256"),
+        ({}, "limit for an input is 1,000.*--ignore word"),
+    ],
+)
+def test_clear_errors(table, options, message):
+    row = np.arange(3000)
+    words = [f"w{n % 1200}" for n in row]
+    path = table(steer=np.sin(row % 50), same=row * 0, word=words, action=row % 2)
+    with pytest.raises(NpcsmithError, match=message):
+        study(path, **{"action": ["action"], **options})
+
+
+def test_a_column_has_one_use(table):
+    with pytest.raises(OptionError, match="own column"):
+        study(table(hp=[5, 6], action="ab"), action=["action"], episode="action")
