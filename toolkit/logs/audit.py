@@ -117,5 +117,5 @@ def _conflict(states: Ints, action: Column) -> Finding | None:
         action.name,
         f"On {percent(shared)} of rows the same state also occurs with another "
         f"{shown(action.name)}, so a brain without memory can match at most {percent(cap)}.",
-        "To raise that, log more of what the player sees, or try --memory 1.",
+        "Slips cause some of this. To raise the cap, log more of what the player sees.",
     )

@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .options import log_options, logs_argument
+from .output import heading, percent, print_table
+
+if TYPE_CHECKING:
+    from ..logs.log import Column
+    from ..logs.study import Study
+
+
+@click.command()
+@logs_argument
+@log_options
+def audit(logs: tuple[Path, ...], **options: Any) -> None:
+    """Describe a log, and say what in it may mislead."""
+    from ..logs.finding import summarise
+    from ..logs.study import study
+    from ..logs.wording import counted
+
+    found = study(logs, **options)
+    log = found.log
+    heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
+    uses = _uses(found, options["episode"], options["reward"])
+    rows = [(c.name, uses[c.name], c.kind, *_contents(c)) for c in log.columns.values()]
+    rows += [(name, "ignored", "", "", "") for name in log.unread]
+    print_table([("column", "use", "type", "range", "gaps"), *rows], left=4)
+    for name in found.actions:
+        click.echo()
+        _print_mix(log.columns[name])
+    click.echo()
+    heading("Findings" if found.findings else "No findings.")
+    for line in summarise(found.findings):
+        click.echo(f"- {line}")
+
+
+def _uses(found: Study, episode: str | None, reward: str | None) -> dict[str | None, str]:
+    uses: dict[str | None, str] = dict.fromkeys(found.log.columns, "left out")
+    uses.update(dict.fromkeys(found.inputs, "input"))
+    uses.update(dict.fromkeys(found.actions, "action"))
+    return uses | {episode: "episode", reward: "reward"}
+
+
+def _contents(column: Column) -> tuple[str, str]:
+    """The column's range, and its number of gaps."""
+    import numpy as np
+
+    values = column.values
+    if column.kind == "text":
+        labels = [label for label in column.labels if label]
+        gaps = (values == column.labels.index("")).sum() if "" in column.labels else 0
+        spelt = ", ".join(labels[:50])
+        short = spelt if len(spelt) <= 40 else f"{spelt[:24]}... ({len(labels):,} in all)"
+        return short, f"{gaps:,}"
+    gaps = np.isnan(values).sum()
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return "", f"{gaps:,}"
+    if column.kind == "bool":
+        return f"{percent(finite.mean())} true", f"{gaps:,}"
+    return f"{finite.min():.7g} to {finite.max():.7g}", f"{gaps:,}"
+
+
+def _print_mix(action: Column) -> None:
+    import numpy as np
+
+    counts = np.bincount(action.values).tolist()
+    mix = sorted(zip(action.labels, counts, strict=True), key=lambda each: -each[1])
+    heading(f"Actions in {action.name}")
+    print_table([(label, f"{n:,}", percent(n / len(action.values))) for label, n in mix])
