@@ -1,0 +1,84 @@
+"""What every headless game offers, and the loop that lets a player play one."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+State = Mapping[str, float | bool | str]
+# An action for each action column.
+Choice = Mapping[str, str]
+# Plays one game, and may remember what it has seen in it.
+Player = Callable[[State], Choice]
+
+
+class Shape(NamedTuple):
+    """Part of a picture, placed by its top left corner."""
+
+    kind: Literal["box", "disc"]
+    colour: str
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Game(Protocol):
+    """One seeded game."""
+
+    @property
+    def over(self) -> bool: ...
+
+    def state(self) -> State:
+        """What the player sees before it acts."""
+
+    def act(self, choice: Choice) -> None: ...
+
+    def outcome(self) -> Mapping[str, float]:
+        """Named results, which are averaged over games."""
+
+    def picture(self) -> Sequence[Shape]:
+        """The same number and kinds of shape at every step: a hidden one has no width."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A kind of game and its scripted players."""
+
+    start: Callable[[int], Game]
+    actions: Mapping[str, Sequence[str]]
+    # Each is called with a seed and the share of decisions that are slips.
+    players: Mapping[str, Callable[[int, float], Player]]
+    # The share of slips in the bundled logs.
+    slips: float
+    picture_size: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Episode:
+    states: list[State]
+    choices: list[Choice]
+    outcome: Mapping[str, float]
+
+
+def run(game: Game, player: Player) -> Episode:
+    states, choices = [], []
+    while not game.over:
+        states.append(game.state())
+        choices.append(player(states[-1]))
+        game.act(choices[-1])
+    return Episode(states, choices, game.outcome())
+
+
+def log_text(episodes: Iterable[Episode]) -> str:
+    """A CSV log in which each row holds an action and the state seen before it."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for number, episode in enumerate(episodes, start=1):
+        if number == 1:
+            writer.writerow(["episode", *episode.states[0], *episode.choices[0]])
+        for state, choice in zip(episode.states, episode.choices, strict=True):
+            cells = (int(cell) if isinstance(cell, bool) else cell for cell in state.values())
+            writer.writerow([number, *cells, *choice.values()])
+    return text.getvalue()
