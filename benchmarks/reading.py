@@ -2,16 +2,16 @@
 
     python benchmarks/reading.py [--rows 1000000]
 
-Each reader runs in a fresh process, and its time includes its imports.
+Each figure is the median of three fresh processes, and includes Python's start and the imports.
 """
 
 import argparse
-import json
 import random
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import print_table, python
 
 HEADER = "frame,hp,opp_hp,x,y,speed,angle,distance,ammo,visible,stance,action"
 # The separator, the decimal mark, and the share of empty `distance` cells.
@@ -24,20 +24,7 @@ READERS = {
     "pandas, told the dialect": "import pandas\n"
     "rows = len(pandas.read_csv(path, sep=separator, decimal=mark))",
 }
-MEASURE = """
-import json, sys, time
-path, separator, mark = sys.argv[1:]
-started, cpu = time.perf_counter(), time.process_time()
-{reader}
-seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
-try:
-    from resource import RUSAGE_SELF, getrusage
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = f"{{getrusage(RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f}}"
-except ImportError:
-    peak = "unknown"
-print(json.dumps([rows, seconds, cpu, peak]))
-"""
+SCRIPT = "import sys\npath, separator, mark = sys.argv[1:]\n{}\nprint(rows)"
 
 
 def write_log(path: Path, rows: int, separator: str, mark: str, gaps: float) -> None:
@@ -58,20 +45,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     large = parser.parse_args().rows
-    print("| Rows of 12 columns | File | Reader | Seconds | CPU seconds | Peak MB |")
-    print("| ---: | --- | --- | ---: | ---: | ---: |")
+    results = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.csv"
         for rows, form in [(10_000, "plain"), *((large, form) for form in FORMS)]:
             separator, mark, gaps = FORMS[form]
             write_log(path, rows, separator, mark, gaps)
             for name, reader in READERS.items():
-                script = MEASURE.format(reader=reader)
-                command = [sys.executable, "-c", script, str(path), separator, mark]
-                read, seconds, cpu, peak = json.loads(subprocess.check_output(command))
-                if read != rows:
-                    sys.exit(f"{name} read {read} of {rows} rows.")
-                print(f"| {rows:,} | {form} | {name} | {seconds:.2f} | {cpu:.2f} | {peak} |")
+                cost = python("-c", SCRIPT.format(reader), path, separator, mark, repeats=3)
+                if int(cost.printed) != rows:
+                    sys.exit(f"{name} read {cost.printed.strip()} of {rows} rows.")
+                results.append(
+                    [f"{rows:,}", form, name, f"{cost.seconds:.2f}", round(cost.megabytes)]
+                )
+    print_table(["Rows of 12 columns", "File", "Reader", "Seconds", "Peak MB"], results)
 
 
 if __name__ == "__main__":

@@ -122,6 +122,20 @@ def test_numbers_and_words_in_like_measure_are_text_with_a_warning(save):
     assert "`slot` is read as text" in log.warnings[0]
 
 
+def test_numbers_with_units_are_text_with_a_warning(save):
+    log = read_log(save("hp,action\n" + "".join(f"{n}%,a\n" for n in range(30))))
+    assert "`0%` carry a unit" in log.warnings[0]
+
+
+def test_a_long_file_of_unquoted_vectors(save):
+    rows = [f"{n},({n}.5, -1.0, {n}),a\n" for n in range(9000)]
+    rows[5000] = "5000,,a\n"
+    log = read_log(save("n,p,action\n" + "".join(rows)))
+    expected = np.where(np.arange(9000) == 5000, nan, np.arange(9000))
+    np.testing.assert_array_equal(log.column("p_x").values, expected + 0.5)
+    np.testing.assert_array_equal(log.column("p_z").values, expected)
+
+
 def test_any_name_is_a_name(save):
     log = read_log(save('hp,HP,"a ""b""","c\nd",体力,-45,action\n' + "2,3,4,5,6,7,go\n" * 2))
     assert list(log.columns) == ["hp", "HP", 'a "b"', "c\nd", "体力", "-45", "action"]

@@ -1,5 +1,7 @@
 """The audit, on simulated logs."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from npcsmith.logs.log import Log
 from npcsmith.logs.study import study
 
 ROWS = 2000
+BUNDLED = Path(__file__).parents[2] / "datasets"
 
 
 @pytest.fixture
@@ -177,3 +180,8 @@ def test_clear_errors(table, options, message):
 def test_a_column_has_one_use(table):
     with pytest.raises(OptionError, match="own column"):
         study(table(hp=[5, 6], action="ab"), action=["action"], episode="action")
+
+
+@pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.csv")), ids=lambda path: path.stem)
+def test_the_bundled_logs_have_no_leak(path):
+    assert not about(study(path, action=["action"]).findings, "leak")

@@ -26,7 +26,7 @@ def audit(logs: tuple[Path, ...], **options: Any) -> None:
     log = found.log
     heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
     uses = _uses(found, options["episode"], options["reward"])
-    rows = [(c.name, uses[c.name], c.kind, *_contents(c)) for c in log.columns.values()]
+    rows = [(c.name, uses[c.name], str(c.kind), *_contents(c)) for c in log.columns.values()]
     rows += [(name, "ignored", "", "", "") for name in log.unread]
     print_table([("column", "use", "type", "range", "gaps"), *rows], left=4)
     for name in found.actions:

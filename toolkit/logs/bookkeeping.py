@@ -92,8 +92,13 @@ def _is_clock(column: Column, words: list[str], within: Bools) -> bool:
     return bool(even and long and _PLACES.isdisjoint(words))
 
 
+def _different(column: Column) -> int:
+    ordered = np.sort(column.values)
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+
+
 def _is_mostly_unique(column: Column) -> bool:
-    return len(np.unique(column.values)) > max(20, len(column.values) / 2)
+    return _different(column) > max(20, len(column.values) / 2)
 
 
 def _is_id(column: Column, words: list[str]) -> bool:
@@ -102,7 +107,7 @@ def _is_id(column: Column, words: list[str]) -> bool:
     named = episode or not _IDS.isdisjoint(words[-1:])
     if column.kind != "text" and not (named and (column.values == column.values.round()).all()):
         return False
-    different = len(np.unique(column.values))
+    different = _different(column)
     runs = 1 + np.count_nonzero(column.values[1:] != column.values[:-1])
     if episode and column.kind == "number":
         # Episodes may be numbered afresh in each file.

@@ -12,8 +12,8 @@ from ..errors import NpcsmithError
 from .log import HUGE, Column
 from .numbers import plain_numbers, with_decimal_points
 from .sheet import Sheet
-from .spelling import BOOLEANS, is_number, read_number
-from .table import Blocks, Table, unpacked
+from .spelling import BOOLEANS, is_number, is_value, read_number
+from .table import JOINT, Blocks, Table, unpacked
 from .wording import counted, flag, shown
 
 _WITH_UNIT = re.compile(r"[$€£]\s?-?[\d.,]+|-?[\d.,]+\s?(%|°|[$€£]|f|m|s|ms|px|m/s|km/h|deg)")
@@ -39,6 +39,8 @@ def typed_column(sheet: Sheet, name: str, marks: list[str]) -> Column:
     ]
     values = plain_numbers(blocks)
     if values is None:
+        if _all_words(blocks):
+            return _checked_for_units(sheet, text_column(sheet, name))
         spelt = _coded(name, blocks)
         read = [read_number(label) for label in spelt.labels]
         if all(each in (None, 0, 1) or each != each for each in read):
@@ -53,6 +55,22 @@ def typed_column(sheet: Sheet, name: str, marks: list[str]) -> Column:
         if any(label.lower() not in ("", "nan") for label in text.labels):
             return text  # "none" throughout is a word, not a gap
     return _numbers(name, values)
+
+
+def _all_words(blocks: Blocks) -> bool:
+    """A quick look at a few cells in each block of a long log."""
+    cells = [cell for block in blocks for cell in block.split(JOINT, 5)[:5]]
+    return len(blocks) > 50 and all(read_number(c) is None and not is_value(c) for c in cells)
+
+
+def _checked_for_units(sheet: Sheet, text: Column) -> Column:
+    examples = [label for label in text.labels[:20] if _WITH_UNIT.fullmatch(label)]
+    if len(examples) > 5:
+        sheet.warnings.append(
+            f"{sheet.source}: {shown(text.name)} is read as text, because values such as "
+            f"{shown(examples[0])} carry a unit. Remove the unit to make them numbers."
+        )
+    return text
 
 
 def _numbers(name: str, values: Floats) -> Column:
@@ -72,12 +90,7 @@ def _mixed(sheet: Sheet, text: Column, values: Floats, word_rows: Ints) -> Colum
     word, name = text.labels[text.values[word_rows[0]]], shown(text.name)
     place = sheet.place(word_rows[0])
     if len(numbers) < len(word_rows) and (different <= 12 or words > different):
-        if _WITH_UNIT.fullmatch(word) and words > 5:
-            sheet.warnings.append(
-                f"{place}: {name} is read as text, because values such as {shown(word)} carry a "
-                "unit. Remove the unit to make them numbers."
-            )
-        return text
+        return _checked_for_units(sheet, text)
     rare = len(word_rows) <= max(2, len(values) // 20)
     if different > 12 or (rare and any(map(is_number, text.labels))):
         others = f" ({counted(len(word_rows), 'such cell')})" if len(word_rows) > 1 else ""

@@ -82,14 +82,17 @@ class _Body:
     def add_even_lines(self, line: int, count: int, piece: str) -> bool:
         """Twice as quick as `add`, for `count` lines without quotes. False if one is odd."""
         separator, width = self.layout.separator, len(self.names)
-        if self.short or self.split_vectors or len(piece) > MAX_CELL_LENGTH or piece[-1] != "\n":
+        if self.short or len(piece) > MAX_CELL_LENGTH or piece[-1] != "\n":
             return False
+        piece = piece.replace("\r\n", "\n")
+        if self.split_vectors:
+            piece = piece.replace(", ", "\r")  # hides a vector's commas from the split
         # Each line break is left at the start of a first cell, where it proves the rows even.
-        cells = piece.replace("\r\n", "\n").replace("\n", separator + "\n").split(separator)
+        cells = piece.replace("\n", separator + "\n").split(separator)
         step, rest = divmod(len(cells) - 1, count)
         if rest or step < width or "".join(cells[::step]).count("\n") != count:
             return False
-        blocks = [JOINT.join(cells[place:-1:step]) for place in range(step)]
+        blocks = [JOINT.join(cells[i:-1:step]).replace("\r", ", ") for i in range(step)]
         blocks[0] = blocks[0].replace("\n", "")
         if any(block.strip(JOINT + " ") for block in blocks[width:]):
             return False

@@ -17,13 +17,14 @@ def split_vectors(table: Table, vectors: dict[str, list[str]]) -> Table:
             columns[name] = blocks
             continue
         vectors[name] = [f"{name}_{axis}" for axis in "xyzw"[:size]]
-        for axis, part in zip(vectors[name], _split(blocks, size), strict=True):
+        parts = zip(*(_split(block, size) for block in blocks), strict=True)
+        for axis, part in zip(vectors[name], parts, strict=True):
             if axis in table.columns:
                 raise NpcsmithError(
                     f"{table.source}: the vector {shown(name)} needs the name {shown(axis)}, "
                     "which another column has. Rename one of them in the header."
                 )
-            columns[axis] = part
+            columns[axis] = list(part)
     return replace(table, columns=columns)
 
 
@@ -44,13 +45,11 @@ def _size(blocks: Blocks) -> int:
     return len(axes) if numbers and 2 <= len(axes) <= 4 else 0
 
 
-def _split(blocks: Blocks, size: int) -> list[Blocks]:
+def _split(block: str, size: int) -> list[str]:
     """A cell that is no such vector goes whole into each axis, to be a gap or a stray word."""
-    parts: list[Blocks] = [[] for _ in range(size)]
-    for block in blocks:
-        rows = [
-            a if len(a := _axes(cell)) == size else [cell] * size for cell in block.split(JOINT)
-        ]
-        for part, cells in zip(parts, zip(*rows, strict=True), strict=True):
-            part.append(JOINT.join(cells))
-    return parts
+    count, flat = block.count(JOINT) + 1, block.replace(JOINT, ", ").split(", ")
+    axes = [JOINT.join(flat[axis::size]) for axis in range(size)]
+    if len(flat) == count * size and axes[0].count("(") == axes[-1].count(")") == count:
+        return [axes[0].replace("(", ""), *axes[1:-1], axes[-1].replace(")", "")]
+    rows = [a if len(a := _axes(cell)) == size else [cell] * size for cell in block.split(JOINT)]
+    return [JOINT.join(cells) for cells in zip(*rows, strict=True)]
