@@ -136,6 +136,10 @@ def test_a_long_file_of_unquoted_vectors(save):
     np.testing.assert_array_equal(log.column("p_z").values, expected)
 
 
+def test_rows_of_dashes_are_blank(save):
+    assert len(read_log(save("hp,x,action\n-,-,\n" + ROWS + "-------\n" + ROWS))) == 60
+
+
 def test_any_name_is_a_name(save):
     log = read_log(save('hp,HP,"a ""b""","c\nd",体力,-45,action\n' + "2,3,4,5,6,7,go\n" * 2))
     assert list(log.columns) == ["hp", "HP", 'a "b"', "c\nd", "体力", "-45", "action"]

@@ -71,7 +71,12 @@ class _Body:
     ) -> None:
         self.source, self.names, self.layout = source, names, layout
         self.namer, self.warnings = namer, warnings
-        self.suspects = {"", *names, *(t.split(layout.separator)[0].strip() for t in layout.titles)}
+        self.suspects = {
+            "",
+            "-",
+            *names,
+            *(t.split(layout.separator)[0].strip() for t in layout.titles),
+        }
         self.blocks: list[Blocks] = [[] for _ in names]
         self.lines: list[Ints] = []
         # A short row is a fault unless the recording ends with it, which only the next row shows.
@@ -125,7 +130,7 @@ class _Body:
     def _mend(self, line: int, row: list[str]) -> list[str] | None:
         """The row with one cell for each column, or None if it holds no play."""
         width, joined = len(self.names), "".join(row)
-        if not joined.strip():
+        if not joined.strip().strip("- "):
             return None
         if "\n" in joined or "\r" in joined:
             self._check_quotes(line, row)
