@@ -25,7 +25,7 @@ from .logs.study import study
 
 # Each module has `learn(lesson, **options)`, and its keyword arguments are that model's options.
 MODELS = {
-    "icn": ".icn.classic",
+    "icn": ".icn.learner",
     "icn-classic": ".icn.classic",
     "dn": ".dn.learner",
     "modular": ".modular.learner",

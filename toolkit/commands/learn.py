@@ -63,6 +63,12 @@ _COUNT = click.IntRange(min=1)
     "--memory", metavar="N", type=click.IntRange(min=0), help="modular: earlier steps to remember."
 )
 @click.option(
+    "--look-ahead",
+    metavar="N",
+    type=click.IntRange(min=0),
+    help="modular: also learn what each action leads to, and imagine N steps (0: only for `plan`).",
+)
+@click.option(
     "--distill", is_flag=True, default=None, help="modular: replace the network by short formulas."
 )
 def learn(

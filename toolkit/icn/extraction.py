@@ -1,0 +1,152 @@
+"""The extraction layer: differences, gaps and distances between columns that belong together."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+from ..brain.inputs import Input
+from ..formula.tree import Formula, Name, call, negated
+
+# More columns than this with one word in common are a list of readings, not a set of rivals.
+MAX_GROUP = 8
+MAX_PROPOSALS = 90
+
+_AXES = ("x", "y", "z")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
+_PLACE_WORDS = ("pos", "position", "loc", "location", "coord")
+
+Words = tuple[str, ...]
+
+
+class _Pair(NamedTuple):
+    """Two columns that measure one `quantity` for two `owners`."""
+
+    first: str
+    second: str
+    owners: tuple[Words, Words]
+    quantity: Words
+
+    @property
+    def difference(self) -> Formula:
+        return call("+", Name(self.first), negated(Name(self.second)))
+
+
+def propose_features(numbers: Mapping[str, Input], taken: Collection[str]) -> dict[str, Formula]:
+    """Features worth trying over these number inputs, under names that are not `taken`."""
+    words = _words(numbers)
+    pairs = [p for p in _pairs(words) if _comparable(numbers[p.first], numbers[p.second])]
+    proposals = [*_distances(pairs), *_lengths(words), *_differences(pairs)][:MAX_PROPOSALS]
+    counts = Counter(short for short, _, _ in proposals)
+    features: dict[str, Formula] = {}
+    for short, full, formula in proposals:
+        name = short if counts[short] == 1 and short not in taken else full
+        while name in taken or name in features:
+            name += "_"
+        features[name] = formula
+    return features
+
+
+def _words(names: Collection[str]) -> dict[str, Words]:
+    split = {name: tuple(word.lower() for word in _WORD.findall(name)) for name in names}
+    split = {name: words for name, words in split.items() if words}
+    # An axis may be glued on, as in kartx or dx, but only where several names end in one.
+    glued = [name for name, w in split.items() if len(w[-1]) > 1 and w[-1].endswith(_AXES)]
+    for name in glued:
+        *rest, last = split[name]
+        stems = {(*split[other][:-1], split[other][-1][:-1]) for other in glued if other != name}
+        if (*rest, last[:-1]) in stems or (last[-1] == "x" and len(glued) > 1):
+            split[name] = (*rest, last[:-1], last[-1])
+    return split
+
+
+def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
+    """Names that share their last words (my_hp, opp_hp) or their first (hp_me, hp_opp)."""
+    seen = set()
+    for step in (-1, 1):
+        groups = defaultdict(list)
+        for name, each in words.items():
+            groups[each[::step][0]].append(name)
+        for group in groups.values():
+            for first, second in combinations(group if len(group) <= MAX_GROUP else (), 2):
+                a, b = words[first][::step], words[second][::step]
+                shared = next(
+                    (i for i, (p, q) in enumerate(zip(a, b, strict=False)) if p != q),
+                    min(len(a), len(b)),
+                )
+                owners = a[shared:][::step], b[shared:][::step]
+                # After a shared first word, an axis or a longer tail is another quantity.
+                mixed = step == 1 and any(len(o) != 1 or o[0] in _AXES for o in owners)
+                crossed = _axis(owners[0]) != _axis(owners[1])
+                if not mixed and not crossed and (first, second) not in seen:
+                    seen.add((first, second))
+                    yield _Pair(first, second, owners, a[:shared][::step])
+
+
+def _axis(words: Words) -> str | None:
+    return next((word for word in words if word in _AXES), None)
+
+
+def _comparable(a: Input, b: Input) -> bool:
+    """Whether two ranges are near enough in place and size to be in the same unit."""
+    spans = a.max - a.min, b.max - b.min
+    apart = max(a.min, b.min) - min(a.max, b.max)
+    return min(spans) * 20 > max(spans) and apart < max(spans)
+
+
+def _title(*parts: Words | str) -> str:
+    flat = [word for part in parts for word in ([part] if isinstance(part, str) else part)]
+    title = re.sub(r"(?<=[a-z])_(?=\d)", "", "_".join(flat))
+    return title if title[:1].isalpha() else f"of_{title}"
+
+
+def _without_axis(words: Words) -> Words:
+    return tuple(word for word in words if word not in (*_AXES, *_PLACE_WORDS))
+
+
+def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
+    """Lengths over the axes at hand. In 3-D, also over the ground, whichever way is up."""
+    if len(parts) > 1:
+        yield (), call("hypot" if len(parts) == 2 else "hypot3", *parts.values())
+    if len(parts) == 3:
+        for other in "zy":
+            yield (f"x{other}",), call("hypot", parts["x"], parts[other])
+
+
+def _distances(pairs: list[_Pair]) -> Iterator[tuple[str, str, Formula]]:
+    vectors: dict[tuple[Words, ...], dict[str, Formula]] = defaultdict(dict)
+    for pair in pairs:
+        if axis := _axis(pair.quantity):
+            vectors[*sorted(pair.owners), _without_axis(pair.quantity)][axis] = pair.difference
+    for (first, second, what), parts in vectors.items():
+        noun = (*what, "gap") if what else ("distance",)
+        gaps = [((axis,) * (len(parts) > 1), call("abs", part)) for axis, part in parts.items()]
+        for plane, formula in (*_spans(parts), *gaps):
+            yield _title(plane, noun), _title(first, second, plane, noun), formula
+
+
+def _lengths(words: Mapping[str, Words]) -> Iterator[tuple[str, str, Formula]]:
+    """The length of an offset or a velocity. A position's own length rarely means anything."""
+    vectors: dict[Words, dict[str, Formula]] = defaultdict(dict)
+    for name, each in words.items():
+        if axis := _axis(each):
+            vectors[_without_axis(each)][axis] = Name(name)
+    for stem, parts in vectors.items():
+        moving = {"v", "vel", "velocity", "speed"} & {*stem}
+        apart = {"d", "delta", "offset", "rel", "diff", "to"} & {*stem}
+        for plane, formula in _spans(parts) if moving or apart else ():
+            owner = tuple(word for word in stem if word not in moving | apart)
+            title = _title(owner, plane, "speed" if moving else "distance")
+            yield title, _title(stem, plane, "length"), formula
+
+
+def _differences(pairs: list[_Pair]) -> Iterator[tuple[str, str, Formula]]:
+    for pair in pairs:
+        what = tuple(word for word in pair.quantity if word not in _PLACE_WORDS) or pair.quantity
+        numbered = all(owner and owner[0].isdigit() for owner in pair.owners)
+        owners = [(*what, *owner) if numbered else owner for owner in pair.owners]
+        full = _title(*owners, () if numbered else what)
+        yield _title(what, "diff"), f"{full}_diff", pair.difference
+        if not _axis(pair.quantity):
+            yield _title(what, "gap"), f"{full}_gap", call("abs", pair.difference)

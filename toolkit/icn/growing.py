@@ -1,0 +1,36 @@
+"""Adding terms around formulas that must stay as they are."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ..arrays import Floats
+from ..brain.lesson import Lesson
+from ..formula.tree import Formula, Number
+from ..seeding import seeded
+from .learner import MAX_SIZE, Clock, learn_decision
+from .material import Material
+
+
+class Growth(NamedTuple):
+    """What to add to each action's formula, and the new features that it reads."""
+
+    terms: dict[str, Formula]
+    features: dict[str, Formula]
+
+
+def grow(
+    lesson: Lesson, decision: str, offsets: Floats, frozen: Collection[str], extra_size: int
+) -> Growth:
+    """`offsets` holds the present scores: a row per logged action, a column per log row."""
+    labels = lesson.log.column(decision).labels
+    actions = [index for index, label in enumerate(labels) if label not in frozen]
+    if not actions or extra_size < 1:
+        return Growth({}, {})
+    material = Material(lesson)
+    clock = Clock(lambda done: lesson.progress(f"Growing {decision}", done))
+    with seeded(lesson.seed):
+        terms, _ = learn_decision(
+            material, decision, clock, min(extra_size, MAX_SIZE), offsets=offsets, actions=actions
+        )
+    terms = {action: formula for action, formula in terms.items() if formula != Number(0.0)}
+    return Growth(terms, material.used_features(terms.values()))
