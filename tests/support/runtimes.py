@@ -8,6 +8,7 @@ import tempfile
 import types
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -18,6 +19,14 @@ RUNTIMES = ("python", "csharp", *LUAS)
 
 # In a list of states, this starts a new episode.
 RESET = "reset"
+
+
+class Step(NamedTuple):
+    """In a list of states, one with the arguments that controls take. `allowed` is by decision."""
+
+    state: dict
+    random: float | None = None
+    allowed: dict | None = None
 
 
 def need(program, package):
@@ -71,25 +80,35 @@ def decisions(brain, runtime, states):
         lua, module = load_lua(npcsmith.export(brain, "lua"), runtime)
         npc = module.new()
 
-        def decide(state):
-            action = npc.decide(npc, lua.table_from(state))
+        def decide(state, *random, allowed=None):
+            if allowed is not None:
+                random += (lua.table_from(allowed, recursive=True),)
+            action = npc.decide(npc, lua.table_from(state), *random)
             return action if isinstance(action, str) else dict(action)
 
-        return _steps(states, decide, lambda: npc.reset(npc))
+        return _steps(brain, states, decide, lambda: npc.reset(npc))
     if runtime == "python":
         npc = load_python(npcsmith.export(brain, "python")).Brain()
     else:
         npc = brain.npc()
-    return _steps(states, npc.decide, npc.reset)
+    return _steps(brain, states, npc.decide, npc.reset)
 
 
-def _steps(states, decide, reset):
+def _as_step(state):
+    return state if isinstance(state, Step) else Step(state)
+
+
+def _steps(brain, states, decide, reset):
     actions = []
-    for state in states:
-        if state == RESET:
+    for step in map(_as_step, states):
+        if step.state == RESET:
             reset()
-        else:
-            actions.append(decide(state))
+            continue
+        more = {}
+        if step.allowed is not None:
+            sets = {name: dict.fromkeys(each, True) for name, each in step.allowed.items()}
+            more["allowed"] = sets if len(brain.decisions) > 1 else sets.popitem()[1]
+        actions.append(decide(step.state, *[step.random] * (step.random is not None), **more))
     return actions
 
 
@@ -130,6 +149,7 @@ public static class Cells
 
 _CSHARP_MAIN = """
 using System;
+using System.Globalization;
 using System.Linq;
 
 public static class Driver
@@ -149,7 +169,15 @@ public static class Driver
             }
             var arguments = decide.GetParameters().Select(p => p.DefaultValue).ToArray();
             var state = decide.GetParameters()[0].ParameterType;
-            arguments[0] = Cells.Read(state.GetElementType() ?? state, line.Split(' '));
+            var parts = line.Split('|');
+            arguments[0] = Cells.Read(state.GetElementType() ?? state, parts[0].Split(' '));
+            for (var i = 1; i < parts.Length; i++)
+            {
+                if (decide.GetParameters()[i].ParameterType == typeof(double))
+                    arguments[i] = double.Parse(parts[i], CultureInfo.InvariantCulture);
+                else if (parts[i] != "")
+                    arguments[i] = parts[i].Select(digit => digit == '1').ToArray();
+            }
             var result = decide.Invoke(npc, arguments);
             var actions = result is Enum ? new[] { result }
                 : result.GetType().GetFields().Select(f => f.GetValue(result));
@@ -160,8 +188,17 @@ public static class Driver
 """
 
 
+def _csharp_line(brain, step):
+    parts = [csharp_cells(brain, step.state), *[repr(step.random)] * (step.random is not None)]
+    if step.allowed is not None:
+        for name in (name for name, controls in brain.controls.items() if controls.mask):
+            actions = brain.decisions[name] if name in step.allowed else ()
+            parts.append("".join(str(int(each in step.allowed[name])) for each in actions))
+    return "|".join(parts)
+
+
 def _csharp_decisions(brain, states):
-    lines = [RESET if state == RESET else csharp_cells(brain, state) for state in states]
+    lines = [RESET if state == RESET else _csharp_line(brain, _as_step(state)) for state in states]
     source = npcsmith.export(brain, "csharp")
     printed = run_csharp(source, CSHARP_READER, _CSHARP_MAIN, stdin="\n".join(lines) + "\n")
     rows = [map(int, line.split()) for line in printed.splitlines()]

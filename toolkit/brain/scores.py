@@ -1,19 +1,29 @@
 """A brain that scores every action with a formula and takes the highest."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from ..errors import OptionError, suggest
 from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, reads, size
 from ..logs.log import Log
+from .controls import STIR, Chooser, Controls, best
+from .controls_file import idle_controls
 from .model import Brain, Npc, conditions_among, reached
 from .replay import Carried, replay
+from .source import Problem
+
+__all__ = ["ScoreBrain", "ScoreNpc", "best"]
+
+# The caller's random number travels with the inputs, under a name that no brain file can hold.
+_RANDOM = "\ud800"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,12 +32,14 @@ class ScoreBrain(Brain):
 
     Each name in `memory` starts an episode at 0. After every decision all of them take their
     formula's value at once; those formulas may also read the actions that were just chosen.
+    `controls` holds the decisions that do more than take the highest score.
     """
 
     kind = "scores"
 
     scores: Mapping[str, Mapping[str, Formula]]
     memory: Mapping[str, Formula] = field(default_factory=dict)
+    controls: Mapping[str, Controls] = field(default_factory=dict)
 
     @property
     def decisions(self) -> dict[str, tuple[str, ...]]:
@@ -35,7 +47,15 @@ class ScoreBrain(Brain):
 
     def reads(self) -> list[str]:
         formulas = [each for scores in self.scores.values() for each in scores.values()]
+        formulas += [each for controls in self.controls.values() for each in controls.formulas]
         return [name for each in (*formulas, *self.memory.values()) for name in reads(each)]
+
+    def cautions(self) -> list[Problem]:
+        return [each for item in self.controls.items() for each in idle_controls(*item)]
+
+    @property
+    def needs_random(self) -> bool:
+        return any(each.temperature for each in self.controls.values())
 
     def size_of(self, decision: str) -> int:
         """One decision's size, with the features that it needs."""
@@ -55,34 +75,57 @@ class ScoreBrain(Brain):
 
     def at_start(self) -> dict[str, float]:
         """What an NPC carries into the first step of an episode."""
-        return dict.fromkeys(self.memory, 0.0)
+        start = dict.fromkeys(self.memory, 0.0)
+        for chooser in self._choosers.values():
+            start |= chooser.at_start()
+        return start
 
-    def step(self, inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
+    def step(
+        self, inputs: Values, carried: Carried, rows: int, masks: Mapping[str, Bools] | None = None
+    ) -> tuple[dict[str, Ints], Carried]:
         """One decision for each of several NPCs: their choices, and what they carry on."""
         values = self.with_features({**inputs, **carried}, rows)
-        choices = {name: best(self.rate(name, values, rows)) for name in self.scores}
+        random = np.asarray(inputs.get(_RANDOM, 0.0))
+        choices: dict[str, Ints] = {}
+        handed: Carried = {}
+        for name in self.scores:
+            scores = self.rate(name, values, rows)
+            if name not in self.controls:
+                choices[name] = best(scores)
+                continue
+            mask = (masks or {}).get(name)
+            choices[name], kept = self._choosers[name].choose(scores, values, carried, random, mask)
+            handed |= kept
+            if self.controls[name].temperature:
+                random = random * STIR % 1.0
         chosen = {name: Words(choices[name], names) for name, names in self.decisions.items()}
         after = {**chosen, **values}
-        return choices, {name: evaluate(each, after, rows) for name, each in self.memory.items()}
+        return choices, handed | {n: evaluate(each, after, rows) for n, each in self.memory.items()}
 
     def choose(self, log: Log) -> dict[str, Ints]:
-        return replay(self.step, self.input_values(log), self.at_start(), log.starts)[0]
+        return self._replay(log)[0]
 
     def values(self, log: Log) -> dict[str, Floats | Words]:
         """Every used input, memory and feature on each row, as the NPC sees it."""
         inputs = self.input_values(log)
         if self.memory:
-            carried = replay(self.step, inputs, self.at_start(), log.starts)[1]
+            carried = self._replay(log)[1]
             inputs |= {name: carried[name] for name in self.memory}
         return self.with_features(inputs, len(log))
 
-    def npc(self) -> Npc:
+    def npc(self) -> "ScoreNpc":
         return ScoreNpc(self)
 
+    @cached_property
+    def _choosers(self) -> dict[str, Chooser]:
+        return {n: Chooser(n, self.decisions[n], each) for n, each in self.controls.items()}
 
-def best(scores: Floats) -> Ints:
-    """The highest score's index. A tie goes to the first, and an overflowed score never wins."""
-    return np.asarray(np.fmax(scores, -np.inf).argmax(axis=0))
+    def _replay(self, log: Log) -> tuple[dict[str, Ints], Carried]:
+        inputs = self.input_values(log)
+        if self.needs_random:
+            # A log holds no random numbers, so every run on it takes the same fixed series.
+            inputs[_RANDOM] = np.fromiter(iter(Random(0).random, None), float, len(log))
+        return replay(self.step, inputs, self.at_start(), log.starts)
 
 
 class ScoreNpc(Npc):
@@ -94,6 +137,41 @@ class ScoreNpc(Npc):
         start = self._brain.at_start()
         self._carried: Carried = {name: np.full(1, value) for name, value in start.items()}
 
-    def decide(self, state: Mapping[str, Any]) -> str | dict[str, str]:
-        choices, self._carried = self._brain.step(self._brain.state_values(state), self._carried, 1)
-        return self._brain.spelt({name: int(rows[0]) for name, rows in choices.items()})
+    def decide(
+        self,
+        state: Mapping[str, Any],
+        random: float | None = None,
+        *,
+        allowed: Collection[str] | Mapping[str, Collection[str]] | None = None,
+    ) -> str | dict[str, str]:
+        """`random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names
+        the actions that the game allows now; with several decisions, those of each, by name."""
+        brain = self._brain
+        inputs = brain.state_values(state)
+        if brain.needs_random:
+            if random is None or not 0 <= random <= 1:
+                raise OptionError(
+                    'This brain has select = "weighted", so it needs a random number from 0 to 1: '
+                    "call decide(state, random.random())."
+                )
+            inputs[_RANDOM] = np.full(1, float(random))
+        masks = None if allowed is None else self._masks(allowed)
+        choices, self._carried = brain.step(inputs, self._carried, 1, masks)
+        return brain.spelt({name: int(rows[0]) for name, rows in choices.items()})
+
+    def _masks(self, allowed: Any) -> dict[str, Bools]:
+        decisions = self._brain.decisions
+        by_name = allowed if len(decisions) > 1 else dict.fromkeys(decisions, allowed)
+        if not isinstance(by_name, Mapping) or any(isinstance(a, str) for a in by_name.values()):
+            raise OptionError(
+                "`allowed` is a set of actions, or with several decisions a dict of such sets."
+            )
+        for name in by_name:
+            if name not in decisions:
+                raise OptionError(f"`{name}` is not a decision. {suggest(name, decisions)}")
+            if not self._brain.controls.get(name, Controls()).mask:
+                raise OptionError(f"`allowed` needs mask = true under [controls.{name}].")
+        return {
+            name: np.array([action in actions for action in decisions[name]])
+            for name, actions in by_name.items()
+        }

@@ -1,13 +1,14 @@
-"""The sections of a brain file that hold scores and memory."""
+"""The sections of a brain file that hold scores, memory and controls."""
 
 from ..formula.functions import FUNCTIONS
 from ..formula.tree import Call, walk
+from .controls_file import control_lines, read_controls
 from .reader import Reader
 from .scores import ScoreBrain
 from .shared_parts import read_shared, scope_of
 from .toml_text import formula_entry, key_text
 
-KEYS = ("memory", "scores")
+KEYS = ("memory", "scores", "controls")
 
 
 def read(reader: Reader) -> ScoreBrain:
@@ -32,7 +33,8 @@ def read(reader: Reader) -> ScoreBrain:
             reader.complain(("memory", name), f"`{name}` is taken already. Rename this one.")
     after = {**{decision: tuple(actions) for decision, actions in scores.items()}, **scope}
     memory = {name: reader.formula(("memory", name), after) for name in remembered}
-    return ScoreBrain(**shared, scores=scores, memory=memory)
+    controls = read_controls(reader, scores, scope)
+    return ScoreBrain(**shared, scores=scores, memory=memory, controls=controls)
 
 
 def write(brain: ScoreBrain) -> list[str]:
@@ -48,6 +50,9 @@ def write(brain: ScoreBrain) -> list[str]:
     for decision, scores in brain.scores.items():
         lines += [f"[scores.{key_text(decision)}]"]
         lines += [*(formula_entry(action, formula) for action, formula in scores.items()), ""]
+    for decision, controls in brain.controls.items():
+        lines += [f"[controls.{key_text(decision)}]"]
+        lines += [*control_lines(controls, brain.scores[decision]), ""]
     return [*lines, *_legend(brain)]
 
 
@@ -64,4 +69,7 @@ def _legend(brain: ScoreBrain) -> list[str]:
         "# Text goes in 'quotes'; a name with spaces or signs goes in `backticks`.",
         *(f"#   {calls[name]:{width}}  {FUNCTIONS[name].meaning}" for name in shown),
         f"# Also: {', '.join(name for name in FUNCTIONS if name not in shown)}.",
+        f"# Under [controls.{key_text(next(iter(brain.scores)))}] you may set, for any ACTION:",
+        '#   margin = 0.5, hold = 3, cooldown.ACTION = 10, select = "weighted", mask = true,',
+        '#   when.ACTION = "formula", urgent.ACTION = "formula", fallback = "ACTION"',
     ]

@@ -50,6 +50,8 @@ class Function:
     reads_state: bool
     parameters: tuple[str, ...] = ()
     meaning: str = ""
+    # What the identifier was made from, where that is more than `name`.
+    title: str = ""
 
 
 class Program:

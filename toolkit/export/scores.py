@@ -1,11 +1,12 @@
 """Exporting a brain that scores its actions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..brain.scores import ScoreBrain
 from ..errors import OptionError
+from .controls import Choosing, Uses, choosing, reserved_names, without_idle_controls
 from .program import Enum, Function, Program
 from .targets import TARGETS
 
@@ -19,6 +20,12 @@ class Decision:
     enum: Enum
     chosen: str
     actions: list[Function]
+    controls: Choosing | None
+
+    @property
+    def functions(self) -> list[Function]:
+        conditions = [*self.controls.when, *self.controls.urgent] if self.controls else []
+        return [*self.actions, *conditions]
 
 
 def render(brain: ScoreBrain, to: str, teachable: bool) -> str:
@@ -40,6 +47,8 @@ def prepare(
             f"--to {to} is for transition tables, and this brain has formulas. "
             f"Choose from {', '.join(TARGETS)}."
         )
+    brain = without_idle_controls(brain)
+    reserved = [*reserved, *reserved_names(brain)]
     program = Program(brain, TARGETS[to], reserved, brain.memory)
     decisions = [_decision(program, brain, name) for name in brain.scores]
     program.references |= {decision.name: decision.chosen for decision in decisions}
@@ -47,7 +56,8 @@ def prepare(
         program.function(name, program.memory[name], formula, name in brain.conditions)
         for name, formula in brain.memory.items()
     ]
-    return program, {"decisions": decisions, "memory": memory}
+    uses = Uses.of(list(brain.controls.values()))
+    return program, {"decisions": decisions, "memory": memory, "uses": uses}
 
 
 def _decision(program: Program, brain: ScoreBrain, name: str) -> Decision:
@@ -55,11 +65,13 @@ def _decision(program: Program, brain: ScoreBrain, name: str) -> Decision:
     actions = []
     for action, formula in brain.scores[name].items():
         title = f"{name} {action}" if program.several else action
-        actions.append(program.function(action, program.functions.claim(title, "action"), formula))
+        function = program.function(action, program.functions.claim(title, "action"), formula)
+        actions.append(replace(function, title=title))
     if not program.several:
         chosen = "action"
     elif target.text_is_enum:
         chosen = f"actions.{field}"
     else:
         chosen = f"actions[{target.string(name)}]"
-    return Decision(name, field, program.action_enums[name], chosen, actions)
+    controls = choosing(program, brain, name) if name in brain.controls else None
+    return Decision(name, field, program.action_enums[name], chosen, actions, controls)

@@ -1,0 +1,61 @@
+"""Brains with controls, and steps to run them on."""
+
+from npcsmith.brain.controls import Controls
+from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.brain.scores import ScoreBrain
+from npcsmith.formula.parser import parse
+from npcsmith.formula.tree import Name, Text, call
+
+from .runtimes import RESET, Step
+from .samples import INPUTS, random_formula, random_state
+
+ACTIONS = ("punch", "end", "2nd gear", "random")
+WORDS = ("when", "mask", "margin", "hold", "cooldown", "urgent", "temperature", "fallback")
+
+
+def random_controls(rng, words):
+    def some():
+        return rng.sample(ACTIONS, rng.randint(1, len(ACTIONS)))
+
+    every = {
+        "when": {action: random_formula(rng, 1) for action in some()},
+        "mask": True,
+        "margin": rng.choice([0.25, 1.0, 3.0]),
+        "hold": {action: rng.randint(2, 4) for action in some()},
+        "cooldown": {action: rng.randint(1, 5) for action in some()},
+        "urgent": {action: random_formula(rng, 1) for action in some()},
+        "temperature": rng.choice([0.01, 1.0, 5.0]),
+        "fallback": rng.choice(ACTIONS),
+    }
+    return Controls(**{word: every[word] for word in words})
+
+
+def random_score(rng):
+    """Many of them tie, and a few overflow to infinity or NaN."""
+    huge = "*".join(["hp"] * 200)
+    plain = ["0", "1", "angry", "2*(hp > 50)", "gap/4", "-gap/4", "hp/30", "again", f"{huge}*gap"]
+    return parse(rng.choice(plain)) if rng.random() < 0.8 else random_formula(rng, 2)
+
+
+def controlled_brain(rng, words_by_decision):
+    """A brain, as read from its file, with these kinds of control on each decision."""
+    first = next(iter(words_by_decision))
+    brain = ScoreBrain(
+        name="npc",
+        inputs=INPUTS,
+        memory={"again": call("==", Name(first), Text(ACTIONS[0]))},
+        scores={name: {a: random_score(rng) for a in ACTIONS} for name in words_by_decision},
+        controls={name: random_controls(rng, words) for name, words in words_by_decision.items()},
+    )
+    return parse_brain(brain_text(brain))
+
+
+def random_steps(rng, brain, count):
+    masked = [name for name, controls in brain.controls.items() if controls.mask]
+    steps = []
+    for _ in range(count):
+        allowed = {n: rng.sample(ACTIONS, rng.randint(0, 4)) for n in masked if rng.random() < 0.5}
+        random = rng.choice([0.0, 1.0, *[rng.random()] * 20]) if brain.needs_random else None
+        steps += [RESET] * (rng.random() < 0.04)
+        steps.append(Step(random_state(rng), random, allowed or None))
+    return steps

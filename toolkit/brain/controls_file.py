@@ -1,0 +1,152 @@
+"""The [controls] sections of a brain file."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from ..errors import suggest
+from ..formula.checking import Scope
+from ..formula.printing import formula_text, number_text
+from ..formula.tree import Formula, Number
+from .controls import Controls
+from .reader import Reader
+from .source import Key, Problem
+from .toml_text import key_text, string_text
+
+KEYS = (
+    *("when", "mask", "margin", "hold", "cooldown", "urgent"),
+    *("select", "temperature", "fallback"),
+)
+MAX_STEPS = 1_000_000_000
+_SELECTIONS = ("highest", "weighted")
+
+
+def read_controls(
+    reader: Reader, decisions: Mapping[str, Collection[str]], scope: Scope
+) -> dict[str, Controls]:
+    """The controls of each decision that has any."""
+    found = {}
+    for name in reader.table(("controls",)):
+        key = ("controls", name)
+        if name in decisions and isinstance(reader.raw(key), dict):
+            found[name] = _controls(reader, key, decisions[name], scope)
+        elif name in KEYS or name in decisions:
+            heading = f"[controls.{key_text(next(iter(decisions), 'action'))}]"
+            reader.complain(key, f"Name the action column in the heading, as in {heading}.")
+        else:
+            reader.complain(key, f"There are no scores for `{name}`. {suggest(name, decisions)}")
+    return {name: found[name] for name in decisions if found.get(name, Controls()) != Controls()}
+
+
+def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) -> Controls:
+    reader.table(key, KEYS)
+    margin = reader.number((*key, "margin")) or 0.0
+    if margin < 0:
+        reader.complain((*key, "margin"), "`margin` must be 0 or more.")
+    fallback = reader.get((*key, "fallback"), str)
+    if fallback is not None:
+        _is_action(reader, (*key, "fallback"), fallback, actions)
+    if isinstance(reader.raw((*key, "hold")), dict):
+        hold = {a: _steps(reader, at) for a, at in _per_action(reader, (*key, "hold"), actions)}
+    else:
+        hold = dict.fromkeys(actions, _steps(reader, (*key, "hold")))
+    cooldown = {a: _steps(reader, at) for a, at in _per_action(reader, (*key, "cooldown"), actions)}
+    when, urgent = (
+        {a: _condition(reader, at, scope) for a, at in _per_action(reader, (*key, word), actions)}
+        for word in ("when", "urgent")
+    )
+    return Controls(
+        when=when,
+        mask=reader.get((*key, "mask"), bool) or False,
+        margin=margin,
+        hold={action: steps for action, steps in hold.items() if steps > 1},
+        cooldown={action: steps for action, steps in cooldown.items() if steps},
+        urgent=urgent,
+        temperature=_temperature(reader, key),
+        fallback=fallback,
+    )
+
+
+def _per_action(reader: Reader, key: Key, actions: Collection[str]) -> Iterator[tuple[str, Key]]:
+    table = reader.raw(key)
+    if table is not None and not isinstance(table, dict):
+        example = f"{key[-1]}.{key_text(next(iter(actions), 'punch'))} = ..."
+        reader.complain(key, f"Name the action that `{key[-1]}` is for, as in {example}")
+        return
+    for action in table or ():
+        if _is_action(reader, (*key, action), action, actions):
+            yield action, (*key, action)
+
+
+def _is_action(reader: Reader, key: Key, name: str, actions: Collection[str]) -> bool:
+    if name not in actions:
+        reader.complain(key, f"`{name}` is not an action of `{key[1]}`. {suggest(name, actions)}")
+    return name in actions
+
+
+def _steps(reader: Reader, key: Key) -> int:
+    steps = reader.raw(key)
+    if steps is None or (type(steps) is int and 0 <= steps <= MAX_STEPS):
+        return steps or 0
+    reader.complain(
+        key, f"`{key[2]}` counts decisions, not seconds. Give a whole number, 0 to {MAX_STEPS:,}."
+    )
+    return 0
+
+
+def _condition(reader: Reader, key: Key, scope: Scope) -> Formula:
+    stated = reader.raw(key)
+    return Number(float(stated)) if isinstance(stated, bool) else reader.formula(key, scope)
+
+
+def _temperature(reader: Reader, key: Key) -> float:
+    select = reader.get((*key, "select"), str)
+    temperature = reader.number((*key, "temperature"))
+    if select is not None and select not in _SELECTIONS:
+        advice = suggest(select, _SELECTIONS)
+        reader.complain((*key, "select"), f"`{select}` is not a way to select. {advice}")
+    elif temperature is not None and temperature <= 0:
+        advice = 'For the top score every time, write select = "highest".'
+        reader.complain((*key, "temperature"), f"`temperature` must be above 0. {advice}")
+    elif temperature is not None and reader.raw((*key, "select")) is None:
+        advice = 'Add select = "weighted", or remove it.'
+        reader.complain((*key, "temperature"), f"`temperature` does nothing alone. {advice}")
+    return (temperature or 1.0) if select == "weighted" else 0.0
+
+
+def idle_controls(decision: str, controls: Controls) -> Iterator[Problem]:
+    """Warnings about controls that cannot have any effect."""
+    live = controls.without_idle()
+    if live.urgent != controls.urgent:
+        yield Problem(
+            ("controls", decision, "urgent"),
+            "`urgent` does nothing here: it breaks into a hold, a margin or weighted selection, "
+            "and there is none. To force an action, raise its score.",
+        )
+    if live.fallback != controls.fallback:
+        yield Problem(
+            ("controls", decision, "fallback"),
+            "`fallback` is never used: no `when`, `mask` or `cooldown` rules an action out.",
+        )
+
+
+def control_lines(controls: Controls, actions: Collection[str]) -> list[str]:
+    """The lines under one decision's heading."""
+    lines = []
+    if controls.temperature:
+        lines += ['select = "weighted"', f"temperature = {number_text(controls.temperature)}"]
+    if controls.margin:
+        lines.append(f"margin = {number_text(controls.margin)}")
+    holds = {controls.hold.get(action, 1) for action in actions}
+    if controls.hold and len(holds) == 1:
+        lines.append(f"hold = {holds.pop()}")
+        controls = replace(controls, hold={})
+    for word, steps in (("hold", controls.hold), ("cooldown", controls.cooldown)):
+        lines += [f"{word}.{key_text(action)} = {count}" for action, count in steps.items()]
+    for word, conditions in (("when", controls.when), ("urgent", controls.urgent)):
+        for action, condition in conditions.items():
+            lines.append(f"{word}.{key_text(action)} = {string_text(formula_text(condition))}")
+    if controls.mask:
+        lines.append("mask = true")
+    if controls.fallback is not None:
+        lines.append(f"fallback = {string_text(controls.fallback)}")
+    return lines
