@@ -32,8 +32,7 @@ def random_controls(rng, words):
 
 def random_score(rng):
     """Many of them tie, and a few overflow to infinity or NaN."""
-    huge = "*".join(["hp"] * 200)
-    plain = ["0", "1", "angry", "2*(hp > 50)", "gap/4", "-gap/4", "hp/30", "again", f"{huge}*gap"]
+    plain = ["0", "1", "angry", "2*(hp > 50)", "gap/4", "-gap/4", "hp/30", "again", "huge*gap"]
     return parse(rng.choice(plain)) if rng.random() < 0.8 else random_formula(rng, 2)
 
 
@@ -43,6 +42,7 @@ def controlled_brain(rng, words_by_decision):
     brain = ScoreBrain(
         name="npc",
         inputs=INPUTS,
+        features={"big": parse("1e30*1e30*hp"), "huge": parse("big*big*big*big*big")},
         memory={"again": call("==", Name(first), Text(ACTIONS[0]))},
         scores={name: {a: random_score(rng) for a in ACTIONS} for name in words_by_decision},
         controls={name: random_controls(rng, words) for name, words in words_by_decision.items()},

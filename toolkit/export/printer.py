@@ -7,7 +7,18 @@ from ..formula.evaluation import evaluate
 from ..formula.functions import TINY
 from ..formula.layout import Line, lines
 from ..formula.printing import Binding, Printed, Printer, applied, number_text
-from ..formula.tree import Call, Formula, Name, Number, Text, call, reads, rewrite
+from ..formula.tree import (
+    COMPARISONS,
+    Call,
+    Formula,
+    Name,
+    Number,
+    Text,
+    call,
+    is_call,
+    reads,
+    rewrite,
+)
 from .targets import Target
 
 
@@ -63,6 +74,10 @@ class CodePrinter(Printer):
         return self.target.spellings.get(sign, sign)
 
     def denial(self, condition: Formula) -> Printed:
+        if not is_condition(condition, self.conditions):
+            return self.comparison("==", condition, Number(0.0))
+        if is_call(condition, *COMPARISONS):
+            self.helpers.add("denied_comparison")
         word = self.target.spellings.get("not", "not ")
         return [word, *self.condition(condition, Binding.ATOM)], Binding.NOT
 
@@ -94,10 +109,14 @@ class CodePrinter(Printer):
 
 
 def _plain(formula: Formula) -> Formula:
-    """Without pins, and without constants in `and` and `or`, which C# warns about."""
+    """Without pins, and without what compilers and linters warn about."""
     match formula:
-        case Call("pin", (inner,)):
+        case Call("pin", (inner,)) | Call("neg", (Call("neg", (inner,)),)):
             return inner
+        case Call("neg", (Number(value),)):
+            return Number(-value)
+        case Call("not", (Call("==" | "!=" as sign, args),)):
+            return Call("!=" if sign == "==" else "==", args)
         case Call("and" | "or" as word, args) if not all(map(reads, args)):
             settles = word == "or"
             if any(bool(evaluate(arg, {}, 1)[0]) == settles for arg in args if not reads(arg)):

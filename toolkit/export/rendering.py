@@ -27,7 +27,9 @@ def render_template(target: Target, template: str, **context: Any) -> str:
     environment.filters.update(string=target.string, key=target.key, literal=literal)
     environment.tests.update(enclosed=_is_enclosed)
     environment.globals.update(target=target, aside=aside)
-    return environment.get_template(f"{target.name}/{template}.j2").render(context)
+    source = environment.get_template(f"{target.name}/{template}.j2").render(context)
+    # Whether a Python file needs `math` is known only once all of it is written.
+    return source if re.search(r"\bmath\.", source) else source.replace("\nimport math\n", "\n", 1)
 
 
 def _is_enclosed(body: list[str]) -> bool:

@@ -1,0 +1,83 @@
+"""Exports pass the linters that a game's own code would have to pass.
+
+C# is compiled with warnings as errors wherever a test runs it.
+"""
+
+import random
+import subprocess
+import sys
+
+import pytest
+
+import npcsmith
+from npcsmith.brain.file import parse_brain
+from support.controls import WORDS, controlled_brain
+from support.runtimes import need, run_csharp
+
+PLAIN = """format = 1
+name = "npc"
+[inputs]
+hp = { min = 0, max = 100 }
+angry = { type = "bool" }
+stance = { values = ["air", "stand"] }
+[scores.action]
+wait = "0"
+"""
+BODIES = [
+    "",
+    "jump = \"stance == 'air'\"",
+    'flee = "fall(hp, 10, 40) - 2*angry + hp/(hp + 1) + max(angry, 0.5, hp < 3)"',
+    '[memory]\nsteps = "1"',
+]
+
+
+@pytest.fixture(scope="module")
+def brains():
+    rng = random.Random(0)
+    kinds = [WORDS, *([word] for word in WORDS), *(rng.sample(WORDS, 3) for _ in range(8))]
+    return [
+        *(parse_brain(PLAIN + body) for body in BODIES),
+        *(controlled_brain(rng, {"action": words}) for words in kinds),
+        *(controlled_brain(rng, {"move": a, "aim": ["hold"], "say": []}) for a in kinds[:9]),
+    ]
+
+
+def assert_passes(*command, folder):
+    done = subprocess.run([*command, "."], cwd=folder, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def export_all(brains, to, suffix, folder):
+    for index, brain in enumerate(brains):
+        npcsmith.export(brain, to, folder / f"npc{index}{suffix}")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ruff check --isolated --target-version py39 --select ARG,B,E4,E7,E9,F,I,UP,W",
+        "mypy --strict",
+    ],
+)
+def test_python(brains, tmp_path, command):
+    pytest.importorskip(command.split()[0])
+    export_all(brains, "python", ".py", tmp_path)
+    assert_passes(sys.executable, "-m", *command.split(), folder=tmp_path)
+
+
+def test_lua(brains, tmp_path):
+    export_all(brains, "lua", ".lua", tmp_path)
+    assert_passes(need("luacheck", "lua-check"), "--std", "min", "-q", folder=tmp_path)
+
+
+def test_csharp(brains):
+    sources = (npcsmith.export(brain, "csharp") for brain in brains)
+    spaces = [f"namespace N{index} {{\n{source}}}" for index, source in enumerate(sources)]
+    main = 'class Program { static void Main() => System.Console.Write("ran"); }'
+    assert run_csharp(*spaces, main) == "ran"
+
+
+def test_a_plain_export_has_no_word_of_controls():
+    for to in ("python", "csharp", "lua"):
+        source = npcsmith.export(parse_brain(PLAIN + BODIES[2]), to).lower()
+        assert not [word for word in ("chooser", "allowed", "random") if word in source]

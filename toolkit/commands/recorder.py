@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import click
+
+from ..errors import OptionError
+from ..export import SUFFIXES
+from .options import FILE, refuse_to_overwrite, split_names
+from .output import warn
+
+
+@click.command()
+@click.argument("brain_path", metavar="[BRAIN]", type=FILE, required=False)
+@click.option("--to", type=click.Choice(["python", "csharp", "lua"]), required=True)
+@click.option(
+    "--columns",
+    metavar="A,B:bool,C:text",
+    callback=split_names,
+    help="The state to record, if there is no brain yet. A column is a number unless marked.",
+)
+@click.option(
+    "--action",
+    metavar="COL",
+    multiple=True,
+    help="With --columns: the player's choice, as text unless marked.  [default: action]",
+)
+@click.option("-o", "--output", type=FILE, help="The file to write.  [default: stdout]")
+def recorder(
+    brain_path: Path | None,
+    to: str,
+    columns: tuple[str, ...] | None,
+    action: tuple[str, ...],
+    output: Path | None,
+) -> None:
+    """Write a logger for your game, from a list of columns or a brain."""
+    from ..brain.file import load
+    from ..export.recorder import layout_from, layout_of, render
+    from ..files import write_text
+
+    if output is not None and output.suffix.lower() in (".toml", ".csv"):
+        raise OptionError(f"-o {output} is where the code goes. End the name in {SUFFIXES[to]}.")
+    if brain_path is None and columns is not None:
+        layout = layout_from(columns, action or ["action"])
+    elif brain_path is not None and columns is None and not action:
+        if output is not None:
+            refuse_to_overwrite(output, [brain_path])
+        brain = load(brain_path)
+        layout = layout_of(brain)
+        if brain.recording.lag or brain.recording.columns:
+            warn(
+                "The recorder's logs have a header and need no lag. Before you check them, "
+                f"remove `lag` and `columns` from [log] in {brain_path}."
+            )
+    else:
+        raise OptionError(
+            "Give either a brain file, or the columns, as in "
+            "--columns hp,distance,on_ground:bool,stance:text --action move."
+        )
+    text = render(layout, to)
+    if output is None:
+        click.echo(text, nl=False)
+    else:
+        write_text(output, text)
+        click.echo(f"Wrote {output}.")

@@ -1,0 +1,108 @@
+"""A small standalone logger for the user's game."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..brain.model import Brain
+from ..errors import OptionError, suggest
+from .names import Names, pascal_case, snake_case
+from .rendering import render_template
+from .targets import TARGETS
+
+# The most rows that a crash can lose.
+BUFFER_ROWS = 100
+
+_KINDS = ("number", "bool", "text")
+_CSHARP_KEYWORDS = """
+    abstract as base bool break byte case catch char checked class const continue decimal default
+    delegate do double else enum event explicit extern false finally fixed float for foreach goto
+    if implicit in int interface internal is lock long namespace new null object operator out
+    override params private protected public readonly ref return sbyte sealed short sizeof
+    stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe
+    ushort using virtual void volatile while
+"""
+# What the recorders' own methods read beside their arguments.
+_OWN = "cell self state observed rows episode table error len"
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """One column. `values` are the spellings that a brain knows."""
+
+    name: str
+    kind: str
+    values: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`state` is taken before the player acts, and `actions` after."""
+
+    name: str
+    state: Sequence[Recorded]
+    actions: Sequence[Recorded]
+    episode: str = "episode"
+
+
+def layout_of(brain: Brain) -> Layout:
+    how = brain.recording
+    actions = [Recorded(name, "text", values) for name, values in brain.decisions.items()]
+    actions += [Recorded(how.reward, "number")] if how.reward else []
+    state = [Recorded(name, each.kind, each.values) for name, each in brain.inputs.items()]
+    episode = how.episode or "episode"
+    while episode in (each.name for each in (*state, *actions)):
+        episode += "_"
+    return Layout(brain.name, state, actions, episode)
+
+
+def layout_from(columns: Sequence[str], actions: Sequence[str]) -> Layout:
+    """Each is NAME or NAME:KIND. An action may be listed among the columns too."""
+    chosen = [_column(text, "text") for text in actions]
+    taken = {each.name for each in chosen}
+    state = [_column(text, "number") for text in columns]
+    state = [each for each in state if each.name not in {"episode", *taken}]
+    names = ["episode", *(each.name for each in (*state, *chosen))]
+    for name in names:
+        if names.count(name) > 1:
+            raise OptionError(f"The log would have two columns called `{name}`. Rename one.")
+    if not state:
+        raise OptionError("--columns names no part of the state. List some, as in hp,distance.")
+    return Layout("play", state, chosen)
+
+
+def _column(text: str, kind: str) -> Recorded:
+    name = text
+    if ":" in text:
+        name, _, kind = (part.strip() for part in text.rpartition(":"))
+    if kind not in _KINDS:
+        raise OptionError(f"{text}: `{kind}` is not a type of column. {suggest(kind, _KINDS)}")
+    if not name:
+        raise OptionError("A column has no name. Write them as in hp,on_ground:bool,stance:text.")
+    return Recorded(name, kind)
+
+
+def render(layout: Layout, to: str) -> str:
+    target = TARGETS[to]
+    if to == "csharp":
+        scope = Names(_camel_case, False, f"{_CSHARP_KEYWORDS} {_OWN}".split())
+    else:
+        scope = target.names(_OWN.split())
+    columns = [*layout.actions, *layout.state]
+    arguments = {each.name: scope.claim(each.name, "value") for each in columns}
+    header = [layout.episode, *(each.name for each in (*layout.state, *layout.actions))]
+    return render_template(
+        target,
+        "recorder",
+        layout=layout,
+        header=header,
+        arguments=arguments,
+        acted=[arguments[each.name] for each in layout.actions],
+        prefix=Names(pascal_case, False, ()).claim(layout.name, "npc"),
+        stem=Names(snake_case, True, ()).claim(layout.name, "play"),
+        buffer_rows=BUFFER_ROWS,
+    )
+
+
+def _camel_case(parts: Iterable[str]) -> str:
+    name = pascal_case(parts)
+    return name[0].lower() + name[1:]
