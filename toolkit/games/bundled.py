@@ -5,6 +5,8 @@ from functools import partial
 
 from . import arena_players
 from .game import log_text, run
+from .garden_players import garden_log
+from .pet import pet_log
 
 
 def arena_log(player: str) -> str:
@@ -18,3 +20,5 @@ def arena_log(player: str) -> str:
 LOGS: dict[str, Callable[[], str]] = {
     f"arena_{player}": partial(arena_log, player) for player in arena_players.RULES.players
 }
+LOGS["pet"] = pet_log
+LOGS["garden_rabbit"] = garden_log

@@ -1,0 +1,195 @@
+"""A brain whose scores are the feedback that a small network predicts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import NpcsmithError
+from ..formula.evaluation import Values, Words, evaluate
+from ..formula.tree import Formula, Number, reads
+from ..logs.labels import match_actions
+from ..logs.log import HUGE, Log
+from .model import Figure, reached
+from .network_states import Changes, changed, formulas_in
+from .scores import ScoreBrain, best
+from .source import Problem
+
+if TYPE_CHECKING:
+    from .network_npc import NetworkNpc
+
+# Curiosity's bonus is whole at a score of 0, and gone this far from it.
+NEAR_ZERO = 0.1
+# What is left of a step's part in learning, each time it grows a step older.
+FADING = 0.8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Network:
+    """The [network] section.
+
+    `feedback` holds, for each action, its predicted part in the feedback now and at each later
+    step. `after` and `before` hold the inputs that each action changes. `senses` name what the
+    NPC learns from in the game.
+    """
+
+    full_reward: float = 1.0
+    mean_reward: float = 0.0
+    curiosity: float = 0.0
+    look_ahead: int = 0
+    learning_rate: float = 0.3
+    empathy: float = 5.0
+    senses: tuple[str, ...] = ()
+    whole: tuple[str, ...] = ()
+    feedback: Mapping[str, tuple[Formula, ...]] = field(default_factory=dict)
+    after: Mapping[str, Changes] = field(default_factory=dict)
+    before: Mapping[str, Changes] = field(default_factory=dict)
+
+    @property
+    def ages(self) -> int:
+        """The steps that one feedback is put down to: the present one and those remembered."""
+        return max([1, *map(len, self.feedback.values())])
+
+    def feedback_of(self, action: str) -> tuple[Formula, ...]:
+        written = self.feedback.get(action, ())
+        return written + (Number(0.0),) * (self.ages - len(written))
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkBrain(ScoreBrain):
+    """It makes one decision. `scores` are as written, and `rate` adds the `bonuses` to them."""
+
+    kind = "network"
+
+    network: Network = field(default_factory=Network)
+    # One NPC's lessons from the game: a weight for each age, action and sense, and a constant.
+    taught: Floats | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def decision(self) -> str:
+        return next(iter(self.scores))
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.decisions[self.decision]
+
+    def reads(self) -> list[str]:
+        tables = [*self.network.after.values(), *self.network.before.values()]
+        imagined = [name for each in tables for f in formulas_in(each) for name in reads(f)]
+        return [*super().reads(), *imagined]
+
+    @cached_property
+    def used(self) -> frozenset[str]:
+        network = self.network
+        felt = [name for each in network.feedback.values() for f in each for name in reads(f)]
+        tables = [*network.after.values(), *network.before.values()]
+        changing = [name for each in tables for name in each]
+        return frozenset(reached([*self.reads(), *felt, *changing, *network.senses], self.features))
+
+    def rate(self, decision: str, values: Values, rows: int) -> Floats:
+        return sum(self.bonuses(values, rows).values(), self.ratings(values, rows))
+
+    def ratings(self, values: Values, rows: int) -> Floats:
+        """A row of scores for each action, from the formulas alone."""
+        return super().rate(self.decision, values, rows)
+
+    def bonuses(self, values: Values, rows: int) -> dict[str, Floats]:
+        """What the settings add to each action's score, by name."""
+        found = {}
+        if self.network.look_ahead:
+            found["look-ahead"] = self._foresight(values, rows)
+        if self.taught is not None:
+            found["taught"] = self.taught.sum(axis=0) @ self.sensed(values, rows)
+        if self.network.curiosity:
+            scores = sum(found.values(), self.ratings(values, rows))
+            found["curiosity"] = self.network.curiosity * np.fmax(0, 1 - abs(scores) / NEAR_ZERO)
+        return found
+
+    def sensed(self, values: Values, rows: int) -> Floats:
+        """A row for each sense, and last a row of ones."""
+        return np.array([*(values[name] for name in self.network.senses), np.ones(rows)])
+
+    def imagine(
+        self, values: Values, actions: Ints, backward: bool = False
+    ) -> dict[str, Floats | Words]:
+        """Inputs and features a step after each row's action, or a step before it."""
+        tables = self.network.before if backward else self.network.after
+        inputs = {name: each for name, each in self.inputs.items() if name in self.used}
+        changes = [tables.get(action, {}) for action in self.actions]
+        moved = changed(inputs, self.network.whole, changes, values, actions)
+        return self.with_features(moved, len(actions))
+
+    def daydream(self, values: Values, first: Ints) -> Iterator[tuple[Values, Ints, Floats]]:
+        """Each imagined step after `first`: its values, its best action and that one's rating."""
+        actions = first
+        while True:
+            values = self.imagine(values, actions)
+            ratings = self.ratings(values, len(actions))
+            actions = best(ratings)
+            yield values, actions, ratings[actions, np.arange(len(actions))]
+
+    def _foresight(self, values: Values, rows: int) -> Floats:
+        ahead = np.zeros((len(self.actions), rows))
+        for action, total in enumerate(ahead):
+            steps = self.daydream(values, np.full(rows, action))
+            for _ in range(self.network.look_ahead):
+                total += next(steps)[2]
+        return ahead
+
+    def predicted_rewards(self, log: Log) -> Floats:
+        """Each row's reward, as predicted from its own step and the steps before it."""
+        values, rows = self.values(log), len(log)
+        logged = match_actions(log.column(self.decision), self.actions)
+        episodes, feedback = np.cumsum(log.starts), np.zeros(rows)
+        for index, action in enumerate(self.actions):
+            for age, formula in enumerate(self.network.feedback_of(action)[:rows]):
+                counts = (logged[: rows - age] == index) & (
+                    episodes[: rows - age] == episodes[age:]
+                )
+                feedback[age:] += np.where(counts, evaluate(formula, values, rows)[: rows - age], 0)
+        return np.clip(np.nan_to_num(feedback), -1, 1) * self.network.full_reward
+
+    def figures(self, log: Log) -> list[Figure]:
+        if self.recording.reward is None or self.recording.reward not in log.columns:
+            return []
+        rewards = rewards_in(log, self.recording.reward)
+        known = ~np.isnan(rewards)
+        if not known.any():
+            return []
+        error = float(np.abs(self.predicted_rewards(log) - rewards)[known].mean())
+        baseline = float(np.abs(self.network.mean_reward - rewards)[known].mean())
+        return [
+            Figure("reward_error", "Mean reward error", error, False),
+            Figure("mean_reward_error", "Always predicting the mean reward", baseline, False),
+        ]
+
+    def cautions(self) -> list[Problem]:
+        network = self.network
+        blind = [a for a in self.actions if network.look_ahead and a not in network.after]
+        return super().cautions() + [
+            Problem(
+                ("scores", self.decision, action),
+                f"Look-ahead imagines that `{action}` changes nothing. "
+                "If it does, give it a table under [network.after].",
+            )
+            for action in blind
+        ]
+
+    def npc(self) -> "NetworkNpc":
+        from .network_npc import NetworkNpc
+
+        return NetworkNpc(self)
+
+
+def rewards_in(log: Log, name: str) -> Floats:
+    """The reward column, with NaN for a gap or an infinity."""
+    column = log.column(name)
+    if column.kind == "text":
+        raise NpcsmithError(
+            f"{log.source}: `{name}` holds text such as '{column.labels[0]}', but a reward is a "
+            "number. Mend the log, or name another column as the reward."
+        )
+    return np.where(np.abs(column.values) <= HUGE, column.values, np.nan)

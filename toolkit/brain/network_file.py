@@ -1,0 +1,167 @@
+"""The [network] section of a brain file, which stands after ordinary scores."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from typing import Any
+
+from ..errors import suggest
+from ..formula.checking import Scope
+from ..formula.printing import number_text
+from ..formula.tree import Formula
+from . import scores_file
+from .network import NEAR_ZERO, Network, NetworkBrain
+from .network_states import Change, Changes
+from .reader import Reader
+from .scores import ScoreBrain
+from .shared_parts import scope_of
+from .source import Key
+from .toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
+
+KEYS = (*scores_file.KEYS, "network")
+MAX_LOOK_AHEAD = 20
+MAX_MEMORY = 20
+
+# Each setting's least and greatest value, and its comment.
+_SETTINGS = {
+    "curiosity": (0, 1e6, f"A bonus for scores within {NEAR_ZERO} of 0, to try what is unknown."),
+    "look_ahead": (0, MAX_LOOK_AHEAD, "Steps to imagine before choosing. Needs [network.after]."),
+    "learning_rate": (0, 1, "With --teachable: the share of a surprise that is learned at once."),
+    "empathy": (0, 1e30, "With --teachable: how far away feedback of 1 is felt by other NPCs."),
+    "full_reward": (1e-30, 1e30, "A reward of this size or more is feedback of 1."),
+    "mean_reward": (-1e30, 1e30, "The log's mean, which `check` compares the network with."),
+}
+
+
+def read(reader: Reader) -> NetworkBrain:
+    plain = scores_file.read(reader)
+    reader.table(("network",), [each.name for each in fields(Network)])
+    for extra in list(plain.scores)[1:]:
+        reader.complain(("scores", extra), "A network makes one decision. Give this its own brain.")
+    actions = next(iter(plain.decisions.values()), ())
+    scope = scope_of(plain.inputs, plain.features, plain.memory)
+    numbers = [name for name, each in plain.inputs.items() if each.kind == "number"]
+    network = Network(
+        **_settings(reader),
+        senses=_names(reader, "senses", [name for name in scope if scope[name] is None]),
+        whole=_names(reader, "whole", numbers),
+        feedback={a: _feedback(reader, a, scope) for a in _by_action(reader, "feedback", actions)},
+        after=_tables(reader, "after", plain, actions, scope),
+        before=_tables(reader, "before", plain, actions, scope),
+    )
+    if network.look_ahead and not network.after:
+        reader.complain(
+            ("network", "look_ahead"),
+            "This brain cannot imagine what an action leads to. "
+            "Set look_ahead = 0, or learn it again with --look-ahead.",
+        )
+    if plain.memory and (network.after or network.before):
+        reader.complain(
+            ("memory",),
+            "A network cannot imagine what it will remember. Pass this value in as an input, "
+            "or remove [network.after] and [network.before].",
+        )
+    parts = {each.name: getattr(plain, each.name) for each in fields(plain) if each.init}
+    return NetworkBrain(**parts, network=network)
+
+
+def _settings(reader: Reader) -> dict[str, Any]:
+    found = {}
+    for name, (low, high, _) in _SETTINGS.items():
+        key = ("network", name)
+        value = reader.get(key, int) if name == "look_ahead" else reader.number(key)
+        if value is not None and low <= value <= high:
+            found[name] = value
+        elif value is not None:
+            allowed = "above 0" if low > 0 else "0 or more" if high > 100 else f"from 0 to {high}"
+            reader.complain(key, f"`{name}` must be {allowed}.")
+    return found
+
+
+def _names(reader: Reader, word: str, allowed: Collection[str]) -> tuple[str, ...]:
+    names = reader.texts(("network", word)) or ()
+    for name in names:
+        if name not in allowed:
+            reader.complain(
+                ("network", word),
+                f"`{name}` is not a number of this brain. {suggest(name, allowed)}",
+            )
+    return names
+
+
+def _by_action(reader: Reader, word: str, actions: Collection[str]) -> list[str]:
+    table = reader.table(("network", word))
+    for name in table:
+        if name not in actions:
+            reader.complain(
+                ("network", word, name),
+                f"`{name}` has no score. Remove it here too, or mend it. {suggest(name, actions)}",
+            )
+    return [name for name in table if name in actions]
+
+
+def _feedback(reader: Reader, action: str, scope: Scope) -> tuple[Formula, ...]:
+    key = ("network", "feedback", action)
+    count = len(reader.get(key, list) or ())
+    if count > MAX_MEMORY + 1:
+        reader.complain(key, f"A network remembers at most {MAX_MEMORY} steps. Shorten the list.")
+        return ()
+    return tuple(reader.formula((*key, age), scope) for age in range(count))
+
+
+def _tables(
+    reader: Reader, word: str, brain: ScoreBrain, actions: Collection[str], scope: Scope
+) -> dict[str, Changes]:
+    def change(key: Key, name: str) -> Change:
+        values = brain.inputs[name].values
+        if not values:
+            return reader.formula(key, scope)
+        if not (table := reader.table(key, values)):
+            reader.complain(key, f"`{name}` is text. Give a formula for each of its values.")
+        return {value: reader.formula((*key, value), scope) for value in table}
+
+    tables: dict[str, Changes] = {}
+    for action in _by_action(reader, word, actions):
+        key = ("network", word, action)
+        names = [name for name in reader.table(key, brain.inputs) if name in brain.inputs]
+        tables[action] = {name: change((*key, name), name) for name in names}
+    return tables
+
+
+def write(brain: NetworkBrain) -> list[str]:
+    network = brain.network
+    lines = [*scores_file.write(brain), "", "[network]"]
+    for name, (_, _, comment) in _SETTINGS.items():
+        lines += [f"# {comment}", f"{name} = {number_text(getattr(network, name))}"]
+    lines += ["# With --teachable: what the NPC learns from in the game. Any input or feature."]
+    lines += _list("senses", network.senses)
+    if network.whole:
+        lines += ["# Inputs that are imagined as whole numbers.", *_list("whole", network.whole)]
+    lines += ["", "# Each action's part in the feedback now, then at each later step."]
+    lines += ["[network.feedback]"]
+    for action, formulas in network.feedback.items():
+        lines += [f"{key_text(action)} = [{', '.join(map(formula_value, formulas))}]"]
+    for word, tables in (("after", network.after), ("before", network.before)):
+        for index, (action, changes) in enumerate(tables.items()):
+            lines += [""]
+            if not index:
+                lines += [f"# The inputs a step {word} each action. The others stay as they are."]
+            lines += [f"[network.{word}.{key_text(action)}]", *_changes(changes)]
+    return lines
+
+
+def _list(word: str, names: tuple[str, ...]) -> list[str]:
+    line = f"{word} = {list_text(names)}"
+    if len(line) <= WIDTH:
+        return [line]
+    rows = [names[at : at + 5] for at in range(0, len(names), 5)]
+    return [f"{word} = [", *(f"    {', '.join(map(string_text, row))}," for row in rows), "]"]
+
+
+def _changes(changes: Changes) -> list[str]:
+    lines = []
+    for name, change in changes.items():
+        if isinstance(change, Mapping):
+            lines += [f"{key_text(name)}.{formula_entry(v, f)}" for v, f in change.items()]
+        else:
+            lines += [formula_entry(name, change)]
+    return lines

@@ -1,0 +1,67 @@
+"""The state that a network imagines on the other side of an action."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..formula.evaluation import Values, Words, evaluate, take
+from ..formula.tree import Formula
+from .inputs import Input
+from .scores import best
+
+# An input's new value. A text input has a formula for each value, and the highest wins.
+Change = Formula | Mapping[str, Formula]
+Changes = Mapping[str, Change]
+
+
+def formulas_in(changes: Changes) -> list[Formula]:
+    return [
+        formula
+        for change in changes.values()
+        for formula in (change.values() if isinstance(change, Mapping) else [change])
+    ]
+
+
+def changed(
+    inputs: Mapping[str, Input],
+    whole: Collection[str],
+    changes: Sequence[Changes],
+    values: Values,
+    actions: Ints,
+) -> dict[str, Floats | Words]:
+    """The inputs once each row's action has made its `changes`."""
+    result = {name: _copy(each, values[name]) for name, each in inputs.items()}
+    for action, table in enumerate(changes):
+        rows = np.flatnonzero(actions == action)
+        if not len(rows):
+            continue
+        theirs = take(values, rows)
+        for name, change in table.items():
+            column = result[name]
+            if isinstance(change, Mapping):
+                assert isinstance(column, Words)
+                winners = best(np.array([evaluate(f, theirs, len(rows)) for f in change.values()]))
+                column.codes[rows] = np.array([column.labels.index(v) for v in change])[winners]
+            else:
+                assert not isinstance(column, Words)
+                guess = evaluate(change, theirs, len(rows))
+                column[rows] = settled(inputs[name], name in whole, guess)
+    return result
+
+
+def settled(each: Input, whole: bool, guess: Floats) -> Floats:
+    """A guess as a value that the input can have."""
+    if each.kind == "bool":
+        return (guess > 0.5).astype(float)
+    guess = np.fmin(np.fmax(guess, each.min), each.max)
+    return np.floor(guess + 0.5) if whole else guess
+
+
+def _copy(each: Input, column: Floats | Words) -> Floats | Words:
+    """Text is renumbered so that the input's own values come first, whatever the log held."""
+    if not isinstance(column, Words):
+        return column.copy()
+    labels = dict.fromkeys((*each.values, *column.labels))
+    places = {label: place for place, label in enumerate(labels)}
+    return Words(np.array([places[label] for label in column.labels])[column.codes], tuple(labels))

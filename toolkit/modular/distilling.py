@@ -1,0 +1,40 @@
+"""`--distill`: short formulas that choose as the network does."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..brain.lesson import Learned
+from ..brain.scores import ScoreBrain
+from ..formula.tree import Number
+from ..icn.learner import learn
+from ..logs.holdout import hold_out
+from ..logs.log import Column
+from .workshop import Workshop
+
+
+def distilled(learned: Learned, workshop: Workshop) -> Learned:
+    lesson = workshop.lesson
+    network, decision = learned.brain, lesson.actions[0]
+    actions, choices = network.decisions[decision], network.choose(lesson.log)[decision]
+    names = np.array(actions)[choices]
+    columns = {**lesson.log.columns, decision: Column.of(decision, names)}
+    log = replace(lesson.log, columns=columns)
+    train, held = hold_out(log, [decision], 0.2, lesson.seed)
+    if len(columns[decision].labels) == 1:
+        short = ScoreBrain(**lesson.shared(), scores={decision: {str(names[0]): Number(0.0)}})
+    else:
+
+        def progress(task: str, done: float) -> None:
+            lesson.progress(task, workshop.done + (1 - workshop.done) * done)
+
+        copied = learn(replace(lesson, log=log.take(train), progress=progress)).brain
+        assert isinstance(copied, ScoreBrain)
+        short = copied
+    rows = held if len(held) else train
+    theirs = np.array(short.decisions[decision])[short.choose(log.take(rows))[decision]]
+    note = (
+        f"The formulas (size {short.size}) choose as the network (size {network.size}) does on "
+        f"{np.mean(theirs == names[rows]):.1%} of {len(rows):,} held-out states."
+    )
+    return Learned(short, (note,), learned.warnings)

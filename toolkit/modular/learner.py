@@ -1,0 +1,97 @@
+"""`--model modular`: rate each action by the feedback that followed it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..brain.lesson import Learned, Lesson
+from ..brain.network import NetworkBrain, rewards_in
+from ..brain.network_file import MAX_LOOK_AHEAD, MAX_MEMORY
+from ..errors import NpcsmithError, OptionError
+from .distilling import distilled
+from .states import learn_states
+from .success import learn_prospects, learn_success
+from .untried import without_wild_guesses
+from .workshop import Workshop
+
+MOST_OUTPUTS = 256
+
+
+def learn(
+    lesson: Lesson, *, memory: int = 0, look_ahead: int | None = None, distill: bool = False
+) -> Learned:
+    _check_options(lesson, memory, look_ahead)
+    rewards = _rewards(lesson)
+    workshop = Workshop(
+        lesson, networks=1 + bool(memory) + 2 * (look_ahead is not None) + 3 * distill
+    )
+    brain, notes = without_wild_guesses(learn_success(workshop, rewards, memory), workshop)
+    if memory:
+        brain = learn_prospects(brain, workshop, memory)
+    inputs = [each.name for each in workshop.signals if each.name in brain.used]
+    neurons = [name for name in workshop.neurons if name in brain.used]
+    brain = replace(brain, network=replace(brain.network, senses=(*inputs, *neurons)))
+    summary = _summary(len(inputs), len(workshop.signals), len(neurons))
+    if look_ahead is not None:
+        brain = learn_states(brain, workshop, look_ahead)
+    # The designer's own features stay, as comments if unread. The learner's unread ones go.
+    kept = {n: f for n, f in brain.features.items() if n in brain.used or n in lesson.features}
+    warnings = _warnings(lesson, rewards, brain)
+    learned = Learned(replace(brain, features=kept), (summary, *notes), warnings)
+    return distilled(learned, workshop) if distill else learned
+
+
+def _check_options(lesson: Lesson, memory: int, look_ahead: int | None) -> None:
+    if lesson.recording.reward is None:
+        raise OptionError("--model modular learns from feedback. Name its column with --reward.")
+    if len(lesson.actions) > 1:
+        raise OptionError("A network makes one decision. Learn a brain for each --action column.")
+    for flag, value, most in (
+        ("--memory", memory, MAX_MEMORY),
+        ("--look-ahead", look_ahead or 0, MAX_LOOK_AHEAD),
+    ):
+        if not isinstance(value, int) or not 0 <= value <= most:
+            raise OptionError(f"{flag} is {value}. Give a number of steps from 0 to {most}.")
+    actions = len(lesson.log.column(lesson.actions[0]).labels)
+    if actions * (memory + 1) > MOST_OUTPUTS:
+        raise NpcsmithError(
+            f"{lesson.log.source}: {actions} actions over {memory + 1} steps need more than "
+            f"{MOST_OUTPUTS} formulas. Lower --memory, or log fewer different actions."
+        )
+
+
+def _rewards(lesson: Lesson) -> Floats:
+    name = str(lesson.recording.reward)
+    rewards = rewards_in(lesson.log, name)
+    distinct = np.unique(rewards[~np.isnan(rewards)])
+    if len(distinct) < 2:
+        found = f"{distinct[0]:g}" if len(distinct) else "empty"
+        raise NpcsmithError(
+            f"{lesson.log.source}: `{name}` is {found} on every training row, so no action looks "
+            "better than another. Log a reward on each step, 0 if there is none, or check --reward."
+        )
+    return rewards
+
+
+def _summary(read: int, offered: int, neurons: int) -> str:
+    return (
+        f"The network reads {read} of {offered} inputs and has {neurons} hidden "
+        f"neuron{'s' * (neurons != 1)}. It seeks reward and does not copy the player, so judge it "
+        "by its reward error."
+    )
+
+
+def _warnings(lesson: Lesson, rewards: Floats, brain: NetworkBrain) -> tuple[str, ...]:
+    found = []
+    if gaps := int(np.isnan(rewards).sum()):
+        found.append(
+            f"`{lesson.recording.reward}` is empty or infinite on {gaps:,} training rows, which "
+            "teach nothing. If an empty cell means no reward, log 0."
+        )
+    if not brain.network.senses:
+        found.append(
+            "No input helps to predict the reward. If it comes later than the action that earns "
+            "it, raise --memory; otherwise log more play."
+        )
+    return tuple(found)
