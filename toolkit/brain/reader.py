@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from ..errors import suggest
 from ..formula.checking import Scope, mistakes
 from ..formula.parser import MAX_NUMBER, FormulaError, parse
-from ..formula.tree import Formula, Number
+from ..formula.tree import Formula, Name, Number, walk
 from .source import Key, Problem, Source
 
 T = TypeVar("T")
@@ -93,7 +93,13 @@ class Reader:
             errors = list(mistakes(formula, scope))
         except FormulaError as error:
             formula, errors = Number(0.0), [error]
-        self.problems += [Problem(key, str(error), error.span) for error in errors]
+        names = {node.span: node.name for node in walk(formula) if isinstance(node, Name)}
+        for mistake in errors:
+            message, name = str(mistake), names.get(mistake.span)
+            if name is not None and name not in scope and name in self.source.spares:
+                line = self.source.text.count("\n", 0, self.source.spares[name][0]) + 1
+                message = f"`{name}` is switched off. Remove the # before it on line {line}."
+            self.problems.append(Problem(key, message, mistake.span))
         return formula
 
 

@@ -67,14 +67,19 @@ def score(brain: Brain, log: Log) -> Score:
     return Score(len(log), brain.size, decisions, tuple(brain.figures(log)))
 
 
-def _score_decision(
-    column: Column, actions: tuple[str, ...], chosen: Ints, starts: Bools
-) -> DecisionScore:
+def logged_actions(column: Column, actions: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
+    """Each row's index into the brain's actions followed by those that only the log has."""
     logged = match_actions(column, actions).copy()
     unknown = logged < 0
     strangers, codes = np.unique(column.values[unknown], return_inverse=True)
     logged[unknown] = len(actions) + codes
-    actions += tuple(column.labels[code] for code in strangers)
+    return logged, actions + tuple(column.labels[code] for code in strangers)
+
+
+def _score_decision(
+    column: Column, actions: tuple[str, ...], chosen: Ints, starts: Bools
+) -> DecisionScore:
+    logged, actions = logged_actions(column, actions)
     count = len(actions)
     confusion = np.bincount(logged * count + chosen, minlength=count**2).reshape(count, count)
     totals = confusion.sum(axis=1)

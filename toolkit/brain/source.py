@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,6 +20,10 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(?:(?P<joined>[ \t]*\r?\n\s*)|u.{4}|U.{8}|.)|\r\n|.", re.DOTALL)
+_HEADING_OR_COMMENT = re.compile(
+    r"^[ \t]*(?:\[(?P<section>[^\]\n]*)\]|(?P<hash>\#[ \t]*+)(?P<entry>[^=\n]*=[^\r\n]*))",
+    re.MULTILINE,
+)
 _PLAIN = re.compile(r"\r\n|.", re.DOTALL)
 
 
@@ -77,6 +82,23 @@ class Source:
         """tomllib keeps no positions, so the text that it has accepted is scanned for them."""
         return _Scanner(self.text).scan()
 
+    @cached_property
+    def spares(self) -> dict[str, Span]:
+        """Each input or feature that stands as a comment, and where the # before it is."""
+        found, section = {}, ""
+        for line in _HEADING_OR_COMMENT.finditer(self.text):
+            if line["section"] is not None:
+                section = line["section"].strip()
+            elif section in ("inputs", "features"):
+                with suppress(ValueError, RecursionError):
+                    for name, value in tomllib.loads(line["entry"]).items():
+                        if isinstance(value, dict if section == "inputs" else str):
+                            found[name] = line.span("hash")
+        return {name: span for name, span in found.items() if not self._defines(name)}
+
+    def _defines(self, name: str) -> bool:
+        return ("inputs", name) in self.places or ("features", name) in self.places
+
     def locate(self, problem: Problem) -> Span:
         key = problem.key
         while key and key not in self.places:
@@ -113,7 +135,9 @@ class Source:
         after = self.text[start : start + 70].split("\n")[0].rstrip()
         caret = " " * cell_len(before) + "^" * max(1, cell_len(after[: end - start]))
         line = self.text.count("\n", 0, start) + 1
-        return f"{self.path}:{line}: {message}\n    {before}{after}\n    {caret}"
+        lines = [f"{self.path}:{line}: {message}", f"    {before}{after}", f"    {caret}"]
+        # A quoted key can hold characters that a terminal would act on.
+        return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", each) for each in lines)
 
 
 class _Scanner:

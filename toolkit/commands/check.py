@@ -1,26 +1,103 @@
+from __future__ import annotations
+
 import json
+import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ..errors import NpcsmithError, OptionError
 from .options import FILE, brain_argument
-from .score_view import print_score
+from .output import warn
+
+if TYPE_CHECKING:
+    from ..brain.model import Brain
+
+_POLL_SECONDS = 0.15
 
 
 @click.command()
 @brain_argument
 @click.argument("logs", metavar="[LOG]...", nargs=-1, type=FILE)
+@click.option("--against", metavar="OLD", type=FILE, help="Say what changed since this copy.")
+@click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl+C.")
+@click.option(
+    "--min-accuracy",
+    metavar="SHARE",
+    type=click.FloatRange(0, 1),
+    help="Exit with status 1 below this accuracy, from 0 to 1.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def check(brain_path: Path, logs: tuple[Path, ...], as_json: bool) -> None:
+def check(
+    brain_path: Path,
+    logs: tuple[Path, ...],
+    against: Path | None,
+    watch: bool,
+    min_accuracy: float | None,
+    as_json: bool,
+) -> None:
     """Find the mistakes in a brain; with logs, score it."""
-    from .. import using
     from ..brain.file import load
+    from ..editing.checking import examine
+    from .check_view import checkup_json, failure_json, print_checkup
 
-    brain = load(brain_path)
-    result = using.check(brain, logs) if logs else None
-    if as_json:
-        click.echo(json.dumps({"accuracy": result and result.accuracy, "size": brain.size}))
-    elif result:
-        print_score(result)
-    else:
-        click.echo(f"{brain_path} is valid (size {brain.size}).")
+    if min_accuracy is not None and not (logs and min_accuracy >= 0):
+        raise OptionError("--min-accuracy needs a share from 0 to 1, and a log to measure it on.")
+
+    def once(previous: Brain | None = None) -> tuple[Brain, float | None]:
+        try:
+            brain = load(brain_path)
+            checkup = examine(brain, logs, load(against) if against else previous)
+        except NpcsmithError as error:
+            if as_json:
+                click.echo(json.dumps(failure_json(error)))
+            raise
+        if as_json:
+            click.echo(json.dumps(checkup_json(checkup)))
+        else:
+            print_checkup(checkup, str(against or "the last save"))
+        return brain, checkup.score.accuracy if checkup.score else None
+
+    def gate(accuracy: float | None) -> None:
+        if accuracy is not None and min_accuracy is not None and accuracy < min_accuracy:
+            raise NpcsmithError(
+                f"{brain_path}: accuracy {accuracy:.2%} is below the required {min_accuracy:.2%}."
+            )
+
+    if not watch:
+        gate(once()[1])
+        return
+    watched, seen, last = [brain_path, *logs, *filter(None, [against])], None, None
+    try:
+        while True:
+            seen = _next_save(watched, seen)
+            if not as_json:
+                click.clear()
+            try:
+                last, accuracy = once(last)
+                gate(accuracy)
+            except NpcsmithError as error:
+                warn(error, "Error")
+            click.echo(f"\n{time.strftime('%X')} Watching {brain_path}. Ctrl+C stops.", err=True)
+    except KeyboardInterrupt:
+        pass
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _next_save(paths: list[Path], seen: object) -> object:
+    """Wait for the files to change and then hold still, since editors save in several steps."""
+    stamps = list(map(_stamp, paths))
+    while seen is not None:
+        time.sleep(_POLL_SECONDS)
+        before, stamps = stamps, list(map(_stamp, paths))
+        if seen != stamps == before:
+            break
+    return stamps

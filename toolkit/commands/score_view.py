@@ -34,3 +34,31 @@ def print_score(result: Score, rows_are: str = "rows") -> None:
             f"Mean accuracy {percent(result.accuracy)}; "
             f"always taking the commonest action {percent(result.baseline)}"
         )
+
+
+def print_confusion(result: Score) -> None:
+    for name, each in result.decisions.items():
+        heading(f"{name}: rows by the player's action (down) and the NPC's (across)")
+        # Long names would push the table past the terminal's edge, so columns are then numbered.
+        numbered = sum(len(action) + 2 for action in each.actions) > 70
+        marks = [str(at + 1) if numbered else action for at, action in enumerate(each.actions)]
+        rows = [
+            (f"{mark} {action}" if numbered else action, *(f"{n:,}" if n else "." for n in counts))
+            for mark, action, counts in zip(marks, each.actions, each.confusion, strict=True)
+        ]
+        print_table([("", *marks), *rows])
+        click.echo()
+
+
+def print_change(decision: str, before: Score, after: Score) -> None:
+    old, new = before.decisions[decision], after.decisions[decision]
+    points = 100 * (new.accuracy - old.accuracy)
+    heading(
+        f"{decision}: accuracy {percent(old.accuracy)} -> {percent(new.accuracy)} "
+        f"({points:+.1f} points) on {after.rows:,} rows"
+    )
+    mixes = new.logged_mix, old.chosen_mix, new.chosen_mix
+    actions = dict.fromkeys((*new.actions, *old.actions))
+    rows = [(a, *(percent(mix.get(a, 0.0)) for mix in mixes)) for a in actions]
+    print_table([("action", "player", "NPC before", "NPC after"), *rows])
+    click.echo()

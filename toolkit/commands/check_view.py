@@ -1,0 +1,97 @@
+"""Printing what `check` found, for a person or as JSON."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from ..brain.source import BrainError, Problem, Source
+from ..editing.checking import Checkup
+from ..editing.comparing import Flips
+from ..editing.states import spelt
+from ..errors import NpcsmithError
+from ..logs.wording import counted
+from .edit_view import print_edits
+from .output import heading, plain, print_table, warn
+from .score_view import print_change, print_confusion, print_score
+
+
+def print_checkup(checkup: Checkup, old_name: str) -> None:
+    source, result = checkup.brain.source, checkup.score
+    assert source is not None
+    for warning in (*checkup.log_warnings, *map(source.describe, checkup.cautions)):
+        warn(warning)
+    if result:
+        print_score(result)
+        print_confusion(result)
+    if checkup.old:
+        heading(f"Against {old_name}")
+        print_edits(checkup.edits)
+        if checkup.old.size != checkup.brain.size:
+            click.echo(f"  Size {checkup.old.size} -> {checkup.brain.size}")
+        elif not checkup.edits:
+            click.echo("  No formula changed.")
+        click.echo()
+    if result and checkup.comparison:
+        for decision, flips in checkup.comparison.flips.items():
+            print_change(decision, checkup.comparison.before, result)
+            _print_flips(flips)
+    warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
+    click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
+
+
+def _print_flips(flips: Flips) -> None:
+    if not flips.rows:
+        click.echo("  No row flipped.\n")
+        return
+    click.echo(
+        f"  {counted(flips.rows, 'row')} flipped: {flips.mended:,} to the player's action, "
+        f"{flips.broken:,} away from it. For example:"
+    )
+    rows = [
+        (str(each.row), each.old, each.new, each.logged, *map(spelt, each.state.values()))
+        for each in flips.examples
+    ]
+    print_table([("row", "before", "after", "player", *flips.examples[0].state), *rows], left=4)
+    click.echo()
+
+
+def _located(source: Source, problem: Problem) -> dict[str, Any]:
+    return {"line": source.line_of(problem), "message": problem.message}
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def failure_json(error: NpcsmithError) -> dict[str, Any]:
+    errors = [{"line": None, "message": str(error)}]
+    if isinstance(error, BrainError):
+        errors = [_located(error.source, problem) for problem in error.problems[:1000]]
+    return {"accuracy": None, "size": None, "errors": errors, "warnings": []}
+
+
+def checkup_json(checkup: Checkup) -> dict[str, Any]:
+    source, result = checkup.brain.source, checkup.score
+    assert source is not None
+    warnings = [{"line": None, "message": warning} for warning in checkup.log_warnings]
+    found: dict[str, Any] = {
+        "accuracy": result.accuracy if result else None,
+        "size": checkup.brain.size,
+        "errors": [],
+        "warnings": [*warnings, *(_located(source, each) for each in checkup.cautions)],
+    }
+    if result:
+        found |= {"baseline": result.baseline, "rows": result.rows}
+        found |= {figure.key: _finite(figure.value) for figure in result.figures}
+        found["decisions"] = {name: asdict(each) for name, each in result.decisions.items()}
+    if checkup.old:
+        comparison = checkup.comparison
+        found["against"] = {
+            "accuracy": comparison.before.accuracy if comparison else None,
+            "size": checkup.old.size,
+            "flipped": {n: each.rows for n, each in comparison.flips.items()} if comparison else {},
+        }
+    return found

@@ -1,0 +1,105 @@
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import OptionError
+from .options import brain_argument
+from .output import heading, plain, print_table, warn
+
+if TYPE_CHECKING:
+    from ..editing.explaining import Explanation
+
+_FLIPS_SHOWN = 4
+
+
+@click.command()
+@brain_argument
+@click.argument("arguments", metavar="[NAME=VALUE | LOG]...", nargs=-1)
+@click.option(
+    "--row", metavar="N", type=click.IntRange(min=1), help="Row N of LOG; the first is 1."
+)
+def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> None:
+    """Say why a brain chooses as it does in one state.
+
+    Give the state as NAME=VALUE, or take it from a log with --row, or do both to ask "what if".
+    """
+    from ..brain.file import load
+    from ..brain.scores import ScoreBrain
+    from ..editing import explaining
+    from ..editing.states import logged_state, typed_state
+
+    logs = [each for each in arguments if "=" not in each or (row and Path(each).is_file())]
+    if logs and row is None:
+        raise OptionError(
+            f"`{logs[0]}`: write NAME=VALUE without spaces, or add --row N for a log."
+        )
+    if row is not None and not logs:
+        raise OptionError("--row needs a log, as in: npcsmith explain BRAIN --row 120 LOG")
+    brain = load(brain_path)
+    state: dict[str, Any] = {}
+    logged: dict[str, str] = {}
+    if row is not None:
+        state, logged, log = logged_state(brain, logs, row)
+        for warning in log.warnings:
+            warn(warning)
+    state |= typed_state(brain, [each for each in arguments if each not in logs])
+    if isinstance(brain, ScoreBrain):
+        for at, (decision, found) in enumerate(explaining.explain(brain, state).items()):
+            if not at:
+                _print_state(found)
+            _print_scores(decision, found)
+            _print_flips(found)
+            if decision in brain.controls:
+                click.echo(
+                    plain(f"In play, [controls.{decision}] may hold or pick another action.")
+                )
+    else:
+        import_module(f".{brain.kind}_view", __package__).explain(brain, state)
+    for decision, action in logged.items():
+        click.echo(plain(f"On row {row} the player's {decision} was {action}."))
+
+
+def _print_state(found: Explanation) -> None:
+    from textwrap import fill
+
+    from ..editing.states import spelt
+
+    pairs = (plain(f"{name}={spelt(value)}") for name, value in found.state.items())
+    click.echo(fill("  ".join(pairs), 98, break_on_hyphens=False))
+
+
+def _print_scores(decision: str, found: Explanation) -> None:
+    from ..editing.words import short
+
+    lead = f" by {short(found.margin, 3)}" if 0 < found.margin < float("inf") else ""
+    click.echo()
+    heading(f"{decision}: {found.winner} wins{lead}" + " a tie, being first" * (found.margin == 0))
+    for action in sorted(found.scores, key=lambda a: (a != found.winner, -found.scores[a])):
+        note = "  (ruled out by its `when`)" * (action in found.ruled_out)
+        click.secho(plain(f"  {action} = {_signed(found.scores[action])}{note}"), bold=True)
+        for text, part in sorted(found.terms[action], key=lambda each: -abs(each[1])):
+            if text != "0":
+                click.secho(f"  {_signed(part) if part else '0':>9}  {plain(text)}", dim=not part)
+    click.echo()
+
+
+def _signed(value: float) -> str:
+    return f"{value + 0.0:+.2f}" if value == 0 or 0.005 <= abs(value) < 1e9 else f"{value:+.1e}"
+
+
+def _print_flips(found: Explanation) -> None:
+    from ..editing.states import spelt
+
+    if not found.flips:
+        click.echo("No change to one input alone, within its range, flips this choice.")
+        return
+    click.echo("The smallest changes to one input that flip the choice:")
+    rows = [
+        (each.name, f"{spelt(each.old)} -> {spelt(each.new)}", f"gives {each.action}")
+        for each in found.flips[:_FLIPS_SHOWN]
+    ]
+    print_table(rows, left=3)

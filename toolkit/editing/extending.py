@@ -1,0 +1,100 @@
+"""New terms for `refit --grow`, added to the end of the designer's formulas."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..brain.lesson import Lesson
+from ..brain.model import reached
+from ..brain.scores import ScoreBrain
+from ..brain.source import Key, Source
+from ..brain.toml_text import WIDTH, formula_entry
+from ..formula.printing import Binding, Printer, formula_lines
+from ..formula.tree import Formula, Name, Number, call, is_call, operands, reads
+from ..icn.growing import grow
+from ..logs.labels import match_actions
+from ..logs.log import Column, Log
+from .spares import with_spares
+from .text_edits import (
+    Splice,
+    comments,
+    formula_source,
+    line_end,
+    new_formula,
+    room,
+    spliced,
+    written,
+)
+
+
+def extended(
+    brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key], extra: int
+) -> ScoreBrain:
+    brain, source = written(brain, "refit")
+    logged = match_actions(log.column(decision), brain.decisions[decision])
+    rows = np.flatnonzero(logged >= 0)
+    taught, chosen = np.unique(logged[rows], return_inverse=True)
+    actions = tuple(brain.decisions[decision][index] for index in taught)
+    frozen = [
+        action
+        for action in actions
+        if ("scores", decision, action) in pinned or is_call(brain.scores[decision][action], "pin")
+    ]
+    if len(actions) < 2 or len(frozen) == len(actions):
+        return brain
+    offered = with_spares(source)[0]
+    inputs = {name: each for name, each in offered.inputs.items() if name in log.columns}
+    features: dict[str, Formula] = {}
+    for name, formula in offered.features.items():
+        if all(read in inputs or read in features for read in reads(formula)):
+            features[name] = formula
+    known = log.take(rows)
+    lesson = Lesson(
+        name=brain.name,
+        log=replace(
+            known, columns={**known.columns, decision: Column(decision, "text", chosen, actions)}
+        ),
+        actions=(decision,),
+        inputs=inputs,
+        features=features,
+        offered=(*features, *inputs),
+        recording=brain.recording,
+    )
+    offsets = brain.rate(decision, brain.values(log), len(log))[taught][:, rows]
+    growth = grow(lesson, decision, np.nan_to_num(offsets), frozen, extra)
+    added = {a: terms for a, terms in growth.terms.items() if terms != Number(0.0)}
+    names = [name for terms in added.values() for name in reads(terms)]
+    brain, source = with_spares(source, reached(names, {**features, **growth.features}))
+    splices = [
+        _appended(source, ("scores", decision, a), brain.scores[decision][a], added[a])
+        for a in added
+    ]
+    return spliced(source, [*splices, *_new_features(source, growth.features)])[0]
+
+
+def _appended(source: Source, key: Key, old: Formula, terms: Formula) -> Splice:
+    typed = formula_source(source, key).rstrip()
+    open_comment = any(end == len(typed) for _, end in comments(typed))
+    if Printer().print(old)[1] < Binding.SUM:
+        typed, open_comment = f"({typed.lstrip()}{chr(10) * open_comment})", False
+    # Printed behind a stand-in, each term comes with its sign.
+    tails = [formula_lines(call("+", Name("x"), term), WIDTH - 4) for term in operands(terms, "+")]
+    lines = [line for tail in tails for line in [tail[0][2:], *tail[1:]] if line]
+    whole = " ".join([typed, *lines])
+    if "\n" in whole or open_comment or len(whole) > room(source, key):
+        start = typed if "\n" in typed else f"    {typed.lstrip()}"
+        whole = "\n    ".join([start, *lines])
+    return new_formula(source, key, whole)
+
+
+def _new_features(source: Source, features: Mapping[str, Formula]) -> list[Splice]:
+    if not features:
+        return []
+    lines = [formula_entry(name, formula) for name, formula in features.items()]
+    ends = [place.value[1] for key, place in source.places.items() if key[0] == "features"]
+    at = len(source.text)
+    if ends:
+        at = max(ends) + len(source.text[max(ends) :].split("\n")[0].rstrip("\r"))
+    text = "\n".join(["", *lines] if ends else ["", "[features]", *lines, ""])
+    return [Splice((at, at), text.replace("\n", line_end(source)))]

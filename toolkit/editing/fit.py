@@ -1,0 +1,129 @@
+"""How well one setting of the knobs explains a player's choices.
+
+The player is taken to pick each action with odds of exp(sharpness * score), and now and then to
+slip and pick any action at all. The loss is the surprise of the logged choices, in nats.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..formula.evaluation import Values, evaluate, take
+from ..formula.tree import Formula
+from .knobs import Panel, knob_name
+
+_LIMIT = 1e15
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`columns` holds each part's formula on each row, before its weight."""
+
+    panel: Panel
+    chosen: Ints
+    values: Values
+    columns: Floats
+    numbers: Floats
+    sharpness: float = 1.0
+    slips: float = 0.0
+
+    @staticmethod
+    def start(panel: Panel, values: Values, chosen: Ints) -> "Fit":
+        numbers = np.array([knob.written for knob in panel.knobs])
+        fit = Fit(panel, chosen, values, np.empty(0), numbers)
+        return replace(fit, columns=np.array([fit.value(part.formula) for part in panel.parts]))
+
+    def on(self, rows: Ints) -> "Fit":
+        columns = np.take(self.columns, rows, axis=1)
+        return replace(
+            self, chosen=self.chosen[rows], values=take(self.values, rows), columns=columns
+        )
+
+    @cached_property
+    def _scope(self) -> dict[str, Any]:
+        return {**self.values, **{knob_name(at): n for at, n in enumerate(self.numbers.tolist())}}
+
+    def value(self, formula: Formula, scope: Values | None = None) -> Floats:
+        value = evaluate(formula, scope or self._scope, len(self.chosen))
+        return (
+            value if np.abs(value).max() <= _LIMIT else np.nan_to_num(value).clip(-_LIMIT, _LIMIT)
+        )
+
+    def effects(self, changes: Mapping[int, float]) -> tuple[dict[str, Floats], dict[int, Floats]]:
+        """The features and the columns that these changes alter."""
+        names: dict[str, Any] = {knob_name(at): value for at, value in changes.items()}
+        scope, features = self._scope | names, {}
+        for name, formula in self.panel.features.items():
+            if not self.panel.feature_needs[name].isdisjoint(names):
+                scope[name] = features[name] = self.value(formula, scope)
+        touched = [at for at, needs in enumerate(self.panel.needs) if not needs.isdisjoint(names)]
+        return features, {at: self.value(self.panel.parts[at].formula, scope) for at in touched}
+
+    def moved(self, changes: Mapping[int, float]) -> "Fit":
+        numbers = self.numbers.copy()
+        numbers[list(changes)] = list(changes.values())
+        shapes = {at: n for at, n in changes.items() if self.panel.knobs[at].role != "weight"}
+        if not shapes:
+            return replace(self, numbers=numbers)
+        features, altered = self.effects(shapes)
+        columns = self.columns.copy()
+        for at, column in altered.items():
+            columns[at] = column
+        return replace(self, values={**self.values, **features}, columns=columns, numbers=numbers)
+
+    @cached_property
+    def mixing(self) -> Floats:
+        """What each column is multiplied by in each action's score."""
+        mixing = np.zeros((self.panel.actions, len(self.panel.parts)))
+        for at, (action, weight, _) in enumerate(self.panel.parts):
+            mixing[action, at] = 1.0 if weight is None else self.numbers[weight]
+        return mixing
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.mixing @ self.columns
+
+    @property
+    def spread(self) -> float:
+        """How far apart the scores typically are."""
+        return float(np.sqrt(self.scores.var(axis=0).mean())) or 1.0
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Each action's chance on each row, when the player does not slip."""
+        odds: Floats = np.exp((self.sharpness * (self.scores - self.scores.max(axis=0))).clip(-300))
+        odds /= odds.sum(axis=0)
+        return odds
+
+    @cached_property
+    def meant(self) -> Floats:
+        """The logged action's chance on each row, when the player does not slip."""
+        return np.take(self.chances, self.chosen * len(self.chosen) + np.arange(len(self.chosen)))
+
+    def surprise(self, slips: float) -> Floats:
+        surprise: Floats = -np.log((1 - slips) * self.meant + slips / self.panel.actions)
+        return surprise
+
+    @property
+    def slack(self) -> float:
+        """A difference in loss that chance alone could make."""
+        return 1 + 2e-4 * self.loss
+
+    @cached_property
+    def loss(self) -> float:
+        """Infinite if a ramp or a curve has turned round: a `fall` must go on falling."""
+        knobs, numbers = self.panel.knobs, self.numbers
+        kept = [
+            (knobs[b].written - knobs[a].written, numbers[b] - numbers[a])
+            for a, b in self.panel.pairs
+        ]
+        kept += [
+            (knob.written, numbers[at]) for at, knob in enumerate(knobs) if knob.role == "width"
+        ]
+        if any(old * new <= 0 and old for old, new in kept) or np.abs(numbers).max() > 1e29:
+            return np.inf
+        return float(np.nan_to_num(self.surprise(self.slips).sum(), nan=np.inf))

@@ -1,0 +1,141 @@
+"""The designer writes the formulas, and the logs tune their numbers."""
+
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ..brain.lesson import Progress, quietly
+from ..brain.log_reading import read_play
+from ..brain.model import Brain, reached
+from ..brain.scores import ScoreBrain
+from ..brain.scoring import Score, score
+from ..brain.source import Key
+from ..errors import NpcsmithError, OptionError, suggest
+from ..formula.evaluation import take
+from ..formula.tree import Span, reads
+from ..logs.labels import match_actions
+from ..logs.log import Log
+from ..logs.sources import Paths
+from ..logs.wording import counted, listed
+from .fit import Fit
+from .knobs import Panel
+from .spares import with_spares
+from .text_edits import new_numbers, spliced, written
+from .tuning import tune
+
+MAX_NUMBERS = 400
+# More rows than this hardly move a rounded number. Accuracy is still measured on all of them.
+_TUNING_ROWS = 30_000
+
+
+@dataclass(frozen=True)
+class Refitted:
+    brain: ScoreBrain
+    before: Score
+    after: Score
+    warnings: tuple[str, ...]
+
+
+def refit(brain: Brain, logs: Paths, *, pin: str | Sequence[str] = (), grow: int = 0) -> Brain:
+    """The brain with its numbers tuned to the logs, or as it was if that matches no more rows.
+
+    Whatever stands in `pin(...)` and the actions and features named in `pin` stay as written, as
+    do comments and order. `grow` lets new terms add that much to each decision's size.
+    """
+    result = run(brain, logs, [pin] if isinstance(pin, str) else pin, grow)
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return result.brain
+
+
+def run(
+    brain: Brain, logs: Paths, pin: Collection[str], grow: int, progress: Progress = quietly
+) -> Refitted:
+    if brain.kind == "network":
+        raise NpcsmithError(
+            "`refit` tunes scores to a player's choices, but a network is fitted to rewards. "
+            "Learn it again, or edit it by hand."
+        )
+    if grow < 0:
+        raise OptionError(f"--grow is {grow}. Give a size to add, 0 or more.")
+    brain, source = written(brain, "refit")
+    pinned = _pinned_keys(brain, pin)
+    offered = with_spares(source)[0] if grow else brain
+    log = read_play(offered, logs, offered.inputs if grow else ())
+    before = after = score(brain, log)
+    notes = (*log.warnings, *_mismatches(brain, before))
+    with threadpool_limits(1):
+        for done, decision in enumerate(brain.scores):
+            progress(f"Tuning {decision}", done / len(brain.scores))
+            tries = [_tuned(brain, log, decision, pinned)]
+            if grow:
+                from .extending import extended
+
+                grown = extended(tries[0], log, decision, pinned, grow)
+                tries += [grown, _tuned(grown, log, decision, pinned)]
+            for trial in tries:
+                if (result := score(trial, log)).accuracy > after.accuracy:
+                    brain, after = trial, result
+            # A feature that an earlier decision has tuned must go on serving it.
+            pinned |= {("features", name) for name in _features_of(brain, decision)}
+    return Refitted(brain, before, after, notes)
+
+
+def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
+    names = (name for formula in brain.scores[decision].values() for name in reads(formula))
+    return reached(names, brain.features)
+
+
+def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
+    keys: list[Key] = [("features", name) for name in brain.features]
+    keys += [("scores", name, a) for name, actions in brain.decisions.items() for a in actions]
+    known = [*(str(key[-1]) for key in keys), *brain.scores]
+    for name in names:
+        if name not in known:
+            raise OptionError(
+                f"--pin {name}: no action or feature has that name. {suggest(name, known)}"
+            )
+    return {key for key in keys if key[1] in names or key[-1] in names}
+
+
+def _mismatches(brain: ScoreBrain, result: Score) -> Iterator[str]:
+    for decision, actions in brain.decisions.items():
+        mix = result.decisions[decision].logged_mix
+        if untaught := [action for action in actions if not mix[action]]:
+            yield f"No row has the {decision} {listed(untaught)}, so that stays as written."
+        if unknown := [action for action in mix if action not in actions]:
+            rows = round(sum(mix[action] for action in unknown) * result.rows)
+            yield (
+                f"The brain has no score for {listed(unknown)} ({counted(rows, 'row')}). "
+                "To fit it, add its line under the decision's heading."
+            )
+
+
+def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) -> ScoreBrain:
+    brain, source = written(brain, "refit")
+    logged = match_actions(log.column(decision), brain.decisions[decision])
+    rows = np.flatnonzero(logged >= 0)
+    if len(rows) > _TUNING_ROWS:
+        rows = np.sort(np.random.default_rng(0).permutation(rows)[:_TUNING_ROWS])
+    # An action that no row has takes no part, or the others would be raised to drown it.
+    taught, chosen = np.unique(logged[rows], return_inverse=True)
+    actions = [brain.decisions[decision][index] for index in taught]
+    panel = Panel(brain, source, decision, actions, pinned)
+    if len(panel.knobs) > MAX_NUMBERS:
+        raise NpcsmithError(
+            f"{source.path}: `{decision}` has {len(panel.knobs):,} numbers, and `refit` tunes at "
+            f"most {MAX_NUMBERS} at once. Hold some actions still with --pin."
+        )
+    if len(actions) < 2 or not panel.knobs:
+        return brain
+    start = Fit.start(panel, take(brain.values(log), rows), chosen)
+    fit = tune(start, keep_scale=len(actions) < len(brain.decisions[decision]))
+    changes: dict[Key, dict[Span, float]] = {}
+    for knob, value in zip(panel.knobs, fit.numbers.tolist(), strict=True):
+        if value != knob.written:
+            changes.setdefault(knob.key, {})[knob.span] = value
+    splices = [each for key in changes for each in new_numbers(source, key, changes[key])]
+    return spliced(source, splices)[0]

@@ -1,0 +1,103 @@
+"""One state of the game: typed by a designer, or taken from a row of a log."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..brain.log_reading import read_states
+from ..brain.model import Brain
+from ..brain.scores import ScoreBrain
+from ..errors import NpcsmithError, OptionError, suggest
+from ..formula.evaluation import Values, Words
+from ..logs.labels import match_actions
+from ..logs.log import HUGE, Log
+from ..logs.sources import Paths
+from ..logs.spelling import BOOLEANS, read_number
+from .words import short
+
+Value = float | bool | str
+
+
+def value_at(brain: Brain, name: str, values: Values, row: int) -> Value:
+    column = values[name]
+    if isinstance(column, Words):
+        return column.labels[int(column.codes[row])]
+    return bool(column[row]) if name in brain.conditions else float(column[row])
+
+
+def spelt(value: Value | None) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return short(value, 6) if isinstance(value, float) else value or "(empty)"
+
+
+def repeated(value: Value, rows: int) -> Floats | Words:
+    if isinstance(value, str):
+        return Words(np.zeros(rows, dtype=np.intp), (value,))
+    return np.full(rows, float(value))
+
+
+def refuse_unknown(brain: Brain, names: Iterable[str]) -> None:
+    others = brain.memory if isinstance(brain, ScoreBrain) else brain.decisions
+    known = [*brain.inputs, *brain.features, *others]
+    for name in names:
+        if name not in known:
+            raise OptionError(f"The brain has no input `{name}`. {suggest(name, known)}")
+
+
+def typed_state(brain: Brain, pairs: Iterable[str]) -> dict[str, Any]:
+    """Each NAME=VALUE of a command line. An empty value is a gap."""
+    texts: dict[str, str] = {}
+    for pair in pairs:
+        starts = [name for name in brain.inputs if pair.startswith(f"{name}=")]
+        name = max(starts, key=len, default=pair.partition("=")[0])
+        if name in texts:
+            raise OptionError(f"`{name}` is given twice. Keep one.")
+        texts[name] = pair[len(name) + 1 :]
+    refuse_unknown(brain, texts)
+    return {name: _typed(brain, name, text) for name, text in texts.items()}
+
+
+def _typed(brain: Brain, name: str, text: str) -> Value | None:
+    labels = brain.inputs[name].values if name in brain.inputs else brain.decisions.get(name)
+    if labels:
+        bare = text if text in labels else text.strip("'\"")
+        if bare and bare not in labels:
+            raise OptionError(f"`{name}` has no value `{bare}`. {suggest(bare, labels)}")
+        return bare
+    number = BOOLEANS.get(text.lower(), read_number(text))
+    if name in brain.conditions and text:
+        if number not in (0, 1):
+            raise OptionError(f"{name}={text}: write true or false.")
+        return bool(number)
+    if number is None or (name not in brain.inputs and not abs(number) <= HUGE):
+        raise OptionError(f"{name}={text}: write a number, such as 120 or 0.5.")
+    return None if np.isnan(number) else number
+
+
+def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], dict[str, str], Log]:
+    """The state on a row (the first is 1), and what the player did in it if the log tells."""
+    log = read_states(brain, logs, brain.decisions)
+    if not 1 <= row <= len(log):
+        raise NpcsmithError(f"{log.source}: there is no row {row}. Choose from 1 to {len(log):,}.")
+    at = row - 1
+    values = brain.values(log) if isinstance(brain, ScoreBrain) else brain.input_values(log)
+    state = {n: value_at(brain, n, values, at) for n in values if n not in brain.features}
+
+    def actions_on(other: int) -> dict[str, str]:
+        if not (0 <= other < len(log) and log.episodes[other] == log.episodes[at]):
+            return {}
+        found = {}
+        for name in (name for name in brain.decisions if name in log.columns):
+            column = log.column(name).as_text()
+            index = match_actions(column, brain.decisions[name])[other]
+            label = column.labels[column.values[other]]
+            found[name] = label if index < 0 else brain.decisions[name][index]
+        return found
+
+    acted = at + brain.recording.lag
+    if not isinstance(brain, ScoreBrain) and at > 0 and not log.starts[at]:
+        state |= actions_on(acted - 1)
+    return state, actions_on(acted), log

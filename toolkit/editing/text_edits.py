@@ -1,0 +1,98 @@
+"""Changing parts of a brain file's text and leaving every other letter as it is."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ..brain.file import brain_text, parse_brain
+from ..brain.model import Brain
+from ..brain.scores import ScoreBrain
+from ..brain.source import Key, Source
+from ..brain.toml_text import WIDTH, string_text
+from ..errors import NpcsmithError
+from ..formula.printing import number_text
+from ..formula.tree import Span
+
+_QUOTED_OR_COMMENT = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|(#[^\n]*)""")
+
+
+class Splice(NamedTuple):
+    span: Span
+    text: str
+
+
+def written(brain: Brain, command: str) -> tuple[ScoreBrain, Source]:
+    """The brain as read from its text, so that each part of a formula knows its place."""
+    if not isinstance(brain, ScoreBrain):
+        raise NpcsmithError(
+            f"`{command}` works on formulas, and this brain is a {brain.kind}. "
+            "Edit its rows, or add lessons with `npcsmith teach`."
+        )
+    if brain.source is None:
+        return written(parse_brain(brain_text(brain), f"{brain.name}.toml"), command)
+    return brain, brain.source
+
+
+def spliced(source: Source, splices: Iterable[Splice]) -> tuple[ScoreBrain, Source]:
+    pieces, done = [], 0
+    for (start, end), text in sorted(splices):
+        pieces += [source.text[done:start], text]
+        done = end
+    return written(parse_brain("".join(pieces) + source.text[done:], source.path), "edit")
+
+
+def formula_source(source: Source, key: Key) -> str:
+    """A formula as the designer typed it."""
+    value = source.data
+    for part in key:
+        value = value[str(part)]
+    return str(value)
+
+
+def comments(text: str) -> list[Span]:
+    return [found.span() for found in _QUOTED_OR_COMMENT.finditer(text) if found[1]]
+
+
+def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list[Splice]:
+    """Replace numbers in a formula. One that turns negative turns the + or - before it."""
+    if (0, 0) in numbers:
+        return [Splice(source.places[key].value, number_text(numbers[0, 0]))]
+    offsets = source.offsets(key)
+    code = _QUOTED_OR_COMMENT.sub(
+        lambda found: " " * len(found[0]) if found[1] else found[0], formula_source(source, key)
+    )
+    splices = []
+    for (start, end), value in numbers.items():
+        sign = len(code[:start].rstrip()) - 1
+        if value < 0 and sign >= 0 and code[sign] in "+-":
+            splices.append(
+                Splice((offsets[sign], _end(source, offsets, sign + 1)), "+-"[code[sign] == "+"])
+            )
+            value = -value
+        splices.append(Splice((offsets[start], _end(source, offsets, end)), number_text(value)))
+    return splices
+
+
+def _end(source: Source, offsets: list[int], end: int) -> int:
+    """Where a part of a formula ends, short of any line-ending backslash that follows it."""
+    last = offsets[end - 1]
+    return offsets[end] if source.text[last] == "\\" else last + 1
+
+
+def new_formula(source: Source, key: Key, text: str) -> Splice:
+    """Replace a whole formula. Text with line breaks goes in triple quotes."""
+    span = source.places[key].value
+    if "\n" not in text:
+        return Splice(span, string_text(text))
+    inside = line_end(source).join(string_text(line)[1:-1] for line in text.split("\n"))
+    return Splice(span, f'"""{line_end(source)}{inside}"""')
+
+
+def room(source: Source, key: Key) -> int:
+    """How long a formula can be and still stand beside its name."""
+    start = source.places[key].value[0]
+    return WIDTH - 2 - (start - source.text.rfind("\n", 0, start) - 1)
+
+
+def line_end(source: Source) -> str:
+    return "\r\n" if "\r\n" in source.text else "\n"

@@ -1,0 +1,61 @@
+"""Shorter formulas with the same values, written back into the designer's text."""
+
+import re
+
+from ..brain.model import Brain
+from ..brain.source import Key, Source
+from ..brain.toml_text import WIDTH
+from ..formula import simplify as algebra
+from ..formula.printing import formula_lines, formula_text, name_text
+from ..formula.tree import Call, Formula, Name, Span, is_call, walk
+from .text_edits import comments, formula_source, new_formula, room, spliced, written
+from .trials import formulas_of
+
+
+def simplify(brain: Brain) -> Brain:
+    """The brain with each formula in the shortest form found that has the same value everywhere.
+
+    Comments, order and whatever stands in `pin(...)` are kept as written.
+    """
+    brain, source = written(brain, "simplify")
+    splices = []
+    for key, formula in formulas_of(brain):
+        shorter = algebra.simplify(formula, conditions=brain.conditions)
+        if shorter != formula:
+            splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
+    return spliced(source, splices)[0]
+
+
+def _retyped(source: Source, key: Key, old: Formula, new: Formula) -> str:
+    typed = formula_source(source, key)
+    spellings: dict[Formula, list[Span]] = {}
+    for node in walk(old):
+        if is_call(node, "pin"):
+            spellings.setdefault(node, []).append(node.span)
+    # Each pin is printed as a name of its own width that the text does not hold, then put back.
+    mark = "_" * (1 + max(map(len, re.findall("_+", typed)), default=0))
+    pins: dict[str, Span] = {}
+
+    def hidden(node: Formula) -> Formula:
+        if node in spellings:
+            spans = spellings[node]
+            span = spans.pop(0) if len(spans) > 1 else spans[0]
+            name = f"{mark}{len(pins)}{mark}".ljust(span[1] - span[0], "x")[: WIDTH // 2]
+            pins[name_text(name)] = span
+            return Name(name)
+        return (
+            Call(node.function, tuple(map(hidden, node.args))) if isinstance(node, Call) else node
+        )
+
+    new = hidden(new)
+    notes = [
+        typed[start:end].rstrip()
+        for start, end in comments(typed)
+        if not any(low <= start < high for low, high in pins.values())
+    ]
+    text = formula_text(new)
+    if notes or len(text) > room(source, key):
+        text = "\n".join(f"    {line}" for line in (*notes, *formula_lines(new, WIDTH - 4)))
+    for name, (start, end) in pins.items():
+        text = text.replace(name, typed[start:end])
+    return text

@@ -1,0 +1,158 @@
+"""Charts as SVG. Markup's `format` escapes every name that goes into one."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from ..arrays import Floats, Ints
+from ..editing.words import short
+from .axes import Axis, round_ticks
+
+_LETTER = 6.2
+# A bin with fewer rows than this is drawn fainter, since its shares are mostly chance.
+_ENOUGH_ROWS = 30
+
+
+class Frame(NamedTuple):
+    """A chart's plotting area. Positions in it run from 0 to 1, upwards and to the right."""
+
+    width: int
+    height: int
+    left: int = 34
+    top: int = 6
+    bottom: int = 20
+
+    def x(self, share: float) -> float:
+        return round(self.left + share * (self.width - self.left - 8), 1)
+
+    def y(self, share: float) -> float:
+        return round(self.height - self.bottom - share * (self.height - self.bottom - self.top), 1)
+
+    def box(self, x0: float, x1: float, y0: float, y1: float) -> str:
+        return f"M{self.x(x0)} {self.y(y0)}H{self.x(x1)}V{self.y(y1)}H{self.x(x0)}Z"
+
+    def svg(self, title: str, parts: Iterable[Markup]) -> Markup:
+        opening = Markup('<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">')
+        return Markup("").join(
+            [opening.format(self.width, self.height, title), *parts, Markup("</svg>")]
+        )
+
+
+_SMALL = Frame(220, 132)
+
+
+def _text(x: float, y: float, text: str, style: str, room: float = 400) -> Markup:
+    letters = max(2, int(room / _LETTER))
+    cut = text if len(text) <= letters else text[: letters - 1] + "\N{HORIZONTAL ELLIPSIS}"
+    tip = Markup("<title>{}</title>").format(text) if cut != text else ""
+    return Markup('<text x="{}" y="{}" class="{}">{}{}</text>').format(x, y, style, cut, tip)
+
+
+def _path(outline: str, style: str, tip: str = "", opacity: float = 1.0) -> Markup:
+    faint = Markup(' opacity="{:.2f}"').format(opacity) if opacity < 1 else ""
+    title = Markup("<title>{}</title>").format(tip) if tip else ""
+    return Markup('<path d="{}" class="{}"{}>{}</path>').format(outline, style, faint, title)
+
+
+def _rules(frame: Frame, axis: Axis, levels: Iterable[tuple[float, str]]) -> list[Markup]:
+    room = (
+        (frame.width - frame.left) / max(1, len(axis.ticks)) if axis.categories is not None else 80
+    )
+    parts = [_text(frame.x(at), frame.y(0) + 14, label, "mid", room) for at, label in axis.ticks]
+    for at, label in levels:
+        parts.append(_path(f"M{frame.x(0)} {frame.y(at)}H{frame.x(1)}", "rule"))
+        parts.append(
+            _text(frame.left - 5, round(frame.y(at) + 3.5, 1), label, "end", frame.left + 4)
+        )
+    return parts
+
+
+def _line(frame: Frame, heights: Floats, stepped: bool) -> str:
+    """Through the centres of even steps, with a break at each NaN; or a level for each step."""
+    count, pieces = len(heights), []
+    for at, height in enumerate(heights.tolist()):
+        if np.isnan(height):
+            continue
+        if stepped:
+            start, end = frame.x((at + 0.12) / count), frame.x((at + 0.88) / count)
+            pieces.append(f"M{start} {frame.y(height)}H{end}")
+        else:
+            point = f"{frame.x((at + 0.5) / count)} {frame.y(height)}"
+            pieces.append(f"L{point}" if at and not np.isnan(heights[at - 1]) else f"M{point}h0")
+    return "".join(pieces)
+
+
+def share_chart(axis: Axis, index: int, action: str, logged: Ints, chosen: Ints) -> Markup:
+    """How often one action is taken in each bin: bars for the player, a line for the NPC."""
+    frame, totals, stepped = _SMALL, logged.sum(axis=0), axis.categories is not None
+    player, npc = (counts[index] / np.where(totals, totals, np.nan) for counts in (logged, chosen))
+    parts = _rules(frame, axis, [(0, "0"), (0.5, "50%"), (1, "100%")])
+    gap = 0.18 if stepped else 0.06
+    for at in np.flatnonzero(totals).tolist():
+        bar = frame.box((at + gap) / axis.count, (at + 1 - gap) / axis.count, 0, player[at])
+        tip = f"player {player[at]:.0%}, NPC {npc[at]:.0%} of {totals[at]:,} rows"
+        parts.append(_path(bar, f"bar a{index}", tip, 0.35 if totals[at] < _ENOUGH_ROWS else 1))
+    parts.append(_path(_line(frame, npc, stepped), "npc"))
+    return frame.svg(f"How often {action} is taken, by {axis.name}", parts)
+
+
+def score_chart(axis: Axis, curves: Floats, shown: Sequence[int], actions: Sequence[str]) -> Markup:
+    frame, low, high = _SMALL, float(curves[list(shown)].min()), float(curves[list(shown)].max())
+    margin = max(high - low, 1e-6 * abs(high)) / 15 or 1.0
+    low, high = low - margin, high + margin
+    parts = _rules(
+        frame, axis, [((v - low) / (high - low), short(v, 3)) for v in round_ticks(low, high)]
+    )
+    for index in shown:
+        line = _line(frame, (curves[index] - low) / (high - low), axis.categories is not None)
+        parts.append(_path(line, f"curve a{index}", actions[index]))
+    return frame.svg(f"Each action's score, by {axis.name}", parts)
+
+
+def map_chart(x: Axis, y: Axis, cells: Ints, actions: Sequence[str], title: str) -> Markup:
+    """A colour and a texture for each action, and its name wherever that fits."""
+    longest = max((len(label) for _, label in y.ticks), default=0)
+    frame = Frame(380, 290, left=30 + int(min(longest, 12) * _LETTER), bottom=38)
+    lines, columns = cells.shape
+    outlines: dict[int, list[str]] = {}
+    for line in range(lines):
+        start = 0
+        for action, run in groupby(cells[line].tolist()):
+            end = start + len(list(run))
+            box = frame.box(start / columns, end / columns, line / lines, (line + 1) / lines)
+            outlines.setdefault(action, []).append(box)
+            start = end
+    outlines.pop(-1, None)
+    parts = [_path(frame.box(0, 1, 0, 1), "blank"), *_rules(frame, x, [])]
+    parts += [_text(frame.left - 6, frame.y(at) + 4, label, "end", 75) for at, label in y.ticks]
+    parts += [_path("".join(boxes), f"area a{at}", actions[at]) for at, boxes in outlines.items()]
+    for action in outlines:
+        line, start, end = _roomiest(cells == action)
+        room = frame.x(end / columns) - frame.x(start / columns)
+        tall = (cells[:, (start + end) // 2] == action).mean() > 0.06
+        if tall and room >= min(len(actions[action]), 14) * _LETTER * 1.25 + 8:
+            at = frame.x((start + end) / 2 / columns), frame.y((line + 0.5) / lines) + 4
+            parts.append(_text(*at, actions[action], "mid region", room / 1.25))
+    parts.append(_text(frame.x(0.5), frame.height - 4, x.name, "mid name"))
+    turned = Markup('<g transform="translate(12 {}) rotate(-90)">{}</g>')
+    parts.append(turned.format(frame.y(0.5), _text(0, 0, y.name, "mid name", 240)))
+    return frame.svg(f"{title}, by {x.name} and {y.name}", parts)
+
+
+def _roomiest(region: Ints) -> tuple[int, int, int]:
+    """The line and the run of columns around a region's innermost cell."""
+    inner = region.astype(bool)
+    while True:
+        edged = np.pad(inner, 1)
+        shrunk = inner & edged[:-2, 1:-1] & edged[2:, 1:-1] & edged[1:-1, :-2] & edged[1:-1, 2:]
+        if not shrunk.any():
+            break
+        inner = shrunk
+    cells = np.argwhere(inner)
+    line, column = cells[len(cells) // 2].tolist()
+    others = np.flatnonzero(region[line] == 0)
+    start = others[others < column].max(initial=-1) + 1
+    return line, int(start), int(others[others > column].min(initial=region.shape[1]))

@@ -1,0 +1,145 @@
+"""Gathering what the page shows, and filling its template."""
+
+import os
+from importlib import import_module
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..brain.controls_file import control_lines
+from ..brain.log_reading import read_play
+from ..brain.model import Brain
+from ..brain.scores import ScoreBrain
+from ..brain.scoring import DecisionScore, logged_actions, score
+from ..editing.cautions import cautions
+from ..editing.terms import by_influence
+from ..editing.words import in_words
+from ..errors import NpcsmithError
+from ..files import PathLike
+from ..formula.printing import formula_lines
+from ..logs.finding import summarise
+from ..logs.sources import Paths
+from ..logs.study import study
+from .charts import map_chart, score_chart, share_chart
+from .responses import Responses
+
+_MAX_INPUTS = 40
+_MAX_ACTIONS = 9
+
+
+def render(brain: Brain, logs: Paths) -> str:
+    log = read_play(brain, logs)
+    result, chosen = score(brain, log), brain.choose_as_logged(log)
+    if isinstance(brain, ScoreBrain):
+        values, memory = brain.values(log), brain.memory
+    else:
+        values, memory = brain.with_features(brain.input_values(log), len(log)), {}
+    decisions = []
+    for name, each in result.decisions.items():
+        logged = logged_actions(log.column(name), brain.decisions[name])[0]
+        decisions.append(_decision(Responses(brain, name, log, values, logged, chosen[name]), each))
+    environment = Environment(
+        loader=PackageLoader("npcsmith.templates", "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        percent="{:.1%}".format,
+        count="{:,}".format,
+        formula=lambda formula: "\n".join(formula_lines(formula, 64)),
+        # Messages put names in backticks, so every second piece is one.
+        pieces=lambda message: str(message).split("`"),
+    )
+    paths: list[PathLike] = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
+    special = brain.kind != "scores" and import_module(f".{brain.kind}", __package__)
+    return environment.get_template("page.j2").render(
+        brain=brain,
+        # Folders would tell the reader about the author's disk.
+        files=[PurePath(path).name for path in paths],
+        score=result,
+        memory=memory,
+        decisions=decisions,
+        most_actions=max(len(each.actions) for each in result.decisions.values()),
+        sections=special.sections(brain, log) if special else [],
+        cautions=[problem.message for problem in cautions(brain, result)],
+        **_audit(brain, logs),
+    )
+
+
+def _audit(brain: Brain, logs: Paths) -> dict[str, list[str]]:
+    """The findings on the whole log, with those on columns that the brain never reads set apart."""
+    try:
+        found = study(logs, action=list(brain.decisions), **vars(brain.recording)).findings
+    except NpcsmithError as error:
+        return {"findings": [f"The audit stopped: {error}"], "other_findings": []}
+    read = {"", *brain.used, *brain.decisions}
+    return {
+        "findings": summarise([each for each in found if each.column in read]),
+        "other_findings": summarise([each for each in found if each.column not in read]),
+    }
+
+
+def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
+    actions = result.actions
+    taken = np.sum(result.confusion, axis=0) + np.sum(result.confusion, axis=1)
+    shown = sorted(np.argsort(-taken, kind="stable")[:_MAX_ACTIONS].tolist())
+    maps = []
+    for x, y in responses.pairs():
+        views = {
+            "The rules, everywhere": responses.winners(x, y),
+            "The NPC, on logged rows": responses.commonest(x, y, responses.chosen),
+            "The player, on the same rows": responses.commonest(x, y, responses.logged),
+        }
+        drawn = {title: cells for title, cells in views.items() if cells is not None}
+        charts = {title: map_chart(x, y, cells, actions, title) for title, cells in drawn.items()}
+        present = sorted({at for cells in drawn.values() for at in cells[cells >= 0].tolist()})
+        maps.append({"x": x.name, "y": y.name, "charts": charts, "actions": present})
+    names = list(responses.importance)[:_MAX_INPUTS]
+    return {
+        "name": responses.decision,
+        "score": result,
+        "maps": maps,
+        "inputs": [_input(responses, name, actions, shown) for name in names],
+        "more_inputs": len(responses.importance) - len(names),
+        "more_actions": len(actions) - len(shown),
+        **_formulas(responses),
+    }
+
+
+def _input(
+    responses: Responses, name: str, actions: tuple[str, ...], shown: list[int]
+) -> dict[str, Any]:
+    axis = responses.axis(name)
+    logged, chosen = (
+        responses.counts(axis.bins, axis.count, each)
+        for each in (responses.logged, responses.chosen)
+    )
+    curves = responses.score_curves(axis)
+    scored = [] if curves is None else [index for index in shown if index < len(curves)]
+    return {
+        "name": name,
+        "importance": responses.importance[name],
+        "is_direct": name in responses.direct,
+        "scores": curves is not None and scored and score_chart(axis, curves, scored, actions),
+        "shares": [(at, share_chart(axis, at, actions[at], logged, chosen)) for at in shown],
+    }
+
+
+def _formulas(responses: Responses) -> dict[str, Any]:
+    brain, decision = responses.brain, responses.decision
+    if not isinstance(brain, ScoreBrain):
+        return {"formulas": [], "controls": []}
+    scores, rows = brain.scores[decision], len(responses.log)
+    ranked = [by_influence(formula, responses.values, rows) for formula in scores.values()]
+    most = max(influence for terms in ranked for _, influence in terms) or 1.0
+    formulas = [
+        (formula, [(in_words(t, brain.conditions), size / most, t.weight > 0) for t, size in terms])
+        for formula, terms in zip(scores.values(), ranked, strict=True)
+    ]
+    controls = control_lines(brain.controls[decision], scores) if decision in brain.controls else []
+    return {"formulas": formulas, "controls": controls}

@@ -1,0 +1,135 @@
+"""How the player and the NPC respond to each input of one decision."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..brain.model import Brain, reached, with_features
+from ..brain.scores import ScoreBrain
+from ..editing.trials import leaders
+from ..formula.evaluation import Values, Words, take
+from ..formula.tree import reads
+from ..logs.log import Log
+from .axes import Axis, axis_of
+
+_SHUFFLED_ROWS = 3000
+_CURVE_ROWS, _CURVE_STEPS = 100, 96
+_MAP_ROWS, _MAP_STEPS = 41, (72, 48)
+
+
+class Responses:
+    """`logged` and `chosen` hold each row's index into `actions`."""
+
+    def __init__(
+        self, brain: Brain, decision: str, log: Log, values: Values, logged: Ints, chosen: Ints
+    ) -> None:
+        self.brain, self.decision, self.log, self.values = brain, decision, log, values
+        self.logged, self.chosen = logged, chosen
+        self.actions = max(len(brain.decisions[decision]), int(logged.max()) + 1)
+        self.shuffled = np.random.default_rng(0).permutation(len(log))
+        self.direct = set(brain.reads())
+        if isinstance(brain, ScoreBrain):
+            formulas = [*brain.scores[decision].values()]
+            formulas += brain.controls[decision].when.values() if decision in brain.controls else ()
+            self.direct = {name for formula in formulas for name in reads(formula)}
+        needed = reached(self.direct, brain.features)
+        if brain.kind == "network":
+            # Its features are neurons, which mean nothing in the game.
+            needed = self.direct = needed - set(brain.features)
+        self.names = [name for name in values if name in needed]
+
+    def axis(self, name: str) -> Axis:
+        return axis_of(name, self.values[name], name in self.brain.conditions)
+
+    def _with(self, rows: Ints, changes: Mapping[str, Floats | Words]) -> Values:
+        """The values on these rows, had some of them been different.
+
+        A score that reads both `my_x` and `distance` answers to each in its own right, so features
+        follow only the names that reach the scores through nothing else.
+        """
+        passed_on = changes.keys() - (self.direct if self.brain.kind == "scores" else set())
+        features = {n: f for n, f in self.brain.features.items() if n in self.values}
+        stale = {
+            name: formula
+            for name, formula in features.items()
+            if name not in changes and not reached([name], features).isdisjoint(passed_on)
+        }
+        return with_features({**take(self.values, rows), **changes}, stale, len(rows))
+
+    @cached_property
+    def importance(self) -> dict[str, float]:
+        """The share of choices that change when a name's values are shuffled.
+
+        The largest share is first, but names that the scores read go before those behind features.
+        """
+        shares = {name: self._importance(name) for name in self.names}
+        return dict(sorted(shares.items(), key=lambda each: (each[0] not in self.direct, -each[1])))
+
+    def _importance(self, name: str) -> float:
+        brain, decision = self.brain, self.decision
+        if isinstance(brain, ScoreBrain):
+            rows = self.shuffled[:_SHUFFLED_ROWS]
+            mixed = take({name: self.values[name]}, np.roll(rows, 1))
+            before = leaders(brain, decision, take(self.values, rows), len(rows))
+            return float(
+                (leaders(brain, decision, self._with(rows, mixed), len(rows)) != before).mean()
+            )
+        columns = dict(self.log.columns)
+        for each in reached([name], brain.features) & columns.keys():
+            columns[each] = replace(columns[each], values=columns[each].values[self.shuffled])
+        after = brain.choose_as_logged(replace(self.log, columns=columns))[decision]
+        return float((after != self.chosen).mean())
+
+    def counts(self, bins: Ints, count: int, actions: Ints) -> Ints:
+        """How often each action (down) occurs in each bin (across)."""
+        cells = (actions * count + bins)[bins >= 0]
+        return np.bincount(cells, minlength=self.actions * count).reshape(self.actions, count)
+
+    def score_curves(self, axis: Axis) -> Floats | None:
+        """Each action's mean score along the axis, with all else as on logged rows."""
+        if not isinstance(self.brain, ScoreBrain):
+            return None
+        sweep, steps = axis.sweep(_CURVE_STEPS)
+        sample = self.shuffled[:_CURVE_ROWS]
+        changes = take({axis.name: sweep}, np.repeat(np.arange(steps), len(sample)))
+        values = self._with(np.tile(sample, steps), changes)
+        scores = self.brain.rate(self.decision, values, steps * len(sample))
+        curves: Floats = np.nan_to_num(scores).clip(-1e30, 1e30).reshape(-1, steps, len(sample))
+        return np.asarray(curves.mean(axis=2))
+
+    def pairs(self) -> list[tuple[Axis, Axis]]:
+        """The two names that matter most, and then the two numbers if that is another pair."""
+        ranked = list(self.importance)[:12]
+        axes = [self.axis(name) for name in ranked if name in self.direct or len(self.direct) < 2]
+        found: list[tuple[Axis, Axis]] = []
+        for among in (axes, [axis for axis in axes if axis.categories is None]):
+            names = [(x.name, y.name) for x, y in found]
+            if len(among) > 1 and (among[0].name, among[1].name) not in names:
+                found.append((among[0], among[1]))
+        return [
+            (y, x) if x.categories is not None and y.categories is None else (x, y)
+            for x, y in found
+        ]
+
+    def commonest(self, x: Axis, y: Axis, actions: Ints) -> Ints:
+        """The commonest action on the rows in each cell, or -1 where there is none."""
+        cells = np.where((x.bins < 0) | (y.bins < 0), -1, y.bins * x.count + x.bins)
+        counts = self.counts(cells, x.count * y.count, actions)
+        return np.where(counts.any(axis=0), counts.argmax(axis=0), -1).reshape(y.count, x.count)
+
+    def winners(self, x: Axis, y: Axis) -> Ints | None:
+        """The action that wins most often at each point, with all else as on logged rows."""
+        if not isinstance(self.brain, ScoreBrain):
+            return None
+        (across, columns), (up, lines) = x.sweep(_MAP_STEPS[0]), y.sweep(_MAP_STEPS[1])
+        sample, points = self.shuffled[:_MAP_ROWS], np.arange(columns * lines)
+        point = np.repeat(points, len(sample))
+        changes = take({x.name: across}, point % columns) | take({y.name: up}, point // columns)
+        values = self._with(np.tile(sample, len(points)), changes)
+        wins = leaders(self.brain, self.decision, values, len(point))
+        return np.asarray(self.counts(point, len(points), wins).argmax(axis=0)).reshape(
+            lines, columns
+        )
