@@ -113,7 +113,7 @@ class ScoreBrain(Brain):
             inputs |= {name: carried[name] for name in self.memory}
         return self.with_features(inputs, len(log))
 
-    def npc(self) -> "ScoreNpc":
+    def npc(self) -> Npc:
         return ScoreNpc(self)
 
     @cached_property

@@ -1,16 +1,25 @@
 """Filling a target's jinja templates."""
 
 import re
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .names import words
 from .printer import literal
-from .targets import Target
+from .targets import TARGETS, Target
 
 
 def render_template(target: Target, template: str, **context: Any) -> str:
+    source = _environment(target.name).get_template(f"{target.name}/{template}.j2").render(context)
+    # Whether a Python file needs `math` is known only once all of it is written.
+    return source if re.search(r"\bmath\.", source) else source.replace("\nimport math\n", "\n", 1)
+
+
+@cache
+def _environment(to: str) -> Environment:
+    target = TARGETS[to]
     environment = Environment(
         loader=PackageLoader("npcsmith.templates", "."),
         undefined=StrictUndefined,
@@ -27,9 +36,7 @@ def render_template(target: Target, template: str, **context: Any) -> str:
     environment.filters.update(string=target.string, key=target.key, literal=literal)
     environment.tests.update(enclosed=_is_enclosed)
     environment.globals.update(target=target, aside=aside)
-    source = environment.get_template(f"{target.name}/{template}.j2").render(context)
-    # Whether a Python file needs `math` is known only once all of it is written.
-    return source if re.search(r"\bmath\.", source) else source.replace("\nimport math\n", "\n", 1)
+    return environment
 
 
 def _is_enclosed(body: list[str]) -> bool:

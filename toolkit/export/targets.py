@@ -79,7 +79,7 @@ CSHARP = Target(
     style=pascal_case,
     # PascalCase steers clear of real keywords; these are what every type inherits.
     keywords=_set("Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"),
-    builtins=_set("Array Decide Main Math Reset ScoreOf System")
+    builtins=_set("Array Decide Main Math MethodImpl MethodImplOptions Reset ScoreOf System")
     | {pascal_case(name.split("_")) for name in _HELPERS},
     spellings=_spellings(
         lambda name: f"Math.{name.capitalize()}", **{"and": "&&", "or": "||", "not": "!"}
