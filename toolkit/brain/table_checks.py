@@ -1,0 +1,141 @@
+"""What is legal in a table but probably not meant: shadowed rows, unreachable states, dead ends."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..logs.wording import listed, shown
+from .source import Problem
+from .table import TableBrain
+
+Pattern = Mapping[int, int]
+
+# Whether rows together cover a case is a hard question. Past this much work the answer is "no".
+_EFFORT = 300_000
+
+
+@dataclass(frozen=True)
+class Move:
+    """A transition that can happen. `row` is None for the fallback."""
+
+    state: int
+    action: int
+    row: int | None
+
+
+def moves(brain: TableBrain, decision: str) -> list[Move]:
+    """Every transition of a table, whatever the other columns may hold."""
+    table, columns = brain.tables[decision], brain.columns[decision]
+    sizes = [_size(brain, column) for column in columns]
+    patterns = brain.patterns(decision, columns)
+    by_state: dict[int | None, list[int]] = {}
+    for index, pattern in enumerate(patterns):
+        by_state.setdefault(pattern.get(0), []).append(index)
+    found = []
+    for state in range(sizes[0]):
+        rows = sorted([*by_state.get(state, ()), *by_state.get(None, ())])
+        asked = [(i, {at: code for at, code in patterns[i].items() if at}) for i in rows]
+        for row in sorted(_winners([*asked, (len(patterns), {})], sizes)):
+            if row == len(patterns):
+                found.append(Move(state, table.otherwise(state), None))
+            else:
+                found.append(Move(state, brain.codes[decision][table.rows[row].next], row))
+    return found
+
+
+def _size(brain: TableBrain, column: str) -> int:
+    if column in brain.tables:
+        return len(brain.tables[column].actions) + brain.tables[column].has_own_start
+    return len(brain.vocabulary[column])
+
+
+def _winners(rows: list[tuple[int, Pattern]], sizes: Sequence[int]) -> set[int]:
+    """The rows that come first in some case. The cases are split a column at a time."""
+    winners: set[int] = set()
+    pending, effort = [rows], _EFFORT
+    while pending:
+        rows = pending.pop()
+        effort -= len(rows)
+        index, first = rows[0]
+        if not first or effort < 0:
+            winners.update([each for each, _ in rows] if first else [index])
+            continue
+        if all(each in winners for each, _ in rows):
+            continue
+        column = next(iter(first))
+        open_rows = [row for row in rows if column not in row[1]]
+        groups: dict[int, list[tuple[int, Pattern]]] = {}
+        for each, pattern in rows:
+            if pattern.get(column, sizes[column]) < sizes[column]:
+                rest = {at: code for at, code in pattern.items() if at != column}
+                groups.setdefault(pattern[column], []).append((each, rest))
+        pending += [sorted(group + open_rows, key=lambda row: row[0]) for group in groups.values()]
+        if len(groups) < sizes[column]:
+            pending.append(open_rows)
+    return winners
+
+
+def steps_from(start: int, transitions: Sequence[Move]) -> dict[int, int]:
+    """The fewest steps to each state that can be reached, nearest first."""
+    following: dict[int, list[int]] = {}
+    for move in transitions:
+        following.setdefault(move.state, []).append(move.action)
+    steps, queue = {start: 0}, [start]
+    for state in queue:
+        for action in following.get(state, ()):
+            if action not in steps:
+                steps[action] = steps[state] + 1
+                queue.append(action)
+    return steps
+
+
+def cautions(brain: TableBrain) -> list[Problem]:
+    return [problem for name in brain.tables for problem in _table_cautions(brain, name)]
+
+
+def _table_cautions(brain: TableBrain, decision: str) -> Iterator[Problem]:
+    table, key = brain.tables[decision], ("table", decision)
+    transitions = moves(brain, decision)
+    winners = {move.row for move in transitions}
+    for index, row in enumerate(table.rows):
+        if index in winners:
+            continue
+        unused = [
+            name
+            for name, value in row.when.items()
+            if brain.codes[name][value] >= _size(brain, name)
+        ]
+        yield Problem(
+            (*key, "rows", index),
+            f"Row {index + 1} never applies: {shown(unused[0])} starts in another state."
+            " Change `start`, or delete the row."
+            if unused
+            else f"Row {index + 1} is shadowed: the rows above it match all that it matches."
+            " Move it up, or delete it.",
+        )
+    reached = steps_from(brain.codes[decision][table.start], transitions)
+    leaving = {move.state for move in transitions if move.action != move.state}
+    for code, action in enumerate(table.actions):
+        if code not in reached:
+            message = "is unreachable: no rows lead there from the start. Add one that does."
+        elif code not in leaving and len(table.actions) > 1:
+            message = "is a dead end: the NPC stays there until it is reset. Add a row that leaves."
+        else:
+            continue
+        yield Problem((*key, "actions", code), f"The state {shown(action)} {message}")
+    if stale := _stale_names(brain, decision):
+        yield Problem(
+            ("lessons", decision),
+            f"These lessons mention {listed(stale)}, which the brain no longer has, so `teach` "
+            "will forget those. If you changed a name, change it here too.",
+        )
+
+
+def _stale_names(brain: TableBrain, decision: str) -> list[str]:
+    lessons = brain.tables[decision].lessons
+    stale = [column for column in lessons.columns if column not in brain.codes]
+    for context, votes in lessons.counts.items():
+        pairs = [*zip(lessons.columns, context, strict=True), *((decision, a) for a in votes)]
+        stale += [
+            v for column, v in pairs if column in brain.codes and v not in brain.codes[column]
+        ]
+    return list(dict.fromkeys(stale))

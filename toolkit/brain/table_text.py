@@ -1,0 +1,139 @@
+"""Rows, bands and lessons as they are written in a brain file."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
+
+from ..formula.printing import number_text
+from .table import TableBrain
+from .table_parts import ANY, Bands, Lessons, Row, Table
+from .toml_text import WIDTH, key_text, string_text
+
+
+def padded(lines: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Cells with spaces added, so that each column has one width on screen."""
+    from rich.cells import cell_len
+
+    length = cache(cell_len)
+    widths = [max(map(length, column)) for column in zip(*lines, strict=True)]
+    return [
+        [cell + " " * (width - length(cell)) for cell, width in zip(line, widths, strict=True)]
+        for line in lines
+    ]
+
+
+def filled(items: Iterable[str], indent: str, width: int = WIDTH) -> list[str]:
+    """A list's items, each followed by a comma, with as many on a line as fit."""
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + len(item) + 2 <= width:
+            lines[-1] += f" {item},"
+        else:
+            lines.append(f"{indent}{item},")
+    return lines
+
+
+def names_text(names: Sequence[str]) -> str:
+    lines = filled(map(string_text, names), "  ", WIDTH - 10)
+    return f"[{lines[0][2:-1]}]" if len(lines) == 1 else "\n".join(["[", *lines, "]"])
+
+
+def value_text(brain: TableBrain, column: str, value: str) -> str:
+    return value if brain.is_truth(column) else string_text(value)
+
+
+def row_texts(brain: TableBrain, decision: str) -> list[str]:
+    """Each row as an inline table, aligned with the others."""
+    rows = brain.tables[decision].rows
+    cells = padded([_cells(brain, decision, row) for row in rows])
+    return ["{ " + " ".join(filter(None, line)).rstrip(" ,") + " }" for line in cells]
+
+
+def _cells(brain: TableBrain, decision: str, row: Row) -> list[str]:
+    # Where an action is really called "any", a row for any state leaves the key out.
+    state = row.when.get(decision, None if ANY in brain.codes[decision] else ANY)
+    when = ", ".join(
+        f"{key_text(column)} = {value_text(brain, column, row.when[column])}"
+        for column in brain.columns[decision][1:]
+        if column in row.when
+    )
+    marks = [f"contested = {string_text(row.contested)},"] if row.contested is not None else []
+    return [
+        "" if state is None else f"state = {string_text(state)},",
+        f"when = {{ {when} }}," if when else "",
+        f"next = {string_text(row.next)},",
+        f"taught = {row.taught}," if row.taught else "",
+        f"agreed = {row.agreed}," if row.taught else "",
+        " ".join([*marks, *["pinned = true"] * row.pinned]),
+    ]
+
+
+def bands_entry(name: str, bands: Bands) -> str:
+    steps = zip(map(number_text, bands.cuts), map(string_text, bands.names[1:]), strict=True)
+    return f"{key_text(name)} = [{', '.join([string_text(bands.names[0]), *chain(*steps)])}]"
+
+
+def counts_text(brain: TableBrain, lessons: Lessons) -> str:
+    def entry(context: Sequence[str], votes: Iterable[tuple[str, int]]) -> str:
+        values = [value_text(brain, *pair) for pair in zip(lessons.columns, context, strict=True)]
+        taught = ", ".join(f"{key_text(action)} = {count}" for action, count in votes)
+        return f"[{', '.join(values)}, {{ {taught} }}]"
+
+    entries = (entry(context, votes.items()) for context, votes in lessons.counts.items())
+    return "\n".join(["[", *filled(entries, "  "), "]"])
+
+
+def lessons_section(brain: TableBrain, decision: str) -> list[str]:
+    lessons = brain.tables[decision].lessons
+    return [
+        f"[lessons.{key_text(decision)}]",
+        f"columns = {names_text(lessons.columns)}",
+        f"counts = {counts_text(brain, lessons)}",
+    ]
+
+
+def condition_words(brain: TableBrain, decision: str, row: Row) -> list[str]:
+    """A row's conditions, apart from its state, for a person to read."""
+    return [
+        value_words(brain, column, row.when[column])
+        for column in brain.columns[decision][1:]
+        if column in row.when
+    ]
+
+
+def value_words(brain: TableBrain, column: str, value: str) -> str:
+    if brain.is_truth(column):
+        return column if value == "true" else f"not {column}"
+    return f"{column} {'was' if column in brain.tables else '='} {value or '(empty)'}"
+
+
+def record_words(row: Row) -> str:
+    """How a row came to be, without any name of the designer's."""
+    taught = [f"taught {row.taught}, {row.agreed / row.taught:.0%} agreed"] if row.taught else []
+    return ", ".join(
+        [*taught, *["contested"] * (row.contested is not None), *["pinned"] * row.pinned]
+    )
+
+
+def row_words(brain: TableBrain, decision: str, row: Row) -> str:
+    state = f"from {row.when.get(decision, 'any state')}"
+    return f"{', '.join([state, *condition_words(brain, decision, row)])} -> {row.next}"
+
+
+def fallback_words(table: Table) -> str:
+    return "the NPC repeats its last action" if table.stays else f"the action is {table.fallback}"
+
+
+def grid(brain: TableBrain, decision: str) -> list[list[str]]:
+    """A heading and the rows, as cells for a person to read."""
+    columns = brain.columns[decision]
+    titles = [f"last {name}" if name in brain.tables else name for name in columns[1:]]
+    lines = [["row", "state", *titles, "next", "taught", "agreed", ""]]
+    for number, row in enumerate(brain.tables[decision].rows, start=1):
+        asked = [row.when.get(column, ANY) or "(empty)" for column in columns]
+        counts = [f"{row.taught:,}", f"{row.agreed / row.taught:.0%}"] if row.taught else ["", ""]
+        marks = [f"contested by {row.contested}"] * (row.contested is not None)
+        lines.append(
+            [str(number), *asked, row.next, *counts, ", ".join(marks + ["pinned"] * row.pinned)]
+        )
+    return lines

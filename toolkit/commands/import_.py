@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from .edit_view import save_edit, saving_options
+from .options import FILE, brain_argument, refuse_to_overwrite
+from .output import plain, warn
+
+
+@click.command("import")
+@brain_argument
+@click.argument("sheet", metavar="SHEET.csv", type=FILE)
+@saving_options
+def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -> None:
+    """Read a table's rows back from a spreadsheet made by `export --to csv`."""
+    from ..brain.file import load
+    from ..brain.table_editing import written
+    from ..dn.importing import import_sheet
+    from ..logs.wording import counted
+
+    refuse_to_overwrite(output or brain_path, [sheet])
+    old = written(load(brain_path), "import")
+    new = written(import_sheet(old, sheet), "import")
+    for name, table in new.tables.items():
+        before, after = (
+            {(frozenset(row.when.items()), row.next, row.pinned) for row in each.rows}
+            for each in (old.tables[name], table)
+        )
+        click.echo(
+            f"{plain(name)}: {counted(len(table.rows), 'row')}, {len(after - before):,} of them "
+            f"new or changed; {len(before - after):,} of the old ones replaced or deleted."
+        )
+    save_edit(old, new, brain_path, output, dry_run)
+    for problem in new.cautions()[:10]:
+        warn(problem.message)

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from .edit_view import save_edit, saving_options
+from .options import brain_argument, logs_argument, refuse_to_overwrite
+from .output import percent, warn
+
+
+@click.command()
+@brain_argument
+@logs_argument
+@saving_options
+def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run: bool) -> None:
+    """Add the lessons in new logs to a table. Pinned rows and comments stay."""
+    from ..brain.file import load
+    from ..brain.scoring import score
+    from ..brain.table_editing import written
+    from ..dn.teaching import add_lessons, read_lessons
+    from ..logs.wording import counted
+
+    refuse_to_overwrite(output or brain_path, logs)
+    brain = written(load(brain_path), "teach")
+    log = read_lessons(brain, logs)
+    for warning in log.warnings:
+        warn(warning)
+    taught = add_lessons(brain, log)
+    click.echo(
+        f"{counted(len(log), 'lesson')}: {counted(taught.added, 'row')} added, "
+        f"{taught.redirected:,} now lead elsewhere."
+    )
+    if taught.overruled:
+        click.echo(f"Pinned rows overruled {counted(taught.overruled, 'lesson')}.")
+    before, after = (percent(score(each, log).accuracy) for each in (brain, taught.brain))
+    click.echo(f"Accuracy on these lessons: {before} before, {after} after.")
+    save_edit(brain, taught.brain, brain_path, output, dry_run)

@@ -1,0 +1,1 @@
+"""Developmental Networks, and the transition tables that they teach."""

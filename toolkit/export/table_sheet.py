@@ -1,0 +1,37 @@
+"""A brain's tables as one CSV sheet, which `npcsmith import` reads back."""
+
+import csv
+import io
+
+from ..brain.table import TableBrain
+from ..brain.table_cells import CONDITION, cell
+from ..brain.table_parts import ANY, Row
+
+
+def sheet(brain: TableBrain) -> str:
+    several = len(brain.tables) > 1
+    columns = [name for name in brain.vocabulary if several or name not in brain.tables]
+
+    def condition(row: Row, column: str) -> str:
+        if column not in row.when:
+            return ANY
+        value = row.when[column]
+        return {"true": "yes", "false": "no"}[value] if brain.is_truth(column) else cell(value)
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    conditions = [CONDITION + name for name in columns]
+    record = ["taught", "agreed", "contested", "pinned"]
+    writer.writerow([*["table"] * several, "row", "state", *conditions, "next", *record])
+    for name, table in brain.tables.items():
+        title, blanks = [cell(name)] * several, [""] * (1 + len(columns))
+        writer.writerow([*title, "start", *blanks, cell(table.start), *[""] * len(record)])
+        for number, row in enumerate(table.rows, start=1):
+            asked = ["" if column == name else condition(row, column) for column in columns]
+            counts = [row.taught, row.agreed] if row.taught else ["", ""]
+            marks = ["" if row.contested is None else cell(row.contested), "yes" * row.pinned]
+            cells = [condition(row, name), *asked, cell(row.next), *counts, *marks]
+            writer.writerow([*title, number, *cells])
+        writer.writerow([*title, "fallback", *blanks, cell(table.fallback), *[""] * len(record)])
+    # Without a byte order mark, Excel reads UTF-8 as the system's code page.
+    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()

@@ -1,0 +1,55 @@
+"""The report's sections for a transition table: its state diagram and its rows."""
+
+import numpy as np
+from markupsafe import Markup
+
+from ..brain.table import TableBrain
+from ..brain.table_text import fallback_words, grid
+from ..logs.labels import match_actions
+from ..logs.log import Log
+from .table_diagram import state_diagram
+
+_MOST_ROWS = 1000
+
+
+def sections(brain: TableBrain, log: Log) -> list[tuple[str, Markup]]:
+    blocks = []
+    if banded := [name for name in brain.senses if name in brain.bands]:
+        lines = [
+            [name, "; ".join(f"{band}: {m}" for band, m in brain.bands[name].meanings().items())]
+            for name in banded
+        ]
+        blocks.append(("Bands", _table(["number", "read as"], lines)))
+    for number, (name, (rows, chosen)) in enumerate(brain.answers_as_logged(log).items()):
+        table = brain.tables[name]
+        is_right = chosen == match_actions(log.column(name), table.actions)
+        # The fallback's steps are counted last.
+        used = np.roll(np.bincount(rows + 1, minlength=len(table.rows) + 1), -1)
+        right = np.roll(np.bincount(rows + 1, is_right, len(table.rows) + 1), -1)
+        heading, *lines = grid(brain, name)
+        lines.append(["else", *[""] * (len(heading) - 6), "", table.fallback, "", "", ""])
+        lines = [
+            [*line[:-1], f"{steps:,}", f"{hits / steps:.0%}" if steps else "", line[-1]]
+            for line, steps, hits in zip(lines, used.tolist(), right.tolist(), strict=True)
+        ]
+        about = f"The first matching row wins. If none matches, {fallback_words(table)}."
+        if len(table.rows) > _MOST_ROWS:
+            about += f" These are the first {_MOST_ROWS:,} of {len(table.rows):,} rows."
+            del lines[_MOST_ROWS:-1]
+        listing = _table([*heading[:-1], "used in this log", "right", ""], lines)
+        blocks.append((f"State diagram: {name}", state_diagram(brain, name, number)))
+        blocks.append((f"Table: {name}", Markup('<p class="note">{}</p>').format(about) + listing))
+    return blocks
+
+
+def _table(heading: list[str], lines: list[list[str]]) -> Markup:
+    def cell(text: str) -> Markup:
+        style = Markup(' style="color:#7d8794"') if text == "any" else ""
+        return Markup("<td{}>{}</td>").format(style, text)
+
+    def row(line: list[str]) -> Markup:
+        style = Markup(' style="background:#fdf3dc"') if line[-1].startswith("contested") else ""
+        return Markup("<tr{}>{}</tr>").format(style, Markup().join(map(cell, line)))
+
+    titles = Markup().join(Markup("<th>{}</th>").format(title) for title in heading)
+    return Markup("<table><tr>{}</tr>{}</table>").format(titles, Markup().join(map(row, lines)))
