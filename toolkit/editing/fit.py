@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..formula.evaluation import Values, evaluate, take
+from ..formula.parser import MAX_NUMBER
 from ..formula.tree import Formula
 from .knobs import Panel, knob_name
 
@@ -124,6 +125,6 @@ class Fit:
         kept += [
             (knob.written, numbers[at]) for at, knob in enumerate(knobs) if knob.role == "width"
         ]
-        if any(old * new <= 0 and old for old, new in kept) or np.abs(numbers).max() > 1e29:
+        if any(old * new <= 0 and old for old, new in kept) or np.abs(numbers).max() > MAX_NUMBER:
             return np.inf
         return float(np.nan_to_num(self.surprise(self.slips).sum(), nan=np.inf))

@@ -151,12 +151,13 @@ class Panel:
             case Call("*", factors):
                 options = [self._parts(factor) for factor in factors]
 
-                def merit(at: int) -> tuple[bool, int]:
+                def merit(at: int) -> tuple[bool, bool, int]:
+                    """A long bracket is opened, so that one number's change redoes one term."""
                     weights = sum(weight is not None for weight, _ in options[at])
-                    return weights == len(options[at]), weights
+                    return len(options[at]) > 2, weights == len(options[at]), weights
 
                 at = max(range(len(factors)), key=merit)
-                if merit(at)[1]:
+                if any(merit(at)):
                     others = factors[:at] + factors[at + 1 :]
                     return [(weight, call("*", rest, *others)) for weight, rest in options[at]]
         return [(None, node)]

@@ -107,8 +107,8 @@ class _Search:
         near = [p.weight for p in panel.parts if p.action in actions and p.weight is not None]
         without = scout.moved({p.weight: 0.0 for p in touched if p.weight is not None})
         without = settle(without, near, 2)
-        tries = [without, *(without.moved(move) for move in leaps(scout, at))]
-        tries = [settle(each, near, 1) for each in tries if each.loss < np.inf]
+        moves = (without.moved(move) for move in leaps(scout, at))
+        tries = [settle(e, near, 1) for e in (without, *(m for m in moves if m.loss < np.inf))]
         best = min(tries, key=lambda each: each.loss)
         if best.loss > tries[0].loss - 1:
             return fit

@@ -1,0 +1,69 @@
+import json
+
+import npcsmith
+from npcsmith.commands import check as check_module
+from support.samples import run
+
+
+def test_a_log_adds_accuracy_and_the_confusion_matrix(brain_file, played):
+    path, log = brain_file(), played(slips=0.1)
+    found = json.loads(run("check", path, log, "--json").stdout)
+    confusion = found["decisions"]["action"]["confusion"]
+    assert found["size"] == 5
+    assert found["accuracy"] == sum(confusion[i][i] for i in range(3)) / 2000
+    lines = [line.split() for line in run("check", path, log).stdout.splitlines()]
+    assert ["punch", *(f"{count:,}" for count in confusion[1])] in lines
+
+
+def test_min_accuracy_sets_the_exit_status(brain_file, played):
+    path, log = brain_file(), played(slips=0.1)
+    run("check", path, log, "--min-accuracy", 0.9)
+    failed = run("check", path, log, "--min-accuracy", 0.99, "--json", status=1)
+    assert "below the required 99.00%" in failed.stderr
+    assert 0.9 < json.loads(failed.stdout)["accuracy"] < 0.99
+    assert "a log" in run("check", path, "--min-accuracy", 0.5, status=2).stderr
+
+
+def test_against_names_the_edit_and_rows_that_really_flipped(brain_file, played):
+    old, new, log = brain_file(name="old.toml"), brain_file(), played()
+    new.write_text(old.read_text().replace("hp < 100", "hp < 200"))
+    before, after = (npcsmith.predict(npcsmith.load(each), log)["action"] for each in (old, new))
+    flipped = sum(a != b for a, b in zip(before, after, strict=True))
+    printed = run("check", new, log, "--against", old).stdout
+    assert "after   attacked*(2 + 3*(hp < 200)) - 2.5" in printed
+    assert f"{flipped} rows flipped: 0 to the player's action, {flipped} away" in printed
+    header, *examples = map(
+        str.split, printed.split("For example:\n")[1].split("\n\n")[0].splitlines()
+    )
+    assert len(examples) == 6
+    for row, was, now, player, *state in examples:
+        assert (was, now, player) == (before[int(row) - 1], after[int(row) - 1], was)
+        assert 100 <= int(state[header.index("hp") - 4]) < 200
+
+
+def test_against_copes_with_an_added_action_and_a_dropped_input(brain_file, played):
+    old = brain_file(name="old.toml")
+    new = brain_file('[scores.action]\nflee = "hp < 0.5"\nidle = "0.5"\npunch = "distance < 225"')
+    found = json.loads(run("check", new, played(), "--against", old, "--json").stdout)
+    assert found["against"]["accuracy"] == 1
+    assert found["against"]["flipped"]["action"] == round(2000 * (1 - found["accuracy"]))
+
+
+def test_watch_survives_a_bad_save_and_compares_with_the_last_good_one(
+    brain_file, played, monkeypatch
+):
+    path = brain_file()
+    good = path.read_text()
+    saves = [good.replace("(hp <", "(hpp <"), None, good.replace("hp < 100", "hp < 5"), None]
+
+    def designer(seconds):
+        if not saves:
+            raise KeyboardInterrupt
+        if text := saves.pop(0):
+            path.write_text(text)
+
+    monkeypatch.setattr(check_module.time, "sleep", designer)
+    result = run("check", path, played(), "--watch")
+    assert result.stderr.count("Watching") == 3
+    assert "Did you mean `hp`?" in result.stderr
+    assert "action: accuracy 100.0% -> " in result.stdout
