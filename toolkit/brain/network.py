@@ -1,7 +1,7 @@
 """A brain whose scores are the feedback that a small network predicts."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from ..formula.evaluation import Values, Words, evaluate
-from ..formula.tree import Formula, Number, reads
+from ..formula.tree import Formula, Name, Number, is_call, operands, reads, total
 from ..logs.labels import match_actions
 from ..logs.log import HUGE, Log
 from .model import Figure, reached
@@ -40,7 +40,7 @@ class Network:
     mean_reward: float = 0.0
     curiosity: float = 0.0
     look_ahead: int = 0
-    learning_rate: float = 0.3
+    learning_rate: float = 0.02
     empathy: float = 5.0
     senses: tuple[str, ...] = ()
     whole: tuple[str, ...] = ()
@@ -122,22 +122,21 @@ class NetworkBrain(ScoreBrain):
         moved = changed(inputs, self.network.whole, changes, values, actions)
         return self.with_features(moved, len(actions))
 
-    def daydream(self, values: Values, first: Ints) -> Iterator[tuple[Values, Ints, Floats]]:
-        """Each imagined step after `first`: its values, its best action and that one's rating."""
-        actions = first
-        while True:
-            values = self.imagine(values, actions)
-            ratings = self.ratings(values, len(actions))
-            actions = best(ratings)
-            yield values, actions, ratings[actions, np.arange(len(actions))]
-
     def _foresight(self, values: Values, rows: int) -> Floats:
-        ahead = np.zeros((len(self.actions), rows))
-        for action, total in enumerate(ahead):
-            steps = self.daydream(values, np.full(rows, action))
+        """What the steps after each action are worth, in the better of two imagined futures.
+
+        In one the NPC takes the best-rated action at each step. That self is short-sighted and may
+        walk into the very harm that it is avoiding, so in the other it keeps to the same action.
+        """
+        ahead = np.zeros((2, len(self.actions), rows))
+        for persists, first in np.ndindex(ahead.shape[:2]):
+            imagined, actions = values, np.full(rows, first)
             for _ in range(self.network.look_ahead):
-                total += next(steps)[2]
-        return ahead
+                imagined = self.imagine(imagined, actions)
+                ratings = self.ratings(imagined, rows)
+                actions = actions if persists else best(ratings)
+                ahead[persists, first] += ratings[actions, np.arange(rows)]
+        return np.asarray(ahead.max(axis=0))
 
     def predicted_rewards(self, log: Log) -> Floats:
         """Each row's reward, as predicted from its own step and the steps before it."""
@@ -177,6 +176,20 @@ class NetworkBrain(ScoreBrain):
             )
             for action in blind
         ]
+
+    def unfolded(self) -> "NetworkBrain":
+        """The same brain for reading: each score with its parts written out and added up."""
+        from ..formula.simplify import simplify
+
+        def opened(term: Formula) -> tuple[Formula, ...]:
+            part = self.features.get(term.name, term) if isinstance(term, Name) else term
+            return operands(part, "+") if is_call(part, "+", "*", "neg") else (term,)
+
+        scores = {
+            action: simplify(total(each for term in operands(f, "+") for each in opened(term)))
+            for action, f in self.scores[self.decision].items()
+        }
+        return replace(self, scores={self.decision: scores})
 
     def npc(self) -> "NetworkNpc":
         from .network_npc import NetworkNpc

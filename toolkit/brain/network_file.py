@@ -25,7 +25,7 @@ MAX_MEMORY = 20
 _SETTINGS = {
     "curiosity": (0, 1e6, f"A bonus for scores within {NEAR_ZERO} of 0, to try what is unknown."),
     "look_ahead": (0, MAX_LOOK_AHEAD, "Steps to imagine before choosing. Needs [network.after]."),
-    "learning_rate": (0, 1, "With --teachable: the share of a surprise that is learned at once."),
+    "learning_rate": (0, 1, "With --teachable: how fast what is long familiar is learned anew."),
     "empathy": (0, 1e30, "With --teachable: how far away feedback of 1 is felt by other NPCs."),
     "full_reward": (1e-30, 1e30, "A reward of this size or more is feedback of 1."),
     "mean_reward": (-1e30, 1e30, "The log's mean, which `check` compares the network with."),

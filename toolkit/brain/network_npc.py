@@ -52,7 +52,9 @@ class _Step(NamedTuple):
 class NetworkNpc(ScoreNpc):
     def __init__(self, brain: NetworkBrain) -> None:
         network = brain.network
-        self._weights = np.zeros((network.ages, len(brain.actions), len(network.senses) + 1))
+        # For each age, action and sense: a weight, and how much of that sense has been studied.
+        self._lessons = np.zeros((2, network.ages, len(brain.actions), len(network.senses) + 1))
+        self._weights, self._familiar = self._lessons
         self._mind = replace(brain, taught=self._weights)
         self._fingerprint = fingerprint(brain)
         super().__init__(self._mind)
@@ -91,21 +93,25 @@ class NetworkNpc(ScoreNpc):
             self._study(other._steps, felt)
 
     def _study(self, steps: deque[_Step], feedback: float) -> None:
-        """The remembered steps share the surprise between them, the older ones less."""
-        rows = [self._weights[age, step.action] for age, step in enumerate(steps)]
-        surprise, energy = feedback, 0.0
-        for age, (step, weights) in enumerate(zip(steps, rows, strict=True)):
-            surprise -= step.expected[age] + float(weights @ step.senses)
-            energy += FADING**age * float(step.senses @ step.senses)
-        for age, (step, weights) in enumerate(zip(steps, rows, strict=True)):
-            weights += (
-                self._mind.network.learning_rate * surprise / energy * FADING**age * step.senses
-            )
+        """The surprise is put down mostly to what is recent and unfamiliar.
+
+        Otherwise the sickness after a first mushroom would put the NPC off the grass as well.
+        """
+        rate = self._mind.network.learning_rate
+        surprise, blame, shares = feedback, 1.0, []
+        for age, step in enumerate(steps):
+            surprise -= step.expected[age] + float(self._weights[age, step.action] @ step.senses)
+            novelty = 1 / (1 + self._familiar[age, step.action])
+            shares.append(FADING**age * (rate + novelty) * step.senses)
+            blame += float(shares[age] @ step.senses)
+        for age, step in enumerate(steps):
+            self._weights[age, step.action] += surprise / blame * shares[age]
+            self._familiar[age, step.action] += step.senses**2
 
     def save(self) -> str:
         """All that was learned, as one line of text that every export can restore."""
-        weights = map(repr, self._weights.ravel().tolist())
-        return " ".join([SAVE_MARK, str(SAVE_VERSION), self._fingerprint, *weights, "end"])
+        numbers = map(repr, self._lessons.ravel().tolist())
+        return " ".join([SAVE_MARK, str(SAVE_VERSION), self._fingerprint, *numbers, "end"])
 
     def restore(self, saved: str) -> None:
         """Take up what `save` returned. A refused save changes nothing."""
@@ -117,9 +123,9 @@ class NetworkNpc(ScoreNpc):
         if words[2] != self._fingerprint:
             raise NpcsmithError(REFUSALS["other_brain"])
         try:
-            weights = np.array(words[3:-1], dtype=float).reshape(self._weights.shape)
+            lessons = np.array(words[3:-1], dtype=float).reshape(self._lessons.shape)
         except ValueError:
             raise NpcsmithError(REFUSALS["damaged"]) from None
-        if words[-1] != "end" or not (np.abs(weights) <= HUGE).all():
+        if words[-1] != "end" or not (np.abs(lessons) <= HUGE).all() or (lessons[1] < 0).any():
             raise NpcsmithError(REFUSALS["damaged"])
-        self._weights[:] = weights
+        self._lessons[:] = lessons

@@ -14,10 +14,10 @@ from .targets import TARGETS
 
 # What the network templates declare beside the designer's functions.
 _OWN = (
-    "add bonuses, ages, beats, culture info, curiosity, dot, empathy, expect, "
-    "fading, fingerprint, foresee, format exception, full reward, imagine, learn, learn from, "
-    "learning rate, look ahead, near zero, number styles, rate, restore, row, save, sense, "
-    "sense count, step, string builder, string split options, study, whole"
+    "add bonuses, ages, beats, blank, culture info, curiosity, dot, empathy, expect, fading, "
+    "familiar, fingerprint, foresee, format exception, full reward, imagine, learn, learn from, "
+    "learning rate, look ahead, near zero, number styles, openness, rate, restore, row, save, "
+    "sense, sense count, step, string builder, string split options, study, whole"
 )
 
 
@@ -77,6 +77,8 @@ def _imagined(program: Program, brain: NetworkBrain) -> dict[str, list[Imagined]
         if change is None:
             return Imagined(field, [program.references[each.name]], {})
         if isinstance(change, Mapping):
+            if len(change) == 1:
+                return Imagined(field, [program.text_value(each.name, *change)], {})
             return Imagined(field, [], {value: code(f) for value, f in change.items()})
         if each.kind == "bool":
             return Imagined(field, code(call(">", change, 0.5), as_condition=True), {})

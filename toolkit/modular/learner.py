@@ -10,7 +10,7 @@ from ..brain.network import NetworkBrain, rewards_in
 from ..brain.network_file import MAX_LOOK_AHEAD, MAX_MEMORY
 from ..errors import NpcsmithError, OptionError
 from .distilling import distilled
-from .states import learn_states
+from .states import learn_states, states_to_predict
 from .success import learn_prospects, learn_success
 from .untried import without_wild_guesses
 from .workshop import Workshop
@@ -23,6 +23,7 @@ def learn(
 ) -> Learned:
     _check_options(lesson, memory, look_ahead)
     rewards = _rewards(lesson)
+    targets = None if look_ahead is None else states_to_predict(lesson)
     workshop = Workshop(
         lesson, networks=1 + bool(memory) + 2 * (look_ahead is not None) + 3 * distill
     )
@@ -33,8 +34,8 @@ def learn(
     neurons = [name for name in workshop.neurons if name in brain.used]
     brain = replace(brain, network=replace(brain.network, senses=(*inputs, *neurons)))
     summary = _summary(len(inputs), len(workshop.signals), len(neurons))
-    if look_ahead is not None:
-        brain = learn_states(brain, workshop, look_ahead)
+    if targets is not None:
+        brain = learn_states(brain, workshop, targets, look_ahead or 0)
     # The designer's own features stay, as comments if unread. The learner's unread ones go.
     kept = {n: f for n, f in brain.features.items() if n in brain.used or n in lesson.features}
     warnings = _warnings(lesson, rewards, brain)

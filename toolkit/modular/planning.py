@@ -48,7 +48,8 @@ def plan(
     With a `goal`, which gives some of the inputs, they are the shortest way found to it within
     `steps` actions, and the list is empty if none was found.
     """
-    mind = _imagining(brain, steps)
+    mind = imagining(brain, steps)
+    _check_state(mind, state, goal)
     values: Values = mind.with_features(mind.state_values(state), 1)
     route = None if goal is None else _route(mind, values, state, goal, steps)
     if goal is not None and route is None:
@@ -64,7 +65,7 @@ def plan(
 
 def forecasts(brain: Brain, log: Log, steps: int) -> list[Forecast]:
     """How well the states of a log are foreseen from earlier ones, given the logged actions."""
-    mind = _imagining(brain, steps)
+    mind = imagining(brain, steps)
     truth = mind.values(log)
     logged = match_actions(log.column(mind.decision), mind.actions)
     goes_on = np.append(~log.starts[1:], False) & (logged >= 0)
@@ -83,7 +84,7 @@ def forecasts(brain: Brain, log: Log, steps: int) -> list[Forecast]:
     return found
 
 
-def _imagining(brain: Brain, steps: int) -> NetworkBrain:
+def imagining(brain: Brain, steps: int) -> NetworkBrain:
     if not isinstance(brain, NetworkBrain) or not any(brain.network.after.values()):
         raise NpcsmithError(
             f"The brain `{brain.name}` cannot imagine what an action leads to. "
@@ -94,18 +95,29 @@ def _imagining(brain: Brain, steps: int) -> NetworkBrain:
     return brain
 
 
+def _check_state(
+    mind: NetworkBrain, state: Mapping[str, Any], goal: Mapping[str, Any] | None
+) -> None:
+    names = [name for name in mind.inputs if name in mind.used]
+    for name in [*(each for each in state if each in mind.features), *(goal or ())]:
+        if name not in names:
+            raise OptionError(f"`{name}` is not an input that is imagined. {suggest(name, names)}")
+    if absent := [name for name in names if name not in state and not mind.inputs[name].has_gaps]:
+        raise OptionError(
+            f"The start also needs a value for {', '.join(f'`{n}`' for n in absent)}."
+        )
+    if goal is not None and not goal:
+        raise OptionError("A goal needs at least one input.")
+    for name, value in (goal or {}).items():
+        if (values := mind.inputs[name].values) and value not in values:
+            raise OptionError(f"`{name}` has no value '{value}'. {suggest(str(value), values)}")
+
+
 def _route(
     mind: NetworkBrain, start: Values, state: Mapping[str, Any], goal: Mapping[str, Any], steps: int
 ) -> list[int] | None:
     """Step back from the goal until a way leads to the start and also works forward."""
     names = [name for name in mind.inputs if name in mind.used]
-    for name, value in goal.items():
-        if name not in names:
-            raise OptionError(f"The goal's `{name}` is not an input. {suggest(name, names)}")
-        if (values := mind.inputs[name].values) and value not in values:
-            raise OptionError(f"`{name}` has no value '{value}'. {suggest(str(value), values)}")
-    if not goal:
-        raise OptionError("A goal needs at least one input.")
     end = mind.with_features(mind.state_values({**state, **goal}), 1)
     front: Values = end
     routes = np.zeros((1, 0), dtype=np.intp)

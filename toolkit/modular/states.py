@@ -20,6 +20,7 @@ from .workshop import Workshop
 
 MOST_NEURONS = 16
 MOST_TARGETS = 64
+MOST_FORMULAS = 1024
 
 
 class Target(NamedTuple):
@@ -34,10 +35,11 @@ class Target(NamedTuple):
         return name if self.value is None else call("==", name, Text(self.value))
 
 
-def learn_states(brain: NetworkBrain, workshop: Workshop, look_ahead: int) -> NetworkBrain:
+def learn_states(
+    brain: NetworkBrain, workshop: Workshop, targets: list[Target], look_ahead: int
+) -> NetworkBrain:
     lesson, log = workshop.lesson, workshop.lesson.log
     steps = np.flatnonzero(~log.starts[1:])
-    targets = _targets(lesson)
     table = np.array([evaluate(each.formula, lesson.values, len(log)) for each in targets]).T
     moves = table[steps + 1] - table[steps] if targets else np.zeros((0, 0))
     if not moves.any():
@@ -67,16 +69,18 @@ def learn_states(brain: NetworkBrain, workshop: Workshop, look_ahead: int) -> Ne
     return replace(workshop.with_terms(brain, {}), network=network)
 
 
-def _targets(lesson: Lesson) -> list[Target]:
+def states_to_predict(lesson: Lesson) -> list[Target]:
     targets = []
     for name, each in lesson.inputs.items():
         if each.kind != "text":
             targets.append(Target(name))
         elif len(each.values) <= MOST_VALUES:
             targets += [Target(name, value) for value in each.values]
-    if len(targets) > MOST_TARGETS:
+    most = min(MOST_TARGETS, MOST_FORMULAS // len(lesson.log.column(lesson.actions[0]).labels))
+    if len(targets) > most:
         raise NpcsmithError(
-            f"{lesson.log.source}: --look-ahead predicts at most {MOST_TARGETS} values, and this "
+            f"{lesson.log.source}: --look-ahead predicts at most {most} values for this many actions, "
+            f"and this "
             f"log has {len(targets)}. Leave some columns out with --ignore."
         )
     return targets

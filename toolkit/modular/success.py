@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..brain.network import FADING, Network, NetworkBrain
 from ..formula.rounding import significant
-from ..formula.tree import total
+from ..formula.tree import Formula, Number, total
 from .encoding import full_reward
 from .pruning import fit_outputs
 from .workshop import Workshop
@@ -37,7 +37,7 @@ def learn_success(workshop: Workshop, rewards: Floats, memory: int) -> NetworkBr
     outputs = workshop.fit(examples, "neuron", MOST_NEURONS, "Learning what pays")
     parts = {
         action: tuple(
-            workshop.named(action, f"in_{age}" if age else "now", formula)
+            _part(workshop, action, f"in_{age}" if age else "now", formula)
             for age, formula in enumerate(formulas)
         )
         for action, formulas in zip(column.labels, outputs, strict=True)
@@ -77,7 +77,11 @@ def learn_prospects(brain: NetworkBrain, workshop: Workshop, memory: int) -> Net
     examples = replace(examples, targets=worth[:, None])
     outputs = workshop.fit(examples, "outlook", MOST_PROSPECT_NEURONS, "Learning what pays later")
     terms = {
-        action: workshop.named(action, "prospect", formulas[0])
+        action: _part(workshop, action, "prospect", formulas[0])
         for action, formulas in zip(brain.actions, outputs, strict=True)
     }
     return workshop.with_terms(brain, terms)
+
+
+def _part(workshop: Workshop, action: str, ending: str, formula: Formula) -> Formula:
+    return formula if isinstance(formula, Number) else workshop.named(action, ending, formula)

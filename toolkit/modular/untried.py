@@ -15,8 +15,8 @@ from ..formula.tree import Call, Formula, Name, Number, Text, call, weighted
 from .encoding import MOST_VALUES
 from .workshop import Workshop
 
-# Rows as bits, eight to a byte.
-Bits = NDArray[np.uint8]
+# Rows as bits, 64 to a number.
+Bits = NDArray[np.uint64]
 
 # An action with fewer tries than this is a guess everywhere.
 FEWEST_TRIES = 8
@@ -53,7 +53,7 @@ class Situations:
         for name in lesson.offered:
             for test, opposite, rows in _tests_on(name, lesson):
                 self._tests += [test, opposite]
-                passes += [np.packbits(rows), np.packbits(~rows)]
+                passes += [_bits(rows), _bits(~rows)]
         self._passes = np.array(passes)
 
     def untried(self, tried: Bools) -> Formula | None:
@@ -61,7 +61,7 @@ class Situations:
         if tried.sum() < FEWEST_TRIES:
             return Number(1.0)
         found: list[Formula] = []
-        rest, taken = np.packbits(np.ones(len(tried), dtype=bool)), np.packbits(tried)
+        rest, taken = _bits(np.ones(len(tried), dtype=bool)), _bits(tried)
         while self._tests and len(found) < _MOST_SITUATIONS:
             chosen = self._widest(rest, taken, float(tried.mean()))
             if not chosen:
@@ -91,6 +91,10 @@ class Situations:
                 leads += [(shortfall[i], [*path, int(i)]) for i in np.argsort(-shortfall)[:6]]
             beam = [path for _, path in sorted(leads, reverse=True)[:6]]
         return best
+
+
+def _bits(rows: Bools) -> Bits:
+    return np.packbits(np.pad(rows, (0, -len(rows) % 64))).view(np.uint64)
 
 
 def _tests_on(name: str, lesson: Lesson) -> list[tuple[Formula, Formula, Bools]]:

@@ -72,9 +72,7 @@ class Workshop:
         ]
 
     def named(self, action: str, ending: str, formula: Formula) -> Formula:
-        """The formula as a feature that is named after an action, unless it is a plain number."""
-        if isinstance(formula, Number):
-            return formula
+        """The formula as a feature that is named after an action."""
         name = self._new_name(f"{'' if action[:1].isalpha() else 'action_'}{action}_{ending}")
         self.features[name] = formula
         return Name(name)
