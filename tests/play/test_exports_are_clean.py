@@ -27,6 +27,8 @@ BODIES = [
     "",
     "jump = \"stance == 'air'\"",
     'flee = "fall(hp, 10, 40) - 2*angry + hp/(hp + 1) + max(angry, 0.5, hp < 3)"',
+    'hide = "0 and hp"\nrun = "(not (not hp)) + (not (hp and 1)) + (not (hp < 3)) - -(-hp)"',
+    "[controls.action]\nwhen.wait = false\nurgent.wait = true\nhold = 2",
     '[memory]\nsteps = "1"',
 ]
 
@@ -55,7 +57,7 @@ def export_all(brains, to, suffix, folder):
 @pytest.mark.parametrize(
     "command",
     [
-        "ruff check --isolated --target-version py39 --select ARG,B,E4,E7,E9,F,I,UP,W",
+        "ruff check --isolated --target-version py39 --select ARG,B,E4,E7,E9,F,I,RET,SIM1,UP,W",
         "mypy --strict",
     ],
 )

@@ -50,9 +50,13 @@ class CodePrinter(Printer):
 
     def code(self, formula: Formula, as_condition: bool = False) -> list[str]:
         """The expression's lines."""
-        formula = rewrite(formula, _plain)
+        formula = self.plain(formula)
         line = self.condition(formula) if as_condition else self.amount(formula)
         return lines(line, self.target.width - 12)
+
+    def plain(self, formula: Formula) -> Formula:
+        """Without pins, and without what compilers and linters warn about."""
+        return rewrite(formula, lambda node: _plain(node, self.conditions))
 
     def amount(self, formula: Formula, needed: int = Binding.OR) -> Line:
         if is_condition(formula, self.conditions) and not self.target.conditions_are_numbers:
@@ -60,9 +64,9 @@ class CodePrinter(Printer):
         return super().amount(formula, needed)
 
     def condition(self, formula: Formula, needed: int = Binding.OR) -> Line:
-        if not is_condition(formula, self.conditions):
-            formula = call("!=", formula, 0)
-        return super().condition(formula, needed)
+        if isinstance(formula, Number):
+            return [self.operator("true" if formula.value else "false")]
+        return super().condition(_as_condition(formula, self.conditions), needed)
 
     def number(self, value: float) -> str:
         return literal(value)
@@ -74,8 +78,6 @@ class CodePrinter(Printer):
         return self.target.spellings.get(sign, sign)
 
     def denial(self, condition: Formula) -> Printed:
-        if not is_condition(condition, self.conditions):
-            return self.comparison("==", condition, Number(0.0))
         if is_call(condition, *COMPARISONS):
             self.helpers.add("denied_comparison")
         word = self.target.spellings.get("not", "not ")
@@ -108,19 +110,33 @@ class CodePrinter(Printer):
         return applied(self.target.style(name.split("_")), args)
 
 
-def _plain(formula: Formula) -> Formula:
-    """Without pins, and without what compilers and linters warn about."""
+def _as_condition(formula: Formula, conditions: Collection[str]) -> Formula:
+    return formula if is_condition(formula, conditions) else call("!=", formula, 0)
+
+
+def _plain(formula: Formula, conditions: Collection[str]) -> Formula:
     match formula:
         case Call("pin", (inner,)) | Call("neg", (Call("neg", (inner,)),)):
             return inner
         case Call("neg", (Number(value),)):
             return Number(-value)
-        case Call("not", (Call("==" | "!=" as sign, args),)):
-            return Call("!=" if sign == "==" else "==", args)
+        case Call("not", (inner,)):
+            return _denied(_as_condition(inner, conditions))
         case Call("and" | "or" as word, args) if not all(map(reads, args)):
             settles = word == "or"
             if any(bool(evaluate(arg, {}, 1)[0]) == settles for arg in args if not reads(arg)):
                 return Number(float(settles))
             live = tuple(filter(reads, args))
+            if len(live) == 1:
+                return _as_condition(live[0], conditions)
             return Call(word, live) if live else Number(float(not settles))
     return formula
+
+
+def _denied(condition: Formula) -> Formula:
+    match condition:
+        case Call("==" | "!=" as sign, args):
+            return Call("!=" if sign == "==" else "==", args)
+        case Call("not", (inner,)):
+            return inner
+    return Call("not", (condition,))

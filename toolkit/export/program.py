@@ -131,7 +131,9 @@ class Program:
         self, name: str, identifier: str, formula: Formula, as_condition: bool = False
     ) -> Function:
         body = self.printer.code(formula, as_condition)
-        return Function(name, identifier, body, as_condition, bool(reads(formula)))
+        return Function(
+            name, identifier, body, as_condition, bool(reads(self.printer.plain(formula)))
+        )
 
     def render(self, template: str, **context: Any) -> str:
         for each in (field.input for field in self.inputs if field.used):

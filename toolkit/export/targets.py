@@ -67,7 +67,11 @@ PYTHON = Target(
     keywords=frozenset([*keyword.kwlist, "l"]),
     builtins=_set("annotations math dataclass s self state action actions")
     | {*dir(builtins), *_HELPERS},
-    spellings=_spellings(lambda name: name if name in ("min", "max", "abs") else f"math.{name}"),
+    spellings=_spellings(
+        lambda name: name if name in ("min", "max", "abs") else f"math.{name}",
+        true="True",
+        false="False",
+    ),
     escape=lambda letter: letter.encode("unicode_escape").decode(),
     most_arguments=250,
     width=80,
