@@ -26,8 +26,10 @@ def saving_options(command: Command) -> Command:
 def print_edits(edits: Iterable[Edit]) -> None:
     for key, old, new in edits:
         click.echo(plain(f"  {key[-1]}  [{'.'.join(key[:-1])}]"))
-        for label, text, colour in (("before", old, "yellow"), ("after ", new, "cyan")):
-            click.echo(f"    {click.style(label, fg=colour)}  {plain(text or '(none)')}")
+        labels = ("before", "after ") if old and new else ("removed", "added")
+        for label, text, colour in zip(labels, (old, new), ("yellow", "cyan"), strict=True):
+            if text:
+                click.echo(f"    {click.style(label, fg=colour)}  {plain(text)}")
 
 
 def save_edit(old: Brain, new: Brain, path: Path, output: Path | None, dry_run: bool) -> None:

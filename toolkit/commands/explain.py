@@ -78,17 +78,21 @@ def _print_scores(decision: str, found: Explanation) -> None:
     lead = f" by {short(found.margin, 3)}" if 0 < found.margin < float("inf") else ""
     click.echo()
     heading(f"{decision}: {found.winner} wins{lead}" + " a tie, being first" * (found.margin == 0))
+    # Scores that lie close together, as a network's do, need more decimals to tell them apart.
+    decimals = 2 if max(found.scores.values()) - min(found.scores.values()) > 0.5 else 4
     for action in sorted(found.scores, key=lambda a: (a != found.winner, -found.scores[a])):
         note = "  (ruled out by its `when`)" * (action in found.ruled_out)
-        click.secho(plain(f"  {action} = {_signed(found.scores[action])}{note}"), bold=True)
+        click.secho(
+            plain(f"  {action} = {_signed(found.scores[action], decimals)}{note}"), bold=True
+        )
         for text, part in sorted(found.terms[action], key=lambda each: -abs(each[1])):
             if text != "0":
-                click.secho(f"  {_signed(part) if part else '0':>9}  {plain(text)}", dim=not part)
+                click.secho(f"  {_signed(part, decimals):>9}  {plain(text)}", dim=not part)
     click.echo()
 
 
-def _signed(value: float) -> str:
-    return f"{value + 0.0:+.2f}" if value == 0 or 0.005 <= abs(value) < 1e9 else f"{value:+.1e}"
+def _signed(value: float, decimals: int) -> str:
+    return f"{value:+.{decimals}{'f' if abs(value) < 1e9 else 'e'}}" if value else "0"
 
 
 def _print_flips(found: Explanation) -> None:

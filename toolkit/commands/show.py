@@ -48,16 +48,16 @@ def _print_formula(name: str, formula: Formula) -> None:
 def _print_scores(brain: ScoreBrain) -> None:
     from ..brain.controls_file import control_lines
     from ..editing.terms import by_influence
-    from ..editing.trials import Trials
+    from ..editing.trials import Trials, readable
     from ..editing.words import in_words
 
+    states, size, brain = Trials(brain).states(_TRIAL_STATES), brain.size, readable(brain)
     for title, formulas in (("Features", brain.features), ("Memory", brain.memory)):
         if formulas:
             heading(title)
             for name, formula in formulas.items():
                 _print_formula(name, formula)
             click.echo()
-    states = Trials(brain).states(_TRIAL_STATES)
     for decision, scores in brain.scores.items():
         heading(f"{decision}: the highest score wins")
         ranked = {a: by_influence(formula, states, _TRIAL_STATES) for a, formula in scores.items()}
@@ -74,7 +74,7 @@ def _print_scores(brain: ScoreBrain) -> None:
             for line in control_lines(brain.controls[decision], scores):
                 click.echo("\n".join(f"  {plain(piece)}" for piece in line.split("\n")))
             click.echo()
-    click.echo(f"Size {brain.size}. A longer bar moves the score more over the inputs' ranges.")
+    click.echo(f"Size {size}. A longer bar moves the score more over the inputs' ranges.")
 
 
 def _print_latex(brain: ScoreBrain) -> None:

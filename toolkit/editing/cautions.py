@@ -1,6 +1,7 @@
 """What is legal in a brain but probably not meant."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -20,13 +21,15 @@ from .words import short
 
 _STATES = 2000
 _ROUNDS = 15
+# Each takes a whole search to find, so a brain full of them is told of the first few.
+_MAX_LOSERS = 12
 
 
 def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
     """`result`, from a log, names actions that are known to win."""
     found = [*_unused(brain), *brain.cautions()]
     if isinstance(brain, ScoreBrain):
-        found += [*_settled(brain), *_losers(brain, result)]
+        found += [*_settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
     return sorted(found, key=brain.source.locate) if brain.source else found
 
 

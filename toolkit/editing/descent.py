@@ -136,4 +136,4 @@ def inverse(curvature: Floats) -> Floats:
     """Knobs are in wildly different units, so they are brought to one scale first."""
     scales = np.sqrt(np.abs(np.diag(curvature))) + 1e-100
     scales = np.outer(scales, scales)
-    return np.linalg.inv(np.nan_to_num(curvature / scales) + 1e-10 * np.eye(len(scales))) / scales
+    return np.linalg.inv(curvature / scales + 1e-10 * np.eye(len(scales))) / scales

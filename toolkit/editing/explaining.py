@@ -18,7 +18,7 @@ from ..formula.tree import reads
 from ..logs.wording import listed
 from .states import Value, refuse_unknown, repeated, value_at
 from .terms import terms
-from .trials import Trials, leaders, ruled_out
+from .trials import Trials, leaders, readable, ruled_out
 
 _STEPS = 400
 
@@ -70,12 +70,13 @@ class _Situation:
         scores = [each for formulas in brain.scores.values() for each in formulas.values()]
         scores += [each for controls in brain.controls.values() for each in controls.when.values()]
         self.direct = {name for formula in scores for name in reads(formula)}
-        # A network may look ahead, and then reads more than its scores do.
-        needed = reached(self.direct if brain.kind == "scores" else brain.reads(), self.derived)
+        looks_ahead = isinstance(brain, NetworkBrain) and brain.network.look_ahead
+        needed = reached(brain.used if looks_ahead else self.direct, self.derived)
         self.derived = {name: each for name, each in self.derived.items() if name in needed}
         inputs = {name: each for name, each in brain.inputs.items() if name in needed}
         if missing := [n for n, each in inputs.items() if n not in state and not each.has_gaps]:
-            instead = f" You may give {listed(self.derived)} directly." * bool(self.derived)
+            others = [name for name in self.derived if brain.kind == "scores"]
+            instead = f" You may give {listed(others)} directly." * bool(others)
             raise OptionError(f"Give a value for {listed(missing, 40)}, as NAME=VALUE.{instead}")
         given = {name: each.read_state(state) for name, each in inputs.items()}
         for name in (*brain.features, *brain.memory):
@@ -90,7 +91,7 @@ class _Situation:
         return with_features({**values, **changes}, derived, rows)
 
     def explain(self, decision: str) -> Explanation:
-        formulas = self.brain.scores[decision]
+        formulas = readable(self.brain).scores[decision]
         scores = self.brain.rate(decision, self.values, 1)
         winner = int(leaders(self.brain, decision, self.values, 1)[0])
         closed = ruled_out(self.brain, decision, self.values, 1)[:, 0]
@@ -103,7 +104,9 @@ class _Situation:
             for label, bonus in self.brain.bonuses(self.values, 1).items():
                 for action, part in zip(formulas, bonus[:, 0].tolist(), strict=True):
                     parts[action].append((label, part))
-        names = [name for name in self.values if name in self.given or name in self.direct]
+        # A network's features are neurons, which mean nothing in the game.
+        shown = {*self.given, *(self.direct if self.brain.kind == "scores" else ())}
+        names = [name for name in self.values if name in shown]
         flips = [flip for name in names if (flip := self.flip(decision, winner, name))]
         return Explanation(
             state={name: value_at(self.brain, name, self.values, 0) for name in names},

@@ -11,7 +11,19 @@ from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
 from ..brain.toml_text import WIDTH, formula_entry
 from ..formula.printing import Binding, Printer, formula_lines
-from ..formula.tree import Formula, Name, Number, call, is_call, operands, reads
+from ..formula.rounding import significant
+from ..formula.tree import (
+    Call,
+    Formula,
+    Name,
+    Number,
+    call,
+    is_call,
+    operands,
+    reads,
+    split_sign,
+    total,
+)
 from ..icn.growing import grow
 from ..logs.labels import match_actions
 from ..logs.log import Column, Log
@@ -22,6 +34,7 @@ from .text_edits import (
     formula_source,
     line_end,
     new_formula,
+    new_numbers,
     room,
     spliced,
     written,
@@ -66,11 +79,32 @@ def extended(
     added = {a: terms for a, terms in growth.terms.items() if terms != Number(0.0)}
     names = [name for terms in added.values() for name in reads(terms)]
     brain, source = with_spares(source, reached(names, {**features, **growth.features}))
-    splices = [
-        _appended(source, ("scores", decision, a), brain.scores[decision][a], added[a])
-        for a in added
-    ]
-    return spliced(source, [*splices, *_new_features(source, growth.features)])[0]
+    for action, terms in added.items():
+        key = ("scores", decision, action)
+        terms, splices = _with_one_constant(source, key, brain.scores[decision][action], terms)
+        brain, source = spliced(source, splices)
+        splices = _new_features(source, growth.features)
+        if terms != Number(0.0):
+            splices.append(_appended(source, key, brain.scores[decision][action], terms))
+        brain, source = spliced(source, splices)
+    return brain
+
+
+def _with_one_constant(
+    source: Source, key: Key, old: Formula, terms: Formula
+) -> tuple[Formula, list[Splice]]:
+    """The new terms without their constant, if the formula has one of its own to take it."""
+    parts = [(split_sign(term), term) for term in operands(terms, "+")]
+    shift = sum((-1) ** minus * n.value for (minus, n), _ in parts if isinstance(n, Number))
+    rest = total(term for (_, n), term in parts if not isinstance(n, Number))
+    for term in operands(old, "+") if old != Number(0.0) else ():
+        sign, number = (
+            (-1, term.args[0]) if isinstance(term, Call) and term.function == "neg" else (1, term)
+        )
+        if shift and isinstance(number, Number):
+            value = significant(number.value + sign * shift, 12)
+            return rest, new_numbers(source, key, {number.span: value})
+    return terms, []
 
 
 def _appended(source: Source, key: Key, old: Formula, terms: Formula) -> Splice:
@@ -81,6 +115,9 @@ def _appended(source: Source, key: Key, old: Formula, terms: Formula) -> Splice:
     # Printed behind a stand-in, each term comes with its sign.
     tails = [formula_lines(call("+", Name("x"), term), WIDTH - 4) for term in operands(terms, "+")]
     lines = [line for tail in tails for line in [tail[0][2:], *tail[1:]] if line]
+    if typed.strip() == "0":
+        first = lines.pop(0)
+        typed = first[2:] if first.startswith("+") else "-" + first[2:]
     whole = " ".join([typed, *lines])
     if "\n" in whole or open_comment or len(whole) > room(source, key):
         start = typed if "\n" in typed else f"    {typed.lstrip()}"
@@ -89,9 +126,11 @@ def _appended(source: Source, key: Key, old: Formula, terms: Formula) -> Splice:
 
 
 def _new_features(source: Source, features: Mapping[str, Formula]) -> list[Splice]:
-    if not features:
+    lines = [
+        formula_entry(n, f) for n, f in features.items() if ("features", n) not in source.places
+    ]
+    if not lines:
         return []
-    lines = [formula_entry(name, formula) for name, formula in features.items()]
     ends = [place.value[1] for key, place in source.places.items() if key[0] == "features"]
     at = len(source.text)
     if ends:

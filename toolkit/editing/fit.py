@@ -76,6 +76,14 @@ class Fit:
             columns[at] = column
         return replace(self, values={**self.values, **features}, columns=columns, numbers=numbers)
 
+    def surprise_if(self, at: int, value: float) -> Floats:
+        """Each row's surprise with one number of a term's shape changed. Cheaper than `moved`."""
+        scores = self.scores.copy()
+        for part, column in self.effects({at: value})[1].items():
+            action = self.panel.parts[part].action
+            scores[action] += self.mixing[action, part] * (column - self.columns[part])
+        return self._surprise(np.take(self._chances(scores), self._cells), self.slips)
+
     @cached_property
     def mixing(self) -> Floats:
         """What each column is multiplied by in each action's score."""
@@ -96,17 +104,29 @@ class Fit:
     @cached_property
     def chances(self) -> Floats:
         """Each action's chance on each row, when the player does not slip."""
-        odds: Floats = np.exp((self.sharpness * (self.scores - self.scores.max(axis=0))).clip(-300))
-        odds /= odds.sum(axis=0)
-        return odds
+        return self._chances(self.scores)
 
     @cached_property
     def meant(self) -> Floats:
         """The logged action's chance on each row, when the player does not slip."""
-        return np.take(self.chances, self.chosen * len(self.chosen) + np.arange(len(self.chosen)))
+        return np.take(self.chances, self._cells)
 
     def surprise(self, slips: float) -> Floats:
-        surprise: Floats = -np.log((1 - slips) * self.meant + slips / self.panel.actions)
+        return self._surprise(self.meant, slips)
+
+    @cached_property
+    def _cells(self) -> Ints:
+        return self.chosen * len(self.chosen) + np.arange(len(self.chosen))
+
+    def _chances(self, scores: Floats) -> Floats:
+        odds: Floats = scores - scores.max(axis=0)
+        odds *= self.sharpness
+        np.exp(np.maximum(odds, -300, out=odds), out=odds)
+        odds /= odds.sum(axis=0)
+        return odds
+
+    def _surprise(self, meant: Floats, slips: float) -> Floats:
+        surprise: Floats = -np.log((1 - slips) * meant + slips / self.panel.actions)
         return surprise
 
     @property
@@ -127,4 +147,5 @@ class Fit:
         ]
         if any(old * new <= 0 and old for old, new in kept) or np.abs(numbers).max() > MAX_NUMBER:
             return np.inf
-        return float(np.nan_to_num(self.surprise(self.slips).sum(), nan=np.inf))
+        loss = float(self.surprise(self.slips).sum())
+        return np.inf if np.isnan(loss) else loss

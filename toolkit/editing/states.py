@@ -61,8 +61,9 @@ def typed_state(brain: Brain, pairs: Iterable[str]) -> dict[str, Any]:
 
 
 def _typed(brain: Brain, name: str, text: str) -> Value | None:
-    labels = brain.inputs[name].values if name in brain.inputs else brain.decisions.get(name)
-    if labels:
+    if name in brain.decisions:
+        return text
+    if labels := brain.inputs[name].values if name in brain.inputs else ():
         bare = text if text in labels else text.strip("'\"")
         if bare and bare not in labels:
             raise OptionError(f"`{name}` has no value `{bare}`. {suggest(bare, labels)}")

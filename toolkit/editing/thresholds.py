@@ -17,7 +17,7 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
     assert knob.subject is not None
     seen, groups = np.unique(fit.value(knob.subject), return_inverse=True)
     # Each row is on one side of the cut or the other, so two runs give the loss of every cut.
-    under, over = (fit.moved({at: end}).surprise(fit.slips) for end in (np.inf, -np.inf))
+    under, over = (fit.surprise_if(at, end) for end in (np.inf, -np.inf))
     losses = np.append(0.0, np.bincount(groups, under - over).cumsum())
     losses -= losses.min()
 
@@ -39,7 +39,7 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
             value = roundest(low, high - 1) if knob.inclusive else roundest(low + 1, high)
         elif (value := cut_between(low, high)) in seen:
             value = cut_between(value, float(edges[edges > value][0]))
-    moved = fit.moved({at: value})
+    moved = fit if value == fit.numbers[at] else fit.moved({at: value})
     return moved if moved.loss < np.inf else fit
 
 

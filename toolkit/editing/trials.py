@@ -1,10 +1,13 @@
 """Made-up states, for questions about a brain that no log is at hand to answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..brain.model import reached
+from ..brain.network import NetworkBrain
 from ..brain.scores import ScoreBrain, best
 from ..formula.bounds import bounds
 from ..formula.evaluation import Values, Words, evaluate
@@ -18,6 +21,15 @@ def formulas_of(brain: ScoreBrain) -> Iterator[tuple[tuple[str, ...], Formula]]:
         yield from (((section, name), formula) for name, formula in formulas.items())
     for decision, scores in brain.scores.items():
         yield from ((("scores", decision, action), each) for action, each in scores.items())
+
+
+def readable(brain: ScoreBrain) -> ScoreBrain:
+    """A brain with the same scores, in the form that reads best: a network's are written out."""
+    if not isinstance(brain, NetworkBrain):
+        return brain
+    unfolded = brain.unfolded()
+    needed = reached(unfolded.reads(), brain.features)
+    return replace(unfolded, features={n: f for n, f in brain.features.items() if n in needed})
 
 
 def ruled_out(brain: ScoreBrain, decision: str, values: Values, rows: int) -> Bools:

@@ -18,7 +18,7 @@ _SWEEP_WORK = 60
 _RESTART_ROWS = 2000
 _RESTARTS = 6
 # Fresh starts times the numbers to place. A large brain comes from a learner, not from a guess.
-_RESTART_WORK = 40
+_RESTART_WORK = 24
 _SLIPS = (0.0, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.13, 0.16, 0.2, 0.25, 0.3)
 
 

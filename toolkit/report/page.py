@@ -15,6 +15,7 @@ from ..brain.scores import ScoreBrain
 from ..brain.scoring import DecisionScore, logged_actions, score
 from ..editing.cautions import cautions
 from ..editing.terms import by_influence
+from ..editing.trials import readable
 from ..editing.words import in_words
 from ..errors import NpcsmithError
 from ..files import PathLike
@@ -33,9 +34,9 @@ def render(brain: Brain, logs: Paths) -> str:
     log = read_play(brain, logs)
     result, chosen = score(brain, log), brain.choose_as_logged(log)
     if isinstance(brain, ScoreBrain):
-        values, memory = brain.values(log), brain.memory
+        values, memory, features = brain.values(log), brain.memory, readable(brain).features
     else:
-        values, memory = brain.with_features(brain.input_values(log), len(log)), {}
+        values, memory, features = brain.with_features(brain.input_values(log), len(log)), {}, {}
     decisions = []
     for name, each in result.decisions.items():
         logged = logged_actions(log.column(name), brain.decisions[name])[0]
@@ -62,6 +63,7 @@ def render(brain: Brain, logs: Paths) -> str:
         # Folders would tell the reader about the author's disk.
         files=[PurePath(path).name for path in paths],
         score=result,
+        features=features,
         memory=memory,
         decisions=decisions,
         most_actions=max(len(each.actions) for each in result.decisions.values()),
@@ -134,7 +136,7 @@ def _formulas(responses: Responses) -> dict[str, Any]:
     brain, decision = responses.brain, responses.decision
     if not isinstance(brain, ScoreBrain):
         return {"formulas": [], "controls": []}
-    scores, rows = brain.scores[decision], len(responses.log)
+    scores, rows = readable(brain).scores[decision], len(responses.log)
     ranked = [by_influence(formula, responses.values, rows) for formula in scores.values()]
     most = max(influence for terms in ranked for _, influence in terms) or 1.0
     formulas = [

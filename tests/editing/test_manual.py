@@ -1,0 +1,55 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import npcsmith
+from npcsmith.brain.file import parse_brain
+from npcsmith.editing.cautions import cautions
+from npcsmith.formula.functions import FUNCTIONS
+from support.samples import run
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(page):
+    """Each fenced block: the last brain file named before it, its language and its text."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    for block in re.finditer(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        yield [None, *re.findall(r"`(\w+\.toml)`", text[: block.start()])][-1], *block.groups()
+
+
+def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, language, text in blocks("tutorial.md"):
+        if language == "toml" and Path(name).exists():
+            heading = "[scores.action]\n"
+            Path(name).write_text(Path(name).read_text().replace(heading, heading + text))
+        elif language == "toml":
+            Path(name).write_text(text)
+        else:
+            for program, *arguments in map(shlex.split, text.splitlines()):
+                {"npcsmith": run, "cd": monkeypatch.chdir, "cp": shutil.copy}[program](*arguments)
+
+    def result(name):
+        return npcsmith.check(npcsmith.load(name), "simulated_hybrid.csv")
+
+    assert 0 < result("guard.toml").decisions["action"].chosen_mix["taunt"] < 0.1
+    guessed, tuned, grown = map(result, ("mine.toml.1.bak", "mine.toml.2.bak", "mine.toml"))
+    assert guessed.accuracy + 0.2 < tuned.accuracy < grown.accuracy
+    assert "pin(4)*opp_attacking" in Path("mine.toml").read_text()
+    assert "# more guesses" in Path("mine.toml").read_text()
+    assert "class MineBrain" in Path("MineBrain.cs").read_text()
+
+    *_, (_, _, example) = blocks("editing.md")
+    exec(example, {})
+    assert "Which action wins" in Path("tuned.html").read_text(encoding="utf-8")
+
+
+def test_the_reference_has_a_sound_example_and_every_function():
+    (_, _, example), *_ = blocks("brain-file.md")
+    assert cautions(parse_brain(example)) == []
+    text = (DOCS / "brain-file.md").read_text(encoding="utf-8")
+    for name, function in FUNCTIONS.items():
+        parameters = ", ".join(function.parameters) + ", ..." * function.takes_more
+        assert f"| `{name}({parameters})` | {function.meaning} |" in text
