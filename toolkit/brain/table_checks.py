@@ -10,7 +10,7 @@ from .table import TableBrain
 Pattern = Mapping[int, int]
 
 # Whether rows together cover a case is a hard question. Past this much work the answer is "no".
-_EFFORT = 300_000
+_EFFORT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def moves(brain: TableBrain, decision: str) -> list[Move]:
     for state in range(sizes[0]):
         rows = sorted([*by_state.get(state, ()), *by_state.get(None, ())])
         asked = [(i, {at: code for at, code in patterns[i].items() if at}) for i in rows]
-        for row in sorted(_winners([*asked, (len(patterns), {})], sizes)):
+        for row in sorted(_winners([*asked, (len(patterns), {})], sizes, _EFFORT // sizes[0])):
             if row == len(patterns):
                 found.append(Move(state, table.otherwise(state), None))
             else:
@@ -48,10 +48,10 @@ def _size(brain: TableBrain, column: str) -> int:
     return len(brain.vocabulary[column])
 
 
-def _winners(rows: list[tuple[int, Pattern]], sizes: Sequence[int]) -> set[int]:
+def _winners(rows: list[tuple[int, Pattern]], sizes: Sequence[int], effort: int) -> set[int]:
     """The rows that come first in some case. The cases are split a column at a time."""
     winners: set[int] = set()
-    pending, effort = [rows], _EFFORT
+    pending = [rows]
     while pending:
         rows = pending.pop()
         effort -= len(rows)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from ..formula.printing import number_text
 from .table import TableBrain
-from .table_parts import ANY, Bands, Lessons, Row, Table
+from .table_parts import ANY, Bands, Lessons, Row, Table, rival_of
 from .toml_text import WIDTH, key_text, string_text
 
 
@@ -137,3 +137,16 @@ def grid(brain: TableBrain, decision: str) -> list[list[str]]:
             [str(number), *asked, row.next, *counts, ", ".join(marks + ["pinned"] * row.pinned)]
         )
     return lines
+
+
+def close_calls(brain: TableBrain, decision: str) -> list[tuple[str, str]]:
+    """Well-taught contexts whose lessons disagree, which a merged row or the fallback may hide."""
+    lessons, calls = brain.tables[decision].lessons, []
+    for context, votes in lessons.counts.items():
+        top = max(votes, key=votes.__getitem__, default="")
+        rival = rival_of(votes, top)
+        if rival is not None and votes[rival] >= 10:
+            pairs = zip(lessons.columns, context, strict=True)
+            words = ", ".join(value_words(brain, *pair) for pair in pairs)
+            calls.append((-votes[rival], words, f"{top} {votes[top]:,}, {rival} {votes[rival]:,}"))
+    return [(words, tally) for _, words, tally in sorted(calls)[:5]]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def show(brain: TableBrain) -> None:
-    from ..brain.table_text import fallback_words, grid
+    from ..brain.table_text import close_calls, fallback_words, grid, padded
     from ..formula.printing import formula_text
 
     if features := {name: each for name, each in brain.features.items() if name in brain.used}:
@@ -32,8 +32,15 @@ def show(brain: TableBrain) -> None:
     for name, table in brain.tables.items():
         heading(f"{name}: starts in {table.start}; the first matching row wins")
         header, *lines = grid(brain, name)
-        print_table([header, *lines], left=len(header) - 3)
-        click.echo(plain(f"  If no row matches, {fallback_words(table)}.") + "\n")
+        # The marks are words, so they are padded to stand left in a right-aligned column.
+        marks = padded([line[-1:] for line in lines])
+        rows = [[*line[:-1], *mark] for line, mark in zip(lines, marks, strict=True)]
+        print_table([header, *rows], left=len(header) - 3)
+        click.echo(plain(f"  If no row matches, {fallback_words(table)}."))
+        if calls := close_calls(brain, name):
+            click.echo("  The closest calls among the lessons:")
+            print_table([("", *call) for call in calls], left=3)
+        click.echo()
 
 
 def explain(brain: TableBrain, state: Mapping[str, Any]) -> None:

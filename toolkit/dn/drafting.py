@@ -6,16 +6,18 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..brain.table_matching import distinct
+from .covering import shortest
 from .merging import Draft, shorten
 from .pricing import Price, price_of_a_row
 from .records import summed
 from .rules import find_rules
 
-# A player who repeats the last action this often holds a key down, as in a log of every frame.
-_HOLDING = 0.9
+# A table that makes fewer of the player's changes of action than this only copies itself.
+_STUCK = 0.1
 _ROWS_FOR_A_PLAYER = 40
-# The weights to try for lessons in going astray, and the accuracy that they may cost.
-_STRAYING, _MOST_GIVEN_UP = (0.5, 1.0, 2.0), 0.04
+# The weights to try for lessons in going astray, the accuracy that they may cost with the
+# logged state, and what they must gain running free.
+_STRAYING, _MOST_GIVEN_UP, _LEAST_GAINED = (0.4, 0.6, 1.0, 2.0), 0.04, 0.05
 _MOST_CELLS, _TRIAL_STEPS = 2_000_000, 100_000
 
 
@@ -36,12 +38,18 @@ def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: Steps) -
     if price.is_for_a_machine:
         draft = _drafted(contexts, counts, votes, price)
         fairer = price_of_a_row(counts.astype(float), len(draft.rules))
-        return draft if fairer == price else _drafted(contexts, counts, votes, fairer)
+        return shortest(draft if fairer == price else _drafted(contexts, counts, votes, fairer))
     draft = _drafted(contexts, counts, votes, price)
-    repeats = counts[contexts[:, :1] == np.arange(counts.shape[1])].sum()
-    if repeats < _HOLDING * counts.sum():
-        return draft
+    if not is_stuck(draft):
+        return shortest(draft)
     return _self_reliant(draft, Price(price.doubtful, price.doubtful), steps)
+
+
+def is_stuck(draft: Draft) -> bool:
+    actions, states = draft.routes()[1], draft.contexts[:, 0]
+    repeats = draft.counts[states[:, None] == np.arange(draft.counts.shape[1])].sum()
+    made = draft.counts[np.arange(len(actions)), actions][actions != states].sum()
+    return bool(made < _STUCK * (draft.counts.sum() - repeats) and 2 * repeats > draft.counts.sum())
 
 
 def _drafted(contexts: Ints, counts: Ints, votes: Floats, price: Price) -> Draft:
@@ -75,14 +83,20 @@ def _self_reliant(plain: Draft, price: Price, steps: Steps) -> Draft:
     drafts = [Draft(every, counts, votes, plain.rules, plain.fallback)]
     for weight in _STRAYING:
         drafts.append(_drafted(every, counts, votes + weight * strays.reshape(-1, kinds), price))
+        drafts[-1].has_strays = True
     trial = Steps(places[steps.contexts], *steps[1:])
     scores = []
     for draft in drafts:
         shorten([draft], 0, _ROWS_FOR_A_PLAYER)
         scores.append(_accuracies(draft.routes()[1], len(situations), trial))
-    fair = [at for at, (logged, _) in enumerate(scores) if logged >= scores[0][0] - _MOST_GIVEN_UP]
-    # A table changes its character for a real gain only.
-    return drafts[max(fair, key=lambda at: sum(scores[at]) - 0.02 * bool(at))]
+    # Going against lessons must buy an NPC that is clearly better than one that does not look.
+    to_beat = max(scores[0][1], counts.sum(axis=0).max() / counts.sum()) + _LEAST_GAINED
+    fair = [
+        at
+        for at, (logged, free) in enumerate(scores)
+        if logged >= scores[0][0] - _MOST_GIVEN_UP and free >= to_beat
+    ]
+    return drafts[max(fair, key=lambda at: sum(scores[at]), default=0)]
 
 
 def _accuracies(answers: Ints, situations: int, steps: Steps) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from ..formula.evaluation import Words
 from ..logs.wording import counted, listed
 from ..seeding import seeded
 from .bands import Scale
-from .drafting import Steps, draft_table
+from .drafting import Steps, draft_table, is_stuck
 from .merging import Draft, shorten
 from .network import taught_votes
 from .records import remembered, summed, with_record
@@ -52,9 +52,15 @@ def learn(
             drafts[name] = draft_table(contexts, counts, responses[:, : counts.shape[1]], steps)
             grown += size
         dropped = shorten(list(drafts.values()), min_support or 0, max_rows)
-    tables = {name: _table(brain, columns[name], starts[name], drafts[name]) for name in actions}
+    is_unbounded = min_support is None and max_rows is None
+    tables = {
+        name: _table(
+            brain, columns[name], starts[name], draft, is_unbounded and not draft.has_strays
+        )
+        for name, draft in drafts.items()
+    }
     brain = replace(brain, tables=tables)
-    return Learned(brain, _notes(lesson, brain, grown, dropped))
+    return Learned(brain, _notes(lesson, brain, grown, dropped), _warnings(drafts))
 
 
 def _natural(label: str) -> list[tuple[int, str]]:
@@ -118,7 +124,9 @@ def _settle_starts(
     return {name: brain.tables[name].states[code] for name, code in starts.items()}
 
 
-def _table(brain: TableBrain, columns: Sequence[str], start: str, draft: Draft) -> Table:
+def _table(
+    brain: TableBrain, columns: Sequence[str], start: str, draft: Draft, may_grow: bool
+) -> Table:
     draft.sort_by_state()
     table, words = brain.tables[columns[0]], brain.vocabulary
     decided = summed(draft.routes()[0], len(draft.rules) + 1, draft.counts)
@@ -126,6 +134,10 @@ def _table(brain: TableBrain, columns: Sequence[str], start: str, draft: Draft) 
     for (when, action), votes in zip(draft.rules, decided, strict=False):
         named = {columns[at]: words[columns[at]][code] for at, code in sorted(when.items())}
         rows.append(with_record(Row(named, table.actions[action]), votes, table.actions))
+    if draft.fallback < len(table.actions) and may_grow:
+        # A contested fallback becomes a row as well, where it can be marked and pinned.
+        rest = with_record(Row({}, table.actions[draft.fallback]), decided[-1], table.actions)
+        rows += [rest] * (rest.contested is not None)
     asked = {columns[0], *(name for row in rows for name in row.when)}
     kept = {name: draft.contexts[:, at] for at, name in enumerate(columns) if name in asked}
     lessons = remembered(kept, draft.counts, words, table.actions)
@@ -144,3 +156,21 @@ def _notes(lesson: Lesson, brain: TableBrain, grown: int, dropped: int) -> tuple
     if unused := [name for name in lesson.offered if name not in brain.used]:
         notes.append(f"Inputs that did not help: {listed(unused)}.")
     return tuple(notes)
+
+
+def _warnings(drafts: Mapping[str, Draft]) -> tuple[str, ...]:
+    straying = [name for name, draft in drafts.items() if draft.has_strays]
+    stuck = [name for name, draft in drafts.items() if name not in straying and is_stuck(draft)]
+    fix = "Log a row per decision instead of per frame, or learn formulas with --model icn."
+    warnings = []
+    if straying:
+        warnings.append(
+            f"{listed(straying)} mostly repeats, so by its lessons alone the NPC would never "
+            f"change its action. Some rows go against their lessons to keep it moving. {fix}"
+        )
+    if stuck:
+        warnings.append(
+            f"The table for {listed(stuck)} does little but repeat its last action, so judge it by "
+            f"its accuracy running free. {fix}"
+        )
+    return tuple(warnings)

@@ -22,6 +22,7 @@ class Draft:
     votes: Floats
     rules: list[Rule]
     fallback: int
+    has_strays: bool = False
 
     @cached_property
     def otherwise(self) -> Ints:

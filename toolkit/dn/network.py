@@ -78,8 +78,8 @@ class DevelopmentalNetwork:
 
     def step(self, senses: Mapping[str, Hashable]) -> dict[str, Hashable]:
         """One free step, which teaches nothing. Its action becomes the motor state."""
+        context = np.array([_pick(self._sensory, senses) + self._state])
         if len(self):
-            context = np.array([_pick(self._sensory, senses) + self._state])
             self._state = tuple(int(zone.argmax()) for zone in self._responses(context))
         concepts = zip(self._concepts.items(), self._state, strict=True)
         return {name: zone[code] for (name, zone), code in concepts}

@@ -22,9 +22,11 @@ class Price(NamedTuple):
         return self.clear == self.doubtful
 
     def of(self, votes: Floats) -> float:
-        if self.is_for_a_machine or votes.max() >= 0.7 * votes.sum() + math.sqrt(votes.sum()) / 2:
+        if self.is_for_a_machine:
             return self.clear
-        return self.doubtful
+        second, top = np.sort(np.append(votes, 0))[-2:]
+        by_chance = 2.5 * math.sqrt(top + second)
+        return self.clear if top >= 2.5 * (second + 1) else max(self.doubtful, by_chance)
 
 
 def price_of_a_row(counts: Floats, rows: int) -> Price:

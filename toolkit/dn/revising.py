@@ -37,9 +37,10 @@ def revise(brain: TableBrain, name: str, seen: Mapping[str, Ints], actions: Ints
     fresh, which = distinct([seen[column] for column in columns], len(actions))
     counts = tally(which, len(fresh), actions, kinds)
     contexts, old, new = _lined_up(brain, columns, known, known_counts, fresh, counts)
-    # Each teacher is judged alone: two who disagree may both be consistent.
-    apart = np.vstack([old, new])
-    price = price_of_a_row(apart[apart.any(axis=1)], len(table.rows))
+    # Lessons that never contradict each other are meant, however noisy the old ones were.
+    is_consistent = (counts.max(axis=1) == counts.sum(axis=1)).all()
+    evidence = new if is_consistent else np.vstack([old, new])
+    price = price_of_a_row(evidence[evidence.any(axis=1)], len(table.rows))
 
     matcher = Matcher(brain.patterns(name, columns))
     winners = np.array([matcher.first(context) for context in contexts.tolist()])

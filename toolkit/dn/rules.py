@@ -58,7 +58,9 @@ def find_rules(
         splits = [[], *(split(rows, when, column) for column in columns)]
         costs = np.array([sums[:-1].sum() - sums, *(sum(c.best for c in s) for s in splits[1:])])
         below = costs.min(axis=0)
-        best = np.minimum(below, below[:-1].min() + price.of(sums[:-1]))
+        # Doubt raises the bar for a rule, but once over it, one row is as long as another.
+        least = below[:-1].min()
+        best = np.where(below > least + price.of(sums[:-1]), least + price.clear, below)
         return _Node(when, splits, (costs <= below + 1e-7).argmax(axis=0), below, best)
 
     def split(rows: Ints, when: dict[int, int], column: int) -> list[_Node]:

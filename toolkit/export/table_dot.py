@@ -27,7 +27,7 @@ def dot(brain: TableBrain) -> str:
         for state, node in nodes.items():
             unreachable = ', fillcolor=white, fontcolor="#777777"' * (steps[state] is None)
             lines.append(f"    {node} [label={_quoted(state)}{unreachable}];")
-        lines.append(f"    t{number}_start -> {nodes[table.start]};")
+        lines.append(f"    t{number}_start -> {nodes[table.start]} [label=start, style=bold];")
         for arrow in arrows:
             source = f"t{number}_any" if arrow.source is None else nodes[arrow.source]
             labels = arrow.labels[:_MOST_LINES]

@@ -1,0 +1,300 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+import npcsmith
+from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.brain.inputs import Input
+from npcsmith.brain.table import TableBrain
+from npcsmith.brain.table_parts import Bands, Row, Table
+from npcsmith.formula.parser import parse
+from support.machines import guard
+from support.runtimes import (
+    CSHARP_READER,
+    LUAS,
+    RESET,
+    RUNTIMES,
+    csharp_cells,
+    decisions,
+    load_lua,
+    load_python,
+    run_csharp,
+)
+from support.samples import INPUTS, random_state, write_log
+
+everywhere = pytest.mark.parametrize("runtime", RUNTIMES)
+
+NAMES = [
+    "end",
+    "class",
+    "2nd gear",
+    "体力",
+    'a"b\\',
+    "two\nlines",
+    "Any",
+    "any",
+    "Row",
+    "Column",
+    "now",
+    "last",
+    "Tables",
+    "Lesson",
+]
+
+
+def reopened(**parts):
+    return parse_brain(brain_text(TableBrain(**{"name": "npc", "inputs": INPUTS, **parts})))
+
+
+def random_brain(seed, zones=("body", "face")):
+    random = Random(seed)
+    empty = {
+        zone: Table(("a", "b", "c"), random.choice(["b", "(start)"]), "a", ()) for zone in zones
+    }
+    brain = TableBrain(
+        name="npc",
+        inputs=INPUTS,
+        features={"close": parse("abs(gap) < 2"), "danger": parse("hp/gap")},
+        bands={
+            "hp": Bands(("low", "mid", "high"), (0, 50)),
+            "danger": Bands(("no", "yes"), (1.5,)),
+        },
+        tables=empty,
+    )
+
+    def row():
+        columns = random.sample(list(brain.vocabulary), random.randint(2, 3))
+        when = {column: random.choice(brain.vocabulary[column]) for column in columns}
+        return Row(when, random.choice("abc"), pinned=random.random() < 0.3)
+
+    tables = {
+        zone: replace(table, fallback=["(stay)", "c"][at % 2], rows=tuple(row() for _ in range(12)))
+        for at, (zone, table) in enumerate(empty.items())
+    }
+    return parse_brain(brain_text(replace(brain, tables=tables)))
+
+
+@everywhere
+@pytest.mark.parametrize("seed", range(2))
+def test_exports_match_the_library(runtime, seed):
+    brain, random = random_brain(seed, ("body", "face")[: seed + 1]), Random(seed)
+    states = [RESET if random.random() < 0.1 else random_state(random) for _ in range(400)]
+    assert decisions(brain, runtime, states) == decisions(brain, "library", states)
+
+
+def test_predict_matches_a_step_at_a_time(tmp_path):
+    brain, random = random_brain(3), Random(3)
+    states = [random_state(random, wild=False) for _ in range(300)]
+    log = write_log(tmp_path / "log.csv", [{**s, "angry": bool(s["angry"])} for s in states])
+    steps = decisions(brain, "library", states)
+    assert npcsmith.predict(brain, log) == {z: [s[z] for s in steps] for z in brain.tables}
+
+
+@everywhere
+def test_any_name_is_safe(runtime):
+    inputs = {name: Input(name, "text", values=tuple(NAMES)) for name in NAMES[::2]}
+    inputs["save"] = Input("save", min=0, max=20)
+    bands = {"save": Bands(tuple(NAMES), tuple(range(1, len(NAMES))))}
+    tables = {
+        zone: Table(
+            tuple(NAMES), "(start)", "(stay)", tuple(Row({column: n, "save": n}, n) for n in NAMES)
+        )
+        for zone, column in zip(NAMES[1::2], NAMES[::2], strict=True)
+    }
+    brain = reopened(inputs=inputs, bands=bands, tables=tables)
+    script = [("decide", {**dict.fromkeys(inputs, n), "save": at}) for at, n in enumerate(NAMES)]
+    assert played(brain, runtime, script) == [dict.fromkeys(tables, name) for name in NAMES]
+
+
+@everywhere
+def test_a_table_without_rows_or_inputs(runtime):
+    brain = reopened(inputs={}, tables={"action": Table(("a", "b"), "b", "(stay)", ())})
+    assert decisions(brain, runtime, [{}, {}]) == ["b", "b"]
+
+
+@everywhere
+def test_a_big_table_loads(runtime):
+    """LuaJIT allows 65,536 constants in a function. C# is slow to compile, so it gets fewer."""
+    count = 270 if runtime == "luajit21" else 40
+    names = tuple(f"v{n}" for n in range(count))
+    rows = tuple(
+        Row({"action": state, "key": key}, names[(i * j + 1) % count])
+        for i, state in enumerate(names)
+        for j, key in enumerate(names)
+    )
+    inputs, table = {"key": Input("key", "text", values=names)}, Table(names, names[-1], "v0", rows)
+    brain = TableBrain(name="big", inputs=inputs, tables={"action": table})
+    assert decisions(brain, runtime, [{"key": names[-1]}, {"key": "v3"}]) == ["v2", "v7"]
+
+
+CSHARP_PLAYER = """
+using System;
+using System.Linq;
+
+public static class Player
+{
+    public static void Main()
+    {
+        var type = typeof(Player).Assembly.GetTypes().Single(t => t.GetMethod("Teach") != null);
+        var teach = type.GetMethod("Teach").GetParameters();
+        var npc = Activator.CreateInstance(type);
+        for (string line; (line = Console.ReadLine()) != null;)
+        {
+            var words = line.Split('|');
+            var arguments = words.Skip(1).Select((word, at) =>
+            {
+                if (words[0] == "Restore") return word;
+                var kind = teach[at].ParameterType.GetElementType() ?? teach[at].ParameterType;
+                return kind.IsEnum ? Enum.ToObject(kind, int.Parse(word))
+                    : Cells.Read(kind, word.Split(' '));
+            }).ToArray();
+            object result;
+            try { result = type.GetMethod(words[0]).Invoke(npc, arguments); }
+            catch (Exception error) when (error.InnerException is FormatException)
+            {
+                result = error.InnerException.Message;
+            }
+            if (result is string) Console.WriteLine("text " + $"{result}".Replace('\\n', '|'));
+            else if (result is Enum) Console.WriteLine((int)result);
+            else if (result != null) Console.WriteLine(string.Join(" ",
+                result.GetType().GetFields().Select(field => (int)field.GetValue(result))));
+        }
+    }
+}
+"""
+
+
+def played(brain, runtime, script):
+    """What each call in a script of (method, arguments...) returned, or why it was refused."""
+    if runtime == "csharp":
+        return played_in_csharp(brain, script)
+    if runtime in LUAS:
+        lua, module = load_lua(npcsmith.export(brain, "lua", teachable=True), runtime)
+        npc = module.new()
+    elif runtime == "python":
+        npc = load_python(npcsmith.export(brain, "python", teachable=True)).Brain()
+    else:
+        npc = brain.npc()
+    results = []
+    for method, *arguments in script:
+        if runtime in LUAS:
+            arguments = [npc, *(lua.table_from(a) if isinstance(a, dict) else a for a in arguments)]
+        try:
+            result = getattr(npc, method)(*arguments)
+        except Exception as error:
+            result = str(error).splitlines()[0]
+        if result is not None:
+            results.append(result if isinstance(result, str) else dict(result))
+    return results
+
+
+def played_in_csharp(brain, script):
+    lines = []
+    for method, *arguments in script:
+        words = [
+            a.replace("\n", " ") if method == "restore" else csharp_cells(brain, a)
+            for a in arguments[:1]
+        ]
+        for shown in arguments[1:]:
+            shown = shown if isinstance(shown, dict) else dict.fromkeys(brain.tables, shown)
+            words.append(" ".join(str(brain.codes[zone][shown[zone]]) for zone in brain.tables))
+        lines.append("|".join([method.capitalize(), *words]) + "\n")
+    source = npcsmith.export(brain, "csharp", teachable=True)
+    return [
+        line[5:].replace("|", "\n")
+        if line.startswith("text ")
+        else brain.spelt(dict(zip(brain.tables, map(int, line.split()), strict=True)))
+        for line in run_csharp(
+            source, CSHARP_READER, CSHARP_PLAYER, stdin="".join(lines)
+        ).splitlines()
+    ]
+
+
+@everywhere
+@pytest.mark.parametrize("zones", [("body",), ("body", "face")])
+def test_teachable_exports_match_the_library_and_share_its_saves(runtime, zones):
+    brain, random = random_brain(7, zones), Random(7)
+    states = [random_state(random) for _ in range(12)]
+
+    def calls():
+        for _ in range(250):
+            shown = brain.spelt({zone: random.randrange(3) for zone in zones})
+            state = random.choice(states)
+            yield random.choice([("teach", state, shown), ("decide", state)] * 5 + [("reset",)])
+
+    save = played(brain, "library", [*calls(), ("save",)])[-1]
+    script = [*calls(), ("save",), ("restore", save), *calls(), ("save",)]
+    assert played(brain, runtime, script) == played(brain, "library", script)
+
+
+FOE, HURT = ({"sees": "foe", "alarm": False, "hp": hp} for hp in (90, 5))
+
+
+@pytest.mark.parametrize("runtime", ["library", *RUNTIMES])
+def test_a_lesson_counts_at_once_but_not_against_a_pin_and_bad_saves_change_nothing(runtime):
+    lessons = [("teach", FOE, "patrol"), ("teach", HURT, "chase"), ("reset",)]
+    save = played(guard(), "library", [*lessons, ("save",)])[0]
+    others = played(guard('"guard"', '"cook"'), "library", [("save",)])[0]
+    bad = {
+        save.replace("lessons 1", "lessons 2"): "newer version",
+        others: "another brain",
+        save[:-8]: "damaged",
+        save[:-7] + " end": "damaged",
+        save.replace("\n0 0", "\n0 9"): "damaged",
+        save.replace("\n0 0", "\n0 -0"): "damaged",
+        save.replace("\n0 0", "\n7 0"): "damaged",
+        "os.exit()": "damaged",
+        "": "damaged",
+    }
+    script = [*lessons, *(("restore", each) for each in bad), ("decide", FOE), ("decide", HURT)]
+    *refusals, taught, pinned = played(guard(), runtime, script)
+    assert all(why in said for why, said in zip(bad.values(), refusals, strict=True))
+    assert (taught, pinned) == ("patrol", "flee")
+
+
+def test_a_save_of_version_1_stays_readable_after_rows_and_cuts_are_edited():
+    save = "npcsmith-lessons 1 27b223ca568a\n0 0 3 0 1 2 0 0 1\nend\n"
+    npc = guard("30", "35").npc()
+    npc.restore(save)
+    assert npc.decide(FOE) == "flee"
+
+
+@pytest.mark.parametrize("runtime", LUAS)
+def test_a_lua_decision_allocates_nothing(runtime):
+    lua, module = load_lua(npcsmith.export(random_brain(1), "lua", teachable=True), runtime)
+    grown = lua.execute(
+        """
+        if jit then jit.off() end
+        local npc, state = (...).new(), { hp = 3, gap = 1, angry = true, stance = "air" }
+        npc:teach(state, { body = "a", face = "b" })
+        collectgarbage("stop")
+        local function grown()
+          local before = collectgarbage("count")
+          for _ = 1, 1000 do npc:decide(state) end
+          return collectgarbage("count") - before
+        end
+        grown() -- fills the tables that are reused
+        return grown()
+        """,
+        module,
+    )
+    assert grown == 0
+
+
+def test_a_csharp_decision_allocates_nothing():
+    main = """
+    public static class Meter
+    {
+        public static void Main()
+        {
+            var npc = new NpcBrain();
+            var state = default(NpcState);
+            npc.Teach(in state, npc.Decide(in state));
+            var before = System.GC.GetAllocatedBytesForCurrentThread();
+            for (var i = 0; i < 100000; i++) npc.Decide(in state);
+            System.Console.Write(System.GC.GetAllocatedBytesForCurrentThread() - before);
+        }
+    }
+    """
+    assert run_csharp(npcsmith.export(random_brain(1), "csharp", teachable=True), main) == "0"

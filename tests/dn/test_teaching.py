@@ -1,0 +1,107 @@
+from random import Random
+
+import pytest
+
+import npcsmith
+from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.dn.teaching import teach
+from support.machines import GUARD, answer, guard, learned, random_machine, walks, wrong_transitions
+from support.samples import run, write_log
+
+
+def taught(folder, brain, rows):
+    return teach(brain, write_log(folder / "more.csv", rows))
+
+
+def commands(**times):
+    """Lessons such as sit_lie=3: three times, the command `sit` and the action `lie`."""
+    pairs = [name.split("_") for name, count in times.items() for _ in range(count)]
+    return [{"episode": n, "say": say, "state": do} for n, (say, do) in enumerate(pairs)]
+
+
+@pytest.fixture
+def dog(tmp_path):
+    return learned(tmp_path, commands(sit_sit=20, come_run=20, hush_lie=30), holdout=0)
+
+
+@pytest.mark.parametrize("wrong", [0, 0.2])
+@pytest.mark.parametrize("seed", range(4))
+def test_lessons_add_up_to_the_whole_machine(tmp_path, seed, wrong):
+    random = Random(seed)
+    machine = random_machine(random, 12, 5)
+    part = {key: to for key, to in machine.items() if key[1] < "in3"}
+    brain = learned(tmp_path, walks(part, random, 30, 30, wrong))
+    for _ in range(3):
+        brain = taught(tmp_path, brain, walks(machine, random, 30, 50, wrong))
+    assert wrong_transitions(brain, machine) == []
+    assert len(brain.tables["state"].rows) <= len(machine)
+
+
+@pytest.mark.parametrize(("say", "old", "lessons"), [("sit", "sit", 20), ("hush", "lie", 30)])
+def test_new_lessons_win_once_they_outnumber_the_old(tmp_path, dog, say, old, lessons):
+    dog = taught(tmp_path, dog, commands(**{f"{say}_beg": lessons - 1}))
+    assert dog.npc().decide({"say": say}) == old
+    dog = taught(tmp_path, dog, commands(**{f"{say}_beg": 2}))
+    assert [dog.npc().decide({"say": each}) for each in (say, "come")] == ["beg", "run"]
+
+
+def test_one_lesson_teaches_a_new_word_and_nothing_else(tmp_path, dog):
+    dog = taught(tmp_path, dog, commands(paw_shake=1))
+    words = ["paw", "sit", "come", "hush"]
+    assert [dog.npc().decide({"say": each}) for each in words] == ["shake", "sit", "run", "lie"]
+
+
+def test_an_unpinned_edit_outlasts_fewer_lessons_than_its_row_had(tmp_path, dog):
+    edited = parse_brain(brain_text(dog).replace('next = "run"', 'next = "sit"'))
+    after = taught(tmp_path, edited, commands(come_run=5, hush_lie=5))
+    assert after.npc().decide({"say": "come"}) == "sit"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_pins_and_comments_stay_to_the_letter(tmp_path, line_end):
+    path = tmp_path / "guard.toml"
+    path.write_bytes(GUARD.replace("\n", line_end).encode())
+    lesson = {"sees": "foe", "alarm": 0}
+    rows = [{**lesson, "hp": 90, "action": "flee"}, *[{**lesson, "hp": 5, "action": "chase"}] * 50]
+    result = run("teach", path, write_log(tmp_path / "log.csv", rows))
+    text = path.read_bytes().decode()
+    assert "overruled 50 lessons" in result.stdout
+    assert text.count("\n") == text.count(line_end)
+    assert all(line in text for line in GUARD.splitlines() if "too eager" not in line)
+    assert "# too eager?" in text
+    assert (tmp_path / "guard.toml.1.bak").read_bytes() == GUARD.replace("\n", line_end).encode()
+    brain = npcsmith.load(path)
+    assert answer(brain, "patrol", sees="foe", alarm="false", hp="fit") == "flee"
+    assert answer(brain, "patrol", sees="foe", alarm="true", hp="fit") == "chase"
+    assert answer(brain, "chase", sees="foe", alarm="false", hp="hurt") == "flee"
+
+
+def test_an_input_that_the_table_never_read_can_be_taught(tmp_path):
+    brain = guard("[inputs]", '[inputs]\nnight = { type = "bool" }')
+    random, rows = Random(0), []
+    for _ in range(200):
+        night = random.random() < 0.5
+        action = "flee" if night else "patrol"
+        rows.append({"night": night, "sees": "nobody", "alarm": 0, "hp": 90, "action": action})
+    assert npcsmith.check(taught(tmp_path, brain, rows), tmp_path / "more.csv").accuracy == 1
+
+
+def test_what_cannot_be_taught_is_left_alone(tmp_path):
+    path, log = (
+        tmp_path / "b.toml",
+        write_log(tmp_path / "log.csv", [{"sees": "foe", "action": "flee"}]),
+    )
+    lesson = write_log(tmp_path / "good.csv", [{"hp": 1, "action": "b"}])
+    scores = 'format = 1\n[scores.action]\na = "1"\n'
+    sections = (
+        'format = 1\n[table.action]\nactions = ["a", "b"]\nstart = "a"\nfallback = "a"\n'
+        '[[table.action.rows]]\nnext = "a"\n'
+    )
+    for text, given, message in [
+        (GUARD, log, "no column `alarm`"),
+        (scores, log, "works on transition tables"),
+        (sections, lesson, "as it is laid out"),
+    ]:
+        path.write_text(text)
+        assert message in run("teach", path, given, status=1).output
+        assert path.read_text() == text
