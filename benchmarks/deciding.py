@@ -2,7 +2,7 @@
 
 A brain of size 24 decides on the states of a simulated arena log, beside m2cgen's export of a
 scikit-learn tree with 24 splits (m2cgen has no Lua). It needs mcs, mono and luajit on PATH, and
-also times .NET if `dotnet` is there. Each figure is the best of five runs, in CPU time.
+also times Roslyn and .NET if `dotnet` is there. Each figure is the best of five, in CPU time.
 """
 
 import csv
@@ -147,12 +147,24 @@ def time_csharp(folder, expression):
     call(folder, "mcs", *flags, "bench.cs", "npc.cs", "tree.cs")
     costs = [cost(call(folder, "mono", "bench.exe", "rows.txt"))]
     if not shutil.which("dotnet"):
-        return [*costs, "not installed"]
+        return [*costs, "no dotnet", "no dotnet"]
+    costs.append(time_roslyn_on_mono(folder))
     (folder / "bench.csproj").write_text(PROJECT)
     # With a folder as its only source, the build asks no registry for anything.
     options = "-c", "Release", "-o", "net", "--source", ".", "--disable-build-servers"
     call(folder, "dotnet", "build", *options)
     return [*costs, cost(call(folder, "dotnet", "net/bench.dll", "rows.txt"))]
+
+
+def time_roslyn_on_mono(folder):
+    """Unity's pairing. Unlike mcs, Roslyn passes an `in` struct without copying it."""
+    version, _, sdks = call(folder, "dotnet", "--list-sdks").splitlines()[-1].partition(" ")
+    compiler = Path(sdks.strip("[]"), version, "Roslyn/bincore/csc.dll")
+    libraries = Path(shutil.which("mono")).resolve().parents[1] / "lib/mono/4.5"
+    references = [f"-r:{libraries / name}.dll" for name in ("mscorlib", "System", "System.Core")]
+    sources = "bench.cs", "npc.cs", "tree.cs"
+    call(folder, "dotnet", compiler, "-optimize", "-out:roslyn.exe", *references, *sources)
+    return cost(call(folder, "mono", "roslyn.exe", "rows.txt"))
 
 
 def time_python(decide, calls):
@@ -210,7 +222,8 @@ def main(folder):
             time_python(tree_decides, [([*map(float, row)],) for row in rows]),
         ],
     ]
-    print_table(["Time and allocation", "Size", "C#, Mono", "C#, .NET", "LuaJIT", "Python"], table)
+    runtimes = "C#, mcs on Mono", "C#, Roslyn on Mono", "C#, .NET", "LuaJIT", "Python"
+    print_table(["Time and allocation", "Size", *runtimes], table)
 
 
 if __name__ == "__main__":
