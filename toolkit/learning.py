@@ -1,12 +1,15 @@
 """From log files to a brain: read, hold out, call the learner, and score what it wrote."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from inspect import signature
 from typing import Any
 
+import numpy as np
+
+from .brain import steadiness
 from .brain.file import brain_text, parse_brain
 from .brain.inputs import Input
 from .brain.lesson import Learned, Lesson, Progress, quietly
@@ -14,14 +17,17 @@ from .brain.model import Brain, Recording
 from .brain.scoring import Score, score
 from .brain.shared_parts import scope_of
 from .brain.survey import survey
+from .dn.holdout import spare_rare_transitions
 from .errors import NpcsmithError, OptionError, suggest
 from .formula.checking import mistakes
 from .formula.parser import FormulaError, parse
 from .formula.tree import Formula, reads
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
+from .logs.log import Log
 from .logs.sources import Paths
 from .logs.study import study
+from .logs.wording import listed, shown
 
 # Each module has `learn(lesson, **options)`, and its keyword arguments are that model's options.
 MODELS = {
@@ -71,11 +77,11 @@ def learn(
 
     outcome = run(
         logs,
-        action=_listed(action),
+        action=_sequence(action),
         model=model,
         name=name,
-        ignore=_listed(ignore),
-        keep=_listed(keep),
+        ignore=_sequence(ignore),
+        keep=_sequence(keep),
         features=features or {},
         recording=Recording(episode, reward, lag, None if columns is None else tuple(columns)),
         holdout=holdout,
@@ -113,10 +119,12 @@ def run(
     needed = [each for formula in formulas.values() for each in reads(formula)]
     progress("Reading", 0.0)
     found = study(logs, action=action, ignore=ignore, keep=keep, needed=needed, **vars(recording))
-    on_findings(found.findings)
+    # A table remembers its last action, so like states with unlike actions are no cap on it.
+    on_findings([each for each in found.findings if (model, each.kind) != ("dn", "conflict")])
 
-    by_reward = recording.reward is not None and model == "modular"
-    train, held = hold_out(found.log, () if by_reward else found.actions, holdout, seed)
+    train, held = hold_out(found.log, () if model == "modular" else found.actions, holdout, seed)
+    if model == "dn":
+        train, held = spare_rare_transitions(found.log, found.actions, found.inputs, train, held)
     log = found.log.take(train)
     readable = {*found.inputs, *needed} - {*found.actions}
     logged = log.column(found.actions[0]).values
@@ -135,12 +143,31 @@ def run(
     )
     learned: Learned = learner(lesson, **options)
     # Every figure comes from the file as it is written.
-    learned = replace(learned, brain=parse_brain(brain_text(learned.brain), f"{name}.toml"))
-    result = score(learned.brain, found.log.take(held) if len(held) else log)
+    brain = parse_brain(brain_text(learned.brain), f"{name}.toml")
+    result = score(brain, found.log.take(held) if len(held) else log)
+    steadying = None if model == "modular" else steadiness.suggest(brain, log)
+    learned = replace(
+        learned,
+        brain=brain,
+        notes=(*learned.notes, *filter(None, [steadying])),
+        warnings=(*learned.warnings, *_never_picked(brain, log, model)),
+    )
     return Outcome(learned, result, len(train), bool(len(held)))
 
 
-def _listed(names: str | Sequence[str]) -> Sequence[str]:
+def _never_picked(brain: Brain, log: Log, model: str) -> Iterator[str]:
+    if model not in ("icn", "icn-classic"):
+        return
+    advice = "Try --balance, or record more of it." if model == "icn" else "Try --model icn."
+    for decision, chosen in brain.choose(log).items():
+        actions = brain.decisions[decision]
+        counts = np.bincount(chosen, minlength=len(actions))
+        idle = [action for action, count in zip(actions, counts, strict=True) if not count]
+        if idle:
+            yield f"For {shown(decision)}, the brain never picks {listed(idle)}. {advice}"
+
+
+def _sequence(names: str | Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 

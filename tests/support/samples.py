@@ -28,8 +28,15 @@ def random_formula(rng, depth=3, names=("hp", "gap", "angry")):
             return Name(rng.choice(names))
         return Number(float(rng.choice([0, 1, -1, 2, -4, 0.5, 50, round(rng.uniform(-9, 9), 2)])))
     function = rng.choice(
-        [*"+++**/", "neg", "and", "or", "not", rng.choice(COMPARISONS)]
-        + rng.sample(list(FUNCTIONS), 5)
+        [
+            *"+++**/",
+            "neg",
+            "and",
+            "or",
+            "not",
+            rng.choice(COMPARISONS),
+            *rng.sample(list(FUNCTIONS), 5),
+        ]
     )
     if function in ("+", "*", "and", "or", "min", "max"):
         count = rng.randint(2, 3)

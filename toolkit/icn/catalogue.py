@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..logs.log import Kind
 from .curves import SHAPES, Curve
-from .examples import Singles
+from .examples import Examples, Singles
 
 BINS = 24
 TEXT_VALUES = 48
@@ -21,30 +21,43 @@ class Bins:
     codes: Ints
     cuts: Floats
     centres: Floats
+    # A band or ramp narrower than this picks out one moment of the log, not a situation.
+    narrowest: float
+    signed: bool
+
+    def suit_band(self, low: Any, high: Any) -> Any:
+        """A band around zero on a signed difference reads better as a threshold on its gap."""
+        return (high - low > self.narrowest) & ~(self.signed & (low < 0) & (high > 0))
 
 
-def binned(values: Floats, most: int) -> Bins:
+def binned(examples: Examples, name: str, most: int) -> Bins:
     """Groups of about equal count, and some of equal width, so that sparse tails are cut too."""
+    values = examples.values[name]
     levels, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
     after = np.arange(len(levels) - 1)
     if len(levels) > most:
         # A value that fills half of the log must not use up half of the bins.
         shares = np.cumsum(np.minimum(counts, len(values) / most))
         by_count = np.searchsorted(shares, np.linspace(0, shares[-1], most * 3 // 4 + 1)[1:-1])
-        by_width = np.searchsorted(levels, np.linspace(*levels[[0, -1]], most // 4 + 1)[1:-1]) - 1
+        by_width = (
+            np.searchsorted(levels, np.linspace(levels[0], levels[-1], most // 4 + 1)[1:-1]) - 1
+        )
         after = np.unique(np.concatenate([by_count, by_width]).clip(0, len(levels) - 2))
     codes = np.searchsorted(after, np.arange(len(levels)))[codes]
     centres = np.bincount(codes, values) / np.bincount(codes)
-    return Bins(codes, levels[after] / 2 + levels[after + 1] / 2, centres)
+    narrowest = float(np.ptp(np.quantile(levels, [0.02, 0.98]))) / 200
+    cuts = levels[after] / 2 + levels[after + 1] / 2
+    return Bins(codes, cuts, centres, narrowest, name in examples.signed)
 
 
 class Catalogue:
     """`table` has a row per bin and a column per curve; `members` a row per state."""
 
-    def __init__(self, name: str, kind: Kind, values: Floats) -> None:
+    def __init__(self, examples: Examples, name: str, kind: Kind) -> None:
         self.name = name
+        values = examples.values[name]
         if kind == "number":
-            bins = binned(values, BINS)
+            bins = binned(examples, name, BINS)
             self.codes, centres = bins.codes, bins.centres
             families = _number_families(bins, values)
         elif kind == "bool":
@@ -77,9 +90,9 @@ def _number_families(bins: Bins, values: Floats) -> dict[str, tuple[Floats, Any]
     if len(cuts) < 2:
         return families
     low, high, spread = values.min(), values.max(), values.std()
-    first, second = np.triu_indices(len(cuts), 1)
+    first, second = np.nonzero(bins.suit_band(cuts[:, None], cuts))
     knots = np.concatenate([[low], cuts[1::2], [high]])
-    start, finish = np.triu_indices(len(knots), 1)
+    start, finish = np.nonzero(knots - knots[:, None] > bins.narrowest)
     scales = (high - low) / np.array([2, 5, 12, 30])
     # A line is written from zero, unless its input lives far from there.
     origin = values.mean() if abs(values.mean()) > 4 * spread else 0.0

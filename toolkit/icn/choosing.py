@@ -8,19 +8,18 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..brain.lesson import TradeOff
 from .examples import Examples
-from .fitting import scores_of, softmax
-from .search import MISS, Candidate
+from .fitting import scores_of
+from .search import Candidate
 
 # How many standard errors a bigger brain must lead by.
 DOUBT = 1.0
 
 
 class Result(NamedTuple):
-    """A brain on some states: its choices, the rows of each state that they get right, its cost."""
+    """A brain on some states: its choices, and the rows of each state that they get right."""
 
     choices: Ints
     hits: Floats
-    cost: float
 
 
 class Trial:
@@ -41,17 +40,16 @@ def choose(
     """The best of `front`; with `smallest`, the smallest that is as accurate within noise."""
     trials = trials or [training]
     sizes = [candidate.size for candidate in front]
-    # Of equally good sizes the largest wins: on all rows, its extra terms did pay their way.
-    size = min(sizes[::-1], key=lambda each: sum(trial.up_to(each).cost for trial in trials))
+    rows = sum(trial.rows for trial in trials)
+    accuracy = {s: float(sum(t.up_to(s).hits.sum() for t in trials) / rows) for s in sizes}
+    size = max(sizes, key=lambda each: accuracy[each])
     if smallest:
         # Trials search briefly, so the front may well do the same job with fewer terms.
         for judges in trials, [training]:
-            size = next(each for each in sizes if _keeps_up(each, size, judges))
-    rows = sum(trial.rows for trial in trials)
-    steps = tuple(
-        TradeOff(each, sum(t.up_to(each).hits.sum() for t in trials) / rows, each == size)
-        for each in sizes
-    )
+            size = next(each for each in sizes if _keeps_up(each, size, judges, DOUBT))
+    else:
+        size = max(each for each in sizes if _keeps_up(each, size, trials, 3 * DOUBT))
+    steps = tuple(TradeOff(each, accuracy[each], each == size) for each in sizes)
     return front[sizes.index(size)], steps
 
 
@@ -59,14 +57,14 @@ def _result(candidate: Candidate, examples: Examples) -> Result:
     scores = scores_of(examples, candidate.fit.weights)
     choices = scores.argmax(axis=0)
     hits = examples.counts[choices, np.arange(len(examples))].astype(float)
-    return Result(choices, hits, softmax(examples, scores)[1] - MISS * hits.sum())
+    return Result(choices, hits)
 
 
-def _keeps_up(size: int, rival_size: int, trials: Sequence[Trial]) -> bool:
+def _keeps_up(size: int, rival_size: int, trials: Sequence[Trial], doubt: float) -> bool:
     behind = variance = 0.0
     for trial in trials:
         own, rival = trial.up_to(size), trial.up_to(rival_size)
         behind += rival.hits.sum() - own.hits.sum()
         # Only the rows that exactly one of the two gets right tell them apart.
         variance += (own.hits + rival.hits)[own.choices != rival.choices].sum() * trial.luck
-    return bool(behind <= DOUBT * np.sqrt(variance))
+    return bool(behind <= doubt * np.sqrt(variance))

@@ -27,8 +27,9 @@ from .classic_units import Layer, transformation_layer
 COMBINATIONS = ("sum", "mean", "max", "min")
 COEFFICIENTS = (0.25, 0.5, 1.0, 2.0, 5.0)
 
-POPULATION = 40
-GENERATIONS = 200
+ISLANDS = 8
+POPULATION = 8
+GENERATIONS = 120
 # The layer's outputs are held in memory, so a long log is sampled down to this many of them.
 MAX_CELLS = 2_000_000
 
@@ -87,7 +88,7 @@ class RankLoss:
         self.outputs = np.ascontiguousarray(outputs[:, order])
         edges = np.searchsorted(logged[order], np.arange(actions + 1))
         self.own_rows = [slice(start, end) for start, end in pairwise(edges.tolist())]
-        self.scores = lru_cache(maxsize=8 * POPULATION + actions)(self._scores)
+        self.scores = lru_cache(maxsize=(32 + actions) * POPULATION)(self._scores)
         self.of = lru_cache(maxsize=None)(self._of)
 
     def _scores(self, network: Network) -> Any:
@@ -117,32 +118,53 @@ def _evolve(loss: RankLoss, units: int, actions: int, progress: Callable[[float]
         team.fitness.values = (loss.of(tuple(networks)),)
         return team
 
-    population = [rated([_random(units) for _ in range(actions)]) for _ in range(POPULATION)]
-    for generation in range(GENERATIONS):
-        parents = [list(team) for team in tools.selTournament(population, POPULATION, 2)]
-        for mother, father in zip(parents[::2], parents[1::2], strict=True):
-            if random.random() < 0.2:
-                tools.cxUniform(mother, father, 0.5)
-        children = [rated(_mutated(networks, units)) for networks in parents]
-        distinct = {tuple(team): team for team in population + children}
-        population = tools.selBest(list(distinct.values()), POPULATION)
-        progress((generation + 1) / GENERATIONS)
-    return population[0]
+    def bred(population: list[Team], generations: int) -> list[Team]:
+        for _ in range(generations):
+            parents = [list(team) for team in tools.selTournament(population, POPULATION, 2)]
+            for mother, father in zip(parents[::2], parents[1::2], strict=True):
+                if random.random() < 0.2:
+                    tools.cxUniform(mother, father, 0.5)
+            children = [rated(_mutated(networks, units)) for networks in parents]
+            distinct = {tuple(team): team for team in population + children}
+            population = tools.selBest(list(distinct.values()), POPULATION)
+        return population
+
+    def island(number: int) -> list[Team]:
+        """Sums improve fastest at first, so each island gives a min or a max a start of its own."""
+        kinds = [random.choice(("sum", "mean")) for _ in range(actions)]
+        kinds[number // 2 % actions] = ("min", "max")[number % 2]
+        teams = [rated([_random(units, kind) for kind in kinds]) for _ in range(4 * POPULATION)]
+        return list(tools.selBest(teams, POPULATION))
+
+    islands = [island(number) for number in range(ISLANDS)]
+    # One population soon settles on a poor formula, so several race and the worse half drops out.
+    while islands:
+        progress(1 - len(islands) / ISLANDS)
+        generations = GENERATIONS * min(actions, 3) // len(islands)
+        islands = sorted((bred(each, generations) for each in islands), key=lambda p: p[0].fitness)
+        champion, islands = islands[-1][0], islands[(len(islands) + 1) // 2 :]
+    return champion
 
 
-def _random(units: int) -> Network:
-    chosen = frozenset(random.sample(range(units), min(units, random.randint(1, 4))))
-    return Network(chosen, random.choice(COMBINATIONS[:2]), random.choice(COEFFICIENTS))
+def _random(units: int, combination: str) -> Network:
+    count = min(units, 2 if combination in ("min", "max") else random.randint(2, 8))
+    chosen = frozenset(random.sample(range(units), count))
+    return Network(chosen, combination, random.choice(COEFFICIENTS))
 
 
 def _mutated(networks: list[Network], units: int) -> list[Network]:
     while True:
         action, dice = random.randrange(len(networks)), random.random()
         network = networks[action]
-        if dice < 0.1:
+        if dice < 0.02:
             network = network._replace(combination=random.choice(COMBINATIONS))
         elif dice < 0.2:
             network = network._replace(coefficient=random.choice(COEFFICIENTS))
+        elif dice < 0.35 and network.units:
+            # Nearby units of the same sign are other curves on the same input.
+            old = random.choice(sorted(network.units))
+            new = min(units - 1, max(0, old + random.choice((-6, -4, -2, 2, 4, 6))))
+            network = network._replace(units=(network.units - {old, new ^ 1}) | {new})
         else:
             unit = random.randrange(units)
             # A unit and its opposite cancel, so switching one on switches the other off.

@@ -32,7 +32,10 @@ def compose(material: Material, examples: Examples, weights: Weights, action: in
                 found.append((weight, [factor, *factors]))
             elif inner:
                 found.append((1.0, [factor, total(weighted(w, *each) for w, each in inner)]))
-        return [*found, (weights[branch], [])] if weights.get(branch) else found
+        if weights.get(branch):
+            leads = branch.path and found and found[0][0] < 0 < weights[branch]
+            found.insert(0 if leads else len(found), (weights[branch], []))
+        return found
 
     formula = total(weighted(weight, *factors) for weight, factors in parts(Term(action, ())))
     return simplify(formula, conditions=material.lesson.conditions)

@@ -1,6 +1,6 @@
 """Training rows as the search sees them: distinct states, and how often each took each action."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -30,6 +30,8 @@ class Examples:
     counts: Singles
     offsets: Singles
     luck: float = 1.0
+    # The differences whose absolute value is among the values too.
+    signed: Collection[str] = ()
     _columns: dict[Path, Singles] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -67,7 +69,9 @@ class Examples:
         values = {name: each[kept] for name, each in self.values.items()}
         counts = np.ascontiguousarray(self.counts[:, kept] * scale, dtype=np.float32)
         luck = self.luck * float(np.average(scale, weights=counts.sum(axis=0)))
-        return Examples(values, counts, np.ascontiguousarray(self.offsets[:, kept]), luck)
+        return Examples(
+            values, counts, np.ascontiguousarray(self.offsets[:, kept]), luck, self.signed
+        )
 
 
 def weighted_sample(importance: Any, most: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

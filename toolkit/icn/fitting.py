@@ -59,7 +59,7 @@ def misses_of(examples: Examples, scores: Singles) -> float:
 def slopes(examples: Examples, chances: Singles, columns: Singles, actions: Ints) -> Floats:
     """How fast the loss falls as each column's weight grows."""
     residuals = examples.counts - chances * examples.totals
-    return np.einsum("tn,tn->t", residuals[actions], columns).astype(float)
+    return np.asarray(np.einsum("tn,tn->t", residuals[actions], columns), dtype=float)
 
 
 def curvatures(

@@ -113,23 +113,24 @@ def learn_decision(
     def examples(rows: Bools, most: int) -> Examples:
         return material.examples(decision, np.flatnonzero(rows), most, worth, offsets)
 
-    def new_search(rows: Bools) -> Search:
-        search = Search(material, examples(rows, SEARCH_STATES), growing, max_size or DEFAULT_SIZE)
+    def new_search(rows: Bools, most: int) -> Search:
+        search = Search(material, examples(rows, most), growing, max_size or DEFAULT_SIZE)
         search.rate(start)
         return search
 
     every_row = np.ones(len(lesson.log), dtype=bool)
-    search = new_search(every_row)
+    search = new_search(every_row, SEARCH_STATES)
     clock.run(search.explore(start), 0.0, 0.15)
     trials = []
     if len(lesson.log) >= MIN_VALIDATED_ROWS and len(search.front) > 1:
         fold = folds(lesson.log, [decision], FOLDS, lesson.seed)
-        count = 1 if len(search.examples) > SEARCH_STATES * 0.9 else FOLDS
+        count = FOLDS if len(lesson.actions) <= 4 else FOLDS // 2
         for index in np.unique(fold)[:count]:
-            rehearsal = new_search(fold != index)
+            rehearsal = new_search(fold != index, SEARCH_STATES * count // 5)
             if not clock.run(rehearsal.explore(start), 0.15 + 0.4 * index / count, 0.4 / count):
                 break
             trials.append(Trial(rehearsal.front, examples(fold == index, FINAL_STATES)))
+            clock.run(search.adopt(rehearsal.front), 0.15 + 0.4 * (index + 1) / count, 0.0)
     clock.run(search.evolve(search.front, GENERATIONS), 0.55, 0.4)
     front = search.front
     chosen, trade_off = choose(front, trials, Trial(front, search.examples), max_size is None)

@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..brain.lesson import Lesson
 from ..brain.model import reached
 from ..formula.evaluation import Words, evaluate
-from ..formula.tree import Formula, reads, size
+from ..formula.tree import Formula, call, reads, size
 from ..logs.log import Kind
 from .examples import Examples, distinct_states, weighted_sample
 from .extraction import propose_features
@@ -36,6 +36,8 @@ class Material:
         self.extracted = self._extract()
         self.kinds |= dict.fromkeys(self.extracted, "number")
         self.features = {**lesson.features, **self.extracted}
+        gaps = set(self.features.values())
+        self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
         self._needs = {n: reached([n], self.features) & {*self.features} for n in self.kinds}
         self._sizes = {name: size(formula) for name, formula in self.features.items()}
 
@@ -95,6 +97,7 @@ class Material:
                 0 * counts if offsets is None else offsets[:, example_rows], dtype=np.float32
             ),
             luck=float(amounts @ amounts / amounts.sum()),
+            signed=self._signed,
         ).sample(most, rng)
         extracted = {n: evaluate(f, merged.values, len(merged)) for n, f in self.extracted.items()}
         merged.values = {**merged.values, **extracted}

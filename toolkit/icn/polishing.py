@@ -14,7 +14,7 @@ from .terms import Term, Weights, flipped, leaves, recurved
 from .tuning import Tuner
 
 # What one rounding may cost, in nats.
-SLACK = 1.5
+SLACK = 3.0
 _TUNING_BINS = 4000
 
 _CUTS = {"below": "a", "above": "a", "inside": "ab", "outside": "ab"}
@@ -45,7 +45,9 @@ def _facing_up(weights: Weights) -> Weights:
         curve, weight, beside = leaf.path[-1], weights[leaf], weights[leaf.parent]
         if curve.opposite is None:
             continue
-        if len(leaf.path) > 1 and min(abs(beside), abs(beside + weight)) < abs(weight) / 4:
+        if len(leaf.path) > 1 and min(abs(beside), abs(beside + weight)) < min(
+            0.4, abs(weight) / 4
+        ):
             turn = abs(beside + weight) < abs(beside)
         elif curve.shape in ("false", "is_not", "outside", "s_down"):
             turn = True
@@ -97,7 +99,7 @@ class _Polisher:
         for term in (term for term in weights if term.path and term not in ends):
             if abs(fitted.weights[term]) < 1:
                 trial = fit(self.examples, {t: w for t, w in fitted.weights.items() if t != term})
-                if self.cost(trial.weights) <= self.cost(fitted.weights) + 2 * self.slack:
+                if self.cost(trial.weights) <= self.cost(fitted.weights) + self.slack:
                     fitted = trial
         kept = fit(self.examples, fitted.weights, tolerance=0.01).weights
         return {term: kept.get(term, 0.0) for term in weights}
@@ -106,7 +108,7 @@ class _Polisher:
         for term in sorted(weights, key=lambda term: -len(term.path)):
             # A line's weight is written per game unit, so that is the number to round.
             unit = term.path[-1].b if term.path and term.path[-1].shape == "line" else None
-            exact, allowed = weights[term], self.cost(weights) + self.slack / 3
+            exact, allowed = weights[term], self.cost(weights) + self.slack / 6
             for digits in (2, 3):
                 short = significant(exact / (unit or 1), digits) * (unit or 1)
                 weights = {**weights, term: short if unit else round(short, digits - 1) + 0.0}

@@ -45,8 +45,7 @@ class Proposer:
         self.actions = actions
         self.sketch = examples.sample(SKETCH_STATES, np.random.default_rng(0))
         self.catalogues = {
-            name: Catalogue(name, kind, self.sketch.values[name])
-            for name, kind in material.kinds.items()
+            name: Catalogue(self.sketch, name, kind) for name, kind in material.kinds.items()
         }
         self.promise = dict.fromkeys(self.catalogues, 0.0)
 
@@ -90,17 +89,18 @@ class Proposer:
     def _branches(self, weights: Weights) -> list[Branch]:
         """Each action's root and own branches, and some that are borrowed from other actions."""
         ends = set(leaves(weights))
-        own, borrowed = [], []
+        own: list[Branch] = []
+        borrowed: list[Branch] = []
         for term in (term for term in weights if term.path and term.can_branch):
             own.append(Branch(term))
             paths = [term.path]
             if (opposite := term.path[-1].opposite) is not None:
                 other = term.parent.then(opposite)
                 paths.append(other.path)
-                if other not in weights:
-                    (own if term in ends else borrowed).append(
-                        Branch(other, term if term in ends else None)
-                    )
+                if other not in weights and term in ends:
+                    own.append(Branch(other, flips=term))
+                elif other not in weights:
+                    borrowed.append(Branch(other))
             copies = (Term(a, path) for a in self.actions if a != term.action for path in paths)
             borrowed += [Branch(copy) for copy in copies if copy not in weights]
         own = random.sample(own, min(len(own), BRANCHES_PER_SCAN * 3 // 4))

@@ -98,6 +98,12 @@ class Search:
     def _lowest(self, newest: Candidate) -> float:
         return min((c.cost for c in self.best.values() if c is not newest), default=math.inf)
 
+    def adopt(self, strangers: Sequence[Candidate]) -> Iterator[float]:
+        """Try another search's brains on these examples."""
+        for index, stranger in enumerate(strangers):
+            self.rate(stranger.fit.weights)
+            yield index / len(strangers)
+
     def evolve(self, population: list[Candidate], generations: int) -> Iterator[float]:
         for generation in range(generations):
             children = []

@@ -51,7 +51,7 @@ class Tuner:
         at_half = examples.totals * (np.log(rest + off * half) - base) - taken / 2
         at_one = examples.totals * (np.log(rest + off * half * half) - base) - taken
         if curve.name not in self._bins:
-            self._bins[curve.name] = binned(examples.values[curve.name], self.most_bins)
+            self._bins[curve.name] = binned(examples, curve.name, self.most_bins)
         bins = self._bins[curve.name]
         at_half, at_one = np.bincount(bins.codes, at_half), np.bincount(bins.codes, at_one)
         return bins, 4 * at_half - at_one, 2 * at_one - 4 * at_half
@@ -78,7 +78,8 @@ class Tuner:
                 end = int(spans.argmin()) + 1
                 low, high = bins.cuts[[(sign * before[:end]).argmax(), end]].tolist()
                 loss = spans.min() + (whole if sign < 0 else 0) + SHAPES[shape].effort
-                options.setdefault(Curve(curve.name, shape, low, high), loss)
+                if bins.suit_band(np.float64(low), high):
+                    options.setdefault(Curve(curve.name, shape, low, high), loss)
         elif curve.shape not in ("below", "above"):
             a, b = _nearby(curve, bins)
             loss = losses(curve.shape, a[:, None], b[:, None])
@@ -91,5 +92,6 @@ def _nearby(curve: Curve, bins: Bins) -> tuple[Any, Any]:
     if curve.shape in ("rise", "fall"):
         low, high = min(bins.centres[0], curve.a), max(bins.centres[-1], curve.b)
         a, b = (np.array([[curve.a], [curve.b]]) + _NUDGES * (curve.b - curve.a)).clip(low, high)
-        return a, b
-    return curve.a + 2 * curve.b * _NUDGES[0], curve.b * np.exp(_NUDGES[1])
+        return a, np.maximum(b, a + bins.narrowest)
+    scales = np.maximum(curve.b * np.exp(_NUDGES[1]), bins.narrowest)
+    return curve.a + 2 * curve.b * _NUDGES[0], scales

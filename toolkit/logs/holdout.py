@@ -43,13 +43,30 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
         np.minimum(rarity, np.bincount(each)[each], out=rarity)
     starts = np.flatnonzero(log.starts)
     parts, error = _deal(starts, rarity, shares, random)
-    if error > 0.5 or len(log) < 2 * len(starts):
+    if codes and (blocks := _sorted_blocks(codes[0])) is not None:
+        parts = _deal_sorted(blocks, shares, random)
+        starts = np.flatnonzero(np.diff(parts, prepend=-1) | np.diff(codes[0], prepend=-1))
+    elif error > 0.5 or len(log) < 2 * len(starts):
         starts = _runs(len(log), codes, float(shares.min()))
         parts, _ = _deal(starts, rarity, shares, random)
     _spread_actions(parts, starts, codes, shares)
     if parts.min() == parts.max():
         parts[:-1], parts[-1] = 0, 1
     return parts
+
+
+def _sorted_blocks(codes: Ints) -> Ints | None:
+    """The length of each action's block, if the log is sorted by action."""
+    edges = np.flatnonzero(np.diff(codes, prepend=-1, append=-1))
+    return np.diff(edges) if 1 < len(edges) - 1 == len(np.unique(codes)) else None
+
+
+def _deal_sorted(blocks: Ints, shares: Floats, random: np.random.Generator) -> Ints:
+    """The same stretches of every block go to one part, since they were played at about the same
+    time. Otherwise training would see a moment's punches while testing saw only its steps."""
+    count = int(max(_RUNS / 2.5, 2 / shares.min()))
+    parts, _ = _deal(np.arange(count), np.ones(count, dtype=np.intp), shares, random)
+    return np.concatenate([parts[np.arange(length) * count // length] for length in blocks])
 
 
 def _runs(rows: int, codes: list[Ints], share: float) -> Ints:

@@ -58,6 +58,8 @@ class Log:
     source: str = "the log"
     warnings: tuple[str, ...] = field(default=())
     unread: tuple[str, ...] = ()  # columns of the file that nobody asked for
+    # The log that these rows were taken from, and their places in it.
+    origin: tuple["Log", Ints] | None = field(default=None, repr=False, compare=False)
 
     @staticmethod
     def of(cells: Mapping[str, Any], episodes: Sequence[int] | Ints | None = None) -> "Log":
@@ -81,10 +83,17 @@ class Log:
         first[1:] = self.episodes[1:] != self.episodes[:-1]
         return first
 
+    def previous(self, name: str) -> Ints:
+        """A text column's code on the row before in the whole log; -1 where play really starts."""
+        if self.origin is not None:
+            whole, rows = self.origin
+            return whole.previous(name)[rows]
+        return np.where(self.starts, -1, np.roll(self.column(name).as_text().values, 1))
+
     def take(self, rows: Ints) -> "Log":
         """These rows. A jump starts a new episode, since the row before is no longer its past."""
         first = self.starts[rows]
         first[1:] |= np.diff(rows) != 1
         first[:1] = True
         columns = {name: replace(c, values=c.values[rows]) for name, c in self.columns.items()}
-        return replace(self, columns=columns, episodes=np.cumsum(first) - 1)
+        return replace(self, columns=columns, episodes=np.cumsum(first) - 1, origin=(self, rows))

@@ -31,4 +31,4 @@ def lagged(log: Log, actions: Sequence[str], lag: int) -> Log:
         name: replace(log.column(name), values=log.column(name).values[earlier + lag])
         for name in actions
     }
-    return replace(states, columns={**states.columns, **moved})
+    return replace(states, columns={**states.columns, **moved}, origin=None)
