@@ -177,7 +177,7 @@ def test_the_designers_commands_work_on_the_bundled_log(tmp_path, garden_log):
     assert "Mean reward error" in run("learn", garden_log, *MODULAR, *options, "-o", brain).output
     figures = json.loads(run("check", brain, garden_log, "--json").stdout)
     assert figures["reward_error"] < 0.6 * figures["mean_reward_error"]
-    assert "eat_in_1 = -0.4" in run("show", brain).output
+    assert "*mushroom" in run("show", brain).output
     assert "wins" in run("explain", brain, "--row", 30, garden_log).output
     run("report", brain, garden_log, "-o", page)
     assert "mushroom to eat_in_1: -0.4" in page.read_text(encoding="utf-8")

@@ -168,3 +168,11 @@ def test_the_command_says_how_far_ahead_it_beats_no_change(path, tmp_path):
 )
 def test_a_bad_plan_call_gets_a_clear_error(path, arguments, status, message):
     assert message in run("plan", path, *arguments.split(), status=status).output
+
+
+def test_rows_with_an_unknown_action_are_left_out_with_a_warning(path, tmp_path):
+    log = walk(tmp_path)
+    log.write_text(log.read_text().replace(",on,", ",skip,", 1))
+    result = run("plan", path, log)
+    assert "their action: 1" in result.stderr
+    assert "for all the 2 steps" in result.stdout

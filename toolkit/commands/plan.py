@@ -36,6 +36,7 @@ def plan(
     from ..brain.file import load
     from ..brain.log_reading import read_play
     from ..editing.states import logged_state, typed_state
+    from ..logs.labels import match_actions
     from ..modular import planning
 
     logs = [each for each in arguments if "=" not in each or Path(each).is_file()]
@@ -59,6 +60,8 @@ def plan(
         log = read_play(brain, logs)
         for warning in log.warnings:
             warn(warning)
+        if strange := int((match_actions(log.column(brain.decision), brain.actions) < 0).sum()):
+            warn(f"rows left out, because the brain does not have their action: {strange:,}")
         _print_forecasts(planning.forecasts(brain, log, steps))
     else:
         click.echo("Add a log to see how far ahead this can be trusted.")

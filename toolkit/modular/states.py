@@ -79,9 +79,8 @@ def states_to_predict(lesson: Lesson) -> list[Target]:
     most = min(MOST_TARGETS, MOST_FORMULAS // len(lesson.log.column(lesson.actions[0]).labels))
     if len(targets) > most:
         raise NpcsmithError(
-            f"{lesson.log.source}: --look-ahead predicts at most {most} values for this many actions, "
-            f"and this "
-            f"log has {len(targets)}. Leave some columns out with --ignore."
+            f"{lesson.log.source}: with these actions --look-ahead predicts at most {most} values, "
+            f"and this log has {len(targets)}. Leave some columns out with --ignore."
         )
     return targets
 

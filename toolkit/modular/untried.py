@@ -9,9 +9,9 @@ from ..arrays import Bools
 from ..brain.lesson import Lesson
 from ..brain.network import NetworkBrain
 from ..formula.evaluation import Words
-from ..formula.printing import formula_text
 from ..formula.rounding import cut_between
 from ..formula.tree import Call, Formula, Name, Number, Text, call, weighted
+from ..logs.wording import listed
 from .encoding import MOST_VALUES
 from .workshop import Workshop
 
@@ -27,7 +27,7 @@ _MOST_SITUATIONS, _MOST_TESTS, _CUTS = 4, 3, 20
 
 
 def without_wild_guesses(brain: NetworkBrain, workshop: Workshop) -> tuple[NetworkBrain, list[str]]:
-    """The brain with a penalty wherever an action is untried, and a note on each."""
+    """The brain with a penalty wherever an action is untried, and a note that says so."""
     log = workshop.lesson.log
     situations, taken = Situations(workshop.lesson), log.column(brain.decision).values
     guesses = {a: situations.untried(taken == code) for code, a in enumerate(brain.actions)}
@@ -36,12 +36,12 @@ def without_wild_guesses(brain: NetworkBrain, workshop: Workshop) -> tuple[Netwo
         return brain, []
     # Enough to put the best guess below the worst rating, with prospects (at most 5 times it).
     penalty = float(np.ceil(5 * np.ptp(brain.ratings(brain.values(log), len(log))))) + 1
-    terms, notes = {}, []
-    for action, condition in untried.items():
-        terms[action] = weighted(-penalty, workshop.named(action, "untried", condition))
-        where = "" if isinstance(condition, Number) else f" where {formula_text(condition)}"
-        notes.append(f"The log hardly tried {action}{where}, so the NPC avoids that.")
-    return workshop.with_terms(brain, terms), notes
+    terms = {a: weighted(-penalty, workshop.named(a, "untried", f)) for a, f in untried.items()}
+    note = (
+        f"In some situations the log hardly tried {listed(list(untried))}, so the NPC avoids "
+        "that there. The features that end in _untried say where."
+    )
+    return workshop.with_terms(brain, terms), [note]
 
 
 class Situations:
