@@ -67,3 +67,21 @@ def test_watch_survives_a_bad_save_and_compares_with_the_last_good_one(
     assert result.stderr.count("Watching") == 3
     assert "Did you mean `hp`?" in result.stderr
     assert "action: accuracy 100.0% -> " in result.stdout
+
+
+def test_against_shows_an_edit_outside_the_formulas(brain_file):
+    old, new = brain_file(name="old.toml"), brain_file()
+    new.write_text(old.read_text() + "[controls.action]\nhold = 3\n")
+    assert "  +hold = 3\n" in run("check", new, "--against", old).stdout
+
+
+def test_a_misspelt_action_is_pointed_out_by_the_log(brain_file, played):
+    path = brain_file()
+    path.write_text(path.read_text().replace("punch =", "puch ="))
+    assert "no action `punch`" in run("check", path, played(rows=99)).stderr
+
+
+def test_an_action_column_full_of_other_values_is_refused(brain_file, played):
+    path = brain_file('[scores.hp]\nidle = "distance"')
+    path.write_text(path.read_text().replace("hp = {", "# hp = {"))
+    assert "that the brain does not have" in run("check", path, played(), status=1).stderr

@@ -16,6 +16,7 @@ WORDS = {
     "2*fall(d, 9, 1)": ["rises by 2 as d grows from 1 to 9"],
     "logistic(d, 100, -20)": ["rises by 1 as d falls past 100, mostly from 140 to 60"],
     "0.004*d - 1": ["rises by 0.4 for every 100 of d", "starts at -1"],
+    "0.004*share": ["rises by 0.004 for every 1 of share"],
     "(d - 50)/2": ["rises by 0.5 for every 1 that d is above 50"],
     "pin(3)*(not mad)*d": ["rises by 3 for every 1 of d, while mad is false (pinned)"],
     "-2*(5 < d or s != 'air')": ["drops by 2 when d is over 5 or s is not air"],
@@ -33,7 +34,9 @@ WORDS = {
 
 @pytest.mark.parametrize("text", WORDS)
 def test_plain_words(text):
-    assert [in_words(term, {"mad"}) for term in terms(parse(text))] == WORDS[text]
+    assert [in_words(term, {"mad"}, {"share": (0, 1)}) for term in terms(parse(text))] == WORDS[
+        text
+    ]
 
 
 def test_any_formula_is_the_sum_of_its_terms_and_has_words_and_latex():
@@ -48,7 +51,7 @@ def test_any_formula_is_the_sum_of_its_terms_and_has_words_and_latex():
         parts = np.array([term.on(values, 20) for term in terms(formula)])
         error = np.abs(parts.sum(axis=0) - evaluate(formula, values, 20))
         assert (error <= 1e-9 * (1 + np.abs(parts).sum(axis=0))).all()
-        assert all(in_words(term, {"angry"}) for term in terms(formula))
+        assert all(in_words(term, {"angry"}, {}) for term in terms(formula))
         text = latex(formula)
         assert (text.count("{"), text.count(r"\left")) == (text.count("}"), text.count(r"\right"))
 

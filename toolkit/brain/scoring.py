@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..errors import NpcsmithError
 from ..logs.labels import match_actions
+from ..logs.limits import MAX_ACTIONS
 from ..logs.log import Column, Log
 from .model import Brain, Figure
 
@@ -58,6 +60,11 @@ class Score:
         return float(np.mean([each.baseline for each in self.decisions.values()]))
 
 
+def figure_text(figure: Figure) -> str:
+    is_count = abs(figure.value) >= 1000
+    return format(figure.value, ".1%" if figure.is_share else ",.0f" if is_count else ".4g")
+
+
 def score(brain: Brain, log: Log) -> Score:
     chosen = brain.choose_as_logged(log)
     decisions = {
@@ -72,6 +79,11 @@ def logged_actions(column: Column, actions: tuple[str, ...]) -> tuple[Ints, tupl
     logged = match_actions(column, actions).copy()
     unknown = logged < 0
     strangers, codes = np.unique(column.values[unknown], return_inverse=True)
+    if len(strangers) > MAX_ACTIONS:
+        raise NpcsmithError(
+            f"Column `{column.name}` holds {len(strangers):,} actions that the brain does not "
+            "have. Check that this log is from the same game."
+        )
     logged[unknown] = len(actions) + codes
     return logged, actions + tuple(column.labels[code] for code in strangers)
 

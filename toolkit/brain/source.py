@@ -25,6 +25,11 @@ _HEADING_OR_COMMENT = re.compile(
     re.MULTILINE,
 )
 _PLAIN = re.compile(r"\r\n|.", re.DOTALL)
+# What a word processor or a chat window leaves in pasted text.
+_STRAYS = {
+    "\N{NO-BREAK SPACE}": "This is a no-break space. Type a plain space in its place.",
+    "`": "Remove the ``` lines that came with the pasted text.",
+}
 
 
 class Place(NamedTuple):
@@ -74,6 +79,9 @@ class Source:
                 if repeated
                 else 'Write name = "formula" with straight quotes, or """ around several lines.'
             )
+            fix = _STRAYS.get(self.text[start : start + 1], fix)
+            if re.search(r"\r(?!\n)", self.text):
+                fix = "Some lines end in a bare CR. Save the file with LF or CRLF line ends."
             message = f"This is not valid TOML ({cause[:100]}). {fix}"
             raise NpcsmithError(self._pointed((start, start + 1), message)) from None
 

@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import asdict
+from difflib import unified_diff
+from itertools import islice
 from typing import Any
 
 import click
 
+from ..brain.file import brain_text
 from ..brain.source import BrainError, Problem, Source
 from ..editing.checking import Checkup
 from ..editing.comparing import Flips
@@ -15,6 +18,8 @@ from ..logs.wording import counted
 from .edit_view import print_edits
 from .output import heading, plain, print_table, warn
 from .score_view import print_change, print_confusion, print_score
+
+_LINES_SHOWN = 20
 
 
 def print_checkup(checkup: Checkup, old_name: str) -> None:
@@ -28,10 +33,10 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
     if checkup.old:
         heading(f"Against {old_name}")
         print_edits(checkup.edits)
+        if not checkup.edits:
+            _print_changed_lines(brain_text(checkup.old), source.text)
         if checkup.old.size != checkup.brain.size:
             click.echo(f"  Size {checkup.old.size} -> {checkup.brain.size}")
-        elif not checkup.edits:
-            click.echo("  No formula changed.")
         click.echo()
     if result and checkup.comparison:
         for decision, flips in checkup.comparison.flips.items():
@@ -39,6 +44,16 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
             _print_flips(flips)
     warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
     click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
+
+
+def _print_changed_lines(old: str, new: str) -> None:
+    """For edits outside the scores, such as a table's rows or a control."""
+    differences = islice(unified_diff(old.splitlines(), new.splitlines(), n=0), 2, None)
+    lines = [line for line in differences if not line.startswith("@")]
+    for line in lines[:_LINES_SHOWN] or ["The two files are the same."]:
+        click.echo(f"  {plain(line)}")
+    if lines[_LINES_SHOWN:]:
+        click.echo(f"  ... and {len(lines) - _LINES_SHOWN:,} more lines")
 
 
 def _print_flips(flips: Flips) -> None:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 def print_score(result: Score, rows_are: str = "rows") -> None:
+    from ..brain.scoring import figure_text
+
     for name, each in result.decisions.items():
         heading(f"{name}: accuracy {percent(each.accuracy)} on {result.rows:,} {rows_are}")
         facts = [("Always taking the commonest action", each.baseline)]
@@ -27,8 +29,7 @@ def print_score(result: Score, rows_are: str = "rows") -> None:
         print_table([("action", "player", "NPC", "recall"), *rows])
         click.echo()
     for figure in result.figures:
-        value = percent(figure.value) if figure.is_share else f"{figure.value:.4g}"
-        click.echo(f"{figure.label}: {value}")
+        click.echo(f"{figure.label}: {figure_text(figure)}")
     if len(result.decisions) > 1:
         click.echo(
             f"Mean accuracy {percent(result.accuracy)}; "

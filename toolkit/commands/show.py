@@ -51,7 +51,8 @@ def _print_scores(brain: ScoreBrain) -> None:
     from ..editing.trials import Trials, readable
     from ..editing.words import in_words
 
-    states, size, brain = Trials(brain).states(_TRIAL_STATES), brain.size, readable(brain)
+    trials, size, brain = Trials(brain), brain.size, readable(brain)
+    states = trials.states(_TRIAL_STATES)
     for title, formulas in (("Features", brain.features), ("Memory", brain.memory)):
         if formulas:
             heading(title)
@@ -67,7 +68,7 @@ def _print_scores(brain: ScoreBrain) -> None:
             for term, influence in ranked[action]:
                 bar = "\N{BLACK SQUARE}" * -int(-_BAR * influence / most // 1)
                 bar = click.style(f"{bar:>{_BAR}}", fg="cyan" if term.weight > 0 else "yellow")
-                click.echo(f"    {bar} {plain(in_words(term, brain.conditions))}")
+                click.echo(f"    {bar} {plain(in_words(term, brain.conditions, trials.ranges))}")
             click.echo()
         if decision in brain.controls:
             heading(f"{decision}: controls")

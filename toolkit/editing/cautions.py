@@ -16,6 +16,7 @@ from ..formula.evaluation import Words, take
 from ..formula.printing import formula_text
 from ..formula.tree import Call, Number, reads, walk
 from ..logs.log import HUGE
+from ..logs.wording import counted, listed
 from .trials import Trials, formulas_of, known_ranges, leaders, ruled_out
 from .words import short
 
@@ -31,6 +32,17 @@ def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
     if isinstance(brain, ScoreBrain):
         found += [*_settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
     return sorted(found, key=brain.source.locate) if brain.source else found
+
+
+def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
+    for decision, actions in brain.decisions.items():
+        found = result.decisions[decision]
+        if unknown := found.actions[len(actions) :]:
+            rows = sum(map(sum, found.confusion[len(actions) :]))
+            yield (
+                f"The brain has no action {listed(unknown)}, which `{decision}` holds on "
+                f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling."
+            )
 
 
 def _unused(brain: Brain) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from ..brain.model import Brain
 from ..brain.scoring import Score, score
 from ..brain.source import Problem
 from ..files import PathLike
-from .cautions import cautions
+from .cautions import cautions, unknown_actions
 from .comparing import Comparison, Edit, compare, edits
 
 
@@ -32,4 +32,5 @@ def examine(brain: Brain, logs: Sequence[PathLike], old: Brain | None) -> Checku
     log = read_play(brain, logs)
     result = score(brain, log)
     comparison = compare(old, brain, logs) if old else None
-    return Checkup(brain, cautions(brain, result), log.warnings, result, old, changed, comparison)
+    warnings = (*log.warnings, *unknown_actions(brain, result))
+    return Checkup(brain, cautions(brain, result), warnings, result, old, changed, comparison)

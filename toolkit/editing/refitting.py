@@ -19,7 +19,8 @@ from ..formula.tree import Span, reads
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
-from ..logs.wording import counted, listed
+from ..logs.wording import listed
+from .cautions import unknown_actions
 from .fit import Fit
 from .knobs import Panel
 from .spares import with_spares
@@ -66,7 +67,7 @@ def run(
     offered = with_spares(source)[0] if grow else brain
     log = read_play(offered, logs, offered.inputs if grow else ())
     before = after = score(brain, log)
-    notes = (*log.warnings, *_mismatches(brain, before))
+    notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
     with threadpool_limits(1):
         for done, decision in enumerate(brain.scores):
             progress(f"Tuning {decision}", done / len(brain.scores))
@@ -101,17 +102,11 @@ def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     return {key for key in keys if key[1] in names or key[-1] in names}
 
 
-def _mismatches(brain: ScoreBrain, result: Score) -> Iterator[str]:
+def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
     for decision, actions in brain.decisions.items():
         mix = result.decisions[decision].logged_mix
         if untaught := [action for action in actions if not mix[action]]:
             yield f"No row has the {decision} {listed(untaught)}, so that stays as written."
-        if unknown := [action for action in mix if action not in actions]:
-            rows = round(sum(mix[action] for action in unknown) * result.rows)
-            yield (
-                f"The brain has no score for {listed(unknown)} ({counted(rows, 'row')}). "
-                "To fit it, add its line under the decision's heading."
-            )
 
 
 def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) -> ScoreBrain:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 
+from ..formula.bounds import Ranges, bounds
 from ..formula.checking import is_condition
 from ..formula.printing import formula_text, number_text
 from ..formula.rounding import significant
@@ -27,7 +28,7 @@ def short(value: float, digits: int = 4) -> str:
     return number_text(round(value) if whole else significant(value, digits))
 
 
-def in_words(term: Term, conditions: Collection[str]) -> str:
+def in_words(term: Term, conditions: Collection[str], ranges: Ranges) -> str:
     """`conditions` are the names that are only ever true or false."""
     factors = [rewrite(factor, _unpinned) for factor in term.factors]
     gates = [each for each in factors if is_condition(each, conditions)]
@@ -40,7 +41,7 @@ def in_words(term: Term, conditions: Collection[str]) -> str:
     elif not amounts:
         words = f"{_moves(term.weight)} by {short(abs(term.weight))} when {when}"
     else:
-        words = _response(term.weight, amounts) + f", while {when}" * bool(gates)
+        words = _response(term.weight, amounts, ranges) + f", while {when}" * bool(gates)
     return words + " (pinned)" * term.pinned
 
 
@@ -103,13 +104,15 @@ def _ramp(curve: Formula) -> str | None:
     return None
 
 
-def _response(weight: float, amounts: list[Formula]) -> str:
+def _response(weight: float, amounts: list[Formula], ranges: Ranges) -> str:
     moves, size = _moves(weight), short(abs(weight))
     ramps = [ramp for ramp in map(_ramp, amounts) if ramp]
     if len(ramps) == len(amounts):
         return f"{moves} by {size} {' and '.join(ramps)}"
-    # A slope of 0.004 reads better as 0.4 for every 100.
-    step = 10 ** min(9, max(0, math.ceil(-math.log10(abs(weight))) - 1)) if abs(weight) < 1 else 1
+    # A slope of 0.004 reads better as 0.4 for every 100, if the amount can move that far.
+    (low, high), step = bounds(amounts[0], ranges), 1
+    while abs(weight) * step < 0.1 and step * 10 <= min(high - low, 1e9):
+        step *= 10
     slope = f"{moves} by {short(abs(weight) * step)} for every {step:,}"
     match amounts:
         case [Name(name)]:

@@ -42,6 +42,13 @@ def round_ticks(low: float, high: float, most: int = 4) -> list[float]:
     return [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
+def tick_text(value: float) -> str:
+    for unit, size in (("M", 1e6), ("k", 1e3)):
+        if 10 * size <= abs(value) < 1e12 and value % size == 0:
+            return short(value / size, 6) + unit
+    return short(value, 6)
+
+
 def axis_of(name: str, column: Floats | Words, is_condition: bool) -> Axis:
     cells = column.codes if isinstance(column, Words) else np.nan_to_num(column).clip(-HUGE, HUGE)
     seen, groups, counts = np.unique(cells, return_inverse=True, return_counts=True)
@@ -70,5 +77,5 @@ def axis_of(name: str, column: Floats | Words, is_condition: bool) -> Axis:
         count = max(1, math.ceil((high - low) / width))
     high = low + count * width
     bins = np.floor((cells - low) / width).clip(-1, count).astype(np.intp)
-    ticks = [((at - low) / (high - low), short(at, 6)) for at in round_ticks(low, high)]
+    ticks = [((at - low) / (high - low), tick_text(at)) for at in round_ticks(low, high)]
     return Axis(name, np.where(bins < count, bins, -1), count, ticks, None, low, high)

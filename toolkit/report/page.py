@@ -1,6 +1,7 @@
 """Gathering what the page shows, and filling its template."""
 
 import os
+from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 from typing import Any
@@ -12,10 +13,10 @@ from ..brain.controls_file import control_lines
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
-from ..brain.scoring import DecisionScore, logged_actions, score
+from ..brain.scoring import DecisionScore, figure_text, logged_actions, score
 from ..editing.cautions import cautions
 from ..editing.terms import by_influence
-from ..editing.trials import readable
+from ..editing.trials import known_ranges, readable
 from ..editing.words import in_words
 from ..errors import NpcsmithError
 from ..files import PathLike
@@ -51,6 +52,7 @@ def render(brain: Brain, logs: Paths) -> str:
     )
     environment.filters.update(
         percent="{:.1%}".format,
+        figure=figure_text,
         count="{:,}".format,
         formula=lambda formula: "\n".join(formula_lines(formula, 64)),
         # Messages put names in backticks, so every second piece is one.
@@ -79,6 +81,9 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, list[str]]:
         found = study(logs, action=list(brain.decisions), **vars(brain.recording)).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": []}
+    if brain.kind == "table":
+        # That cap holds for brains without memory, and a table remembers its last action.
+        found = tuple(each for each in found if each.kind != "conflict")
     read = {"", *brain.used, *brain.decisions}
     return {
         "findings": summarise([each for each in found if each.column in read]),
@@ -91,7 +96,7 @@ def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
     taken = np.sum(result.confusion, axis=0) + np.sum(result.confusion, axis=1)
     shown = sorted(np.argsort(-taken, kind="stable")[:_MAX_ACTIONS].tolist())
     maps = []
-    for x, y in responses.pairs():
+    for rank, (x, y) in enumerate(responses.pairs()):
         views = {
             "The rules, everywhere": responses.winners(x, y),
             "The NPC, on logged rows": responses.commonest(x, y, responses.chosen),
@@ -100,7 +105,10 @@ def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
         drawn = {title: cells for title, cells in views.items() if cells is not None}
         charts = {title: map_chart(x, y, cells, actions, title) for title, cells in drawn.items()}
         present = sorted({at for cells in drawn.values() for at in cells[cells >= 0].tolist()})
-        maps.append({"x": x.name, "y": y.name, "charts": charts, "actions": present})
+        if len(present) > 1:
+            maps.append(
+                {"rank": rank, "x": x.name, "y": y.name, "charts": charts, "actions": present}
+            )
     names = list(responses.importance)[:_MAX_INPUTS]
     return {
         "name": responses.decision,
@@ -139,8 +147,9 @@ def _formulas(responses: Responses) -> dict[str, Any]:
     scores, rows = readable(brain).scores[decision], len(responses.log)
     ranked = [by_influence(formula, responses.values, rows) for formula in scores.values()]
     most = max(influence for terms in ranked for _, influence in terms) or 1.0
+    words = partial(in_words, conditions=brain.conditions, ranges=known_ranges(brain))
     formulas = [
-        (formula, [(in_words(t, brain.conditions), size / most, t.weight > 0) for t, size in terms])
+        (formula, [(words(t), size / most, t.weight > 0) for t, size in terms])
         for formula, terms in zip(scores.values(), ranked, strict=True)
     ]
     controls = control_lines(brain.controls[decision], scores) if decision in brain.controls else []
