@@ -97,9 +97,8 @@ def test_cut_points_are_found(tmp_path, wrong):
 
 
 def test_the_bundled_pet_comes_back_as_its_owner_meant_it():
-    with pytest.warns(UserWarning):
-        log = files("npcsmith.datasets") / "pet.csv"
-        brain = npcsmith.learn(str(log), list(pet.ACTIONS), model="dn", episode="episode")
+    log = str(files("npcsmith.datasets") / "pet.csv")
+    brain = npcsmith.learn(log, list(pet.ACTIONS), model="dn", episode="episode")
     assert "weather" not in brain.used
     assert brain.bands["hunger"].cuts == (29.5, 69.5)
     assert brain.tables["body"].start == "sleep"

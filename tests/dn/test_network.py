@@ -3,8 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from npcsmith import NpcsmithError
-from npcsmith.dn.network import DevelopmentalNetwork
+from npcsmith import DevelopmentalNetwork, NpcsmithError
 from support.machines import random_machine
 
 

@@ -5,12 +5,11 @@ from dataclasses import replace
 import pytest
 
 import npcsmith
-from npcsmith import NpcsmithError
+from npcsmith import NpcsmithError, import_sheet
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
 from npcsmith.brain.table import TableBrain
 from npcsmith.brain.table_parts import Row, Table
-from npcsmith.dn.importing import import_sheet
 from support.machines import GUARD, guard
 from support.samples import run
 
@@ -50,6 +49,11 @@ def test_no_cell_invites_a_spreadsheet_to_change_it(awkward):
 def test_an_untouched_sheet_changes_nothing(tmp_path, awkward, encoding, separator):
     sheet = saved(tmp_path, cells_of(awkward), encoding, separator)
     assert brain_text(import_sheet(awkward, sheet)) == brain_text(awkward)
+
+
+def test_a_column_of_remarks_is_passed_over(tmp_path):
+    cells = [[*row, "Remarks"] for row in cells_of(guard())]
+    assert brain_text(import_sheet(guard(), saved(tmp_path, cells))) == GUARD
 
 
 def test_retyped_cells_are_understood(tmp_path):
@@ -105,6 +109,9 @@ def test_every_mistake_is_named_and_nothing_is_written(tmp_path):
         (b"", "no rows"),
         (b"PK\x03\x04", "Save the sheet as CSV"),
         (b"state,if see,next\nany,foe,flee\n", "Did you mean `if sees`"),
+        (b"state,sees,next\nany,foe,flee\n", "Did you mean `if sees`"),
+        (b"row,state,next\nstrat,,flee\n", "`row` is `strat`"),
+        (b"row,state,next\n,,flee\n", "`state` is empty"),
         (b"state,if sees\nany,foe\n", "no column `next`"),
     ],
 )

@@ -55,10 +55,10 @@ def random_brain(seed, zones=("body", "face")):
     brain = TableBrain(
         name="npc",
         inputs=INPUTS,
-        features={"close": parse("abs(gap) < 2"), "danger": parse("hp/gap")},
+        features={"close": parse("abs(gap) < 2"), "value": parse("hp/gap")},
         bands={
             "hp": Bands(("low", "mid", "high"), (0, 50)),
-            "danger": Bands(("no", "yes"), (1.5,)),
+            "value": Bands(("no", "yes"), (1.5,)),
         },
         tables=empty,
     )

@@ -1,5 +1,6 @@
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -42,6 +43,13 @@ def test_a_mistake_is_pointed_at(old, new, line, message):
 
 def test_a_brain_survives_being_written_anew():
     assert parse_brain(brain_text(replace(guard()))) == guard()
+
+
+def test_the_manuals_example_is_a_sound_brain():
+    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+    brain = parse_brain(page.split("```toml\n")[1].split("```")[0])
+    assert brain.cautions() == []
+    assert brain.npc().decide({"sees": "foe", "alarm": False, "hp": 30}) == "chase"
 
 
 LAST = '{ state = "flee", next = "patrol" }'

@@ -4,13 +4,12 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
-from npcsmith.dn.teaching import teach
 from support.machines import GUARD, answer, guard, learned, random_machine, walks, wrong_transitions
 from support.samples import run, write_log
 
 
 def taught(folder, brain, rows):
-    return teach(brain, write_log(folder / "more.csv", rows))
+    return npcsmith.teach(brain, write_log(folder / "more.csv", rows))
 
 
 def commands(**times):

@@ -1,6 +1,8 @@
 """Finding the first row that matches, without walking the table for every step of a log."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from ..arrays import Ints
 
 # A code for each column. -1 is a value that the brain does not list.
 Context = tuple[int, ...]
+Pick = Callable[[Any], object]
 
 
 def numbered(keys: Ints) -> tuple[Ints, int]:
@@ -38,20 +41,23 @@ def tally(groups: Ints, count: int, actions: Ints, kinds: int) -> Ints:
 class Matcher:
     """Rows that ask about the same columns share one dictionary."""
 
-    def __init__(self, rows: Iterable[Mapping[int, int]] = ()) -> None:
-        self._shapes: dict[tuple[int, ...], dict[Context, int]] = {}
-        self.size = 0
-        for row in rows:
-            self.add(row)
-
-    def add(self, row: Mapping[int, int]) -> None:
-        shape = tuple(sorted(row))
-        self._shapes.setdefault(shape, {}).setdefault(tuple(row[at] for at in shape), self.size)
-        self.size += 1
+    def __init__(self, rows: Sequence[Mapping[int, int]]) -> None:
+        self._size = len(rows)
+        shapes: dict[tuple[int, ...], tuple[int, Pick, dict[object, int]]] = {}
+        for index, row in enumerate(rows):
+            shape = tuple(sorted(row))
+            if shape not in shapes:
+                shapes[shape] = index, itemgetter(*shape) if shape else lambda _: (), {}
+            _, pick, firsts = shapes[shape]
+            firsts.setdefault(pick(row), index)
+        self._shapes = list(shapes.values())
 
     def first(self, context: Sequence[int]) -> int:
         """The first matching row's index, or the number of rows if none matches."""
-        first = self.size
-        for shape, rows in self._shapes.items():
-            first = min(first, rows.get(tuple([context[at] for at in shape]), first))
+        first = self._size
+        for earliest, pick, firsts in self._shapes:
+            if earliest > first:
+                break
+            if (index := firsts.get(pick(context), first)) < first:
+                first = index
         return first

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 from ..brain.model import Brain
 from ..brain.table import TableBrain
@@ -12,9 +13,12 @@ from ..errors import NpcsmithError, suggest
 from ..files import PathLike, read_bytes
 from ..logs.cells import split_cells
 from ..logs.decoding import decode
+from ..logs.spelling import is_number
 from ..logs.wording import shown
 
 _HEADINGS = ("table", "row", "state", "next", "taught", "agreed", "contested", "pinned")
+# Stands for any column of the designer's own, which is passed over.
+_NOTES = "notes"
 
 
 def import_sheet(brain: Brain, path: PathLike) -> Brain:
@@ -80,8 +84,15 @@ class _Sheet:
         self.entries: dict[str, list[tuple[str, Row]]] = {}
         known = [*_HEADINGS, *(CONDITION + name for name in brain.vocabulary)]
         self.headings = [meant(text, known) or "" for text in header]
-        for text, heading in zip(header, self.headings, strict=True):
+        near = [name.casefold() for name in (*known, *brain.inputs, *brain.features)]
+        for at, (text, heading) in enumerate(zip(header, self.headings, strict=True)):
+            folded = text.casefold()
             if text and not heading:
+                if not folded.startswith(CONDITION) and not get_close_matches(
+                    folded, near, 1, 0.75
+                ):
+                    self.headings[at] = _NOTES
+                    continue
                 self.complain(f"the brain has no column {shown(text)}. {suggest(text, known)}")
             elif heading and self.headings.count(heading) > 1:
                 self.complain(f"two columns are headed {shown(text)}. Delete one.")
@@ -102,6 +113,9 @@ class _Sheet:
         self.line = line
         headings = [*self.headings, *[""] * len(texts)]
         cells = {heading: text for heading, text in zip(headings, texts, strict=False) if text}
+        cells.pop(_NOTES, None)
+        if not cells:
+            return
         if "" in cells:
             self.complain(f"{shown(cells[''])} stands under no heading. Move it or delete it.")
         name: str | None = next(iter(self.tables))
@@ -116,6 +130,13 @@ class _Sheet:
         elif number == "fallback":
             fallback = self.value(cells, "next", (*table.actions, STAY))
             self.tables[name] = replace(table, fallback=fallback or "")
+        elif number and not is_number(number):
+            self.complain(f"`row` is {shown(number)}. Write a number, start, fallback or nothing.")
+        elif not any(heading == "state" or heading.startswith(CONDITION) for heading in cells):
+            # Such a line would match everything, and is more likely a start or a fallback.
+            self.complain(
+                "`state` is empty. Write a state or any, or else start or fallback in `row`."
+            )
         else:
             action = self.value(cells, "next", table.actions) or ""
             pinned = "pinned" in cells and self.truth(cells, "pinned") == "true"

@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .rules import Rule
 
+Conditions = tuple[tuple[int, int], ...]
+
 
 @dataclass
 class Draft:
@@ -32,18 +34,18 @@ class Draft:
         return stayed if self.fallback == kinds else np.full_like(states, self.fallback)
 
     @cached_property
-    def _holders(self) -> list[dict[int, Ints]]:
-        return [
-            {code: np.flatnonzero(codes == code) for code in np.unique(codes).tolist()}
-            for codes in self.contexts.T
-        ]
+    def _matching(self) -> dict[Conditions, Ints]:
+        return {(): np.arange(len(self.contexts))}
 
     def matches(self, when: Mapping[int, int]) -> Ints:
-        lists = [self._holders[at].get(code, np.arange(0)) for at, code in when.items()]
-        rows = min(lists, key=len) if lists else np.arange(len(self.contexts))
-        for at, code in when.items():
-            rows = rows[self.contexts[rows, at] == code]
-        return rows
+        return self._narrowed(tuple(sorted(when.items())))
+
+    def _narrowed(self, conditions: Conditions) -> Ints:
+        """Many rules begin alike, so each run of conditions is worked out once."""
+        if conditions not in self._matching:
+            rows, (at, code) = self._narrowed(conditions[:-1]), conditions[-1]
+            self._matching[conditions] = rows[self.contexts[rows, at] == code]
+        return self._matching[conditions]
 
     def routes(self) -> tuple[Ints, Ints, Ints]:
         """Each context's rule (past the end for none), its action, and that without the rule."""

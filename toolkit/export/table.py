@@ -23,7 +23,7 @@ from .targets import TARGETS
 _ROWS_PER_PART = 500
 
 _RESERVED = {
-    "python": "lesson_key parse_lessons",
+    "python": "lesson_key parse_lessons value",
     "lua": "teach save restore now last lessons",
     "csharp": "Any Stay Column Table Tables Row Join Observe Teach Save Restore Lesson Lessons "
     "SaveTitle SaveVersion Fingerprint MaxCount Sizes KeyOf Number Damaged "
