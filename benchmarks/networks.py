@@ -3,7 +3,7 @@
 python benchmarks/networks.py [--seeds 20] [--lander FOLDER] [PART...]
 
 FOLDER holds training_keyboard.csv and test_keyboard.csv of Sanyukta26/LunarLander-Proj1 (MIT).
-The modules were developed on seeds below 100, so the results start at seed 100.
+The modules were developed on seeds below 200, so the results start at seed 200.
 """
 
 import argparse
@@ -20,8 +20,10 @@ from sklearn.neural_network import MLPRegressor
 import npcsmith
 from npcsmith.formula.tree import is_call
 from npcsmith.games.garden_players import garden_log
+from npcsmith.logs.holdout import hold_out
+from npcsmith.logs.log import Log
 
-FIRST_SEED = 100
+FIRST_SEED = 200
 
 
 def interval(values, places=1):
@@ -57,17 +59,18 @@ def lander(folder, seeds):
         np.column_stack([(rows[:, :-2] - middle) / spread, np.eye(4)[rows[:, -1].astype(int)]])
         for rows in (train, test)
     )
-    results, sizes = [], []
+    whole, results, sizes = Log.of({"reward": train[:, -2]}), [], []
     for seed in seeds:
-        options = {"model": "modular", "reward": "reward", "holdout": 0, "seed": seed}
+        options = {"model": "modular", "reward": "reward", "seed": seed}
         brain = npcsmith.learn(paths[0], "action", **options)
         figures = {each.key: each.value for each in npcsmith.check(brain, paths[1]).figures}
+        rows = hold_out(whole, (), 0.2, seed)[0]
         sizes.append(sum(is_call(each, "tanh") for each in brain.features.values()))
         errors = {"the mean": figures["mean_reward_error"], "npcsmith": figures["reward_error"]}
         limit = brain.network.full_reward
         for name, rewards in {
-            "scikit-learn's MLP, as many neurons": train[:, -2],
-            "the same, on npcsmith's capped rewards": train[:, -2].clip(-limit, limit),
+            "scikit-learn's MLP, as many neurons": train[rows, -2],
+            "the same, on npcsmith's capped rewards": train[rows, -2].clip(-limit, limit),
         }.items():
             peer = MLPRegressor(
                 hidden_layer_sizes=(max(sizes[-1], 1),),
@@ -75,11 +78,12 @@ def lander(folder, seeds):
                 solver="lbfgs",
                 random_state=seed,
             )
-            guesses = peer.fit(known, rewards / rewards.std()).predict(new) * rewards.std()
+            guesses = peer.fit(known[rows], rewards / rewards.std()).predict(new) * rewards.std()
             errors[name] = np.abs(guesses - test[:, -2]).mean()
         results.append({name: {"mean absolute error": error} for name, error in errors.items()})
     tabulate("Lander test file, predicted by", results, places=3)
-    print(f"Hidden neurons: {min(sizes)} to {max(sizes)}.\n")
+    worst = max(each["npcsmith"]["mean absolute error"] for each in results)
+    print(f"Hidden neurons: {min(sizes)} to {max(sizes)}. npcsmith's worst seed: {worst:.3f}.\n")
 
 
 def speed():

@@ -10,7 +10,7 @@ from npcsmith.brain.file import brain_text
 from npcsmith.formula.printing import formula_text
 from npcsmith.modular.encoding import full_reward
 from npcsmith.modular.net import Examples, Nets
-from npcsmith.modular.pruning import fit_outputs
+from npcsmith.modular.pruning import echo_in, fit_outputs
 from support.samples import run, write_log
 
 MODULAR = ("--model", "modular", "--action", "action")
@@ -195,3 +195,13 @@ def test_distilling_gives_formulas_and_says_how_often_they_agree(tmp_path):
     brain = npcsmith.load(path)
     assert brain.kind == "scores"
     assert [brain.npc().decide({"hp": hp}) for hp in (30, 50)] == ["flee", "fight"]
+
+
+def test_frames_of_one_moment_do_not_count_as_separate_evidence():
+    rng = np.random.default_rng(0)
+    signals = np.column_stack([rng.normal(size=400), np.ones(400)])
+    targets = rng.normal(size=(400, 1))
+    for repeats in (1, 4):
+        inputs, wanted = signals.repeat(repeats, axis=0), targets.repeat(repeats, axis=0)
+        examples = Examples(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
+        assert echo_in(examples) == (1 if repeats == 1 else 5)

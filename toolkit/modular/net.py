@@ -44,6 +44,7 @@ class Examples:
     """A row for each step. Only the outputs of the action taken are known, as far as `counts`.
 
     With `in_turn`, target k is the feedback k steps later, and the next row is the next step.
+    `echo` rows hold as much evidence as one that is independent of its neighbours.
     """
 
     inputs: Array
@@ -52,6 +53,7 @@ class Examples:
     targets: Array
     counts: Array
     in_turn: bool = False
+    echo: int = 1
 
 
 def train(

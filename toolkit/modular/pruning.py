@@ -13,6 +13,7 @@ _LEAST_NOISE = 2e-3
 # Past this many rows, a weight that is real can still be too small to be worth reading.
 _AMPLE_ROWS = 12_000
 _MOST_TERMS = 16
+_MOST_ECHO = 5
 _RIDGE = 1e-3
 
 
@@ -35,12 +36,21 @@ def fit_outputs(signals: Array, examples: Examples) -> Outputs:
     return Outputs(weights, misfit + EVIDENCE * np.count_nonzero(weights[:, :, :-1]))
 
 
+def echo_in(examples: Examples) -> int:
+    """How many rows in a row make the same error. Frames of one moment are not separate proof."""
+    layer, counts = _Layer(examples.inputs, examples), examples.counts[:, 0]
+    weights = layer.fit(examples.targets[:, :1], counts)[0][:, 0]
+    errors = (examples.targets[:, 0] - layer.predict(weights)) * (counts > 0)
+    alike = float(errors[1:] @ errors[:-1] / (errors @ errors + _RIDGE))
+    return int(np.clip((1 + alike) / (1 - alike), 1, _MOST_ECHO))
+
+
 class _Layer:
     def __init__(self, signals: Array, examples: Examples) -> None:
         self._rows = [np.flatnonzero(examples.actions == a) for a in range(examples.action_count)]
         self._signals = [signals[rows].astype(float) for rows in self._rows]
         self._grams = np.array([each.T @ each for each in self._signals])
-        self.dilution = max(1.0, len(signals) / _AMPLE_ROWS)
+        self.dilution = max(examples.echo, len(signals) / _AMPLE_ROWS)
 
     def fit(self, targets: Array, counts: Array, constant: bool = True) -> tuple[Array, Array]:
         """The weights, and each target's squared error. Fainter `counts` ask for more evidence."""

@@ -15,6 +15,7 @@ from ..formula.tree import Formula, Name, Number, call, operands, total, weighte
 from .encoding import signal_values, signals_of
 from .evolution import evolve
 from .net import Array, Examples
+from .pruning import echo_in
 
 MOST_SIGNALS = 200
 
@@ -50,6 +51,8 @@ class Workshop:
             spreads[:] = spreads[0]
         spreads = np.where(spreads > 1e-9 * np.abs(targets).max(axis=0), spreads, 1.0)
         scaled = replace(examples, targets=(targets / spreads).astype(np.float32))
+        if examples.in_turn:
+            scaled = replace(scaled, echo=echo_in(scaled))
 
         def progress(done: float) -> None:
             self.lesson.progress(task, self.done + self._share * done)

@@ -118,5 +118,6 @@ def _panel(title: str, links: list[Link], parts: dict[str, list[Link]]) -> dict[
 
 def _strongest(panels: list[dict[str, Any]]) -> float:
     """The weight that is drawn thickest. Penalties, which dwarf the rest, do not set the scale."""
-    sizes = sorted(abs(wire[2].weight) for panel in panels for wire in panel["wires"])
-    return (sizes[len(sizes) * 19 // 20] if sizes else 0.0) or 1.0
+    wires = [(link, to in each["parts"]) for each in panels for _, _, link, to in each["wires"]]
+    links = [link for link, feeds_part in wires if feeds_part] or [link for link, _ in wires]
+    return max((abs(link.weight) for link in links), default=0.0) or 1.0
