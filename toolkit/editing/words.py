@@ -110,8 +110,8 @@ def _response(weight: float, amounts: list[Formula], ranges: Ranges) -> str:
     if len(ramps) == len(amounts):
         return f"{moves} by {size} {' and '.join(ramps)}"
     # A slope of 0.004 reads better as 0.4 for every 100, if the amount can move that far.
-    (low, high), step = bounds(amounts[0], ranges), 1
-    while abs(weight) * step < 0.1 and step * 10 <= min(high - low, 1e9):
+    (least, most), step = bounds(amounts[0], ranges), 1
+    while abs(weight) * step < 0.1 and step * 10 <= min(most - least, 1e9):
         step *= 10
     slope = f"{moves} by {short(abs(weight) * step)} for every {step:,}"
     match amounts:

@@ -75,18 +75,19 @@ def render(brain: Brain, logs: Paths) -> str:
     )
 
 
-def _audit(brain: Brain, logs: Paths) -> dict[str, list[str]]:
+def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
     """The findings on the whole log, with those on columns that the brain never reads set apart."""
     try:
         found = study(logs, action=list(brain.decisions), **vars(brain.recording)).findings
     except NpcsmithError as error:
-        return {"findings": [f"The audit stopped: {error}"], "other_findings": []}
+        return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
     if brain.kind == "table":
         # That cap holds for brains without memory, and a table remembers its last action.
         found = tuple(each for each in found if each.kind != "conflict")
     read = {"", *brain.used, *brain.decisions}
     return {
         "findings": summarise([each for each in found if each.column in read]),
+        "leaks": [each.column for each in found if each.kind == "leak" and each.column in read],
         "other_findings": summarise([each for each in found if each.column not in read]),
     }
 
