@@ -75,7 +75,10 @@ class Catalogue:
         self._b = np.concatenate([b + 0 * a for a, b in families.values()])
         x = centres[:, None]
         parts = [SHAPES[shape].at(x, a, b) + 0 * a for shape, (a, b) in families.items()]
-        self.table: Singles = np.hstack(parts).round(5).astype(np.float32)
+        table = np.hstack(parts)
+        # Every curve spans 0 to 1 here, so that a step in weight means the same for all.
+        table = (table - table.min(axis=0)) / np.maximum(np.ptp(table, axis=0), 1e-9)
+        self.table: Singles = table.round(5).astype(np.float32)
         self.squares = self.table**2
         self.efforts = np.array([SHAPES[shape].effort for shape in self._shapes], dtype=np.float32)
         self.members: Singles = np.eye(len(centres), dtype=np.float32)[self.codes]

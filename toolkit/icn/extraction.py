@@ -16,6 +16,13 @@ MAX_PROPOSALS = 90
 _AXES = ("x", "y", "z")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
 _PLACE_WORDS = ("pos", "position", "loc", "location", "coord")
+_MOTION_WORDS = {"v", "vel", "velocity", "speed"}
+_OFFSET_WORDS = {"d", "delta", "offset", "rel", "diff", "to"}
+_TURN_WORDS = {"rot", "rotation", "angle", "dir", "direction"}
+_OWNER_WORDS = {
+    *("me", "my", "mine", "self", "own", "player", "npc", "agent", "ally", "a", "b"),
+    *("opp", "opponent", "enemy", "foe", "other", "target", "boss", "left", "right"),
+}
 
 Words = tuple[str, ...]
 
@@ -76,12 +83,17 @@ def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
                     min(len(a), len(b)),
                 )
                 owners = a[shared:][::step], b[shared:][::step]
-                # After a shared first word, an axis or a longer tail is another quantity.
-                mixed = step == 1 and any(len(o) != 1 or o[0] in _AXES for o in owners)
-                crossed = _axis(owners[0]) != _axis(owners[1])
+                # What follows a shared first word is more often a quantity (my_hp, my_mana).
+                mixed = step == 1 and not all(map(_names_an_owner, owners))
+                crossed = {*owners[0]} ^ {*owners[1]}
+                crossed &= {*_AXES, *_MOTION_WORDS, *_OFFSET_WORDS, *_TURN_WORDS}
                 if not mixed and not crossed and (first, second) not in seen:
                     seen.add((first, second))
                     yield _Pair(first, second, owners, a[:shared][::step])
+
+
+def _names_an_owner(words: Words) -> bool:
+    return len(words) == 1 and (words[0].isdigit() or words[0] in _OWNER_WORDS)
 
 
 def _axis(words: Words) -> str | None:
@@ -133,8 +145,8 @@ def _lengths(words: Mapping[str, Words]) -> Iterator[tuple[str, str, Formula]]:
         if axis := _axis(each):
             vectors[_without_axis(each)][axis] = Name(name)
     for stem, parts in vectors.items():
-        moving = {"v", "vel", "velocity", "speed"} & {*stem}
-        apart = {"d", "delta", "offset", "rel", "diff", "to"} & {*stem}
+        moving = _MOTION_WORDS & {*stem}
+        apart = _OFFSET_WORDS & {*stem}
         for plane, formula in _spans(parts) if moving or apart else ():
             owner = tuple(word for word in stem if word not in moving | apart)
             title = _title(owner, plane, "speed" if moving else "distance")

@@ -49,10 +49,10 @@ def softmax(examples: Examples, scores: Singles) -> tuple[Singles, float]:
     return chances, float(per_state.sum(dtype=float))
 
 
-def misses_of(examples: Examples, scores: Singles) -> float:
-    """Tied actions share the credit."""
-    winners = scores == scores.max(axis=0)
-    hits = (examples.counts * winners).sum(axis=0) / winners.sum(axis=0, dtype=np.float32)
+def misses_of(examples: Examples, chances: Singles) -> float:
+    """The rows decided wrongly. A close call shares the credit, so luck wins little."""
+    sharp = np.square(np.square(np.maximum(chances, 1e-4)))
+    hits = (examples.counts * sharp).sum(axis=0) / sharp.sum(axis=0)
     return float((examples.totals - hits).sum(dtype=float))
 
 
@@ -78,13 +78,13 @@ def fit(examples: Examples, start: Weights, tolerance: float = 0.5) -> Fit:
     owners = np.arange(len(examples.counts))[:, None] == actions
     ridge = np.array([RIDGE if term.path else _CONSTANT_RIDGE for term in terms])
 
-    def measure(weights: Floats) -> tuple[Singles, Singles, float]:
+    def measure(weights: Floats) -> tuple[Singles, float]:
         scores = (owners * weights).astype(np.float32) @ columns + examples.offsets
         chances, loss = softmax(examples, scores)
-        return scores, chances, loss + float(ridge @ weights**2) / 2
+        return chances, loss + float(ridge @ weights**2) / 2
 
     weights = np.array(list(start.values()))
-    scores, chances, loss = measure(weights)
+    chances, loss = measure(weights)
     for _ in range(_MAX_STEPS):
         curvature = curvatures(examples, chances, columns, actions)
         # The last part outweighs the rounding of 32-bit sums, so the matrix stays invertible.
@@ -95,8 +95,8 @@ def fit(examples: Examples, start: Weights, tolerance: float = 0.5) -> Fit:
         step *= min(1.0, 5 / max(1e-9, np.abs(step).max()))
         for _ in range(6):
             trial = measure(weights + step)
-            if trial[2] <= loss:
-                weights, (scores, chances, loss) = weights + step, trial
+            if trial[1] <= loss:
+                weights, (chances, loss) = weights + step, trial
                 break
             step /= 3
         else:
@@ -104,4 +104,4 @@ def fit(examples: Examples, start: Weights, tolerance: float = 0.5) -> Fit:
         if promised < 8 * tolerance:
             break
     fitted = dict(zip(terms, weights.tolist(), strict=True))
-    return Fit(fitted, loss, misses_of(examples, scores), curvature)
+    return Fit(fitted, loss, misses_of(examples, chances), curvature)

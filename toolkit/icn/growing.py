@@ -7,7 +7,8 @@ from ..arrays import Floats
 from ..brain.lesson import Lesson
 from ..formula.tree import Formula, Number
 from ..seeding import seeded
-from .learner import MAX_SIZE, Clock, learn_decision
+from .clock import Clock
+from .learner import MAX_SIZE, learn_decision
 from .material import Material
 
 
@@ -27,7 +28,8 @@ def grow(
     if not actions or extra_size < 1:
         return Growth({}, {})
     material = Material(lesson)
-    clock = Clock(lambda done: lesson.progress(f"Growing {decision}", done))
+    clock = Clock(None, lesson.progress)
+    clock.start_turn(f"Growing {decision}", 0, 1)
     with seeded(lesson.seed):
         terms, _ = learn_decision(
             material, decision, clock, min(extra_size, MAX_SIZE), offsets=offsets, actions=actions

@@ -1,9 +1,5 @@
 """The default learner: log-odds formulas from extracted features and fitted curves."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from time import monotonic
-
 import numpy as np
 
 from ..arrays import Bools, Floats
@@ -12,8 +8,10 @@ from ..brain.scores import ScoreBrain
 from ..errors import OptionError
 from ..formula.tree import Formula, size
 from ..logs.holdout import folds
+from ..logs.wording import listed
 from ..seeding import seeded
 from .choosing import Trial, choose
+from .clock import Clock
 from .composing import compose
 from .examples import Examples
 from .material import Material
@@ -31,63 +29,32 @@ FOLDS = 4
 MIN_VALIDATED_ROWS = 400
 
 
-@dataclass
-class Clock:
-    """Runs a search until its time is up or the designer presses Ctrl-C."""
-
-    report: Callable[[float], None]
-    deadline: float = np.inf
-    interrupted: bool = False
-    ran_out: bool = False
-
-    def run(self, steps: Iterator[float], start: float, share: float) -> bool:
-        """Whether the steps ran to their end."""
-        try:
-            while not self.ran_out and not self.interrupted:
-                self.report(start + share * next(steps))
-                self.ran_out = monotonic() > self.deadline
-        except StopIteration:
-            return True
-        except KeyboardInterrupt:
-            self.interrupted = True
-        return False
-
-
 def learn(
     lesson: Lesson, *, max_size: int | None = None, time: float | None = None, balance: bool = False
 ) -> Learned:
     if max_size is not None and not 0 < max_size <= MAX_SIZE:
         raise OptionError(f"--max-size is {max_size}. Give a size from 1 to {MAX_SIZE}.")
-    finish = monotonic() + (np.inf if time is None else time)
+    clock = Clock(time, lesson.progress)
     material = Material(lesson)
-    scores, trade_offs, warnings = {}, {}, []
-    for index, decision in enumerate(lesson.actions):
-
-        def report(done: float, before: int = index) -> None:
-            lesson.progress(
-                f"Learning {lesson.actions[before]}", (before + done) / len(lesson.actions)
-            )
-
-        now = monotonic()
-        clock = Clock(report, now + (finish - now) / (len(lesson.actions) - index))
-        with seeded(lesson.seed):
-            scores[decision], trade_offs[decision] = learn_decision(
-                material, decision, clock, max_size, balance
-            )
-        if clock.interrupted:
-            # Decisions that have not had their turn share one more second.
-            finish = min(finish, monotonic() + 1)
-        if clock.interrupted or clock.ran_out:
-            warnings.append("The search was stopped early. This is the best brain so far.")
-        elif not any(map(size, scores[decision].values())):
-            warnings.append(
-                f"Learned next to nothing about `{decision}`: no formula beats always taking its "
-                "commonest action. Log what the player reacts to, record more play, "
-                "or try --balance if one action drowns the rest."
-            )
+    scores, trade_offs = {}, {}
+    with clock.stopping_on_interrupt():
+        for index, decision in enumerate(lesson.actions):
+            clock.start_turn(f"Learning {decision}", index, len(lesson.actions))
+            with seeded(lesson.seed):
+                scores[decision], trade_offs[decision] = learn_decision(
+                    material, decision, clock, max_size, balance
+                )
+    warnings = []
+    if clock.cut_short:
+        warnings.append("The search was stopped early. This is the best brain so far.")
+    elif blank := [name for name, each in scores.items() if not any(map(size, each.values()))]:
+        warnings.append(
+            f"Learned next to nothing about {listed(blank)}: no formula beats always taking the "
+            "commonest action. Log what the player reacts to, or record more play."
+        )
     features = material.used_features(f for each in scores.values() for f in each.values())
     brain = ScoreBrain(**lesson.shared(features), scores=scores)
-    return Learned(brain, warnings=tuple(dict.fromkeys(warnings)), trade_offs=trade_offs)
+    return Learned(brain, warnings=tuple(warnings), trade_offs=trade_offs)
 
 
 def learn_decision(
@@ -114,28 +81,28 @@ def learn_decision(
         return material.examples(decision, np.flatnonzero(rows), most, worth, offsets)
 
     def new_search(rows: Bools, most: int) -> Search:
-        search = Search(material, examples(rows, most), growing, max_size or DEFAULT_SIZE)
-        search.rate(start)
-        return search
+        return Search(material, examples(rows, most), growing, max_size or DEFAULT_SIZE, start)
 
     every_row = np.ones(len(lesson.log), dtype=bool)
     search = new_search(every_row, SEARCH_STATES)
-    clock.run(search.explore(start), 0.0, 0.15)
+    clock.run(search.explore(), 0.0, 0.15)
+
     trials = []
     if len(lesson.log) >= MIN_VALIDATED_ROWS and len(search.front) > 1:
         fold = folds(lesson.log, [decision], FOLDS, lesson.seed)
+        # A controller's dozen buttons would take minutes, so each gets half the rehearsals.
         count = FOLDS if len(lesson.actions) <= 4 else FOLDS // 2
-        for index in np.unique(fold)[:count]:
-            rehearsal = new_search(fold != index, SEARCH_STATES * count // 5)
-            if not clock.run(rehearsal.explore(start), 0.15 + 0.4 * index / count, 0.4 / count):
-                break
-            trials.append(Trial(rehearsal.front, examples(fold == index, FINAL_STATES)))
-            clock.run(search.adopt(rehearsal.front), 0.15 + 0.4 * (index + 1) / count, 0.0)
-    clock.run(search.evolve(search.front, GENERATIONS), 0.55, 0.4)
+        for turn, index in enumerate(np.unique(fold)[:count]):
+            if clock.has_time:
+                rehearsal = new_search(fold != index, SEARCH_STATES * count // 5)
+                if clock.run(rehearsal.explore(), 0.15 + 0.4 * turn / count, 0.4 / count):
+                    trials.append(Trial(rehearsal.front, examples(fold == index, FINAL_STATES)))
+                    search.adopt(rehearsal.front)
+    if clock.has_time:
+        clock.run(search.evolve(GENERATIONS), 0.55, 0.4)
+
     front = search.front
     chosen, trade_off = choose(front, trials, Trial(front, search.examples), max_size is None)
-    weights = chosen.fit.weights
     everything = examples(every_row, FINAL_STATES)
-    weights = polished(everything, weights, anchor=offsets is None)
-    formulas = {column.labels[a]: compose(material, everything, weights, a) for a in actions}
-    return formulas, trade_off
+    weights = polished(everything, chosen.fit.weights, anchor=offsets is None)
+    return {column.labels[a]: compose(material, everything, weights, a) for a in actions}, trade_off

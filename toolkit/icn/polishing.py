@@ -72,8 +72,8 @@ class _Polisher:
         self.slack = max(SLACK * examples.luck, float(examples.totals.sum()) / 10_000)
 
     def cost(self, weights: Weights) -> float:
-        scores = scores_of(self.examples, weights)
-        return softmax(self.examples, scores)[1] + MISS * misses_of(self.examples, scores)
+        chances, loss = softmax(self.examples, scores_of(self.examples, weights))
+        return loss + MISS * misses_of(self.examples, chances)
 
     def rounded_curve(self, weights: Weights, term: Term) -> Weights:
         levels = np.unique(self.examples.values[term.path[-1].name])

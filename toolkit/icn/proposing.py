@@ -123,11 +123,12 @@ class Proposer:
         left = among - across @ np.linalg.solve(current.curvature, across.T)
         floor = RIDGE + 0.01 * among.diagonal()
         np.fill_diagonal(left, np.maximum(left.diagonal(), 0) + floor)
+        reach = np.ptp(columns[known:], axis=1)
         proposals = []
         for (branch, term, extra), group in zip(shortlist, groups, strict=True):
             at = [fresh[each] for each in group]
             step = np.linalg.solve(left[np.ix_(at, at)], slope[at])
-            share = min(1.0, _TRUSTED_STEP / max(1e-9, np.abs(step).max()))
+            share = min(1.0, _TRUSTED_STEP / max(1e-9, np.abs(step * reach[at]).max()))
             gain = slope[at] @ step * (share - share**2 / 2) - SHAPES[term.path[-1].shape].effort
             grown = with_term(flipped(weights, branch.flips) if branch.flips else weights, term)
             proposals.append(Proposal(float(gain / (len(group) + extra)), grown, term))

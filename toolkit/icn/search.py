@@ -14,7 +14,7 @@ from deap import base, tools
 
 from .curves import SHAPES
 from .examples import Examples
-from .fitting import Fit, fit
+from .fitting import Fit, fit, scores_of, softmax
 from .material import Material
 from .proposing import Proposer
 from .terms import Term, Weights, flipped, leaves, rerouted, with_term
@@ -32,13 +32,15 @@ class FitAndSize(base.Fitness):  # type: ignore[misc]
 
 
 class Candidate:
-    """One fitted structure. `cost` is its misfit, with a charge for each term and ornate curve."""
+    """One fitted structure. `doubt` is its log loss with a charge for each term and ornate
+    curve, and `cost` adds its wrong decisions."""
 
-    def __init__(self, fitted: Fit, size: int, cost: float) -> None:
+    def __init__(self, fitted: Fit, size: int, doubt: float) -> None:
         self.fit = fitted
         self.size = size
-        self.cost = cost
-        self.fitness = FitAndSize((cost, size))
+        self.doubt = doubt
+        self.cost = doubt + MISS * fitted.misses
+        self.fitness = FitAndSize((self.cost, size))
 
     def __deepcopy__(self, memo: Any) -> "Candidate":
         return self
@@ -48,7 +50,12 @@ class Search:
     """`front` holds the best brain of every size so far, whenever the search is stopped."""
 
     def __init__(
-        self, material: Material, examples: Examples, actions: Sequence[int], limit: int
+        self,
+        material: Material,
+        examples: Examples,
+        actions: Sequence[int],
+        limit: int,
+        start: Weights,
     ) -> None:
         self.material = material
         self.examples = examples
@@ -60,27 +67,32 @@ class Search:
         tries = (len(material.kinds) + 1) * min(len(examples), 2000)
         self.toll = 0.8 * math.log(tries) * examples.luck
         self.best: dict[int, Candidate] = {}
+        self.rate(start)
 
     @property
     def front(self) -> list[Candidate]:
         front = tools.ParetoFront(similar=lambda a, b: a is b)
         front.update([each for each in self.best.values() if each.size <= self.limit])
-        return sorted(front, key=lambda each: each.size)
+        # Misses are won by luck too easily, so the log loss alone must pay for every added term.
+        kept: list[Candidate] = []
+        for each in sorted(front, key=lambda each: each.size):
+            if not kept or each.doubt < kept[-1].doubt - self.toll / (4 if kept[-1].size else 2):
+                kept.append(each)
+        return kept
 
     def rate(self, weights: Weights) -> Candidate:
         fitted = fit(self.examples, weights, self.examples.luck / 2)
         curves = [term.path[-1] for term in weights if term.path]
         size = len(curves) + self.material.definitions_size({curve.name for curve in curves})
         effort = sum(SHAPES[curve.shape].effort for curve in curves) * self.examples.luck
-        cost = fitted.loss + MISS * fitted.misses + effort + self.toll * len(curves)
-        candidate = Candidate(fitted, size, cost)
-        if size not in self.best or cost < self.best[size].cost:
+        candidate = Candidate(fitted, size, fitted.loss + effort + self.toll * len(curves))
+        if size not in self.best or candidate.cost < self.best[size].cost:
             self.best[size] = candidate
         return candidate
 
-    def explore(self, start: Weights) -> Iterator[float]:
+    def explore(self) -> Iterator[float]:
         """Overgrow and prune back, yielding the share that is done."""
-        current = self.rate(start)
+        current = self.best[0]
         top, stalls = self.limit + max(4, self.limit // 3), 0
         for step in range(2 * top):
             grown = self.grown(current, thorough=step % 5 == 0 or stalls > 0)
@@ -98,13 +110,13 @@ class Search:
     def _lowest(self, newest: Candidate) -> float:
         return min((c.cost for c in self.best.values() if c is not newest), default=math.inf)
 
-    def adopt(self, strangers: Sequence[Candidate]) -> Iterator[float]:
+    def adopt(self, strangers: Sequence[Candidate]) -> None:
         """Try another search's brains on these examples."""
-        for index, stranger in enumerate(strangers):
+        for stranger in strangers:
             self.rate(stranger.fit.weights)
-            yield index / len(strangers)
 
-    def evolve(self, population: list[Candidate], generations: int) -> Iterator[float]:
+    def evolve(self, generations: int) -> Iterator[float]:
+        population = self.front
         for generation in range(generations):
             children = []
             for parent in tools.selTournament(population, BROOD, 2):
@@ -153,19 +165,24 @@ class Search:
         """Without the leaf that the others can best make up for."""
         terms, weights = list(parent.fit.weights), np.array(list(parent.fit.weights.values()))
         freedom = np.linalg.inv(parent.fit.curvature)
-        names = [term.path[-1].name if term.path else None for term in terms]
-
-        def harm(at: int) -> float:
-            others = {name for i, name in enumerate(names) if name is not None and i != at}
-            kept = sum(name is not None for name in names) - 1
-            saved = parent.size - kept - self.material.definitions_size(others)
-            return float(weights[at] ** 2 / freedom[at, at] / saved)
-
-        at = min(map(terms.index, leaves(terms)), key=harm)
-        weights -= freedom[at] * weights[at] / freedom[at, at]
-        rest = dict(zip(terms, weights.tolist(), strict=True))
-        del rest[terms[at]]
-        return self.rate(rest)
+        names = {at: term.path[-1].name for at, term in enumerate(terms) if term.path}
+        options = []
+        for at in map(terms.index, leaves(terms)):
+            others = {name for i, name in names.items() if i != at}
+            saved = parent.size - (len(names) - 1) - self.material.definitions_size(others)
+            options.append((weights[at] ** 2 / freedom[at, at] / 2 / saved, at, saved))
+        # The estimate takes a rule that is never broken for an idle one, so it is checked.
+        least, best = math.inf, parent.fit.weights
+        for estimate, at, saved in sorted(options):
+            if 3 * estimate + self.toll > least:
+                break
+            shifted = weights - freedom[at] * weights[at] / freedom[at, at]
+            rest = dict(zip(terms, shifted.tolist(), strict=True))
+            del rest[terms[at]]
+            loss = softmax(self.examples, scores_of(self.examples, rest))[1]
+            if (harm := (loss - parent.fit.loss) / saved) < least:
+                least, best = harm, rest
+        return self.rate(best)
 
 
 def _without_a_branch(weights: Weights) -> Weights:
