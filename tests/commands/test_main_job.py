@@ -34,7 +34,7 @@ def demo(tmp_path_factory):
 
 @pytest.mark.parametrize("runtime", RUNTIMES)
 def test_the_demo_exports_agree_with_predict_on_every_row(demo, runtime):
-    brain, log = demo[0] / "fighter.toml", demo[0] / "simulated_hybrid.csv"
+    brain, log = demo[0] / "fighter.toml", demo[0] / "simulated_play.csv"
     rows = csv.DictReader(log.read_text().splitlines())
     states = [{k: float(v) if v.isdigit() else v for k, v in row.items()} for row in rows]
     predicted = run("predict", brain, log).stdout.splitlines()

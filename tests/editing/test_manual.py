@@ -32,12 +32,12 @@ def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
                 {"npcsmith": run, "cd": monkeypatch.chdir, "cp": shutil.copy}[program](*arguments)
 
     def result(name):
-        return npcsmith.check(npcsmith.load(name), "simulated_hybrid.csv")
+        return npcsmith.check(npcsmith.load(name), "simulated_play.csv")
 
     assert 0 < result("guard.toml").decisions["action"].chosen_mix["taunt"] < 0.1
     guessed, tuned, grown = map(result, ("mine.toml.1.bak", "mine.toml.2.bak", "mine.toml"))
     assert guessed.accuracy + 0.2 < tuned.accuracy < grown.accuracy
-    assert "pin(4)*opp_attacking" in Path("mine.toml").read_text()
+    assert "pin(6)*opp_attacking" in Path("mine.toml").read_text()
     assert "# more guesses" in Path("mine.toml").read_text()
     assert "class MineBrain" in Path("MineBrain.cs").read_text()
 

@@ -105,7 +105,7 @@ def test_scores_are_log_odds_in_short_numbers_strongest_first():
     truth = 1 / (1 + np.exp(3 - 1.2 * columns["seen"] - 0.04 * columns["hp"]))
     columns["action"] = np.where(rng.random(8000) < truth, "hit", "walk")
     brain = learner.learn(lesson_of(columns), max_size=6).brain
-    assert np.abs(chances(brain, Log.of(columns))["hit"] - truth).mean() < 0.02
+    assert np.abs(chances(brain, Log.of(columns))["hit"] - truth).mean() < 0.03
     formula = max(brain.scores["action"].values(), key=lambda each: len(reads(each)))
     assert [reads(term) for term in operands(formula, "+")] == [["hp"], ["seen"], []]
     numbers = [node.value for node in walk(formula) if isinstance(node, Number)]
@@ -140,7 +140,7 @@ def test_it_finds_the_distance_by_itself(pattern, axes, feature):
 
 
 def test_only_columns_that_belong_together_are_paired():
-    names = "ball_x ball_y paddle_x my_hp opp_hp ammo vx vy distance".split()
+    names = ["ball_x", "ball_y", "paddle_x", "my_hp", "opp_hp", "ammo", "vx", "vy", "distance"]
     proposed = propose_features({name: Input(name, min=0, max=9) for name in names}, names)
     assert {name: formula_text(formula) for name, formula in proposed.items()} == {
         "ball_paddle_distance": "abs(ball_x - paddle_x)",

@@ -184,4 +184,6 @@ def test_a_column_has_one_use(table):
 
 @pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.csv")), ids=lambda path: path.stem)
 def test_the_bundled_logs_have_no_leak(path):
-    assert not about(study(path, action=["action"]).findings, "leak")
+    actions = ["body", "face", "tail"] if path.stem == "pet" else ["action"]
+    reward = "reward" if path.stem.startswith("garden") else None
+    assert not about(study(path, action=actions, reward=reward).findings, "leak")

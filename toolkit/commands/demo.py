@@ -19,9 +19,9 @@ def demo(ctx: click.Context, output: Path) -> None:
     """Learn a fighter from a bundled log, show it and export it."""
     from ..files import read_bytes, write_text
 
-    brain, log = output / "fighter.toml", output / "simulated_hybrid.csv"
+    brain, log = output / "fighter.toml", output / "simulated_play.csv"
     if not log.exists():
-        with as_file(files("npcsmith.datasets") / "arena_hybrid.csv") as bundled:
+        with as_file(files("npcsmith.datasets") / "arena_veteran.csv") as bundled:
             write_text(log, read_bytes(bundled).decode())
     if brain.exists():
         click.echo(f"{brain} exists and may hold your edits, so it is used as it is.\n")

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -136,7 +137,13 @@ def _named_formulas(features: tuple[str, ...]) -> dict[str, str]:
 def _print_outcome(outcome: Outcome) -> None:
     for decision, steps in outcome.learned.trade_offs.items():
         heading(f"{decision}: what each size buys, estimated from the training rows")
-        rows = [(str(s.size), percent(s.accuracy), "<- chosen" * s.chosen) for s in steps]
+        records = [0.0, *accumulate((step.accuracy for step in steps), max)]
+        shown = [
+            step
+            for step, record in zip(steps, records, strict=False)
+            if step.accuracy > record + 0.001 or step.chosen or step is steps[-1]
+        ]
+        rows = [(str(s.size), percent(s.accuracy), "<- chosen" * s.chosen) for s in shown]
         print_table([("size", "accuracy", ""), *rows], left=0)
         click.echo()
     print_score(outcome.score, "held-out rows" if outcome.held_out else "training rows")

@@ -1,4 +1,4 @@
-"""Scripted players for the arena: the three behaviours of Chen et al. (2021), with slips."""
+"""Scripted players for the arena, with slips. The first three are those of Chen et al. (2021)."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from .game import Choice, Player, Rules, State
 Script = Callable[[State], str]
 
 BEHIND = 50
+CAREFUL_BELOW = 300
 # The chance that a lapse of attention goes on for another step.
 LAPSE_GOES_ON = 0.6
 
@@ -33,6 +34,16 @@ def hybrid() -> Script:
         return defensive(state) if fell_behind else aggressive(state)
 
     return script
+
+
+def veteran(state: State) -> str:
+    """Needs no memory, so a learner can find all of its rule."""
+    distance = abs(float(state["my_x"]) - float(state["opp_x"]))
+    if state["opp_attacking"] and float(state["my_hp"]) < CAREFUL_BELOW:
+        return "block"
+    if state["opp_stance"] == "air":
+        return "move_backward"
+    return "punch" if distance <= REACH else "move_forward"
 
 
 def slipping(new_script: Callable[[], Script], seed: int, slips: float) -> Player:
@@ -65,6 +76,7 @@ RULES = Rules(
         "aggressive": partial(slipping, lambda: aggressive),
         "defensive": partial(slipping, lambda: defensive),
         "hybrid": partial(slipping, hybrid),
+        "veteran": partial(slipping, lambda: veteran),
     },
     slips=0.15,
     picture_size=PICTURE_SIZE,

@@ -60,10 +60,10 @@ def _words(names: Collection[str]) -> dict[str, Words]:
     split = {name: words for name, words in split.items() if words}
     # An axis may be glued on, as in kartx or dx, but only where several names end in one.
     glued = [name for name, w in split.items() if len(w[-1]) > 1 and w[-1].endswith(_AXES)]
+    stems = Counter((*split[name][:-1], split[name][-1][:-1]) for name in glued)
     for name in glued:
         *rest, last = split[name]
-        stems = {(*split[other][:-1], split[other][-1][:-1]) for other in glued if other != name}
-        if (*rest, last[:-1]) in stems or (last[-1] == "x" and len(glued) > 1):
+        if stems[*rest, last[:-1]] > 1 or (last[-1] == "x" and len(glued) > 1):
             split[name] = (*rest, last[:-1], last[-1])
     return split
 

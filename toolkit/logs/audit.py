@@ -109,7 +109,7 @@ def _conflict(states: Ints, action: Column) -> Finding | None:
     firsts = np.flatnonzero(np.diff(pairs // len(action.labels), prepend=-1))
     commonest, sizes = np.maximum.reduceat(counts, firsts), np.add.reduceat(counts, firsts)
     cap = commonest.sum() / len(states)
-    if cap > 0.99:
+    if cap > 0.98:
         return None
     shared = sizes[sizes > commonest].sum() / len(states)
     return Finding(

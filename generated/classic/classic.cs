@@ -1,0 +1,168 @@
+// Classic: NPC logic exported by npcsmith. It needs only C# 7.2+, and a decision allocates nothing.
+//
+//     var npc = new ClassicBrain();
+//     var action = npc.Decide(in state);
+
+using System;
+using System.Runtime.CompilerServices;
+
+public enum ClassicAction
+{
+    MoveForward,
+    Punch,
+    MoveBackward,
+    Block,
+}
+
+public enum ClassicOppStance
+{
+    Other, // any value that is not listed
+    Air,
+    Crouch,
+    Stand,
+}
+
+/// <summary>What the game passes in.</summary>
+public struct ClassicState
+{
+    public double MyX; // 20 to 940
+    public double OppX; // 20 to 940
+    public ClassicOppStance OppStance;
+}
+
+/// <summary>One NPC.</summary>
+public sealed class ClassicBrain
+{
+    private readonly double[] scores = new double[4];
+
+    public ClassicAction Decide(in ClassicState state)
+    {
+        var s = Read(state);
+        scores[(int)ClassicAction.MoveForward] = MoveForward(s);
+        scores[(int)ClassicAction.Punch] = Punch(s);
+        scores[(int)ClassicAction.MoveBackward] = MoveBackward(s);
+        scores[(int)ClassicAction.Block] = Block(s);
+        return (ClassicAction)Best(scores);
+    }
+
+    /// <summary>Starts a new episode.</summary>
+    public void Reset()
+    {
+        Array.Clear(scores, 0, scores.Length);
+    }
+
+    /// <summary>An action's score in the last decision.</summary>
+    public double ScoreOf(ClassicAction action) => scores[(int)action];
+
+    public static double MoveForward(in ClassicState s)
+    {
+        return LogRise(Distance(s), 60.0, 650.0)
+             + Logistic(Distance(s), 385.0, 650.0)
+             + Is(s.OppStance == ClassicOppStance.Stand)
+             + Is(s.OppStance == ClassicOppStance.Air)
+             + Is(s.OppStance == ClassicOppStance.Crouch)
+             - 1.5;
+    }
+
+    public static double Punch(in ClassicState s)
+    {
+        return 0.041667 * (
+            0.0015 * Distance(s)
+            + 0.5 * Exp((Distance(s) - 60.0) / 650.0)
+            - LogRise(Distance(s), 60.0, 650.0)
+            + Logistic(Distance(s), 385.0, 650.0)
+            + Is(s.OppStance == ClassicOppStance.Stand)
+            + Is(s.OppStance == ClassicOppStance.Air)
+            - 1.09
+        );
+    }
+
+    public static double MoveBackward(in ClassicState s)
+    {
+        return 0.66667 * (
+            -0.5 * Exp((Distance(s) - 60.0) / 650.0)
+            + LogRise(Distance(s), 60.0, 650.0)
+            + Is(s.OppStance == ClassicOppStance.Air)
+            - 0.5
+        );
+    }
+
+    public static double Block(in ClassicState s)
+    {
+        return -0.5 * Exp((Distance(s) - 60.0) / 650.0);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static double Distance(in ClassicState s)
+    {
+        return Math.Abs(s.MyX - s.OppX);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ClassicState Read(in ClassicState state)
+    {
+        var s = state;
+        s.MyX = Finite(state.MyX, 20.0, 940.0);
+        s.OppX = Finite(state.OppX, 20.0, 940.0);
+        return s;
+    }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Finite(double value, double low, double high, double missing = 0.0)
+    {
+        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+    }
+
+    // The exponential, level past x = 60.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Exp(double x)
+    {
+        return Math.Exp(Math.Min(x, 60.0));
+    }
+
+    // The natural logarithm, level below 1e-9.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Log(double x)
+    {
+        return Math.Log(Math.Max(x, 1e-9));
+    }
+
+    // 0 up to start, then ever slower growth: log(1 + (x - start)/scale).
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double LogRise(double x, double start, double scale)
+    {
+        return Log(1.0 + Divide(Math.Max(x - start, 0.0), scale));
+    }
+
+    // An S from 0 to 1 that passes 0.5 at middle.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Logistic(double x, double middle, double width)
+    {
+        return Divide(1.0, 1.0 + Exp(Divide(middle - x, width)));
+    }
+
+    // Dividing by zero gives zero.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Divide(double a, double b) => Math.Abs(b) < 1e-30 ? 0.0 : a / b;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Is(bool condition) => condition ? 1.0 : 0.0;
+
+    // The highest score wins; a tie goes to the first.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static int Best(double[] scores)
+    {
+        var winner = 0;
+        var top = double.NegativeInfinity;
+        for (var i = 0; i < scores.Length; i++)
+        {
+            if (scores[i] > top)
+            {
+                winner = i;
+                top = scores[i];
+            }
+        }
+        return winner;
+    }
+}

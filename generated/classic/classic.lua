@@ -1,0 +1,129 @@
+-- Classic: NPC logic exported by npcsmith. It needs only Lua 5.1+, LuaJIT or Luau.
+--
+--   local npc = Brain.new()
+--   local action = npc:decide(state)
+
+local Brain = {}
+Brain.__index = Brain
+
+local ACTIONS = {
+  "move_forward",
+  "punch",
+  "move_backward",
+  "block",
+}
+
+-- nil and NaN read as `missing`, and an infinity as the end of the range.
+local function finite(value, low, high, missing)
+  if value == nil or value ~= value then return missing or 0.0 end
+  return value > 1e30 and high or value < -1e30 and low or value + 0.0
+end
+
+local function is(condition)
+  return condition and 1.0 or 0.0
+end
+
+-- Dividing by zero gives zero.
+local function divide(a, b)
+  return math.abs(b) < 1e-30 and 0.0 or a / b
+end
+
+-- The exponential, level past x = 60.
+local function exp(x)
+  return math.exp(math.min(x, 60.0))
+end
+
+-- The natural logarithm, level below 1e-9.
+local function log(x)
+  return math.log(math.max(x, 1e-9))
+end
+
+-- 0 up to start, then ever slower growth: log(1 + (x - start)/scale).
+local function log_rise(x, start, scale)
+  return log(1.0 + divide(math.max(x - start, 0.0), scale))
+end
+
+-- An S from 0 to 1 that passes 0.5 at middle.
+local function logistic(x, middle, width)
+  return divide(1.0, 1.0 + exp(divide(middle - x, width)))
+end
+
+-- The highest score wins; a tie goes to the first.
+local function best(actions, scores)
+  local winner, top = actions[1], -math.huge
+  for i = 1, #actions do
+    local score = scores[actions[i]]
+    if score > top then winner, top = actions[i], score end
+  end
+  return winner
+end
+
+function Brain.distance(s)
+  return math.abs(s.my_x - s.opp_x)
+end
+
+-- Fills `s` with the game's inputs, as the logic reads them.
+local function read(s, state)
+  s.my_x = finite(state.my_x, 20.0, 940.0)
+  s.opp_x = finite(state.opp_x, 20.0, 940.0)
+  s.opp_stance = state.opp_stance
+  return s
+end
+
+function Brain.move_forward(s)
+  return log_rise(Brain.distance(s), 60.0, 650.0)
+       + logistic(Brain.distance(s), 385.0, 650.0)
+       + is(s.opp_stance == "stand")
+       + is(s.opp_stance == "air")
+       + is(s.opp_stance == "crouch")
+       - 1.5
+end
+
+function Brain.punch(s)
+  return 0.041667 * (
+      0.0015 * Brain.distance(s)
+      + 0.5 * exp((Brain.distance(s) - 60.0) / 650.0)
+      - log_rise(Brain.distance(s), 60.0, 650.0)
+      + logistic(Brain.distance(s), 385.0, 650.0)
+      + is(s.opp_stance == "stand")
+      + is(s.opp_stance == "air")
+      - 1.09
+  )
+end
+
+function Brain.move_backward(s)
+  return 0.66667 * (
+      -0.5 * exp((Brain.distance(s) - 60.0) / 650.0)
+      + log_rise(Brain.distance(s), 60.0, 650.0)
+      + is(s.opp_stance == "air")
+      - 0.5
+  )
+end
+
+function Brain.block(s)
+  return -0.5 * exp((Brain.distance(s) - 60.0) / 650.0)
+end
+
+-- One NPC. After a decision, `scores` holds every action's score.
+function Brain.new()
+  local self = setmetatable({}, Brain)
+  self:reset()
+  return self
+end
+
+-- Starts a new episode.
+function Brain:reset()
+  self.situation = {}
+  self.scores = {}
+end
+
+function Brain:decide(state)
+  local s, scores = read(self.situation, state), self.scores
+  scores.move_forward = Brain.move_forward(s)
+  scores.punch = Brain.punch(s)
+  scores.move_backward = Brain.move_backward(s)
+  scores.block = Brain.block(s)
+  return best(ACTIONS, scores)
+end
+
+return Brain

@@ -1,0 +1,122 @@
+"""Classic: NPC logic exported by npcsmith. It needs only Python 3.9+.
+
+npc = Brain()
+action = npc.decide(state)
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+
+class State:
+    """The game's inputs, as the logic reads them."""
+
+    def __init__(self, state: Mapping[str, Any]) -> None:
+        self.my_x = finite(state["my_x"], 20.0, 940.0)
+        self.opp_x = finite(state["opp_x"], 20.0, 940.0)
+        self.opp_stance: str = state["opp_stance"]
+
+
+def distance(s: State) -> float:
+    return abs(s.my_x - s.opp_x)
+
+
+def move_forward(s: State) -> float:
+    return (
+        log_rise(distance(s), 60.0, 650.0)
+        + logistic(distance(s), 385.0, 650.0)
+        + (s.opp_stance == "stand")
+        + (s.opp_stance == "air")
+        + (s.opp_stance == "crouch")
+        - 1.5
+    )
+
+
+def punch(s: State) -> float:
+    return 0.041667 * (
+        0.0015 * distance(s)
+        + 0.5 * exp((distance(s) - 60.0) / 650.0)
+        - log_rise(distance(s), 60.0, 650.0)
+        + logistic(distance(s), 385.0, 650.0)
+        + (s.opp_stance == "stand")
+        + (s.opp_stance == "air")
+        - 1.09
+    )
+
+
+def move_backward(s: State) -> float:
+    return 0.66667 * (
+        -0.5 * exp((distance(s) - 60.0) / 650.0)
+        + log_rise(distance(s), 60.0, 650.0)
+        + (s.opp_stance == "air")
+        - 0.5
+    )
+
+
+def block(s: State) -> float:
+    return -0.5 * exp((distance(s) - 60.0) / 650.0)
+
+
+class Brain:
+    """One NPC. After a decision, `scores` holds every action's score."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Start a new episode."""
+        self.scores: dict[str, float] = {}
+
+    def decide(self, state: Mapping[str, Any]) -> str:
+        s = State(state)
+        self.scores = {
+            "move_forward": move_forward(s),
+            "punch": punch(s),
+            "move_backward": move_backward(s),
+            "block": block(s),
+        }
+        return best(self.scores)
+
+
+def best(scores: Mapping[str, float]) -> str:
+    """The highest score wins; a tie goes to the first."""
+    winner, top = next(iter(scores)), -math.inf
+    for action, score in scores.items():
+        if score > top:
+            winner, top = action, score
+    return winner
+
+
+def exp(x: float) -> float:
+    """The exponential, level past x = 60."""
+    return math.exp(min(x, 60.0))
+
+
+def log(x: float) -> float:
+    """The natural logarithm, level below 1e-9."""
+    return math.log(max(x, 1e-9))
+
+
+def log_rise(x: float, start: float, scale: float) -> float:
+    """0 up to start, then ever slower growth: log(1 + (x - start)/scale)."""
+    return log(1.0 + divide(max(x - start, 0.0), scale))
+
+
+def logistic(x: float, middle: float, width: float) -> float:
+    """An S from 0 to 1 that passes 0.5 at middle."""
+    return divide(1.0, 1.0 + exp(divide(middle - x, width)))
+
+
+def divide(a: float, b: float) -> float:
+    """Dividing by zero gives zero."""
+    return 0.0 if -1e-30 < b < 1e-30 else a / b
+
+
+def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
+    """None and NaN read as `missing`, and an infinity as the end of the range."""
+    if value is None or math.isnan(value):
+        return missing
+    return high if value > 1e30 else low if value < -1e30 else float(value)

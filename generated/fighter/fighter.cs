@@ -1,0 +1,121 @@
+// Fighter: NPC logic exported by npcsmith. It needs only C# 7.2+, and a decision allocates nothing.
+//
+//     var npc = new FighterBrain();
+//     var action = npc.Decide(in state);
+
+using System;
+using System.Runtime.CompilerServices;
+
+public enum FighterAction
+{
+    MoveForward,
+    Punch,
+    MoveBackward,
+    Block,
+}
+
+public enum FighterOppStance
+{
+    Other, // any value that is not listed
+    Air,
+    Crouch,
+    Stand,
+}
+
+/// <summary>What the game passes in.</summary>
+public struct FighterState
+{
+    public double MyHp; // 169 to 400
+    public double MyX; // 20 to 940
+    public double OppX; // 20 to 940
+    public bool OppAttacking;
+    public FighterOppStance OppStance;
+}
+
+/// <summary>One NPC.</summary>
+public sealed class FighterBrain
+{
+    private readonly double[] scores = new double[4];
+
+    public FighterAction Decide(in FighterState state)
+    {
+        var s = Read(state);
+        scores[(int)FighterAction.MoveForward] = MoveForward(s);
+        scores[(int)FighterAction.Punch] = Punch(s);
+        scores[(int)FighterAction.MoveBackward] = MoveBackward(s);
+        scores[(int)FighterAction.Block] = Block(s);
+        return (FighterAction)Best(scores);
+    }
+
+    /// <summary>Starts a new episode.</summary>
+    public void Reset()
+    {
+        Array.Clear(scores, 0, scores.Length);
+    }
+
+    /// <summary>An action's score in the last decision.</summary>
+    public double ScoreOf(FighterAction action) => scores[(int)action];
+
+    public static double MoveForward(in FighterState s)
+    {
+        return 0.0;
+    }
+
+    public static double Punch(in FighterState s)
+    {
+        return 3.5 * Is(Distance(s) < 150.5) - 2.2;
+    }
+
+    public static double MoveBackward(in FighterState s)
+    {
+        return 4.34 * Is(s.OppStance == FighterOppStance.Air) - 2.2;
+    }
+
+    public static double Block(in FighterState s)
+    {
+        return Is(s.OppAttacking) * (5.3 * Is(s.MyHp < 299.0) + 0.7) - 2.5;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static double Distance(in FighterState s)
+    {
+        return Math.Abs(s.MyX - s.OppX);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static FighterState Read(in FighterState state)
+    {
+        var s = state;
+        s.MyHp = Finite(state.MyHp, 169.0, 400.0);
+        s.MyX = Finite(state.MyX, 20.0, 940.0);
+        s.OppX = Finite(state.OppX, 20.0, 940.0);
+        return s;
+    }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Finite(double value, double low, double high, double missing = 0.0)
+    {
+        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Is(bool condition) => condition ? 1.0 : 0.0;
+
+    // The highest score wins; a tie goes to the first.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static int Best(double[] scores)
+    {
+        var winner = 0;
+        var top = double.NegativeInfinity;
+        for (var i = 0; i < scores.Length; i++)
+        {
+            if (scores[i] > top)
+            {
+                winner = i;
+                top = scores[i];
+            }
+        }
+        return winner;
+    }
+}

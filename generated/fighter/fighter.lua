@@ -1,0 +1,93 @@
+-- Fighter: NPC logic exported by npcsmith. It needs only Lua 5.1+, LuaJIT or Luau.
+--
+--   local npc = Brain.new()
+--   local action = npc:decide(state)
+
+local Brain = {}
+Brain.__index = Brain
+
+local ACTIONS = {
+  "move_forward",
+  "punch",
+  "move_backward",
+  "block",
+}
+
+-- nil and NaN read as `missing`, and an infinity as the end of the range.
+local function finite(value, low, high, missing)
+  if value == nil or value ~= value then return missing or 0.0 end
+  return value > 1e30 and high or value < -1e30 and low or value + 0.0
+end
+
+-- nil, 0 and NaN read as false.
+local function flag(value)
+  return value == true or (type(value) == "number" and math.abs(value) > 0)
+end
+
+local function is(condition)
+  return condition and 1.0 or 0.0
+end
+
+-- The highest score wins; a tie goes to the first.
+local function best(actions, scores)
+  local winner, top = actions[1], -math.huge
+  for i = 1, #actions do
+    local score = scores[actions[i]]
+    if score > top then winner, top = actions[i], score end
+  end
+  return winner
+end
+
+function Brain.distance(s)
+  return math.abs(s.my_x - s.opp_x)
+end
+
+-- Fills `s` with the game's inputs, as the logic reads them.
+local function read(s, state)
+  s.my_hp = finite(state.my_hp, 169.0, 400.0)
+  s.my_x = finite(state.my_x, 20.0, 940.0)
+  s.opp_x = finite(state.opp_x, 20.0, 940.0)
+  s.opp_attacking = flag(state.opp_attacking)
+  s.opp_stance = state.opp_stance
+  return s
+end
+
+function Brain.move_forward(_)
+  return 0.0
+end
+
+function Brain.punch(s)
+  return 3.5 * is(Brain.distance(s) < 150.5) - 2.2
+end
+
+function Brain.move_backward(s)
+  return 4.34 * is(s.opp_stance == "air") - 2.2
+end
+
+function Brain.block(s)
+  return is(s.opp_attacking) * (5.3 * is(s.my_hp < 299.0) + 0.7) - 2.5
+end
+
+-- One NPC. After a decision, `scores` holds every action's score.
+function Brain.new()
+  local self = setmetatable({}, Brain)
+  self:reset()
+  return self
+end
+
+-- Starts a new episode.
+function Brain:reset()
+  self.situation = {}
+  self.scores = {}
+end
+
+function Brain:decide(state)
+  local s, scores = read(self.situation, state), self.scores
+  scores.move_forward = Brain.move_forward(s)
+  scores.punch = Brain.punch(s)
+  scores.move_backward = Brain.move_backward(s)
+  scores.block = Brain.block(s)
+  return best(ACTIONS, scores)
+end
+
+return Brain
