@@ -83,6 +83,8 @@ def learn_decision(
     def new_search(rows: Bools, most: int) -> Search:
         return Search(material, examples(rows, most), growing, max_size or DEFAULT_SIZE, start)
 
+    # Dozens of moves or buttons would take minutes, so they get a shorter search.
+    leisure = min(1.0, 12 / sum(len(material.labels(each)) for each in lesson.actions))
     every_row = np.ones(len(lesson.log), dtype=bool)
     search = new_search(every_row, SEARCH_STATES)
     clock.run(search.explore(), 0.0, 0.15)
@@ -90,16 +92,15 @@ def learn_decision(
     trials = []
     if len(lesson.log) >= MIN_VALIDATED_ROWS and len(search.front) > 1:
         fold = folds(lesson.log, [decision], FOLDS, lesson.seed)
-        # A controller's dozen buttons would take minutes, so each gets half the rehearsals.
-        count = FOLDS if len(lesson.actions) <= 4 else FOLDS // 2
+        count = max(1, round(FOLDS * leisure))
         for turn, index in enumerate(np.unique(fold)[:count]):
             if clock.has_time:
-                rehearsal = new_search(fold != index, SEARCH_STATES * count // 5)
+                rehearsal = new_search(fold != index, SEARCH_STATES * max(2, count) // 5)
                 if clock.run(rehearsal.explore(), 0.15 + 0.4 * turn / count, 0.4 / count):
                     trials.append(Trial(rehearsal.front, examples(fold == index, FINAL_STATES)))
                     search.adopt(rehearsal.front)
     if clock.has_time:
-        clock.run(search.evolve(GENERATIONS), 0.55, 0.4)
+        clock.run(search.evolve(max(1, round(GENERATIONS * leisure))), 0.55, 0.4)
 
     front = search.front
     chosen, trade_off = choose(front, trials, Trial(front, search.examples), max_size is None)

@@ -67,8 +67,8 @@ def rerouted(weights: Weights, branch: Term, change: Callable[[Path], Path]) -> 
     for term, weight in weights.items():
         if term.descends_from(branch):
             term = Term(term.action, change(term.path))
-        for each in term.lineage():
-            changed.setdefault(each, 0.0)
+            for each in term.lineage():
+                changed.setdefault(each, 0.0)
         changed[term] = changed.get(term, 0.0) + weight
     return changed
 
