@@ -83,6 +83,11 @@ def brain_text(brain: Brain) -> str:
     return "\n".join(lines).rstrip("\n") + "\n"
 
 
+def reread(brain: Brain) -> Brain:
+    """The brain as its file would give it back."""
+    return parse_brain(brain_text(brain), f"{brain.name}.toml")
+
+
 def _recording(brain: Brain) -> list[str]:
     how = brain.recording
     entries = {

@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from ..errors import NpcsmithError
 from ..formula.tree import Span
-from .file import brain_text, parse_brain
+from .file import reread
 from .model import Brain
 from .source import Key, Source
+from .splicing import Splice, line_end, with_splices
 from .table import TableBrain
 from .table_text import counts_text, lessons_section, names_text, row_texts
 from .toml_text import string_text
 
-Splice = tuple[Span, str]
+_Change = tuple[Span, str]
 # For each table's new rows, the index of the old row that each continues, or None.
 Origins = Mapping[str, Sequence[int | None]]
 
@@ -28,7 +29,7 @@ def written(brain: Brain, command: str) -> TableBrain:
             "Tune those with `npcsmith refit`, or learn a table with --model dn."
         )
     if brain.source is None:
-        return written(parse_brain(brain_text(brain), f"{brain.name}.toml"), command)
+        return written(reread(brain), command)
     return brain
 
 
@@ -36,13 +37,13 @@ def rewritten(old: TableBrain, new: TableBrain, origins: Origins) -> TableBrain:
     """`new`, with the text of `old` wherever the two agree. Comments go with their rows."""
     source = old.source
     assert source is not None
-    line_end = "\r\n" if "\r\n" in source.text else "\n"
-    pieces, done = [], 0
-    for (start, end), text in sorted(_splices(source, old, new, origins), key=lambda s: s[0]):
-        pieces += [source.text[done:start], re.sub(r"\r?\n", line_end, text)]
-        done = end
+    newline = line_end(source)
+    splices = [
+        Splice(span, re.sub(r"\r?\n", newline, text))
+        for span, text in _splices(source, old, new, origins)
+    ]
     try:
-        result = parse_brain("".join(pieces) + source.text[done:], source.path)
+        result = with_splices(source, splices)
     except NpcsmithError:
         result = None
     if not isinstance(result, TableBrain) or result.tables != new.tables:
@@ -56,7 +57,7 @@ def rewritten(old: TableBrain, new: TableBrain, origins: Origins) -> TableBrain:
 
 def _splices(
     source: Source, old: TableBrain, new: TableBrain, origins: Origins
-) -> Iterator[Splice]:
+) -> Iterator[_Change]:
     for name, each in new.inputs.items():
         added = each.values[len(old.inputs[name].values) :]
         yield from _appended(source, ("inputs", name, "values"), added)
@@ -81,7 +82,7 @@ def _splices(
         yield span, "[" + notes + counts_text(new, table.lessons)[1:]
 
 
-def _appended(source: Source, key: Key, names: Sequence[str]) -> Iterator[Splice]:
+def _appended(source: Source, key: Key, names: Sequence[str]) -> Iterator[_Change]:
     if names:
         end = _items(source, key)[1][-1][1]
         yield (end, end), "".join(f", {string_text(name)}" for name in names)
@@ -99,7 +100,7 @@ def _items(source: Source, key: Key) -> tuple[Span, list[Span], list[str]]:
 
 def _rows(
     source: Source, old: TableBrain, new: TableBrain, name: str, origins: Sequence[int | None]
-) -> Splice:
+) -> _Change:
     whole, spans, gaps = _items(source, ("table", name, "rows"))
     # What follows a row on its line, and the lines above the next one.
     tails, leads = [], []

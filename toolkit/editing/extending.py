@@ -9,6 +9,7 @@ from ..brain.lesson import Lesson
 from ..brain.model import reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
+from ..brain.splicing import Splice, line_end
 from ..brain.toml_text import WIDTH, formula_entry
 from ..formula.printing import Binding, Printer, formula_lines
 from ..formula.rounding import significant
@@ -29,10 +30,8 @@ from ..logs.labels import match_actions
 from ..logs.log import Column, Log
 from .spares import with_spares
 from .text_edits import (
-    Splice,
     comments,
     formula_source,
-    line_end,
     new_formula,
     new_numbers,
     room,

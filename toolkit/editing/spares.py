@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from ..brain.scores import ScoreBrain
 from ..brain.source import Source
+from ..brain.splicing import Splice
 from ..errors import NpcsmithError
-from .text_edits import Splice, spliced
+from .text_edits import spliced
 
 
 def with_spares(source: Source, names: Collection[str] | None = None) -> tuple[ScoreBrain, Source]:

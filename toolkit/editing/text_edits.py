@@ -1,24 +1,19 @@
-"""Changing parts of a brain file's text and leaving every other letter as it is."""
+"""Splices that change the formulas in a brain file's text."""
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
-from ..brain.file import brain_text, parse_brain
+from ..brain.file import reread
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
+from ..brain.splicing import Splice, line_end, with_splices
 from ..brain.toml_text import WIDTH, string_text
 from ..errors import NpcsmithError
 from ..formula.printing import number_text
 from ..formula.tree import Span
 
 _QUOTED_OR_COMMENT = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|(#[^\n]*)""")
-
-
-class Splice(NamedTuple):
-    span: Span
-    text: str
 
 
 def written(brain: Brain, command: str) -> tuple[ScoreBrain, Source]:
@@ -29,16 +24,12 @@ def written(brain: Brain, command: str) -> tuple[ScoreBrain, Source]:
             "Edit its rows, or add lessons with `npcsmith teach`."
         )
     if brain.source is None:
-        return written(parse_brain(brain_text(brain), f"{brain.name}.toml"), command)
+        return written(reread(brain), command)
     return brain, brain.source
 
 
 def spliced(source: Source, splices: Iterable[Splice]) -> tuple[ScoreBrain, Source]:
-    pieces, done = [], 0
-    for (start, end), text in sorted(splices):
-        pieces += [source.text[done:start], text]
-        done = end
-    return written(parse_brain("".join(pieces) + source.text[done:], source.path), "edit")
+    return written(with_splices(source, sorted(splices)), "edit")
 
 
 def formula_source(source: Source, key: Key) -> str:
@@ -92,7 +83,3 @@ def room(source: Source, key: Key) -> int:
     """How long a formula can be and still stand beside its name."""
     start = source.places[key].value[0]
     return WIDTH - 2 - (start - source.text.rfind("\n", 0, start) - 1)
-
-
-def line_end(source: Source) -> str:
-    return "\r\n" if "\r\n" in source.text else "\n"
