@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..brain.model import reached
@@ -20,6 +19,7 @@ from ..formula.tree import (
     weighted,
 )
 from ..logs.log import Log
+from .rendering import load_template
 
 _ROW, _TOP = 21, 16
 _COLUMNS = (150, 300, 460)
@@ -42,18 +42,11 @@ def sections(brain: NetworkBrain, log: Log) -> list[tuple[str, Markup]]:
     }
     actions = [_panel(action, _links(f), parts) for action, f in scores.items()]
     hidden = [_panel(name, _links(operands(f, "tanh")[0]), {}) for name, f in neurons.items()]
-    environment = Environment(
-        loader=PackageLoader("npcsmith.templates", "report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
+    template = load_template(
+        "network",
         number=number_text,
         short=lambda text: text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…",
     )
-    template = environment.get_template("network.j2")
     groups = ("The network", actions, True), ("Its hidden neurons", hidden, False)
     return [
         (

@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..brain.controls_file import control_lines
 from ..brain.log_reading import read_play
@@ -25,6 +24,7 @@ from ..logs.finding import summarise
 from ..logs.sources import Paths
 from ..logs.study import study
 from .charts import map_chart, score_chart, share_chart
+from .rendering import load_template
 from .responses import Responses
 
 _MAX_INPUTS = 40
@@ -42,15 +42,8 @@ def render(brain: Brain, logs: Paths) -> str:
     for name, each in result.decisions.items():
         logged = logged_actions(log.column(name), brain.decisions[name])[0]
         decisions.append(_decision(Responses(brain, name, log, values, logged, chosen[name]), each))
-    environment = Environment(
-        loader=PackageLoader("npcsmith.templates", "report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(
+    template = load_template(
+        "page",
         percent="{:.1%}".format,
         figure=figure_text,
         count="{:,}".format,
@@ -60,7 +53,7 @@ def render(brain: Brain, logs: Paths) -> str:
     )
     paths: list[PathLike] = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
     special = brain.kind != "scores" and import_module(f".{brain.kind}", __package__)
-    return environment.get_template("page.j2").render(
+    return template.render(
         brain=brain,
         # Folders would tell the reader about the author's disk.
         files=[PurePath(path).name for path in paths],

@@ -1,0 +1,19 @@
+"""The report's jinja templates, which escape all that they are given."""
+
+from collections.abc import Callable
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+
+def load_template(name: str, **filters: Callable[[Any], object]) -> Template:
+    environment = Environment(
+        loader=PackageLoader("npcsmith.templates", "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(filters)
+    return environment.get_template(f"{name}.j2")
