@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Ints
+from .distinct import distinct_states
 from .finding import Finding
 from .leaks import Leak, find_leaks
 from .log import Column, Log
@@ -23,7 +24,7 @@ def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[
     leaks: dict[str, list[Leak]] = {}
     for leak in find_leaks(chosen, read):
         leaks.setdefault(leak.column, []).append(leak)
-    states = _states(len(log), read)
+    states = distinct_states((column.values for column in read), len(log))
     findings = [
         *(_leak(each, len(chosen) > 1) for each in leaks.values()),
         *map(_gaps, read),
@@ -91,17 +92,6 @@ def _rare(action: Column) -> Finding | None:
         f"In {shown(action.name)}, {names}{more} may be too rare to learn.",
         "Record more such play, or correct the name if it is misspelt.",
     )
-
-
-def _states(rows: int, inputs: list[Column]) -> Ints:
-    """Numbers the distinct states, through a 64-bit hash of each row."""
-    hashes = np.zeros(rows, dtype=np.uint64)
-    for column in inputs:
-        hashes ^= (column.values + 0.0).astype(float, copy=False).view(np.uint64)
-        for shift in (32, 29):
-            hashes ^= hashes >> np.uint64(shift)
-            hashes *= np.uint64(0x9E3779B97F4A7C15)
-    return np.unique(hashes, return_inverse=True)[1]
 
 
 def _conflict(states: Ints, action: Column) -> Finding | None:
