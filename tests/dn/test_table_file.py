@@ -8,6 +8,7 @@ import pytest
 import npcsmith
 from npcsmith import NpcsmithError
 from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.errors import OptionError
 from npcsmith.report.table_diagram import state_diagram
 from support.machines import GUARD, guard
 from support.runtimes import need
@@ -117,3 +118,9 @@ def test_names_stay_text_in_both_diagrams():
         ]
         assert [name] in texts
         assert ["any state"] in texts
+
+
+@pytest.mark.parametrize("controls", [{"random": 0.0}, {"allowed": set()}])
+def test_a_table_refuses_the_arguments_of_controls(controls):
+    with pytest.raises(OptionError, match="A table has no controls"):
+        guard().npc().decide({"sees": "foe", "alarm": False, "hp": 80}, **controls)

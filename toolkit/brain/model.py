@@ -1,7 +1,7 @@
 """What every kind of brain has: a name, inputs, features, and decisions to make."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -13,6 +13,8 @@ from ..formula.tree import Formula, reads, size
 from ..logs.log import Log
 from .inputs import Input
 from .source import Problem, Source
+
+Allowed = Collection[str] | Mapping[str, Collection[str]]
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,19 @@ class Npc(ABC):
     """One character, with whatever it remembers. It acts as the exported code does."""
 
     @abstractmethod
-    def decide(self, state: Mapping[str, Any]) -> str | dict[str, str]:
-        """The action for this state; with several decisions, one action for each, by name."""
+    def decide(
+        self,
+        state: Mapping[str, Any],
+        random: float | None = None,
+        *,
+        allowed: Allowed | None = None,
+    ) -> str | dict[str, str]:
+        """The action for this state; with several decisions, one action for each, by name.
+
+        `random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names the
+        actions that the game allows now; with several decisions, those of each, by name.
+        A table takes neither.
+        """
 
     @abstractmethod
     def reset(self) -> None:

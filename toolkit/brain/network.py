@@ -13,9 +13,10 @@ from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, Name, Number, is_call, operands, reads, total
 from ..logs.labels import match_actions
 from ..logs.log import HUGE, Log
+from .controls import best
 from .model import Figure, reached
 from .network_states import Changes, changed, formulas_in
-from .scores import ScoreBrain, best
+from .scores import ScoreBrain
 from .source import Problem
 
 if TYPE_CHECKING:

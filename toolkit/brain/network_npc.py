@@ -18,7 +18,7 @@ from ..errors import NpcsmithError
 from ..formula.evaluation import evaluate
 from ..formula.printing import formula_text
 from ..logs.log import HUGE
-from .model import reached
+from .model import Allowed, reached
 from .network import FADING, NetworkBrain
 from .scores import ScoreNpc
 
@@ -65,10 +65,16 @@ class NetworkNpc(ScoreNpc):
         self._steps: deque[_Step] = deque(maxlen=self._mind.network.ages)
         self._feedback: float | None = None
 
-    def decide(self, state: Mapping[str, Any], *controls: Any, **named: Any) -> Any:
+    def decide(
+        self,
+        state: Mapping[str, Any],
+        random: float | None = None,
+        *,
+        allowed: Allowed | None = None,
+    ) -> str | dict[str, str]:
         mind = self._mind
         values = mind.with_features({**mind.state_values(state), **self._carried}, 1)
-        action = super().decide(state, *controls, **named)
+        action = super().decide(state, random, allowed=allowed)
         assert isinstance(action, str)
         expected = [float(evaluate(f, values, 1)[0]) for f in mind.network.feedback_of(action)]
         senses = mind.sensed(values, 1)[:, 0]

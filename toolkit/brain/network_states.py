@@ -7,8 +7,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..formula.evaluation import Values, Words, evaluate, take
 from ..formula.tree import Formula
+from .controls import best
 from .inputs import Input
-from .scores import best
 
 # An input's new value. A text input has a formula for each value, and the highest wins.
 Change = Formula | Mapping[str, Formula]

@@ -1,6 +1,6 @@
 """A brain that scores every action with a formula and takes the highest."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -12,15 +12,13 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import OptionError, suggest
 from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
-from ..formula.tree import Formula, reads, size
+from ..formula.tree import Formula, reads
 from ..logs.log import Log
 from .controls import STIR, Chooser, Controls, best
 from .controls_file import idle_controls
-from .model import Brain, Npc, conditions_among, reached
+from .model import Allowed, Brain, Npc, conditions_among
 from .replay import Carried, replay
 from .source import Problem
-
-__all__ = ["ScoreBrain", "ScoreNpc", "best"]
 
 # The caller's random number travels with the inputs, under a name that no brain file can hold.
 _RANDOM = "\ud800"
@@ -56,12 +54,6 @@ class ScoreBrain(Brain):
     @property
     def needs_random(self) -> bool:
         return any(each.temperature for each in self.controls.values())
-
-    def size_of(self, decision: str) -> int:
-        """One decision's size, with the features that it needs."""
-        names = [name for formula in self.scores[decision].values() for name in reads(formula)]
-        needed = reached(names, self.features)
-        return len(names) + sum(size(f) for name, f in self.features.items() if name in needed)
 
     @cached_property
     def conditions(self) -> frozenset[str]:
@@ -142,10 +134,8 @@ class ScoreNpc(Npc):
         state: Mapping[str, Any],
         random: float | None = None,
         *,
-        allowed: Collection[str] | Mapping[str, Collection[str]] | None = None,
+        allowed: Allowed | None = None,
     ) -> str | dict[str, str]:
-        """`random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names
-        the actions that the game allows now; with several decisions, those of each, by name."""
         brain = self._brain
         inputs = brain.state_values(state)
         if brain.needs_random:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..errors import NpcsmithError, suggest
-from .model import Npc
+from ..errors import NpcsmithError, OptionError, suggest
+from .model import Allowed, Npc
 from .table_matching import Context
 
 if TYPE_CHECKING:
@@ -58,7 +58,18 @@ class TableNpc(Npc):
     def reset(self) -> None:
         self._states = self._brain.at_start()
 
-    def decide(self, state: Mapping[str, Any]) -> str | dict[str, str]:
+    def decide(
+        self,
+        state: Mapping[str, Any],
+        random: float | None = None,
+        *,
+        allowed: Allowed | None = None,
+    ) -> str | dict[str, str]:
+        if random is not None or allowed is not None:
+            raise OptionError(
+                "A table has no controls, so it takes neither `random` nor `allowed`. "
+                "Call decide(state)."
+            )
         brain, now = self._brain, self._brain.sense(state) | self._states
         for at, (name, table) in enumerate(brain.tables.items()):
             row, action = brain.answer(name, [now[column] for column in brain.columns[name]])

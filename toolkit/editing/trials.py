@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..brain.controls import best
 from ..brain.model import reached
 from ..brain.network import NetworkBrain
-from ..brain.scores import ScoreBrain, best
+from ..brain.scores import ScoreBrain
 from ..formula.bounds import bounds
 from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, Number, walk

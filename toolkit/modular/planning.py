@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..brain.controls import best
 from ..brain.inputs import Input
 from ..brain.model import Brain
 from ..brain.network import NetworkBrain
-from ..brain.scores import best
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.evaluation import Values, Words, take
 from ..logs.labels import match_actions
