@@ -15,7 +15,7 @@ LAYERS = [
     {"__main__", "__init__"},
     {"commands"},
     {"learning", "using"},
-    {"report", "games", "export"},
+    {"advice", "report", "games", "export"},
     {"editing"},
     {"dn", "modular"},
     {"icn"},

@@ -1,6 +1,8 @@
 """Reading and writing a user's files without losing anything."""
 
 import os
+import shutil
+import stat
 from pathlib import Path
 
 from .errors import NpcsmithError
@@ -15,14 +17,29 @@ def read_bytes(path: PathLike) -> bytes:
         raise NpcsmithError(f"{path}: cannot read it ({error.strerror}). Check the path.") from None
 
 
+def check_writable(path: PathLike) -> None:
+    """Version control marks files that are not checked out as read-only, and that must hold."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path's methods raise on an impossible name)
+        raise NpcsmithError(f"{path} is a folder. Give a file's name.")
+    if exists(path) and not Path(path).stat().st_mode & stat.S_IWUSR:
+        raise NpcsmithError(f"{path} is read-only. Make it writable, or choose another path.")
+
+
+def exists(path: PathLike) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path's methods raise on an impossible name)
+
+
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 with the line ends as given. The file is either whole or untouched."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".npcsmith-{os.getpid()}.tmp"
+    check_writable(path)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(text.encode("utf-8"))
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -35,8 +52,9 @@ def write_text(path: PathLike, text: str) -> None:
 
 def keep_backup(path: PathLike) -> Path:
     """Copy a file to the first free NAME.N.bak beside it, so that no backup replaces another."""
+    check_writable(path)
     number = 1
-    while (backup := Path(f"{path}.{number}.bak")).exists():
+    while exists(backup := Path(f"{path}.{number}.bak")):
         number += 1
     content = read_bytes(path)
     try:

@@ -1,22 +1,21 @@
 """From log files to a brain: read, hold out, call the learner, and score what it wrote."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from inspect import signature
 from typing import Any
 
-import numpy as np
-
+from .advice import shortcomings
 from .brain import steadiness
-from .brain.file import brain_text, parse_brain
+from .brain.file import reread
 from .brain.inputs import Input
 from .brain.lesson import Learned, Lesson, Progress, quietly
 from .brain.model import Brain, Recording
 from .brain.scoring import Score, score
 from .brain.shared_parts import scope_of
-from .brain.survey import survey
+from .brain.survey import gap_tests, survey
 from .dn.holdout import spare_rare_transitions
 from .errors import NpcsmithError, OptionError, suggest
 from .formula.checking import mistakes
@@ -24,10 +23,8 @@ from .formula.parser import FormulaError, parse
 from .formula.tree import Formula, reads
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
-from .logs.log import Log
 from .logs.sources import Paths
 from .logs.study import study
-from .logs.wording import listed, shown
 
 # Each module has `learn(lesson, **options)`, and its keyword arguments are that model's options.
 MODELS = {
@@ -127,9 +124,10 @@ def run(
         train, held = spare_rare_transitions(found.log, found.actions, found.inputs, train, held)
     log = found.log.take(train)
     readable = {*found.inputs, *needed} - {*found.actions}
-    logged = log.column(found.actions[0]).values
-    inputs = {n: survey(column, logged) for n, column in log.columns.items() if n in readable}
+    inputs = {n: survey(column) for n, column in log.columns.items() if n in readable}
     _check_features(formulas, inputs, found.actions)
+    offered = [inputs[each] for each in found.inputs]
+    formulas |= gap_tests(offered, {*log.columns, *log.unread, *formulas})
     lesson = Lesson(
         name=name,
         log=log,
@@ -143,28 +141,16 @@ def run(
     )
     learned: Learned = learner(lesson, **options)
     # Every figure comes from the file as it is written.
-    brain = parse_brain(brain_text(learned.brain), f"{name}.toml")
+    brain = reread(learned.brain)
     result = score(brain, found.log.take(held) if len(held) else log)
     steadying = None if model == "modular" else steadiness.suggest(brain, log)
     learned = replace(
         learned,
         brain=brain,
         notes=(*learned.notes, *filter(None, [steadying])),
-        warnings=(*learned.warnings, *_never_picked(brain, log, model)),
+        warnings=(*learned.warnings, *shortcomings(brain, log, result, model, options)),
     )
     return Outcome(learned, result, len(train), bool(len(held)))
-
-
-def _never_picked(brain: Brain, log: Log, model: str) -> Iterator[str]:
-    if model not in ("icn", "icn-classic"):
-        return
-    advice = "Try --balance, or record more of it." if model == "icn" else "Try --model icn."
-    for decision, chosen in brain.choose(log).items():
-        actions = brain.decisions[decision]
-        counts = np.bincount(chosen, minlength=len(actions))
-        idle = [action for action, count in zip(actions, counts, strict=True) if not count]
-        if idle:
-            yield f"For {shown(decision)}, the brain never picks {listed(idle)}. {advice}"
 
 
 def _sequence(names: str | Sequence[str]) -> Sequence[str]:

@@ -115,7 +115,7 @@ public sealed class PetBrain
         },
         new Table
         {
-            Start = (int)PetTail.Still,
+            Start = (int)PetTail.Wag,
             Fallback = (int)PetTail.Wag,
             Columns = new[] { Column.Tail, Column.Touch, Column.OwnerNear },
             Actions = 3,

@@ -49,7 +49,7 @@ local TABLES = {
   },
   {
     name = "tail",
-    start = "still",
+    start = "wag",
     fallback = "wag",
     columns = { "tail", "touch", "owner_near" },
     actions = 3,

@@ -72,7 +72,7 @@ TABLES = {
         ),
     ),
     "tail": Table(
-        start="still",
+        start="wag",
         fallback="wag",
         columns=("tail", "touch", "owner_near"),
         rows=(

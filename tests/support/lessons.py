@@ -9,8 +9,7 @@ from support.samples import write_log
 def lesson_of(columns, **settings):
     """A lesson on the column `action`, which offers all the others."""
     log = Log.of(columns)
-    logged = log.column("action").values
-    inputs = {name: survey(log.column(name), logged) for name in columns if name != "action"}
+    inputs = {name: survey(log.column(name)) for name in columns if name != "action"}
     return Lesson(
         name="npc", log=log, actions=("action",), inputs=inputs, offered=(*inputs,), **settings
     )

@@ -1,11 +1,10 @@
 """Opening and saving a brain file of any kind."""
 
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 
 from ..errors import NpcsmithError
-from ..files import PathLike, read_bytes, write_text
+from ..files import PathLike, exists, read_bytes, write_text
 from ..formula.printing import formula_text
 from ..logs.decoding import decode
 from .model import Brain
@@ -61,7 +60,7 @@ def save(brain: Brain, path: PathLike, *, force: bool = False) -> None:
 
 
 def refuse_to_replace(path: PathLike) -> None:
-    if Path(path).exists():
+    if exists(path):
         raise NpcsmithError(
             f"{path} exists and may hold hand edits. Choose another name, or pass --force."
         )

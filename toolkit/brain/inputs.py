@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..errors import NpcsmithError
 from ..formula.evaluation import Words
 from ..logs.log import HUGE, Column, Kind, Log
+from ..logs.spelling import is_number
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,18 @@ class Input:
             raise NpcsmithError(f"The state has no `{self.name}`. Pass it, or None for a gap.")
         value = state.get(self.name)
         if self.kind == "text":
-            return self.filled(Column.of(self.name, ["" if value is None else str(value)]))
+            return self.filled(
+                Column.of(self.name, ["" if value is None or value != value else str(value)])
+            )
         try:
             return self.filled(Column.of(self.name, [np.nan if value is None else float(value)]))
         except (TypeError, ValueError):
             raise NpcsmithError(f"`{self.name}` is {value!r}. Pass a {self.kind}.") from None
+
+    @property
+    def may_not_be_text(self) -> bool:
+        """Whether a game may well pass this text input a gap, or a number such as 1 for '1'."""
+        return self.has_gaps or any(map(is_number, self.values))
 
     @property
     def has_gaps(self) -> bool:

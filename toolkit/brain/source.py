@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import NpcsmithError
@@ -79,6 +80,13 @@ class Source:
                 if repeated
                 else 'Write name = "formula" with straight quotes, or """ around several lines.'
             )
+            written = self.text[self.text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+            if spaced := re.match(r"\s*(\w+(?: +\w+)+) *=", written):
+                fix = f'A name with a space needs quotes: "{spaced[1]}" = ...'
+            elif re.search(r'= *"[^"]*[=!]= *"', written):
+                fix = "Inside a formula, put text in 'single quotes'."
+            elif Path(self.path).suffix.lower() in (".csv", ".tsv"):
+                fix = "This looks like a log. Name the brain file first, and the logs after it."
             fix = _STRAYS.get(self.text[start : start + 1], fix)
             if re.search(r"\r(?!\n)", self.text):
                 fix = "Some lines end in a bare CR. Save the file with LF or CRLF line ends."

@@ -76,6 +76,8 @@ def _note(
     """Whether the decision needs controls, and what to say about it."""
     player, npc = _switching(logged, starts), _switching(best(scores), starts)
     found = f"The player changes `{name}` on {player:.1%} of steps and the NPC on {npc:.1%}"
+    if not npc:
+        return False, f"{found}."
     if npc <= _NEAR * player:
         return False, f"{found}, so it needs no margin or hold."
     lengths = np.diff(np.flatnonzero(starts | _changes(logged, starts)))

@@ -26,7 +26,8 @@ def written(brain: Brain, command: str) -> TableBrain:
     if not isinstance(brain, TableBrain):
         raise NpcsmithError(
             f"`{command}` works on transition tables, and this brain has formulas. "
-            "Tune those with `npcsmith refit`, or learn a table with --model dn."
+            + "Tune those with `npcsmith refit`. " * (brain.kind == "scores")
+            + "Learn a table with --model dn."
         )
     if brain.source is None:
         return written(reread(brain), command)

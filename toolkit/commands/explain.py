@@ -60,7 +60,9 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
     else:
         import_module(f".{brain.kind}_view", __package__).explain(brain, state)
     for decision, action in logged.items():
-        click.echo(plain(f"On row {row} the player's {decision} was {action}."))
+        lag = brain.recording.lag
+        when = f"row {(row or 0) + lag}" + f" (lag {lag})" * bool(lag)
+        click.echo(plain(f"On {when} the player's {decision} was {action}."))
 
 
 def _print_state(found: Explanation) -> None:

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from ..errors import OptionError
 from ..export import SUFFIXES
 from ..export import export as export_brain
-from .options import FILE, brain_argument, refuse_to_overwrite
+from .options import FILE, brain_argument
+from .results import check_output, deliver
 
 
 @click.command()
@@ -19,12 +19,5 @@ def export(brain_path: Path, to: str, output: Path | None, teachable: bool) -> N
     """Write a brain as one standalone Python, C# or Lua file."""
     from ..brain.file import load
 
-    if output is not None:
-        refuse_to_overwrite(output, [brain_path])
-        if output.suffix.lower() == ".toml":
-            raise OptionError(f"-o {output} names a brain file. End the name in {SUFFIXES[to]}.")
-    text = export_brain(load(brain_path), to, output, teachable=teachable)
-    if output is None:
-        click.echo(text, nl=False)
-    else:
-        click.echo(f"Wrote {output}.")
+    check_output(output, [brain_path], SUFFIXES[to])
+    deliver(export_brain(load(brain_path), to, teachable=teachable), output)

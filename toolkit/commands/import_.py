@@ -30,6 +30,14 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
             f"{plain(name)}: {counted(len(table.rows), 'row')}, {len(after - before):,} of them "
             f"new or changed; {len(before - after):,} of the old ones replaced or deleted."
         )
+        kept = [(row.when, row.next, row.pinned) for row in table.rows]
+        for index, row in enumerate(old.tables[name].rows, 1):
+            if row.pinned and (row.when, row.next, True) not in kept:
+                warn(plain(f"Row {index} of {name} was pinned, and the sheet changes or drops it."))
+        for word in ("start", "fallback"):
+            was, now = getattr(old.tables[name], word), getattr(table, word)
+            if was != now:
+                click.echo(plain(f"  Its {word} changes from {was} to {now}."))
     save_edit(old, new, brain_path, output, dry_run)
     for problem in new.cautions()[:10]:
         warn(problem.message)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from ..errors import OptionError
+from ..files import check_writable, exists
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -66,6 +67,9 @@ def log_options(command: Command) -> Command:
 
 def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:
     """A command's result never replaces a file that the command reads."""
-    for source in sources:
-        if output.exists() and source.exists() and output.samefile(source):
-            raise OptionError(f"-o {output} is a file that this command reads. Choose another.")
+    from ..logs.sources import find_files
+
+    check_writable(output)
+    present = [str(source) for source in sources if exists(source)]
+    if exists(output) and present and any(map(output.samefile, find_files(present, []))):
+        raise OptionError(f"-o {output} is a file that this command reads. Choose another.")

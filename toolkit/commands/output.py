@@ -19,7 +19,8 @@ def plain(text: str) -> str:
 
 
 def warn(message: object, label: str = "Warning") -> None:
-    click.echo(f"{click.style(f'{label}:', fg='yellow')} {message}", err=True)
+    # Through sys.stderr itself, which a progress bar replaces in order to print above its line.
+    click.echo(f"{click.style(f'{label}:', fg='yellow')} {message}", file=sys.stderr)
 
 
 def warn_about(findings: Sequence[Finding]) -> None:

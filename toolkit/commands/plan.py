@@ -48,7 +48,10 @@ def plan(
     state: dict[str, Any] = logged_state(brain, logs, row)[0] if row else {}
     state |= typed_state(brain, [each for each in arguments if each not in logs])
     if state or goals:
-        found = planning.plan(brain, state, typed_state(brain, goals) if goals else None, steps)
+        wanted = typed_state(brain, goals)
+        if None in wanted.values():
+            raise OptionError("Give each --goal a value, as in --goal x=3.")
+        found = planning.plan(brain, state, wanted or None, steps)
         if not found:
             raise NpcsmithError(
                 f"No way to the goal was found within {steps} steps. Raise --steps, or give more "

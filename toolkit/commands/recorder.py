@@ -4,8 +4,9 @@ import click
 
 from ..errors import OptionError
 from ..export import SUFFIXES
-from .options import FILE, refuse_to_overwrite, split_names
+from .options import FILE, split_names
 from .output import warn
+from .results import check_output, deliver
 
 
 @click.command()
@@ -34,15 +35,11 @@ def recorder(
     """Write a logger for your game, from a list of columns or a brain."""
     from ..brain.file import load
     from ..export.recorder import layout_from, layout_of, render
-    from ..files import write_text
 
-    if output is not None and output.suffix.lower() in (".toml", ".csv"):
-        raise OptionError(f"-o {output} is where the code goes. End the name in {SUFFIXES[to]}.")
+    check_output(output, [brain_path] if brain_path else [], SUFFIXES[to])
     if brain_path is None and columns is not None:
         layout = layout_from(columns, action or ["action"])
     elif brain_path is not None and columns is None and not action:
-        if output is not None:
-            refuse_to_overwrite(output, [brain_path])
         brain = load(brain_path)
         layout = layout_of(brain)
         if brain.recording.lag or brain.recording.columns:
@@ -55,9 +52,4 @@ def recorder(
             "Give either a brain file, or the columns, as in "
             "--columns hp,distance,on_ground:bool,stance:text --action move."
         )
-    text = render(layout, to)
-    if output is None:
-        click.echo(text, nl=False)
-    else:
-        write_text(output, text)
-        click.echo(f"Wrote {output}.")
+    deliver(render(layout, to), output)

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from .options import FILE, brain_argument, logs_argument, refuse_to_overwrite
+from .options import FILE, brain_argument, logs_argument
+from .results import check_output, deliver
 
 
 @click.command()
@@ -14,8 +15,7 @@ from .options import FILE, brain_argument, logs_argument, refuse_to_overwrite
 def report(brain_path: Path, logs: tuple[Path, ...], output: Path) -> None:
     """Draw a brain beside the player, on one page that works offline."""
     from ..brain.file import load
-    from ..report import report as write_report
+    from ..report import report as page
 
-    refuse_to_overwrite(output, (brain_path, *logs))
-    write_report(load(brain_path), logs, output)
-    click.echo(f"Wrote {output}. Open it in a browser.")
+    check_output(output, (brain_path, *logs), ".html")
+    deliver(page(load(brain_path), logs), output, " Open it in a browser.")

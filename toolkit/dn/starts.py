@@ -12,7 +12,8 @@ from ..brain.table_matching import distinct, tally
 def likeliest_start(states: Ints, senses: Sequence[Ints], actions: Ints, kinds: int) -> int:
     """The state whose transitions best explain the first rows, whose state is `kinds`.
 
-    Of equally good ones, that from which the most states can be reached.
+    Of equally good ones, that from which the most states can be reached, and then that which
+    episodes most often open with.
     """
     situations, which = distinct(senses, len(states))
     contexts, context_of = distinct([states, which], len(states))
@@ -28,7 +29,7 @@ def likeliest_start(states: Ints, senses: Sequence[Ints], actions: Ints, kinds: 
     reach[state, votes.argmax(axis=1)] = 1
     for _ in range(kinds.bit_length()):
         reach = np.minimum(reach @ reach, 1)
-    return int(np.lexsort((-reach.sum(axis=1), -fit))[0])
+    return int(np.lexsort((-first_votes.sum(axis=0), -reach.sum(axis=1), -fit))[0])
 
 
 def explains_first_rows(columns: Sequence[Ints], actions: Ints, kinds: int, first: Bools) -> bool:

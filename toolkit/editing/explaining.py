@@ -74,7 +74,7 @@ class _Situation:
         needed = reached(brain.used if looks_ahead else self.direct, self.derived)
         self.derived = {name: each for name, each in self.derived.items() if name in needed}
         inputs = {name: each for name, each in brain.inputs.items() if name in needed}
-        if missing := [n for n, each in inputs.items() if n not in state and not each.has_gaps]:
+        if missing := [name for name in inputs if name not in state]:
             others = [name for name in self.derived if brain.kind == "scores"]
             instead = f" You may give {listed(others)} directly." * bool(others)
             raise OptionError(f"Give a value for {listed(missing, 40)}, as NAME=VALUE.{instead}")

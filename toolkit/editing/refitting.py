@@ -78,11 +78,31 @@ def run(
                 grown = extended(tries[0], log, decision, pinned, grow)
                 tries += [grown, _tuned(grown, log, decision, pinned)]
             for trial in tries:
-                if (result := score(trial, log)).accuracy > after.accuracy:
+                result = score(trial, log)
+                if not _temperature(brain, decision):
+                    is_better = result.accuracy > after.accuracy
+                else:
+                    is_better = (
+                        _surprise(trial, log, decision) < _surprise(brain, log, decision) - 1
+                    )
+                if is_better:
                     brain, after = trial, result
             # A feature that an earlier decision has tuned must go on serving it.
             pinned |= {("features", name) for name in _features_of(brain, decision)}
     return Refitted(brain, before, after, notes)
+
+
+def _temperature(brain: ScoreBrain, decision: str) -> float:
+    return brain.controls[decision].temperature if decision in brain.controls else 0.0
+
+
+def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
+    """The log loss of a weighted decision. Its accuracy would reward drawing less at random."""
+    logged = match_actions(log.column(decision), brain.decisions[decision])
+    scores = brain.rate(decision, brain.values(log), len(log))
+    scores = scores / _temperature(brain, decision)
+    losses = np.logaddexp.reduce(scores, axis=0) - scores[logged, np.arange(len(log))]
+    return float(losses[logged >= 0].sum())
 
 
 def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
@@ -127,7 +147,7 @@ def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) 
     if len(actions) < 2 or not panel.knobs:
         return brain
     start = Fit.start(panel, take(brain.values(log), rows), chosen)
-    fit = tune(start, keep_scale=len(actions) < len(brain.decisions[decision]))
+    fit = tune(start, len(actions) < len(brain.decisions[decision]), _temperature(brain, decision))
     changes: dict[Key, dict[Span, float]] = {}
     for knob, value in zip(panel.knobs, fit.numbers.tolist(), strict=True):
         if value != knob.written:

@@ -19,6 +19,8 @@ from .words import short
 
 Value = float | bool | str
 
+UNLISTED = "other"
+
 
 def value_at(brain: Brain, name: str, values: Values, row: int) -> Value:
     column = values[name]
@@ -65,8 +67,11 @@ def _typed(brain: Brain, name: str, text: str) -> Value | None:
         return text
     if labels := brain.inputs[name].values if name in brain.inputs else ():
         bare = text if text in labels else text.strip("'\"")
-        if bare and bare not in labels:
-            raise OptionError(f"`{name}` has no value `{bare}`. {suggest(bare, labels)}")
+        if bare and bare not in labels and bare != UNLISTED:
+            raise OptionError(
+                f"`{name}` has no value `{bare}`. {suggest(bare, labels)} "
+                f"For any that the brain does not list, write {name}={UNLISTED}."
+            )
         return bare
     number = BOOLEANS.get(text.lower(), read_number(text))
     if name in brain.conditions and text:

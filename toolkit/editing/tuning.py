@@ -22,16 +22,22 @@ _RESTART_WORK = 24
 _SLIPS = (0.0, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.13, 0.16, 0.2, 0.25, 0.3)
 
 
-def tune(start: Fit, keep_scale: bool) -> Fit:
-    """The best short numbers. With `keep_scale` the scores stay about as far apart as they were."""
+def tune(start: Fit, keep_scale: bool, temperature: float = 0.0) -> Fit:
+    """The best short numbers. With `keep_scale` the scores stay about as far apart as they were.
+
+    With a `temperature`, actions are drawn from the scores, so those must hold the slips too.
+    """
     with np.errstate(all="ignore"):
-        search = _Search(start)
+        search = _Search(start, (0.0,) if temperature else _SLIPS)
         fit = search.explore()
+        if temperature:
+            return rounded(search.at_sharpness(fit, 1 / temperature), search.descent)
         return rounded(search.rescaled(fit, start.spread, keep_scale), search.descent)
 
 
 class _Search:
-    def __init__(self, start: Fit) -> None:
+    def __init__(self, start: Fit, slips: tuple[float, ...]) -> None:
+        self.slips = slips
         self.knobs = start.panel.knobs
         self.shapes = [at for at, knob in enumerate(self.knobs) if knob.role != "weight"]
         tries = [1.0, *(each / start.spread for each in (0.3, 0.6, 1.2, 2.4, 5, 10))]
@@ -79,7 +85,7 @@ class _Search:
         for _ in range(rounds):
             before = fit.loss
             if with_slips:
-                fit = replace(fit, slips=min(_SLIPS, key=lambda s: fit.surprise(s).sum()))
+                fit = replace(fit, slips=min(self.slips, key=lambda s: fit.surprise(s).sum()))
             for at in self.shapes:
                 fit = self.placed(fit, at)
             fit = descent.settle(fit, descent.weights + descent.curves, 4, sharpen=True)
@@ -129,11 +135,12 @@ class _Search:
         if (in_odds < 3 * spread and spread < 3 * in_odds) or (in_odds < 10 and not keep_scale):
             options.insert(0, 1.0)
         for sharpness in options:
-            scaled = {
-                at: fit.numbers[at] * fit.sharpness / sharpness for at in self.descent.weights
-            }
-            trial = replace(fit.moved(scaled), sharpness=sharpness)
-            trial = self.descent.settle(trial, self.descent.weights, 4)
+            trial = self.at_sharpness(fit, sharpness)
             if trial.loss <= fit.loss + 2 * fit.slack:
                 return trial
         return fit
+
+    def at_sharpness(self, fit: Fit, sharpness: float) -> Fit:
+        weights = self.descent.weights
+        scaled = {at: fit.numbers[at] * fit.sharpness / sharpness for at in weights}
+        return self.descent.settle(replace(fit.moved(scaled), sharpness=sharpness), weights, 4)

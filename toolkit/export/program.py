@@ -11,6 +11,7 @@ from ..formula.checking import is_condition
 from ..formula.functions import FUNCTIONS
 from ..formula.printing import number_text
 from ..formula.tree import Formula, reads
+from ..logs.labels import identifier_words
 from ..logs.log import HUGE
 from .names import Names, pascal_case
 from .printer import CodePrinter, literal
@@ -75,11 +76,16 @@ class Program:
         reserved = {*reserved, *target.builtins, *(self.prefix + each for each in own)}
         self.types = Names(pascal_case, False, reserved)
         self.action_enums = {
-            name: self._enum(name if self.several else "action", actions, "action")
+            name: self._enum(
+                name if self.several else "action", identifier_words(actions), "action"
+            )
             for name, actions in brain.decisions.items()
         }
         texts = {name: each.values for name, each in brain.inputs.items() if each.kind == "text"}
-        self.enums = {name: self._enum(name, values, "value") for name, values in texts.items()}
+        self.enums = {
+            name: self._enum(name, {v: v for v in values}, "value")
+            for name, values in texts.items()
+        }
         enums = [each.type for each in (*self.action_enums.values(), *self.enums.values())]
         self.functions = target.names({*reserved, *enums})
         self._members = {"memory", "Memory", *enums, *(self.prefix + each for each in own)}
@@ -137,7 +143,7 @@ class Program:
 
     def render(self, template: str, **context: Any) -> str:
         for each in (field.input for field in self.inputs if field.used):
-            if each.kind != "text" or each.has_gaps:
+            if each.kind != "text" or each.may_not_be_text:
                 self.helpers.add({"number": "finite", "bool": "flag", "text": "text"}[each.kind])
         curves = self._curves()
         return render_template(self.target, template, program=self, curves=curves, **context)
@@ -165,9 +171,9 @@ class Program:
             define(name)
         return list(done.values())
 
-    def _enum(self, name: str, values: Iterable[str], role: str) -> Enum:
+    def _enum(self, name: str, words: Mapping[str, str], role: str) -> Enum:
         scope = self.target.names()
-        members = {value: scope.claim(value or "empty", role) for value in values}
+        members = {value: scope.claim(word or "empty", role) for value, word in words.items()}
         return Enum(
             self.types.claim(f"{self.prefix} {name}", "kind"), members, scope.claim("other", role)
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..brain.scores import ScoreBrain
 from ..errors import OptionError
+from ..logs.labels import identifier_words
 from .controls import Choosing, Uses, choosing, reserved_names, without_idle_controls
 from .program import Enum, Function, Program
 from .targets import TARGETS
@@ -63,8 +64,9 @@ def prepare(
 def _decision(program: Program, brain: ScoreBrain, name: str) -> Decision:
     target, field = program.target, program.decision_fields[name]
     actions = []
+    words = identifier_words(brain.decisions[name])
     for action, formula in brain.scores[name].items():
-        title = f"{name} {action}" if program.several else action
+        title = f"{name} {words[action]}" if program.several else words[action]
         function = program.function(action, program.functions.claim(title, "action"), formula)
         actions.append(replace(function, title=title))
     if not program.several:

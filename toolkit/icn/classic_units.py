@@ -6,6 +6,7 @@ import numpy as np
 
 from ..brain.lesson import Lesson
 from ..formula.evaluation import Words
+from ..formula.parser import MAX_NUMBER
 from ..formula.rounding import significant
 from ..formula.tree import Call, Formula, Name, Number, Text, call, negated, total, weighted
 
@@ -33,7 +34,7 @@ def transformation_layer(lesson: Lesson) -> Layer:
             shapes += [total([test, Number(-0.5)]) for test in tests]
         elif name in lesson.conditions:
             shapes.append(total([Name(name), Number(-0.5)]))
-        elif values.min() < values.max():
+        elif 1 / MAX_NUMBER < np.ptp(values) < MAX_NUMBER / 2 > np.abs(values).max():
             each = lesson.inputs.get(name)
             ranges[name] = (each.min, each.max) if each else (values.min(), values.max())
             shapes += _curves(Name(name), *ranges[name])

@@ -1,6 +1,6 @@
 """Training rows as the search sees them: distinct states, and how often each took each action."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -81,14 +81,3 @@ def weighted_sample(importance: Any, most: int, rng: np.random.Generator) -> tup
         chance = np.minimum(1.0, chance * (most / np.minimum(chance, 1.0).sum()))
     kept = np.flatnonzero(rng.random(len(chance)) < chance)
     return kept, 1 / chance[kept]
-
-
-def distinct_states(columns: Iterable[Floats], rows: int) -> Ints:
-    """A number for each row, the same for rows whose values are all the same."""
-    marks = np.zeros(rows, dtype=np.uint64)
-    for column in columns:
-        marks ^= (column + 0.0).view(np.uint64)
-        marks ^= marks >> np.uint64(32)
-        marks *= np.uint64(0x9E3779B97F4A7C15)
-        marks ^= marks >> np.uint64(29)
-    return np.unique(marks, return_inverse=True)[1]

@@ -11,8 +11,9 @@ from ..brain.lesson import Lesson
 from ..brain.model import reached
 from ..formula.evaluation import Words, evaluate
 from ..formula.tree import Formula, call, reads, size
+from ..logs.distinct import distinct_states
 from ..logs.log import Kind
-from .examples import Examples, distinct_states, weighted_sample
+from .examples import Examples, weighted_sample
 from .extraction import propose_features
 
 # A longer log is sampled down to this many rows before identical ones are merged.

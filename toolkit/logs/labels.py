@@ -35,6 +35,12 @@ def is_released(label: str) -> bool:
     return _meaning(label, True) in (0, "")
 
 
+def identifier_words(actions: Sequence[str]) -> dict[str, str]:
+    """What to call each action in code: a button's 0 and 1 are off and on."""
+    is_switch = is_button(actions) and sorted(map(is_released, actions)) == [False, True]
+    return {a: ("off" if is_released(a) else "on") if is_switch else a for a in actions}
+
+
 def merge_spellings(column: Column) -> Column:
     """One label for each action that occurs: its commonest spelling."""
     button = is_button(column.labels)
@@ -43,6 +49,9 @@ def merge_spellings(column: Column) -> Column:
     for code, label in enumerate(column.labels):
         if counts[code]:
             groups.setdefault(_meaning(label, button), []).append(code)
+    if button:
+        # Released comes first, so that it wins a tie and is an exported enum's default.
+        groups = dict(sorted(groups.items(), key=lambda group: group[0] == 1))
     codes = [0] * len(column.labels)
     for merged, group in enumerate(groups.values()):
         for code in group:

@@ -1,6 +1,7 @@
 """Files in, a typed log out."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from .log import Column, Log, no_such_column
 from .numbers import decimal_mark
 from .sheet import Sheet, read_sheet
 from .sources import Paths
-from .wording import listed, shown
+from .spelling import GAPS
+from .wording import counted, listed, shown
 
 
 def read_log(
@@ -65,6 +67,9 @@ def build_log(
                 columns[name] = text_column(sheet, name)  # any mix of words and numbers will do
         for table in sheet.tables:
             table.columns[name].clear()
+    for axis in (axis for axes in sheet.vectors.values() for axis in axes if axis in columns):
+        if columns[axis].kind == "bool":
+            columns[axis] = replace(columns[axis], kind="number")
     unread = tuple(name for name in names if name not in columns)
     return Log(columns, episodes, sheet.source, tuple(sheet.warnings), unread)
 
@@ -89,7 +94,15 @@ def _episodes(sheet: Sheet, episode: str | None) -> Ints:
     if episode is None:
         return files
     column = text_column(sheet, episode)
-    marks = files * len(column.labels) + column.values
+    codes = column.values
+    blank = np.array([label.lower() in GAPS for label in column.labels])[codes]
+    if blank.any() and not blank.all():
+        sheet.warnings.append(
+            f"{sheet.place(int(blank.argmax()))}: {shown(episode)} is empty on "
+            f"{counted(int(blank.sum()), 'row')}, where the episode of the row before goes on."
+        )
+        codes = codes[np.maximum.accumulate(np.where(blank, 0, np.arange(len(codes))))]
+    marks = files * len(column.labels) + codes
     starts = np.flatnonzero(np.diff(marks, prepend=-1))
     _, first_runs = np.unique(marks[starts], return_index=True)
     returns = np.delete(starts, first_runs)

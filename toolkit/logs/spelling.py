@@ -5,11 +5,11 @@ from math import inf, nan
 
 BOOLEANS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
-_GAPS = ["", "-", "na", "n/a", "#n/a", "null", "none", "nil", "undefined"]
+GAPS = ["", "-", "na", "n/a", "#n/a", "null", "none", "nil", "undefined"]
 # As .NET and Microsoft's C library print them.
 _NOT_FINITE = {"∞": inf, "+∞": inf, "-∞": -inf, "1.#inf": inf, "-1.#inf": -inf}
 _NOT_NUMBERS = ["nan(ind)", "-nan(ind)", "-1.#ind", "1.#qnan"]
-SPECIAL = dict.fromkeys(_GAPS + _NOT_NUMBERS, nan) | _NOT_FINITE
+SPECIAL = dict.fromkeys(GAPS + _NOT_NUMBERS, nan) | _NOT_FINITE
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 

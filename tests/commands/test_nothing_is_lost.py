@@ -1,0 +1,77 @@
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+
+from support.samples import run
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("fighter", "pet"):
+        shutil.copy(ROOT / "generated" / name / f"{name}.toml", tmp_path)
+    Path("logs").mkdir()
+    rows = (ROOT / "datasets" / "arena_veteran.csv").read_text().splitlines()[:300]
+    Path("logs/a.csv").write_text("\n".join(rows) + "\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report fighter.toml logs -o logs/a.csv",
+        "report fighter.toml logs -o pet.toml",
+        "refit fighter.toml logs -o logs/a.csv",
+        "learn logs --action action --force -o logs/a.csv",
+        "export fighter.toml --to python -o logs/a.csv",
+        "recorder fighter.toml --to lua -o pet.toml",
+    ],
+)
+def test_a_log_or_a_brain_is_no_place_for_a_result(command):
+    victim = Path(command.split()[-1])
+    before = victim.read_bytes()
+    run(*command.split(), status=2)
+    assert victim.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "export pet.toml --to csv -o mine.csv",
+        "export pet.toml --to dot -o mine.dot",
+        *(f"export fighter.toml --to {to} -o mine" for to in ("python", "csharp", "lua")),
+        *(f"recorder fighter.toml --to {to} -o mine" for to in ("python", "csharp", "lua")),
+        "report fighter.toml logs -o mine.html",
+    ],
+)
+def test_the_designers_file_is_kept_and_a_generated_one_is_just_replaced(command):
+    output = Path(command.split()[-1])
+    output.write_text("my own work")
+    assert f"kept as {output}.1.bak" in run(*command.split()).stdout
+    assert Path(f"{output}.1.bak").read_text() == "my own work"
+    output.write_bytes(output.read_bytes() + b"\n")
+    assert ("kept as" in run(*command.split()).stdout) == (output.suffix == ".csv")
+
+
+def test_a_read_only_file_stays_as_it_is():
+    Path("locked.lua").write_text("checked in")
+    Path("locked.lua").chmod(stat.S_IREAD)
+    refusal = run("export", "fighter.toml", "--to", "lua", "-o", "locked.lua", status=1)
+    assert "read-only" in refusal.stderr and Path("locked.lua").read_text() == "checked in"
+
+
+@pytest.mark.parametrize(("output", "said"), [("logs", "is a folder"), ("x" * 300, "cannot write")])
+def test_an_impossible_path_is_explained(output, said):
+    assert said in run("export", "fighter.toml", "--to", "lua", "-o", output, status=1).stderr
+
+
+def test_a_stale_sheet_says_what_it_undoes():
+    run("export", "pet.toml", "--to", "csv", "-o", "rows.csv")
+    row = '{ when = { touch = "smack" }, next = "run", pinned = true },'
+    text = Path("pet.toml").read_text().replace("rows = [\n", f"rows = [\n  {row}\n", 1)
+    Path("pet.toml").write_text(text)
+    assert "Row 1 of body was pinned" in run("import", "pet.toml", "rows.csv").stderr
+    assert Path("pet.toml.1.bak").read_text() == text
