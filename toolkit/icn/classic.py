@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from deap import base, tools
+from deap import tools
 from numpy.typing import NDArray
 
 from ..arrays import Ints
@@ -24,7 +24,7 @@ from ..formula.tree import Call, Formula, Number, rewrite, total, weighted
 from ..seeding import seeded
 from .classic_units import Layer, transformation_layer
 
-COMBINATIONS = ("sum", "mean", "max", "min")
+COMBINATIONS: dict[str, Any] = {"sum": np.add, "mean": np.add, "max": np.maximum, "min": np.minimum}
 COEFFICIENTS = (0.25, 0.5, 1.0, 2.0, 5.0)
 
 ISLANDS = 8
@@ -32,6 +32,7 @@ POPULATION = 8
 GENERATIONS = 120
 # The layer's outputs are held in memory, so a long log is sampled down to this many of them.
 MAX_CELLS = 2_000_000
+_TIE = np.float32(1e-5)
 
 
 class Network(NamedTuple):
@@ -42,16 +43,14 @@ class Network(NamedTuple):
     coefficient: float
 
 
-class Loss(base.Fitness):  # type: ignore[misc]
-    weights = (-1.0,)
+class Team(NamedTuple):
+    """A network for each action. They evolve together, as only their order counts.
 
+    `fitness` is the negated loss, as a plain number, which DEAP compares far faster than its own.
+    """
 
-class Team(list[Network]):
-    """A network for each action. They evolve together, as only their order counts."""
-
-    def __init__(self, networks: list[Network]) -> None:
-        super().__init__(networks)
-        self.fitness = Loss()
+    networks: tuple[Network, ...]
+    fitness: float
 
 
 def learn(lesson: Lesson) -> Learned:
@@ -67,11 +66,11 @@ def learn(lesson: Lesson) -> Learned:
             lesson.progress("Evolving networks", (before + done) / len(lesson.actions))
 
         column = lesson.log.column(decision)
-        team = [Network(frozenset(), "sum", 1.0)] * len(column.labels)
+        team = (Network(frozenset(), "sum", 1.0),) * len(column.labels)
         if layer.units:
             with seeded(lesson.seed):
                 loss = RankLoss(outputs, column.values[rows], len(column.labels))
-                team = _evolve(loss, len(layer.units), len(column.labels), progress)
+                team = _evolve(loss, len(layer.units), len(column.labels), progress).networks
         scores[decision] = {
             action: _tidy(network_formula(network, layer), layer, lesson)
             for action, network in zip(column.labels, team, strict=True)
@@ -85,7 +84,7 @@ class RankLoss:
 
     def __init__(self, outputs: NDArray[np.float32], logged: Ints, actions: int) -> None:
         order = np.argsort(logged, kind="stable")
-        self.outputs = np.ascontiguousarray(outputs[:, order])
+        self.outputs = list(np.ascontiguousarray(outputs[:, order]))
         edges = np.searchsorted(logged[order], np.arange(actions + 1))
         self.own_rows = [slice(start, end) for start, end in pairwise(edges.tolist())]
         self.scores = lru_cache(maxsize=(32 + actions) * POPULATION)(self._scores)
@@ -93,9 +92,9 @@ class RankLoss:
 
     def _scores(self, network: Network) -> Any:
         if not network.units:
-            return np.zeros(self.outputs.shape[1], dtype=np.float32)
+            return np.zeros_like(self.outputs[0])
         first, *rest = sorted(network.units)
-        combine = {"max": np.maximum, "min": np.minimum}.get(network.combination, np.add)
+        combine = COMBINATIONS[network.combination]
         result = self.outputs[first].copy()
         for unit in rest:
             combine(result, self.outputs[unit], out=result)
@@ -106,26 +105,26 @@ class RankLoss:
         scores = [self.scores(network) for network in team]
         own = np.concatenate([each[rows] for each, rows in zip(scores, self.own_rows, strict=True)])
         # The allowance keeps rounding in 32-bit sums from settling what is really a tie.
-        own -= 1e-5
-        outranked = sum(np.count_nonzero(each >= own) for each in scores) - len(own)
-        active = sum(len(network.units) for network in team)
+        own -= _TIE
+        outranked, active = -len(own), 0
+        for network, each in zip(team, scores, strict=True):
+            outranked += int(np.count_nonzero(each >= own))
+            active += len(network.units)
         return float(outranked + active / (len(team) * len(self.outputs)))
 
 
 def _evolve(loss: RankLoss, units: int, actions: int, progress: Callable[[float], None]) -> Team:
     def rated(networks: list[Network]) -> Team:
-        team = Team(networks)
-        team.fitness.values = (loss.of(tuple(networks)),)
-        return team
+        return Team(tuple(networks), -loss.of(tuple(networks)))
 
     def bred(population: list[Team], generations: int) -> list[Team]:
         for _ in range(generations):
-            parents = [list(team) for team in tools.selTournament(population, POPULATION, 2)]
+            parents = [list(t.networks) for t in tools.selTournament(population, POPULATION, 2)]
             for mother, father in zip(parents[::2], parents[1::2], strict=True):
                 if random.random() < 0.2:
                     tools.cxUniform(mother, father, 0.5)
             children = [rated(_mutated(networks, units)) for networks in parents]
-            distinct = {tuple(team): team for team in population + children}
+            distinct = {team.networks: team for team in population + children}
             population = tools.selBest(list(distinct.values()), POPULATION)
         return population
 
@@ -155,21 +154,21 @@ def _random(units: int, combination: str) -> Network:
 def _mutated(networks: list[Network], units: int) -> list[Network]:
     while True:
         action, dice = random.randrange(len(networks)), random.random()
-        network = networks[action]
+        active, combination, coefficient = networks[action]
         if dice < 0.02:
-            network = network._replace(combination=random.choice(COMBINATIONS))
+            combination = random.choice(list(COMBINATIONS))
         elif dice < 0.2:
-            network = network._replace(coefficient=random.choice(COEFFICIENTS))
-        elif dice < 0.35 and network.units:
+            coefficient = random.choice(COEFFICIENTS)
+        elif dice < 0.35 and active:
             # Nearby units of the same sign are other curves on the same input.
-            old = random.choice(sorted(network.units))
+            old = random.choice(sorted(active))
             new = min(units - 1, max(0, old + random.choice((-6, -4, -2, 2, 4, 6))))
-            network = network._replace(units=(network.units - {old, new ^ 1}) | {new})
+            active = (active - {old, new ^ 1}) | {new}
         else:
             unit = random.randrange(units)
             # A unit and its opposite cancel, so switching one on switches the other off.
-            network = network._replace(units=(network.units ^ {unit}) - {unit ^ 1})
-        networks[action] = network
+            active = (active ^ {unit}) - {unit ^ 1}
+        networks[action] = Network(active, combination, coefficient)
         if random.random() < 0.45:
             return networks
 

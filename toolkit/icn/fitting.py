@@ -85,10 +85,13 @@ def fit(examples: Examples, start: Weights, tolerance: float = 0.5) -> Fit:
 
     weights = np.array(list(start.values()))
     chances, loss = measure(weights)
+    moved = np.inf
     for _ in range(_MAX_STEPS):
-        curvature = curvatures(examples, chances, columns, actions)
-        # The last part outweighs the rounding of 32-bit sums, so the matrix stays invertible.
-        curvature += np.diag(ridge + 1e-5 * np.abs(curvature.diagonal()))
+        # The curvature is the costly part, and a short step hardly changes it.
+        if moved > 1:
+            curvature, moved = curvatures(examples, chances, columns, actions), 0.0
+            # The last part outweighs the rounding of 32-bit sums, so the matrix stays invertible.
+            curvature += np.diag(ridge + 1e-5 * np.abs(curvature.diagonal()))
         slope = slopes(examples, chances, columns, actions) - ridge * weights
         step = np.linalg.solve(curvature, slope)
         promised = float(slope @ step) / 2
@@ -101,6 +104,7 @@ def fit(examples: Examples, start: Weights, tolerance: float = 0.5) -> Fit:
             step /= 3
         else:
             break
+        moved += float(np.abs(step).max())
         if promised < 8 * tolerance:
             break
     fitted = dict(zip(terms, weights.tolist(), strict=True))

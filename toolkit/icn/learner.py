@@ -87,7 +87,7 @@ def learn_decision(
     leisure = min(1.0, 12 / sum(len(material.labels(each)) for each in lesson.actions))
     every_row = np.ones(len(lesson.log), dtype=bool)
     search = new_search(every_row, SEARCH_STATES)
-    clock.run(search.explore(), 0.0, 0.15)
+    clock.run(search.explore(overgrowth=8), 0.0, 0.15)
 
     trials = []
     if len(lesson.log) >= MIN_VALIDATED_ROWS and len(search.front) > 1:
@@ -96,7 +96,9 @@ def learn_decision(
         for turn, index in enumerate(np.unique(fold)[:count]):
             if clock.has_time:
                 rehearsal = new_search(fold != index, SEARCH_STATES * max(2, count) // 5)
-                if clock.run(rehearsal.explore(), 0.15 + 0.4 * turn / count, 0.4 / count):
+                if clock.run(
+                    rehearsal.explore(overgrowth=2), 0.15 + 0.4 * turn / count, 0.4 / count
+                ):
                     trials.append(Trial(rehearsal.front, examples(fold == index, FINAL_STATES)))
                     search.adopt(rehearsal.front)
     if clock.has_time:

@@ -17,10 +17,10 @@ from .fitting import RIDGE, Fit, curvatures, design, scores_of, slopes, softmax
 from .material import Material
 from .terms import Term, Weights, flipped, leaves, with_term
 
-SKETCH_STATES = 5000
+SKETCH_STATES = 3000
 INPUTS_PER_SCAN = 12
 BRANCHES_PER_SCAN = 40
-SHORTLIST = 20
+SHORTLIST = 15
 # The loss is only quadratic nearby, so no more is promised than a step of this many log-odds gains.
 _TRUSTED_STEP = 3.0
 

@@ -90,10 +90,10 @@ class Search:
             self.best[size] = candidate
         return candidate
 
-    def explore(self) -> Iterator[float]:
+    def explore(self, overgrowth: int) -> Iterator[float]:
         """Overgrow and prune back, yielding the share that is done."""
         current = self.best[0]
-        top, stalls = self.limit + max(4, self.limit // 3), 0
+        top, stalls = self.limit + overgrowth, 0
         for step in range(2 * top):
             grown = self.grown(current, thorough=step % 5 == 0 or stalls > 0)
             stalls = 0 if grown.cost < min(current.cost, self._lowest(grown)) else stalls + 1
@@ -103,7 +103,7 @@ class Search:
                 break
         while current.size:
             current = self.pruned(current)
-            if current.size % 3 == 0:
+            if current.size % 4 == 0:
                 current = self.tuned(current)
             yield 1 - 0.3 * min(1.0, current.size / top)
 
@@ -154,7 +154,7 @@ class Search:
         if not proposals:
             return parent
         _, weights, term = random.choice(proposals)
-        return self.tuned(self.rate(weights), term.lineage())
+        return self.tuned(self.rate(weights), [term])
 
     def tuned(self, parent: Candidate, terms: Sequence[Term] | None = None) -> Candidate:
         weights = parent.fit.weights

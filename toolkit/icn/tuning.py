@@ -65,7 +65,7 @@ class Tuner:
             return values @ linear + values**2 @ square + SHAPES[shape].effort
 
         # The present curve keeps its place unless another is clearly better.
-        options = {curve: float(losses(curve.shape, curve.a, curve.b)) - 0.2}
+        options = {curve: float(losses(curve.shape, curve.a, curve.b)) - self.examples.luck}
         running = np.cumsum(linear + square)
         whole, before = running[-1], running[:-1]
         for shape, loss in ("below", before), ("above", whole - before):
