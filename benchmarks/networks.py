@@ -2,7 +2,7 @@
 
 python benchmarks/networks.py [--seeds 20] [--lander FOLDER] [PART...]
 
-FOLDER holds training_keyboard.csv and test_keyboard.csv of Sanyukta26/LunarLander-Proj1 (MIT).
+FOLDER holds training_keyboard.csv and test_keyboard.csv of Sanyukta26/LunarLander-Proj1.
 The modules were developed on seeds below 200, so the results start at seed 200.
 """
 

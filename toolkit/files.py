@@ -35,6 +35,10 @@ def write_text(path: PathLike, text: str) -> None:
     draft = target.parent / f".npcsmith-{os.getpid()}.tmp"
     check_writable(path)
     try:
+        if exists(path) and not Path(path).is_file():
+            # A device or a pipe is written to, never replaced.
+            Path(path).write_bytes(text.encode("utf-8"))
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(text.encode("utf-8"))

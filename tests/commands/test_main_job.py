@@ -126,5 +126,5 @@ def test_help_loads_no_heavy_library():
         "import sys; from npcsmith.commands import main; main(['--help'], standalone_mode=False);"
         "sys.exit(sorted({'numpy', 'sympy', 'deap', 'jinja2', 'rich'} & {*sys.modules}) or 0)"
     )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr

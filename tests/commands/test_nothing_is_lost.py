@@ -1,3 +1,4 @@
+import os
 import shutil
 import stat
 from pathlib import Path
@@ -75,3 +76,47 @@ def test_a_stale_sheet_says_what_it_undoes():
     Path("pet.toml").write_text(text)
     assert "Row 1 of body was pinned" in run("import", "pet.toml", "rows.csv").stderr
     assert Path("pet.toml.1.bak").read_text() == text
+
+
+def test_a_pattern_finds_logs_without_a_shell_and_they_are_guarded_too():
+    assert run("predict", "fighter.toml", "logs/*.csv").stdout.count("\n") == 300
+    run("refit", "fighter.toml", "logs/*.csv", "-o", "logs/a.csv", status=2)
+
+
+def test_a_report_keeps_the_warnings_and_drops_the_folders(tmp_path):
+    log = tmp_path / "logs" / "a.csv"
+    log.write_text("Tuesday's play\n" + log.read_text().replace("crouch", "Crouch"))
+    run("report", "fighter.toml", log)
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert "does not list" in page and "a.csv" in page and tmp_path.name not in page
+
+
+def test_against_shows_a_changed_control_beside_a_changed_formula():
+    text = Path("fighter.toml").read_text()
+    edited = text.replace('move_forward = "0"', 'move_forward = "1"')
+    Path("new.toml").write_text(edited + "[controls.action]\nmargin = 0.75\n")
+    printed = run("check", "new.toml", "--against", "fighter.toml").stdout
+    assert "margin = 0.75" in printed and printed.count("move_forward") == 1
+
+
+def test_a_dry_run_needs_no_writable_brain():
+    Path("fighter.toml").chmod(stat.S_IREAD)
+    assert "unchanged" in run("refit", "fighter.toml", "logs", "--dry-run").stdout
+    assert "read-only" in run("refit", "fighter.toml", "logs", status=1).stderr
+
+
+def test_teaching_says_when_players_saves_stop_loading():
+    rows = (ROOT / "datasets" / "pet.csv").read_text().splitlines()[:400]
+    Path("same.csv").write_text("\n".join(rows) + "\n")
+    Path("new.csv").write_text("\n".join(rows).replace(",smack,", ",tickle,") + "\n")
+    assert "saves" not in run("teach", "pet.toml", "same.csv", "--dry-run").stderr
+    assert "saves" in run("teach", "pet.toml", "new.csv", "--dry-run").stderr
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_written_to_and_stays_a_pipe():
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    run("export", "fighter.toml", "--to", "lua", "-o", "pipe")
+    assert b"return Brain" in os.read(reader, 60_000) and Path("pipe").is_fifo()
+    os.close(reader)

@@ -234,5 +234,5 @@ def test_exports_pass_the_linters(tmp_path):
     for tool in ("ruff", "check", "--isolated", "--select", "B,E,F,I,UP"), ("mypy", "--strict"):
         commands += [[sys.executable, "-m", *tool, "."]] * bool(find_spec(tool[0]))
     for command in commands:
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stdout + done.stderr

@@ -41,7 +41,7 @@ def perform(guide, language, script, shown):
         return run_csharp(script, *sources, stdin=shown).split()
     if language == "python":
         command = [sys.executable, "-c", read(STAND_INS / "engines.py") + script]
-        return subprocess.check_output(command, input=shown, text=True).split()
+        return subprocess.check_output(command, input=shown, encoding="utf-8").split()
     lua, _ = load_lua("", "luajit21" if guide == "love" else "lua51")
     stand_in = read(STAND_INS / "engines.lua")
     actions, printed = lua.execute(stand_in, script, shown, lambda name: Path(name).mkdir(), read)

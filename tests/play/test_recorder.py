@@ -156,7 +156,7 @@ def test_recorders_pass_their_linters(tmp_path):
     source_for("python", *actions, "-o", tmp_path / "recorder.py")
     pytest.importorskip("ruff")
     for command in [sys.executable, "-m", "ruff", "check"], [need("luacheck", "lua-check")]:
-        done = subprocess.run([*command, "."], cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run([*command, "."], cwd=tmp_path, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stdout
 
 

@@ -73,6 +73,7 @@ def _settings(reader: Reader) -> dict[str, Any]:
             found[name] = value
         elif value is not None:
             allowed = "above 0" if low > 0 else "0 or more" if high > 100 else f"from 0 to {high}"
+            allowed = f"at most {high:g}" if value > high > 100 else allowed
             reader.complain(key, f"`{name}` must be {allowed}.")
     return found
 

@@ -31,7 +31,7 @@ def saved_values(brain: "TableBrain", column: str) -> tuple[str | None, ...]:
 
 
 def fingerprint(brain: "TableBrain") -> str:
-    """Covers what a save's numbers mean, so a save outlives edits to rows and cut points."""
+    """Covers what a save's numbers mean, which is the columns that are read and their values."""
     meaning = [
         [[column, brain.vocabulary[column]] for column in lesson_columns(brain, name)]
         for name in brain.tables

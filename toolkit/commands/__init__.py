@@ -27,6 +27,10 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f".{module}", __name__), module)
         return command
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows click would turn a column glob such as "p1*" into the names of files.
+        return super().main(*args, **{**options, "windows_expand_args": False})
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             # Redirected output on Windows would otherwise fail on names outside its code page.

@@ -1,6 +1,7 @@
 """Printing what `check` found, for a person or as JSON."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from difflib import unified_diff
 from itertools import islice
@@ -9,9 +10,10 @@ from typing import Any
 import click
 
 from ..brain.file import brain_text
+from ..brain.model import Brain
 from ..brain.source import BrainError, Problem, Source
 from ..editing.checking import Checkup
-from ..editing.comparing import Flips
+from ..editing.comparing import Edit, Flips
 from ..editing.states import spelt
 from ..errors import NpcsmithError
 from ..logs.wording import counted
@@ -33,8 +35,10 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
     if checkup.old:
         heading(f"Against {old_name}")
         print_edits(checkup.edits)
-        if not checkup.edits:
-            _print_changed_lines(brain_text(checkup.old), source.text)
+        old, new = (_beside(checkup.edits, each) for each in (checkup.old, checkup.brain))
+        _print_changed_lines(
+            old, new, otherwise=[] if checkup.edits else ["The two files are the same."]
+        )
         if checkup.old.size != checkup.brain.size:
             click.echo(f"  Size {checkup.old.size} -> {checkup.brain.size}")
         click.echo()
@@ -46,11 +50,20 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
     click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
 
 
-def _print_changed_lines(old: str, new: str) -> None:
+def _beside(edits: Sequence[Edit], brain: Brain) -> str:
+    """A brain's text without the formulas whose edits are listed one by one."""
+    text = brain_text(brain)
+    places = Source("", text).places
+    for place in sorted((places[key] for key, _, _ in edits if key in places), reverse=True):
+        text = text[: place.key[0]] + text[place.value[1] :]
+    return text
+
+
+def _print_changed_lines(old: str, new: str, otherwise: list[str]) -> None:
     """For edits outside the scores, such as a table's rows or a control."""
     differences = islice(unified_diff(old.splitlines(), new.splitlines(), n=0), 2, None)
-    lines = [line for line in differences if not line.startswith("@")]
-    for line in lines[:_LINES_SHOWN] or ["The two files are the same."]:
+    lines = [line for line in differences if not line.startswith("@") and line[1:].strip()]
+    for line in lines[:_LINES_SHOWN] or otherwise:
         click.echo(f"  {plain(line)}")
     if lines[_LINES_SHOWN:]:
         click.echo(f"  ... and {len(lines) - _LINES_SHOWN:,} more lines")

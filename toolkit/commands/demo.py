@@ -17,13 +17,13 @@ from .show import show
 @click.pass_context
 def demo(ctx: click.Context, output: Path) -> None:
     """Learn a fighter from a bundled log, show it and export it."""
-    from ..files import read_bytes, write_text
+    from ..files import exists, read_bytes, write_text
 
     brain, log = output / "fighter.toml", output / "simulated_play.csv"
-    if not log.exists():
+    if not exists(log):
         with as_file(files("npcsmith.datasets") / "arena_veteran.csv") as bundled:
             write_text(log, read_bytes(bundled).decode())
-    if brain.exists():
+    if exists(brain):
         click.echo(f"{brain} exists and may hold your edits, so it is used as it is.\n")
     else:
         click.echo(f"Learning from {log}, a simulated player of a small fighting game.\n")

@@ -5,6 +5,7 @@ import click
 from .edit_view import save_edit, saving_options
 from .options import FILE, brain_argument, refuse_to_overwrite
 from .output import plain, warn
+from .table_view import warn_if_saves_break
 
 
 @click.command("import")
@@ -18,7 +19,8 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
     from ..dn.importing import import_sheet
     from ..logs.wording import counted
 
-    refuse_to_overwrite(output or brain_path, [sheet])
+    if not dry_run:
+        refuse_to_overwrite(output or brain_path, [sheet])
     old = written(load(brain_path), "import")
     new = written(import_sheet(old, sheet), "import")
     for name, table in new.tables.items():
@@ -38,6 +40,7 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
             was, now = getattr(old.tables[name], word), getattr(table, word)
             if was != now:
                 click.echo(plain(f"  Its {word} changes from {was} to {now}."))
+    warn_if_saves_break(old, new)
     save_edit(old, new, brain_path, output, dry_run)
     for problem in new.cautions()[:10]:
         warn(problem.message)

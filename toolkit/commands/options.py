@@ -70,6 +70,6 @@ def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:
     from ..logs.sources import find_files
 
     check_writable(output)
-    present = [str(source) for source in sources if exists(source)]
-    if exists(output) and present and any(map(output.samefile, find_files(present, []))):
+    read = find_files([str(source) for source in sources], []) if exists(output) else []
+    if any(map(output.samefile, filter(exists, read))):
         raise OptionError(f"-o {output} is a file that this command reads. Choose another.")

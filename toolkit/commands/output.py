@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..logs.wording import percent as percent
+from ..logs.wording import plain as plain
+
 if TYPE_CHECKING:
     from ..logs.finding import Finding
-
-
-def plain(text: str) -> str:
-    """A user's text on one line, with nothing in it that a terminal would act on."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def warn(message: object, label: str = "Warning") -> None:
@@ -32,10 +30,6 @@ def warn_about(findings: Sequence[Finding]) -> None:
 
 def heading(text: str) -> None:
     click.secho(plain(text), bold=True)
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}"
 
 
 def print_table(rows: Sequence[Sequence[str]], left: int = 1) -> None:

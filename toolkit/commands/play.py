@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import NpcsmithError, OptionError
+from ..files import exists
 from .options import FILE, brain_argument, seed_option
 from .output import heading, percent, print_table, progress_bar
+from .results import check_output, deliver
 
 if TYPE_CHECKING:
     from ..games.playing import Conduct
@@ -51,8 +53,9 @@ def play(
 
     if replay is not None and replay.suffix.lower() != ".svg":
         raise OptionError(f"--replay {replay}: a replay is an SVG picture. End the name in .svg.")
-    if log is not None and (log.exists() or log == replay):
+    if log is not None and (exists(log) or log == replay):
         raise NpcsmithError(f"--log {log} would replace a file. Choose another name.")
+    check_output(replay, [brain_path], ".svg")
     brain = load(brain_path)
     rules, seeds = playing.rules_for(brain, game, player), playing.new_seeds(seed, games)
 
@@ -83,8 +86,7 @@ def play(
         click.echo(f"Wrote {log}.")
     if replay is not None:
         panels = {f"Simulated player: {name}": taught[0].choices, "NPC": played[0].choices}
-        write_text(replay, replay_svg(rules, seeds[0], panels))
-        click.echo(f"Wrote {replay}. Open it in a browser.")
+        deliver(replay_svg(rules, seeds[0], panels), replay, " Open it in a browser.")
 
 
 def _print_conduct(conducts: Mapping[str, Conduct]) -> None:

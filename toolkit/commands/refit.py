@@ -38,8 +38,8 @@ def refit(
     from ..editing.comparing import edits
     from ..editing.refitting import run
 
-    if output:
-        refuse_to_overwrite(output, logs)
+    if not dry_run:
+        refuse_to_overwrite(output or brain_path, logs)
     brain = load(brain_path)
     with progress_bar() as progress:
         result = run(brain, logs, pin, grow, progress)

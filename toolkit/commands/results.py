@@ -10,7 +10,12 @@ from ..files import exists, keep_backup, read_bytes, write_text
 from .options import refuse_to_overwrite
 
 # What npcsmith's code, diagrams and pages say near their top. A sheet is for editing, and has none.
-_MARKS = (b"exported by npcsmith", b"Records play for npcsmith", b"npcsmith report</title>")
+_MARKS = (
+    b"exported by npcsmith",
+    b"Records play for npcsmith",
+    b"npcsmith report</title>",
+    b"npcsmith replay",
+)
 
 
 def check_output(output: Path | None, sources: Iterable[Path], suffix: str) -> None:
@@ -26,7 +31,7 @@ def deliver(text: str, output: Path | None, then: str = "") -> None:
     if output is None:
         click.echo(text, nl=False)
         return
-    old = read_bytes(output) if exists(output) else b""
+    old = read_bytes(output) if exists(output) and output.is_file() else b""
     if old and old != text.encode() and not any(mark in old[:1000] for mark in _MARKS):
         then += f" The previous file is kept as {keep_backup(output)}."
     write_text(output, text)

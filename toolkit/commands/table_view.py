@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import NpcsmithError, suggest
-from .output import heading, percent, plain, print_table
+from ..errors import NpcsmithError, OptionError, suggest
+from .output import heading, percent, plain, print_table, warn
 
 if TYPE_CHECKING:
     from ..brain.table import TableBrain
@@ -47,6 +47,8 @@ def explain(brain: TableBrain, state: Mapping[str, Any]) -> None:
     """`state` may hold an action column's previous action; without it, the episode begins."""
     from ..brain.table_text import fallback_words, row_words, value_words
 
+    if typed := [name for name in state if name in brain.features]:
+        raise OptionError(f"A table works out `{typed[0]}` itself. Give the inputs behind it.")
     now = brain.sense(state) | {name: _state(brain, name, state) for name in brain.tables}
 
     def words(column: str, code: int) -> str:
@@ -90,3 +92,13 @@ def _state(brain: TableBrain, name: str, state: Mapping[str, Any]) -> int:
     if (action := meant(text, table.states)) is None:
         raise NpcsmithError(f"`{name}` has no action `{text}`. {suggest(text, table.actions)}")
     return brain.codes[name][action]
+
+
+def warn_if_saves_break(old: TableBrain, new: TableBrain) -> None:
+    from ..brain.table_npc import fingerprint
+
+    if fingerprint(old) != fingerprint(new):
+        warn(
+            "The tables now know other columns or values. If you ship this brain with "
+            "--teachable, players' saves from the earlier one will be refused."
+        )

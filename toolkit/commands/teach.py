@@ -5,6 +5,7 @@ import click
 from .edit_view import save_edit, saving_options
 from .options import brain_argument, logs_argument, refuse_to_overwrite
 from .output import percent, warn
+from .table_view import warn_if_saves_break
 
 
 @click.command()
@@ -19,7 +20,8 @@ def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run
     from ..dn.teaching import add_lessons, read_lessons
     from ..logs.wording import counted
 
-    refuse_to_overwrite(output or brain_path, logs)
+    if not dry_run:
+        refuse_to_overwrite(output or brain_path, logs)
     brain = written(load(brain_path), "teach")
     log = read_lessons(brain, logs)
     for warning in log.warnings:
@@ -33,4 +35,5 @@ def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run
         click.echo(f"Pinned rows overruled {counted(taught.overruled, 'lesson')}.")
     before, after = (percent(score(each, log).accuracy) for each in (brain, taught.brain))
     click.echo(f"Accuracy on these lessons: {before} before, {after} after.")
+    warn_if_saves_break(brain, taught.brain)
     save_edit(brain, taught.brain, brain_path, output, dry_run)

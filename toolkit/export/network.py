@@ -58,7 +58,7 @@ def render(brain: NetworkBrain, to: str, teachable: bool) -> str:
 def _teaching(program: Program, brain: NetworkBrain) -> dict[str, Any]:
     code, network = program.printer.code, brain.network
     return {
-        "senses": [code(Name(name))[0] for name in network.senses],
+        "senses": [" ".join(code(Name(name))) for name in network.senses],
         "expected": {a: [code(each) for each in network.feedback_of(a)] for a in brain.actions},
         "reads_state": any(map(reads, sum(network.feedback.values(), ()))),
         "fading": FADING,

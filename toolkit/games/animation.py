@@ -24,6 +24,7 @@ def replay_svg(rules: Rules, seed: int, games: Mapping[str, Iterable[Choice]]) -
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="14">',
+        "<!-- npcsmith replay -->",
         f'<rect width="{width}" height="{height}" rx="6" fill="#0d1117"/>',
     ]
     for index, (title, frames) in enumerate(films.items()):

@@ -6,10 +6,11 @@ import os
 import re
 import zlib
 from collections.abc import Sequence
+from glob import glob
 from pathlib import Path
 
 from ..errors import NpcsmithError, OptionError
-from ..files import PathLike, read_bytes
+from ..files import PathLike, exists, read_bytes
 from .decoding import decode
 from .limits import MAX_BYTES
 from .wording import listed
@@ -31,7 +32,7 @@ def as_list(paths: Paths) -> list[str]:
 
 def find_files(paths: Sequence[str], warnings: list[str]) -> list[str]:
     files: dict[str, str] = {}
-    for path in paths:
+    for path in (each for pattern in paths for each in _expanded(pattern)):
         try:
             found = _in_folder(Path(path), warnings) if Path(path).is_dir() else [path]
         except OSError as error:
@@ -43,6 +44,12 @@ def find_files(paths: Sequence[str], warnings: list[str]) -> list[str]:
                 warnings.append(f"{file} is given twice and is read once.")
             files.setdefault(real, file)
     return list(files.values())
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows shells pass logs/*.csv on as it is."""
+    found = [] if exists(pattern) else glob(pattern)  # noqa: PTH207 (the pattern may be absolute)
+    return sorted(found, key=lambda each: _order(Path(each))) or [pattern]
 
 
 def _in_folder(folder: Path, warnings: list[str]) -> list[str]:

@@ -4,10 +4,15 @@ import re
 from collections.abc import Iterable
 
 
+def plain(text: str) -> str:
+    """A user's text on one line, with nothing in it that a terminal would act on."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def shown(text: str) -> str:
     """A name or a cell in backticks, on one line and of a readable length."""
     short = text if len(text) <= 60 else text[:57] + "..."
-    return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in short) + "`"
+    return f"`{plain(short)}`"
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:
@@ -29,5 +34,5 @@ def flag(option: str, name: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Rounded down, so that 100% means every row."""
-    return f"{int(share * 1000 + 1e-9) / 10:.1f}%"
+    """100% means every row."""
+    return f"{min(share, 0.999) if share < 1 - 1e-12 else share:.1%}"

@@ -35,6 +35,7 @@ def distilled(learned: Learned, workshop: Workshop) -> Learned:
     theirs = np.array(short.decisions[decision])[short.choose(log.take(rows))[decision]]
     note = (
         f"The formulas (size {short.size}) choose as the network (size {network.size}) does on "
-        f"{np.mean(theirs == names[rows]):.1%} of {len(rows):,} held-out states."
+        f"{np.mean(theirs == names[rows]):.1%} of {len(rows):,} "
+        f"{'held-out' if len(held) else 'training'} states."
     )
     return Learned(short, (note,), learned.warnings)

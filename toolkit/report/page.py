@@ -1,6 +1,5 @@
 """Gathering what the page shows, and filling its template."""
 
-import os
 from functools import partial
 from importlib import import_module
 from pathlib import PurePath
@@ -13,16 +12,16 @@ from ..brain.log_reading import read_play
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
 from ..brain.scoring import DecisionScore, figure_text, logged_actions, score
-from ..editing.cautions import cautions
+from ..editing.cautions import cautions, unknown_actions
 from ..editing.terms import by_influence
 from ..editing.trials import known_ranges, readable
 from ..editing.words import in_words
 from ..errors import NpcsmithError
-from ..files import PathLike
 from ..formula.printing import formula_lines
 from ..logs.finding import summarise
-from ..logs.sources import Paths
+from ..logs.sources import Paths, as_list
 from ..logs.study import study
+from ..logs.wording import percent
 from .charts import map_chart, score_chart, share_chart
 from .rendering import load_template
 from .responses import Responses
@@ -44,14 +43,17 @@ def render(brain: Brain, logs: Paths) -> str:
         decisions.append(_decision(Responses(brain, name, log, values, logged, chosen[name]), each))
     template = load_template(
         "page",
-        percent="{:.1%}".format,
+        percent=percent,
         figure=figure_text,
         count="{:,}".format,
         formula=lambda formula: "\n".join(formula_lines(formula, 64)),
         # Messages put names in backticks, so every second piece is one.
         pieces=lambda message: str(message).split("`"),
     )
-    paths: list[PathLike] = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
+    paths = as_list(logs)
+    audit = _audit(brain, logs)
+    said = (*log.warnings, *unknown_actions(brain, result), *audit["findings"])
+    audit["findings"] = list(dict.fromkeys(_without_folders(each, paths) for each in said))
     special = brain.kind != "scores" and import_module(f".{brain.kind}", __package__)
     return template.render(
         brain=brain,
@@ -64,8 +66,15 @@ def render(brain: Brain, logs: Paths) -> str:
         most_actions=max(len(each.actions) for each in result.decisions.values()),
         sections=special.sections(brain, log) if special else [],
         cautions=[problem.message for problem in cautions(brain, result)],
-        **_audit(brain, logs),
+        **audit,
     )
+
+
+def _without_folders(message: str, paths: list[str]) -> str:
+    for path in sorted(paths, key=len, reverse=True):
+        for spelling in (path, str(PurePath(path))) if PurePath(path).name else ():
+            message = message.replace(spelling, PurePath(path).name)
+    return message
 
 
 def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
