@@ -8,8 +8,8 @@ import npcsmith
 from npcsmith import NpcsmithError, import_sheet
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
-from npcsmith.brain.table import TableBrain
-from npcsmith.brain.table_parts import Row, Table
+from npcsmith.brain.table.model import TableBrain
+from npcsmith.brain.table.parts import Row, Table
 from support.machines import GUARD, guard
 from support.samples import run
 

@@ -6,8 +6,8 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
-from npcsmith.brain.table import TableBrain
-from npcsmith.brain.table_parts import Bands, Row, Table
+from npcsmith.brain.table.model import TableBrain
+from npcsmith.brain.table.parts import Bands, Row, Table
 from npcsmith.formula.parser import parse
 from support.machines import guard
 from support.runtimes import (

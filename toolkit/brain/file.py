@@ -17,11 +17,11 @@ FORMAT = 1
 MAX_BYTES = 50_000_000
 
 # The section that marks each kind of brain. Its module has KEYS, `read` and `write`.
-_KINDS = ("table", "network", "scores")
+_KINDS = {"table": ".table.file", "network": ".network.file", "scores": ".scores_file"}
 
 
 def _sections(kind: str) -> ModuleType:
-    return import_module(f".{kind}_file", __package__)
+    return import_module(_KINDS[kind], __package__)
 
 
 def load(path: PathLike) -> Brain:

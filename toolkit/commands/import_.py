@@ -15,7 +15,7 @@ from .table_view import warn_if_saves_break
 def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -> None:
     """Read a table's rows back from a spreadsheet made by `export --to csv`."""
     from ..brain.file import load
-    from ..brain.table_editing import written
+    from ..brain.table.editing import written
     from ..dn.importing import import_sheet
     from ..logs.wording import counted
 

@@ -9,7 +9,7 @@ import click
 from .output import heading, print_table
 
 if TYPE_CHECKING:
-    from ..brain.network import NetworkBrain
+    from ..brain.network.model import NetworkBrain
 
 
 def show(brain: NetworkBrain) -> None:

@@ -11,11 +11,11 @@ from ..errors import NpcsmithError, OptionError, suggest
 from .output import heading, percent, plain, print_table, warn
 
 if TYPE_CHECKING:
-    from ..brain.table import TableBrain
+    from ..brain.table.model import TableBrain
 
 
 def show(brain: TableBrain) -> None:
-    from ..brain.table_text import close_calls, fallback_words, grid, padded
+    from ..brain.table.text import close_calls, fallback_words, grid, padded
     from ..formula.printing import formula_text
 
     if features := {name: each for name, each in brain.features.items() if name in brain.used}:
@@ -45,7 +45,7 @@ def show(brain: TableBrain) -> None:
 
 def explain(brain: TableBrain, state: Mapping[str, Any]) -> None:
     """`state` may hold an action column's previous action; without it, the episode begins."""
-    from ..brain.table_text import fallback_words, row_words, value_words
+    from ..brain.table.text import fallback_words, row_words, value_words
 
     if typed := [name for name in state if name in brain.features]:
         raise OptionError(f"A table works out `{typed[0]}` itself. Give the inputs behind it.")
@@ -85,7 +85,7 @@ def explain(brain: TableBrain, state: Mapping[str, Any]) -> None:
 
 
 def _state(brain: TableBrain, name: str, state: Mapping[str, Any]) -> int:
-    from ..brain.table_cells import meant
+    from ..brain.table.cells import meant
 
     table = brain.tables[name]
     text = table.start if state.get(name) is None else str(state[name])
@@ -95,7 +95,7 @@ def _state(brain: TableBrain, name: str, state: Mapping[str, Any]) -> int:
 
 
 def warn_if_saves_break(old: TableBrain, new: TableBrain) -> None:
-    from ..brain.table_npc import fingerprint
+    from ..brain.table.npc import fingerprint
 
     if fingerprint(old) != fingerprint(new):
         warn(

@@ -16,7 +16,7 @@ def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run
     """Add the lessons in new logs to a table. Pinned rows and comments stay."""
     from ..brain.file import load
     from ..brain.scoring import score
-    from ..brain.table_editing import written
+    from ..brain.table.editing import written
     from ..dn.teaching import add_lessons, read_lessons
     from ..logs.wording import counted
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.table_parts import Bands
+from ..brain.table.parts import Bands
 from ..formula.printing import number_text
 from ..formula.rounding import cut_between, roundest
 from ..logs.log import HUGE

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..brain.table_matching import distinct, tally
+from ..brain.table.matching import distinct, tally
 from .merging import Draft
 from .rules import Rule
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..brain.table_matching import distinct
+from ..brain.table.matching import distinct
 from .covering import shortest
 from .merging import Draft, shorten
 from .pricing import Price, price_of_a_row

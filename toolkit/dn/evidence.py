@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.table_matching import numbered, tally
+from ..brain.table.matching import numbered, tally
 
 # An input often matters in a few states only, so each context is split at these prior odds.
 _SPLIT_PRIOR = 0.1

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Ints
-from ..brain.table_matching import distinct
+from ..brain.table.matching import distinct
 from ..logs.log import Log
 from .bands import Scale
 from .senses import choose_senses

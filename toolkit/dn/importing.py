@@ -5,10 +5,10 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from ..brain.model import Brain
-from ..brain.table import TableBrain
-from ..brain.table_cells import CONDITION, meant, truth
-from ..brain.table_editing import rewritten, written
-from ..brain.table_parts import ANY, STAY, TRUTHS, Row, Table
+from ..brain.table.cells import CONDITION, meant, truth
+from ..brain.table.editing import rewritten, written
+from ..brain.table.model import TableBrain
+from ..brain.table.parts import ANY, STAY, TRUTHS, Row, Table
 from ..errors import NpcsmithError, suggest
 from ..files import PathLike, read_bytes
 from ..logs.cells import split_cells

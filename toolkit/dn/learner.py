@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..brain.lesson import Learned, Lesson
-from ..brain.table import TableBrain
-from ..brain.table_matching import distinct, tally
-from ..brain.table_parts import START, STAY, Row, Table
+from ..brain.table.matching import distinct, tally
+from ..brain.table.model import TableBrain
+from ..brain.table.parts import START, STAY, Row, Table
 from ..errors import OptionError
 from ..formula.evaluation import Words
 from ..logs.wording import counted, listed

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from ..brain.table_matching import Context, distinct
+from ..brain.table.matching import Context, distinct
 from ..errors import NpcsmithError, OptionError, suggest
 
 READOUTS = ("count", "normalised")

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Ints
-from ..brain.table import TableBrain
-from ..brain.table_matching import distinct
-from ..brain.table_parts import Lessons, Row, rival_of
+from ..brain.table.matching import distinct
+from ..brain.table.model import TableBrain
+from ..brain.table.parts import Lessons, Row, rival_of
 
 Vocabulary = Mapping[str, Sequence[str]]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..brain.table import TableBrain
-from ..brain.table_matching import Matcher, distinct, tally
-from ..brain.table_parts import Row, Table
+from ..brain.table.matching import Matcher, distinct, tally
+from ..brain.table.model import TableBrain
+from ..brain.table.parts import Row, Table
 from .merging import Draft
 from .pricing import Price, price_of_a_row
 from .records import recalled, remembered, summed, with_record

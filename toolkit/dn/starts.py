@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..brain.table_matching import distinct, tally
+from ..brain.table.matching import distinct, tally
 
 
 def likeliest_start(states: Ints, senses: Sequence[Ints], actions: Ints, kinds: int) -> int:

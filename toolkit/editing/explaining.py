@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..brain.model import Brain, reached, with_features
-from ..brain.network import NetworkBrain
+from ..brain.network.model import NetworkBrain
 from ..brain.scores import ScoreBrain
 from ..errors import OptionError
 from ..formula.evaluation import Words

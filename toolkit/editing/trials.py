@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..brain.controls import best
 from ..brain.model import reached
-from ..brain.network import NetworkBrain
+from ..brain.network.model import NetworkBrain
 from ..brain.scores import ScoreBrain
 from ..formula.bounds import bounds
 from ..formula.evaluation import Values, Words, evaluate

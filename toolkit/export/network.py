@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..brain.network import FADING, NEAR_ZERO, NetworkBrain
-from ..brain.network_npc import REFUSALS, SAVE_MARK, SAVE_VERSION, fingerprint
-from ..brain.network_states import Change
+from ..brain.network.model import FADING, NEAR_ZERO, NetworkBrain
+from ..brain.network.npc import REFUSALS, SAVE_MARK, SAVE_VERSION, fingerprint
+from ..brain.network.states import Change
 from ..formula.tree import Name, call, reads
 from .program import Field, Program
 from .scores import prepare

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..brain.table import TableBrain
-from ..brain.table_npc import (
+from ..brain.table.model import TableBrain
+from ..brain.table.npc import (
     MAX_COUNT,
     SAVE_TITLE,
     SAVE_VERSION,
@@ -11,8 +11,8 @@ from ..brain.table_npc import (
     lesson_columns,
     saved_values,
 )
-from ..brain.table_parts import START, Row
-from ..brain.table_text import padded, record_words
+from ..brain.table.parts import START, Row
+from ..brain.table.text import padded, record_words
 from ..errors import OptionError
 from .program import Program
 from .table_dot import dot

@@ -1,7 +1,7 @@
 """A brain's state diagrams, in Graphviz's DOT language."""
 
-from ..brain.table import TableBrain
-from ..brain.table_diagram import diagram
+from ..brain.table.diagram import diagram
+from ..brain.table.model import TableBrain
 
 _MOST_LINES = 6
 

@@ -3,9 +3,9 @@
 import csv
 import io
 
-from ..brain.table import TableBrain
-from ..brain.table_cells import CONDITION, cell
-from ..brain.table_parts import ANY, Row
+from ..brain.table.cells import CONDITION, cell
+from ..brain.table.model import TableBrain
+from ..brain.table.parts import ANY, Row
 
 
 def sheet(brain: TableBrain) -> str:

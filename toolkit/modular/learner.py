@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..brain.lesson import Learned, Lesson
-from ..brain.network import NetworkBrain, rewards_in
-from ..brain.network_file import MAX_LOOK_AHEAD, MAX_MEMORY
+from ..brain.network.file import MAX_LOOK_AHEAD, MAX_MEMORY
+from ..brain.network.model import NetworkBrain, rewards_in
 from ..errors import NpcsmithError, OptionError
 from .distilling import distilled
 from .states import learn_states, states_to_predict

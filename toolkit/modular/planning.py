@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints
 from ..brain.controls import best
 from ..brain.inputs import Input
 from ..brain.model import Brain
-from ..brain.network import NetworkBrain
+from ..brain.network.model import NetworkBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.evaluation import Values, Words, take
 from ..logs.labels import match_actions

@@ -9,8 +9,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..brain.lesson import Lesson
 from ..brain.model import with_features
-from ..brain.network import NetworkBrain
-from ..brain.network_states import Change, Changes, settled
+from ..brain.network.model import NetworkBrain
+from ..brain.network.states import Change, Changes, settled
 from ..errors import NpcsmithError
 from ..formula.evaluation import Values, evaluate, take
 from ..formula.simplify import simplify

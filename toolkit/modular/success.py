@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..brain.network import FADING, Network, NetworkBrain
+from ..brain.network.model import FADING, Network, NetworkBrain
 from ..formula.rounding import significant
 from ..formula.tree import Formula, Number, total
 from .encoding import full_reward

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools
 from ..brain.lesson import Lesson
-from ..brain.network import NetworkBrain
+from ..brain.network.model import NetworkBrain
 from ..formula.evaluation import Words
 from ..formula.rounding import cut_between
 from ..formula.tree import Call, Formula, Name, Number, Text, call, weighted

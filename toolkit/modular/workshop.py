@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..brain.lesson import Lesson
-from ..brain.network import NetworkBrain
+from ..brain.network.model import NetworkBrain
 from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.simplify import simplify

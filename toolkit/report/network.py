@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from ..brain.model import reached
-from ..brain.network import NetworkBrain
+from ..brain.network.model import NetworkBrain
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import (
     Call,

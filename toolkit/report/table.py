@@ -3,8 +3,8 @@
 import numpy as np
 from markupsafe import Markup
 
-from ..brain.table import TableBrain
-from ..brain.table_text import fallback_words, grid
+from ..brain.table.model import TableBrain
+from ..brain.table.text import fallback_words, grid
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from .table_diagram import state_diagram

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 from rich.cells import cell_len, set_cell_size
 
-from ..brain.table import TableBrain
-from ..brain.table_diagram import Arrow, diagram
+from ..brain.table.diagram import Arrow, diagram
+from ..brain.table.model import TableBrain
 
 _INK, _ARROW, _CONTESTED = "#1c2430", "#596474", "#b35900"
 _MOST_ARROWS, _MOST_LABELS = 1500, 60

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..formula.evaluation import Words
-from ..logs.labels import match_actions
-from ..logs.log import Log
-from .model import Brain, Figure, reached, with_features
-from .source import Problem
-from .table_matching import Context, Matcher, distinct
-from .table_parts import TRUTHS, Bands, Table
+from ...arrays import Floats, Ints
+from ...formula.evaluation import Words
+from ...logs.labels import match_actions
+from ...logs.log import Log
+from ..model import Brain, Figure, reached, with_features
+from ..source import Problem
+from .matching import Context, Matcher, distinct
+from .parts import TRUTHS, Bands, Table
 
 if TYPE_CHECKING:
-    from .table_npc import TableNpc
+    from .npc import TableNpc
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -189,11 +189,11 @@ class TableBrain(Brain):
         ]
 
     def cautions(self) -> list[Problem]:
-        from .table_checks import cautions
+        from .checks import cautions
 
         return cautions(self)
 
     def npc(self) -> "TableNpc":
-        from .table_npc import TableNpc
+        from .npc import TableNpc
 
         return TableNpc(self)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from ..errors import NpcsmithError
-from ..formula.tree import Span
-from .file import reread
-from .model import Brain
-from .source import Key, Source
-from .splicing import Splice, line_end, with_splices
-from .table import TableBrain
-from .table_text import counts_text, lessons_section, names_text, row_texts
-from .toml_text import string_text
+from ...errors import NpcsmithError
+from ...formula.tree import Span
+from ..file import reread
+from ..model import Brain
+from ..source import Key, Source
+from ..splicing import Splice, line_end, with_splices
+from ..toml_text import string_text
+from .model import TableBrain
+from .text import counts_text, lessons_section, names_text, row_texts
 
 _Change = tuple[Span, str]
 # For each table's new rows, the index of the old row that each continues, or None.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..logs.spelling import BOOLEANS, is_number, read_number
-from .table_parts import ANY, START, STAY
+from ...logs.spelling import BOOLEANS, is_number, read_number
+from .parts import ANY, START, STAY
 
 EMPTY = "(empty)"
 CONDITION = "if "

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..formula.evaluation import Values, Words, evaluate, take
-from ..formula.tree import Formula
-from .controls import best
-from .inputs import Input
+from ...arrays import Floats, Ints
+from ...formula.evaluation import Values, Words, evaluate, take
+from ...formula.tree import Formula
+from ..controls import best
+from ..inputs import Input
 
 # An input's new value. A text input has a formula for each value, and the highest wins.
 Change = Formula | Mapping[str, Formula]

@@ -4,18 +4,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import fields
 from typing import Any
 
-from ..errors import suggest
-from ..formula.checking import Scope
-from ..formula.printing import number_text
-from ..formula.tree import Formula
-from . import scores_file
-from .network import NEAR_ZERO, Network, NetworkBrain
-from .network_states import Change, Changes
-from .reader import Reader
-from .scores import ScoreBrain
-from .shared_parts import scope_of
-from .source import Key
-from .toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
+from ...errors import suggest
+from ...formula.checking import Scope
+from ...formula.printing import number_text
+from ...formula.tree import Formula
+from .. import scores_file
+from ..reader import Reader
+from ..scores import ScoreBrain
+from ..shared_parts import scope_of
+from ..source import Key
+from ..toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
+from .model import NEAR_ZERO, Network, NetworkBrain
+from .states import Change, Changes
 
 KEYS = (*scores_file.KEYS, "network")
 MAX_LOOK_AHEAD = 20

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..logs.wording import listed, shown
-from .source import Problem
-from .table import TableBrain
+from ...logs.wording import listed, shown
+from ..source import Problem
+from .model import TableBrain
 
 Pattern = Mapping[int, int]
 

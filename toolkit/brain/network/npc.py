@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import NpcsmithError
-from ..formula.evaluation import evaluate
-from ..formula.printing import formula_text
-from ..logs.log import HUGE
-from .model import Allowed, reached
-from .network import FADING, NetworkBrain
-from .scores import ScoreNpc
+from ...arrays import Floats
+from ...errors import NpcsmithError
+from ...formula.evaluation import evaluate
+from ...formula.printing import formula_text
+from ...logs.log import HUGE
+from ..model import Allowed, reached
+from ..scores import ScoreNpc
+from .model import FADING, NetworkBrain
 
 SAVE_MARK = "npcsmith-network"
 SAVE_VERSION = 1

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..formula.printing import number_text
+from ...arrays import Floats, Ints
+from ...formula.printing import number_text
 
 ANY = "any"
 # The state before an episode's first action, where no action's own state will do.

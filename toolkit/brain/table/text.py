@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 
-from ..formula.printing import number_text
-from .table import TableBrain
-from .table_parts import ANY, Bands, Lessons, Row, Table, rival_of
-from .toml_text import WIDTH, key_text, string_text
+from ...formula.printing import number_text
+from ..toml_text import WIDTH, key_text, string_text
+from .model import TableBrain
+from .parts import ANY, Bands, Lessons, Row, Table, rival_of
 
 
 def padded(lines: Sequence[Sequence[str]]) -> list[list[str]]:

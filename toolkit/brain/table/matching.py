@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
+from ...arrays import Ints
 
 # A code for each column. -1 is a value that the brain does not list.
 Context = tuple[int, ...]

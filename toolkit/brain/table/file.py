@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from ..errors import suggest
-from ..formula.parser import MAX_NUMBER
-from .reader import Reader
-from .shared_parts import read_shared
-from .source import Key
-from .table import TableBrain
-from .table_parts import ANY, START, STAY, Bands, Lessons, Row, Table
-from .table_text import bands_entry, lessons_section, names_text, row_texts
-from .toml_text import key_text, string_text
+from ...errors import suggest
+from ...formula.parser import MAX_NUMBER
+from ..reader import Reader
+from ..shared_parts import read_shared
+from ..source import Key
+from ..toml_text import key_text, string_text
+from .model import TableBrain
+from .parts import ANY, START, STAY, Bands, Lessons, Row, Table
+from .text import bands_entry, lessons_section, names_text, row_texts
 
 KEYS = ("bands", "table", "lessons")
 MAX_BANDS = 256

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .table import TableBrain
-from .table_checks import moves, steps_from
-from .table_parts import Row
-from .table_text import condition_words
+from .checks import moves, steps_from
+from .model import TableBrain
+from .parts import Row
+from .text import condition_words
 
 
 class Arrow(NamedTuple):

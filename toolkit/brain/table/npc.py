@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..errors import NpcsmithError, OptionError, suggest
-from .model import Allowed, Npc
-from .table_matching import Context
+from ...errors import NpcsmithError, OptionError, suggest
+from ..model import Allowed, Npc
+from .matching import Context
 
 if TYPE_CHECKING:
-    from .table import TableBrain
+    from .model import TableBrain
 
 SAVE_TITLE = "npcsmith-lessons"
 SAVE_VERSION = 1

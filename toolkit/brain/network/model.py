@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import NpcsmithError
-from ..formula.evaluation import Values, Words, evaluate
-from ..formula.tree import Formula, Name, Number, is_call, operands, reads, total
-from ..logs.labels import match_actions
-from ..logs.log import HUGE, Log
-from .controls import best
-from .model import Figure, reached
-from .network_states import Changes, changed, formulas_in
-from .scores import ScoreBrain
-from .source import Problem
+from ...arrays import Floats, Ints
+from ...errors import NpcsmithError
+from ...formula.evaluation import Values, Words, evaluate
+from ...formula.tree import Formula, Name, Number, is_call, operands, reads, total
+from ...logs.labels import match_actions
+from ...logs.log import HUGE, Log
+from ..controls import best
+from ..model import Figure, reached
+from ..scores import ScoreBrain
+from ..source import Problem
+from .states import Changes, changed, formulas_in
 
 if TYPE_CHECKING:
-    from .network_npc import NetworkNpc
+    from .npc import NetworkNpc
 
 # Curiosity's bonus is whole at a score of 0, and gone this far from it.
 NEAR_ZERO = 0.1
@@ -180,7 +180,7 @@ class NetworkBrain(ScoreBrain):
 
     def unfolded(self) -> "NetworkBrain":
         """The same brain for reading: each score with its parts written out and added up."""
-        from ..formula.simplify import simplify
+        from ...formula.simplify import simplify
 
         def opened(term: Formula) -> tuple[Formula, ...]:
             part = self.features.get(term.name, term) if isinstance(term, Name) else term
@@ -193,7 +193,7 @@ class NetworkBrain(ScoreBrain):
         return replace(self, scores={self.decision: scores})
 
     def npc(self) -> "NetworkNpc":
-        from .network_npc import NetworkNpc
+        from .npc import NetworkNpc
 
         return NetworkNpc(self)
 

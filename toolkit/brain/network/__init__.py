@@ -1,0 +1,1 @@
+"""The kind of brain that is a reward network."""
