@@ -3,8 +3,8 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
-from npcsmith.logs.reading import read_log
 from support.lessons import write_columns
+from support.reading import read_log
 from support.runtimes import RUNTIMES, decisions
 from support.samples import run
 

@@ -9,8 +9,8 @@ import pytest
 
 from npcsmith.errors import NpcsmithError
 from npcsmith.logs.decoding import decode
-from npcsmith.logs.reading import read_log
 from npcsmith.logs.study import study
+from support.reading import read_log
 
 TEXTS = ["idle", "accroupi é", "it's 5 €", "a, b", "c;d", 'say "hi"', ""]
 

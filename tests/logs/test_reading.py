@@ -9,7 +9,7 @@ from npcsmith.logs import sources
 from npcsmith.logs.cells import split_cells
 from npcsmith.logs.labels import match_actions
 from npcsmith.logs.log import Column
-from npcsmith.logs.reading import read_log
+from support.reading import read_log
 
 ROWS = "".join(f"{n},{n}.5,{['punch', 'block'][n % 2]}\n" for n in range(2, 32))
 CLEAN = "hp,x,action\n" + ROWS
@@ -152,7 +152,7 @@ def test_a_file_without_a_header(save):
 
 def test_actions_merge_but_text_inputs_do_not(save):
     text = "s,id,p1,p2,p3\nAir,01,Jump,1.0,True\nair,1,jump,1,yes\nair,1,jump,1,True\nx,2,yes,2,0\n"
-    log = read_log(save(text), as_text=["p?", "absent"], verbatim=["id"])
+    log = read_log(save(text), as_text=["p1", "p2", "p3", "absent"], verbatim=["id"])
     assert cells(log, "s") == ["Air", "air", "air", "x"]
     assert cells(log, "id") == ["01", "1", "1", "2"]
     assert cells(log, "p1") == ["jump", "jump", "jump", "yes"]

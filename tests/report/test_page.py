@@ -138,6 +138,7 @@ def test_chromium_loads_it_with_no_console_error_or_request(page, tmp_path):
 
 
 def test_the_browser_check_notices_a_faulty_page(tmp_path):
+    need("chromium", "chromium")
     faulty = tmp_path / "faulty.html"
     with ThreadingHTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
         Thread(target=server.serve_forever, daemon=True).start()

@@ -14,6 +14,7 @@ from ..logs.log import Log
 from .inputs import Input
 from .source import Problem, Source
 
+Value = float | bool | str
 Allowed = Collection[str] | Mapping[str, Collection[str]]
 
 
@@ -122,6 +123,12 @@ class Brain(ABC):
     def state_values(self, state: Mapping[str, Any]) -> dict[str, Floats | Words]:
         """The used inputs in one state, as columns of one row."""
         return {name: i.read_state(state) for name, i in self.inputs.items() if name in self.used}
+
+    def value_at(self, name: str, values: Values, row: int) -> Value:
+        column = values[name]
+        if isinstance(column, Words):
+            return column.labels[int(column.codes[row])]
+        return bool(column[row]) if name in self.conditions else float(column[row])
 
     def spelt(self, choices: Mapping[str, int]) -> str | dict[str, str]:
         """One step's choices as `Npc.decide` returns them."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import OptionError
-from .options import brain_argument
+from .options import brain_argument, logs_and_pairs
 from .output import heading, plain, print_table, warn
 
 if TYPE_CHECKING:
@@ -32,13 +32,11 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
     from ..editing import explaining
     from ..editing.states import logged_state, typed_state
 
-    logs = [each for each in arguments if "=" not in each or (row and Path(each).is_file())]
+    logs, pairs = logs_and_pairs("explain", arguments, row)
     if logs and row is None:
         raise OptionError(
             f"`{logs[0]}`: write NAME=VALUE without spaces, or add --row N for a log."
         )
-    if row is not None and not logs:
-        raise OptionError("--row needs a log, as in: npcsmith explain BRAIN --row 120 LOG")
     brain = load(brain_path)
     state: dict[str, Any] = {}
     logged: dict[str, str] = {}
@@ -46,7 +44,7 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
         state, logged, log = logged_state(brain, logs, row)
         for warning in log.warnings:
             warn(warning)
-    state |= typed_state(brain, [each for each in arguments if each not in logs])
+    state |= typed_state(brain, pairs)
     if isinstance(brain, ScoreBrain):
         for at, (decision, found) in enumerate(explaining.explain(brain, state).items()):
             if not at:

@@ -1,6 +1,6 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +23,16 @@ seed_option = click.option(
 
 def split_names(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
     return None if text is None else tuple(name.strip() for name in text.split(","))
+
+
+def logs_and_pairs(
+    command: str, arguments: Sequence[str], row: int | None
+) -> tuple[list[str], list[str]]:
+    """Part [NAME=VALUE | LOG]... into the two. A file's name may hold a = too."""
+    logs = [each for each in arguments if "=" not in each or exists(each)]
+    if row is not None and not logs:
+        raise OptionError(f"--row needs a log, as in: npcsmith {command} BRAIN --row 120 LOG")
+    return logs, [each for each in arguments if each not in logs]
 
 
 def log_options(command: Command) -> Command:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import NpcsmithError, OptionError
-from .options import brain_argument
+from .options import brain_argument, logs_and_pairs
 from .output import heading, percent, print_table, warn
 
 if TYPE_CHECKING:
@@ -39,14 +39,12 @@ def plan(
     from ..logs.labels import match_actions
     from ..modular import planning
 
-    logs = [each for each in arguments if "=" not in each or Path(each).is_file()]
-    if row is not None and not logs:
-        raise OptionError("--row needs a log, as in: npcsmith plan BRAIN --row 120 LOG")
+    logs, pairs = logs_and_pairs("plan", arguments, row)
     for goal in (each for each in goals if "=" not in each):
         raise OptionError(f"--goal {goal}: write NAME=VALUE, without spaces.")
     brain = planning.imagining(load(brain_path), steps)
     state: dict[str, Any] = logged_state(brain, logs, row)[0] if row else {}
-    state |= typed_state(brain, [each for each in arguments if each not in logs])
+    state |= typed_state(brain, pairs)
     if state or goals:
         wanted = typed_state(brain, goals)
         if None in wanted.values():

@@ -10,9 +10,9 @@ from ..brain.table.editing import rewritten, written
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import ANY, STAY, TRUTHS, Row, Table
 from ..errors import NpcsmithError, suggest
-from ..files import PathLike, read_bytes
+from ..files import PathLike
 from ..logs.cells import split_cells
-from ..logs.decoding import decode
+from ..logs.sources import read_text
 from ..logs.spelling import is_number
 from ..logs.wording import shown
 
@@ -27,10 +27,7 @@ def import_sheet(brain: Brain, path: PathLike) -> Brain:
     The rest of the brain file, comments included, stays as it is. Nothing is written.
     """
     old = written(brain, "import")
-    content = read_bytes(path)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise NpcsmithError(f"{path}: this is a workbook. Save the sheet as CSV, and import that.")
-    lines = split_cells(decode(content, str(path)), str(path))
+    lines = split_cells(read_text(str(path)), str(path))
     if len(lines) < 2:
         raise NpcsmithError(f"{path}: the sheet has no rows. Make one with `export --to csv`.")
     sheet = _Sheet(old, str(path), *lines[0])

@@ -1,6 +1,5 @@
 """`--model dn`: teach a Developmental Network for each action column, and write out its table."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from ..brain.table.model import TableBrain
 from ..brain.table.parts import START, STAY, Row, Table
 from ..errors import OptionError
 from ..formula.evaluation import Words
+from ..logs.spelling import natural_order
 from ..logs.wording import counted, listed
 from ..seeding import seeded
 from .bands import Scale
@@ -63,11 +63,6 @@ def learn(
     return Learned(brain, _notes(lesson, brain, grown, dropped), _warnings(drafts))
 
 
-def _natural(label: str) -> list[tuple[int, str]]:
-    """Sorts s2 before s10."""
-    return [(len(part) * part.isdigit(), part) for part in re.split(r"(\d+)", label)]
-
-
 def _survey(
     lesson: Lesson,
 ) -> tuple[TableBrain, Codes, dict[str, Ints], dict[str, tuple[str, ...]]]:
@@ -75,7 +70,7 @@ def _survey(
     actions, states, tables = {}, {}, {}
     for name in lesson.actions:
         column = lesson.log.column(name)
-        labels = tuple(sorted(column.labels, key=_natural))
+        labels = tuple(sorted(column.labels, key=natural_order))
         codes = np.array([*map(labels.index, column.labels), len(labels)], dtype=np.intp)
         actions[name], states[name] = codes[column.values], codes[lesson.log.previous(name)]
         tables[name] = Table(labels, START, STAY, ())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..brain.log_reading import read_states
-from ..brain.model import Brain
+from ..brain.model import Brain, Value
 from ..brain.scores import ScoreBrain
 from ..brain.scoring import Score, score
 from ..errors import NpcsmithError
@@ -17,7 +17,6 @@ from ..logs.labels import match_actions
 from ..logs.log import Column, Log
 from ..logs.sources import Paths
 from ..logs.timing import lagged
-from .states import Value, value_at
 from .terms import terms
 from .trials import formulas_of
 
@@ -111,7 +110,7 @@ def _flips(old: Brain, new: Brain, log: Log, decisions: list[str]) -> dict[str, 
                 actions[was[row]],
                 actions[now[row]],
                 column.labels[column.values[row]],
-                {name: value_at(new, name, values, row) for name in names},
+                {name: new.value_at(name, values, row) for name in names},
             )
             for row in picked
         ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.model import Brain, reached, with_features
+from ..brain.model import Brain, Value, reached, with_features
 from ..brain.network.model import NetworkBrain
 from ..brain.scores import ScoreBrain
 from ..errors import OptionError
@@ -16,7 +16,7 @@ from ..formula.printing import formula_text
 from ..formula.rounding import roundest
 from ..formula.tree import reads
 from ..logs.wording import listed
-from .states import Value, refuse_unknown, repeated, value_at
+from .states import refuse_unknown, repeated
 from .terms import terms
 from .trials import Trials, leaders, readable, ruled_out
 
@@ -82,7 +82,7 @@ class _Situation:
         for name in (*brain.features, *brain.memory):
             if name in needed and name not in self.derived:
                 given[name] = repeated(float(state.get(name) or 0.0), 1)
-        self.given = {name: value_at(brain, name, given, 0) for name in given}
+        self.given = {name: brain.value_at(name, given, 0) for name in given}
         self.values = self.varied({}, 1)
 
     def varied(self, changes: Mapping[str, Floats | Words], rows: int) -> dict[str, Floats | Words]:
@@ -109,7 +109,7 @@ class _Situation:
         names = [name for name in self.values if name in shown]
         flips = [flip for name in names if (flip := self.flip(decision, winner, name))]
         return Explanation(
-            state={name: value_at(self.brain, name, self.values, 0) for name in names},
+            state={name: self.brain.value_at(name, self.values, 0) for name in names},
             winner=list(formulas)[winner],
             margin=float(scores[winner, 0] - np.fmax.reduce(rivals, initial=-np.inf)),
             scores=dict(zip(formulas, scores[:, 0].tolist(), strict=True)),
@@ -119,7 +119,7 @@ class _Situation:
         )
 
     def flip(self, decision: str, winner: int, name: str) -> Flip | None:
-        actions, now = self.brain.decisions[decision], value_at(self.brain, name, self.values, 0)
+        actions, now = self.brain.decisions[decision], self.brain.value_at(name, self.values, 0)
 
         def winners(column: Floats | Words) -> Ints:
             rows = len(column.codes if isinstance(column, Words) else column)

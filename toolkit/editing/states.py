@@ -7,26 +7,17 @@ import numpy as np
 
 from ..arrays import Floats
 from ..brain.log_reading import read_states
-from ..brain.model import Brain
+from ..brain.model import Brain, Value
 from ..brain.scores import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
-from ..formula.evaluation import Values, Words
+from ..formula.evaluation import Words
 from ..logs.labels import match_actions
 from ..logs.log import HUGE, Log
 from ..logs.sources import Paths
 from ..logs.spelling import BOOLEANS, read_number
 from .words import short
 
-Value = float | bool | str
-
 UNLISTED = "other"
-
-
-def value_at(brain: Brain, name: str, values: Values, row: int) -> Value:
-    column = values[name]
-    if isinstance(column, Words):
-        return column.labels[int(column.codes[row])]
-    return bool(column[row]) if name in brain.conditions else float(column[row])
 
 
 def spelt(value: Value | None) -> str:
@@ -90,7 +81,7 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
         raise NpcsmithError(f"{log.source}: there is no row {row}. Choose from 1 to {len(log):,}.")
     at = row - 1
     values = brain.values(log) if isinstance(brain, ScoreBrain) else brain.input_values(log)
-    state = {n: value_at(brain, n, values, at) for n in values if n not in brain.features}
+    state = {n: brain.value_at(n, values, at) for n in values if n not in brain.features}
 
     def actions_on(other: int) -> dict[str, str]:
         if not (0 <= other < len(log) and log.episodes[other] == log.episodes[at]):

@@ -1,42 +1,20 @@
-"""Files in, a typed log out."""
+"""From a sheet of cells to a typed log."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Ints
 from ..errors import NpcsmithError
-from .header import matching
 from .kinds import text_column, typed_column
 from .labels import merge_spellings
 from .limits import MAX_ACTIONS
 from .log import Column, Log, no_such_column
 from .numbers import decimal_mark
-from .sheet import Sheet, read_sheet
-from .sources import Paths
+from .sheet import Sheet
 from .spelling import GAPS
 from .wording import counted, listed, shown
-
-
-def read_log(
-    paths: Paths,
-    *,
-    as_text: Sequence[str] = (),
-    episode: str | None = None,
-    columns: Sequence[str] | None = None,
-    only: Collection[str] | None = None,
-    verbatim: Collection[str] = (),
-) -> Log:
-    """Read CSV files, or folders of them, as one log.
-
-    `as_text` gives the action columns, by name or glob: they stay text, and spellings of one
-    action are merged. `verbatim` columns stay text exactly as spelt, even if they look like
-    numbers. `only` leaves all other columns unread. `columns` names those of a headerless file.
-    """
-    sheet = read_sheet(paths, columns)
-    actions = [name for pattern in as_text for name in matching(pattern, sheet.names)]
-    return build_log(sheet, actions, episode, only, verbatim)
 
 
 def build_log(
@@ -46,7 +24,11 @@ def build_log(
     only: Collection[str] | None,
     verbatim: Collection[str] = (),
 ) -> Log:
-    """Type the sheet's columns. Its cells are released on the way, to save memory."""
+    """Type the sheet's columns. Its cells are released on the way, to save memory.
+
+    `actions` stay text, and spellings of one action are merged. `verbatim` columns stay text
+    exactly as spelt, even if they look like numbers. `only` leaves all other columns unread.
+    """
     names = sheet.names
     if episode is not None and episode not in names:
         raise no_such_column(sheet.source, episode, names)

@@ -13,6 +13,7 @@ from ..errors import NpcsmithError, OptionError
 from ..files import PathLike, exists, read_bytes
 from .decoding import decode
 from .limits import MAX_BYTES
+from .spelling import natural_order
 from .wording import listed
 
 Paths = PathLike | Sequence[PathLike]
@@ -72,8 +73,8 @@ def _in_folder(folder: Path, warnings: list[str]) -> list[str]:
 
 
 def _order(path: Path) -> tuple[list[str], str]:
-    """run2 before run10, the same on every system."""
-    return [part.zfill(20) for part in re.split(r"(\d+)", path.stem.lower())], path.name
+    """The same on every system."""
+    return natural_order(path.stem.lower()), path.name
 
 
 def read_text(path: str) -> str:

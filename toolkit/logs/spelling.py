@@ -23,6 +23,11 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or cell.strip().lower() in (*BOOLEANS, "nan")
 
 
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts run2 before run10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
 def read_number(cell: str) -> float | None:
     """A cell with a decimal point as a number, NaN for a gap, or None for a word."""
     plain = cell.strip().lower().replace("\N{MINUS SIGN}", "-")

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..brain.controls import best
 from ..brain.inputs import Input
-from ..brain.model import Brain
+from ..brain.model import Brain, Value
 from ..brain.network.model import NetworkBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.evaluation import Values, Words, take
@@ -27,7 +27,7 @@ _MOST_STARTS = 5000
 class PlanStep:
     """An imagined state, and the action taken in it. The step that reaches a goal takes none."""
 
-    state: dict[str, float | bool | str]
+    state: dict[str, Value]
     action: str | None
     rating: float | None
 
@@ -191,11 +191,5 @@ def _cells(mind: NetworkBrain, values: Values, names: Collection[str]) -> Ints:
     return np.array(np.rint(np.clip(scaled, -1e15, 1e15)).T, dtype=np.intp)
 
 
-def _state(mind: NetworkBrain, values: Values) -> dict[str, float | bool | str]:
-    state: dict[str, float | bool | str] = {}
-    for name, each in mind.inputs.items():
-        if isinstance(column := values.get(name), Words):
-            state[name] = column.labels[column.codes[0]]
-        elif column is not None:
-            state[name] = bool(column[0]) if each.kind == "bool" else float(column[0])
-    return state
+def _state(mind: NetworkBrain, values: Values) -> dict[str, Value]:
+    return {name: mind.value_at(name, values, 0) for name in mind.inputs if name in values}
