@@ -104,3 +104,90 @@ def test_what_cannot_be_taught_is_left_alone(tmp_path):
         path.write_text(text)
         assert message in run("teach", path, given, status=1).output
         assert path.read_text() == text
+
+
+SENTRY = """format = 1
+[log]
+episode = "episode"
+[inputs]
+sees = { values = ["friend", "foe"] }
+alarm = { type = "bool" }
+[table.state]
+actions = ["patrol", "chase", "flee"]
+start = "patrol"
+fallback = "(stay)"
+rows = [
+  ROWS
+]
+[lessons.state]
+columns = ["state", "sees"]
+counts = [COUNTS]
+"""
+
+
+def sentry(rows, counts=""):
+    return parse_brain(SENTRY.replace("ROWS", rows).replace("COUNTS", counts))
+
+
+def drill(*lots):
+    """Each lot is how often, what the sentry sees, the alarm, and its action while on patrol."""
+    rows = [lot[1:] for lot in lots for _ in range(lot[0])]
+    return [
+        {"episode": n, "sees": sees, "alarm": alarm, "state": action}
+        for n, (sees, alarm, action) in enumerate(rows)
+    ]
+
+
+def does(brain, state, sees, alarm):
+    seen = {"state": state, "sees": sees, "alarm": str(alarm).lower()}
+    rows = brain.tables["state"].rows
+    return next((row.next for row in rows if row.when.items() <= seen.items()), state)
+
+
+def test_lessons_on_a_new_column_keep_their_weight(tmp_path):
+    row = '{ when = { sees = "foe" }, next = "chase" }'
+    brain = sentry(row, '["patrol", "foe", { chase = 100 }]')
+    brain = taught(tmp_path, brain, drill((500, "foe", True, "flee"), (400, "foe", False, "chase")))
+    assert "(unknown)" in brain_text(brain)
+    assert "(unknown)" not in str(brain.cautions())
+    for slip in (1, "foe", True, "chase"), (1, "foe", False, "flee"):
+        after = taught(tmp_path, brain, drill(slip))
+        assert [does(after, "patrol", "foe", on) for on in (True, False)] == ["flee", "chase"]
+
+
+def test_rows_on_a_new_column_leave_other_states_alone(tmp_path):
+    row = '{ when = { sees = "foe" }, next = "chase", taught = 5000, agreed = 5000 }'
+    brain = sentry(row, '["flee", "foe", { chase = 5000 }]')
+    brain = taught(tmp_path, brain, drill((30, "foe", True, "flee"), (30, "foe", False, "patrol")))
+    assert [does(brain, "patrol", "foe", on) for on in (True, False)] == ["flee", "patrol"]
+    assert [does(brain, "flee", "foe", on) for on in (True, False)] == ["chase", "chase"]
+
+
+def test_a_row_written_by_hand_yields_only_where_it_is_taught_otherwise(tmp_path):
+    row = '{ when = { alarm = true }, next = "flee" }'
+    brain = sentry(row, '["patrol", "friend", { patrol = 1 }]')
+    for lot in (1, "foe", True, "flee"), (5, "friend", True, "patrol"), (5, "foe", True, "chase"):
+        brain = taught(tmp_path, brain, drill(lot))
+    assert row in brain_text(brain)
+    assert [does(brain, "patrol", sees, True) for sees in ("friend", "foe")] == ["patrol", "chase"]
+    assert [does(brain, "chase", sees, True) for sees in ("friend", "foe")] == ["flee", "flee"]
+
+
+@pytest.mark.parametrize("agreeing", [1, 99, 100, 101, 199, 200, 500])
+def test_lessons_that_agree_with_an_edit_never_weaken_it(tmp_path, agreeing):
+    row = '{ state = "patrol", when = { sees = "foe" }, next = "flee" }'
+    brain = sentry(row, '["patrol", "foe", { chase = 100 }]')
+    for lot in (agreeing, "foe", False, "flee"), (99, "foe", False, "chase"):
+        brain = taught(tmp_path, brain, drill(lot))
+    assert does(brain, "patrol", "foe", False) == "flee"
+
+
+@pytest.mark.parametrize(("lessons", "action"), [(100, "flee"), (120, "chase")])
+def test_an_edit_stands_or_falls_whole(tmp_path, lessons, action):
+    row = '{ state = "patrol", next = "flee", taught = 110, agreed = 110 }'
+    path = tmp_path / "sentry.toml"
+    counts = '["patrol", "foe", { chase = 100 }], ["patrol", "friend", { chase = 10 }]'
+    npcsmith.save(sentry(row, counts), path)
+    log = write_log(tmp_path / "log.csv", drill((lessons, "friend", False, "chase")))
+    assert ("Row 1 of `state`" in run("teach", path, log).stderr) == (action == "chase")
+    assert [each.next for each in npcsmith.load(path).tables["state"].rows] == [action]

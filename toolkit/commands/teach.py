@@ -33,6 +33,12 @@ def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run
     )
     if taught.overruled:
         click.echo(f"Pinned rows overruled {counted(taught.overruled, 'lesson')}.")
+    for name, row in taught.undone:
+        place = "The fallback" if row is None else f"Row {row + 1}"
+        warn(
+            f"{place} of `{name}` went against its earlier lessons, as a hand edit does, and the "
+            "new ones outweigh it. To keep an edit, give its row pinned = true before you teach."
+        )
     before, after = (percent(score(each, log).accuracy) for each in (brain, taught.brain))
     click.echo(f"Accuracy on these lessons: {before} before, {after} after.")
     warn_if_saves_break(brain, taught.brain)

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Ints
 from ..brain.table.matching import distinct
 from ..brain.table.model import TableBrain
-from ..brain.table.parts import Lessons, Row, rival_of
+from ..brain.table.parts import UNKNOWN, Lessons, Row, rival_of
 
 Vocabulary = Mapping[str, Sequence[str]]
 
@@ -35,9 +35,12 @@ def with_record(row: Row, counts: Ints, actions: Sequence[str]) -> Row:
 def remembered(
     contexts: Mapping[str, Ints], counts: Ints, vocabulary: Vocabulary, actions: Sequence[str]
 ) -> Lessons:
-    """`contexts` holds the columns to keep, each with a code for every row of `counts`."""
+    """`contexts` holds the columns to keep, each with a code for every row of `counts`.
+
+    A code past a column's last is a value that is not known.
+    """
     kinds, which = distinct(list(contexts.values()), len(counts))
-    words = [vocabulary[name] for name in contexts]
+    words = [(*vocabulary[name], UNKNOWN) for name in contexts]
     return Lessons(
         tuple(contexts),
         {
@@ -53,9 +56,10 @@ def recalled(brain: TableBrain, decision: str) -> tuple[dict[str, Ints], Ints]:
     table = brain.tables[decision]
     lessons, actions = table.lessons, {action: code for code, action in enumerate(table.actions)}
     places = {name: at for at, name in enumerate(lessons.columns) if name in brain.codes}
+    known = {name: {UNKNOWN: len(brain.vocabulary[name]), **brain.codes[name]} for name in places}
     contexts, counts = [], []
     for context, votes in lessons.counts.items():
-        codes = [brain.codes[name].get(context[at], -1) for name, at in places.items()]
+        codes = [known[name].get(context[at], -1) for name, at in places.items()]
         if -1 not in codes and any(votes[action] for action in votes if action in actions):
             contexts.append(codes)
             counts.append([votes.get(action, 0) for action in actions])

@@ -20,12 +20,16 @@ from .revising import revise
 
 
 class Taught(NamedTuple):
-    """How many rows were added and led elsewhere, and how many lessons a pin overruled."""
+    """How many rows were added and led elsewhere, and how many lessons a pin overruled.
+
+    `undone` gives the table and old row, or None for the fallback, of each outweighed edit.
+    """
 
     brain: TableBrain
     added: int
     redirected: int
     overruled: int
+    undone: list[tuple[str, int | None]]
 
 
 def teach(brain: Brain, logs: Paths) -> Brain:
@@ -62,6 +66,7 @@ def add_lessons(old: TableBrain, log: Log) -> Taught:
         added=sum(each.origins.count(None) for each in revisions.values()),
         redirected=sum(each.redirected for each in revisions.values()),
         overruled=sum(each.overruled for each in revisions.values()),
+        undone=[(name, row) for name, each in revisions.items() for row in each.undone],
     )
 
 

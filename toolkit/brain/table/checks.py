@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...logs.wording import listed, shown
 from ..source import Problem
 from .model import TableBrain
+from .parts import UNKNOWN
 
 Pattern = Mapping[int, int]
 
@@ -138,4 +139,4 @@ def _stale_names(brain: TableBrain, decision: str) -> list[str]:
         stale += [
             v for column, v in pairs if column in brain.codes and v not in brain.codes[column]
         ]
-    return list(dict.fromkeys(stale))
+    return [name for name in dict.fromkeys(stale) if name != UNKNOWN]

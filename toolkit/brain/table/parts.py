@@ -14,6 +14,8 @@ ANY = "any"
 START = "(start)"
 # The fallback that repeats the last action.
 STAY = "(stay)"
+# In the lessons, the value of a column that the table did not read yet.
+UNKNOWN = "(unknown)"
 TRUTHS = ("false", "true")
 
 

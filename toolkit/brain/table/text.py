@@ -7,7 +7,7 @@ from itertools import chain
 from ...formula.printing import number_text
 from ..toml_text import WIDTH, key_text, string_text
 from .model import TableBrain
-from .parts import ANY, Bands, Lessons, Row, Table, rival_of
+from .parts import ANY, TRUTHS, UNKNOWN, Bands, Lessons, Row, Table, rival_of
 
 
 def padded(lines: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -39,7 +39,7 @@ def names_text(names: Sequence[str]) -> str:
 
 
 def value_text(brain: TableBrain, column: str, value: str) -> str:
-    return value if brain.is_truth(column) else string_text(value)
+    return value if brain.is_truth(column) and value in TRUTHS else string_text(value)
 
 
 def row_texts(brain: TableBrain, decision: str) -> list[str]:
@@ -147,6 +147,6 @@ def close_calls(brain: TableBrain, decision: str) -> list[tuple[str, str]]:
         rival = rival_of(votes, top)
         if rival is not None and votes[rival] >= 10:
             pairs = zip(lessons.columns, context, strict=True)
-            words = ", ".join(value_words(brain, *pair) for pair in pairs)
+            words = ", ".join(value_words(brain, *pair) for pair in pairs if pair[1] != UNKNOWN)
             calls.append((-votes[rival], words, f"{top} {votes[top]:,}, {rival} {votes[rival]:,}"))
     return [(words, tally) for _, words, tally in sorted(calls)[:5]]
