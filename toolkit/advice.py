@@ -24,7 +24,8 @@ def shortcomings(
         if idle and model == "dn":
             yield (
                 f"Left to itself, the table for {shown(decision)} never picks {listed(idle)}. "
-                "Check its `start`, or add a row that leads there."
+                "If that turns on a value such as a distance, offer it with --feature. "
+                "Otherwise check the table's `start`, or add a row that leads there."
             )
         elif idle:
             advice = "Try --balance" if model == "icn" else "Try --model icn"

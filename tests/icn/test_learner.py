@@ -139,6 +139,45 @@ def test_it_finds_the_distance_by_itself(pattern, axes, feature):
     assert used == {"distance": feature}
 
 
+@pytest.mark.parametrize(
+    ("rule", "feature"),
+    [
+        (lambda s: s["hp"] / s["max_hp"] < 0.3, "hp_share"),
+        (lambda s: s["gold"] >= s["tower_cost"], "gold_to_spare"),
+        (lambda s: s["my_element"] == s["foe_element"], "same_element"),
+    ],
+)
+def test_it_holds_one_column_against_another(rule, feature):
+    def play(rng, slips):
+        most = rng.choice([50, 100, 400, 800], 4000)
+        columns = {
+            "hp": rng.integers(1, most + 1),
+            "max_hp": most,
+            "gold": rng.integers(0, 500, 4000),
+            "tower_cost": rng.integers(20, 400, 4000),
+            "my_element": rng.choice(["fire", "ice", "rock", "wind"], 4000),
+            "foe_element": rng.choice(["fire", "ice", "rock", "void"], 4000),
+        }
+        return {**columns, "action": np.where(rule(columns) ^ (rng.random(4000) < slips), "a", "b")}
+
+    rng = np.random.default_rng(0)
+    brain = learner.learn(lesson_of(play(rng, 0.05))).brain
+    assert brain.used & {*brain.features} == {feature}
+    assert score(brain, Log.of(play(rng, 0))).accuracy > 0.99
+
+
+def test_no_band_fences_off_the_value_that_stands_for_a_gap(tmp_path):
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        pit = np.where(rng.random(3000) < 0.4, np.nan, rng.uniform(0, 12, 3000).round(2))
+        action = np.where(np.isnan(pit) ^ (rng.random(3000) < 0.03), "run", "walk")
+        with pytest.warns(UserWarning):
+            brain = npcsmith.learn(
+                write_columns(tmp_path / "a.csv", {"pit": pit, "action": action}), "action"
+            )
+        assert "pit_missing" in brain.used
+
+
 def test_only_columns_that_belong_together_are_paired():
     names = ["ball_x", "ball_y", "paddle_x", "my_hp", "opp_hp", "ammo", "vx", "vy", "distance"]
     proposed = propose_features({name: Input(name, min=0, max=9) for name in names}, names)

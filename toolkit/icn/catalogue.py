@@ -24,10 +24,13 @@ class Bins:
     # A band or ramp narrower than this picks out one moment of the log, not a situation.
     narrowest: float
     signed: bool
+    stand_in: float
 
     def suit_band(self, low: Any, high: Any) -> Any:
-        """A band around zero on a signed difference reads better as a threshold on its gap."""
-        return (high - low > self.narrowest) & ~(self.signed & (low < 0) & (high > 0))
+        """A band around zero on a signed difference reads better as a threshold on its gap. A
+        narrow one around the stand-in for an empty cell would take real values for empty too."""
+        fences = (low < self.stand_in) & (self.stand_in < high) & (high - low < 50 * self.narrowest)
+        return (high - low > self.narrowest) & ~fences & ~(self.signed & (low < 0) & (high > 0))
 
 
 def binned(examples: Examples, name: str, most: int) -> Bins:
@@ -47,7 +50,8 @@ def binned(examples: Examples, name: str, most: int) -> Bins:
     centres = np.bincount(codes, values) / np.bincount(codes)
     narrowest = float(np.ptp(np.quantile(levels, [0.02, 0.98]))) / 200
     cuts = levels[after] / 2 + levels[after + 1] / 2
-    return Bins(codes, cuts, centres, narrowest, name in examples.signed)
+    stand_in = examples.stand_ins.get(name, np.nan)
+    return Bins(codes, cuts, centres, narrowest, name in examples.signed, stand_in)
 
 
 class Catalogue:

@@ -32,6 +32,8 @@ class Examples:
     luck: float = 1.0
     # The differences whose absolute value is among the values too.
     signed: Collection[str] = ()
+    # The value that stands for a gap, in each input that has gaps.
+    stand_ins: Mapping[str, float] = field(default_factory=dict)
     _columns: dict[Path, Singles] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -69,9 +71,8 @@ class Examples:
         values = {name: each[kept] for name, each in self.values.items()}
         counts = np.ascontiguousarray(self.counts[:, kept] * scale, dtype=np.float32)
         luck = self.luck * float(np.average(scale, weights=counts.sum(axis=0)))
-        return Examples(
-            values, counts, np.ascontiguousarray(self.offsets[:, kept]), luck, self.signed
-        )
+        offsets = np.ascontiguousarray(self.offsets[:, kept])
+        return Examples(values, counts, offsets, luck, self.signed, self.stand_ins)
 
 
 def weighted_sample(importance: Any, most: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

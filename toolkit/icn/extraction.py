@@ -1,20 +1,19 @@
 """The extraction layer: differences, gaps and distances between columns that belong together."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import combinations
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from ..brain.inputs import Input
 from ..formula.tree import Formula, Name, call, negated
+from .comparisons import matches, shares, spares
+from .naming import AXES, Proposal, Words, title, words_of
 
 # More columns than this with one word in common are a list of readings, not a set of rivals.
 MAX_GROUP = 8
 MAX_PROPOSALS = 90
 
-_AXES = ("x", "y", "z")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
 _PLACE_WORDS = ("pos", "position", "loc", "location", "coord")
 _MOTION_WORDS = {"v", "vel", "velocity", "speed"}
 _OFFSET_WORDS = {"d", "delta", "offset", "rel", "diff", "to"}
@@ -23,8 +22,6 @@ _OWNER_WORDS = {
     *("me", "my", "mine", "self", "own", "player", "npc", "agent", "ally", "a", "b"),
     *("opp", "opponent", "enemy", "foe", "other", "target", "boss", "left", "right"),
 }
-
-Words = tuple[str, ...]
 
 
 class _Pair(NamedTuple):
@@ -40,11 +37,14 @@ class _Pair(NamedTuple):
         return call("+", Name(self.first), negated(Name(self.second)))
 
 
-def propose_features(numbers: Mapping[str, Input], taken: Collection[str]) -> dict[str, Formula]:
-    """Features worth trying over these number inputs, under names that are not `taken`."""
-    words = _words(numbers)
+def propose_features(inputs: Mapping[str, Input], taken: Collection[str]) -> dict[str, Formula]:
+    """Features worth trying over these inputs, under names that are not `taken`."""
+    numbers, texts = ({n: i for n, i in inputs.items() if i.kind == k} for k in ("number", "text"))
+    words = words_of(numbers)
     pairs = [p for p in _pairs(words) if _comparable(numbers[p.first], numbers[p.second])]
-    proposals = [*_distances(pairs), *_lengths(words), *_differences(pairs)][:MAX_PROPOSALS]
+    compared = chain(shares(words), spares(words), matches(texts, words_of(texts)))
+    proposals = [*_distances(pairs), *_lengths(words), *islice(compared, MAX_PROPOSALS // 3)]
+    proposals = [*proposals, *_differences(pairs)][:MAX_PROPOSALS]
     counts = Counter(short for short, _, _ in proposals)
     features: dict[str, Formula] = {}
     for short, full, formula in proposals:
@@ -53,19 +53,6 @@ def propose_features(numbers: Mapping[str, Input], taken: Collection[str]) -> di
             name += "_"
         features[name] = formula
     return features
-
-
-def _words(names: Collection[str]) -> dict[str, Words]:
-    split = {name: tuple(word.lower() for word in _WORD.findall(name)) for name in names}
-    split = {name: words for name, words in split.items() if words}
-    # An axis may be glued on, as in kartx or dx, but only where several names end in one.
-    glued = [name for name, w in split.items() if len(w[-1]) > 1 and w[-1].endswith(_AXES)]
-    stems = Counter((*split[name][:-1], split[name][-1][:-1]) for name in glued)
-    for name in glued:
-        *rest, last = split[name]
-        if stems[*rest, last[:-1]] > 1 or (last[-1] == "x" and len(glued) > 1):
-            split[name] = (*rest, last[:-1], last[-1])
-    return split
 
 
 def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
@@ -86,7 +73,7 @@ def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
                 # What follows a shared first word is more often a quantity (my_hp, my_mana).
                 mixed = step == 1 and not all(map(_names_an_owner, owners))
                 crossed = {*owners[0]} ^ {*owners[1]}
-                crossed &= {*_AXES, *_MOTION_WORDS, *_OFFSET_WORDS, *_TURN_WORDS}
+                crossed &= {*AXES, *_MOTION_WORDS, *_OFFSET_WORDS, *_TURN_WORDS}
                 if not mixed and not crossed and (first, second) not in seen:
                     seen.add((first, second))
                     yield _Pair(first, second, owners, a[:shared][::step])
@@ -97,7 +84,7 @@ def _names_an_owner(words: Words) -> bool:
 
 
 def _axis(words: Words) -> str | None:
-    return next((word for word in words if word in _AXES), None)
+    return next((word for word in words if word in AXES), None)
 
 
 def _comparable(a: Input, b: Input) -> bool:
@@ -107,14 +94,8 @@ def _comparable(a: Input, b: Input) -> bool:
     return min(spans) * 20 > max(spans) and apart < max(spans)
 
 
-def _title(*parts: Words | str) -> str:
-    flat = [word for part in parts for word in ([part] if isinstance(part, str) else part)]
-    title = re.sub(r"(?<=[a-z])_(?=\d)", "", "_".join(flat))
-    return title if title[:1].isalpha() else f"of_{title}"
-
-
 def _without_axis(words: Words) -> Words:
-    return tuple(word for word in words if word not in (*_AXES, *_PLACE_WORDS))
+    return tuple(word for word in words if word not in (*AXES, *_PLACE_WORDS))
 
 
 def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
@@ -126,7 +107,7 @@ def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
             yield (f"x{other}",), call("hypot", parts["x"], parts[other])
 
 
-def _distances(pairs: list[_Pair]) -> Iterator[tuple[str, str, Formula]]:
+def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
     vectors: dict[tuple[Words, ...], dict[str, Formula]] = defaultdict(dict)
     for pair in pairs:
         if axis := _axis(pair.quantity):
@@ -135,10 +116,10 @@ def _distances(pairs: list[_Pair]) -> Iterator[tuple[str, str, Formula]]:
         noun = (*what, "gap") if what else ("distance",)
         gaps = [((axis,) * (len(parts) > 1), call("abs", part)) for axis, part in parts.items()]
         for plane, formula in (*_spans(parts), *gaps):
-            yield _title(plane, noun), _title(first, second, plane, noun), formula
+            yield title(plane, noun), title(first, second, plane, noun), formula
 
 
-def _lengths(words: Mapping[str, Words]) -> Iterator[tuple[str, str, Formula]]:
+def _lengths(words: Mapping[str, Words]) -> Iterator[Proposal]:
     """The length of an offset or a velocity. A position's own length rarely means anything."""
     vectors: dict[Words, dict[str, Formula]] = defaultdict(dict)
     for name, each in words.items():
@@ -149,16 +130,16 @@ def _lengths(words: Mapping[str, Words]) -> Iterator[tuple[str, str, Formula]]:
         apart = _OFFSET_WORDS & {*stem}
         for plane, formula in _spans(parts) if moving or apart else ():
             owner = tuple(word for word in stem if word not in moving | apart)
-            title = _title(owner, plane, "speed" if moving else "distance")
-            yield title, _title(stem, plane, "length"), formula
+            short = title(owner, plane, "speed" if moving else "distance")
+            yield short, title(stem, plane, "length"), formula
 
 
-def _differences(pairs: list[_Pair]) -> Iterator[tuple[str, str, Formula]]:
+def _differences(pairs: list[_Pair]) -> Iterator[Proposal]:
     for pair in pairs:
         what = tuple(word for word in pair.quantity if word not in _PLACE_WORDS) or pair.quantity
         numbered = all(owner and owner[0].isdigit() for owner in pair.owners)
         owners = [(*what, *owner) if numbered else owner for owner in pair.owners]
-        full = _title(*owners, () if numbered else what)
-        yield _title(what, "diff"), f"{full}_diff", pair.difference
+        full = title(*owners, () if numbered else what)
+        yield title(what, "diff"), f"{full}_diff", pair.difference
         if not _axis(pair.quantity):
-            yield _title(what, "gap"), f"{full}_gap", call("abs", pair.difference)
+            yield title(what, "gap"), f"{full}_gap", call("abs", pair.difference)

@@ -1,6 +1,6 @@
 """From a lesson to what the search works on: the names that it may read, and merged rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -9,7 +9,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..brain.lesson import Lesson
 from ..brain.model import reached
-from ..formula.evaluation import Words, evaluate
+from ..formula.checking import is_condition
+from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, call, reads, size
 from ..logs.distinct import distinct_states
 from ..logs.log import Kind
@@ -35,7 +36,9 @@ class Material:
                 self.kinds[name] = "text" if isinstance(values, Words) else plain
                 self._columns[name] = column
         self.extracted = self._extract()
-        self.kinds |= dict.fromkeys(self.extracted, "number")
+        for name, formula in self.extracted.items():
+            self.kinds[name] = "bool" if is_condition(formula) else "number"
+        self._stand_ins = {n: i.missing for n, i in lesson.inputs.items() if i.missing is not None}
         self.features = {**lesson.features, **self.extracted}
         gaps = set(self.features.values())
         self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
@@ -45,19 +48,24 @@ class Material:
     def _extract(self) -> dict[str, Formula]:
         """Proposals that vary, and are not a column or a feature that is there already."""
         lesson = self.lesson
-        numbers = {n: i for n, i in lesson.inputs.items() if self.kinds.get(n) == "number"}
+        inputs = {name: each for name, each in lesson.inputs.items() if name in self.kinds}
         taken = {*lesson.log.columns, *lesson.log.unread, *lesson.inputs, *lesson.features}
         rows = np.linspace(0, len(lesson.log) - 1, 500).astype(np.intp)
         probes = {name: each[rows].astype(float) for name, each in self._columns.items()}
         known = list(probes.values())
         kept = {}
-        for name, formula in propose_features(numbers, taken).items():
-            probe = evaluate(formula, probes, len(rows))
+        for name, formula in propose_features(inputs, taken).items():
+            probe = evaluate(formula, self._readable(probes), len(rows))
             nearest = min(np.abs(probe - sign * each).max() for each in known for sign in (1, -1))
             if nearest > np.ptp(probe) / 1000 > 0:
                 kept[name] = formula
                 known.append(probe)
         return kept
+
+    def _readable(self, columns: Mapping[str, Floats]) -> Values:
+        """With text as words again, as a formula reads it."""
+        texts = {n: v.labels for n in columns if isinstance(v := self.lesson.values[n], Words)}
+        return {**columns, **{n: Words(columns[n].astype(np.intp), texts[n]) for n in texts}}
 
     def definitions_size(self, names: Iterable[str]) -> int:
         """What the features behind these names add to a brain's size."""
@@ -99,8 +107,10 @@ class Material:
             ),
             luck=float(amounts @ amounts / amounts.sum()),
             signed=self._signed,
+            stand_ins=self._stand_ins,
         ).sample(most, rng)
-        extracted = {n: evaluate(f, merged.values, len(merged)) for n, f in self.extracted.items()}
+        values = self._readable(merged.values)
+        extracted = {n: evaluate(f, values, len(merged)) for n, f in self.extracted.items()}
         merged.values = {**merged.values, **extracted}
         return merged
 
