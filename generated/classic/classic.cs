@@ -166,3 +166,5 @@ public sealed class ClassicBrain
         return winner;
     }
 }
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 182149e2.

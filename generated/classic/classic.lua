@@ -127,3 +127,5 @@ function Brain:decide(state)
 end
 
 return Brain
+
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 68813d0b.

@@ -120,3 +120,6 @@ def finite(value: float | None, low: float, high: float, missing: float = 0.0) -
     if value is None or math.isnan(value):
         return missing
     return high if value > 1e30 else low if value < -1e30 else float(value)
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum cf4ef31b.

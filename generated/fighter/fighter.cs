@@ -119,3 +119,5 @@ public sealed class FighterBrain
         return winner;
     }
 }
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 650bbd5f.

@@ -91,3 +91,5 @@ function Brain:decide(state)
 end
 
 return Brain
+
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 8854f254.

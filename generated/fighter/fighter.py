@@ -82,3 +82,6 @@ def finite(value: float | None, low: float, high: float, missing: float = 0.0) -
 def flag(value: float | None) -> bool:
     """None and NaN read as false."""
     return value is not None and value != 0 and not math.isnan(value)
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0d0fe70e.

@@ -379,3 +379,5 @@ public sealed class PetBrain
         }
     }
 }
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b4828df9.

@@ -248,3 +248,5 @@ function Brain:restore(saved)
 end
 
 return Brain
+
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum f265ecea.

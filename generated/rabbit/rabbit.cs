@@ -64,7 +64,7 @@ public sealed class RabbitBrain
     private const double Empathy = 5.0; // how far away feedback of 1 is felt
     private const int Ages = 3; // the steps that share the credit for one feedback
     private const double Fading = 0.8; // each older step gets this much of the credit
-    private const string Fingerprint = "b7c718d735d7"; // ties a save to these actions and senses
+    private const string Fingerprint = "92e1c3389d88"; // ties a save to these actions and senses
     private const int SenseCount = 17;
     private const int Familiar = Ages * 5 * SenseCount;
 
@@ -180,15 +180,15 @@ public sealed class RabbitBrain
     public static double Neuron1(in RabbitSituation s)
     {
         return Tanh(
-            5.56 * s.FoxLeft
+            5.55 * s.FoxLeft
             + 4.15 * s.FoxDown
-            + 2.29 * s.FoxUp
+            + 2.3 * s.FoxUp
             + 1.15 * s.TreeUp
             - 0.88 * s.GrassDown
             - 0.85 * s.GrassRight
-            - 0.68 * s.GrassLeft
+            - 0.67 * s.GrassLeft
             - 0.56 * Is(s.Grass)
-            - 4.49
+            - 4.48
         );
     }
 
@@ -197,11 +197,11 @@ public sealed class RabbitBrain
         return Tanh(
             5.23 * s.FoxRight
             + 3.59 * s.FoxDown
-            + 3.15 * s.FoxUp
+            + 3.16 * s.FoxUp
             - 1.37 * s.TreeUp
-            + 1.19 * s.FoxLeft
-            - 1.09 * s.TreeRight
-            - 0.25 * s.TreeLeft
+            + 1.17 * s.FoxLeft
+            - 1.08 * s.TreeRight
+            - 0.24 * s.TreeLeft
             - 3.93
         );
     }
@@ -209,7 +209,7 @@ public sealed class RabbitBrain
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double LeftNow(in RabbitSituation s)
     {
-        return -0.398 * s.Neuron1 + 0.056 * s.FoxDown - 0.402;
+        return -0.399 * s.Neuron1 + 0.056 * s.FoxDown - 0.403;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -239,7 +239,7 @@ public sealed class RabbitBrain
              + 0.166 * Is(s.Grass)
              + 0.123 * s.FoxRight
              + 0.084 * s.FoxLeft
-             - 0.043 * s.FoxDown
+             - 0.044 * s.FoxDown
              - 0.418;
     }
 
@@ -252,7 +252,7 @@ public sealed class RabbitBrain
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double RightNow(in RabbitSituation s)
     {
-        return -0.345 * s.Neuron2 + 0.042 * s.FoxDown - 0.347;
+        return -0.345 * s.Neuron2 + 0.041 * s.FoxDown - 0.347;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -265,11 +265,11 @@ public sealed class RabbitBrain
     {
         return Tanh(
             4.71 * s.GrassUp
-            + 3.59 * s.GrassLeft
-            - 2.73 * s.FoxUp
+            + 3.6 * s.GrassLeft
+            - 2.72 * s.FoxUp
             + 1.88 * s.GrassRight
             + 1.1 * s.GrassDown
-            - 0.85 * s.FoxDown
+            - 0.84 * s.FoxDown
             - 0.66 * s.FoxLeft
             - 2.18
         );
@@ -278,31 +278,31 @@ public sealed class RabbitBrain
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double LeftProspect(in RabbitSituation s)
     {
-        return 0.0799 * s.GrassLeft
+        return 0.0797 * s.GrassLeft
              - 0.0369 * s.GrassUp
-             + 0.0246 * s.Outlook1
+             + 0.0247 * s.Outlook1
              + 0.0167 * s.GrassDown
-             + 0.0073;
+             + 0.0074;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double UpProspect(in RabbitSituation s)
     {
-        return 0.0512 * s.GrassUp
+        return 0.0511 * s.GrassUp
+             - 0.0308 * s.GrassLeft
              + 0.0306 * s.Outlook1
-             - 0.0305 * s.GrassLeft
-             + 0.0161 * s.GrassDown
+             + 0.016 * s.GrassDown
              + 0.0063 * Is(s.Grass)
-             + 0.0142;
+             + 0.0143;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double DownProspect(in RabbitSituation s)
     {
-        return 0.1241 * s.GrassDown
+        return 0.124 * s.GrassDown
              - 0.0102 * s.FoxRight
              + 0.007 * Is(s.Grass)
-             + 0.0061 * s.Outlook1
+             + 0.0062 * s.Outlook1
              - 0.011;
     }
 
@@ -311,18 +311,18 @@ public sealed class RabbitBrain
     {
         return 0.053 * s.GrassDown
              + 0.0366 * s.GrassRight
-             + 0.0239 * s.GrassLeft
-             + 0.0192 * s.GrassUp
-             + 0.0165 * s.Outlook1
+             + 0.0236 * s.GrassLeft
+             + 0.019 * s.GrassUp
+             + 0.0166 * s.Outlook1
              + 0.0083 * s.TreeRight
-             - 0.0141;
+             - 0.014;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double RightProspect(in RabbitSituation s)
     {
         return 0.1072 * s.GrassRight
-             + 0.0271 * s.GrassDown
+             + 0.0272 * s.GrassDown
              - 0.013 * s.FoxRight
              + 0.0094 * s.Outlook1
              - 0.0105;
@@ -513,3 +513,5 @@ public sealed class RabbitBrain
         return winner;
     }
 }
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 2fcd551a.

@@ -16,7 +16,7 @@ LEARNING_RATE = 0.02  # how fast what is long familiar is learned anew
 EMPATHY = 5.0  # how far away feedback of 1 is felt
 AGES = 3  # the steps that share the credit for one feedback
 FADING = 0.8  # each older step gets this much of the credit
-FINGERPRINT = "b7c718d735d7"  # ties a save to these actions and senses
+FINGERPRINT = "92e1c3389d88"  # ties a save to these actions and senses
 SENSE_COUNT = 17
 ACTIONS = (
     "left",
@@ -60,15 +60,15 @@ class State:
 
 def neuron_1(s: State) -> float:
     return tanh(
-        5.56 * s.fox_left
+        5.55 * s.fox_left
         + 4.15 * s.fox_down
-        + 2.29 * s.fox_up
+        + 2.3 * s.fox_up
         + 1.15 * s.tree_up
         - 0.88 * s.grass_down
         - 0.85 * s.grass_right
-        - 0.68 * s.grass_left
+        - 0.67 * s.grass_left
         - 0.56 * s.grass
-        - 4.49
+        - 4.48
     )
 
 
@@ -76,17 +76,17 @@ def neuron_2(s: State) -> float:
     return tanh(
         5.23 * s.fox_right
         + 3.59 * s.fox_down
-        + 3.15 * s.fox_up
+        + 3.16 * s.fox_up
         - 1.37 * s.tree_up
-        + 1.19 * s.fox_left
-        - 1.09 * s.tree_right
-        - 0.25 * s.tree_left
+        + 1.17 * s.fox_left
+        - 1.08 * s.tree_right
+        - 0.24 * s.tree_left
         - 3.93
     )
 
 
 def left_now(s: State) -> float:
-    return -0.398 * s.neuron_1 + 0.056 * s.fox_down - 0.402
+    return -0.399 * s.neuron_1 + 0.056 * s.fox_down - 0.403
 
 
 def up_now(s: State) -> float:
@@ -109,7 +109,7 @@ def eat_now(s: State) -> float:
         + 0.166 * s.grass
         + 0.123 * s.fox_right
         + 0.084 * s.fox_left
-        - 0.043 * s.fox_down
+        - 0.044 * s.fox_down
         - 0.418
     )
 
@@ -119,7 +119,7 @@ def eat_in_1(s: State) -> float:
 
 
 def right_now(s: State) -> float:
-    return -0.345 * s.neuron_2 + 0.042 * s.fox_down - 0.347
+    return -0.345 * s.neuron_2 + 0.041 * s.fox_down - 0.347
 
 
 def right_in_1(s: State) -> float:
@@ -129,11 +129,11 @@ def right_in_1(s: State) -> float:
 def outlook_1(s: State) -> float:
     return tanh(
         4.71 * s.grass_up
-        + 3.59 * s.grass_left
-        - 2.73 * s.fox_up
+        + 3.6 * s.grass_left
+        - 2.72 * s.fox_up
         + 1.88 * s.grass_right
         + 1.1 * s.grass_down
-        - 0.85 * s.fox_down
+        - 0.84 * s.fox_down
         - 0.66 * s.fox_left
         - 2.18
     )
@@ -141,31 +141,31 @@ def outlook_1(s: State) -> float:
 
 def left_prospect(s: State) -> float:
     return (
-        0.0799 * s.grass_left
+        0.0797 * s.grass_left
         - 0.0369 * s.grass_up
-        + 0.0246 * s.outlook_1
+        + 0.0247 * s.outlook_1
         + 0.0167 * s.grass_down
-        + 0.0073
+        + 0.0074
     )
 
 
 def up_prospect(s: State) -> float:
     return (
-        0.0512 * s.grass_up
+        0.0511 * s.grass_up
+        - 0.0308 * s.grass_left
         + 0.0306 * s.outlook_1
-        - 0.0305 * s.grass_left
-        + 0.0161 * s.grass_down
+        + 0.016 * s.grass_down
         + 0.0063 * s.grass
-        + 0.0142
+        + 0.0143
     )
 
 
 def down_prospect(s: State) -> float:
     return (
-        0.1241 * s.grass_down
+        0.124 * s.grass_down
         - 0.0102 * s.fox_right
         + 0.007 * s.grass
-        + 0.0061 * s.outlook_1
+        + 0.0062 * s.outlook_1
         - 0.011
     )
 
@@ -174,18 +174,18 @@ def eat_prospect(s: State) -> float:
     return (
         0.053 * s.grass_down
         + 0.0366 * s.grass_right
-        + 0.0239 * s.grass_left
-        + 0.0192 * s.grass_up
-        + 0.0165 * s.outlook_1
+        + 0.0236 * s.grass_left
+        + 0.019 * s.grass_up
+        + 0.0166 * s.outlook_1
         + 0.0083 * s.tree_right
-        - 0.0141
+        - 0.014
     )
 
 
 def right_prospect(s: State) -> float:
     return (
         0.1072 * s.grass_right
-        + 0.0271 * s.grass_down
+        + 0.0272 * s.grass_down
         - 0.013 * s.fox_right
         + 0.0094 * s.outlook_1
         - 0.0105
@@ -393,3 +393,6 @@ def finite(value: float | None, low: float, high: float, missing: float = 0.0) -
 def flag(value: float | None) -> bool:
     """None and NaN read as false."""
     return value is not None and value != 0 and not math.isnan(value)
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum ca60c398.

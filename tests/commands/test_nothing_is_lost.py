@@ -29,6 +29,7 @@ def folder(tmp_path, monkeypatch):
         "learn logs --action action --force -o logs/a.csv",
         "export fighter.toml --to python -o logs/a.csv",
         "recorder fighter.toml --to lua -o pet.toml",
+        "simplify fighter.toml -o logs/a.csv",
     ],
 )
 def test_a_log_or_a_brain_is_no_place_for_a_result(command):
@@ -53,8 +54,24 @@ def test_the_designers_file_is_kept_and_a_generated_one_is_just_replaced(command
     output.write_text("my own work")
     assert f"kept as {output}.1.bak" in run(*command.split()).stdout
     assert Path(f"{output}.1.bak").read_text() == "my own work"
-    output.write_bytes(output.read_bytes() + b"\n")
+    output.write_bytes(b"\xef\xbb\xbf" + output.read_bytes().replace(b"\n", b"\r\n") + b"\n")
     assert ("kept as" in run(*command.split()).stdout) == (output.suffix == ".csv")
+
+
+@pytest.mark.parametrize("command", ["export", "recorder"])
+@pytest.mark.parametrize("to", ["python", "csharp", "lua"])
+@pytest.mark.parametrize(
+    "edit", [lambda code: code.replace(b"(", b"( ", 1), lambda code: code + b"x"]
+)
+def test_generated_code_that_was_edited_is_kept(command, to, edit):
+    run(command, "fighter.toml", "--to", to, "-o", "code")
+    Path("code").write_bytes(edited := edit(Path("code").read_bytes()))
+    assert "kept as" in run(command, "fighter.toml", "--to", to, "-o", "code").stdout
+    assert Path("code.1.bak").read_bytes() == edited
+
+
+def test_one_language_is_not_written_under_anothers_name():
+    assert "in .lua" in run("export", "fighter.toml", "--to", "lua", "-o", "B.cs", status=2).stderr
 
 
 def test_a_read_only_file_stays_as_it_is():

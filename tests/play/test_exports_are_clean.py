@@ -68,7 +68,14 @@ def test_python(brains, tmp_path, command):
 
 
 def test_lua(brains, tmp_path):
-    export_all(brains, "lua", ".lua", tmp_path)
+    names = [f"a_long_name_of_an_input_{number}" for number in range(5)]
+    wide = parse_brain(
+        "format = 1\n[inputs]\n"
+        + "".join(f'{name} = {{ type = "bool" }}\n' for name in names)
+        + '[table.action]\nactions = ["a", "b"]\nstart = "a"\nfallback = "a"\n'
+        + f'rows = [{{ when = {{ {" = true, ".join(names)} = true }}, next = "b" }}]'
+    )
+    export_all([*brains, wide], "lua", ".lua", tmp_path)
     assert_passes(need("luacheck", "lua-check"), "--std", "min", "-q", folder=tmp_path)
 
 
@@ -77,6 +84,19 @@ def test_csharp(brains):
     spaces = [f"namespace N{index} {{\n{source}}}" for index, source in enumerate(sources)]
     main = 'class Program { static void Main() => System.Console.Write("ran"); }'
     assert run_csharp(*spaces, main) == "ran"
+
+
+def test_a_long_product_is_broken_between_its_factors():
+    tests = "*".join(["(stance == 'air')", "(stance != 'stand')", "(hp < 3)", "(hp > 1)", "angry"])
+    source = npcsmith.export(parse_brain(f'{PLAIN}jump = "{tests}"'), "csharp")
+    assert "Is(\n" not in source and " * Is(s.Hp < 3.0)" in source
+
+
+def test_an_export_says_how_to_test_a_button():
+    buttons = parse_brain(PLAIN + "[scores.jump]\nFalse = 0\nTrue = 1")
+    for to in ("python", "lua"):
+        assert 'with == "True"' in npcsmith.export(buttons, to)
+        assert "button" not in npcsmith.export(parse_brain(PLAIN), to)
 
 
 def test_a_plain_export_has_no_word_of_controls():

@@ -11,6 +11,7 @@ import click
 from ..errors import NpcsmithError
 from .options import FILE, Command
 from .output import plain
+from .results import check_suffix
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
@@ -40,6 +41,8 @@ def save_edit(old: Brain, new: Brain, path: Path, output: Path | None, dry_run: 
     from ..files import keep_backup, read_bytes, write_text
     from ..logs.decoding import decode
 
+    if output is not None:
+        check_suffix(output, ".toml")
     target, text = output or path, brain_text(new)
     if dry_run or (output is None and text == brain_text(old)):
         click.echo(f"{path} is unchanged.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from ..formula.checking import is_condition
 from ..formula.evaluation import evaluate
 from ..formula.functions import TINY
-from ..formula.layout import Line, lines
+from ..formula.layout import TIMES, Line, lines
 from ..formula.printing import Binding, Printed, Printer, applied, number_text
 from ..formula.tree import (
     COMPARISONS,
@@ -31,7 +31,7 @@ def literal(value: float) -> str:
 class CodePrinter(Printer):
     """`helpers` gathers the helpers that the printed code calls."""
 
-    times = " * "
+    times = TIMES
     over = " / "
 
     def __init__(

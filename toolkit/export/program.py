@@ -114,6 +114,12 @@ class Program:
     def several(self) -> bool:
         return len(self.brain.decisions) > 1
 
+    @property
+    def pressed(self) -> str | None:
+        """The action of the first button that is down, if any decision is a button."""
+        words = (identifier_words(actions) for actions in self.brain.decisions.values())
+        return next((a for each in words for a in each if each[a] == "on" != a), None)
+
     def fields_of(self, names: Iterable[str], role: str) -> dict[str, str]:
         """Identifiers for the fields of one record."""
         if self.target.fields_are_keys:
@@ -181,12 +187,15 @@ class Program:
     def _field(self, each: Input, identifier: str) -> Field:
         limits = [each.min, each.max, *([each.missing] if each.missing else [])]
         known = each.kind == "number" and each.min > -HUGE and each.max < HUGE
+        notes = [f"{number_text(each.min)} to {number_text(each.max)}"] * known
+        if each.missing is not None:
+            notes.append("NaN if there is none")
         return Field(
             each,
             identifier,
             used=each.name in self.brain.used,
             limits=", ".join(map(literal, limits)),
-            range=f"{number_text(each.min)} to {number_text(each.max)}" if known else "",
+            range=", ".join(notes),
         )
 
 

@@ -8,13 +8,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .names import words
 from .printer import literal
+from .sealing import sealed
 from .targets import TARGETS, Target
 
 
 def render_template(target: Target, template: str, **context: Any) -> str:
     source = _environment(target.name).get_template(f"{target.name}/{template}.j2").render(context)
     # Whether a Python file needs `math` is known only once all of it is written.
-    return source if re.search(r"\bmath\.", source) else source.replace("\nimport math\n", "\n", 1)
+    if not re.search(r"\bmath\.", source):
+        source = source.replace("\nimport math\n", "\n", 1)
+    if target.long_lines and max(len(line.encode()) for line in source.split("\n")) > 120:
+        source = source.replace("\n\n", f"\n{target.long_lines}\n\n", 1)
+    return sealed(source + "\n" * target.blank_lines, target.comment)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
+from .sealing import sealed
 
 _MOST_LINES = 6
 
@@ -38,7 +39,7 @@ def dot(brain: TableBrain) -> str:
                 f"    {source} -> {nodes[arrow.target]} [label={_quoted(*labels)}{style}];"
             )
         lines.append("  }")
-    return "\n".join([*lines, "}"]) + "\n"
+    return sealed("\n".join([*lines, "}"]) + "\n", "//")
 
 
 def _quoted(*lines: str) -> str:

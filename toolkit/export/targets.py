@@ -21,6 +21,11 @@ class Target:
     escape: Callable[[str], str]
     most_arguments: int
     width: int
+    comment: str
+    # Between two parts of a file.
+    blank_lines: int = 1
+    # What tells the usual linter that a table's rows may run past its 120 columns.
+    long_lines: str = ""
     ascii_identifiers: bool = False
     conditions_are_numbers: bool = False
     text_is_enum: bool = False
@@ -75,6 +80,8 @@ PYTHON = Target(
     escape=lambda letter: letter.encode("unicode_escape").decode(),
     most_arguments=250,
     width=80,
+    comment="#",
+    blank_lines=2,
     conditions_are_numbers=True,
 )
 
@@ -93,6 +100,7 @@ CSHARP = Target(
     ),
     most_arguments=2,
     width=84,
+    comment="//",
     text_is_enum=True,
 )
 
@@ -108,6 +116,8 @@ LUA = Target(
     escape=lambda letter: "".join(f"\\{byte:03}" for byte in letter.encode()),
     most_arguments=6,
     width=88,
+    comment="--",
+    long_lines="-- luacheck: no max line length",
     ascii_identifiers=True,
     fields_are_keys=True,
 )

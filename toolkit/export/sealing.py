@@ -1,0 +1,37 @@
+"""Telling a generated file that has been edited from one that may simply be replaced."""
+
+import re
+import zlib
+from pathlib import Path
+
+from ..files import PathLike, exists, keep_backup, read_bytes, write_text
+
+_NOTE = "If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum"
+_SEAL = re.compile(rb"(?:#|//|--) " + re.escape(_NOTE.encode()) + rb" (\w{8})\.\s*\Z")
+# What pages and replays say near their top. A sheet is for editing, and has no mark.
+_PICTURES = (b"npcsmith report</title>", b"npcsmith replay")
+
+
+def sealed(text: str, comment: str) -> str:
+    """The text with its checksum on a last line, which starts with `comment`."""
+    return f"{text}{comment} {_NOTE} {_checksum(text.encode())}.\n"
+
+
+def replace_generated(path: PathLike, text: str) -> Path | None:
+    """Write a result. Returns the backup of the file that was there, if it held anyone's work."""
+    old = read_bytes(path) if exists(path) and Path(path).is_file() else b""
+    backup = None if not old or old == text.encode() or _is_generated(old) else keep_backup(path)
+    write_text(path, text)
+    return backup
+
+
+def _is_generated(content: bytes) -> bool:
+    if seal := _SEAL.search(content):
+        return seal[1].decode() == _checksum(content[: seal.start()])
+    return any(mark in content[:1000] for mark in _PICTURES)
+
+
+def _checksum(content: bytes) -> str:
+    """Editors and version control change line ends and byte order marks unasked."""
+    plain = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").rstrip()
+    return f"{zlib.crc32(plain):08x}"
