@@ -8,7 +8,7 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import brain_text
 from npcsmith.formula.printing import formula_text
-from npcsmith.modular.encoding import full_reward
+from npcsmith.modular.encoding import usual_full_reward
 from npcsmith.modular.net import Examples, Nets
 from npcsmith.modular.pruning import echo_in, fit_outputs
 from support.samples import run, write_log
@@ -97,7 +97,7 @@ def test_a_few_huge_rewards_do_not_flatten_the_rest(trials):
 
 
 def test_a_cost_on_most_steps_does_not_cap_the_rewards_that_matter():
-    assert full_reward(np.array([-0.01] * 960 + [1] * 30 + [-3] * 10)) == 3
+    assert usual_full_reward(np.array([-0.01] * 960 + [1] * 30 + [-3] * 10)) == 3
 
 
 def test_an_action_does_not_win_where_it_was_hardly_tried(trials):
@@ -205,3 +205,40 @@ def test_frames_of_one_moment_do_not_count_as_separate_evidence():
         inputs, wanted = signals.repeat(repeats, axis=0), targets.repeat(repeats, axis=0)
         examples = Examples(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
         assert echo_in(examples) == (1 if repeats == 1 else 5)
+
+
+def test_a_rare_disaster_that_the_cap_hides_is_reported_and_can_be_weighed(tmp_path):
+    def row(rng):
+        lava, action = rng.random() < 0.3, rng.choice(["grab", "wait"])
+        gain = -100 if lava and rng.random() < 0.1 else 1
+        return {"lava": lava, "action": action, "reward": gain * (action == "grab")}
+
+    log = write_log(tmp_path / "log.csv", log_of(row, 4000))
+    learn = "learn", log, *MODULAR, "--reward", "reward", "--episode", "episode", "-o"
+    assert "--full-reward 100" in run(*learn, tmp_path / "a.toml").stderr
+    assert "--full-reward" not in run(*learn, tmp_path / "b.toml", "--full-reward", 100).stderr
+    npc = npcsmith.load(tmp_path / "b.toml").npc()
+    assert [npc.decide({"lava": lava}) for lava in (True, False)] == ["wait", "grab"]
+
+
+def test_an_action_whose_reward_is_never_logged_does_not_win(tmp_path):
+    def row(rng):
+        action = rng.choice(["walk", "run", "jump"])
+        reward = {"walk": -0.5, "run": -1, "jump": ""}[action]
+        return {"x": rng.random(), "action": action, "reward": reward}
+
+    log = write_log(tmp_path / "log.csv", log_of(row))
+    with pytest.warns(UserWarning):
+        brain = npcsmith.learn(log, "action", model="modular", reward="reward", episode="episode")
+    assert brain.npc().decide({"x": 0.5}) == "walk"
+
+
+@pytest.mark.parametrize("is_total", [False, True])
+def test_a_running_total_is_told_from_a_reward(tmp_path, is_total):
+    rows = log_of(lambda rng: {"x": rng.random(), "action": rng.choice("ab")})
+    gains = np.array([int(row["action"] == "a") for row in rows]).reshape(-1, 50)
+    for row, reward in zip(rows, (gains.cumsum(axis=1) if is_total else gains).flat, strict=True):
+        row["reward"] = reward
+    log = write_log(tmp_path / "log.csv", rows)
+    options = "--reward", "reward", "--episode", "episode", "-o", tmp_path / "a.toml"
+    assert ("running total" in run("learn", log, *MODULAR, *options).stderr) == is_total

@@ -70,6 +70,12 @@ _COUNT = click.IntRange(min=1)
     help="modular: also learn what each action leads to, and imagine N steps (0: only for `plan`).",
 )
 @click.option(
+    "--full-reward",
+    metavar="SIZE",
+    type=click.FloatRange(0, min_open=True),
+    help="modular: larger rewards count as no more than this.",
+)
+@click.option(
     "--distill", is_flag=True, default=None, help="modular: replace the network by short formulas."
 )
 def learn(

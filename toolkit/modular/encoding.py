@@ -75,7 +75,7 @@ def _number(name: str, column: Floats) -> Formula | None:
     )
 
 
-def full_reward(rewards: Floats) -> float:
+def usual_full_reward(rewards: Floats) -> float:
     """The size of reward that counts as feedback of 1. Larger ones count as no more.
 
     It is the largest, unless that dwarfs the usual ones. Zero and a cost that most steps pay say

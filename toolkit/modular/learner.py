@@ -9,7 +9,9 @@ from ..brain.lesson import Learned, Lesson
 from ..brain.network.file import MAX_LOOK_AHEAD, MAX_MEMORY
 from ..brain.network.model import NetworkBrain, rewards_in
 from ..errors import NpcsmithError, OptionError
+from ..logs.log import HUGE
 from .distilling import distilled
+from .encoding import usual_full_reward
 from .states import learn_states, states_to_predict
 from .success import learn_prospects, learn_success
 from .untried import without_wild_guesses
@@ -19,15 +21,24 @@ MOST_OUTPUTS = 256
 
 
 def learn(
-    lesson: Lesson, *, memory: int = 0, look_ahead: int | None = None, distill: bool = False
+    lesson: Lesson,
+    *,
+    memory: int = 0,
+    look_ahead: int | None = None,
+    distill: bool = False,
+    full_reward: float | None = None,
 ) -> Learned:
     _check_options(lesson, memory, look_ahead)
+    if full_reward is not None and not 1e-30 <= full_reward <= HUGE:
+        raise OptionError(f"--full-reward is {full_reward}. Give a size of reward above 0.")
     rewards = _rewards(lesson)
+    scale = full_reward or usual_full_reward(rewards[~np.isnan(rewards)])
     targets = None if look_ahead is None else states_to_predict(lesson)
     workshop = Workshop(
         lesson, networks=1 + bool(memory) + 2 * (look_ahead is not None) + 3 * distill
     )
-    brain, notes = without_wild_guesses(learn_success(workshop, rewards, memory), workshop)
+    brain = learn_success(workshop, rewards, scale, memory)
+    brain, notes = without_wild_guesses(brain, workshop, rewards)
     if memory:
         brain = learn_prospects(brain, workshop, memory)
     inputs = [each.name for each in workshop.signals if each.name in brain.used]
@@ -89,6 +100,20 @@ def _warnings(lesson: Lesson, rewards: Floats, brain: NetworkBrain) -> tuple[str
         found.append(
             f"`{lesson.recording.reward}` is empty or infinite on {gaps:,} training rows, which "
             "teach nothing. If an empty cell means no reward, log 0."
+        )
+    sizes, scale = np.abs(np.nan_to_num(rewards)), brain.network.full_reward
+    if (lost := np.maximum(sizes - scale, 0).sum() / sizes.sum()) > 0.1:
+        found.append(
+            f"Rewards beyond ±{scale:g} count as ±{scale:g}, which leaves out {lost:.0%} of all "
+            "reward and penalty, so the NPC may take a rare big loss for a small one. To weigh "
+            f"them in full, and small rewards less exactly: --full-reward {sizes.max():g}."
+        )
+    steps = np.diff(rewards)[~lesson.log.starts[1:]]
+    steps = steps[~np.isnan(steps)]
+    if np.count_nonzero(steps) > 20 and steps.std() < 0.1 * np.nanstd(rewards):
+        found.append(
+            f"`{lesson.recording.reward}` hardly changes from one row to the next, like a running "
+            "total. If it is one, log what each step adds to it instead."
         )
     if not brain.network.senses:
         found.append(

@@ -8,7 +8,6 @@ from ..arrays import Floats
 from ..brain.network.model import FADING, Network, NetworkBrain
 from ..formula.rounding import significant
 from ..formula.tree import Formula, Number, total
-from .encoding import full_reward
 from .pruning import fit_outputs
 from .workshop import Workshop
 
@@ -16,12 +15,11 @@ MOST_NEURONS = 8
 MOST_PROSPECT_NEURONS = 4
 
 
-def learn_success(workshop: Workshop, rewards: Floats, memory: int) -> NetworkBrain:
-    """`rewards` has NaN for a gap."""
+def learn_success(workshop: Workshop, rewards: Floats, scale: float, memory: int) -> NetworkBrain:
+    """`rewards` has NaN for a gap, and `scale` is the reward that counts as feedback of 1."""
     lesson = workshop.lesson
     column, rows = lesson.log.column(lesson.actions[0]), np.arange(len(rewards))
     known = rewards[~np.isnan(rewards)]
-    scale = full_reward(known)
     feedback = np.clip(rewards / scale, -1, 1)
     episodes = np.cumsum(lesson.log.starts)
     later = rows[:, None] + np.arange(memory + 1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools
+from ..arrays import Bools, Floats
 from ..brain.lesson import Lesson
 from ..brain.network.model import NetworkBrain
 from ..formula.evaluation import Words
@@ -26,10 +26,14 @@ _EXPECTED, _MOST_TRIES = 15, 30
 _MOST_SITUATIONS, _MOST_TESTS, _CUTS = 4, 3, 20
 
 
-def without_wild_guesses(brain: NetworkBrain, workshop: Workshop) -> tuple[NetworkBrain, list[str]]:
+def without_wild_guesses(
+    brain: NetworkBrain, workshop: Workshop, rewards: Floats
+) -> tuple[NetworkBrain, list[str]]:
     """The brain with a penalty wherever an action is untried, and a note that says so."""
     log = workshop.lesson.log
-    situations, taken = Situations(workshop.lesson), log.column(brain.decision).values
+    situations = Situations(workshop.lesson)
+    # A try whose reward is not known shows nothing.
+    taken = np.where(np.isnan(rewards), -1, log.column(brain.decision).values)
     guesses = {a: situations.untried(taken == code) for code, a in enumerate(brain.actions)}
     untried = {action: condition for action, condition in guesses.items() if condition is not None}
     if not untried:
