@@ -195,3 +195,19 @@ def test_interleaved_episodes_are_reported(save):
 
 def test_splitting_a_small_table():
     assert split_cells('sep=;\na; "b;c"\n\n1;2\n', "file") == [(2, ["a", "b;c"]), (4, ["1", "2"])]
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["[{}, {}, {}]", "<{}, {}, {}>", "{}, {}, {}", "vmath.vector3({}, {}, {})", "X={} Y={} Z={}"],
+)
+def test_other_engines_vectors_are_split_too(save, form):
+    rows = [form.format(1.5, -2, "3e-05"), "", form.format(4, 5.25, 6)]
+    log = read_log(save("pos,action\n" + "".join(f'"{row}",a\n' for row in rows)))
+    axes = [log.column(f"pos_{axis}").values for axis in "xyz"]
+    np.testing.assert_equal(axes, [[1.5, np.nan, 4], [-2, np.nan, 5.25], [3e-5, np.nan, 6]])
+
+
+def test_a_list_of_buttons_is_no_vector(save):
+    log = read_log(save('held,action\n"[1, 2]",a\n"[1, 2, 3]",b\n[4],a\n'))
+    assert cells(log, "held") == ["[1, 2]", "[1, 2, 3]", "[4]"]

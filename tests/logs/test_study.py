@@ -107,7 +107,8 @@ def test_bookkeeping_is_left_out_and_the_game_is_not(table):
     found = study(path, action=["action"])
     assert found.inputs == tuple(game)
     notes = {finding.column: str(finding) for finding in found.findings}
-    assert all(f"--keep {name}" in notes[name] for name in recording)
+    assert [name for name in recording if f"--keep {name}" not in notes[name]] == ["key"]
+    assert "log it as a number" in notes["key"]  # it has more values than an input may
     assert "--episode session_id" in notes["session_id"]
     assert study(path, action=["action"], keep=["time"]).inputs == ("time", *game)
 

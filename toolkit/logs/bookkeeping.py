@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Bools
 from .finding import Finding, FindingKind
+from .limits import MAX_TEXT_VALUES
 from .log import Column, Log
 from .wording import flag, shown
 
@@ -48,6 +49,8 @@ def bookkeeping(log: Log, names: Sequence[str]) -> dict[str, Finding]:
                 fix = f"If it marks the episodes: {flag('--episode', name)}. {fix}"
         else:
             continue
+        if column.kind == "text" and len(column.labels) > MAX_TEXT_VALUES:
+            fix = "If the player reacts to it, log it as a number, or as several in a column each."
         findings[name] = Finding(kind, name, f"{shown(name)} {what}, so it is not an input.", fix)
     return findings
 

@@ -1,23 +1,40 @@
-"""Unity's vectors, such as (1.0, 2.0, 3.0), as one column for each axis."""
+"""Vectors, such as Unity's (1.0, 2.0, 3.0), as one column for each axis."""
 
+import re
 from dataclasses import replace
+from itertools import islice
 
 from ..errors import NpcsmithError
-from .spelling import read_number
+from .spelling import GAPS, read_number
 from .table import JOINT, Blocks, Table, unpacked
 from .wording import shown
+
+_AXIS = r"([-+]?\d[\d.]*(?:[eE][-+]?\d+)?)"
+_LIST = rf"{_AXIS}, {_AXIS}(?:, {_AXIS})?"
+# As pygame, System.Numerics, Defold, Roblox and Unreal print them.
+_NOTATIONS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\[{_LIST}\]",
+        rf"<{_LIST}>",
+        rf"vmath\.vector3\({_LIST}\)",
+        _LIST,
+        rf"X={_AXIS} Y={_AXIS}(?: Z={_AXIS})?",
+    )
+]
 
 
 def split_vectors(table: Table, vectors: dict[str, list[str]]) -> Table:
     """Notes in `vectors` the columns that each vector became."""
     columns: dict[str, Blocks] = {}
     for name, blocks in table.columns.items():
-        size = _size(blocks)
+        bracketed = _in_round_brackets(blocks)
+        size = _size(bracketed)
         if not size:
             columns[name] = blocks
             continue
         vectors[name] = [f"{name}_{axis}" for axis in "xyzw"[:size]]
-        parts = zip(*(_split(block, size) for block in blocks), strict=True)
+        parts = zip(*(_split(block, size) for block in bracketed), strict=True)
         for axis, part in zip(vectors[name], parts, strict=True):
             if axis in table.columns:
                 raise NpcsmithError(
@@ -26,6 +43,30 @@ def split_vectors(table: Table, vectors: dict[str, list[str]]) -> Table:
                 )
             columns[axis] = list(part)
     return replace(table, columns=columns)
+
+
+def _in_round_brackets(blocks: Blocks) -> Blocks:
+    """A column in Unity's notation, if its first values all have one size in another engine's.
+
+    A list of pressed buttons looks much the same, but its length varies.
+    """
+    if not any(" " in block for block in blocks):
+        return blocks
+    cells = (cell.strip() for cell in unpacked(blocks))
+    first = list(islice((cell for cell in cells if cell.lower() not in GAPS), 200))
+    for notation in _NOTATIONS:
+        sizes = {found and found.lastindex for found in map(notation.fullmatch, first)}
+        if sizes in ({2}, {3}):
+            return [
+                JOINT.join(_respelt(cell, notation) for cell in block.split(JOINT))
+                for block in blocks
+            ]
+    return blocks
+
+
+def _respelt(cell: str, notation: re.Pattern[str]) -> str:
+    found = notation.fullmatch(cell.strip())
+    return f"({', '.join(filter(None, found.groups()))})" if found else cell
 
 
 def _axes(cell: str) -> list[str]:
