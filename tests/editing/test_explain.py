@@ -3,6 +3,7 @@ import csv
 import pytest
 
 import npcsmith
+from npcsmith.brain.file import parse_brain
 from npcsmith.editing.explaining import explain
 from support.samples import run
 
@@ -68,3 +69,16 @@ def test_an_action_that_its_control_rules_out_does_not_win(brain_file):
 )
 def test_a_bad_state_is_named(brain_file, arguments, says):
     assert says in run("explain", brain_file(), *arguments, status=2).stderr
+
+
+def test_flips_are_values_that_the_game_can_have():
+    brain = parse_brain(
+        "format = 1\n[inputs]\nammo = { min = 0, max = 30 }\n"
+        "range = { min = 0, max = 12, missing = 6.001 }\n"
+        '[features]\nrange_missing = "range == 6.001"\n'
+        '[scores.action]\nfire = 1\nreload = "2*(ammo < 2.5)"\npatrol = "3*range_missing"\n'
+    )
+    flips = [flip[:4] for flip in explain(brain, {"ammo": 9, "range": 5})["action"].flips]
+    assert flips[:2] == [("ammo", 9, 2, "reload"), ("range", 5, None, "patrol")]
+    flips = explain(brain, {"ammo": 9, "range": None})["action"].flips
+    assert flips[0].old is None and flips[0].action == "fire"

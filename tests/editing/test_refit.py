@@ -155,3 +155,21 @@ def test_numbers_put_into_the_text_mean_what_they_meant_in_the_tree(value):
         meant = rewrite(old, lambda n, new=new: Number(new[n.span]) if isinstance(n, Number) else n)
         edited = spliced(brain.source, new_numbers(brain.source, ("scores", "a", "b"), new))[0]
         assert evaluate(edited.scores["a"]["b"], {}, 1) == pytest.approx(evaluate(meant, {}, 1))
+
+
+@pytest.mark.parametrize(("value", "sign"), [(7, ""), (-7, "-")])
+def test_a_comment_between_a_minus_and_its_digits_stays(value, sign):
+    text = 'format = 1\n[scores.action]\nidle = 0\nhit = """\n{} # mine\n {}"""\n'
+    brain = parse_brain(text.format("-", 2))
+    key, span = ("scores", "action", "hit"), brain.scores["action"]["hit"].span
+    source = spliced(brain.source, new_numbers(brain.source, key, {span: value}))[1]
+    assert source.text == text.format(sign, 7)
+
+
+def test_it_says_when_tuning_switches_a_test_off(brain_file, played):
+    rule = '[scores.action]\nidle = "0"\nhit = "9*attacked - 4{}"\n'
+    log = played(rule.format(""))
+    pinned = run("refit", brain_file(rule.format(" - pin(20*(hp > 380))")), log)
+    assert "no effect" not in pinned.stderr
+    loose = run("refit", brain_file(rule.format(" - pin(20)*(hp > 380)")), log)
+    assert "a test in `hit`" in loose.stderr

@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
@@ -51,3 +52,31 @@ def test_writing_simplifying_and_reading_a_brain_changes_no_score():
     before, after = (each.rate("action", states, 300) for each in (brain, tidy))
     assert tidy.size < brain.size
     assert np.allclose(before, after, rtol=1e-9, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "reader",
+    [
+        'go = "tenth <= 0.3"',
+        'go = "later <= 0.3"',
+        'go = 1\n[controls.action]\nwhen.go = "tenth <= 0.3"',
+    ],
+)
+def test_a_feature_that_a_test_reads_keeps_its_last_digit(reader):
+    brain = parse_brain(
+        "format = 1\n[inputs]\nhp = { min = 0, max = 9 }\n"
+        '[features]\ntenth = "hp*10/100"\nlater = "tenth"\n'
+        f"[scores.action]\nidle = 0.5\n{reader}\n"
+    )
+    assert simplify(brain).npc().decide({"hp": 3}) == "go"
+
+
+def test_saves_outlive_simplifying_a_network():
+    brain = parse_brain(
+        "format = 1\n[inputs]\nx = { min = 0, max = 9 }\n"
+        '[features]\nlevel = "x + x"\n[scores.action]\nidle = 0\ngo = "level + level"\n'
+        '[network]\nsenses = ["level"]\n'
+    )
+    tidy = simplify(brain)
+    tidy.npc().restore(brain.npc().save())
+    assert tidy.size == brain.size - 1

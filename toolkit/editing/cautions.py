@@ -13,8 +13,8 @@ from ..brain.scoring import Score
 from ..brain.source import Problem
 from ..formula.bounds import bounds
 from ..formula.evaluation import Words, take
-from ..formula.printing import formula_text
-from ..formula.tree import Call, Number, reads, walk
+from ..formula.printing import formula_text, number_text
+from ..formula.tree import Call, Name, Number, reads, walk
 from ..logs.log import HUGE
 from ..logs.wording import counted, listed
 from .trials import Trials, formulas_of, known_ranges, leaders, ruled_out
@@ -28,9 +28,9 @@ _MAX_LOSERS = 12
 
 def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
     """`result`, from a log, names actions that are known to win."""
-    found = [*_unused(brain), *brain.cautions()]
+    found = [*_unused(brain), *_stale_gap_tests(brain), *brain.cautions()]
     if isinstance(brain, ScoreBrain):
-        found += [*_settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
+        found += [*settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
     return sorted(found, key=brain.source.locate) if brain.source else found
 
 
@@ -60,7 +60,21 @@ def _unused(brain: Brain) -> Iterator[Problem]:
                 )
 
 
-def _settled(brain: ScoreBrain) -> Iterator[Problem]:
+def _stale_gap_tests(brain: Brain) -> Iterator[Problem]:
+    for name, formula in brain.features.items():
+        match formula:
+            case Call("==", (Name(read), Number(tested))) if name == f"{read}_missing":
+                missing = brain.inputs[read].missing if read in brain.inputs else tested
+                if tested != (missing or 0.0):
+                    yield Problem(
+                        ("features", name),
+                        f"An empty `{read}` reads as {number_text(missing or 0.0)}, so this test "
+                        "misses it. Give it the same number as `missing` under [inputs].",
+                        formula.span,
+                    )
+
+
+def settled(brain: ScoreBrain) -> Iterator[Problem]:
     """Tests and ramps that give one value whatever happens in the game."""
     ranges = known_ranges(brain)
     for key, formula in formulas_of(brain):

@@ -24,11 +24,14 @@ _STEPS = 400
 
 
 class Flip(NamedTuple):
-    """A change to one name that makes `action` win. `effort` is its share of the name's range."""
+    """A change to one name that makes `action` win. `effort` is its share of the name's range.
+
+    None is an empty cell.
+    """
 
     name: str
-    old: Value
-    new: Value
+    old: Value | None
+    new: Value | None
     action: str
     effort: float
 
@@ -137,9 +140,17 @@ class _Situation:
         grid = np.concatenate(
             [np.linspace(low, high, 5 * _STEPS), marks[marks.clip(low, high) == marks]]
         )
+        gap = self.brain.inputs[name].missing if name in self.brain.inputs else None
+        # Only a stand-in with a test of its own is more than a number like any other.
+        gap = gap if f"{name}_missing" in self.derived else None
+        grid = grid[grid != gap]
         flipped = grid[winners(grid) != winner]
         if not len(flipped):
-            return None
+            rival = winner if gap is None else int(winners(repeated(gap, 1))[0])
+            return None if rival == winner else Flip(name, now, None, actions[rival], 1.0)
+        if now == gap:
+            seen = float(min(flipped, key=lambda each: (each % 1 != 0, abs(each - now))))
+            return Flip(name, None, seen, actions[int(winners(repeated(seen, 1))[0])], 1.0)
         edge, step = float(flipped[np.abs(flipped - now).argmin()]), high - low
         for _ in range(2):
             step /= _STEPS
@@ -148,6 +159,9 @@ class _Situation:
         # A round number just past the edge is easier to read and to try than the edge itself.
         past = [edge + np.sign(edge - now) * (high - low) / parts for parts in (500, 50_000)]
         options = np.array([*(roundest(*sorted((edge, float(end)))) for end in past), edge])
+        if now.is_integer() and abs(edge % 1 - 0.5) < 2 * step:
+            # A threshold halfway between whole numbers marks an input that has only those.
+            options = np.append(np.round(edge + np.sign(edge - now) / 2), options)
         rivals = winners(options)
         at = int(np.argmax(rivals != winner))
         effort = abs(edge - now) / (high - low)

@@ -1,6 +1,7 @@
 """The designer writes the formulas, and the logs tune their numbers."""
 
 import warnings
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,7 +21,7 @@ from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
-from .cautions import unknown_actions
+from .cautions import settled, unknown_actions
 from .fit import Fit
 from .knobs import Panel
 from .spares import with_spares
@@ -89,7 +90,16 @@ def run(
                     brain, after = trial, result
             # A feature that an earlier decision has tuned must go on serving it.
             pinned |= {("features", name) for name in _features_of(brain, decision)}
-    return Refitted(brain, before, after, notes)
+    return Refitted(brain, before, after, (*notes, *_switched_off(offered, brain)))
+
+
+def _switched_off(old: ScoreBrain, new: ScoreBrain) -> Iterator[str]:
+    already = Counter(problem.key for problem in settled(old))
+    for key in Counter(problem.key for problem in settled(new)) - already:
+        yield (
+            f"The logs speak against a test in `{key[-1]}`, and tuning has moved it where it has "
+            "no effect. To keep such a rule, write it in pin(...) before you refit."
+        )
 
 
 def _temperature(brain: ScoreBrain, decision: str) -> float:

@@ -54,6 +54,11 @@ def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list
     )
     splices = []
     for (start, end), value in numbers.items():
+        if code[start] == "-" and code[start + 1].isspace():
+            # What stands between a minus and its digits may be a comment.
+            minus = offsets[start], _end(source, offsets, start + 1)
+            splices.append(Splice(minus, "-" * (value < 0)))
+            start, value = end - len(code[start + 1 : end].lstrip()), abs(value)
         sign = len(code[:start].rstrip()) - 1
         if value < 0 and sign >= 0 and code[sign] in "+-":
             splices.append(

@@ -2,12 +2,15 @@
 
 import re
 
-from ..brain.model import Brain
+from ..brain.model import Brain, reached
+from ..brain.network.model import NetworkBrain
+from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
 from ..brain.toml_text import WIDTH
 from ..formula import simplify as algebra
+from ..formula.checking import is_condition
 from ..formula.printing import formula_lines, formula_text, name_text
-from ..formula.tree import Call, Formula, Name, Span, is_call, walk
+from ..formula.tree import Call, Formula, Name, Span, is_call, reads, walk
 from .text_edits import comments, formula_source, new_formula, room, spliced, written
 from .trials import formulas_of
 
@@ -19,11 +22,29 @@ def simplify(brain: Brain) -> Brain:
     """
     brain, source = written(brain, "simplify")
     splices = []
+    tested = _tested(brain)
+    # Players' saves are tied to the formulas behind a network's senses.
+    senses = brain.network.senses if isinstance(brain, NetworkBrain) else ()
+    tied = {("features", name) for name in reached(senses, brain.features)}
     for key, formula in formulas_of(brain):
-        shorter = algebra.simplify(formula, conditions=brain.conditions)
-        if shorter != formula:
+        exact = key[0] != "scores" and key[-1] in tested
+        shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact)
+        if shorter != formula and key not in tied:
             splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
     return spliced(source, splices)[0]
+
+
+def _tested(brain: ScoreBrain) -> set[str]:
+    """The names in which a change to the last digit could flip a test somewhere else."""
+    nodes = [node for _, formula in formulas_of(brain) for node in walk(formula)]
+    tests = [node for node in nodes if is_condition(node)]
+    tests += [formula for controls in brain.controls.values() for formula in controls.formulas]
+    tests += [node.args[1] for node in nodes if isinstance(node, Call) and node.function == "/"]
+    found = {name for test in tests for name in reads(test)}
+    defined = {**brain.features, **brain.memory}
+    while more := {n for name in found & {*defined} for n in reads(defined[name])} - found:
+        found |= more
+    return found
 
 
 def _retyped(source: Source, key: Key, old: Formula, new: Formula) -> str:

@@ -20,15 +20,19 @@ _MAX_RIVALS = 64
 
 
 def simplify(
-    formula: Formula, ranges: Ranges | None = None, conditions: Collection[str] = ()
+    formula: Formula,
+    ranges: Ranges | None = None,
+    conditions: Collection[str] = (),
+    exact: bool = False,
 ) -> Formula:
     """The shortest form found that agrees numerically; else the formula itself.
 
     Without `ranges` the value holds for every input; with them, for inputs inside them.
     `conditions` are the names that are only ever true or false. What is pinned stays as it is.
+    `exact` keeps the value to its last digit.
     """
     ranges = {**(ranges or {}), **dict.fromkeys(conditions, (0.0, 1.0))}
-    tidy = _Simplifier(ranges, conditions).tidy(formula)
+    tidy = _Simplifier(ranges, conditions).tidy(formula, exact)
     if _length(tidy) < _length(formula) and _agree(formula, tidy, ranges, conditions):
         return tidy
     return formula
