@@ -37,11 +37,11 @@ public sealed class ClassicBrain
 
     public ClassicAction Decide(in ClassicState state)
     {
-        var s = Read(state);
-        scores[(int)ClassicAction.MoveForward] = MoveForward(s);
-        scores[(int)ClassicAction.Punch] = Punch(s);
-        scores[(int)ClassicAction.MoveBackward] = MoveBackward(s);
-        scores[(int)ClassicAction.Block] = Block(s);
+        var s = Read(in state);
+        scores[(int)ClassicAction.MoveForward] = MoveForward(in s);
+        scores[(int)ClassicAction.Punch] = Punch(in s);
+        scores[(int)ClassicAction.MoveBackward] = MoveBackward(in s);
+        scores[(int)ClassicAction.Block] = Block(in s);
         return (ClassicAction)Best(scores);
     }
 
@@ -147,7 +147,7 @@ public sealed class ClassicBrain
     private static double Divide(double a, double b) => Math.Abs(b) < 1e-30 ? 0.0 : a / b;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Is(bool condition) => condition ? 1.0 : 0.0;
+    private static double Is(bool condition) => condition ? 1 : 0;
 
     // The highest score wins; a tie goes to the first.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -167,4 +167,4 @@ public sealed class ClassicBrain
     }
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 182149e2.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 5835997c.

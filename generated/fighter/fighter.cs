@@ -39,11 +39,11 @@ public sealed class FighterBrain
 
     public FighterAction Decide(in FighterState state)
     {
-        var s = Read(state);
-        scores[(int)FighterAction.MoveForward] = MoveForward(s);
-        scores[(int)FighterAction.Punch] = Punch(s);
-        scores[(int)FighterAction.MoveBackward] = MoveBackward(s);
-        scores[(int)FighterAction.Block] = Block(s);
+        var s = Read(in state);
+        scores[(int)FighterAction.MoveForward] = MoveForward(in s);
+        scores[(int)FighterAction.Punch] = Punch(in s);
+        scores[(int)FighterAction.MoveBackward] = MoveBackward(in s);
+        scores[(int)FighterAction.Block] = Block(in s);
         return (FighterAction)Best(scores);
     }
 
@@ -100,7 +100,7 @@ public sealed class FighterBrain
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Is(bool condition) => condition ? 1.0 : 0.0;
+    private static double Is(bool condition) => condition ? 1 : 0;
 
     // The highest score wins; a tie goes to the first.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -120,4 +120,4 @@ public sealed class FighterBrain
     }
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 650bbd5f.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 71aed276.

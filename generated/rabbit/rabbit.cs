@@ -78,12 +78,12 @@ public sealed class RabbitBrain
 
     public RabbitAction Decide(in RabbitState state)
     {
-        var s = Read(state);
-        scores[(int)RabbitAction.Left] = Left(s);
-        scores[(int)RabbitAction.Up] = Up(s);
-        scores[(int)RabbitAction.Down] = Down(s);
-        scores[(int)RabbitAction.Eat] = Eat(s);
-        scores[(int)RabbitAction.Right] = Right(s);
+        var s = Read(in state);
+        scores[(int)RabbitAction.Left] = Left(in s);
+        scores[(int)RabbitAction.Up] = Up(in s);
+        scores[(int)RabbitAction.Down] = Down(in s);
+        scores[(int)RabbitAction.Eat] = Eat(in s);
+        scores[(int)RabbitAction.Right] = Right(in s);
         AddBonuses(s);
         var action = (RabbitAction)Best(scores);
         steps[0].Action = (int)action;
@@ -377,7 +377,7 @@ public sealed class RabbitBrain
     private static double Divide(double a, double b) => Math.Abs(b) < 1e-30 ? 0.0 : a / b;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Is(bool condition) => condition ? 1.0 : 0.0;
+    private static double Is(bool condition) => condition ? 1 : 0;
 
     private void AddBonuses(in RabbitSituation s)
     {
@@ -514,4 +514,4 @@ public sealed class RabbitBrain
     }
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 2fcd551a.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1cabb301.

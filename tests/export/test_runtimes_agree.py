@@ -77,6 +77,19 @@ def test_undefined_arithmetic_has_one_meaning(runtime):
     assert answers == dict.fromkeys(truths, "yes")
 
 
+@pytest.mark.parametrize("ends", ["-2, 4", "4, -2", "1, 1", "-2, hp", "0, 1e-40"])
+def test_csharp_takes_its_shortcut_for_a_ramp_only_where_it_holds(ends):
+    scores = {
+        f"{curve} {mark}": {"no": parse(str(mark)), "yes": parse(f"{curve}(gap, {ends})")}
+        for curve in ("rise", "fall", "clamp")
+        for mark in (-2, -0.1, 0, 0.49, 0.5, 0.99, 1, 4)
+    }
+    brain = reopened(scores=scores)
+    states = [{"gap": gap, "hp": hp} for gap in (-9, -2, -1.9, 1, 3.9, 4, 9) for hp in (-5, -2, 4)]
+    assert decisions(brain, "csharp", states) == decisions(brain, "library", states)
+    assert ("Divide" in npcsmith.export(brain, "csharp")) == (ends != "-2, 4")
+
+
 @everywhere
 @pytest.mark.parametrize("name", ["npc", "2nd \"boss\"\n'''", "体力"])
 def test_any_name_for_an_input_a_value_or_an_action(runtime, name):

@@ -96,6 +96,8 @@ class CodePrinter(Printer):
         return self.helper("divide", [self.amount(top), self.amount(bottom)])
 
     def function(self, name: str, args: Sequence[Formula]) -> Printed:
+        if name in self.target.shortcuts and not _in_order(*args[1:]):
+            self.helpers.add(f"general {name}")
         if name not in self.target.spellings:
             return self.helper(name, [self.amount(arg) for arg in args])
         most = self.target.most_arguments
@@ -108,6 +110,10 @@ class CodePrinter(Printer):
     def helper(self, name: str, args: Sequence[Line]) -> Printed:
         self.helpers.add(name)
         return applied(self.target.style(name.split("_")), args)
+
+
+def _in_order(low: Formula, high: Formula) -> bool:
+    return isinstance(low, Number) and isinstance(high, Number) and high.value - low.value >= TINY
 
 
 def _as_condition(formula: Formula, conditions: Collection[str]) -> Formula:

@@ -164,10 +164,14 @@ class Program:
                 return
             called: set[str] = set()
             yes_no = is_condition(entry.body)
-            body = CodePrinter(self.target, called, str, self.text_value).code(entry.body, yes_no)
+            if name in self.target.shortcuts and f"general {name}" not in self.helpers:
+                body = [self.target.shortcuts[name]]
+            else:
+                printer = CodePrinter(self.target, called, str, self.text_value)
+                body = printer.code(entry.body, yes_no)
+            self.helpers.update(called)
             for other in sorted(called):
                 define(other)
-            self.helpers.update(called)
             identifier = self.target.style(name.split("_"))
             done[name] = Function(
                 name, identifier, body, yes_no, False, entry.parameters, entry.meaning

@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..formula.functions import FUNCTIONS
 from .names import Names, pascal_case, snake_case
@@ -26,6 +26,8 @@ class Target:
     blank_lines: int = 1
     # What tells the usual linter that a table's rows may run past its 120 columns.
     long_lines: str = ""
+    # Quicker bodies for curves of x between two ends, which hold if those are numbers in order.
+    shortcuts: Mapping[str, str] = field(default_factory=dict)
     ascii_identifiers: bool = False
     conditions_are_numbers: bool = False
     text_is_enum: bool = False
@@ -101,6 +103,12 @@ CSHARP = Target(
     most_arguments=2,
     width=84,
     comment="//",
+    # Mono keeps no double in a register across a branch, so each helper in between costs dearly.
+    shortcuts={
+        "rise": "x <= start ? 0.0 : x >= finish ? 1.0 : (x - start) / (finish - start)",
+        "fall": "x <= start ? 1.0 : x >= finish ? 0.0 : (finish - x) / (finish - start)",
+        "clamp": "x < low ? low : x > high ? high : x",
+    },
     text_is_enum=True,
 )
 
