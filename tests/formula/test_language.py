@@ -155,3 +155,9 @@ def test_round_numbers():
     rng = np.random.default_rng(0)
     for below, gap in zip(rng.normal(0, 100, 300), 10 ** rng.uniform(-3, 2, 300), strict=True):
         assert np.float32(below) < cut_between(below, below + gap) < np.float32(below + gap)
+
+
+@pytest.mark.parametrize("text", ["if hp > 3 then 1 else 0", "1 if hp else 0", "hp ? 1 : 0"])
+def test_an_if_is_answered_with_the_way_to_write_it(text):
+    with pytest.raises(FormulaError, match="There is no if"):
+        parse(text)

@@ -188,3 +188,10 @@ def test_the_bundled_logs_have_no_leak(path):
     actions = ["body", "face", "tail"] if path.stem == "pet" else ["action"]
     reward = "reward" if path.stem.startswith("garden") else None
     assert not about(study(path, action=actions, reward=reward).findings, "leak")
+
+
+@pytest.mark.parametrize("twin", ["CAFÉ", "cafe\u0301", "\uff43afé"])
+def test_text_values_that_look_alike_are_pointed_out(save, twin):
+    rows = "".join(f"{place},{action}\n" for place in ("café", twin, "inn") for action in "ab")
+    findings = study(save("place,action\n" + rows), action=["action"]).findings
+    assert any("are different values" in str(finding) for finding in findings)

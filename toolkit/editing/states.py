@@ -11,7 +11,7 @@ from ..brain.model import Brain, Value
 from ..brain.scores import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.evaluation import Words
-from ..logs.labels import match_actions
+from ..logs.labels import NO_ACTION, match_actions
 from ..logs.log import HUGE, Log
 from ..logs.sources import Paths
 from ..logs.spelling import BOOLEANS, read_number
@@ -91,7 +91,7 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
             column = log.column(name).as_text()
             index = match_actions(column, brain.decisions[name])[other]
             label = column.labels[column.values[other]]
-            found[name] = label if index < 0 else brain.decisions[name][index]
+            found[name] = (label or NO_ACTION) if index < 0 else brain.decisions[name][index]
         return found
 
     acted = at + brain.recording.lag

@@ -25,6 +25,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
+_NO_IF = "There is no if. A test counts as 1 or 0, so multiply by it, as in 3*(hp < 50)."
 _ADVICE = {
     **dict.fromkeys(("**", "^"), "There is no power operator. Write x*x, or use sqrt or exp."),
     **dict.fromkeys(("&&", "&"), "Write `and`."),
@@ -32,6 +33,8 @@ _ADVICE = {
     **dict.fromkeys(("'", '"', "`"), "This quote is never closed."),
     **dict.fromkeys("\u2018\u2019\u201c\u201d", "Write a straight quote: '."),
     **dict.fromkeys("\u2212\u2013\u2014", "Write a plain minus: -."),
+    "%": "There is no % sign. Write 30% as 0.3, or as 30 if the input runs to 100.",
+    **dict.fromkeys(("if", "?"), _NO_IF),
     "!": "Write `not`.",
     "~=": "Write `!=`.",
     "=": "Write `==` to compare.",
@@ -85,7 +88,7 @@ class _Parser:
     def unexpected(self, advice: str) -> FormulaError:
         if self.next.kind == "end":
             return FormulaError(f"The formula stops too early. {advice}", self.next.span)
-        advice = _ADVICE.get(self.next.text, advice)
+        advice = _ADVICE.get(self.next.text, _NO_IF if self.last.text == "if" else advice)
         return FormulaError(f"`{self.next.text[:40]}` cannot stand here. {advice}", self.next.span)
 
     def deeper(self) -> None:

@@ -1,6 +1,7 @@
 """What in a log will mislead a learner, or the designer who reads its score."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -68,11 +69,14 @@ def _gaps(column: Column) -> Finding | None:
 def _cases(column: Column) -> Finding | None:
     seen: dict[str, str] = {}
     for label in column.labels:
-        if (first := seen.setdefault(label.casefold(), label)) != label:
+        if (first := seen.setdefault(normalize("NFKC", label).casefold(), label)) != label:
+            accents = normalize("NFC", first) == normalize("NFC", label)
             return Finding(
                 "reading",
                 column.name,
-                f"In {shown(column.name)}, {shown(first)} and {shown(label)} are different values.",
+                f"In {shown(column.name)}, {shown(first)} and {shown(label)} are different values"
+                + ", as their accents are encoded differently" * accents
+                + ".",
                 "If they mean the same, spell them alike, as the game will.",
             )
     return None
