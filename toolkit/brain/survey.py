@@ -34,9 +34,14 @@ def survey(column: Column) -> Input:
     )
 
 
+def gap_test_name(name: str) -> str:
+    """The feature that tells whether this input is empty."""
+    return f"{name}_missing"
+
+
 def gap_tests(inputs: Iterable[Input], taken: Collection[str]) -> dict[str, Formula]:
     """A feature for each input with gaps, since a gap often means "nothing in sight"."""
-    tests = {f"{i.name}_missing": i for i in inputs if i.missing is not None}
+    tests = {gap_test_name(i.name): i for i in inputs if i.missing is not None}
     return {
         name: call("==", Name(each.name), each.missing or 0.0)
         for name, each in tests.items()

@@ -39,7 +39,7 @@ def revise(brain: TableBrain, name: str, seen: Mapping[str, Ints], actions: Ints
     table, kinds = brain.tables[name], len(brain.tables[name].actions)
     recorded, old = recalled(brain, name)
     columns = _columns(brain, name, recorded, seen, actions)
-    sizes = np.array([len(brain.vocabulary[column]) for column in columns])
+    sizes = _sizes(brain, columns)
     known = np.tile(sizes, (len(old), 1))
     for column, codes in recorded.items():
         known[:, columns.index(column)] = codes
@@ -96,6 +96,11 @@ def _columns(
     return brain.in_order(name, [*columns, *choose_senses(so_far, actions, others, {}, motor)])
 
 
+def _sizes(brain: TableBrain, columns: Sequence[str]) -> Ints:
+    """How many values each column has, which is also its code for an unknown one."""
+    return np.array([len(brain.vocabulary[column]) for column in columns])
+
+
 def _draft(table: Table, row: Row | None, lessons: Ledger) -> Draft:
     action = table.fallback if row is None else row.next
     default = table.actions.index(action) if action in table.actions else len(table.actions)
@@ -113,7 +118,6 @@ def _revised(
 ) -> tuple[list[Row], Row | None]:
     """The rows to put above a row, or above the fallback for None, and the row itself."""
     table, words = brain.tables[columns[0]], brain.vocabulary
-    sizes = np.array([len(words[column]) for column in columns])
     draft.rules = find_rules(draft.contexts, draft.votes, price, draft.fallback)[0]
     draft.merge()
     fixed = {} if row is None else dict(row.when)
@@ -122,13 +126,13 @@ def _revised(
     if row is not None and not by_hand and draft.rules and not draft.rules[-1].when:
         row = replace(row, next=table.actions[draft.rules.pop().action])
     given = {columns.index(name): brain.codes[name][value] for name, value in fixed.items()}
-    draft.rules = list(_narrowed(draft, given, vague, sizes, by_hand))
+    draft.rules = list(_narrowed(draft, given, vague, _sizes(brain, columns), by_hand))
     counts = summed(draft.routes()[0], len(draft.rules) + 1, draft.counts)
     above = []
     for rule, taught in zip(draft.rules, counts, strict=False):
         when = fixed | {columns[at]: words[columns[at]][code] for at, code in rule.when.items()}
         above.append(with_record(Row(when, table.actions[rule.action]), taught, table.actions))
-    if row is None or not (row.taught or len(fixed) == len(columns)):
+    if row is None or by_hand:
         return above, row
     return above, with_record(row, counts[-1], table.actions)
 
@@ -145,16 +149,19 @@ def _narrowed(
 
     winners = draft.routes()[0]
     for index, rule in enumerate(draft.rules):
-        covered = draft.contexts[winners == index]
-        covered = covered[(covered < sizes).all(axis=1)]
         if any(code >= sizes[at] for at, code in rule.when.items()):
             continue
-        if rule.when and not is_strict and not trespasses(rule.when):
+        may_generalise = bool(rule.when) and not is_strict
+        if may_generalise and not trespasses(rule.when):
             yield rule
-        elif len(covered):
-            same = np.flatnonzero((covered == covered[0]).all(axis=0)).tolist()
-            shared = {at: int(covered[0, at]) for at in same}
-            if rule.when and not is_strict and not trespasses(shared):
-                yield Rule(shared, rule.action)
-            else:
-                yield from (Rule(dict(enumerate(each)), rule.action) for each in covered.tolist())
+            continue
+        covered = draft.contexts[winners == index]
+        covered = covered[(covered < sizes).all(axis=1)]
+        if not len(covered):
+            continue
+        same = np.flatnonzero((covered == covered[0]).all(axis=0)).tolist()
+        shared = {at: int(covered[0, at]) for at in same}
+        if may_generalise and not trespasses(shared):
+            yield Rule(shared, rule.action)
+        else:
+            yield from (Rule(dict(enumerate(each)), rule.action) for each in covered.tolist())

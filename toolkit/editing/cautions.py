@@ -11,6 +11,7 @@ from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
 from ..brain.scoring import Score
 from ..brain.source import Problem
+from ..brain.survey import gap_test_name
 from ..formula.bounds import bounds
 from ..formula.evaluation import Words, take
 from ..formula.printing import formula_text, number_text
@@ -63,7 +64,7 @@ def _unused(brain: Brain) -> Iterator[Problem]:
 def _stale_gap_tests(brain: Brain) -> Iterator[Problem]:
     for name, formula in brain.features.items():
         match formula:
-            case Call("==", (Name(read), Number(tested))) if name == f"{read}_missing":
+            case Call("==", (Name(read), Number(tested))) if name == gap_test_name(read):
                 missing = brain.inputs[read].missing if read in brain.inputs else tested
                 if tested != (missing or 0.0):
                     yield Problem(

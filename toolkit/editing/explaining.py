@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from ..brain.model import Brain, Value, reached, with_features
 from ..brain.network.model import NetworkBrain
 from ..brain.scores import ScoreBrain
+from ..brain.survey import gap_test_name
 from ..errors import OptionError
 from ..formula.evaluation import Words
 from ..formula.printing import formula_text
@@ -142,7 +143,7 @@ class _Situation:
         )
         gap = self.brain.inputs[name].missing if name in self.brain.inputs else None
         # Only a stand-in with a test of its own is more than a number like any other.
-        gap = gap if f"{name}_missing" in self.derived else None
+        gap = gap if gap_test_name(name) in self.derived else None
         grid = grid[grid != gap]
         flipped = grid[winners(grid) != winner]
         if not len(flipped):

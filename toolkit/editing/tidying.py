@@ -27,9 +27,11 @@ def simplify(brain: Brain) -> Brain:
     senses = brain.network.senses if isinstance(brain, NetworkBrain) else ()
     tied = {("features", name) for name in reached(senses, brain.features)}
     for key, formula in formulas_of(brain):
+        if key in tied:
+            continue
         exact = key[0] != "scores" and key[-1] in tested
         shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact)
-        if shorter != formula and key not in tied:
+        if shorter != formula:
             splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
     return spliced(source, splices)[0]
 

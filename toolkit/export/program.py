@@ -11,7 +11,7 @@ from ..formula.checking import is_condition
 from ..formula.functions import FUNCTIONS
 from ..formula.printing import number_text
 from ..formula.tree import Formula, reads
-from ..logs.labels import identifier_words
+from ..logs.labels import identifier_words, is_released, is_switch
 from ..logs.log import HUGE
 from .names import Names, pascal_case
 from .printer import CodePrinter, literal
@@ -116,9 +116,9 @@ class Program:
 
     @property
     def pressed(self) -> str | None:
-        """The action of the first button that is down, if any decision is a button."""
-        words = (identifier_words(actions) for actions in self.brain.decisions.values())
-        return next((a for each in words for a in each if each[a] == "on" != a), None)
+        """How the first button among the decisions spells "pressed", if there is one."""
+        buttons = filter(is_switch, self.brain.decisions.values())
+        return next((a for actions in buttons for a in actions if not is_released(a)), None)
 
     def fields_of(self, names: Iterable[str], role: str) -> dict[str, str]:
         """Identifiers for the fields of one record."""

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from ..files import PathLike, exists, keep_backup, read_bytes, write_text
@@ -33,5 +34,5 @@ def _is_generated(content: bytes) -> bool:
 
 def _checksum(content: bytes) -> str:
     """Editors and version control change line ends and byte order marks unasked."""
-    plain = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").rstrip()
+    plain = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
     return f"{zlib.crc32(plain):08x}"

@@ -1,7 +1,7 @@
 """Features that hold one column against another: a share, what is to spare, or a match."""
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations, permutations
+from itertools import combinations, product
 
 from ..brain.inputs import Input
 from ..formula.tree import Call, Formula, Name, Text, call, negated
@@ -34,11 +34,11 @@ def shares(words: Mapping[str, Words]) -> Iterator[Proposal]:
 def spares(words: Mapping[str, Words]) -> Iterator[Proposal]:
     """`gold` less `tower_cost`, or `attack_range` less `distance`."""
     for has, needs in _BUDGETS:
-        known = [name for name, each in words.items() if each[-1] in has | needs]
-        for own, need in permutations(known, 2):
-            if words[own][-1] in has and words[need][-1] in needs:
-                rest = call("+", Name(own), negated(Name(need)))
-                yield title(words[own], "to_spare"), title(words[own], "less", words[need]), rest
+        owned = [name for name, each in words.items() if each[-1] in has]
+        needed = [name for name, each in words.items() if each[-1] in needs]
+        for own, need in product(owned, needed):
+            rest = call("+", Name(own), negated(Name(need)))
+            yield title(words[own], "to_spare"), title(words[own], "less", words[need]), rest
 
 
 def matches(texts: Mapping[str, Input], words: Mapping[str, Words]) -> Iterator[Proposal]:

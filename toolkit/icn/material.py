@@ -52,10 +52,10 @@ class Material:
         taken = {*lesson.log.columns, *lesson.log.unread, *lesson.inputs, *lesson.features}
         rows = np.linspace(0, len(lesson.log) - 1, 500).astype(np.intp)
         probes = {name: each[rows].astype(float) for name, each in self._columns.items()}
-        known = list(probes.values())
+        known, values = list(probes.values()), self._readable(probes)
         kept = {}
         for name, formula in propose_features(inputs, taken).items():
-            probe = evaluate(formula, self._readable(probes), len(rows))
+            probe = evaluate(formula, values, len(rows))
             nearest = min(np.abs(probe - sign * each).max() for each in known for sign in (1, -1))
             if nearest > np.ptp(probe) / 1000 > 0:
                 kept[name] = formula

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Ints
 from .distinct import distinct_states
 from .finding import Finding
+from .labels import folded
 from .leaks import Leak, find_leaks
 from .log import Column, Log
 from .wording import counted, flag, listed, percent, shown
@@ -69,7 +70,7 @@ def _gaps(column: Column) -> Finding | None:
 def _cases(column: Column) -> Finding | None:
     seen: dict[str, str] = {}
     for label in column.labels:
-        if (first := seen.setdefault(normalize("NFKC", label).casefold(), label)) != label:
+        if (first := seen.setdefault(folded(label), label)) != label:
             accents = normalize("NFC", first) == normalize("NFC", label)
             return Finding(
                 "reading",

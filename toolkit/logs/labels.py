@@ -17,14 +17,19 @@ _RELEASED = {"1": "0", "1.0": "0.0", "true": "false", "True": "False", "TRUE": "
 _RELEASED |= {"yes": "no", "Yes": "No", "YES": "NO"}
 
 
+def folded(label: str) -> str:
+    """The same for spellings that differ only in case, width or how accents are encoded."""
+    return normalize("NFKC", label).casefold()
+
+
 def _meaning(label: str, button: bool) -> Hashable:
     if is_number(label):
         try:
             return Decimal(label.replace(",", "."))
         except InvalidOperation:
             return label
-    folded = normalize("NFKC", label).casefold()
-    return BOOLEANS.get(folded, folded) if button else folded
+    word = folded(label)
+    return BOOLEANS.get(word, word) if button else word
 
 
 def is_button(labels: Sequence[str]) -> bool:
@@ -35,10 +40,16 @@ def is_released(label: str) -> bool:
     return _meaning(label, True) in (0, "")
 
 
+def is_switch(actions: Sequence[str]) -> bool:
+    """Whether these are a button's two positions, one of each."""
+    return is_button(actions) and sorted(map(is_released, actions)) == [False, True]
+
+
 def identifier_words(actions: Sequence[str]) -> dict[str, str]:
     """What to call each action in code: a button's 0 and 1 are off and on."""
-    is_switch = is_button(actions) and sorted(map(is_released, actions)) == [False, True]
-    return {a: ("off" if is_released(a) else "on") if is_switch else a for a in actions}
+    if is_switch(actions):
+        return {action: "off" if is_released(action) else "on" for action in actions}
+    return {action: action for action in actions}
 
 
 def merge_spellings(column: Column) -> Column:

@@ -28,9 +28,7 @@ def learn(
     distill: bool = False,
     full_reward: float | None = None,
 ) -> Learned:
-    _check_options(lesson, memory, look_ahead)
-    if full_reward is not None and not 1e-30 <= full_reward <= HUGE:
-        raise OptionError(f"--full-reward is {full_reward}. Give a size of reward above 0.")
+    _check_options(lesson, memory, look_ahead, full_reward)
     rewards = _rewards(lesson)
     scale = full_reward or usual_full_reward(rewards[~np.isnan(rewards)])
     targets = None if look_ahead is None else states_to_predict(lesson)
@@ -54,7 +52,9 @@ def learn(
     return distilled(learned, workshop) if distill else learned
 
 
-def _check_options(lesson: Lesson, memory: int, look_ahead: int | None) -> None:
+def _check_options(
+    lesson: Lesson, memory: int, look_ahead: int | None, full_reward: float | None
+) -> None:
     if lesson.recording.reward is None:
         raise OptionError("--model modular learns from feedback. Name its column with --reward.")
     if len(lesson.actions) > 1:
@@ -71,6 +71,8 @@ def _check_options(lesson: Lesson, memory: int, look_ahead: int | None) -> None:
             f"{lesson.log.source}: {actions} actions over {memory + 1} steps need more than "
             f"{MOST_OUTPUTS} formulas. Lower --memory, or log fewer different actions."
         )
+    if full_reward is not None and not 1e-30 <= full_reward <= HUGE:
+        raise OptionError(f"--full-reward is {full_reward}. Give a size of reward above 0.")
 
 
 def _rewards(lesson: Lesson) -> Floats:
