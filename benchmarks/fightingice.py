@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 from measuring import print_table
 
+from npcsmith.analysis.accuracy import score
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
-from npcsmith.brain.lesson import Learned, Lesson
-from npcsmith.brain.scoring import score
-from npcsmith.icn import classic
+from npcsmith.learners.icn import classic
+from npcsmith.learners.lesson import Learned, Lesson
 from npcsmith.logs.log import Log
 
 BEHAVIOURS = {"aggressive": 20, "defensive": 60, "hybrid": 78}

@@ -24,7 +24,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import npcsmith
 from npcsmith.formula.printing import formula_text
-from npcsmith.icn import classic, learner
+from npcsmith.learners.icn import classic, learner
 
 SIZE = 24
 SEEDS = range(5)

@@ -25,7 +25,7 @@ from npcsmith.games import garden_players
 from npcsmith.games.game import run
 from npcsmith.games.garden import Garden
 from npcsmith.games.garden_view import DIRECTIONS
-from npcsmith.modular.planning import plan
+from npcsmith.learners.modular.planning import plan
 
 LOGGED_GAMES = 45
 BLIND = ["*_up", "*_down", "*_left", "*_right"]

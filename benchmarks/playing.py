@@ -19,7 +19,7 @@ from npcsmith.games.arena import Arena
 from npcsmith.games.arena_players import RULES
 from npcsmith.games.bundled import arena_log
 from npcsmith.games.game import log_text
-from npcsmith.games.playing import agreement, conduct, mix_distance, new_seeds, play_games
+from npcsmith.simulate.playing import agreement, conduct, mix_distance, new_seeds, play_games
 
 NEW_GAMES = new_seeds(0, 200)
 WON = "games won (%)"

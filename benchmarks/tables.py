@@ -19,7 +19,7 @@ import measuring
 import numpy as np
 
 import npcsmith
-from npcsmith.dn.network import READOUTS, DevelopmentalNetwork
+from npcsmith.learners.dn.network import READOUTS, DevelopmentalNetwork
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -39,7 +39,7 @@ for action in actions:
 
 ONE_AT_A_TIME = f"""
 from random import Random
-from npcsmith.dn.network import DevelopmentalNetwork
+from npcsmith.learners.dn.network import DevelopmentalNetwork
 x, z = ({{f"{{i}}": range(n) for i, n in enumerate(area)}} for area in ({SENSORY}, {MOTOR}))
 network, random = DevelopmentalNetwork(x, z), Random(0)
 for _ in range(100_000):

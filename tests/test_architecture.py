@@ -14,18 +14,18 @@ SOURCES = sorted((ROOT / "toolkit").rglob("*.py"))
 LAYERS = [
     {"__main__", "__init__"},
     {"commands"},
-    {"learning", "using"},
-    {"advice", "report", "games", "export"},
-    {"editing"},
-    {"dn", "modular"},
-    {"icn"},
+    {"learning"},
+    {"report", "simulate", "editing"},
+    {"analysis", "games"},
+    {"learners"},
+    {"fit", "export"},
     {"brain"},
+    {"program"},
     {"logs", "formula"},
-    {"files", "seeding"},
+    {"files"},
     {"errors", "arrays"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
-LEARNERS = {"icn", "dn", "modular"}
 
 
 def part_of(path):
@@ -47,7 +47,7 @@ def imported_parts(path):
 def test_imports_point_one_way():
     links = {(part_of(path), other) for path in SOURCES for other in imported_parts(path)}
     assert {(a, b) for a, b in links if a != b and DEPTH[a] >= DEPTH[b]} == set()
-    assert {(a, b) for a, b in links if a in ("export", "games") and b in LEARNERS} == set()
+    assert {a for a, b in links if b == "learners"} & {"games", "simulate", "report"} == set()
 
 
 def test_only_commands_print():

@@ -11,18 +11,18 @@ from .export import export
 from .report import report
 
 if TYPE_CHECKING:
+    from .analysis.accuracy import Score
+    from .analysis.explaining import explain
+    from .analysis.predictions import check, predict
     from .brain.file import load, save
     from .brain.model import Brain, Npc
-    from .brain.scoring import Score
-    from .dn.importing import import_sheet
-    from .dn.network import DevelopmentalNetwork
-    from .dn.teaching import teach
-    from .editing.explaining import explain
     from .editing.refitting import refit
-    from .editing.tidying import simplify
+    from .editing.simplifying import simplify
+    from .learners.dn.importing import import_sheet
+    from .learners.dn.network import DevelopmentalNetwork
+    from .learners.dn.teaching import teach
+    from .learners.modular.planning import plan
     from .learning import learn
-    from .modular.planning import plan
-    from .using import check, predict
 
 __all__ = [
     "Brain",
@@ -48,20 +48,20 @@ __all__ = [
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
     "Brain": ".brain.model",
-    "DevelopmentalNetwork": ".dn.network",
+    "DevelopmentalNetwork": ".learners.dn.network",
     "Npc": ".brain.model",
-    "Score": ".brain.scoring",
-    "check": ".using",
-    "explain": ".editing.explaining",
-    "import_sheet": ".dn.importing",
+    "Score": ".analysis.accuracy",
+    "check": ".analysis.predictions",
+    "explain": ".analysis.explaining",
+    "import_sheet": ".learners.dn.importing",
     "learn": ".learning",
     "load": ".brain.file",
-    "plan": ".modular.planning",
-    "predict": ".using",
+    "plan": ".learners.modular.planning",
+    "predict": ".analysis.predictions",
     "refit": ".editing.refitting",
     "save": ".brain.file",
-    "simplify": ".editing.tidying",
-    "teach": ".dn.teaching",
+    "simplify": ".editing.simplifying",
+    "teach": ".learners.dn.teaching",
 }
 
 if not TYPE_CHECKING:

@@ -7,20 +7,20 @@ from importlib import import_module
 from inspect import signature
 from typing import Any
 
-from .advice import shortcomings
-from .brain import steadiness
+from .analysis import steadiness
+from .analysis.accuracy import Score, score
+from .analysis.advice import shortcomings
 from .brain.file import reread
 from .brain.inputs import Input
-from .brain.lesson import Learned, Lesson, Progress, quietly
 from .brain.model import Brain, Recording
-from .brain.scoring import Score, score
 from .brain.shared_parts import scope_of
 from .brain.survey import gap_tests, survey
-from .dn.holdout import spare_rare_transitions
 from .errors import NpcsmithError, OptionError, suggest
 from .formula.checking import mistakes
 from .formula.parser import FormulaError, parse
 from .formula.tree import Formula, reads
+from .learners.dn.holdout import spare_rare_transitions
+from .learners.lesson import Learned, Lesson, Progress, quietly
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
 from .logs.sources import Paths
@@ -28,10 +28,10 @@ from .logs.study import study
 
 # Each module has `learn(lesson, **options)`, and its keyword arguments are that model's options.
 MODELS = {
-    "icn": ".icn.learner",
-    "icn-classic": ".icn.classic",
-    "dn": ".dn.learner",
-    "modular": ".modular.learner",
+    "icn": ".learners.icn.learner",
+    "icn-classic": ".learners.icn.classic",
+    "dn": ".learners.dn.learner",
+    "modular": ".learners.modular.learner",
 }
 
 

@@ -3,8 +3,8 @@ import csv
 import pytest
 
 import npcsmith
+from npcsmith.analysis.explaining import explain
 from npcsmith.brain.file import parse_brain
-from npcsmith.editing.explaining import explain
 from support.samples import run
 
 

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import npcsmith
+from npcsmith.analysis.cautions import cautions
 from npcsmith.brain.file import parse_brain
-from npcsmith.editing.cautions import cautions
 from npcsmith.formula.functions import FUNCTIONS
 from support.samples import run
 

@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from npcsmith.editing.latex import latex
-from npcsmith.editing.terms import terms
-from npcsmith.editing.words import in_words
+from npcsmith.analysis.latex import latex
+from npcsmith.analysis.terms import terms
+from npcsmith.analysis.words import in_words
 from npcsmith.formula.evaluation import Words, evaluate
 from npcsmith.formula.parser import parse
 from support.samples import random_formula, run

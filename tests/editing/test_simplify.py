@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import npcsmith
+from npcsmith.analysis.made_up_states import MadeUpStates
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.scores import ScoreBrain
-from npcsmith.editing.tidying import simplify
-from npcsmith.editing.trials import Trials
+from npcsmith.editing.simplifying import simplify
 from support.samples import INPUTS, random_formula, run
 
 UNTIDY = '''
@@ -48,7 +48,7 @@ def test_writing_simplifying_and_reading_a_brain_changes_no_score():
     scores = {"action": {f"a{at}": random_formula(rng) for at in range(120)}}
     brain = ScoreBrain(name="random", inputs=INPUTS, scores=scores)
     tidy = parse_brain(brain_text(simplify(brain)))
-    states = Trials(brain).states(300, awkward=True)
+    states = MadeUpStates(brain).states(300, awkward=True)
     before, after = (each.rate("action", states, 300) for each in (brain, tidy))
     assert tidy.size < brain.size
     assert np.allclose(before, after, rtol=1e-9, atol=1e-9)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from npcsmith.brain.scoring import score
+from npcsmith.analysis.accuracy import score
 from npcsmith.formula.evaluation import evaluate
-from npcsmith.icn import classic
-from npcsmith.icn.classic import Network, RankLoss, network_formula
-from npcsmith.icn.classic_units import transformation_layer
+from npcsmith.learners.icn import classic
+from npcsmith.learners.icn.classic import ActionNetwork, RankLoss, network_formula
+from npcsmith.learners.icn.classic_units import transformation_layer
 from support.lessons import lesson_of
 
 
@@ -35,9 +35,9 @@ def test_the_units_are_the_papers(lesson):
 
 def test_the_loss_counts_actions_that_score_at_least_as_high(lesson):
     team = (
-        Network(frozenset({0, 8}), "mean", 2.0),
-        Network(frozenset({3, 10, 13}), "max", 0.5),
-        Network(frozenset({3, 10, 13}), "max", 0.5),
+        ActionNetwork(frozenset({0, 8}), "mean", 2.0),
+        ActionNetwork(frozenset({3, 10, 13}), "max", 0.5),
+        ActionNetwork(frozenset({3, 10, 13}), "max", 0.5),
     )
     layer, logged = transformation_layer(lesson), lesson.log.column("action").values
     scores = np.array([evaluate(network_formula(n, layer), lesson.values, 800) for n in team])

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import npcsmith
+from npcsmith.analysis.accuracy import score
 from npcsmith.brain.file import brain_text
 from npcsmith.brain.inputs import Input
-from npcsmith.brain.scoring import score
 from npcsmith.formula.printing import formula_text
 from npcsmith.formula.tree import Number, operands, reads, walk
-from npcsmith.icn import learner
-from npcsmith.icn.extraction import propose_features
+from npcsmith.learners.icn import learner
+from npcsmith.learners.icn.extraction import propose_features
 from npcsmith.logs.log import Log
 from support.lessons import lesson_of, write_columns
 from support.samples import run

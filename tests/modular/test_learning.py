@@ -8,9 +8,9 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import brain_text
 from npcsmith.formula.printing import formula_text
-from npcsmith.modular.encoding import usual_full_reward
-from npcsmith.modular.net import Examples, Nets
-from npcsmith.modular.pruning import echo_in, fit_outputs
+from npcsmith.learners.modular.encoding import usual_full_reward
+from npcsmith.learners.modular.net import Nets, Steps
+from npcsmith.learners.modular.pruning import echo_in, fit_outputs
 from support.samples import run, write_log
 
 MODULAR = ("--model", "modular", "--action", "action")
@@ -46,7 +46,7 @@ def test_pruned_outputs_are_the_least_squares_fit_of_the_signals_that_matter():
     # The likeliest first pick, which is idle once the two true signals are in.
     signals[:, 4] = signals[:, 0] - signals[:, 2] + 0.4 * signals[:, 4]
     targets = (signals[:, 0] - signals[:, 2] + rng.normal(3, 0.2, 500))[:, None]
-    examples = Examples(signals, np.zeros(500, int), 1, targets, np.ones_like(targets))
+    examples = Steps(signals, np.zeros(500, int), 1, targets, np.ones_like(targets))
     weights = fit_outputs(signals, examples).weights[0, 0]
     assert np.flatnonzero(weights).tolist() == [0, 2, 5]
     exact = np.linalg.lstsq(signals[:, [0, 2, 5]], targets[:, 0])[0]
@@ -203,7 +203,7 @@ def test_frames_of_one_moment_do_not_count_as_separate_evidence():
     targets = rng.normal(size=(400, 1))
     for repeats in (1, 4):
         inputs, wanted = signals.repeat(repeats, axis=0), targets.repeat(repeats, axis=0)
-        examples = Examples(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
+        examples = Steps(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
         assert echo_in(examples) == (1 if repeats == 1 else 5)
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.learners.modular.planning import plan
 from npcsmith.logs.log import Log
-from npcsmith.modular.planning import plan
 from npcsmith.report.network import sections
 from support.samples import run, write_log
 

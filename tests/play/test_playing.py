@@ -7,7 +7,7 @@ import pytest
 import npcsmith
 from npcsmith.games.arena_players import RULES
 from npcsmith.games.game import Episode
-from npcsmith.games.playing import agreement, conduct, mix_distance, npc_player, play_games
+from npcsmith.simulate.playing import agreement, conduct, mix_distance, npc_player, play_games
 from support.samples import run
 
 AGGRESSIVE = """format = 1

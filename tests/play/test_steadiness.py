@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
+from npcsmith.analysis.steadiness import suggest
 from npcsmith.brain.file import parse_brain
-from npcsmith.brain.steadiness import suggest
 from npcsmith.logs.log import Log
 
 BRAIN = 'format = 1\n[inputs]\nx = {}\n[scores.action]\nleft = "0"\nright = "x"\n'

@@ -1,7 +1,7 @@
 """Lessons and logs from columns in memory."""
 
-from npcsmith.brain.lesson import Lesson
 from npcsmith.brain.survey import survey
+from npcsmith.learners.lesson import Lesson
 from npcsmith.logs.log import Log
 from support.samples import write_log
 

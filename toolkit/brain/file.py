@@ -104,8 +104,8 @@ def _inputs(brain: Brain) -> list[str]:
     if any(each.missing is not None for each in brain.inputs.values()):
         lines.append("# An empty cell or NaN reads as `missing`, and an infinity as min or max.")
     lines += ["[inputs]", *(input_entry(i) for i in brain.inputs.values() if i.name in brain.used)]
-    spare = [f"# {input_entry(i)}" for i in brain.inputs.values() if i.name not in brain.used]
-    return [*lines, "# Logged but not read. Remove the # to use one.", *spare] if spare else lines
+    unread = [f"# {input_entry(i)}" for i in brain.inputs.values() if i.name not in brain.used]
+    return [*lines, "# Logged but not read. Remove the # to use one.", *unread] if unread else lines
 
 
 def _features(brain: Brain) -> list[str]:

@@ -96,8 +96,8 @@ class Reader:
         names = {node.span: node.name for node in walk(formula) if isinstance(node, Name)}
         for mistake in errors:
             message, name = str(mistake), names.get(mistake.span)
-            if name is not None and name not in scope and name in self.source.spares:
-                line = self.source.text.count("\n", 0, self.source.spares[name][0]) + 1
+            if name is not None and name not in scope and name in self.source.switched_off:
+                line = self.source.text.count("\n", 0, self.source.switched_off[name][0]) + 1
                 message = f"`{name}` is switched off. Remove the # before it on line {line}."
             self.problems.append(Problem(key, message, mistake.span))
         return formula

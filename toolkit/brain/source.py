@@ -99,7 +99,7 @@ class Source:
         return _Scanner(self.text).scan()
 
     @cached_property
-    def spares(self) -> dict[str, Span]:
+    def switched_off(self) -> dict[str, Span]:
         """Each input or feature that stands as a comment, and where the # before it is."""
         found, section = {}, ""
         for line in _HEADING_OR_COMMENT.finditer(self.text):
@@ -111,6 +111,13 @@ class Source:
                         if isinstance(value, dict if section == "inputs" else str):
                             found[name] = line.span("hash")
         return {name: span for name, span in found.items() if not self._defines(name)}
+
+    def typed(self, key: Key) -> str:
+        """A formula as the designer typed it."""
+        value = self.data
+        for part in key:
+            value = value[str(part)]
+        return str(value)
 
     def _defines(self, name: str) -> bool:
         return ("inputs", name) in self.places or ("features", name) in self.places

@@ -38,8 +38,8 @@ def check(
     as_json: bool,
 ) -> None:
     """Find the mistakes in a brain; with logs, score it."""
+    from ..analysis.checkup import examine
     from ..brain.file import load
-    from ..editing.checking import examine
     from .check_view import checkup_json, failure_json, print_checkup
 
     if min_accuracy is not None and not (logs and min_accuracy >= 0):

@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
+from ..analysis.checkup import Checkup
+from ..analysis.differences import Edit, Flips
+from ..analysis.states import spelt
 from ..brain.file import brain_text
 from ..brain.model import Brain
 from ..brain.source import BrainError, Problem, Source
-from ..editing.checking import Checkup
-from ..editing.comparing import Edit, Flips
-from ..editing.states import spelt
 from ..errors import NpcsmithError
 from ..logs.wording import counted
 from .edit_view import print_edits

@@ -14,8 +14,8 @@ from .output import plain
 from .results import check_suffix
 
 if TYPE_CHECKING:
+    from ..analysis.differences import Edit
     from ..brain.model import Brain
-    from ..editing.comparing import Edit
 
 
 def saving_options(command: Command) -> Command:

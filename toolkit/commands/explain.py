@@ -11,7 +11,7 @@ from .options import brain_argument, logs_and_pairs
 from .output import heading, plain, print_table, warn
 
 if TYPE_CHECKING:
-    from ..editing.explaining import Explanation
+    from ..analysis.explaining import Explanation
 
 _FLIPS_SHOWN = 4
 
@@ -27,10 +27,10 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
 
     Give the state as NAME=VALUE, or take it from a log with --row, or do both to ask "what if".
     """
+    from ..analysis import explaining
+    from ..analysis.states import logged_state, typed_state
     from ..brain.file import load
     from ..brain.scores import ScoreBrain
-    from ..editing import explaining
-    from ..editing.states import logged_state, typed_state
 
     logs, pairs = logs_and_pairs("explain", arguments, row)
     if logs and row is None:
@@ -66,14 +66,14 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
 def _print_state(found: Explanation) -> None:
     from textwrap import fill
 
-    from ..editing.states import spelt
+    from ..analysis.states import spelt
 
     pairs = (plain(f"{name}={spelt(value)}") for name, value in found.state.items())
     click.echo(fill("  ".join(pairs), 98, break_on_hyphens=False))
 
 
 def _print_scores(decision: str, found: Explanation) -> None:
-    from ..editing.words import short
+    from ..analysis.words import short
 
     lead = f" by {short(found.margin, 3)}" if 0 < found.margin < float("inf") else ""
     click.echo()
@@ -96,7 +96,7 @@ def _signed(value: float, decimals: int) -> str:
 
 
 def _print_flips(found: Explanation) -> None:
-    from ..editing.states import spelt
+    from ..analysis.states import spelt
 
     if not found.flips:
         click.echo("No change to one input alone, within its range, flips this choice.")

@@ -16,7 +16,7 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
     """Read a table's rows back from a spreadsheet made by `export --to csv`."""
     from ..brain.file import load
     from ..brain.table.editing import written
-    from ..dn.importing import import_sheet
+    from ..learners.dn.importing import import_sheet
     from ..logs.wording import counted
 
     if not dry_run:

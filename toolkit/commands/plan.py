@@ -10,7 +10,7 @@ from .options import brain_argument, logs_and_pairs
 from .output import heading, percent, print_table, warn
 
 if TYPE_CHECKING:
-    from ..modular.planning import Forecast, PlanStep
+    from ..learners.modular.planning import Forecast, PlanStep
 
 
 @click.command()
@@ -33,11 +33,11 @@ def plan(
     Give the start as NAME=VALUE or with --row. With a log, it also says how far ahead the
     network's predictions beat "nothing changes".
     """
+    from ..analysis.states import logged_state, typed_state
     from ..brain.file import load
     from ..brain.log_reading import read_play
-    from ..editing.states import logged_state, typed_state
+    from ..learners.modular import planning
     from ..logs.labels import match_actions
-    from ..modular import planning
 
     logs, pairs = logs_and_pairs("plan", arguments, row)
     for goal in (each for each in goals if "=" not in each):
@@ -70,7 +70,7 @@ def plan(
 
 def _print_steps(steps: list[PlanStep]) -> None:
     """A column for each step, as a brain may have many inputs."""
-    from ..editing.states import spelt
+    from ..analysis.states import spelt
     from ..formula.rounding import significant
 
     def cell(value: float | bool | str) -> str:

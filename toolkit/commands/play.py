@@ -14,7 +14,7 @@ from .output import heading, percent, print_table, progress_bar
 from .results import check_output, deliver
 
 if TYPE_CHECKING:
-    from ..games.playing import Conduct
+    from ..simulate.playing import Conduct
 
 
 @click.command()
@@ -47,9 +47,9 @@ def play(
     """Let a brain play a bundled game, beside the player it learned from."""
     from ..brain.file import load
     from ..files import write_text
-    from ..games import playing
-    from ..games.animation import replay_svg
     from ..games.game import log_text
+    from ..simulate import playing
+    from ..simulate.replays import replay_svg
 
     if replay is not None and replay.suffix.lower() != ".svg":
         raise OptionError(f"--replay {replay}: a replay is an SVG picture. End the name in .svg.")

@@ -13,9 +13,9 @@ from .output import warn
 @logs_argument
 def predict(brain_path: Path, logs: tuple[Path, ...]) -> None:
     """Print the brain's action for each row of a log, as CSV."""
+    from ..analysis.predictions import chosen_actions
     from ..brain.file import load
     from ..brain.log_reading import read_states
-    from ..using import chosen_actions
 
     brain = load(brain_path)
     log = read_states(brain, logs)

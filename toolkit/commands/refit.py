@@ -34,8 +34,8 @@ def refit(
     dry_run: bool,
 ) -> None:
     """Tune the numbers in a brain's formulas to logs."""
+    from ..analysis.differences import edits
     from ..brain.file import load
-    from ..editing.comparing import edits
     from ..editing.refitting import run
 
     if not dry_run:

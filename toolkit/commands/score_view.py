@@ -9,11 +9,11 @@ import click
 from .output import heading, percent, print_table
 
 if TYPE_CHECKING:
-    from ..brain.scoring import Score
+    from ..analysis.accuracy import Score
 
 
 def print_score(result: Score, rows_are: str = "rows") -> None:
-    from ..brain.scoring import figure_text
+    from ..analysis.accuracy import figure_text
 
     for name, each in result.decisions.items():
         heading(f"{name}: accuracy {percent(each.accuracy)} on {result.rows:,} {rows_are}")

@@ -46,13 +46,13 @@ def _print_formula(name: str, formula: Formula) -> None:
 
 
 def _print_scores(brain: ScoreBrain) -> None:
+    from ..analysis.made_up_states import MadeUpStates, readable
+    from ..analysis.terms import by_influence
+    from ..analysis.words import in_words
     from ..brain.controls_file import control_lines
-    from ..editing.terms import by_influence
-    from ..editing.trials import Trials, readable
-    from ..editing.words import in_words
 
-    trials, size, brain = Trials(brain), brain.size, readable(brain)
-    states = trials.states(_TRIAL_STATES)
+    made_up, size, brain = MadeUpStates(brain), brain.size, readable(brain)
+    states = made_up.states(_TRIAL_STATES)
     for title, formulas in (("Features", brain.features), ("Memory", brain.memory)):
         if formulas:
             heading(title)
@@ -68,7 +68,7 @@ def _print_scores(brain: ScoreBrain) -> None:
             for term, influence in ranked[action]:
                 bar = "\N{BLACK SQUARE}" * -int(-_BAR * influence / most // 1)
                 bar = click.style(f"{bar:>{_BAR}}", fg="cyan" if term.weight > 0 else "yellow")
-                click.echo(f"    {bar} {plain(in_words(term, brain.conditions, trials.ranges))}")
+                click.echo(f"    {bar} {plain(in_words(term, brain.conditions, made_up.ranges))}")
             click.echo()
         if decision in brain.controls:
             heading(f"{decision}: controls")
@@ -79,8 +79,8 @@ def _print_scores(brain: ScoreBrain) -> None:
 
 
 def _print_latex(brain: ScoreBrain) -> None:
-    from ..editing.latex import latex, latex_text
-    from ..editing.trials import formulas_of
+    from ..analysis.latex import latex, latex_text
+    from ..analysis.made_up_states import formulas_of
 
     lines = []
     for key, formula in formulas_of(brain):

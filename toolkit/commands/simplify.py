@@ -11,12 +11,13 @@ from .options import brain_argument
 @saving_options
 def simplify(brain_path: Path, output: Path | None, dry_run: bool) -> None:
     """Shorten a brain's formulas without changing their values."""
+    from ..analysis import differences
     from ..brain.file import load
-    from ..editing import comparing, tidying
+    from ..editing import simplifying
 
     brain = load(brain_path)
-    tidy = tidying.simplify(brain)
-    if changed := comparing.edits(brain, tidy):
+    tidy = simplifying.simplify(brain)
+    if changed := differences.edits(brain, tidy):
         print_edits(changed)
         click.echo(f"\nSize {brain.size} -> {tidy.size}.")
     else:

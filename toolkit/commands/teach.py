@@ -14,10 +14,10 @@ from .table_view import warn_if_saves_break
 @saving_options
 def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run: bool) -> None:
     """Add the lessons in new logs to a table. Pinned rows and comments stay."""
+    from ..analysis.accuracy import score
     from ..brain.file import load
-    from ..brain.scoring import score
     from ..brain.table.editing import written
-    from ..dn.teaching import add_lessons, read_lessons
+    from ..learners.dn.teaching import add_lessons, read_lessons
     from ..logs.wording import counted
 
     if not dry_run:

@@ -1,1 +1,1 @@
-"""The designer's loop: see why a brain chooses, change its text, and know what the change did."""
+"""Changing a brain file by splicing its text, so that comments and hand edits survive."""

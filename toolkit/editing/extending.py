@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..brain.lesson import Lesson
 from ..brain.model import reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
@@ -25,13 +24,13 @@ from ..formula.tree import (
     split_sign,
     total,
 )
-from ..icn.growing import grow
+from ..learners.icn.growing import grow
+from ..learners.lesson import Lesson
 from ..logs.labels import match_actions
 from ..logs.log import Column, Log
-from .spares import with_spares
+from .switched_off import switched_on
 from .text_edits import (
     comments,
-    formula_source,
     new_formula,
     new_numbers,
     room,
@@ -55,7 +54,7 @@ def extended(
     ]
     if len(actions) < 2 or len(frozen) == len(actions):
         return brain
-    offered = with_spares(source)[0]
+    offered = switched_on(source)[0]
     inputs = {name: each for name, each in offered.inputs.items() if name in log.columns}
     features: dict[str, Formula] = {}
     for name, formula in offered.features.items():
@@ -77,7 +76,7 @@ def extended(
     growth = grow(lesson, decision, np.nan_to_num(offsets), frozen, extra)
     added = {a: terms for a, terms in growth.terms.items() if terms != Number(0.0)}
     names = [name for terms in added.values() for name in reads(terms)]
-    brain, source = with_spares(source, reached(names, {**features, **growth.features}))
+    brain, source = switched_on(source, reached(names, {**features, **growth.features}))
     for action, terms in added.items():
         key = ("scores", decision, action)
         terms, splices = _with_one_constant(source, key, brain.scores[decision][action], terms)
@@ -107,7 +106,7 @@ def _with_one_constant(
 
 
 def _appended(source: Source, key: Key, old: Formula, terms: Formula) -> Splice:
-    typed = formula_source(source, key).rstrip()
+    typed = source.typed(key).rstrip()
     open_comment = any(end == len(typed) for _, end in comments(typed))
     if Printer().print(old)[1] < Binding.SUM:
         typed, open_comment = f"({typed.lstrip()}{chr(10) * open_comment})", False

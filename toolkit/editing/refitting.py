@@ -8,25 +8,25 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..brain.lesson import Progress, quietly
+from ..analysis.accuracy import Score, score
+from ..analysis.cautions import settled, unknown_actions
 from ..brain.log_reading import read_play
 from ..brain.model import Brain, reached
 from ..brain.scores import ScoreBrain
-from ..brain.scoring import Score, score
 from ..brain.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
+from ..fit.knobs import Panel
+from ..fit.objective import Fit
+from ..fit.tuning import tune
 from ..formula.evaluation import take
 from ..formula.tree import Span, reads
+from ..learners.lesson import Progress, quietly
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
-from .cautions import settled, unknown_actions
-from .fit import Fit
-from .knobs import Panel
-from .spares import with_spares
+from .switched_off import switched_on
 from .text_edits import new_numbers, spliced, written
-from .tuning import tune
 
 MAX_NUMBERS = 400
 # More rows than this hardly move a rounded number. Accuracy is still measured on all of them.
@@ -65,7 +65,7 @@ def run(
         raise OptionError(f"--grow is {grow}. Give a size to add, 0 or more.")
     brain, source = written(brain, "refit")
     pinned = _pinned_keys(brain, pin)
-    offered = with_spares(source)[0] if grow else brain
+    offered = switched_on(source)[0] if grow else brain
     log = read_play(offered, logs, offered.inputs if grow else ())
     before = after = score(brain, log)
     notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))

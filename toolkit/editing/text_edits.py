@@ -32,14 +32,6 @@ def spliced(source: Source, splices: Iterable[Splice]) -> tuple[ScoreBrain, Sour
     return written(with_splices(source, sorted(splices)), "edit")
 
 
-def formula_source(source: Source, key: Key) -> str:
-    """A formula as the designer typed it."""
-    value = source.data
-    for part in key:
-        value = value[str(part)]
-    return str(value)
-
-
 def comments(text: str) -> list[Span]:
     return [found.span() for found in _QUOTED_OR_COMMENT.finditer(text) if found[1]]
 
@@ -50,7 +42,7 @@ def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list
         return [Splice(source.places[key].value, number_text(numbers[0, 0]))]
     offsets = source.offsets(key)
     code = _QUOTED_OR_COMMENT.sub(
-        lambda found: " " * len(found[0]) if found[1] else found[0], formula_source(source, key)
+        lambda found: " " * len(found[0]) if found[1] else found[0], source.typed(key)
     )
     splices = []
     for (start, end), value in numbers.items():

@@ -35,7 +35,7 @@ class Recorded:
 
 
 @dataclass(frozen=True)
-class Layout:
+class LogColumns:
     """`state` is taken before the player acts, and `actions` after."""
 
     name: str
@@ -44,7 +44,7 @@ class Layout:
     episode: str = "episode"
 
 
-def layout_of(brain: Brain) -> Layout:
+def layout_of(brain: Brain) -> LogColumns:
     how = brain.recording
     actions = [Recorded(name, "text", values) for name, values in brain.decisions.items()]
     actions += [Recorded(how.reward, "number")] if how.reward else []
@@ -52,10 +52,10 @@ def layout_of(brain: Brain) -> Layout:
     episode = how.episode or "episode"
     while episode in (each.name for each in (*state, *actions)):
         episode += "_"
-    return Layout(brain.name, state, actions, episode)
+    return LogColumns(brain.name, state, actions, episode)
 
 
-def layout_from(columns: Sequence[str], actions: Sequence[str]) -> Layout:
+def layout_from(columns: Sequence[str], actions: Sequence[str]) -> LogColumns:
     """Each is NAME or NAME:KIND. An action may be listed among the columns too."""
     chosen = [_column(text, "text") for text in actions]
     taken = {each.name for each in chosen}
@@ -67,7 +67,7 @@ def layout_from(columns: Sequence[str], actions: Sequence[str]) -> Layout:
             raise OptionError(f"The log would have two columns called `{name}`. Rename one.")
     if not state:
         raise OptionError("--columns names no part of the state. List some, as in hp,distance.")
-    return Layout("play", state, chosen)
+    return LogColumns("play", state, chosen)
 
 
 def _column(text: str, kind: str) -> Recorded:
@@ -81,7 +81,7 @@ def _column(text: str, kind: str) -> Recorded:
     return Recorded(name, kind)
 
 
-def render(layout: Layout, to: str) -> str:
+def render(layout: LogColumns, to: str) -> str:
     target = TARGETS[to]
     if to == "csharp":
         scope = Names(_camel_case, False, f"{_CSHARP_KEYWORDS} {_OWN}".split())

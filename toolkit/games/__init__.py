@@ -1,1 +1,1 @@
-"""Small headless games that record logs and let a brain play."""
+"""Small headless games and their scripted players, which record the bundled logs."""

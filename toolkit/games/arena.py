@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from .game import Choice, Shape, State
+from .game import Choice, Sprite, State
 
 ACTIONS = ("move_forward", "move_backward", "punch", "block")
 STANCES = ("stand", "stand", "stand", "crouch", "air")
@@ -81,15 +81,15 @@ class Arena:
         lead = self._me.hp - self._opp.hp
         return {"games won (%)": 100.0 * (lead > 0), "final lead (hit points)": lead}
 
-    def picture(self) -> Sequence[Shape]:
+    def picture(self) -> Sequence[Sprite]:
         my_arm = {"punch": REACH - 25}.get(self._action, 0)
         opp_arm = (BLOW_REACH - 25) // self._wind_up if self._wind_up else 0
         guard = 12 * (self._action == "block")
         return [
-            Shape("box", "#59636e", 0, 280, 960, 6),
+            Sprite("box", "#59636e", 0, 280, 960, 6),
             *_figure(self._opp, "#e5534b", 540, self._stance, -self._facing * opp_arm),
             *_figure(self._me, "#4493f8", 20, "stand", self._facing * my_arm),
-            Shape("box", "#e3b341", self._me.x + 32 * self._facing - 6, 140, guard, 110),
+            Sprite("box", "#e3b341", self._me.x + 32 * self._facing - 6, 140, guard, 110),
         ]
 
     @property
@@ -142,12 +142,12 @@ class Arena:
             self._opp.move(-self._facing * (self._distance + self._roll(120, 220)))
 
 
-def _figure(fighter: Fighter, colour: str, bar_x: int, stance: str, arm: int) -> list[Shape]:
+def _figure(fighter: Fighter, colour: str, bar_x: int, stance: str, arm: int) -> list[Sprite]:
     top, height = {"stand": (170, 110), "crouch": (215, 65), "air": (115, 90)}[stance]
     return [
-        Shape("box", "#3d444d", bar_x, 20, FULL_HP, 18),
-        Shape("box", colour, bar_x, 20, fighter.hp, 18),
-        Shape("disc", colour, fighter.x - 19, top - 42, 38, 38),
-        Shape("box", colour, fighter.x - 20, top, 40, height),
-        Shape("box", colour, fighter.x + min(arm, 0), top + 12, abs(arm), 14),
+        Sprite("box", "#3d444d", bar_x, 20, FULL_HP, 18),
+        Sprite("box", colour, bar_x, 20, fighter.hp, 18),
+        Sprite("disc", colour, fighter.x - 19, top - 42, 38, 38),
+        Sprite("box", colour, fighter.x - 20, top, 40, height),
+        Sprite("box", colour, fighter.x + min(arm, 0), top + 12, abs(arm), 14),
     ]

@@ -13,7 +13,7 @@ Choice = Mapping[str, str]
 Player = Callable[[State], Choice]
 
 
-class Shape(NamedTuple):
+class Sprite(NamedTuple):
     """Part of a picture, placed by its top left corner."""
 
     kind: Literal["box", "disc"]
@@ -38,7 +38,7 @@ class Game(Protocol):
     def outcome(self) -> Mapping[str, float]:
         """Named results, which are averaged over games."""
 
-    def picture(self) -> Sequence[Shape]:
+    def picture(self) -> Sequence[Sprite]:
         """The same number and kinds of shape at every step: a hidden one has no width."""
 
 

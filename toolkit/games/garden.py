@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from .game import Choice, Shape, State
+from .game import Choice, Sprite, State
 from .garden_view import DIRECTIONS, directional_view
 
 Square = tuple[int, int]
@@ -84,10 +84,10 @@ class Garden:
             counted = {"rabbits eaten": "rabbit"}
         return {"reward": sum(self.rewards), **{k: self._events[e] for k, e in counted.items()}}
 
-    def picture(self) -> Sequence[Shape]:
+    def picture(self) -> Sequence[Sprite]:
         placed = [(kind, at) for kind in _COLOURS for at in self._things[kind]]
         return [
-            Shape(
+            Sprite(
                 "box" if kind in PLANTS else "disc",
                 _COLOURS[kind],
                 x * PIXELS + 3,

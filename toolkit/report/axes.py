@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.words import short
 from ..arrays import Floats, Ints
-from ..editing.words import short
 from ..formula.evaluation import Words
 from ..logs.log import HUGE
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from ..analysis.words import short
 from ..arrays import Floats, Ints
-from ..editing.words import short
 from .axes import Axis, round_ticks
 
 _LETTER = 6.2

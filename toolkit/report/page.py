@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
+from ..analysis.cautions import cautions, unknown_actions
+from ..analysis.made_up_states import known_ranges, readable
+from ..analysis.terms import by_influence
+from ..analysis.words import in_words
 from ..brain.controls_file import control_lines
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
-from ..brain.scoring import DecisionScore, figure_text, logged_actions, score
-from ..editing.cautions import cautions, unknown_actions
-from ..editing.terms import by_influence
-from ..editing.trials import known_ranges, readable
-from ..editing.words import in_words
 from ..errors import NpcsmithError
 from ..formula.printing import formula_lines
 from ..logs.finding import summarise

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..analysis.made_up_states import leaders
 from ..arrays import Floats, Ints
 from ..brain.model import Brain, reached, with_features
 from ..brain.scores import ScoreBrain
-from ..editing.trials import leaders
 from ..formula.evaluation import Values, Words, take
 from ..formula.tree import reads
 from ..logs.log import Log

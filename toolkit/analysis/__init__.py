@@ -1,0 +1,1 @@
+"""What a brain does and why: its accuracy, explanations, cautions and differences."""

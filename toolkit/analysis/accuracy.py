@@ -1,0 +1,108 @@
+"""How well a brain's choices match a log."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..brain.model import Brain, Figure
+from ..errors import NpcsmithError
+from ..logs.labels import match_actions
+from ..logs.limits import MAX_ACTIONS
+from ..logs.log import Column, Log
+
+
+@dataclass(frozen=True)
+class DecisionScore:
+    """One action column's results. Shares run from 0 to 1.
+
+    `confusion[logged][chosen]` counts rows. `actions` lists the brain's actions and then any that
+    only the log has. `baseline` always takes the log's commonest action, `repeat_baseline` the
+    action of the row before. `change_accuracy` counts only rows where the logged action changes.
+    """
+
+    actions: tuple[str, ...]
+    confusion: tuple[tuple[int, ...], ...]
+    accuracy: float
+    baseline: float
+    recall: dict[str, float]
+    repeat_baseline: float | None
+    change_accuracy: float | None
+
+    @property
+    def logged_mix(self) -> dict[str, float]:
+        return self._mix(axis=1)
+
+    @property
+    def chosen_mix(self) -> dict[str, float]:
+        return self._mix(axis=0)
+
+    def _mix(self, axis: int) -> dict[str, float]:
+        counts = np.sum(self.confusion, axis=axis)
+        return dict(zip(self.actions, (counts / counts.sum()).tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Score:
+    """A brain's results on some logs. With several decisions, `accuracy` is their mean."""
+
+    rows: int
+    size: int
+    decisions: dict[str, DecisionScore]
+    figures: tuple[Figure, ...] = ()
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean([each.accuracy for each in self.decisions.values()]))
+
+    @property
+    def baseline(self) -> float:
+        return float(np.mean([each.baseline for each in self.decisions.values()]))
+
+
+def figure_text(figure: Figure) -> str:
+    is_count = abs(figure.value) >= 1000
+    return format(figure.value, ".1%" if figure.is_share else ",.0f" if is_count else ".4g")
+
+
+def score(brain: Brain, log: Log) -> Score:
+    chosen = brain.choose_as_logged(log)
+    decisions = {
+        name: _score_decision(log.column(name), actions, chosen[name], log.starts)
+        for name, actions in brain.decisions.items()
+    }
+    return Score(len(log), brain.size, decisions, tuple(brain.figures(log)))
+
+
+def logged_actions(column: Column, actions: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
+    """Each row's index into the brain's actions followed by those that only the log has."""
+    logged = match_actions(column, actions).copy()
+    unknown = logged < 0
+    strangers, codes = np.unique(column.values[unknown], return_inverse=True)
+    if len(strangers) > MAX_ACTIONS:
+        raise NpcsmithError(
+            f"Column `{column.name}` holds {len(strangers):,} actions that the brain does not "
+            "have. Check that this log is from the same game."
+        )
+    logged[unknown] = len(actions) + codes
+    return logged, actions + tuple(column.labels[code] for code in strangers)
+
+
+def _score_decision(
+    column: Column, actions: tuple[str, ...], chosen: Ints, starts: Bools
+) -> DecisionScore:
+    logged, actions = logged_actions(column, actions)
+    count = len(actions)
+    confusion = np.bincount(logged * count + chosen, minlength=count**2).reshape(count, count)
+    totals = confusion.sum(axis=1)
+    follows = ~starts
+    changes = follows & (logged != np.roll(logged, 1))
+    return DecisionScore(
+        actions=actions,
+        confusion=tuple(map(tuple, confusion.tolist())),
+        accuracy=float(np.trace(confusion) / len(logged)),
+        baseline=float(totals.max() / len(logged)),
+        recall={a: float(confusion[i, i] / totals[i]) for i, a in enumerate(actions) if totals[i]},
+        repeat_baseline=float(1 - changes.sum() / follows.sum()) if follows.any() else None,
+        change_accuracy=float((logged == chosen)[changes].mean()) if changes.any() else None,
+    )

@@ -1,0 +1,40 @@
+"""What a designer should know about a brain that has just been learned."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..brain.model import Brain
+from ..logs.log import Log
+from ..logs.wording import listed, shown
+from .accuracy import Score
+
+
+def shortcomings(
+    brain: Brain, log: Log, result: Score, model: str, options: Mapping[str, Any]
+) -> Iterator[str]:
+    # A network is right to shun an action that does not pay, and to disagree with the player.
+    if model == "modular":
+        return
+    for decision, chosen in brain.choose(log).items():
+        actions, found = brain.decisions[decision], result.decisions[decision]
+        counts = np.bincount(chosen, minlength=len(actions))
+        idle = [action for action, count in zip(actions, counts, strict=True) if not count]
+        if idle and model == "dn":
+            yield (
+                f"Left to itself, the table for {shown(decision)} never picks {listed(idle)}. "
+                "If that turns on a value such as a distance, offer it with --feature. "
+                "Otherwise check the table's `start`, or add a row that leads there."
+            )
+        elif idle:
+            advice = "Try --balance" if model == "icn" else "Try --model icn"
+            advice = "Record more of it" if options.get("balance") else advice
+            if (found.repeat_baseline or 0) > found.accuracy:
+                advice += ", or --model dn if it depends on the last action"
+            yield f"For {shown(decision)}, the brain never picks {listed(idle)}. {advice}."
+        elif found.accuracy <= found.baseline and not options.get("balance"):
+            yield (
+                f"For {shown(decision)}, the brain does no better than always taking the "
+                "commonest action. Log what the player reacts to, or record more play."
+            )

@@ -1,0 +1,151 @@
+"""What is legal in a brain but probably not meant."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Ints
+from ..brain.controls import Controls
+from ..brain.model import Brain
+from ..brain.scores import ScoreBrain
+from ..brain.source import Problem
+from ..brain.survey import gap_test_name
+from ..formula.bounds import bounds
+from ..formula.evaluation import Words, take
+from ..formula.printing import formula_text, number_text
+from ..formula.tree import Call, Name, Number, reads, walk
+from ..logs.log import HUGE
+from ..logs.wording import counted, listed
+from .accuracy import Score
+from .made_up_states import MadeUpStates, formulas_of, known_ranges, leaders, ruled_out
+from .words import short
+
+_STATES = 2000
+_ROUNDS = 15
+# Each takes a whole search to find, so a brain full of them is told of the first few.
+_MAX_LOSERS = 12
+
+
+def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
+    """`result`, from a log, names actions that are known to win."""
+    found = [*_unused(brain), *_stale_gap_tests(brain), *brain.cautions()]
+    if isinstance(brain, ScoreBrain):
+        found += [*settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
+    return sorted(found, key=brain.source.locate) if brain.source else found
+
+
+def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
+    for decision, actions in brain.decisions.items():
+        found = result.decisions[decision]
+        if unknown := found.actions[len(actions) :]:
+            rows = sum(map(sum, found.confusion[len(actions) :]))
+            yield (
+                f"The brain has no action {listed(unknown)}, which `{decision}` holds on "
+                f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling."
+            )
+
+
+def _unused(brain: Brain) -> Iterator[Problem]:
+    memory = brain.memory if isinstance(brain, ScoreBrain) else {}
+    for section, names in (
+        ("inputs", brain.inputs),
+        ("features", brain.features),
+        ("memory", memory),
+    ):
+        for name in names:
+            if name not in brain.used:
+                yield Problem(
+                    (section, name),
+                    f"No decision depends on `{name}`. Use it, or put # before its line.",
+                )
+
+
+def _stale_gap_tests(brain: Brain) -> Iterator[Problem]:
+    for name, formula in brain.features.items():
+        match formula:
+            case Call("==", (Name(read), Number(tested))) if name == gap_test_name(read):
+                missing = brain.inputs[read].missing if read in brain.inputs else tested
+                if tested != (missing or 0.0):
+                    yield Problem(
+                        ("features", name),
+                        f"An empty `{read}` reads as {number_text(missing or 0.0)}, so this test "
+                        "misses it. Give it the same number as `missing` under [inputs].",
+                        formula.span,
+                    )
+
+
+def settled(brain: ScoreBrain) -> Iterator[Problem]:
+    """Tests and ramps that give one value whatever happens in the game."""
+    ranges = known_ranges(brain)
+    for key, formula in formulas_of(brain):
+        for node in walk(formula):
+            match node:
+                case Call("rise" | "fall", (_, Number(start), Number(finish))) if start == finish:
+                    advice = "This ramp has no length, so it is always 0. For a step, use < or >."
+                    yield Problem(key, advice, node.span)
+                case Call("band", (_, Number(low), Number(high))) if low > high:
+                    yield Problem(key, "This band is empty. Put the lower end first.", node.span)
+                case Call("<" | "<=" | ">" | ">=", sides) if reads(node):
+                    least, most = bounds(node, ranges)
+                    subject = next(side for side in sides if reads(side))
+                    low, high = bounds(subject, ranges)
+                    if least == most and max(-low, high) < HUGE:
+                        yield Problem(
+                            key,
+                            f"This is {'always' if least else 'never'} true while "
+                            f"`{formula_text(subject)}` runs from {short(low)} to {short(high)}. "
+                            "Check the number, or widen the range under [inputs].",
+                            node.span,
+                        )
+
+
+def _losers(brain: ScoreBrain, result: Score | None) -> Iterator[Problem]:
+    made_up = MadeUpStates(brain)
+    for decision, actions in brain.decisions.items():
+        controls = brain.controls.get(decision, Controls())
+        if controls.temperature or controls.mask or controls.cooldown:
+            continue  # These hand the choice to actions that do not lead.
+        mix = result.decisions[decision].chosen_mix if result else {}
+        winners = {action for action, share in mix.items() if share}
+        for index, action in enumerate(actions):
+            if action not in winners and (loss := _closest(made_up, decision, index, winners)):
+                gap, rival = loss
+                how = f"at best it is {short(gap, 2)} behind `{rival}`. Raise its score."
+                if gap == 0:
+                    how = f"at best it ties with `{rival}`, which is listed first. Move it up."
+                elif gap == np.inf:
+                    how = "its `when` control is never true. Loosen that."
+                yield Problem(
+                    ("scores", decision, action),
+                    f"`{action}` never wins in a search of the inputs' ranges: {how}",
+                )
+
+
+def _closest(
+    made_up: MadeUpStates, decision: str, index: int, winners: set[str]
+) -> tuple[float, str] | None:
+    """Climb towards a state where an action wins. If none is found: its least gap, and to whom."""
+    brain, rng = made_up.brain, made_up.rng
+    actions = brain.decisions[decision]
+    states = made_up.states(_STATES, awkward=True)
+    for _ in range(_ROUNDS):
+        scores = np.nan_to_num(brain.rate(decision, states, _STATES), nan=-HUGE).clip(-HUGE, HUGE)
+        wins = leaders(brain, decision, states, _STATES)
+        winners.update(actions[each] for each in np.unique(wins))
+        if actions[index] in winners:
+            return None
+        gaps = scores[wins, np.arange(_STATES)] - scores[index]
+        gaps[ruled_out(brain, decision, states, _STATES)[index]] = np.inf
+        parents: Ints = np.argsort(gaps)[: _STATES // 10]
+        children = take({name: states[name] for name in made_up.free}, np.tile(parents, 10))
+        changed = rng.integers(0, len(made_up.free) or 1, _STATES)
+        changed[: len(parents)] = -1
+        for at, name in enumerate(made_up.free):
+            kept, fresh = children[name], made_up.draw(name, _STATES, awkward=True)
+            cells, others = (
+                each.codes if isinstance(each, Words) else each for each in (kept, fresh)
+            )
+            np.copyto(cells, others, where=changed == at)
+        states = brain.with_features(children, _STATES)
+    return float(gaps[parents[0]]), actions[wins[parents[0]]]

@@ -1,0 +1,131 @@
+"""What an edit changed."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..brain.log_reading import read_states
+from ..brain.model import Brain, Value
+from ..brain.scores import ScoreBrain
+from ..errors import NpcsmithError
+from ..formula.printing import formula_text
+from ..formula.tree import Formula, reads
+from ..logs.labels import match_actions
+from ..logs.log import Column, Log
+from ..logs.sources import Paths
+from ..logs.timing import lagged
+from .accuracy import Score, score
+from .made_up_states import formulas_of
+from .terms import terms
+
+_EXAMPLES = 6
+_NAMES_SHOWN = 4
+
+
+class Edit(NamedTuple):
+    """A formula before and after. One that was added has no `old`, one removed no `new`."""
+
+    key: tuple[str, ...]
+    old: str | None
+    new: str | None
+
+
+class Example(NamedTuple):
+    row: int
+    old: str
+    new: str
+    logged: str
+    state: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Flips:
+    """One decision's changed rows: how many now match the player, and how many no longer do."""
+
+    rows: int
+    mended: int
+    broken: int
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Score
+    flips: dict[str, Flips]
+
+
+def _formulas(brain: Brain) -> dict[tuple[str, ...], Formula]:
+    if isinstance(brain, ScoreBrain):
+        return dict(formulas_of(brain))
+    return {("features", name): formula for name, formula in brain.features.items()}
+
+
+def edits(old: Brain, new: Brain) -> list[Edit]:
+    before, after = ({k: formula_text(f) for k, f in _formulas(b).items()} for b in (old, new))
+    pairs = (Edit(key, before.get(key), after.get(key)) for key in {**after, **before})
+    return [edit for edit in pairs if edit.old != edit.new]
+
+
+def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
+    """Both brains on the same rows, which are read as the new one reads them."""
+    shared = [name for name in new.decisions if name in old.decisions]
+    if not shared:
+        raise NpcsmithError(
+            "The two brains decide different columns. Give an earlier copy of this one."
+        )
+    inputs = {**old.inputs, **new.inputs}
+    outcomes = [*{**old.decisions, **new.decisions}, *filter(None, [new.recording.reward])]
+    states = read_states(replace(new, inputs=inputs), logs, {*old.used, *outcomes})
+    # No column of a file has an empty name, so this one carries each row's number through the lag.
+    numbered = {**states.columns, "": Column.of("", np.arange(1, len(states) + 1))}
+    present = [name for name in outcomes if name in states.columns]
+    log = lagged(replace(states, columns=numbered), present, new.recording.lag)
+    return Comparison(score(old, log), _flips(old, new, log, shared))
+
+
+def _flips(old: Brain, new: Brain, log: Log, decisions: list[str]) -> dict[str, Flips]:
+    before, after = old.choose_as_logged(log), new.choose_as_logged(log)
+    values = new.values(log) if isinstance(new, ScoreBrain) else new.input_values(log)
+    names = [name for name in _telling_names(old, new) if name in values][:_NAMES_SHOWN]
+    found = {}
+    for decision in decisions:
+        actions = list(dict.fromkeys((*new.decisions[decision], *old.decisions[decision])))
+        was = np.array([actions.index(a) for a in old.decisions[decision]])[before[decision]]
+        now, column = after[decision], log.column(decision).as_text()
+        logged, rows = match_actions(column, actions), np.flatnonzero(was != now)
+        # Each kind of flip gives examples in turn, spread over the log, the commonest kind first.
+        kinds = was[rows] * len(actions) + now[rows]
+        common = Counter(kinds.tolist()).most_common(_EXAMPLES)
+        picked = []
+        for kind, count in common:
+            share = min(count, _EXAMPLES // len(common))
+            picked += rows[kinds == kind][
+                (2 * np.arange(share) + 1) * count // (2 * share)
+            ].tolist()
+        examples = [
+            Example(
+                int(log.columns[""].values[row]),
+                actions[was[row]],
+                actions[now[row]],
+                column.labels[column.values[row]],
+                {name: new.value_at(name, values, row) for name in names},
+            )
+            for row in picked
+        ]
+        mended, broken = (int((each[rows] == logged[rows]).sum()) for each in (now, was))
+        found[decision] = Flips(len(rows), mended, broken, examples)
+    return found
+
+
+def _telling_names(old: Brain, new: Brain) -> list[str]:
+    """The names in the pieces of text that changed, and then the others that the brain reads."""
+    before, after = _formulas(old), _formulas(new)
+    names: list[str] = []
+    for key, _, _ in edits(old, new):
+        was, now = (terms(each[key]) if key in each else [] for each in (before, after))
+        changed = [term for term in (*now, *was) if (term in was) != (term in now)]
+        names += [key[1]] * (key[0] != "scores")
+        names += [name for term in changed for name in reads(term.formula)]
+    return list(dict.fromkeys([*names, *new.reads()]))

@@ -1,0 +1,169 @@
+"""Why a brain chooses as it does in one state, and what would change its mind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..brain.model import Brain, Value, reached, with_features
+from ..brain.network.model import NetworkBrain
+from ..brain.scores import ScoreBrain
+from ..brain.survey import gap_test_name
+from ..errors import OptionError
+from ..formula.evaluation import Words
+from ..formula.printing import formula_text
+from ..formula.rounding import roundest
+from ..formula.tree import reads
+from ..logs.wording import listed
+from .made_up_states import MadeUpStates, leaders, readable, ruled_out
+from .states import refuse_unknown, repeated
+from .terms import terms
+
+_STEPS = 400
+
+
+class Flip(NamedTuple):
+    """A change to one name that makes `action` win. `effort` is its share of the name's range.
+
+    None is an empty cell.
+    """
+
+    name: str
+    old: Value | None
+    new: Value | None
+    action: str
+    effort: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One decision in one state. `terms` holds each action's terms and their parts in its score.
+
+    `margin` is the winner's lead over the next action. `flips` lists the smallest change first.
+    `ruled_out` names the actions whose `when` control is false.
+    """
+
+    state: dict[str, Value]
+    winner: str
+    margin: float
+    scores: dict[str, float]
+    terms: dict[str, list[tuple[str, float]]]
+    ruled_out: list[str]
+    flips: list[Flip]
+
+
+def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Explanation]:
+    """Each decision's scores in one state, and the changes that would flip it.
+
+    The state may give a feature in place of the inputs behind it. Memory is 0 unless it is given.
+    """
+    if not isinstance(brain, ScoreBrain):
+        raise OptionError(f"A {brain.kind} has no scores. Use the command `npcsmith explain`.")
+    situation = _Situation(brain, state)
+    return {decision: situation.explain(decision) for decision in brain.scores}
+
+
+class _Situation:
+    def __init__(self, brain: ScoreBrain, state: Mapping[str, Any]) -> None:
+        refuse_unknown(brain, state)
+        self.brain = brain
+        self.made_up = MadeUpStates(brain)
+        self.derived = {n: f for n, f in brain.features.items() if n not in state}
+        scores = [each for formulas in brain.scores.values() for each in formulas.values()]
+        scores += [each for controls in brain.controls.values() for each in controls.when.values()]
+        self.direct = {name for formula in scores for name in reads(formula)}
+        looks_ahead = isinstance(brain, NetworkBrain) and brain.network.look_ahead
+        needed = reached(brain.used if looks_ahead else self.direct, self.derived)
+        self.derived = {name: each for name, each in self.derived.items() if name in needed}
+        inputs = {name: each for name, each in brain.inputs.items() if name in needed}
+        if missing := [name for name in inputs if name not in state]:
+            others = [name for name in self.derived if brain.kind == "scores"]
+            instead = f" You may give {listed(others)} directly." * bool(others)
+            raise OptionError(f"Give a value for {listed(missing, 40)}, as NAME=VALUE.{instead}")
+        given = {name: each.read_state(state) for name, each in inputs.items()}
+        for name in (*brain.features, *brain.memory):
+            if name in needed and name not in self.derived:
+                given[name] = repeated(float(state.get(name) or 0.0), 1)
+        self.given = {name: brain.value_at(name, given, 0) for name in given}
+        self.values = self.varied({}, 1)
+
+    def varied(self, changes: Mapping[str, Floats | Words], rows: int) -> dict[str, Floats | Words]:
+        values = {name: repeated(value, rows) for name, value in self.given.items()}
+        derived = {name: each for name, each in self.derived.items() if name not in changes}
+        return with_features({**values, **changes}, derived, rows)
+
+    def explain(self, decision: str) -> Explanation:
+        formulas = readable(self.brain).scores[decision]
+        scores = self.brain.rate(decision, self.values, 1)
+        winner = int(leaders(self.brain, decision, self.values, 1)[0])
+        closed = ruled_out(self.brain, decision, self.values, 1)[:, 0]
+        rivals = np.delete(np.where(closed, -np.inf, scores[:, 0]), winner)
+        parts = {
+            action: [(formula_text(t.formula), float(t.on(self.values, 1)[0])) for t in terms(f)]
+            for action, f in formulas.items()
+        }
+        if isinstance(self.brain, NetworkBrain):
+            for label, bonus in self.brain.bonuses(self.values, 1).items():
+                for action, part in zip(formulas, bonus[:, 0].tolist(), strict=True):
+                    parts[action].append((label, part))
+        # A network's features are neurons, which mean nothing in the game.
+        shown = {*self.given, *(self.direct if self.brain.kind == "scores" else ())}
+        names = [name for name in self.values if name in shown]
+        flips = [flip for name in names if (flip := self.flip(decision, winner, name))]
+        return Explanation(
+            state={name: self.brain.value_at(name, self.values, 0) for name in names},
+            winner=list(formulas)[winner],
+            margin=float(scores[winner, 0] - np.fmax.reduce(rivals, initial=-np.inf)),
+            scores=dict(zip(formulas, scores[:, 0].tolist(), strict=True)),
+            terms=parts,
+            ruled_out=[action for action, out in zip(formulas, closed, strict=True) if out],
+            flips=sorted(flips, key=lambda flip: flip.effort),
+        )
+
+    def flip(self, decision: str, winner: int, name: str) -> Flip | None:
+        actions, now = self.brain.decisions[decision], self.brain.value_at(name, self.values, 0)
+
+        def winners(column: Floats | Words) -> Ints:
+            rows = len(column.codes if isinstance(column, Words) else column)
+            return leaders(self.brain, decision, self.varied({name: column}, rows), rows)
+
+        if isinstance(now, str | bool):
+            for other in self.made_up.labels(name) or [not now]:
+                if (rival := int(winners(repeated(other, 1))[0])) != winner:
+                    return Flip(name, now, other, actions[rival], 1.0)
+            return None
+        if not np.isfinite(now):
+            return None
+        low, high = self.made_up.range(name)
+        low, high, marks = min(low, now), max(high, now), self.made_up.marks
+        grid = np.concatenate(
+            [np.linspace(low, high, 5 * _STEPS), marks[marks.clip(low, high) == marks]]
+        )
+        gap = self.brain.inputs[name].missing if name in self.brain.inputs else None
+        # Only a stand-in with a test of its own is more than a number like any other.
+        gap = gap if gap_test_name(name) in self.derived else None
+        grid = grid[grid != gap]
+        flipped = grid[winners(grid) != winner]
+        if not len(flipped):
+            rival = winner if gap is None else int(winners(repeated(gap, 1))[0])
+            return None if rival == winner else Flip(name, now, None, actions[rival], 1.0)
+        if now == gap:
+            seen = float(min(flipped, key=lambda each: (each % 1 != 0, abs(each - now))))
+            return Flip(name, None, seen, actions[int(winners(repeated(seen, 1))[0])], 1.0)
+        edge, step = float(flipped[np.abs(flipped - now).argmin()]), high - low
+        for _ in range(2):
+            step /= _STEPS
+            closer = np.linspace(np.clip(now, edge - 2 * step, edge + 2 * step), edge, 2 * _STEPS)
+            edge = float(closer[np.argmax(winners(closer) != winner)])
+        # A round number just past the edge is easier to read and to try than the edge itself.
+        past = [edge + np.sign(edge - now) * (high - low) / parts for parts in (500, 50_000)]
+        options = np.array([*(roundest(*sorted((edge, float(end)))) for end in past), edge])
+        if now.is_integer() and abs(edge % 1 - 0.5) < 2 * step:
+            # A threshold halfway between whole numbers marks an input that has only those.
+            options = np.append(np.round(edge + np.sign(edge - now) / 2), options)
+        rivals = winners(options)
+        at = int(np.argmax(rivals != winner))
+        effort = abs(edge - now) / (high - low)
+        return Flip(name, now, float(options[at]), actions[rivals[at]], effort)

@@ -1,0 +1,109 @@
+"""Made-up states, for questions about a brain that no log is at hand to answer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..brain.controls import best
+from ..brain.model import reached
+from ..brain.network.model import NetworkBrain
+from ..brain.scores import ScoreBrain
+from ..formula.bounds import bounds
+from ..formula.evaluation import Values, Words, evaluate
+from ..formula.tree import Formula, Number, walk
+from ..logs.log import HUGE
+
+
+def formulas_of(brain: ScoreBrain) -> Iterator[tuple[tuple[str, ...], Formula]]:
+    """Every formula, with its key in the file."""
+    for section, formulas in (("features", brain.features), ("memory", brain.memory)):
+        yield from (((section, name), formula) for name, formula in formulas.items())
+    for decision, scores in brain.scores.items():
+        yield from ((("scores", decision, action), each) for action, each in scores.items())
+
+
+def readable(brain: ScoreBrain) -> ScoreBrain:
+    """A brain with the same scores, in the form that reads best: a network's are written out."""
+    if not isinstance(brain, NetworkBrain):
+        return brain
+    unfolded = brain.unfolded()
+    needed = reached(unfolded.reads(), brain.features)
+    return replace(unfolded, features={n: f for n, f in brain.features.items() if n in needed})
+
+
+def ruled_out(brain: ScoreBrain, decision: str, values: Values, rows: int) -> Bools:
+    """For each action and row, whether its `when` control is false."""
+    when = brain.controls[decision].when if decision in brain.controls else {}
+    return np.array(
+        [evaluate(when.get(a, Number(1.0)), values, rows) == 0 for a in brain.scores[decision]]
+    )
+
+
+def leaders(brain: ScoreBrain, decision: str, values: Values, rows: int) -> Ints:
+    """The best action that is not ruled out. Controls that depend on the past play no part."""
+    scores = brain.rate(decision, values, rows)
+    if decision not in brain.controls:
+        return best(scores)
+    closed, actions = ruled_out(brain, decision, values, rows), brain.decisions[decision]
+    fallback = actions.index(brain.controls[decision].fallback or actions[0])
+    return np.where(closed.all(axis=0), fallback, best(np.where(closed, -np.inf, scores)))
+
+
+def known_ranges(brain: ScoreBrain) -> dict[str, tuple[float, float]]:
+    """Limits for each number that hold while the inputs stay in their stated ranges."""
+    ranges = dict.fromkeys(brain.conditions, (0.0, 1.0))
+    for name, each in brain.inputs.items():
+        if each.kind == "number":
+            gap = [] if each.missing is None else [each.missing]
+            ranges[name] = min([each.min, *gap]), max([each.max, *gap])
+    for name, formula in brain.features.items():
+        ranges[name] = bounds(formula, ranges)
+    return ranges
+
+
+class MadeUpStates:
+    """Where each name's values lie: its stated range, or else around the brain's own numbers."""
+
+    def __init__(self, brain: ScoreBrain) -> None:
+        self.brain = brain
+        self.rng = np.random.default_rng(0)
+        formulas = [formula for _, formula in formulas_of(brain)]
+        formulas += [formula for each in brain.controls.values() for formula in each.formulas]
+        nodes = [node for formula in formulas for node in walk(formula)]
+        numbers = [node.value for node in nodes if isinstance(node, Number)]
+        self.marks: Floats = np.unique([0.0, *numbers, *(-number for number in numbers)])
+        self.ranges = known_ranges(brain)
+        self.free = [name for name in (*brain.inputs, *brain.memory) if name in brain.used]
+
+    def labels(self, name: str) -> tuple[str, ...]:
+        return self.brain.inputs[name].values if name in self.brain.inputs else ()
+
+    def range(self, name: str) -> tuple[float, float]:
+        low, high = self.ranges.get(name, (-HUGE, HUGE))
+        reach = 2 * max(1.0, float(self.marks[-1]))
+        low = low if low > -HUGE else min(high, 0.0) - reach
+        return low, high if high < HUGE else max(low, 0.0) + reach
+
+    def draw(self, name: str, rows: int, awkward: bool = False) -> Floats | Words:
+        """Even values. `awkward` ones also land on ends, whole numbers and the brain's numbers."""
+        if labels := self.labels(name):
+            return Words(self.rng.integers(0, len(labels), rows), labels)
+        if name in self.brain.conditions:
+            return self.rng.integers(0, 2, rows).astype(float)
+        low, high = self.range(name)
+        even = self.rng.uniform(low, high, rows)
+        if not awkward:
+            return even
+        marks = self.rng.choice(
+            [low, high, *self.marks[self.marks.clip(low, high) == self.marks]], rows
+        )
+        near = marks + self.rng.normal(size=rows) * (high - low) / 1000
+        kinds = self.rng.integers(0, 5, rows)
+        values: Floats = np.choose(kinds, [even, even, even.round(), marks, near]).clip(low, high)
+        return values
+
+    def states(self, rows: int, awkward: bool = False) -> dict[str, Floats | Words]:
+        drawn = {name: self.draw(name, rows, awkward) for name in self.free}
+        return self.brain.with_features(drawn, rows)

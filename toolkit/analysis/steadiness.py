@@ -1,0 +1,113 @@
+"""The margin and hold with which a brain changes action as often as the logged player."""
+
+from bisect import bisect_left
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..brain.controls import Chooser, Controls, best
+from ..brain.model import Brain
+from ..brain.replay import Carried, replay
+from ..brain.scores import ScoreBrain
+from ..brain.toml_text import key_text
+from ..formula.evaluation import Values
+from ..formula.printing import number_text
+from ..logs.labels import match_actions
+from ..logs.log import Log
+
+_ROWS = 8_000
+# Stretches are replayed side by side, so their length bounds the time.
+_STRETCH = 100
+_MARGINS = [0.0, *(round(n * 10.0**e, 3) for e in range(-2, 3) for n in (1, 1.5, 2, 3, 4, 5, 7))]
+# A hold should not outlast more than this share of the player's actions.
+_BRIEFEST = 0.1
+# A brain that changes action at most this many times as often as the player needs no help.
+_NEAR = 1.1
+
+
+def suggest(brain: Brain, log: Log) -> str | None:
+    """A note on each decision, or None if the brain has no scores or the log no order in time."""
+    if not isinstance(brain, ScoreBrain):
+        return None
+    sample = log.take(_sample(len(log)))
+    values, notes = brain.values(sample), []
+    for name, actions in brain.decisions.items():
+        logged = match_actions(sample.column(name), actions)
+        if _in_time_order(logged, sample.starts):
+            scores = brain.rate(name, values, len(sample))
+            notes.append(_note(name, actions, scores, logged, sample.starts))
+    needed = [note for is_needed, note in notes if is_needed]
+    if notes and not needed and len(brain.decisions) > 1:
+        return (
+            "The NPC changes action no more often than the player, so it needs no margin or hold."
+        )
+    return " ".join(needed or [note for _, note in notes]) or None
+
+
+def _sample(rows: int) -> Ints:
+    """Every row, or else long stretches from all over the log."""
+    if rows <= _ROWS:
+        return np.arange(rows)
+    firsts = np.linspace(0, rows - _ROWS // 8, 8).astype(np.intp)
+    return (firsts[:, None] + np.arange(_ROWS // 8)).ravel()
+
+
+def _changes(actions: Ints, starts: Bools) -> Bools:
+    return np.asarray((actions != np.roll(actions, 1)) & ~starts)
+
+
+def _switching(actions: Ints, starts: Bools) -> float:
+    return float(_changes(actions, starts).sum() / max((~starts).sum(), 1))
+
+
+def _in_time_order(logged: Ints, starts: Bools) -> bool:
+    """In a sorted log no action comes back, and in a shuffled one no action lasts."""
+    runs = starts | _changes(logged, starts)
+    firsts = np.stack([np.cumsum(starts)[runs], logged[runs]])
+    comebacks = firsts.shape[1] - np.unique(firsts, axis=1).shape[1]
+    by_chance = 1 - np.sum((np.unique(logged, return_counts=True)[1] / len(logged)) ** 2)
+    return bool(comebacks >= 10 and _switching(logged, starts) < 0.85 * by_chance)
+
+
+def _note(
+    name: str, actions: tuple[str, ...], scores: Floats, logged: Ints, starts: Bools
+) -> tuple[bool, str]:
+    """Whether the decision needs controls, and what to say about it."""
+    player, npc = _switching(logged, starts), _switching(best(scores), starts)
+    found = f"The player changes `{name}` on {player:.1%} of steps and the NPC on {npc:.1%}"
+    if not npc:
+        return False, f"{found}."
+    if npc <= _NEAR * player:
+        return False, f"{found}, so it needs no margin or hold."
+    lengths = np.diff(np.flatnonzero(starts | _changes(logged, starts)))
+    longest_hold = int(np.quantile(lengths, _BRIEFEST, method="lower"))
+    cut = starts | (np.arange(len(starts)) % max(_STRETCH, 10 * longest_hold) == 0)
+
+    @cache
+    def switching(margin: float, hold: int) -> float:
+        controls = Controls(margin=margin, hold=dict.fromkeys(actions, hold))
+        return _switching(_choices(Chooser(name, actions, controls), scores, cut), cut)
+
+    hold = longest_hold
+    while hold > 1 and switching(0.0, hold) < player / _NEAR:
+        hold = hold * 2 // 3
+    at = bisect_left(_MARGINS, True, key=lambda margin: switching(margin, hold) <= player)
+    margin = min(_MARGINS[max(at - 1, 0) : at + 1], key=lambda m: abs(switching(m, hold) - player))
+    lines = [f"margin = {number_text(margin)}"] * (margin > 0) + [f"hold = {hold}"] * (hold > 1)
+    if not lines or abs(switching(margin, hold) - player) >= npc - player:
+        return False, f"{found}, and no margin or hold brings them closer."
+    return True, (
+        f"{found}. For about {switching(margin, hold):.1%}, add {' and '.join(lines)} "
+        f"under [controls.{key_text(name)}]."
+    )
+
+
+def _choices(chooser: Chooser, scores: Floats, starts: Bools) -> Ints:
+    def step(inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
+        these = scores[:, np.asarray(inputs["row"], dtype=np.intp)]
+        choices, handed = chooser.choose(these, {}, carried, np.zeros(rows), None)
+        return {"choice": choices}, handed
+
+    rows = np.arange(len(starts), dtype=float)
+    return replay(step, {"row": rows}, chooser.at_start(), starts)[0]["choice"]

@@ -1,0 +1,84 @@
+"""Shorter formulas with the same values, written back into the designer's text."""
+
+import re
+
+from ..analysis.made_up_states import formulas_of
+from ..brain.model import Brain, reached
+from ..brain.network.model import NetworkBrain
+from ..brain.scores import ScoreBrain
+from ..brain.source import Key, Source
+from ..brain.toml_text import WIDTH
+from ..formula import simplify as algebra
+from ..formula.checking import is_condition
+from ..formula.printing import formula_lines, formula_text, name_text
+from ..formula.tree import Call, Formula, Name, Span, is_call, reads, walk
+from .text_edits import comments, new_formula, room, spliced, written
+
+
+def simplify(brain: Brain) -> Brain:
+    """The brain with each formula in the shortest form found that has the same value everywhere.
+
+    Comments, order and whatever stands in `pin(...)` are kept as written.
+    """
+    brain, source = written(brain, "simplify")
+    splices = []
+    tested = _tested(brain)
+    # Players' saves are tied to the formulas behind a network's senses.
+    senses = brain.network.senses if isinstance(brain, NetworkBrain) else ()
+    tied = {("features", name) for name in reached(senses, brain.features)}
+    for key, formula in formulas_of(brain):
+        if key in tied:
+            continue
+        exact = key[0] != "scores" and key[-1] in tested
+        shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact)
+        if shorter != formula:
+            splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
+    return spliced(source, splices)[0]
+
+
+def _tested(brain: ScoreBrain) -> set[str]:
+    """The names in which a change to the last digit could flip a test somewhere else."""
+    nodes = [node for _, formula in formulas_of(brain) for node in walk(formula)]
+    tests = [node for node in nodes if is_condition(node)]
+    tests += [formula for controls in brain.controls.values() for formula in controls.formulas]
+    tests += [node.args[1] for node in nodes if isinstance(node, Call) and node.function == "/"]
+    found = {name for test in tests for name in reads(test)}
+    defined = {**brain.features, **brain.memory}
+    while more := {n for name in found & {*defined} for n in reads(defined[name])} - found:
+        found |= more
+    return found
+
+
+def _retyped(source: Source, key: Key, old: Formula, new: Formula) -> str:
+    typed = source.typed(key)
+    spellings: dict[Formula, list[Span]] = {}
+    for node in walk(old):
+        if is_call(node, "pin"):
+            spellings.setdefault(node, []).append(node.span)
+    # Each pin is printed as a name of its own width that the text does not hold, then put back.
+    mark = "_" * (1 + max(map(len, re.findall("_+", typed)), default=0))
+    pins: dict[str, Span] = {}
+
+    def hidden(node: Formula) -> Formula:
+        if node in spellings:
+            spans = spellings[node]
+            span = spans.pop(0) if len(spans) > 1 else spans[0]
+            name = f"{mark}{len(pins)}{mark}".ljust(span[1] - span[0], "x")[: WIDTH // 2]
+            pins[name_text(name)] = span
+            return Name(name)
+        return (
+            Call(node.function, tuple(map(hidden, node.args))) if isinstance(node, Call) else node
+        )
+
+    new = hidden(new)
+    notes = [
+        typed[start:end].rstrip()
+        for start, end in comments(typed)
+        if not any(low <= start < high for low, high in pins.values())
+    ]
+    text = formula_text(new)
+    if notes or len(text) > room(source, key):
+        text = "\n".join(f"    {line}" for line in (*notes, *formula_lines(new, WIDTH - 4)))
+    for name, (start, end) in pins.items():
+        text = text.replace(name, typed[start:end])
+    return text

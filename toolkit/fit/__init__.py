@@ -1,0 +1,1 @@
+"""The numbers in formulas: parameters, losses, thresholds and rounding."""

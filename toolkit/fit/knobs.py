@@ -1,0 +1,177 @@
+"""The numbers in one decision's formulas that `refit` may turn, and the part that each plays."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..brain.model import reached
+from ..brain.scores import ScoreBrain
+from ..brain.source import Key, Source
+from ..formula.checking import is_condition
+from ..formula.tree import Call, Formula, Name, Number, Span, call, negated, operands, reads, walk
+
+# A weight multiplies a term. A cut is a threshold on its subject, a place a point on the subject's
+# axis, and a width a length along it.
+Role = Literal["weight", "cut", "place", "width", "other"]
+
+_RANGED = ("rise", "fall", "band", "clamp")
+_SCALED = ("logistic", "decay", "log_rise")
+
+
+@dataclass
+class Knob:
+    """`jumps` is set if a test depends on it. A cut is `inclusive` if it acts like `x <= cut`."""
+
+    key: Key
+    span: Span
+    written: float
+    jumps: bool
+    role: Role = "other"
+    subject: Formula | None = None
+    inclusive: bool = False
+
+
+class Part(NamedTuple):
+    """A term of an action's score: a formula, times a knob if it has a weight."""
+
+    action: int
+    weight: int | None
+    formula: Formula
+
+
+def knob_name(index: int) -> str:
+    # A lone surrogate cannot come from a file, so no designer's name is taken.
+    return f"\ud800{index}"
+
+
+class Panel:
+    """The scores of `actions`, with a name in place of each number that is free to change."""
+
+    def __init__(
+        self,
+        brain: ScoreBrain,
+        source: Source,
+        decision: str,
+        actions: Collection[str],
+        pinned: Collection[Key],
+    ) -> None:
+        self.source = source
+        self.knobs: list[Knob] = []
+        self.index: dict[Formula, int] = {}
+        # The two ends of each ramp or band.
+        self.pairs: list[tuple[int, int]] = []
+        self.actions = len(actions)
+        scores = {("scores", decision, a): brain.scores[decision][a] for a in actions}
+        features = {("features", name): each for name, each in brain.features.items()}
+        needed = reached((name for each in scores.values() for name in reads(each)), brain.features)
+        nodes = [node for each in (*scores.values(), *features.values()) for node in walk(each)]
+        tests = [node for node in nodes if isinstance(node, Call) and is_condition(node)]
+        tested = reached((name for test in tests for name in reads(test)), brain.features)
+
+        pinned = {*pinned, *_reference(scores)}
+        self.parts: list[Part] = []
+        loose: set[str] = set()
+        for action, (key, formula) in enumerate(scores.items()):
+            if key not in pinned:
+                loose.update(_loose_reads(formula))
+                formula = self._marked(formula, key, False)
+            self.parts += [Part(action, *each) for each in self._parts(formula)]
+        self.features: dict[str, Formula] = {}
+        for name, formula in reversed(list(brain.features.items())):
+            # A feature that only pinned formulas read is theirs, and stays as it is.
+            if name in loose and ("features", name) not in pinned:
+                loose.update(_loose_reads(formula))
+                formula = self._marked(formula, ("features", name), name in tested)
+            if name in needed:
+                self.features = {name: formula, **self.features}
+        for part in self.parts:
+            if part.weight is not None:
+                self.knobs[part.weight].role = "weight"
+        self.needs = [reached(reads(part.formula), self.features) for part in self.parts]
+        self.feature_needs = {name: reached([name], self.features) for name in self.features}
+
+    def _marked(self, node: Formula, key: Key, jumps: bool) -> Formula:
+        if isinstance(node, Number):
+            if self.source.typed(key)[slice(*node.span)] in ("true", "false"):
+                return node
+            name = Name(knob_name(len(self.knobs)))
+            self.index[name] = len(self.knobs)
+            self.knobs.append(Knob(key, node.span, node.value, jumps))
+            return name
+        if not isinstance(node, Call) or node.function in ("pin", "==", "!="):
+            return node
+        # The 0 in max(x, 0) is part of the formula's shape.
+        fixed = Number(0.0) if node.function in ("min", "max") else None
+        jumps = jumps or is_condition(node)
+        args = tuple(a if a == fixed else self._marked(a, key, jumps) for a in node.args)
+        self._assign_roles(node.function, args)
+        return Call(node.function, args)
+
+    def _assign_roles(self, function: str, args: tuple[Formula, ...]) -> None:
+        def assign(arg: Formula, role: Role, subject: Formula, inclusive: bool = False) -> None:
+            if arg in self.index and subject not in self.index:
+                knob = self.knobs[self.index[arg]]
+                knob.role, knob.subject, knob.inclusive = role, subject, inclusive
+
+        if function in ("<", "<=", ">", ">="):
+            assign(args[1], "cut", args[0], function in ("<=", ">"))
+            assign(args[0], "cut", args[1], function in (">=", "<"))
+        elif function in _RANGED:
+            role: Role = "cut" if function == "band" else "place"
+            assign(args[1], role, args[0])
+            assign(args[2], role, args[0], inclusive=True)
+            if args[1] in self.index and args[2] in self.index:
+                self.pairs.append((self.index[args[1]], self.index[args[2]]))
+        elif function in _SCALED:
+            assign(args[1], "place", args[0])
+            assign(args[2], "width", args[0])
+        elif function in ("min", "max", "+", "/") and len(args) == 2:
+            for arg, other in (args, args[::-1]):
+                if function == "/":
+                    assign(args[1], "width", args[0])
+                elif function != "+":
+                    assign(arg, "place", other)
+                elif isinstance(arg, Call) and arg.function == "neg":
+                    assign(arg.args[0], "place", other)
+                else:
+                    assign(arg, "place", negated(other))
+
+    def _parts(self, node: Formula) -> list[tuple[int | None, Formula]]:
+        """A score as a sum in which each weight multiplies something that no weight changes."""
+        match node:
+            case Name() if node in self.index:
+                return [(self.index[node], Number(1.0))]
+            case Call("+", terms):
+                return [part for term in terms for part in self._parts(term)]
+            case Call("neg", (inner,)):
+                return [(weight, negated(rest)) for weight, rest in self._parts(inner)]
+            case Call("/", (top, bottom)):
+                return [(weight, call("/", rest, bottom)) for weight, rest in self._parts(top)]
+            case Call("*", factors):
+                options = [self._parts(factor) for factor in factors]
+
+                def merit(at: int) -> tuple[bool, bool, int]:
+                    """A long bracket is opened, so that one number's change redoes one term."""
+                    weights = sum(weight is not None for weight, _ in options[at])
+                    return len(options[at]) > 2, weights == len(options[at]), weights
+
+                at = max(range(len(factors)), key=merit)
+                if any(merit(at)):
+                    others = factors[:at] + factors[at + 1 :]
+                    return [(weight, call("*", rest, *others)) for weight, rest in options[at]]
+        return [(None, node)]
+
+
+def _reference(scores: Mapping[tuple[str, str, str], Formula]) -> list[Key]:
+    """A score of plain 0 is the mark that the others are measured from, if they have constants."""
+    constants = (any(not reads(term) for term in operands(f, "+")) for f in scores.values())
+    zeros: list[Key] = [key for key, formula in scores.items() if formula == Number(0.0)]
+    return zeros[:1] if all(constants) else []
+
+
+def _loose_reads(formula: Formula) -> Iterator[str]:
+    if isinstance(formula, Name):
+        yield formula.name
+    elif isinstance(formula, Call) and formula.function != "pin":
+        for arg in formula.args:
+            yield from _loose_reads(arg)

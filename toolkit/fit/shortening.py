@@ -1,0 +1,62 @@
+"""Tuned numbers as a person would write them, at next to no cost in fit."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..formula.rounding import roundest
+from .descent import Descent, inverse
+from .objective import Fit
+from .thresholds import best_cut, shortened
+
+
+def rounded(fit: Fit, descent: Descent) -> Fit:
+    """A number that is about as good as written goes back to that."""
+    slack = fit.slack
+    for at, knob in enumerate(fit.panel.knobs):
+        if knob.role == "cut":
+            fit = best_cut(fit, at, slack)
+        elif knob.jumps:
+            fit = shortened(fit, at, slack)
+    # A ramp that has shrunk to a step has no slope to judge by, so the second way tests each one.
+    for free, singly in (
+        (descent.curves + descent.weights, descent.curves),
+        (descent.weights,) * 2,
+    ):
+        if free:
+            fit = descent.settle(fit, free, 3)
+            units = np.where(descent.is_weight[free], fit.sharpness, 1.0)
+            doubts = inverse(descent.slopes(fit, free)[1] * np.outer(units, units))
+            for share in (1, 0.3, 0.1):
+                numbers = _together(fit.numbers[free], descent.written[free], doubts, slack * share)
+                short = fit.moved(dict(zip(free, numbers, strict=True)))
+                if short.loss <= fit.loss + slack * (2 + len(free) / 2):
+                    return short
+        for at in singly:
+            fit = shortened(fit, at, slack)
+    return fit
+
+
+def _together(numbers: Floats, written: Floats, doubts: Floats, slack: float) -> Floats:
+    """Settle one number at a time within its doubt, and let the others make up for it.
+
+    `doubts` is their covariance. Numbers that can stay as written go first, zeros before all.
+    """
+    numbers, doubts, left = numbers.copy(), doubts.copy(), list(range(len(numbers)))
+    while left:
+        reach = np.sqrt(2 * slack * np.diag(doubts).clip(0)) + 1e-6 * np.abs(numbers)
+        away = np.abs(numbers - written) / (1.5 * reach + 1e-300)
+        at = min(
+            left, key=lambda i: (away[i] > 1, away[i] <= 1 and written[i] != 0, min(away[i], 1))
+        )
+        value = (
+            written[at]
+            if away[at] <= 1
+            else roundest(numbers[at] - reach[at], numbers[at] + reach[at])
+        )
+        left.remove(at)
+        if doubts[at, at] > 0:
+            follow = doubts[:, at] / doubts[at, at]
+            numbers[left] += follow[left] * (value - numbers[at])
+            doubts -= np.outer(follow, doubts[at])
+        numbers[at] = value
+    return numbers

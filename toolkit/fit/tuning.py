@@ -1,0 +1,146 @@
+"""The search for one decision's best numbers: leap, descend, and round."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Ints
+from .descent import Descent
+from .knobs import knob_name
+from .objective import Fit
+from .shortening import rounded
+from .starts import leaps, revived, scattered
+from .thresholds import best_cut, zoom
+
+_SCOUTING_ROWS = 1200
+_SWEEPS = 4
+_SWEEP_WORK = 60
+_RESTART_ROWS = 2000
+_RESTARTS = 6
+# Fresh starts times the numbers to place. A large brain comes from a learner, not from a guess.
+_RESTART_WORK = 24
+_SLIPS = (0.0, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.13, 0.16, 0.2, 0.25, 0.3)
+
+
+def tune(start: Fit, keep_scale: bool, temperature: float = 0.0) -> Fit:
+    """The best short numbers. With `keep_scale` the scores stay about as far apart as they were.
+
+    With a `temperature`, actions are drawn from the scores, so those must hold the slips too.
+    """
+    with np.errstate(all="ignore"):
+        search = _Search(start, (0.0,) if temperature else _SLIPS)
+        fit = search.explore()
+        if temperature:
+            return rounded(search.at_sharpness(fit, 1 / temperature), search.descent)
+        return rounded(search.rescaled(fit, start.spread, keep_scale), search.descent)
+
+
+class _Search:
+    def __init__(self, start: Fit, slips: tuple[float, ...]) -> None:
+        self.slips = slips
+        self.knobs = start.panel.knobs
+        self.shapes = [at for at, knob in enumerate(self.knobs) if knob.role != "weight"]
+        tries = [1.0, *(each / start.spread for each in (0.3, 0.6, 1.2, 2.4, 5, 10))]
+        sharpness = min(tries, key=lambda each: replace(start, sharpness=each).loss)
+        floor = 1.0 if sharpness >= 0.5 else sharpness
+        self.start = replace(revived(start), sharpness=floor)
+        self.descent = Descent(self.start, floor)
+        self.rng = np.random.default_rng(0)
+
+    def explore(self) -> Fit:
+        """Climb from the numbers as written. A fresh start must do clearly better to be taken."""
+        rows = self.sample(self.start, _RESTART_ROWS)
+        fit, few = self.climb(self.start), self.start.on(rows)
+        restarts = min(_RESTARTS, _RESTART_WORK // len(self.shapes)) if self.shapes else 0
+        for number in range(restarts):
+            other = self.climb(scattered(few, self.rng, first=not number))
+            if other.loss < fit.on(rows).loss * 0.99 - 4 * other.slack:
+                whole = self.start.moved(dict(enumerate(other.numbers)))
+                whole = replace(whole, sharpness=other.sharpness, slips=other.slips)
+                fit = min(fit, self.polished(whole, 12, True), key=lambda each: each.loss)
+        return fit
+
+    def sample(self, fit: Fit, count: int) -> Ints:
+        return np.sort(self.rng.permutation(len(fit.chosen))[:count])
+
+    def climb(self, fit: Fit) -> Fit:
+        blank = fit.moved(dict.fromkeys(self.descent.weights, 0.0))
+        fit = min(fit, blank, key=lambda each: each.loss)
+        fit = self.polished(self.descent.settle(fit, self.descent.weights, 12, sharpen=True), 2)
+        for _ in range(min(_SWEEPS, 1 + _SWEEP_WORK // (len(self.shapes) + 1))):
+            before, rows = fit, self.sample(fit, _SCOUTING_ROWS)
+            scout = fit.on(rows)
+            for at in self.shapes:
+                if (leapt := self.leap(fit, scout, at)) is not fit:
+                    fit, scout = leapt, leapt.on(rows)
+            if fit is not before:
+                fit = self.polished(fit, 2)
+            if before.loss - fit.loss < 0.01 * fit.loss:
+                break
+        # Slips come last: until the rule is about right, its misses would pass for them.
+        return self.polished(fit, 12, with_slips=True)
+
+    def polished(self, fit: Fit, rounds: int, with_slips: bool = False) -> Fit:
+        descent = self.descent
+        for _ in range(rounds):
+            before = fit.loss
+            if with_slips:
+                fit = replace(fit, slips=min(self.slips, key=lambda s: fit.surprise(s).sum()))
+            for at in self.shapes:
+                fit = self.placed(fit, at)
+            fit = descent.settle(fit, descent.weights + descent.curves, 4, sharpen=True)
+            if before - fit.loss < fit.slack:
+                break
+        return fit
+
+    def placed(self, fit: Fit, at: int) -> Fit:
+        knob = self.knobs[at]
+        if knob.role == "cut":
+            return best_cut(fit, at)
+        if not knob.jumps:
+            return fit
+        if knob.role == "place" and knob.subject is not None:
+            return zoom(fit, at, float(fit.value(knob.subject).std()) / 2)
+        return zoom(fit, at, abs(fit.numbers[at]) / 2 or 1.0)
+
+    def leap(self, fit: Fit, scout: Fit, at: int) -> Fit:
+        """Move one number far if that pays once the weights beside it are fitted again."""
+        panel, settle = fit.panel, self.descent.settle
+        touched = [
+            p for p, needs in zip(panel.parts, panel.needs, strict=True) if knob_name(at) in needs
+        ]
+        actions = {part.action for part in touched}
+        near = [p.weight for p in panel.parts if p.action in actions and p.weight is not None]
+        without = scout.moved({p.weight: 0.0 for p in touched if p.weight is not None})
+        without = settle(without, near, 2)
+        moves = (without.moved(move) for move in leaps(scout, at))
+        tries = [settle(e, near, 1) for e in (without, *(m for m in moves if m.loss < np.inf))]
+        best = min(tries, key=lambda each: each.loss)
+        if best.loss > tries[0].loss - 1:
+            return fit
+        moved = np.flatnonzero(best.numbers != scout.numbers).tolist()
+        free = near + [each for each in moved if each in self.descent.curves]
+        best = settle(self.placed(best, at), free, 4)
+        if best.loss > settle(scout, near, 2).loss - 1:
+            return fit
+        leapt = settle(
+            self.placed(fit.moved({k: best.numbers[k] for k in {at, *moved, *near}}), at), free, 4
+        )
+        return leapt if leapt.loss < fit.loss - 4 * fit.slack else fit
+
+    def rescaled(self, fit: Fit, spread: float, keep_scale: bool) -> Fit:
+        """Where no pin sets the scale, scores are log-odds or stay on the designer's own scale."""
+        in_odds = fit.spread * fit.sharpness
+        options = [in_odds / spread]
+        if (in_odds < 3 * spread and spread < 3 * in_odds) or (in_odds < 10 and not keep_scale):
+            options.insert(0, 1.0)
+        for sharpness in options:
+            trial = self.at_sharpness(fit, sharpness)
+            if trial.loss <= fit.loss + 2 * fit.slack:
+                return trial
+        return fit
+
+    def at_sharpness(self, fit: Fit, sharpness: float) -> Fit:
+        weights = self.descent.weights
+        scaled = {at: fit.numbers[at] * fit.sharpness / sharpness for at in weights}
+        return self.descent.settle(replace(fit.moved(scaled), sharpness=sharpness), weights, 4)

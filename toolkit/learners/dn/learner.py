@@ -1,0 +1,171 @@
+"""`--model dn`: teach a Developmental Network for each action column, and write out its table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Ints
+from ...brain.table.matching import distinct, tally
+from ...brain.table.model import TableBrain
+from ...brain.table.parts import START, STAY, Row, Table
+from ...errors import OptionError
+from ...formula.evaluation import Words
+from ...logs.spelling import natural_order
+from ...logs.wording import counted, listed
+from ..lesson import Learned, Lesson
+from ..seeding import seeded
+from .bands import Scale
+from .drafting import Steps, draft_table, is_stuck
+from .merging import Draft, shorten
+from .network import taught_votes
+from .records import remembered, summed, with_record
+from .senses import choose_senses
+from .starts import explains_first_rows, likeliest_start
+
+Codes = Mapping[str, Ints]
+
+
+def learn(
+    lesson: Lesson,
+    *,
+    neurons: int | None = None,
+    readout: str = "count",
+    min_support: int | None = None,
+    max_rows: int | None = None,
+) -> Learned:
+    for flag, value in ("--min-support", min_support), ("--max-rows", max_rows):
+        if value is not None and value < 1:
+            raise OptionError(f"{flag} is {value}. Give a whole number, 1 or more.")
+    with seeded(lesson.seed):
+        brain, actions, seen, columns = _survey(lesson)
+        starts = _settle_starts(brain, actions, seen, columns)
+        drafts, grown = {}, 0
+        for at, name in enumerate(actions):
+            lesson.progress(f"Teaching {name}", 0.6 + 0.4 * at / len(actions))
+            contexts, which = distinct([seen[each] for each in columns[name]], len(lesson.log))
+            motor = np.column_stack([actions[each] for each in columns[name] if each in actions])
+            sizes = [len(brain.vocabulary[each]) for each in columns[name]]
+            responses, size = taught_votes(sizes, contexts, which, motor, neurons, readout)
+            counts = tally(which, len(contexts), actions[name], len(brain.tables[name].actions))
+            steps = Steps(which, actions[name], lesson.log.starts)
+            drafts[name] = draft_table(contexts, counts, responses[:, : counts.shape[1]], steps)
+            grown += size
+        dropped = shorten(list(drafts.values()), min_support or 0, max_rows)
+    is_unbounded = min_support is None and max_rows is None
+    tables = {
+        name: _table(
+            brain, columns[name], starts[name], draft, is_unbounded and not draft.has_strays
+        )
+        for name, draft in drafts.items()
+    }
+    brain = replace(brain, tables=tables)
+    return Learned(brain, _notes(lesson, brain, grown, dropped), _warnings(drafts))
+
+
+def _survey(
+    lesson: Lesson,
+) -> tuple[TableBrain, Codes, dict[str, Ints], dict[str, tuple[str, ...]]]:
+    """A brain without rows, each row's actions and columns, and each table's columns."""
+    actions, states, tables = {}, {}, {}
+    for name in lesson.actions:
+        column = lesson.log.column(name)
+        labels = tuple(sorted(column.labels, key=natural_order))
+        codes = np.array([*map(labels.index, column.labels), len(labels)], dtype=np.intp)
+        actions[name], states[name] = codes[column.values], codes[lesson.log.previous(name)]
+        tables[name] = Table(labels, START, STAY, ())
+    symbols, scales = {}, {}
+    for name in lesson.offered:
+        values = lesson.values[name]
+        if isinstance(values, Words):
+            symbols[name] = values.codes
+        elif name in lesson.conditions:
+            symbols[name] = (values != 0).astype(np.intp)
+        else:
+            scales[name] = Scale(values)
+
+    cuts: dict[str, frozenset[int]] = {}
+    chosen = {}
+    for at, name in enumerate(actions):
+        lesson.progress(f"Choosing inputs for {name}", 0.1 + 0.5 * at / len(actions))
+        others = {other: codes for other, codes in states.items() if other != name}
+        chosen[name] = choose_senses(
+            states[name], actions[name], symbols | others, scales, others, cuts, lesson.seed
+        )
+        cuts |= {n: each | cuts.get(n, frozenset()) for n, each in chosen[name].items() if each}
+    bands = {name: scale.bands(cuts[name]) for name, scale in scales.items() if name in cuts}
+    brain = TableBrain(**lesson.shared(), tables=tables, bands=bands)
+    senses = [name for name in lesson.offered if any(name in each for each in chosen.values())]
+    columns = {name: brain.in_order(name, each) for name, each in chosen.items()}
+    return brain, actions, brain.sensed(lesson.log, senses) | states, columns
+
+
+def _settle_starts(
+    brain: TableBrain, actions: Codes, seen: dict[str, Ints], columns: Mapping[str, Sequence[str]]
+) -> dict[str, str]:
+    """Each table's start state, which this also writes into the first rows of `seen`."""
+    kinds = {name: len(table.actions) for name, table in brain.tables.items()}
+    first = seen[next(iter(kinds))] == next(iter(kinds.values()))
+    starts = {}
+    for name in actions:
+        senses = [seen[each] for each in columns[name] if each not in actions]
+        starts[name] = likeliest_start(seen[name], senses, actions[name], kinds[name])
+    for name in actions:
+        seen[name][first] = starts[name]
+    for name in actions:
+        context = [seen[each] for each in columns[name]]
+        if not explains_first_rows(context, actions[name], kinds[name], first):
+            starts[name] = seen[name][first] = brain.codes[name][START]
+    return {name: brain.tables[name].states[code] for name, code in starts.items()}
+
+
+def _table(
+    brain: TableBrain, columns: Sequence[str], start: str, draft: Draft, may_grow: bool
+) -> Table:
+    draft.sort_by_state()
+    table, words = brain.tables[columns[0]], brain.vocabulary
+    decided = summed(draft.routes()[0], len(draft.rules) + 1, draft.counts)
+    rows = []
+    for (when, action), votes in zip(draft.rules, decided, strict=False):
+        named = {columns[at]: words[columns[at]][code] for at, code in sorted(when.items())}
+        rows.append(with_record(Row(named, table.actions[action]), votes, table.actions))
+    if draft.fallback < len(table.actions) and may_grow:
+        # A contested fallback becomes a row as well, where it can be marked and pinned.
+        rest = with_record(Row({}, table.actions[draft.fallback]), decided[-1], table.actions)
+        rows += [rest] * (rest.contested is not None)
+    asked = {columns[0], *(name for row in rows for name in row.when)}
+    kept = {name: draft.contexts[:, at] for at, name in enumerate(columns) if name in asked}
+    lessons = remembered(kept, draft.counts, words, table.actions)
+    return Table(table.actions, start, (*table.actions, STAY)[draft.fallback], tuple(rows), lessons)
+
+
+def _notes(lesson: Lesson, brain: TableBrain, grown: int, dropped: int) -> tuple[str, ...]:
+    rows = [row for table in brain.tables.values() for row in table.rows]
+    notes = [
+        f"The network grew {counted(grown, 'neuron')}, merged into {counted(len(rows), 'row')}."
+    ]
+    if dropped:
+        notes.append(f"--min-support and --max-rows left out {counted(dropped, 'more row')}.")
+    if contested := sum(row.contested is not None for row in rows):
+        notes.append(f"Marked as contested, for you to look at: {counted(contested, 'row')}.")
+    if unused := [name for name in lesson.offered if name not in brain.used]:
+        notes.append(f"Inputs that did not help: {listed(unused)}.")
+    return tuple(notes)
+
+
+def _warnings(drafts: Mapping[str, Draft]) -> tuple[str, ...]:
+    straying = [name for name, draft in drafts.items() if draft.has_strays]
+    stuck = [name for name, draft in drafts.items() if name not in straying and is_stuck(draft)]
+    fix = "Log a row per decision instead of per frame, or learn formulas with --model icn."
+    warnings = []
+    if straying:
+        warnings.append(
+            f"{listed(straying)} mostly repeats, so by its lessons alone the NPC would never "
+            f"change its action. Some rows go against their lessons to keep it moving. {fix}"
+        )
+    if stuck:
+        warnings.append(
+            f"The table for {listed(stuck)} does little but repeat its last action, so judge it by "
+            f"its accuracy running free. {fix}"
+        )
+    return tuple(warnings)

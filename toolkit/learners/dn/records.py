@@ -1,0 +1,67 @@
+"""Counted lessons, as a row's record and as the brain file remembers them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Ints
+from ...brain.table.matching import distinct
+from ...brain.table.model import TableBrain
+from ...brain.table.parts import UNKNOWN, Lessons, Row, rival_of
+
+Vocabulary = Mapping[str, Sequence[str]]
+
+
+def summed(groups: Ints, count: int, counts: Ints) -> Ints:
+    sums = np.zeros((count, counts.shape[1]), dtype=np.intp)
+    np.add.at(sums, groups, counts)
+    return sums
+
+
+def named_votes(counts: Ints, actions: Sequence[str]) -> dict[str, int]:
+    """The actions that were taught, the commonest first."""
+    taught = np.flatnonzero(counts)
+    order = taught[np.argsort(-counts[taught], kind="stable")]
+    return {actions[code]: int(counts[code]) for code in order.tolist()}
+
+
+def with_record(row: Row, counts: Ints, actions: Sequence[str]) -> Row:
+    votes = named_votes(counts, actions)
+    agreed, rival = votes.get(row.next, 0), rival_of(votes, row.next)
+    return replace(row, taught=sum(votes.values()), agreed=agreed, contested=rival)
+
+
+def remembered(
+    contexts: Mapping[str, Ints], counts: Ints, vocabulary: Vocabulary, actions: Sequence[str]
+) -> Lessons:
+    """`contexts` holds the columns to keep, each with a code for every row of `counts`.
+
+    A code past a column's last is a value that is not known.
+    """
+    kinds, which = distinct(list(contexts.values()), len(counts))
+    words = [(*vocabulary[name], UNKNOWN) for name in contexts]
+    return Lessons(
+        tuple(contexts),
+        {
+            tuple(words[at][code] for at, code in enumerate(kind)): named_votes(votes, actions)
+            for kind, votes in zip(kinds.tolist(), summed(which, len(kinds), counts), strict=True)
+            if votes.any()
+        },
+    )
+
+
+def recalled(brain: TableBrain, decision: str) -> tuple[dict[str, Ints], Ints]:
+    """The reverse of `remembered`, without the lessons that name what the brain no longer has."""
+    table = brain.tables[decision]
+    lessons, actions = table.lessons, {action: code for code, action in enumerate(table.actions)}
+    places = {name: at for at, name in enumerate(lessons.columns) if name in brain.codes}
+    known = {name: {UNKNOWN: len(brain.vocabulary[name]), **brain.codes[name]} for name in places}
+    contexts, counts = [], []
+    for context, votes in lessons.counts.items():
+        codes = [known[name].get(context[at], -1) for name, at in places.items()]
+        if -1 not in codes and any(votes[action] for action in votes if action in actions):
+            contexts.append(codes)
+            counts.append([votes.get(action, 0) for action in actions])
+    columns = dict(zip(places, np.array(contexts, dtype=np.intp).T, strict=True)) if counts else {}
+    return columns, np.array(counts, dtype=np.intp).reshape(len(counts), len(actions))

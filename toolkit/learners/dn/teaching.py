@@ -1,0 +1,97 @@
+"""Adding lessons to a table from its brain file alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...brain.log_reading import read_play
+from ...brain.model import Brain, reached
+from ...brain.table.editing import rewritten, written
+from ...brain.table.model import TableBrain
+from ...errors import NpcsmithError
+from ...logs.labels import empty_action, match_actions
+from ...logs.limits import MAX_ACTIONS, MAX_TEXT_VALUES
+from ...logs.log import Log
+from ...logs.sources import Paths
+from ...logs.wording import shown
+from .revising import revise
+
+
+class Taught(NamedTuple):
+    """How many rows were added and led elsewhere, and how many lessons a pin overruled.
+
+    `undone` gives the table and old row, or None for the fallback, of each outweighed edit.
+    """
+
+    brain: TableBrain
+    added: int
+    redirected: int
+    overruled: int
+    undone: list[tuple[str, int | None]]
+
+
+def teach(brain: Brain, logs: Paths) -> Brain:
+    """The brain with the lessons of these logs added. Nothing is written.
+
+    Pinned rows, comments and whatever the lessons do not outweigh stay as they are.
+    """
+    table_brain = written(brain, "teach")
+    return add_lessons(table_brain, read_lessons(table_brain, logs)).brain
+
+
+def read_lessons(brain: TableBrain, logs: Paths) -> Log:
+    return read_play(brain, logs, brain.inputs)
+
+
+def add_lessons(old: TableBrain, log: Log) -> Taught:
+    brain = _with_new_words(old, log)
+    needed = {*brain.senses, *(c for each in brain.tables.values() for c in each.lessons.columns)}
+    logged = {*log.columns, *brain.features}
+    senses = [
+        name
+        for name in brain.vocabulary
+        if name not in brain.tables
+        and (name in needed or reached([name], brain.features) <= logged)
+    ]
+    seen = brain.sensed(log, senses) | brain.logged_states(log)
+    revisions = {
+        name: revise(brain, name, seen, match_actions(log.column(name), table.actions))
+        for name, table in brain.tables.items()
+    }
+    new = replace(brain, tables={name: each.table for name, each in revisions.items()})
+    return Taught(
+        rewritten(old, new, {name: each.origins for name, each in revisions.items()}),
+        added=sum(each.origins.count(None) for each in revisions.values()),
+        redirected=sum(each.redirected for each in revisions.values()),
+        overruled=sum(each.overruled for each in revisions.values()),
+        undone=[(name, row) for name, each in revisions.items() for row in each.undone],
+    )
+
+
+def _with_new_words(brain: TableBrain, log: Log) -> TableBrain:
+    tables, inputs = dict(brain.tables), dict(brain.inputs)
+    for name, table in brain.tables.items():
+        column = log.column(name)
+        strangers = np.unique(column.values[match_actions(column, table.actions) < 0]).tolist()
+        new = [column.labels[code] or empty_action(table.actions) for code in strangers]
+        tables[name] = replace(table, actions=_joined(log, name, table.actions, new, MAX_ACTIONS))
+    for name, each in brain.inputs.items():
+        if each.kind == "text" and name in log.columns:
+            column = log.column(name)
+            new = [column.labels[code] for code in np.unique(column.values).tolist()]
+            inputs[name] = replace(
+                each, values=_joined(log, name, each.values, new, MAX_TEXT_VALUES)
+            )
+    return replace(brain, tables=tables, inputs=inputs)
+
+
+def _joined(log: Log, name: str, old: Sequence[str], new: list[str], most: int) -> tuple[str, ...]:
+    joined = tuple(dict.fromkeys([*old, *new]))
+    if len(joined) > max(most, len(old)):
+        raise NpcsmithError(
+            f"{log.source}: with these lessons {shown(name)} would have {len(joined):,} values, "
+            f"and the limit is {most:,}. Check that this log belongs to this brain."
+        )
+    return joined

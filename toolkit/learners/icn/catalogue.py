@@ -1,0 +1,116 @@
+"""Every curve worth trying on one input, tabulated on a few bins so that all are tried at once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...logs.log import Kind
+from .curves import SHAPES, Curve
+from .examples import Examples, Singles
+
+BINS = 24
+TEXT_VALUES = 48
+
+
+@dataclass(frozen=True)
+class Bins:
+    """An input's values in groups: each state's group, and the cuts between the groups."""
+
+    codes: Ints
+    cuts: Floats
+    centres: Floats
+    # A band or ramp narrower than this picks out one moment of the log, not a situation.
+    narrowest: float
+    signed: bool
+    stand_in: float
+
+    def suit_band(self, low: Any, high: Any) -> Any:
+        """A band around zero on a signed difference reads better as a threshold on its gap. A
+        narrow one around the stand-in for an empty cell would take real values for empty too."""
+        fences = (low < self.stand_in) & (self.stand_in < high) & (high - low < 50 * self.narrowest)
+        return (high - low > self.narrowest) & ~fences & ~(self.signed & (low < 0) & (high > 0))
+
+
+def binned(examples: Examples, name: str, most: int) -> Bins:
+    """Groups of about equal count, and some of equal width, so that sparse tails are cut too."""
+    values = examples.values[name]
+    levels, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    after = np.arange(len(levels) - 1)
+    if len(levels) > most:
+        # A value that fills half of the log must not use up half of the bins.
+        shares = np.cumsum(np.minimum(counts, len(values) / most))
+        by_count = np.searchsorted(shares, np.linspace(0, shares[-1], most * 3 // 4 + 1)[1:-1])
+        by_width = (
+            np.searchsorted(levels, np.linspace(levels[0], levels[-1], most // 4 + 1)[1:-1]) - 1
+        )
+        after = np.unique(np.concatenate([by_count, by_width]).clip(0, len(levels) - 2))
+    codes = np.searchsorted(after, np.arange(len(levels)))[codes]
+    centres = np.bincount(codes, values) / np.bincount(codes)
+    narrowest = float(np.ptp(np.quantile(levels, [0.02, 0.98]))) / 200
+    cuts = levels[after] / 2 + levels[after + 1] / 2
+    stand_in = examples.stand_ins.get(name, np.nan)
+    return Bins(codes, cuts, centres, narrowest, name in examples.signed, stand_in)
+
+
+class Catalogue:
+    """`table` has a row per bin and a column per curve; `members` a row per state."""
+
+    def __init__(self, examples: Examples, name: str, kind: Kind) -> None:
+        self.name = name
+        values = examples.values[name]
+        if kind == "number":
+            bins = binned(examples, name, BINS)
+            self.codes, centres = bins.codes, bins.centres
+            families = _number_families(bins, values)
+        elif kind == "bool":
+            self.codes, centres = values.astype(np.intp), np.array([0.0, 1.0])
+            families = {"true": (np.zeros(1), 0.0)}
+        else:
+            counts = np.bincount(values.astype(np.intp))
+            common = np.argsort(-counts, kind="stable")[:TEXT_VALUES]
+            places = np.full(len(counts), len(common))
+            places[common] = np.arange(len(common))
+            self.codes, centres = places[values.astype(np.intp)], np.append(common, -1.0)
+            families = {"is": (common.astype(float), 0.0)}
+        self._shapes = [shape for shape, (a, _) in families.items() for _ in a]
+        self._a = np.concatenate([a for a, _ in families.values()])
+        self._b = np.concatenate([b + 0 * a for a, b in families.values()])
+        x = centres[:, None]
+        parts = [SHAPES[shape].at(x, a, b) + 0 * a for shape, (a, b) in families.items()]
+        table = np.hstack(parts)
+        # Every curve spans 0 to 1 here, so that a step in weight means the same for all.
+        table = (table - table.min(axis=0)) / np.maximum(np.ptp(table, axis=0), 1e-9)
+        self.table: Singles = table.round(5).astype(np.float32)
+        self.squares = self.table**2
+        self.efforts = np.array([SHAPES[shape].effort for shape in self._shapes], dtype=np.float32)
+        self.members: Singles = np.eye(len(centres), dtype=np.float32)[self.codes]
+
+    def curve(self, index: int) -> Curve:
+        return Curve(self.name, self._shapes[index], float(self._a[index]), float(self._b[index]))
+
+
+def _number_families(bins: Bins, values: Floats) -> dict[str, tuple[Floats, Any]]:
+    cuts = bins.cuts
+    families: dict[str, tuple[Floats, Any]] = {"below": (cuts if len(cuts) else values[:1], 0.0)}
+    if len(cuts) < 2:
+        return families
+    low, high, spread = values.min(), values.max(), values.std()
+    first, second = np.nonzero(bins.suit_band(cuts[:, None], cuts))
+    knots = np.concatenate([[low], cuts[1::2], [high]])
+    start, finish = np.nonzero(knots - knots[:, None] > bins.narrowest)
+    scales = (high - low) / np.array([2, 5, 12, 30])
+    # A line is written from zero, unless its input lives far from there.
+    origin = values.mean() if abs(values.mean()) > 4 * spread else 0.0
+    return families | {
+        "inside": (cuts[first], cuts[second]),
+        "line": (np.array([origin]), spread),
+        "rise": (knots[start], knots[finish]),
+        "s_up": (
+            np.repeat(cuts[2::3], 2),
+            np.resize([spread / 2, spread / 6], 2 * len(cuts[2::3])),
+        ),
+        "decay": (np.full(4, low), scales),
+        "log": (np.full(4, low), scales / 2),
+    }

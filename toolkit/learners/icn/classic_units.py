@@ -1,0 +1,55 @@
+"""The transformation layer of the published network (Chen, Richoux, Torres and Inoue, 2021)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...formula.evaluation import Words
+from ...formula.parser import MAX_NUMBER
+from ...formula.rounding import significant
+from ...formula.tree import Call, Formula, Name, Number, Text, call, negated, total, weighted
+from ..lesson import Lesson
+
+# Rarer values of a text input get no units of their own.
+MAX_TEXT_UNITS = 32
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Units stand in pairs: unit 2k + 1 is the opposite of unit 2k."""
+
+    units: list[Formula]
+    ranges: dict[str, tuple[float, float]]
+
+
+def transformation_layer(lesson: Lesson) -> Layer:
+    shapes: list[Formula] = []
+    ranges = {}
+    for name in lesson.offered:
+        values = lesson.values[name]
+        if isinstance(values, Words):
+            counts = np.bincount(values.codes)
+            common = [i for i in np.argsort(-counts, kind="stable")[:MAX_TEXT_UNITS] if counts[i]]
+            tests = [call("==", Name(name), Text(values.labels[i])) for i in common]
+            shapes += [total([test, Number(-0.5)]) for test in tests]
+        elif name in lesson.conditions:
+            shapes.append(total([Name(name), Number(-0.5)]))
+        elif 1 / MAX_NUMBER < np.ptp(values) < MAX_NUMBER / 2 > np.abs(values).max():
+            each = lesson.inputs.get(name)
+            ranges[name] = (each.min, each.max) if each else (values.min(), values.max())
+            shapes += _curves(Name(name), *ranges[name])
+    return Layer([unit for shape in shapes for unit in (shape, negated(shape))], ranges)
+
+
+def _curves(x: Name, low: float, high: float) -> list[Formula]:
+    """x, e^x/2, ln(1 + x) and logistic(x - 0.5) of the input scaled to 0..1, in game units."""
+    span = significant(high - low, 3)
+    digits = 3 + max(0, int(np.log10(max(abs(low), abs(high)) / span)))
+    start, middle = significant(low, digits), significant(low + span / 2, digits)
+    shifted = total([x, Number(-start)])
+    return [
+        weighted(significant(1 / span, 2), shifted),
+        weighted(0.5, call("exp", Call("/", (shifted, Number(span))))),
+        call("log_rise", x, start, span),
+        call("logistic", x, middle, span),
+    ]

@@ -1,0 +1,38 @@
+"""Adding terms around formulas that must stay as they are."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ...arrays import Floats
+from ...formula.tree import Formula, Number
+from ..lesson import Lesson
+from ..seeding import seeded
+from .clock import Clock
+from .learner import MAX_SIZE, learn_decision
+from .readings import Readings
+
+
+class Growth(NamedTuple):
+    """What to add to each action's formula, and the new features that it reads."""
+
+    terms: dict[str, Formula]
+    features: dict[str, Formula]
+
+
+def grow(
+    lesson: Lesson, decision: str, offsets: Floats, frozen: Collection[str], extra_size: int
+) -> Growth:
+    """`offsets` holds the present scores: a row per logged action, a column per log row."""
+    labels = lesson.log.column(decision).labels
+    actions = [index for index, label in enumerate(labels) if label not in frozen]
+    if not actions or extra_size < 1:
+        return Growth({}, {})
+    readings = Readings(lesson)
+    clock = Clock(None, lesson.progress)
+    clock.start_turn(f"Growing {decision}", 0, 1)
+    with seeded(lesson.seed):
+        terms, _ = learn_decision(
+            readings, decision, clock, min(extra_size, MAX_SIZE), offsets=offsets, actions=actions
+        )
+    terms = {action: formula for action, formula in terms.items() if formula != Number(0.0)}
+    return Growth(terms, readings.used_features(terms.values()))

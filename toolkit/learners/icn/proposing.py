@@ -1,0 +1,149 @@
+"""Finding the terms that would help a brain most.
+
+Histograms of what the brain still gets wrong rate every curve under every branch at once. The best
+few are then rated again, allowing for what the present terms could take over (a score test).
+"""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .catalogue import Catalogue
+from .curves import SHAPES
+from .examples import Examples
+from .fitting import RIDGE, Fit, curvatures, design, scores_of, slopes, softmax
+from .readings import Readings
+from .terms import Term, Weights, flipped, leaves, with_term
+
+SKETCH_STATES = 3000
+INPUTS_PER_SCAN = 12
+BRANCHES_PER_SCAN = 40
+SHORTLIST = 15
+# The loss is only quadratic nearby, so no more is promised than a step of this many log-odds gains.
+_TRUSTED_STEP = 3.0
+
+
+class Branch(NamedTuple):
+    """Where a new curve may hang. `flips` is a leaf that is turned over to make room."""
+
+    term: Term
+    flips: Term | None = None
+
+
+class Proposal(NamedTuple):
+    gain: float
+    weights: Weights
+    term: Term
+
+
+class Proposer:
+    def __init__(self, readings: Readings, examples: Examples, actions: Sequence[int]) -> None:
+        self.readings = readings
+        self.examples = examples
+        self.actions = actions
+        self.sketch = examples.sample(SKETCH_STATES, np.random.default_rng(0))
+        self.catalogues = {
+            name: Catalogue(self.sketch, name, kind) for name, kind in readings.kinds.items()
+        }
+        self.promise = dict.fromkeys(self.catalogues, 0.0)
+
+    def propose(self, current: Fit, thorough: bool = False) -> list[Proposal]:
+        """Grown brains, by gain for the size that they add, best first."""
+        weights = current.weights
+        used = list(dict.fromkeys(term.path[-1].name for term in weights if term.path))
+        branches = self._branches(weights)
+        added = np.array([len(_missing(weights, branch)) + 1.0 for branch in branches])
+        chances = softmax(self.sketch, scores_of(self.sketch, weights))[0]
+        columns, actions = design(self.sketch, [branch.term for branch in branches])
+        residuals = self.sketch.counts - chances * self.sketch.totals
+        doubts = chances * (1 - chances) * self.sketch.totals
+        evidence = np.concatenate([residuals[actions] * columns, doubts[actions] * columns**2])
+
+        defined = self.readings.definitions_size(used)
+        rated = []
+        for name in self._names(used, thorough):
+            catalogue = self.catalogues[name]
+            gains = _gains(catalogue, *np.split(evidence @ catalogue.members, 2))
+            curves = gains.argmax(axis=1)
+            # A feature's definition is paid for once and may serve again, so it counts for less.
+            extra = (self.readings.definitions_size([*used, name]) - defined) / 4
+            worth = gains.max(axis=1) / (added + extra)
+            self.promise[name] = float(worth.max())
+            for at in np.argsort(-worth)[: SHORTLIST // 3]:
+                rated.append((worth[at], branches[at], catalogue.curve(curves[at]), extra))
+        rated.sort(key=lambda each: -each[0])
+        shortlist = [(b, b.term.then(curve), extra) for _, b, curve, extra in rated[:SHORTLIST]]
+        return self._confirmed(current, [each for each in shortlist if each[1] not in weights])
+
+    def _names(self, used: list[str], thorough: bool) -> list[str]:
+        names = sorted(self.promise, key=lambda name: -self.promise[name])
+        if thorough or len(names) <= INPUTS_PER_SCAN:
+            return names
+        half = INPUTS_PER_SCAN // 2
+        chosen = dict.fromkeys([*names[:half], *random.sample(used, min(len(used), half - 2))])
+        others = [name for name in names if name not in chosen]
+        return [*chosen, *random.sample(others, INPUTS_PER_SCAN - len(chosen))]
+
+    def _branches(self, weights: Weights) -> list[Branch]:
+        """Each action's root and own branches, and some that are borrowed from other actions."""
+        ends = set(leaves(weights))
+        own: list[Branch] = []
+        borrowed: list[Branch] = []
+        for term in (term for term in weights if term.path and term.can_branch):
+            own.append(Branch(term))
+            paths = [term.path]
+            if (opposite := term.path[-1].opposite) is not None:
+                other = term.parent.then(opposite)
+                paths.append(other.path)
+                if other not in weights and term in ends:
+                    own.append(Branch(other, flips=term))
+                elif other not in weights:
+                    borrowed.append(Branch(other))
+            copies = (Term(a, path) for a in self.actions if a != term.action for path in paths)
+            borrowed += [Branch(copy) for copy in copies if copy not in weights]
+        own = random.sample(own, min(len(own), BRANCHES_PER_SCAN * 3 // 4))
+        borrowed = random.sample(borrowed, min(len(borrowed), BRANCHES_PER_SCAN - len(own)))
+        return [*(Branch(Term(action, ())) for action in self.actions), *own, *borrowed]
+
+    def _confirmed(
+        self, current: Fit, shortlist: list[tuple[Branch, Term, float]]
+    ) -> list[Proposal]:
+        weights, examples = current.weights, self.examples
+        groups = [[*_missing(weights, branch), term] for branch, term, _ in shortlist]
+        fresh = {term: i for i, term in enumerate(dict.fromkeys(t for g in groups for t in g))}
+        if not fresh:
+            return []
+        known = len(weights)
+        chances = softmax(examples, scores_of(examples, weights))[0]
+        columns, actions = design(examples, [*weights, *fresh])
+        slope = slopes(examples, chances, columns[known:], actions[known:])
+        across, among = np.hsplit(curvatures(examples, chances, columns, actions, known), [known])
+        left = among - across @ np.linalg.solve(current.curvature, across.T)
+        floor = RIDGE + 0.01 * among.diagonal()
+        np.fill_diagonal(left, np.maximum(left.diagonal(), 0) + floor)
+        reach = np.ptp(columns[known:], axis=1)
+        proposals = []
+        for (branch, term, extra), group in zip(shortlist, groups, strict=True):
+            at = [fresh[each] for each in group]
+            step = np.linalg.solve(left[np.ix_(at, at)], slope[at])
+            share = min(1.0, _TRUSTED_STEP / max(1e-9, np.abs(step * reach[at]).max()))
+            gain = slope[at] @ step * (share - share**2 / 2) - SHAPES[term.path[-1].shape].effort
+            grown = with_term(flipped(weights, branch.flips) if branch.flips else weights, term)
+            proposals.append(Proposal(float(gain / (len(group) + extra)), grown, term))
+        return sorted(proposals, key=lambda proposal: -proposal.gain)
+
+
+def _missing(weights: Weights, branch: Branch) -> list[Term]:
+    return [] if branch.flips else [term for term in branch.term.lineage() if term not in weights]
+
+
+def _gains(catalogue: Catalogue, slope: Any, doubt: Any) -> Any:
+    """The fall in loss from each curve under each branch, given their sums in each bin."""
+    whole = doubt.sum(axis=1, keepdims=True) + RIDGE
+    covered = doubt @ catalogue.table
+    pull = np.abs(slope @ catalogue.table - slope.sum(axis=1, keepdims=True) / whole * covered)
+    stiffness = np.maximum(doubt @ catalogue.squares - covered**2 / whole, 1e-5 * whole) + RIDGE
+    step = np.minimum(pull / stiffness, _TRUSTED_STEP)
+    return step * (pull - stiffness * step / 2) - catalogue.efforts

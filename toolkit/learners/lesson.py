@@ -1,0 +1,71 @@
+"""What every learner is given, and what it hands back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ..arrays import Floats
+from ..brain.inputs import Input
+from ..brain.model import Brain, Recording, conditions_among, with_features
+from ..brain.shared_parts import SharedParts
+from ..formula.evaluation import Words
+from ..formula.tree import Formula
+from ..logs.log import Log
+
+# What is being done, and the share of the whole job that is done.
+Progress = Callable[[str, float], None]
+
+
+def quietly(task: str, done: float) -> None:
+    """The Progress that shows nothing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    """The training rows. `offered` names the inputs and features that a learner may read."""
+
+    name: str
+    log: Log
+    actions: tuple[str, ...]
+    inputs: Mapping[str, Input]
+    features: Mapping[str, Formula] = field(default_factory=dict)
+    offered: tuple[str, ...]
+    recording: Recording = field(default_factory=Recording)
+    seed: int = 0
+    progress: Progress = quietly
+
+    @cached_property
+    def values(self) -> dict[str, Floats | Words]:
+        """Every input and feature on each row, exactly as a brain will read it."""
+        inputs = {name: each.read(self.log) for name, each in self.inputs.items()}
+        return with_features(inputs, self.features, len(self.log))
+
+    @cached_property
+    def conditions(self) -> set[str]:
+        return conditions_among(self.inputs, self.features)
+
+    def shared(self, features: Mapping[str, Formula] | None = None) -> SharedParts:
+        """The arguments that every kind of brain takes, with the learner's own features."""
+        return SharedParts(
+            name=self.name,
+            inputs=self.inputs,
+            features={**self.features, **(features or {})},
+            recording=self.recording,
+        )
+
+
+class TradeOff(NamedTuple):
+    """The best brain of one size, and how it did on training rows that it was not fitted to."""
+
+    size: int
+    accuracy: float
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Learned:
+    brain: Brain
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    trade_offs: Mapping[str, tuple[TradeOff, ...]] = field(default_factory=dict)

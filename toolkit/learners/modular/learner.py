@@ -1,0 +1,125 @@
+"""`--model modular`: rate each action by the feedback that followed it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...brain.network.file import MAX_LOOK_AHEAD, MAX_MEMORY
+from ...brain.network.model import NetworkBrain, rewards_in
+from ...errors import NpcsmithError, OptionError
+from ...logs.log import HUGE
+from ..lesson import Learned, Lesson
+from .builder import NetworkBuilder
+from .distilling import distilled
+from .encoding import usual_full_reward
+from .states import learn_states, states_to_predict
+from .success import learn_prospects, learn_success
+from .untried import without_wild_guesses
+
+MOST_OUTPUTS = 256
+
+
+def learn(
+    lesson: Lesson,
+    *,
+    memory: int = 0,
+    look_ahead: int | None = None,
+    distill: bool = False,
+    full_reward: float | None = None,
+) -> Learned:
+    _check_options(lesson, memory, look_ahead, full_reward)
+    rewards = _rewards(lesson)
+    scale = full_reward or usual_full_reward(rewards[~np.isnan(rewards)])
+    targets = None if look_ahead is None else states_to_predict(lesson)
+    builder = NetworkBuilder(
+        lesson, networks=1 + bool(memory) + 2 * (look_ahead is not None) + 3 * distill
+    )
+    brain = learn_success(builder, rewards, scale, memory)
+    brain, notes = without_wild_guesses(brain, builder, rewards)
+    if memory:
+        brain = learn_prospects(brain, builder, memory)
+    inputs = [each.name for each in builder.signals if each.name in brain.used]
+    neurons = [name for name in builder.neurons if name in brain.used]
+    brain = replace(brain, network=replace(brain.network, senses=(*inputs, *neurons)))
+    summary = _summary(len(inputs), len(builder.signals), len(neurons))
+    if targets is not None:
+        brain = learn_states(brain, builder, targets, look_ahead or 0)
+    # The designer's own features stay, as comments if unread. The learner's unread ones go.
+    kept = {n: f for n, f in brain.features.items() if n in brain.used or n in lesson.features}
+    warnings = _warnings(lesson, rewards, brain)
+    learned = Learned(replace(brain, features=kept), (summary, *notes), warnings)
+    return distilled(learned, builder) if distill else learned
+
+
+def _check_options(
+    lesson: Lesson, memory: int, look_ahead: int | None, full_reward: float | None
+) -> None:
+    if lesson.recording.reward is None:
+        raise OptionError("--model modular learns from feedback. Name its column with --reward.")
+    if len(lesson.actions) > 1:
+        raise OptionError("A network makes one decision. Learn a brain for each --action column.")
+    for flag, value, most in (
+        ("--memory", memory, MAX_MEMORY),
+        ("--look-ahead", look_ahead or 0, MAX_LOOK_AHEAD),
+    ):
+        if not isinstance(value, int) or not 0 <= value <= most:
+            raise OptionError(f"{flag} is {value}. Give a number of steps from 0 to {most}.")
+    actions = len(lesson.log.column(lesson.actions[0]).labels)
+    if actions * (memory + 1) > MOST_OUTPUTS:
+        raise NpcsmithError(
+            f"{lesson.log.source}: {actions} actions over {memory + 1} steps need more than "
+            f"{MOST_OUTPUTS} formulas. Lower --memory, or log fewer different actions."
+        )
+    if full_reward is not None and not 1e-30 <= full_reward <= HUGE:
+        raise OptionError(f"--full-reward is {full_reward}. Give a size of reward above 0.")
+
+
+def _rewards(lesson: Lesson) -> Floats:
+    name = str(lesson.recording.reward)
+    rewards = rewards_in(lesson.log, name)
+    distinct = np.unique(rewards[~np.isnan(rewards)])
+    if len(distinct) < 2:
+        found = f"{distinct[0]:g}" if len(distinct) else "empty"
+        raise NpcsmithError(
+            f"{lesson.log.source}: `{name}` is {found} on every training row, so no action looks "
+            "better than another. Log a reward on each step, 0 if there is none, or check --reward."
+        )
+    return rewards
+
+
+def _summary(read: int, offered: int, neurons: int) -> str:
+    return (
+        f"The network reads {read} of {offered} inputs and has {neurons} hidden "
+        f"neuron{'s' * (neurons != 1)}. It seeks reward and does not copy the player, so judge it "
+        "by its reward error."
+    )
+
+
+def _warnings(lesson: Lesson, rewards: Floats, brain: NetworkBrain) -> tuple[str, ...]:
+    found = []
+    if gaps := int(np.isnan(rewards).sum()):
+        found.append(
+            f"`{lesson.recording.reward}` is empty or infinite on {gaps:,} training rows, which "
+            "teach nothing. If an empty cell means no reward, log 0."
+        )
+    sizes, scale = np.abs(np.nan_to_num(rewards)), brain.network.full_reward
+    if (lost := np.maximum(sizes - scale, 0).sum() / sizes.sum()) > 0.1:
+        found.append(
+            f"Rewards beyond ±{scale:g} count as ±{scale:g}, which leaves out {lost:.0%} of all "
+            "reward and penalty, so the NPC may take a rare big loss for a small one. To weigh "
+            f"them in full, and small rewards less exactly: --full-reward {sizes.max():g}."
+        )
+    steps = np.diff(rewards)[~lesson.log.starts[1:]]
+    steps = steps[~np.isnan(steps)]
+    if np.count_nonzero(steps) > 20 and steps.std() < 0.1 * np.nanstd(rewards):
+        found.append(
+            f"`{lesson.recording.reward}` hardly changes from one row to the next, like a running "
+            "total. If it is one, log what each step adds to it instead."
+        )
+    if not brain.network.senses:
+        found.append(
+            "No input helps to predict the reward. If it comes later than the action that earns "
+            "it, raise --memory; otherwise log more play."
+        )
+    return tuple(found)

@@ -1,0 +1,140 @@
+"""The output layer, solved exactly, with only the weights that the log gives evidence for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .net import Array, Steps
+
+# A weight must explain this many times more than chance would.
+EVIDENCE = 7.0
+# Without some noise to measure against, a log that has none would justify every weight.
+_LEAST_NOISE = 2e-3
+# Past this many rows, a weight that is real can still be too small to be worth reading.
+_AMPLE_ROWS = 12_000
+_MOST_TERMS = 16
+_MOST_ECHO = 5
+_RIDGE = 1e-3
+
+
+class Outputs(NamedTuple):
+    """`weights` run over action, target and signal. Less `cost` is better."""
+
+    weights: Array
+    cost: float
+
+
+def fit_outputs(signals: Array, examples: Steps) -> Outputs:
+    """Fit each action's outputs to `signals`: a row per example, with a last column of 1."""
+    layer = _Layer(signals, examples)
+    if examples.in_turn:
+        weights, errors = _share_out(layer, examples)
+    else:
+        weights, errors = layer.fit(examples.targets, examples.counts[:, 0])
+    rows = np.count_nonzero(examples.counts[:, 0])
+    misfit = np.log(errors / max(rows, 1) + _LEAST_NOISE).sum() * rows / layer.dilution
+    return Outputs(weights, misfit + EVIDENCE * np.count_nonzero(weights[:, :, :-1]))
+
+
+def echo_in(examples: Steps) -> int:
+    """How many rows in a row make the same error. Frames of one moment are not separate proof."""
+    layer, counts = _Layer(examples.inputs, examples), examples.counts[:, 0]
+    weights = layer.fit(examples.targets[:, :1], counts)[0][:, 0]
+    errors = (examples.targets[:, 0] - layer.predict(weights)) * (counts > 0)
+    alike = float(errors[1:] @ errors[:-1] / (errors @ errors + _RIDGE))
+    return int(np.clip((1 + alike) / (1 - alike), 1, _MOST_ECHO))
+
+
+class _Layer:
+    def __init__(self, signals: Array, examples: Steps) -> None:
+        self._rows = [np.flatnonzero(examples.actions == a) for a in range(examples.action_count)]
+        self._signals = [signals[rows].astype(float) for rows in self._rows]
+        self._grams = np.array([each.T @ each for each in self._signals])
+        self.dilution = max(examples.echo, len(signals) / _AMPLE_ROWS)
+
+    def fit(self, targets: Array, counts: Array, constant: bool = True) -> tuple[Array, Array]:
+        """The weights, and each target's squared error. Fainter `counts` ask for more evidence."""
+        known = counts > 0
+        goals = [targets[rows].astype(float) * known[rows, None] for rows in self._rows]
+        gaps = [each[~known[rows]] for each, rows in zip(self._signals, self._rows, strict=True)]
+        weights, errors = _stepwise(
+            self._grams - np.array([gap.T @ gap for gap in gaps]),
+            np.array([goal.T @ each for goal, each in zip(goals, self._signals, strict=True)]),
+            np.array([(goal**2).sum(axis=0) for goal in goals]),
+            EVIDENCE * self.dilution / (float(counts.max()) or 1.0),
+            constant,
+        )
+        return weights, errors.sum(axis=0)
+
+    def predict(self, weights: Array) -> Array:
+        """One target on every row, from each action's weights for it."""
+        predicted = np.zeros(sum(map(len, self._rows)))
+        for rows, signals, own in zip(self._rows, self._signals, weights, strict=True):
+            predicted[rows] = signals @ own
+        return predicted
+
+
+def _share_out(layer: _Layer, examples: Steps) -> tuple[Array, Array]:
+    """Time-delayed learning: a step's feedback is the sum of its own part and earlier steps'.
+
+    Each age is fitted in turn to what the others leave unexplained.
+    """
+    rows, ages = examples.targets.shape
+    left = examples.targets[:, 0] * (examples.counts[:, 0] > 0).astype(float)
+    parts, weights = np.zeros((ages, rows)), {}
+    for age in [*range(ages)] * (2 if ages > 1 else 1):
+        counts = examples.counts[:, age]
+        wanted = np.roll(left, -age) + parts[age]
+        weights[age] = layer.fit(wanted[:, None], counts, constant=not age)[0][:, 0]
+        part = layer.predict(weights[age]) * (counts > 0)
+        left += np.roll(parts[age] - part, age)
+        parts[age] = part
+    return np.stack(list(weights.values()), axis=1), np.array([left @ left])
+
+
+def _stepwise(
+    grams: Array, pulls: Array, squares: Array, needed: float, constant: bool
+) -> tuple[Array, Array]:
+    """Stepwise least squares for every action and target at once: weights, and the error left.
+
+    Goodnight's sweep operator takes a signal into a fit, or out again, in one rank-one update.
+    Without `constant`, the constant too must earn its place.
+    """
+    actions, targets, size = pulls.shape
+    fits = np.arange(actions * targets)
+    table = np.zeros((len(fits), size + 1, size + 1))
+    table[:, :size, :size] = np.repeat(grams + _RIDGE * np.eye(size), targets, axis=0)
+    table[:, size, :size] = table[:, :size, size] = pulls.reshape(-1, size)
+    table[:, size, size] = squares.ravel()
+    rows = np.repeat(grams[:, -1, -1], targets)
+    inside = np.zeros((len(fits), size), dtype=bool)
+    diagonal = np.arange(size)
+    # A signal that others all but repeat would need huge weights that cancel.
+    distinct = 1e-3 * table[:, diagonal, diagonal] + 2 * _RIDGE
+
+    def sweep(which: Array, signal: Array) -> None:
+        column = table[which, :, signal]
+        pivot = table[which, signal, signal]
+        table[which] -= column[:, :, None] * (column / pivot[:, None])[:, None, :]
+        table[which, :, signal] = table[which, signal, :] = column / np.abs(pivot)[:, None]
+        table[which, signal, signal] = -1 / pivot
+        inside[which, signal] ^= True
+
+    if constant:
+        sweep(fits, np.full(len(fits), size - 1))
+    for _ in range(3 * _MOST_TERMS):
+        terms = inside.sum(axis=1)
+        noise = table[:, size, size] / np.maximum(rows - terms, 1) + _LEAST_NOISE
+        pivots = np.abs(table[:, diagonal, diagonal])
+        worth = table[:, size, :size] ** 2 / pivots / noise[:, None] - needed
+        has_room = ((terms <= _MOST_TERMS) & (3 * terms < rows))[:, None] & (pivots > distinct)
+        # Dropping a weight that has become idle comes before adding another.
+        gain = np.where(inside, -1e9 * (worth + 0.1 * needed), np.where(has_room, worth, 0))
+        gain[:, -1] *= not constant
+        which = np.flatnonzero(gain.max(axis=1) > 0)
+        if not len(which):
+            break
+        sweep(which, gain[which].argmax(axis=1))
+    weights = np.where(inside, table[:, size, :size], 0.0)
+    left = np.maximum(table[:, size, size], 0)
+    return weights.reshape(pulls.shape), left.reshape(actions, targets)

@@ -1,0 +1,87 @@
+"""Success prediction: the feedback that an action brings, now and at later steps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...brain.network.model import FADING, Network, NetworkBrain
+from ...formula.rounding import significant
+from ...formula.tree import Formula, Number, total
+from .builder import NetworkBuilder
+from .pruning import fit_outputs
+
+MOST_NEURONS = 8
+MOST_PROSPECT_NEURONS = 4
+
+
+def learn_success(
+    builder: NetworkBuilder, rewards: Floats, scale: float, memory: int
+) -> NetworkBrain:
+    """`rewards` has NaN for a gap, and `scale` is the reward that counts as feedback of 1."""
+    lesson = builder.lesson
+    column, rows = lesson.log.column(lesson.actions[0]), np.arange(len(rewards))
+    known = rewards[~np.isnan(rewards)]
+    feedback = np.clip(rewards / scale, -1, 1)
+    episodes = np.cumsum(lesson.log.starts)
+    later = rows[:, None] + np.arange(memory + 1)
+    within = np.minimum(later, rows[-1])
+    counts = (
+        (later == within) & (episodes[within] == episodes[:, None]) & ~np.isnan(feedback[within])
+    )
+    examples = replace(
+        builder.examples(np.where(counts, feedback[within], 0), rows, column.values),
+        counts=counts * FADING ** np.arange(memory + 1),
+        in_turn=True,
+    )
+    outputs = builder.fit(examples, "neuron", MOST_NEURONS, "Learning what pays")
+    parts = {
+        action: tuple(
+            _part(builder, action, f"in_{age}" if age else "now", formula)
+            for age, formula in enumerate(formulas)
+        )
+        for action, formulas in zip(column.labels, outputs, strict=True)
+    }
+    mean = significant(float(known.mean()), 4)
+    brain = NetworkBrain(
+        **lesson.shared(builder.features),
+        scores={column.name: {action: total(each) for action, each in parts.items()}},
+        network=Network(full_reward=scale, mean_reward=mean, feedback=parts),
+    )
+    return builder.with_terms(brain, {})
+
+
+def learn_prospects(brain: NetworkBrain, builder: NetworkBuilder, memory: int) -> NetworkBrain:
+    """Add the feedback that the NPC's own next `memory` choices will earn after each action.
+
+    A step toward food is never rewarded itself, and random play seldom takes the bite that would
+    show its worth. So the next state counts for its best rating, not for what the player did in it.
+    """
+    log = builder.lesson.log
+    steps = np.flatnonzero(~log.starts[1:])
+    if not len(steps):
+        return brain
+    ratings = brain.ratings(brain.values(log), len(log))
+    taken = log.column(brain.decision).values
+    prospects = np.zeros_like(ratings)
+    for _ in range(memory):
+        # The floor keeps the penalty for untried actions from passing for pain.
+        worth = (
+            FADING * np.maximum((ratings + prospects).max(axis=0), prospects.min() - 1)[steps + 1]
+        )
+        worth -= worth.mean()
+        spread = float(worth.std()) or 1.0
+        examples = builder.examples(worth[:, None] / spread, steps, taken[steps])
+        weights = fit_outputs(examples.inputs, examples).weights[:, 0]
+        prospects = spread * weights @ builder.inputs.T
+    examples = replace(examples, targets=worth[:, None])
+    outputs = builder.fit(examples, "outlook", MOST_PROSPECT_NEURONS, "Learning what pays later")
+    terms = {
+        action: _part(builder, action, "prospect", formulas[0])
+        for action, formulas in zip(brain.actions, outputs, strict=True)
+    }
+    return builder.with_terms(brain, terms)
+
+
+def _part(builder: NetworkBuilder, action: str, ending: str, formula: Formula) -> Formula:
+    return formula if isinstance(formula, Number) else builder.named(action, ending, formula)

@@ -1,0 +1,124 @@
+"""Where a log hardly tried an action, so that the network's rating there is a guess."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Bools, Floats
+from ...brain.network.model import NetworkBrain
+from ...formula.evaluation import Words
+from ...formula.rounding import cut_between
+from ...formula.tree import Call, Formula, Name, Number, Text, call, weighted
+from ...logs.wording import listed
+from ..lesson import Lesson
+from .builder import NetworkBuilder
+from .encoding import MOST_VALUES
+
+# Rows as bits, 64 to a number.
+Bits = NDArray[np.uint64]
+
+# An action with fewer tries than this is a guess everywhere.
+FEWEST_TRIES = 8
+# A situation is untried if chance would have tried the action there this often, and the log did
+# so at most a twentieth as often and no more than `_MOST_TRIES` times.
+_EXPECTED, _MOST_TRIES = 15, 30
+_MOST_SITUATIONS, _MOST_TESTS, _CUTS = 4, 3, 20
+
+
+def without_wild_guesses(
+    brain: NetworkBrain, builder: NetworkBuilder, rewards: Floats
+) -> tuple[NetworkBrain, list[str]]:
+    """The brain with a penalty wherever an action is untried, and a note that says so."""
+    log = builder.lesson.log
+    situations = Situations(builder.lesson)
+    # A try whose reward is not known shows nothing.
+    taken = np.where(np.isnan(rewards), -1, log.column(brain.decision).values)
+    guesses = {a: situations.untried(taken == code) for code, a in enumerate(brain.actions)}
+    untried = {action: condition for action, condition in guesses.items() if condition is not None}
+    if not untried:
+        return brain, []
+    # Enough to put the best guess below the worst rating, with prospects (at most 5 times it).
+    penalty = float(np.ceil(5 * np.ptp(brain.ratings(brain.values(log), len(log))))) + 1
+    terms = {a: weighted(-penalty, builder.named(a, "untried", f)) for a, f in untried.items()}
+    note = (
+        f"In some situations the log hardly tried {listed(list(untried))}, so the NPC avoids "
+        "that there. The features that end in _untried say where."
+    )
+    return builder.with_terms(brain, terms), [note]
+
+
+class Situations:
+    """Simple tests on the log's rows, and the situations that a few of them describe."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._tests: list[Formula] = []
+        passes = []
+        for name in lesson.offered:
+            for test, opposite, rows in _tests_on(name, lesson):
+                self._tests += [test, opposite]
+                passes += [_bits(rows), _bits(~rows)]
+        self._passes = np.array(passes)
+
+    def untried(self, tried: Bools) -> Formula | None:
+        """The condition under which an action, taken on the `tried` rows, was hardly tried."""
+        if tried.sum() < FEWEST_TRIES:
+            return Number(1.0)
+        found: list[Formula] = []
+        rest, taken = _bits(np.ones(len(tried), dtype=bool)), _bits(tried)
+        while self._tests and len(found) < _MOST_SITUATIONS:
+            chosen = self._widest(rest, taken, float(tried.mean()))
+            if not chosen:
+                break
+            found.append(_joined("and", [self._tests[each] for each in chosen]))
+            rest &= ~np.bitwise_and.reduce(self._passes[chosen])
+        return _joined("or", found) if found else None
+
+    def _widest(self, rows: Bits, taken: Bits, share: float) -> list[int]:
+        """Narrow the rows toward fewer tries, test by test, and keep the widest untried lot."""
+        best, most = [], 0.0
+        beam: list[list[int]] = [[]]
+        for _ in range(_MOST_TESTS):
+            leads = []
+            for path in beam:
+                inside = self._passes & np.bitwise_and.reduce([rows, *self._passes[path]])
+                expected = np.bitwise_count(inside).sum(axis=1) * share
+                tries = np.bitwise_count(inside & taken).sum(axis=1)
+                untried = (expected >= _EXPECTED) & (
+                    tries <= np.minimum(expected / 20, _MOST_TRIES)
+                )
+                # Each try counts against a situation, so that its edge keeps off tried ground.
+                width = np.where(untried, expected - 10 * tries, 0)
+                if width.max() > 1.2 * most:
+                    best, most = [*path, int(width.argmax())], float(width.max())
+                shortfall = (expected - tries) / np.sqrt(expected + 1) * ~untried
+                leads += [(shortfall[i], [*path, int(i)]) for i in np.argsort(-shortfall)[:6]]
+            beam = [path for _, path in sorted(leads, reverse=True)[:6]]
+        return best
+
+
+def _bits(rows: Bools) -> Bits:
+    return np.packbits(np.pad(rows, (0, -len(rows) % 64))).view(np.uint64)
+
+
+def _tests_on(name: str, lesson: Lesson) -> list[tuple[Formula, Formula, Bools]]:
+    """Each test, its opposite, and the rows that pass it."""
+    column, read = lesson.values[name], Name(name)
+    if isinstance(column, Words):
+        codes = np.argsort(-np.bincount(column.codes), kind="stable")[:MOST_VALUES]
+        texts = [(Text(column.labels[c]), column.codes == c) for c in codes]
+        return [(call("==", read, t), call("!=", read, t), rows) for t, rows in texts if rows.any()]
+    if name in lesson.conditions:
+        return [(read, call("not", read), column > 0)]
+    distinct = np.unique(column[np.isfinite(column)])
+    if len(distinct) < 2:
+        return []
+    marks = np.quantile(column[np.isfinite(column)], np.arange(1, _CUTS) / _CUTS, method="lower")
+    places = np.searchsorted(distinct, marks) if len(distinct) > _CUTS else np.arange(len(distinct))
+    places = np.unique(np.minimum(places, len(distinct) - 2))
+    cuts = [cut_between(float(distinct[at]), float(distinct[at + 1])) for at in places]
+    return [(call("<", read, cut), call(">=", read, cut), column < cut) for cut in cuts]
+
+
+def _joined(word: str, conditions: Sequence[Formula]) -> Formula:
+    return Call(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]

@@ -1,0 +1,1 @@
+"""Letting a brain play, and watching how it does."""
