@@ -67,9 +67,13 @@ def test_ties_gaps_and_strangers(runtime):
 
 @pytest.mark.parametrize("runtime", ["library", *RUNTIMES])
 def test_undefined_arithmetic_has_one_meaning(runtime):
+    endless = "hp" + "*1e30" * 11
     truths = [
         *("1/2 == 0.5", "hp/gap == 0", "1/0 == 0", "exp(800) == exp(60)", "sqrt(-4) == 0"),
         *("log(0) == log(-1)", "1 - -4 == 5", "-(-hp) == hp", "not gap", "angry + angry == 2"),
+        *("turn_deg(350, 10) == 20", "turn_deg(730, -5) == -15", "turn_deg(0, 180) == -180"),
+        *("atan2_deg(-gap, -hp) == 180", "atan2_deg(-hp, gap) == -90", "atan2(-gap, -gap) == 0"),
+        *(f"sin({endless}) == sin(1e9)", f"abs(cos({endless})) < 1", f"turn_rad(0, {endless}) > 3"),
         *("1e10*1e10 == 1e20", "rise(hp, 5, 5) == 0", "logistic(-1e9, 0, 1) < 1e-20"),
     ]
     scores = {truth: {"no": parse("0.5"), "yes": parse(truth)} for truth in truths}

@@ -68,6 +68,7 @@ def latex(formula: Formula) -> str:
                 return sympy.Mul(symbol(latex(top)), under, evaluate=False)
         args = [symbol(latex(arg)) for arg in node.args]
         known = {"abs": sympy.Abs, "sqrt": sympy.sqrt, "exp": sympy.exp, "log": sympy.log}
+        known |= {"sin": sympy.sin, "cos": sympy.cos, "atan2": sympy.atan2}
         if node.function in known:
             return known[node.function](*args, evaluate=False)
         return sympy.Function(node.function.replace("_", "-"))(*args)

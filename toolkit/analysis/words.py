@@ -123,6 +123,10 @@ def _response(weight: float, amounts: list[Formula], ranges: Ranges) -> str:
             return f"{slope} that {_said(x)} is above {short(-shift)}"
         case [Call("abs", (Call("+", (x, Call("neg", (y,)))),))]:
             return f"{slope} that {_said(x)} is away from {_said(y)}"
+        case [Call("turn_deg" | "turn_rad", (facing, goal))]:
+            return f"{slope} of the turn from {_said(facing)} to {_said(goal)}"
+        case [Call("abs", (Call("turn_deg" | "turn_rad", (facing, goal)),))]:
+            return f"{slope} that {_said(facing)} points away from {_said(goal)}"
         case [Call("abs", (x,))]:
             return f"{slope} that {_said(x)} is away from 0"
         case [Call("max", (Call("+", (x, Call("neg", (y,)))), Number(0.0)))]:

@@ -1,5 +1,7 @@
 """The sections of a brain file that hold scores, memory and controls."""
 
+from textwrap import wrap
+
 from ..formula.functions import FUNCTIONS
 from ..formula.tree import Call, walk
 from .controls_file import control_lines, read_controls
@@ -63,12 +65,13 @@ def _legend(brain: ScoreBrain) -> list[str]:
     shown = [name for name in FUNCTIONS if name in called | {"rise", "fall", "band", "pin"}]
     calls = {name: f"{name}({', '.join(FUNCTIONS[name].parameters)})" for name in shown}
     width = max(map(len, calls.values()))
+    others = ", ".join(name for name in FUNCTIONS if name not in shown)
     return [
         "# Formulas take + - * /, comparisons (< <= > >= == !=), and, or, not, and functions.",
         "# True counts as 1 and false as 0, so 2*(hp < 50) adds 2 while hp is under 50.",
         "# Text goes in 'quotes'; a name with spaces or signs goes in `backticks`.",
         *(f"#   {calls[name]:{width}}  {FUNCTIONS[name].meaning}" for name in shown),
-        f"# Also: {', '.join(name for name in FUNCTIONS if name not in shown)}.",
+        *wrap(f"# Also: {others}.", 100, subsequent_indent="#   "),
         f"# Under [controls.{key_text(next(iter(brain.scores)))}] you may set, for any ACTION:",
         '#   margin = 0.5, hold = 3, cooldown.ACTION = 10, select = "weighted", mask = true,',
         '#   when.ACTION = "formula", urgent.ACTION = "formula", fallback = "ACTION"',

@@ -62,7 +62,8 @@ def _set(text: str) -> frozenset[str]:
 
 def _spellings(library: Callable[[str], str], **others: str) -> dict[str, str]:
     direct = {name: library(name) for name in ("min", "max", "abs")}
-    return direct | {f"raw_{name}": library(name) for name in ("exp", "log", "sqrt")} | others
+    raw = ("exp", "log", "sqrt", "sin", "cos", "atan2", "floor")
+    return direct | {f"raw_{name}": library(name) for name in raw} | others
 
 
 _HELPERS = (*FUNCTIONS, "divide", "finite", "flag", "text", "is", "best", "read")
@@ -120,7 +121,12 @@ LUA = Target(
         "repeat return then true until while"
     ),
     builtins=_set("actions decide memory new read reset scores situation"),
-    spellings=_spellings(lambda name: f"math.{name}", **{"!=": "~="}),
+    # Lua 5.1 has only a one-argument atan, and 5.4 has no atan2. rawget keeps linters quiet.
+    spellings=_spellings(
+        lambda name: f"math.{name}",
+        raw_atan2='(rawget(math, "atan2") or math.atan)',
+        **{"!=": "~="},
+    ),
     escape=lambda letter: "".join(f"\\{byte:03}" for byte in letter.encode()),
     most_arguments=6,
     width=88,

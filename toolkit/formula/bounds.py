@@ -14,7 +14,8 @@ Ranges = Mapping[str, tuple[float, float]]
 _Interval = tuple[Any, Any]
 
 _ANYTHING = (-np.inf, np.inf)
-_INCREASING = ("+", "min", "max", "pin", "raw_exp", "raw_log", "raw_sqrt")
+_INCREASING = ("+", "min", "max", "pin", "raw_exp", "raw_log", "raw_sqrt", "raw_floor")
+_SWINGS = {"raw_sin": 1.0, "raw_cos": 1.0, "raw_atan2": np.pi}
 _SLICES = 256
 
 
@@ -52,6 +53,8 @@ def _interval(formula: Formula, ranges: Mapping[str, _Interval]) -> _Interval:
         lows, highs = zip(*args, strict=True)
         least, most = PRIMITIVES[name](*lows), PRIMITIVES[name](*highs)
         return np.fmax(least, 0.0 if name == "raw_sqrt" else -np.inf), np.fmin(most, np.inf)
+    if name in _SWINGS:
+        return -_SWINGS[name], _SWINGS[name]
     if name == "neg":
         return -high, -low
     if name == "abs":

@@ -7,6 +7,7 @@ checker and every export need. Only the primitives are spelt out once per target
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from math import pi
 from typing import Any
 
 import numpy as np
@@ -45,10 +46,14 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "max": _fold(np.maximum),
     "abs": np.abs,
     "pin": lambda x: x,
-    # These three are not defined everywhere, so only the definitions below may call them.
+    # These are not defined alike everywhere, so only the definitions below may call them.
     "raw_exp": np.exp,
     "raw_log": np.log,
     "raw_sqrt": np.sqrt,
+    "raw_sin": np.sin,
+    "raw_cos": np.cos,
+    "raw_atan2": np.arctan2,
+    "raw_floor": np.floor,
 }
 
 
@@ -62,6 +67,16 @@ class Function:
     @cached_property
     def body(self) -> Formula | None:
         return None if self.definition is None else parse(self.definition)
+
+
+def _turn(unit: str, half: float) -> Function:
+    # The limits come first in min and max, because Python then drops a NaN, which floor refuses.
+    laps = f"raw_floor(max(-1e9, min(1e9, (goal - facing)/{2 * half} + 0.5)))"
+    return Function(
+        ("facing", "goal"),
+        f"the short way round from facing to goal, in {unit}",
+        f"clamp(goal - facing - {2 * half}*{laps}, -{half}, {half})",
+    )
 
 
 FUNCTIONS: dict[str, Function] = {
@@ -101,5 +116,16 @@ FUNCTIONS: dict[str, Function] = {
     "exp": Function(("x",), "the exponential, level past x = 60", "raw_exp(min(x, 60))"),
     "log": Function(("x",), "the natural logarithm, level below 1e-9", "raw_log(max(x, 1e-9))"),
     "tanh": Function(("x",), "an S from -1 to 1", "2/(1 + exp(-2*x)) - 1"),
+    "sin": Function(("x",), "the sine of x radians", "raw_sin(clamp(x, -1e9, 1e9))"),
+    "cos": Function(("x",), "the cosine of x radians", "raw_cos(clamp(x, -1e9, 1e9))"),
+    # Adding 0 turns -0 into 0, which would decide between -pi and pi. Mono drops a plain `+ 0`.
+    "atan2": Function(
+        ("y", "x"), "the angle of (x, y), in radians", "raw_atan2(y + abs(0), x + abs(0))"
+    ),
+    "turn_rad": _turn("radians: -pi to pi", pi),
+    "sin_deg": Function(("x",), "the sine of x degrees", f"sin(x*{pi}/180)"),
+    "cos_deg": Function(("x",), "the cosine of x degrees", f"cos(x*{pi}/180)"),
+    "atan2_deg": Function(("y", "x"), "the angle of (x, y), in degrees", f"atan2(y, x)/{pi}*180"),
+    "turn_deg": _turn("degrees: -180 to 180", 180),
     "pin": Function(("x",), "x itself, which `refit` and `simplify` leave as written"),
 }
