@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from inspect import signature
 from typing import Any
 
@@ -26,13 +25,7 @@ from .logs.holdout import hold_out
 from .logs.sources import Paths
 from .logs.study import study
 
-# Each module has `learn(lesson, **options)`, and its keyword arguments are that model's options.
-MODELS = {
-    "icn": ".learners.icn.learner",
-    "icn-classic": ".learners.icn.classic",
-    "dn": ".learners.dn.learner",
-    "modular": ".learners.modular.learner",
-}
+MODELS = ("icn", "icn-classic", "dn", "modular")
 
 
 @dataclass(frozen=True)
@@ -158,9 +151,19 @@ def _sequence(names: str | Sequence[str]) -> Sequence[str]:
 
 
 def _learner(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
-    if model not in MODELS:
-        raise OptionError(f"There is no model `{model}`. {suggest(model, MODELS)}")
-    learner: Callable[..., Learned] = import_module(MODELS[model], __package__).learn
+    """Each is imported only when asked for. Its keyword arguments are that model's options."""
+    learner: Callable[..., Learned]
+    match model:
+        case "icn":
+            from .learners.icn.learner import learn as learner
+        case "icn-classic":
+            from .learners.icn.classic import learn as learner
+        case "dn":
+            from .learners.dn.learner import learn as learner
+        case "modular":
+            from .learners.modular.learner import learn as learner
+        case _:
+            raise OptionError(f"There is no model `{model}`. {suggest(model, MODELS)}")
     for option in options:
         if option not in list(signature(learner).parameters)[1:]:
             flag = "--" + option.replace("_", "-")

@@ -109,8 +109,8 @@ def test_the_reward_error_adds_up_this_step_and_earlier_ones(tmp_path):
 
 def test_unfolding_writes_the_parts_out_and_keeps_the_scores():
     brain, log = parse_brain(CORRIDOR), Log.of({"x": [0, 4], "door": ["shut", "open"]})
-    assert "on_now" not in brain.unfolded().reads()
-    before, after = (each.ratings(each.values(log), 2) for each in (brain, brain.unfolded()))
+    assert "on_now" not in brain.readable().reads()
+    before, after = (each.ratings(each.values(log), 2) for each in (brain, brain.readable()))
     assert after == pytest.approx(before)
 
 

@@ -11,7 +11,7 @@ import pytest
 from npcsmith.brain.file import parse_brain
 from npcsmith.logs.log import Log
 from npcsmith.report.axes import axis_of
-from npcsmith.report.responses import Responses
+from npcsmith.report.responses import ScoreResponses
 from support.runtimes import need
 from support.samples import run, write_log
 
@@ -85,7 +85,9 @@ def test_the_map_and_the_curves_show_the_rule():
     hp, other = rng.uniform(0, 100, (2, 3000))
     log = Log.of({"hp": hp, INPUT: other, "stance": ["air"] * 3000})
     chosen = brain.choose(log)["action"]
-    responses = Responses(brain, "action", log, brain.values(log), chosen, chosen)
+    responses = ScoreResponses(
+        brain.outputs["action"], brain, log, brain.values(log), chosen, chosen
+    )
     x, y = responses.pairs()[0]
     assert (x.name, y.name, responses.importance["stance"]) == ("hp", INPUT, 0)
     (across, _), (up, _) = x.sweep(72), y.sweep(48)

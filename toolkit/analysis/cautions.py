@@ -6,9 +6,8 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Ints
-from ..brain.controls import Controls
 from ..brain.model import Brain
-from ..brain.scores import ScoreBrain
+from ..brain.scored_choice import ScoredChoice
 from ..brain.source import Problem
 from ..brain.survey import gap_test_name
 from ..formula.bounds import bounds
@@ -18,7 +17,7 @@ from ..formula.tree import Call, Name, Number, reads, walk
 from ..logs.log import HUGE
 from ..logs.wording import counted, listed
 from .accuracy import Score
-from .made_up_states import MadeUpStates, formulas_of, known_ranges, leaders, ruled_out
+from .made_up_states import MadeUpStates, known_ranges
 from .words import short
 
 _STATES = 2000
@@ -30,7 +29,7 @@ _MAX_LOSERS = 12
 def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
     """`result`, from a log, names actions that are known to win."""
     found = [*_unused(brain), *_stale_gap_tests(brain), *brain.cautions()]
-    if isinstance(brain, ScoreBrain):
+    if any(output.formulas for output in brain.outputs.values()):
         found += [*settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
     return sorted(found, key=brain.source.locate) if brain.source else found
 
@@ -47,11 +46,10 @@ def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
 
 
 def _unused(brain: Brain) -> Iterator[Problem]:
-    memory = brain.memory if isinstance(brain, ScoreBrain) else {}
     for section, names in (
         ("inputs", brain.inputs),
         ("features", brain.features),
-        ("memory", memory),
+        ("memory", brain.memory),
     ):
         for name in names:
             if name not in brain.used:
@@ -75,10 +73,10 @@ def _stale_gap_tests(brain: Brain) -> Iterator[Problem]:
                     )
 
 
-def settled(brain: ScoreBrain) -> Iterator[Problem]:
+def settled(brain: Brain) -> Iterator[Problem]:
     """Tests and ramps that give one value whatever happens in the game."""
     ranges = known_ranges(brain)
-    for key, formula in formulas_of(brain):
+    for key, formula in brain.formulas.items():
         for node in walk(formula):
             match node:
                 case Call("rise" | "fall", (_, Number(start), Number(finish))) if start == finish:
@@ -100,16 +98,16 @@ def settled(brain: ScoreBrain) -> Iterator[Problem]:
                         )
 
 
-def _losers(brain: ScoreBrain, result: Score | None) -> Iterator[Problem]:
+def _losers(brain: Brain, result: Score | None) -> Iterator[Problem]:
     made_up = MadeUpStates(brain)
-    for decision, actions in brain.decisions.items():
-        controls = brain.controls.get(decision, Controls())
+    for decision, choice in brain.outputs_of(ScoredChoice).items():
+        controls = choice.controls
         if controls.temperature or controls.mask or controls.cooldown:
             continue  # These hand the choice to actions that do not lead.
         mix = result.decisions[decision].chosen_mix if result else {}
         winners = {action for action, share in mix.items() if share}
-        for index, action in enumerate(actions):
-            if action not in winners and (loss := _closest(made_up, decision, index, winners)):
+        for index, action in enumerate(choice.actions):
+            if action not in winners and (loss := _closest(made_up, choice, index, winners)):
                 gap, rival = loss
                 how = f"at best it is {short(gap, 2)} behind `{rival}`. Raise its score."
                 if gap == 0:
@@ -123,20 +121,19 @@ def _losers(brain: ScoreBrain, result: Score | None) -> Iterator[Problem]:
 
 
 def _closest(
-    made_up: MadeUpStates, decision: str, index: int, winners: set[str]
+    made_up: MadeUpStates, choice: ScoredChoice, index: int, winners: set[str]
 ) -> tuple[float, str] | None:
     """Climb towards a state where an action wins. If none is found: its least gap, and to whom."""
-    brain, rng = made_up.brain, made_up.rng
-    actions = brain.decisions[decision]
+    brain, rng, actions = made_up.brain, made_up.rng, choice.actions
     states = made_up.states(_STATES, awkward=True)
     for _ in range(_ROUNDS):
-        scores = np.nan_to_num(brain.rate(decision, states, _STATES), nan=-HUGE).clip(-HUGE, HUGE)
-        wins = leaders(brain, decision, states, _STATES)
+        scores = np.nan_to_num(choice.rate(states, _STATES), nan=-HUGE).clip(-HUGE, HUGE)
+        wins = choice.leaders(states, _STATES)
         winners.update(actions[each] for each in np.unique(wins))
         if actions[index] in winners:
             return None
         gaps = scores[wins, np.arange(_STATES)] - scores[index]
-        gaps[ruled_out(brain, decision, states, _STATES)[index]] = np.inf
+        gaps[choice.ruled_out(states, _STATES)[index]] = np.inf
         parents: Ints = np.argsort(gaps)[: _STATES // 10]
         children = take({name: states[name] for name in made_up.free}, np.tile(parents, 10))
         changed = rng.integers(0, len(made_up.free) or 1, _STATES)

@@ -8,16 +8,14 @@ import numpy as np
 
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
-from ..brain.scores import ScoreBrain
 from ..errors import NpcsmithError
 from ..formula.printing import formula_text
-from ..formula.tree import Formula, reads
+from ..formula.tree import reads
 from ..logs.labels import match_actions
 from ..logs.log import Column, Log
 from ..logs.sources import Paths
 from ..logs.timing import lagged
 from .accuracy import Score, score
-from .made_up_states import formulas_of
 from .terms import terms
 
 _EXAMPLES = 6
@@ -56,14 +54,8 @@ class Comparison:
     flips: dict[str, Flips]
 
 
-def _formulas(brain: Brain) -> dict[tuple[str, ...], Formula]:
-    if isinstance(brain, ScoreBrain):
-        return dict(formulas_of(brain))
-    return {("features", name): formula for name, formula in brain.features.items()}
-
-
 def edits(old: Brain, new: Brain) -> list[Edit]:
-    before, after = ({k: formula_text(f) for k, f in _formulas(b).items()} for b in (old, new))
+    before, after = ({k: formula_text(f) for k, f in b.formulas.items()} for b in (old, new))
     pairs = (Edit(key, before.get(key), after.get(key)) for key in {**after, **before})
     return [edit for edit in pairs if edit.old != edit.new]
 
@@ -87,8 +79,9 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
 
 def _flips(old: Brain, new: Brain, log: Log, decisions: list[str]) -> dict[str, Flips]:
     before, after = old.choose_as_logged(log), new.choose_as_logged(log)
-    values = new.values(log) if isinstance(new, ScoreBrain) else new.input_values(log)
-    names = [name for name in _telling_names(old, new) if name in values][:_NAMES_SHOWN]
+    values = new.values(log)
+    shown = values.keys() & new.settable
+    names = [name for name in _telling_names(old, new) if name in shown][:_NAMES_SHOWN]
     found = {}
     for decision in decisions:
         actions = list(dict.fromkeys((*new.decisions[decision], *old.decisions[decision])))
@@ -121,7 +114,7 @@ def _flips(old: Brain, new: Brain, log: Log, decisions: list[str]) -> dict[str, 
 
 def _telling_names(old: Brain, new: Brain) -> list[str]:
     """The names in the pieces of text that changed, and then the others that the brain reads."""
-    before, after = _formulas(old), _formulas(new)
+    before, after = old.formulas, new.formulas
     names: list[str] = []
     for key, _, _ in edits(old, new):
         was, now = (terms(each[key]) if key in each else [] for each in (before, after))

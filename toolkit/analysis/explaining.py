@@ -7,17 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.model import Brain, Value, reached, with_features
-from ..brain.network.model import NetworkBrain
+from ..brain.model import Brain, Value, reached, require, with_features
+from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
 from ..brain.survey import gap_test_name
 from ..errors import OptionError
 from ..formula.evaluation import Words
 from ..formula.printing import formula_text
 from ..formula.rounding import roundest
-from ..formula.tree import reads
 from ..logs.wording import listed
-from .made_up_states import MadeUpStates, leaders, readable, ruled_out
+from .made_up_states import MadeUpStates
 from .states import refuse_unknown, repeated
 from .terms import terms
 
@@ -59,10 +58,10 @@ def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Explanation]:
 
     The state may give a feature in place of the inputs behind it. Memory is 0 unless it is given.
     """
-    if not isinstance(brain, ScoreBrain):
-        raise OptionError(f"A {brain.kind} has no scores. Use the command `npcsmith explain`.")
+    refusal = OptionError(f"A {brain.kind} has no scores. Use the command `npcsmith explain`.")
+    brain = require(brain, ScoreBrain, refusal)
     situation = _Situation(brain, state)
-    return {decision: situation.explain(decision) for decision in brain.scores}
+    return {name: situation.explain(choice) for name, choice in brain.outputs.items()}
 
 
 class _Situation:
@@ -71,15 +70,13 @@ class _Situation:
         self.brain = brain
         self.made_up = MadeUpStates(brain)
         self.derived = {n: f for n, f in brain.features.items() if n not in state}
-        scores = [each for formulas in brain.scores.values() for each in formulas.values()]
-        scores += [each for controls in brain.controls.values() for each in controls.when.values()]
-        self.direct = {name for formula in scores for name in reads(formula)}
-        looks_ahead = isinstance(brain, NetworkBrain) and brain.network.look_ahead
-        needed = reached(brain.used if looks_ahead else self.direct, self.derived)
+        choices = brain.outputs.values()
+        self.direct = {name for choice in choices for name in choice.deciders} - {*brain.hidden}
+        needed = reached((name for choice in choices for name in choice.needs), self.derived)
         self.derived = {name: each for name, each in self.derived.items() if name in needed}
         inputs = {name: each for name, each in brain.inputs.items() if name in needed}
         if missing := [name for name in inputs if name not in state]:
-            others = [name for name in self.derived if brain.kind == "scores"]
+            others = [name for name in self.derived if name not in brain.hidden]
             instead = f" You may give {listed(others)} directly." * bool(others)
             raise OptionError(f"Give a value for {listed(missing, 40)}, as NAME=VALUE.{instead}")
         given = {name: each.read_state(state) for name, each in inputs.items()}
@@ -94,24 +91,21 @@ class _Situation:
         derived = {name: each for name, each in self.derived.items() if name not in changes}
         return with_features({**values, **changes}, derived, rows)
 
-    def explain(self, decision: str) -> Explanation:
-        formulas = readable(self.brain).scores[decision]
-        scores = self.brain.rate(decision, self.values, 1)
-        winner = int(leaders(self.brain, decision, self.values, 1)[0])
-        closed = ruled_out(self.brain, decision, self.values, 1)[:, 0]
+    def explain(self, choice: ScoredChoice) -> Explanation:
+        formulas = self.brain.readable().scores[choice.name]
+        scores = choice.rate(self.values, 1)
+        winner = int(choice.leaders(self.values, 1)[0])
+        closed = choice.ruled_out(self.values, 1)[:, 0]
         rivals = np.delete(np.where(closed, -np.inf, scores[:, 0]), winner)
         parts = {
             action: [(formula_text(t.formula), float(t.on(self.values, 1)[0])) for t in terms(f)]
             for action, f in formulas.items()
         }
-        if isinstance(self.brain, NetworkBrain):
-            for label, bonus in self.brain.bonuses(self.values, 1).items():
-                for action, part in zip(formulas, bonus[:, 0].tolist(), strict=True):
-                    parts[action].append((label, part))
-        # A network's features are neurons, which mean nothing in the game.
-        shown = {*self.given, *(self.direct if self.brain.kind == "scores" else ())}
-        names = [name for name in self.values if name in shown]
-        flips = [flip for name in names if (flip := self.flip(decision, winner, name))]
+        for label, bonus in choice.bonuses(self.values, 1).items():
+            for action, part in zip(formulas, bonus[:, 0].tolist(), strict=True):
+                parts[action].append((label, part))
+        names = [name for name in self.values if name in self.given or name in self.direct]
+        flips = [flip for name in names if (flip := self.flip(choice, winner, name))]
         return Explanation(
             state={name: self.brain.value_at(name, self.values, 0) for name in names},
             winner=list(formulas)[winner],
@@ -122,12 +116,12 @@ class _Situation:
             flips=sorted(flips, key=lambda flip: flip.effort),
         )
 
-    def flip(self, decision: str, winner: int, name: str) -> Flip | None:
-        actions, now = self.brain.decisions[decision], self.brain.value_at(name, self.values, 0)
+    def flip(self, choice: ScoredChoice, winner: int, name: str) -> Flip | None:
+        actions, now = choice.actions, self.brain.value_at(name, self.values, 0)
 
         def winners(column: Floats | Words) -> Ints:
             rows = len(column.codes if isinstance(column, Words) else column)
-            return leaders(self.brain, decision, self.varied({name: column}, rows), rows)
+            return choice.leaders(self.varied({name: column}, rows), rows)
 
         if isinstance(now, str | bool):
             for other in self.made_up.labels(name) or [not now]:

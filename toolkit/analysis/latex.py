@@ -4,6 +4,7 @@ from typing import Any
 
 import sympy
 
+from ..brain.model import Brain
 from ..formula.printing import number_text
 from ..formula.tree import (
     COMPARISONS,
@@ -23,6 +24,17 @@ _ESCAPES = {ord(c): "\\" + c for c in "#$%&_{}"} | {
     ord("^"): r"\textasciicircum{}",
     ord("~"): r"\textasciitilde{}",
 }
+
+
+def brain_latex(brain: Brain) -> str:
+    lines = []
+    for key, formula in brain.formulas.items():
+        name = latex_text(key[-1])
+        if key[0] == "scores":
+            name = rf"{latex_text(key[1] if len(brain.outputs) > 1 else 'score')}_{{{name}}}"
+        sign = r"\leftarrow" if key[0] == "memory" else "="
+        lines.append(f"{name} &{sign} {latex(formula)}")
+    return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
 
 
 def latex_text(text: str) -> str:

@@ -1,57 +1,16 @@
 """Made-up states, for questions about a brain that no log is at hand to answer."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..brain.controls import best
-from ..brain.model import reached
-from ..brain.network.model import NetworkBrain
-from ..brain.scores import ScoreBrain
+from ..arrays import Floats
+from ..brain.model import Brain
 from ..formula.bounds import bounds
-from ..formula.evaluation import Values, Words, evaluate
-from ..formula.tree import Formula, Number, walk
+from ..formula.evaluation import Words
+from ..formula.tree import Number, walk
 from ..logs.log import HUGE
 
 
-def formulas_of(brain: ScoreBrain) -> Iterator[tuple[tuple[str, ...], Formula]]:
-    """Every formula, with its key in the file."""
-    for section, formulas in (("features", brain.features), ("memory", brain.memory)):
-        yield from (((section, name), formula) for name, formula in formulas.items())
-    for decision, scores in brain.scores.items():
-        yield from ((("scores", decision, action), each) for action, each in scores.items())
-
-
-def readable(brain: ScoreBrain) -> ScoreBrain:
-    """A brain with the same scores, in the form that reads best: a network's are written out."""
-    if not isinstance(brain, NetworkBrain):
-        return brain
-    unfolded = brain.unfolded()
-    needed = reached(unfolded.reads(), brain.features)
-    return replace(unfolded, features={n: f for n, f in brain.features.items() if n in needed})
-
-
-def ruled_out(brain: ScoreBrain, decision: str, values: Values, rows: int) -> Bools:
-    """For each action and row, whether its `when` control is false."""
-    when = brain.controls[decision].when if decision in brain.controls else {}
-    return np.array(
-        [evaluate(when.get(a, Number(1.0)), values, rows) == 0 for a in brain.scores[decision]]
-    )
-
-
-def leaders(brain: ScoreBrain, decision: str, values: Values, rows: int) -> Ints:
-    """The best action that is not ruled out. Controls that depend on the past play no part."""
-    scores = brain.rate(decision, values, rows)
-    if decision not in brain.controls:
-        return best(scores)
-    closed, actions = ruled_out(brain, decision, values, rows), brain.decisions[decision]
-    fallback = actions.index(brain.controls[decision].fallback or actions[0])
-    return np.where(closed.all(axis=0), fallback, best(np.where(closed, -np.inf, scores)))
-
-
-def known_ranges(brain: ScoreBrain) -> dict[str, tuple[float, float]]:
+def known_ranges(brain: Brain) -> dict[str, tuple[float, float]]:
     """Limits for each number that hold while the inputs stay in their stated ranges."""
     ranges = dict.fromkeys(brain.conditions, (0.0, 1.0))
     for name, each in brain.inputs.items():
@@ -66,11 +25,10 @@ def known_ranges(brain: ScoreBrain) -> dict[str, tuple[float, float]]:
 class MadeUpStates:
     """Where each name's values lie: its stated range, or else around the brain's own numbers."""
 
-    def __init__(self, brain: ScoreBrain) -> None:
+    def __init__(self, brain: Brain) -> None:
         self.brain = brain
         self.rng = np.random.default_rng(0)
-        formulas = [formula for _, formula in formulas_of(brain)]
-        formulas += [formula for each in brain.controls.values() for formula in each.formulas]
+        formulas = [*brain.formulas.values(), *brain.guards]
         nodes = [node for formula in formulas for node in walk(formula)]
         numbers = [node.value for node in nodes if isinstance(node, Number)]
         self.marks: Floats = np.unique([0.0, *numbers, *(-number for number in numbers)])

@@ -8,7 +8,6 @@ import numpy as np
 from ..arrays import Floats
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
-from ..brain.scores import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.evaluation import Words
 from ..logs.labels import NO_ACTION, match_actions
@@ -33,8 +32,7 @@ def repeated(value: Value, rows: int) -> Floats | Words:
 
 
 def refuse_unknown(brain: Brain, names: Iterable[str]) -> None:
-    others = brain.memory if isinstance(brain, ScoreBrain) else brain.decisions
-    known = [*brain.inputs, *brain.features, *others]
+    known = dict.fromkeys([*brain.inputs, *brain.features, *brain.settable])
     for name in names:
         if name not in known:
             raise OptionError(f"The brain has no input `{name}`. {suggest(name, known)}")
@@ -80,7 +78,7 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
     if not 1 <= row <= len(log):
         raise NpcsmithError(f"{log.source}: there is no row {row}. Choose from 1 to {len(log):,}.")
     at = row - 1
-    values = brain.values(log) if isinstance(brain, ScoreBrain) else brain.input_values(log)
+    values = brain.values(log)
     state = {n: brain.value_at(n, values, at) for n in values if n not in brain.features}
 
     def actions_on(other: int) -> dict[str, str]:
@@ -95,6 +93,6 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
         return found
 
     acted = at + brain.recording.lag
-    if not isinstance(brain, ScoreBrain) and at > 0 and not log.starts[at]:
-        state |= actions_on(acted - 1)
+    if at > 0 and not log.starts[at]:
+        state |= {n: action for n, action in actions_on(acted - 1).items() if n in brain.settable}
     return state, actions_on(acted), log

@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..brain.controls import Chooser, Controls, best
 from ..brain.model import Brain
 from ..brain.replay import Carried, replay
-from ..brain.scores import ScoreBrain
+from ..brain.scored_choice import ScoredChoice
 from ..brain.toml_text import key_text
 from ..formula.evaluation import Values
 from ..formula.printing import number_text
@@ -28,15 +28,15 @@ _NEAR = 1.1
 
 def suggest(brain: Brain, log: Log) -> str | None:
     """A note on each decision, or None if the brain has no scores or the log no order in time."""
-    if not isinstance(brain, ScoreBrain):
+    if not (choices := brain.outputs_of(ScoredChoice)):
         return None
     sample = log.take(_sample(len(log)))
     values, notes = brain.values(sample), []
-    for name, actions in brain.decisions.items():
-        logged = match_actions(sample.column(name), actions)
+    for name, choice in choices.items():
+        logged = match_actions(sample.column(name), choice.actions)
         if _in_time_order(logged, sample.starts):
-            scores = brain.rate(name, values, len(sample))
-            notes.append(_note(name, actions, scores, logged, sample.starts))
+            scores = choice.rate(values, len(sample))
+            notes.append(_note(name, choice.actions, scores, logged, sample.starts))
     needed = [note for is_needed, note in notes if is_needed]
     if notes and not needed and len(brain.decisions) > 1:
         return (

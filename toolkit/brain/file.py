@@ -1,27 +1,39 @@
 """Opening and saving a brain file of any kind."""
 
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from ..errors import NpcsmithError
 from ..files import PathLike, exists, read_bytes, write_text
 from ..formula.printing import formula_text
 from ..logs.decoding import decode
+from . import scores_file
 from .model import Brain
+from .network import file as network_file
 from .reader import Reader
 from .shared_parts import SHARED_KEYS
 from .source import BrainError, Source
+from .table import file as table_file
 from .toml_text import formula_entry, input_entry, key_text, list_text, string_text
 
 FORMAT = 1
 MAX_BYTES = 50_000_000
 
-# The section that marks each kind of brain. Its module has KEYS, `read` and `write`.
-_KINDS = {"table": ".table.file", "network": ".network.file", "scores": ".scores_file"}
+
+class Sections(NamedTuple):
+    """The part of a file that only one kind of brain has."""
+
+    keys: tuple[str, ...]
+    read: Callable[[Reader], Brain]
+    write: Callable[[Any], list[str]]
 
 
-def _sections(kind: str) -> ModuleType:
-    return import_module(_KINDS[kind], __package__)
+# By `Brain.kind`, which is also the section that marks a file as that kind.
+_SECTIONS = {
+    "table": Sections(table_file.KEYS, table_file.read, table_file.write),
+    "network": Sections(network_file.KEYS, network_file.read, network_file.write),
+    "scores": Sections(scores_file.KEYS, scores_file.read, scores_file.write),
+}
 
 
 def load(path: PathLike) -> Brain:
@@ -43,9 +55,9 @@ def parse_brain(text: str, path: str = "brain.toml") -> Brain:
         )
     if version != FORMAT and not reader.problems:
         reader.complain(("format",), f"A brain file starts with the line: format = {FORMAT}")
-    sections = _sections(next((kind for kind in _KINDS if kind in source.data), "scores"))
-    reader.table((), (*SHARED_KEYS, *sections.KEYS))
-    brain: Brain = sections.read(reader)
+    sections = _SECTIONS[next((kind for kind in _SECTIONS if kind in source.data), "scores")]
+    reader.table((), (*SHARED_KEYS, *sections.keys))
+    brain = sections.read(reader)
     if reader.problems:
         raise BrainError(source, list(dict.fromkeys(reader.problems)))
     object.__setattr__(brain, "source", source)
@@ -77,7 +89,7 @@ def brain_text(brain: Brain) -> str:
         *_recording(brain),
         *_inputs(brain),
         *_features(brain),
-        *_sections(brain.kind).write(brain),
+        *_SECTIONS[brain.kind].write(brain),
     ]
     return "\n".join(lines).rstrip("\n") + "\n"
 

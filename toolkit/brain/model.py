@@ -1,21 +1,25 @@
-"""What every kind of brain has: a name, inputs, features, and decisions to make."""
+"""What every kind of brain has: a name, inputs, features, and outputs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ..arrays import Floats, Ints
+from ..errors import NpcsmithError
 from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, reads, size
 from ..logs.log import Log
 from .inputs import Input
+from .outputs import Choice, FormulaKey, Output
 from .source import Problem, Source
 
 Value = float | bool | str
 Allowed = Collection[str] | Mapping[str, Collection[str]]
+SomeOutput = TypeVar("SomeOutput", bound=Output)
+SomeBrain = TypeVar("SomeBrain", bound="Brain")
 
 
 @dataclass(frozen=True)
@@ -62,25 +66,29 @@ class Npc(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Brain(ABC):
-    """The contents of a brain file. Each feature stands after the features that it reads."""
+    """The contents of a brain file. Each feature stands after the features that it reads.
 
+    Each name in `memory` starts an episode at 0. After every decision all of them take their
+    formula's value at once; those formulas may also read the actions that were just chosen.
+    """
+
+    # Its name in messages.
     kind: ClassVar[str]
+    # Whether its aim is to choose as the logged player does.
+    imitates: ClassVar[bool] = True
 
     name: str
     inputs: Mapping[str, Input]
     features: Mapping[str, Formula] = field(default_factory=dict)
+    memory: Mapping[str, Formula] = field(default_factory=dict)
     recording: Recording = Recording()
     # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
     source: Source | None = field(default=None, init=False, compare=False, repr=False)
 
-    @property
+    @cached_property
     @abstractmethod
-    def decisions(self) -> dict[str, tuple[str, ...]]:
-        """Each action column's name and its actions."""
-
-    @abstractmethod
-    def reads(self) -> list[str]:
-        """Each name that the brain reads outside its features, as often as it reads it."""
+    def outputs(self) -> Mapping[str, Output]:
+        """All that the brain hands to the game, by name."""
 
     @abstractmethod
     def choose(self, log: Log) -> dict[str, Ints]:
@@ -89,6 +97,66 @@ class Brain(ABC):
     @abstractmethod
     def npc(self) -> Npc:
         """A new character with this brain."""
+
+    def outputs_of(self, kind: type[SomeOutput]) -> dict[str, SomeOutput]:
+        return {name: each for name, each in self.outputs.items() if isinstance(each, kind)}
+
+    @cached_property
+    def choices(self) -> Mapping[str, Choice]:
+        return {name: each for name, each in self.outputs.items() if isinstance(each, Choice)}
+
+    @property
+    def decisions(self) -> dict[str, tuple[str, ...]]:
+        """Each action column's name and its actions."""
+        return {name: choice.actions for name, choice in self.choices.items()}
+
+    @property
+    def needs_random(self) -> bool:
+        return any(each.needs_random for each in self.outputs.values())
+
+    @property
+    def formulas(self) -> dict[FormulaKey, Formula]:
+        """Every formula but the guards."""
+        found: dict[FormulaKey, Formula] = {}
+        for section, formulas in (("features", self.features), ("memory", self.memory)):
+            found |= {(section, name): formula for name, formula in formulas.items()}
+        for output in self.outputs.values():
+            found |= output.formulas
+        return found
+
+    @property
+    def guards(self) -> list[Formula]:
+        return [guard for output in self.outputs.values() for guard in output.guards]
+
+    def reads(self) -> list[str]:
+        """Each name that the brain reads outside its features, as often as it reads it."""
+        own = [each for output in self.outputs.values() for each in output.formulas.values()]
+        return [
+            name for each in (*own, *self.guards, *self.memory.values()) for name in reads(each)
+        ]
+
+    @property
+    def settable(self) -> list[str]:
+        """The names that a designer may give a value, to ask about one state."""
+        return [*self.inputs, *self.features, *self.memory]
+
+    @property
+    def hidden(self) -> Mapping[str, Formula]:
+        """The features that mean nothing in the game."""
+        return {}
+
+    @property
+    def senses(self) -> tuple[str, ...]:
+        """What an NPC learns from in the game, and so what players' saves are tied to."""
+        return ()
+
+    def readable(self) -> Self:
+        """A brain that works out the same, in the form that reads best."""
+        return self
+
+    def values(self, log: Log) -> dict[str, Floats | Words]:
+        """Every used input, memory and feature on each row, as the NPC sees it."""
+        return self.with_features(self.input_values(log), len(log))
 
     def choose_as_logged(self, log: Log) -> dict[str, Ints]:
         """The choices that accuracy is measured on."""
@@ -99,7 +167,7 @@ class Brain(ABC):
 
     def cautions(self) -> list[Problem]:
         """What is legal in this kind of brain but probably not meant."""
-        return []
+        return [problem for output in self.outputs.values() for problem in output.cautions()]
 
     @property
     def size(self) -> int:
@@ -114,7 +182,9 @@ class Brain(ABC):
     @cached_property
     def conditions(self) -> frozenset[str]:
         """The names that are only ever true or false."""
-        return frozenset(conditions_among(self.inputs, self.features))
+        known = conditions_among(self.inputs, self.features)
+        flags = {name for name, formula in self.memory.items() if is_condition(formula, known)}
+        return frozenset(conditions_among(self.inputs, self.features, flags))
 
     def input_values(self, log: Log) -> dict[str, Floats | Words]:
         """The used inputs on each row, with gaps and infinities filled in."""
@@ -138,6 +208,13 @@ class Brain(ABC):
     def with_features(self, values: Values, rows: int) -> dict[str, Floats | Words]:
         used = {name: formula for name, formula in self.features.items() if name in self.used}
         return with_features(values, used, rows)
+
+
+def require(brain: Brain, kind: type[SomeBrain], refusal: NpcsmithError) -> SomeBrain:
+    """The brain, for a job that only one kind can do."""
+    if not isinstance(brain, kind):
+        raise refusal
+    return brain
 
 
 def reached(names: Iterable[str], features: Mapping[str, Formula]) -> set[str]:

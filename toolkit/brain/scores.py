@@ -10,15 +10,13 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import OptionError, suggest
-from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
-from ..formula.tree import Formula, reads
+from ..formula.tree import Formula
 from ..logs.log import Log
 from .controls import STIR, Chooser, Controls, best
-from .controls_file import idle_controls
-from .model import Allowed, Brain, Npc, conditions_among
+from .model import Allowed, Brain, Npc
 from .replay import Carried, replay
-from .source import Problem
+from .scored_choice import ScoredChoice
 
 # The caller's random number travels with the inputs, under a name that no brain file can hold.
 _RANDOM = "\ud800"
@@ -28,42 +26,24 @@ _RANDOM = "\ud800"
 class ScoreBrain(Brain):
     """`scores` holds a formula for each action of each decision.
 
-    Each name in `memory` starts an episode at 0. After every decision all of them take their
-    formula's value at once; those formulas may also read the actions that were just chosen.
     `controls` holds the decisions that do more than take the highest score.
     """
 
     kind = "scores"
 
     scores: Mapping[str, Mapping[str, Formula]]
-    memory: Mapping[str, Formula] = field(default_factory=dict)
     controls: Mapping[str, Controls] = field(default_factory=dict)
 
-    @property
-    def decisions(self) -> dict[str, tuple[str, ...]]:
-        return {decision: tuple(scores) for decision, scores in self.scores.items()}
-
-    def reads(self) -> list[str]:
-        formulas = [each for scores in self.scores.values() for each in scores.values()]
-        formulas += [each for controls in self.controls.values() for each in controls.formulas]
-        return [name for each in (*formulas, *self.memory.values()) for name in reads(each)]
-
-    def cautions(self) -> list[Problem]:
-        return [each for item in self.controls.items() for each in idle_controls(*item)]
-
-    @property
-    def needs_random(self) -> bool:
-        return any(each.temperature for each in self.controls.values())
-
     @cached_property
-    def conditions(self) -> frozenset[str]:
-        known = conditions_among(self.inputs, self.features)
-        flags = {name for name, formula in self.memory.items() if is_condition(formula, known)}
-        return frozenset(conditions_among(self.inputs, self.features, flags))
+    def outputs(self) -> Mapping[str, ScoredChoice]:
+        return {
+            name: ScoredChoice(name, tuple(scores), scores, self.controls.get(name, Controls()))
+            for name, scores in self.scores.items()
+        }
 
     def rate(self, decision: str, values: Values, rows: int) -> Floats:
         """A row of scores for each action. `values` holds inputs, memory and features."""
-        return np.array([evaluate(each, values, rows) for each in self.scores[decision].values()])
+        return self.outputs[decision].rate(values, rows)
 
     def at_start(self) -> dict[str, float]:
         """What an NPC carries into the first step of an episode."""
@@ -98,7 +78,6 @@ class ScoreBrain(Brain):
         return self._replay(log)[0]
 
     def values(self, log: Log) -> dict[str, Floats | Words]:
-        """Every used input, memory and feature on each row, as the NPC sees it."""
         inputs = self.input_values(log)
         if self.memory:
             carried = self._replay(log)[1]

@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..errors import NpcsmithError
 from ..formula.tree import Span
-from .file import parse_brain
-from .model import Brain
+from .file import parse_brain, reread
+from .model import Brain, SomeBrain, require
 from .source import Source
 
 
 class Splice(NamedTuple):
     span: Span
     text: str
+
+
+def as_written(
+    brain: Brain, kind: type[SomeBrain], refusal: NpcsmithError
+) -> tuple[SomeBrain, Source]:
+    """A brain of one kind as read from its text, so that each part knows its place there."""
+    found = require(brain, kind, refusal)
+    return (found, found.source) if found.source else as_written(reread(found), kind, refusal)
 
 
 def with_splices(source: Source, splices: Iterable[Splice]) -> Brain:

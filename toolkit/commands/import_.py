@@ -5,7 +5,6 @@ import click
 from .edit_view import save_edit, saving_options
 from .options import FILE, brain_argument, refuse_to_overwrite
 from .output import plain, warn
-from .table_view import warn_if_saves_break
 
 
 @click.command("import")
@@ -18,6 +17,7 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
     from ..brain.table.editing import written
     from ..learners.dn.importing import import_sheet
     from ..logs.wording import counted
+    from .table_view import warn_if_saves_break
 
     if not dry_run:
         refuse_to_overwrite(output or brain_path, [sheet])

@@ -1,20 +1,15 @@
 """Printing what is particular to a network."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
+from ..brain.network.model import NetworkBrain
+from ..formula.printing import number_text
+from . import formula_view
 from .output import heading, print_table
-
-if TYPE_CHECKING:
-    from ..brain.network.model import NetworkBrain
 
 
 def show(brain: NetworkBrain) -> None:
-    from ..formula.printing import number_text
-
+    formula_view.show(brain)
     network = brain.network
     click.echo()
     heading("Network")

@@ -1,23 +1,20 @@
 """Printing a transition table, and why it chose an action."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from ..brain.table.cells import meant
+from ..brain.table.model import TableBrain
+from ..brain.table.npc import fingerprint
+from ..brain.table.text import close_calls, fallback_words, grid, padded, row_words, value_words
 from ..errors import NpcsmithError, OptionError, suggest
+from ..formula.printing import formula_text
 from .output import heading, percent, plain, print_table, warn
-
-if TYPE_CHECKING:
-    from ..brain.table.model import TableBrain
 
 
 def show(brain: TableBrain) -> None:
-    from ..brain.table.text import close_calls, fallback_words, grid, padded
-    from ..formula.printing import formula_text
-
     if features := {name: each for name, each in brain.features.items() if name in brain.used}:
         heading("features")
         for name, formula in features.items():
@@ -45,9 +42,7 @@ def show(brain: TableBrain) -> None:
 
 def explain(brain: TableBrain, state: Mapping[str, Any]) -> None:
     """`state` may hold an action column's previous action; without it, the episode begins."""
-    from ..brain.table.text import fallback_words, row_words, value_words
-
-    if typed := [name for name in state if name in brain.features]:
+    if typed := [name for name in state if name not in brain.settable]:
         raise OptionError(f"A table works out `{typed[0]}` itself. Give the inputs behind it.")
     now = brain.sense(state) | {name: _state(brain, name, state) for name in brain.tables}
 
@@ -85,8 +80,6 @@ def explain(brain: TableBrain, state: Mapping[str, Any]) -> None:
 
 
 def _state(brain: TableBrain, name: str, state: Mapping[str, Any]) -> int:
-    from ..brain.table.cells import meant
-
     table = brain.tables[name]
     text = table.start if state.get(name) is None else str(state[name])
     if (action := meant(text, table.states)) is None:
@@ -95,8 +88,6 @@ def _state(brain: TableBrain, name: str, state: Mapping[str, Any]) -> int:
 
 
 def warn_if_saves_break(old: TableBrain, new: TableBrain) -> None:
-    from ..brain.table.npc import fingerprint
-
     if fingerprint(old) != fingerprint(new):
         warn(
             "The tables now know other columns or values. If you ship this brain with "

@@ -5,7 +5,6 @@ import click
 from .edit_view import save_edit, saving_options
 from .options import brain_argument, logs_argument, refuse_to_overwrite
 from .output import percent, warn
-from .table_view import warn_if_saves_break
 
 
 @click.command()
@@ -19,6 +18,7 @@ def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run
     from ..brain.table.editing import written
     from ..learners.dn.teaching import add_lessons, read_lessons
     from ..logs.wording import counted
+    from .table_view import warn_if_saves_break
 
     if not dry_run:
         refuse_to_overwrite(output or brain_path, logs)

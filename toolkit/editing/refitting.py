@@ -56,7 +56,7 @@ def refit(brain: Brain, logs: Paths, *, pin: str | Sequence[str] = (), grow: int
 def run(
     brain: Brain, logs: Paths, pin: Collection[str], grow: int, progress: Progress = quietly
 ) -> Refitted:
-    if brain.kind == "network":
+    if not brain.imitates:
         raise NpcsmithError(
             "`refit` tunes scores to a player's choices, but a network is fitted to rewards. "
             "Learn it again, or edit it by hand."

@@ -2,10 +2,7 @@
 
 import re
 
-from ..analysis.made_up_states import formulas_of
 from ..brain.model import Brain, reached
-from ..brain.network.model import NetworkBrain
-from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
 from ..brain.toml_text import WIDTH
 from ..formula import simplify as algebra
@@ -24,9 +21,8 @@ def simplify(brain: Brain) -> Brain:
     splices = []
     tested = _tested(brain)
     # Players' saves are tied to the formulas behind a network's senses.
-    senses = brain.network.senses if isinstance(brain, NetworkBrain) else ()
-    tied = {("features", name) for name in reached(senses, brain.features)}
-    for key, formula in formulas_of(brain):
+    tied = {("features", name) for name in reached(brain.senses, brain.features)}
+    for key, formula in brain.formulas.items():
         if key in tied:
             continue
         exact = key[0] != "scores" and key[-1] in tested
@@ -36,11 +32,11 @@ def simplify(brain: Brain) -> Brain:
     return spliced(source, splices)[0]
 
 
-def _tested(brain: ScoreBrain) -> set[str]:
+def _tested(brain: Brain) -> set[str]:
     """The names in which a change to the last digit could flip a test somewhere else."""
-    nodes = [node for _, formula in formulas_of(brain) for node in walk(formula)]
+    nodes = [node for formula in brain.formulas.values() for node in walk(formula)]
     tests = [node for node in nodes if is_condition(node)]
-    tests += [formula for controls in brain.controls.values() for formula in controls.formulas]
+    tests += brain.guards
     tests += [node.args[1] for node in nodes if isinstance(node, Call) and node.function == "/"]
     found = {name for test in tests for name in reads(test)}
     defined = {**brain.features, **brain.memory}

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ..brain.file import reread
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
-from ..brain.splicing import Splice, line_end, with_splices
+from ..brain.splicing import Splice, as_written, line_end, with_splices
 from ..brain.toml_text import WIDTH, string_text
 from ..errors import NpcsmithError
 from ..formula.printing import number_text
@@ -17,15 +16,11 @@ _QUOTED_OR_COMMENT = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|(#[^\n]*)""")
 
 
 def written(brain: Brain, command: str) -> tuple[ScoreBrain, Source]:
-    """The brain as read from its text, so that each part of a formula knows its place."""
-    if not isinstance(brain, ScoreBrain):
-        raise NpcsmithError(
-            f"`{command}` works on formulas, and this brain is a {brain.kind}. "
-            "Edit its rows, or add lessons with `npcsmith teach`."
-        )
-    if brain.source is None:
-        return written(reread(brain), command)
-    return brain, brain.source
+    refusal = NpcsmithError(
+        f"`{command}` works on formulas, and this brain is a {brain.kind}. "
+        "Edit its rows, or add lessons with `npcsmith teach`."
+    )
+    return as_written(brain, ScoreBrain, refusal)
 
 
 def spliced(source: Source, splices: Iterable[Splice]) -> tuple[ScoreBrain, Source]:

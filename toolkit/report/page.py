@@ -1,46 +1,57 @@
 """Gathering what the page shows, and filling its template."""
 
-from functools import partial
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
 from ..analysis.cautions import cautions, unknown_actions
-from ..analysis.made_up_states import known_ranges, readable
-from ..analysis.terms import by_influence
-from ..analysis.words import in_words
-from ..brain.controls_file import control_lines
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
+from ..brain.network.model import NetworkBrain, NetworkChoice
+from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
+from ..brain.table.choice import TableChoice
+from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError
 from ..formula.printing import formula_lines
 from ..logs.finding import summarise
+from ..logs.log import Log
 from ..logs.sources import Paths, as_list
 from ..logs.study import study
 from ..logs.wording import percent
+from . import network, table
 from .charts import map_chart, score_chart, share_chart
 from .rendering import load_template
-from .responses import Responses
+from .responses import Responses, ScoreResponses
 
 _MAX_INPUTS = 40
 _MAX_ACTIONS = 9
+
+# How each kind of choice is probed, and the pictures that open the page of each kind of brain.
+_RESPONSES: dict[type, type[Responses]] = {
+    ScoredChoice: ScoreResponses,
+    NetworkChoice: ScoreResponses,
+    TableChoice: Responses,
+}
+_SECTIONS: dict[type, Callable[[Any, Log], list[tuple[str, Markup]]]] = {
+    ScoreBrain: lambda brain, log: [],
+    NetworkBrain: network.sections,
+    TableBrain: table.sections,
+}
 
 
 def render(brain: Brain, logs: Paths) -> str:
     log = read_play(brain, logs)
     result, chosen = score(brain, log), brain.choose_as_logged(log)
-    if isinstance(brain, ScoreBrain):
-        values, memory, features = brain.values(log), brain.memory, readable(brain).features
-    else:
-        values, memory, features = brain.with_features(brain.input_values(log), len(log)), {}, {}
-    decisions = []
-    for name, each in result.decisions.items():
-        logged = logged_actions(log.column(name), brain.decisions[name])[0]
-        decisions.append(_decision(Responses(brain, name, log, values, logged, chosen[name]), each))
+    values, decisions = brain.values(log), []
+    for name, choice in brain.choices.items():
+        logged = logged_actions(log.column(name), choice.actions)[0]
+        responses = _RESPONSES[type(choice)](choice, brain, log, values, logged, chosen[name])
+        decisions.append(_decision(responses, result.decisions[name]))
     template = load_template(
         "page",
         percent=percent,
@@ -54,17 +65,15 @@ def render(brain: Brain, logs: Paths) -> str:
     audit = _audit(brain, logs)
     said = (*log.warnings, *unknown_actions(brain, result), *audit["findings"])
     audit["findings"] = list(dict.fromkeys(_without_folders(each, paths) for each in said))
-    special = brain.kind != "scores" and import_module(f".{brain.kind}", __package__)
     return template.render(
         brain=brain,
         # Folders would tell the reader about the author's disk.
         files=[PurePath(path).name for path in paths],
         score=result,
-        features=features,
-        memory=memory,
+        features=brain.readable().features,
         decisions=decisions,
         most_actions=max(len(each.actions) for each in result.decisions.values()),
-        sections=special.sections(brain, log) if special else [],
+        sections=_SECTIONS[type(brain)](brain, log),
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
     )
@@ -83,7 +92,7 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
         found = study(logs, action=list(brain.decisions), **vars(brain.recording)).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
-    if brain.kind == "table":
+    if brain.decisions.keys() & brain.settable:
         # That cap holds for brains without memory, and a table remembers its last action.
         found = tuple(each for each in found if each.kind != "conflict")
     read = {"", *brain.used, *brain.decisions}
@@ -112,15 +121,17 @@ def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
             maps.append(
                 {"rank": rank, "x": x.name, "y": y.name, "charts": charts, "actions": present}
             )
+    formulas, controls = responses.rules()
     names = list(responses.importance)[:_MAX_INPUTS]
     return {
-        "name": responses.decision,
+        "name": responses.choice.name,
         "score": result,
         "maps": maps,
         "inputs": [_input(responses, name, actions, shown) for name in names],
         "more_inputs": len(responses.importance) - len(names),
         "more_actions": len(actions) - len(shown),
-        **_formulas(responses),
+        "formulas": formulas,
+        "controls": controls,
     }
 
 
@@ -141,19 +152,3 @@ def _input(
         "scores": curves is not None and scored and score_chart(axis, curves, scored, actions),
         "shares": [(at, share_chart(axis, at, actions[at], logged, chosen)) for at in shown],
     }
-
-
-def _formulas(responses: Responses) -> dict[str, Any]:
-    brain, decision = responses.brain, responses.decision
-    if not isinstance(brain, ScoreBrain):
-        return {"formulas": [], "controls": []}
-    scores, rows = readable(brain).scores[decision], len(responses.log)
-    ranked = [by_influence(formula, responses.values, rows) for formula in scores.values()]
-    most = max(influence for terms in ranked for _, influence in terms) or 1.0
-    words = partial(in_words, conditions=brain.conditions, ranges=known_ranges(brain))
-    formulas = [
-        (formula, [(words(t), size / most, t.weight > 0) for t, size in terms])
-        for formula, terms in zip(scores.values(), ranked, strict=True)
-    ]
-    controls = control_lines(brain.controls[decision], scores) if decision in brain.controls else []
-    return {"formulas": formulas, "controls": controls}

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.made_up_states import leaders
+from ..analysis.rules import Effect, worded_scores
 from ..arrays import Floats, Ints
 from ..brain.model import Brain, reached, with_features
-from ..brain.scores import ScoreBrain
+from ..brain.outputs import Choice
+from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Values, Words, take
-from ..formula.tree import reads
+from ..formula.tree import Formula
 from ..logs.log import Log
 from .axes import Axis, axis_of
 
@@ -21,43 +22,24 @@ _MAP_ROWS, _MAP_STEPS = 41, (72, 48)
 
 
 class Responses:
-    """`logged` and `chosen` hold each row's index into `actions`."""
+    """What can be seen of any choice from outside: by giving the brain an altered log.
+
+    `logged` and `chosen` hold each row's index into `actions`.
+    """
 
     def __init__(
-        self, brain: Brain, decision: str, log: Log, values: Values, logged: Ints, chosen: Ints
+        self, choice: Choice, brain: Brain, log: Log, values: Values, logged: Ints, chosen: Ints
     ) -> None:
-        self.brain, self.decision, self.log, self.values = brain, decision, log, values
+        self.choice, self.brain, self.log, self.values = choice, brain, log, values
         self.logged, self.chosen = logged, chosen
-        self.actions = max(len(brain.decisions[decision]), int(logged.max()) + 1)
+        self.actions = max(len(choice.actions), int(logged.max()) + 1)
         self.shuffled = np.random.default_rng(0).permutation(len(log))
-        self.direct = set(brain.reads())
-        if isinstance(brain, ScoreBrain):
-            formulas = [*brain.scores[decision].values()]
-            formulas += brain.controls[decision].when.values() if decision in brain.controls else ()
-            self.direct = {name for formula in formulas for name in reads(formula)}
+        self.direct = reached(choice.deciders, brain.hidden) - {*brain.hidden}
         needed = reached(self.direct, brain.features)
-        if brain.kind == "network":
-            # Its features are neurons, which mean nothing in the game.
-            needed = self.direct = needed - set(brain.features)
         self.names = [name for name in values if name in needed]
 
     def axis(self, name: str) -> Axis:
         return axis_of(name, self.values[name], name in self.brain.conditions)
-
-    def _with(self, rows: Ints, changes: Mapping[str, Floats | Words]) -> Values:
-        """The values on these rows, had some of them been different.
-
-        A score that reads both `my_x` and `distance` answers to each in its own right, so features
-        follow only the names that reach the scores through nothing else.
-        """
-        passed_on = changes.keys() - (self.direct if self.brain.kind == "scores" else set())
-        features = {n: f for n, f in self.brain.features.items() if n in self.values}
-        stale = {
-            name: formula
-            for name, formula in features.items()
-            if name not in changes and not reached([name], features).isdisjoint(passed_on)
-        }
-        return with_features({**take(self.values, rows), **changes}, stale, len(rows))
 
     @cached_property
     def importance(self) -> dict[str, float]:
@@ -69,36 +51,17 @@ class Responses:
         return dict(sorted(shares.items(), key=lambda each: (each[0] not in self.direct, -each[1])))
 
     def _importance(self, name: str) -> float:
-        brain, decision = self.brain, self.decision
-        if isinstance(brain, ScoreBrain):
-            rows = self.shuffled[:_SHUFFLED_ROWS]
-            mixed = take({name: self.values[name]}, np.roll(rows, 1))
-            before = leaders(brain, decision, take(self.values, rows), len(rows))
-            return float(
-                (leaders(brain, decision, self._with(rows, mixed), len(rows)) != before).mean()
-            )
+        brain = self.brain
         columns = dict(self.log.columns)
         for each in reached([name], brain.features) & columns.keys():
             columns[each] = replace(columns[each], values=columns[each].values[self.shuffled])
-        after = brain.choose_as_logged(replace(self.log, columns=columns))[decision]
+        after = brain.choose_as_logged(replace(self.log, columns=columns))[self.choice.name]
         return float((after != self.chosen).mean())
 
     def counts(self, bins: Ints, count: int, actions: Ints) -> Ints:
         """How often each action (down) occurs in each bin (across)."""
         cells = (actions * count + bins)[bins >= 0]
         return np.bincount(cells, minlength=self.actions * count).reshape(self.actions, count)
-
-    def score_curves(self, axis: Axis) -> Floats | None:
-        """Each action's mean score along the axis, with all else as on logged rows."""
-        if not isinstance(self.brain, ScoreBrain):
-            return None
-        sweep, steps = axis.sweep(_CURVE_STEPS)
-        sample = self.shuffled[:_CURVE_ROWS]
-        changes = take({axis.name: sweep}, np.repeat(np.arange(steps), len(sample)))
-        values = self._with(np.tile(sample, steps), changes)
-        scores = self.brain.rate(self.decision, values, steps * len(sample))
-        curves: Floats = np.nan_to_num(scores).clip(-1e30, 1e30).reshape(-1, steps, len(sample))
-        return np.asarray(curves.mean(axis=2))
 
     def pairs(self) -> list[tuple[Axis, Axis]]:
         """The two names that matter most, and then the two numbers if that is another pair."""
@@ -120,16 +83,66 @@ class Responses:
         counts = self.counts(cells, x.count * y.count, actions)
         return np.where(counts.any(axis=0), counts.argmax(axis=0), -1).reshape(y.count, x.count)
 
+    def rules(self) -> tuple[list[tuple[Formula, list[Effect]]], list[str]]:
+        """Each action's formula with its terms, and the lines of the controls."""
+        return [], []
+
+    def score_curves(self, axis: Axis) -> Floats | None:
+        """Each action's mean score along the axis, with all else as on logged rows."""
+        return None
+
     def winners(self, x: Axis, y: Axis) -> Ints | None:
         """The action that wins most often at each point, with all else as on logged rows."""
-        if not isinstance(self.brain, ScoreBrain):
-            return None
+        return None
+
+
+class ScoreResponses(Responses):
+    """Scores can also be worked out for states that no row has."""
+
+    choice: ScoredChoice
+
+    def rules(self) -> tuple[list[tuple[Formula, list[Effect]]], list[str]]:
+        scores = worded_scores(self.brain, self.choice.name, self.values, len(self.log))
+        return list(scores.values()), self.choice.control_lines
+
+    def _with(self, rows: Ints, changes: Mapping[str, Floats | Words]) -> Values:
+        """The values on these rows, had some of them been different.
+
+        A score that reads both `my_x` and `distance` answers to each in its own right, so features
+        follow only the names that reach the scores through nothing else.
+        """
+        passed_on, hidden = changes.keys() - self.direct, self.brain.hidden
+        features = {n: f for n, f in self.brain.features.items() if n in self.values}
+        stale = {
+            name: formula
+            for name, formula in features.items()
+            if name not in changes
+            and not reached([name], features).isdisjoint(changes if name in hidden else passed_on)
+        }
+        return with_features({**take(self.values, rows), **changes}, stale, len(rows))
+
+    def _importance(self, name: str) -> float:
+        rows = self.shuffled[:_SHUFFLED_ROWS]
+        mixed = take({name: self.values[name]}, np.roll(rows, 1))
+        before = self.choice.leaders(take(self.values, rows), len(rows))
+        return float((self.choice.leaders(self._with(rows, mixed), len(rows)) != before).mean())
+
+    def score_curves(self, axis: Axis) -> Floats:
+        sweep, steps = axis.sweep(_CURVE_STEPS)
+        sample = self.shuffled[:_CURVE_ROWS]
+        changes = take({axis.name: sweep}, np.repeat(np.arange(steps), len(sample)))
+        values = self._with(np.tile(sample, steps), changes)
+        scores = self.choice.rate(values, steps * len(sample))
+        curves: Floats = np.nan_to_num(scores).clip(-1e30, 1e30).reshape(-1, steps, len(sample))
+        return np.asarray(curves.mean(axis=2))
+
+    def winners(self, x: Axis, y: Axis) -> Ints:
         (across, columns), (up, lines) = x.sweep(_MAP_STEPS[0]), y.sweep(_MAP_STEPS[1])
         sample, points = self.shuffled[:_MAP_ROWS], np.arange(columns * lines)
         point = np.repeat(points, len(sample))
         changes = take({x.name: across}, point % columns) | take({y.name: up}, point // columns)
         values = self._with(np.tile(sample, len(points)), changes)
-        wins = leaders(self.brain, self.decision, values, len(point))
+        wins = self.choice.leaders(values, len(point))
         return np.asarray(self.counts(point, len(points), wins).argmax(axis=0)).reshape(
             lines, columns
         )

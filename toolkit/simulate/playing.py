@@ -8,7 +8,6 @@ from random import Random
 from statistics import fmean
 
 from ..brain.model import Brain
-from ..brain.scores import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..games import arena_players, garden_players
 from ..games.game import Choice, Episode, Player, Rules, State, run
@@ -45,7 +44,7 @@ def play_games(
 def npc_player(brain: Brain, seed: int) -> Player:
     npc, random = brain.npc(), Random(f"npc {seed}").random
     decide: Callable[..., str | Choice] = npc.decide
-    weighted = isinstance(brain, ScoreBrain) and brain.needs_random
+    weighted = brain.needs_random
 
     def player(state: State) -> Choice:
         chosen = decide(state, random()) if weighted else decide(state)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from ...formula.evaluation import Values, Words, evaluate
 from ...formula.tree import Formula, Name, Number, is_call, operands, reads, total
 from ...logs.labels import match_actions
 from ...logs.log import HUGE, Log
-from ..controls import best
+from ..controls import Controls, best
 from ..model import Figure, reached
+from ..scored_choice import ScoredChoice
 from ..scores import ScoreBrain
 from ..source import Problem
 from .states import Changes, changed, formulas_in
@@ -59,15 +60,80 @@ class Network:
         return written + (Number(0.0),) * (self.ages - len(written))
 
 
+@dataclass(frozen=True, eq=False)
+class NetworkChoice(ScoredChoice):
+    """Its scores are predicted feedback, to which the network's settings add bonuses."""
+
+    brain: "NetworkBrain"
+
+    @property
+    def needs(self) -> set[str]:
+        return set(self.brain.used) if self.brain.network.look_ahead else self.deciders
+
+    def bonuses(self, values: Values, rows: int) -> dict[str, Floats]:
+        brain, network, found = self.brain, self.brain.network, {}
+        if network.look_ahead:
+            found["look-ahead"] = self._foresight(values, rows)
+        if brain.taught is not None:
+            found["taught"] = brain.taught.sum(axis=0) @ brain.sensed(values, rows)
+        if network.curiosity:
+            scores = sum(found.values(), self.ratings(values, rows))
+            found["curiosity"] = network.curiosity * np.fmax(0, 1 - abs(scores) / NEAR_ZERO)
+        return found
+
+    def _foresight(self, values: Values, rows: int) -> Floats:
+        """What the steps after each action are worth, in the better of two imagined futures.
+
+        In one the NPC takes the best-rated action at each step. That self is short-sighted and may
+        walk into the very harm that it is avoiding, so in the other it keeps to the same action.
+        """
+        ahead = np.zeros((2, len(self.actions), rows))
+        for persists, first in np.ndindex(ahead.shape[:2]):
+            imagined, actions = values, np.full(rows, first)
+            for _ in range(self.brain.network.look_ahead):
+                imagined = self.brain.imagine(imagined, actions)
+                ratings = self.ratings(imagined, rows)
+                actions = actions if persists else best(ratings)
+                ahead[persists, first] += ratings[actions, np.arange(rows)]
+        return np.asarray(ahead.max(axis=0))
+
+    def cautions(self) -> list[Problem]:
+        network = self.brain.network
+        blind = [a for a in self.actions if network.look_ahead and a not in network.after]
+        return super().cautions() + [
+            Problem(
+                ("scores", self.name, action),
+                f"Look-ahead imagines that `{action}` changes nothing. "
+                "If it does, give it a table under [network.after].",
+            )
+            for action in blind
+        ]
+
+
 @dataclass(frozen=True, kw_only=True)
 class NetworkBrain(ScoreBrain):
-    """It makes one decision. `scores` are as written, and `rate` adds the `bonuses` to them."""
+    """It makes one decision. Its features are neurons."""
 
     kind = "network"
+    imitates = False
 
     network: Network = field(default_factory=Network)
     # One NPC's lessons from the game: a weight for each age, action and sense, and a constant.
     taught: Floats | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def outputs(self) -> Mapping[str, NetworkChoice]:
+        name, scores = self.decision, self.scores[self.decision]
+        controls = self.controls.get(name, Controls())
+        return {name: NetworkChoice(name, tuple(scores), scores, controls, self)}
+
+    @property
+    def hidden(self) -> Mapping[str, Formula]:
+        return self.features
+
+    @property
+    def senses(self) -> tuple[str, ...]:
+        return self.network.senses
 
     @property
     def decision(self) -> str:
@@ -90,24 +156,8 @@ class NetworkBrain(ScoreBrain):
         changing = [name for each in tables for name in each]
         return frozenset(reached([*self.reads(), *felt, *changing, *network.senses], self.features))
 
-    def rate(self, decision: str, values: Values, rows: int) -> Floats:
-        return sum(self.bonuses(values, rows).values(), self.ratings(values, rows))
-
     def ratings(self, values: Values, rows: int) -> Floats:
-        """A row of scores for each action, from the formulas alone."""
-        return super().rate(self.decision, values, rows)
-
-    def bonuses(self, values: Values, rows: int) -> dict[str, Floats]:
-        """What the settings add to each action's score, by name."""
-        found = {}
-        if self.network.look_ahead:
-            found["look-ahead"] = self._foresight(values, rows)
-        if self.taught is not None:
-            found["taught"] = self.taught.sum(axis=0) @ self.sensed(values, rows)
-        if self.network.curiosity:
-            scores = sum(found.values(), self.ratings(values, rows))
-            found["curiosity"] = self.network.curiosity * np.fmax(0, 1 - abs(scores) / NEAR_ZERO)
-        return found
+        return self.outputs[self.decision].ratings(values, rows)
 
     def sensed(self, values: Values, rows: int) -> Floats:
         """A row for each sense, and last a row of ones."""
@@ -122,22 +172,6 @@ class NetworkBrain(ScoreBrain):
         changes = [tables.get(action, {}) for action in self.actions]
         moved = changed(inputs, self.network.whole, changes, values, actions)
         return self.with_features(moved, len(actions))
-
-    def _foresight(self, values: Values, rows: int) -> Floats:
-        """What the steps after each action are worth, in the better of two imagined futures.
-
-        In one the NPC takes the best-rated action at each step. That self is short-sighted and may
-        walk into the very harm that it is avoiding, so in the other it keeps to the same action.
-        """
-        ahead = np.zeros((2, len(self.actions), rows))
-        for persists, first in np.ndindex(ahead.shape[:2]):
-            imagined, actions = values, np.full(rows, first)
-            for _ in range(self.network.look_ahead):
-                imagined = self.imagine(imagined, actions)
-                ratings = self.ratings(imagined, rows)
-                actions = actions if persists else best(ratings)
-                ahead[persists, first] += ratings[actions, np.arange(rows)]
-        return np.asarray(ahead.max(axis=0))
 
     def predicted_rewards(self, log: Log) -> Floats:
         """Each row's reward, as predicted from its own step and the steps before it."""
@@ -166,20 +200,8 @@ class NetworkBrain(ScoreBrain):
             Figure("mean_reward_error", "Always predicting the mean reward", baseline, False),
         ]
 
-    def cautions(self) -> list[Problem]:
-        network = self.network
-        blind = [a for a in self.actions if network.look_ahead and a not in network.after]
-        return super().cautions() + [
-            Problem(
-                ("scores", self.decision, action),
-                f"Look-ahead imagines that `{action}` changes nothing. "
-                "If it does, give it a table under [network.after].",
-            )
-            for action in blind
-        ]
-
-    def unfolded(self) -> "NetworkBrain":
-        """The same brain for reading: each score with its parts written out and added up."""
+    def readable(self) -> Self:
+        """Each score with its parts written out and added up."""
         from ...formula.simplify import simplify
 
         def opened(term: Formula) -> tuple[Formula, ...]:
@@ -190,7 +212,9 @@ class NetworkBrain(ScoreBrain):
             action: simplify(total(each for term in operands(f, "+") for each in opened(term)))
             for action, f in self.scores[self.decision].items()
         }
-        return replace(self, scores={self.decision: scores})
+        unfolded = replace(self, scores={self.decision: scores})
+        needed = reached(unfolded.reads(), self.features)
+        return replace(unfolded, features={n: f for n, f in self.features.items() if n in needed})
 
     def npc(self) -> "NetworkNpc":
         from .npc import NetworkNpc

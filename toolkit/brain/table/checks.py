@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...logs.wording import listed, shown
 from ..source import Problem
-from .model import TableBrain
+from .choice import TableChoice
 from .parts import UNKNOWN
 
 Pattern = Mapping[int, int]
@@ -23,11 +23,10 @@ class Move:
     row: int | None
 
 
-def moves(brain: TableBrain, decision: str) -> list[Move]:
+def moves(choice: TableChoice) -> list[Move]:
     """Every transition of a table, whatever the other columns may hold."""
-    table, columns = brain.tables[decision], brain.columns[decision]
-    sizes = [_size(brain, column) for column in columns]
-    patterns = brain.patterns(decision, columns)
+    table, patterns = choice.table, choice.patterns(choice.columns)
+    sizes = [choice.sizes[column] for column in choice.columns]
     by_state: dict[int | None, list[int]] = {}
     for index, pattern in enumerate(patterns):
         by_state.setdefault(pattern.get(0), []).append(index)
@@ -39,14 +38,8 @@ def moves(brain: TableBrain, decision: str) -> list[Move]:
             if row == len(patterns):
                 found.append(Move(state, table.otherwise(state), None))
             else:
-                found.append(Move(state, brain.codes[decision][table.rows[row].next], row))
+                found.append(Move(state, choice.codes[choice.name][table.rows[row].next], row))
     return found
-
-
-def _size(brain: TableBrain, column: str) -> int:
-    if column in brain.tables:
-        return len(brain.tables[column].actions) + brain.tables[column].has_own_start
-    return len(brain.vocabulary[column])
 
 
 def _winners(rows: list[tuple[int, Pattern]], sizes: Sequence[int], effort: int) -> set[int]:
@@ -89,13 +82,8 @@ def steps_from(start: int, transitions: Sequence[Move]) -> dict[int, int]:
     return steps
 
 
-def cautions(brain: TableBrain) -> list[Problem]:
-    return [problem for name in brain.tables for problem in _table_cautions(brain, name)]
-
-
-def _table_cautions(brain: TableBrain, decision: str) -> Iterator[Problem]:
-    table, key = brain.tables[decision], ("table", decision)
-    transitions = moves(brain, decision)
+def table_cautions(choice: TableChoice) -> Iterator[Problem]:
+    table, key, transitions = choice.table, ("table", choice.name), moves(choice)
     winners = {move.row for move in transitions}
     for index, row in enumerate(table.rows):
         if index in winners:
@@ -103,7 +91,7 @@ def _table_cautions(brain: TableBrain, decision: str) -> Iterator[Problem]:
         unused = [
             name
             for name, value in row.when.items()
-            if brain.codes[name][value] >= _size(brain, name)
+            if choice.codes[name][value] >= choice.sizes[name]
         ]
         yield Problem(
             (*key, "rows", index),
@@ -113,7 +101,7 @@ def _table_cautions(brain: TableBrain, decision: str) -> Iterator[Problem]:
             else f"Row {index + 1} is shadowed: the rows above it match all that it matches."
             " Move it up, or delete it.",
         )
-    reached = steps_from(brain.codes[decision][table.start], transitions)
+    reached = steps_from(choice.codes[choice.name][table.start], transitions)
     leaving = {move.state for move in transitions if move.action != move.state}
     for code, action in enumerate(table.actions):
         if code not in reached:
@@ -123,20 +111,20 @@ def _table_cautions(brain: TableBrain, decision: str) -> Iterator[Problem]:
         else:
             continue
         yield Problem((*key, "actions", code), f"The state {shown(action)} {message}")
-    if stale := _stale_names(brain, decision):
+    if stale := _stale_names(choice):
         yield Problem(
-            ("lessons", decision),
+            ("lessons", choice.name),
             f"These lessons mention {listed(stale)}, which the brain no longer has, so `teach` "
             "will forget those. If you changed a name, change it here too.",
         )
 
 
-def _stale_names(brain: TableBrain, decision: str) -> list[str]:
-    lessons = brain.tables[decision].lessons
-    stale = [column for column in lessons.columns if column not in brain.codes]
+def _stale_names(choice: TableChoice) -> list[str]:
+    lessons = choice.table.lessons
+    stale = [column for column in lessons.columns if column not in choice.codes]
     for context, votes in lessons.counts.items():
-        pairs = [*zip(lessons.columns, context, strict=True), *((decision, a) for a in votes)]
+        pairs = [*zip(lessons.columns, context, strict=True), *((choice.name, a) for a in votes)]
         stale += [
-            v for column, v in pairs if column in brain.codes and v not in brain.codes[column]
+            v for column, v in pairs if column in choice.codes and v not in choice.codes[column]
         ]
     return [name for name in dict.fromkeys(stale) if name != UNKNOWN]

@@ -30,7 +30,7 @@ class Diagram(NamedTuple):
 
 def diagram(brain: TableBrain, decision: str) -> Diagram:
     """Shadowed rows have no arrow, and nor has a fallback that stays."""
-    table, transitions = brain.tables[decision], moves(brain, decision)
+    table, transitions = brain.tables[decision], moves(brain.outputs[decision])
     reached = steps_from(brain.codes[decision][table.start], transitions)
     steps: dict[str, int | None] = {table.states[code]: far for code, far in reached.items()}
     steps |= {action: None for action in table.actions if action not in steps}

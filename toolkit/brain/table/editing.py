@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from ...errors import NpcsmithError
 from ...formula.tree import Span
-from ..file import reread
-from ..model import Brain
+from ..model import Brain, require
 from ..source import Key, Source
-from ..splicing import Splice, line_end, with_splices
+from ..splicing import Splice, as_written, line_end, with_splices
 from ..toml_text import string_text
 from .model import TableBrain
 from .text import counts_text, lessons_section, names_text, row_texts
@@ -23,15 +22,12 @@ _COMMENT = re.compile(r"#[^\r\n]*")
 
 def written(brain: Brain, command: str) -> TableBrain:
     """The brain as read from its text."""
-    if not isinstance(brain, TableBrain):
-        raise NpcsmithError(
-            f"`{command}` works on transition tables, and this brain has formulas. "
-            + "Tune those with `npcsmith refit`. " * (brain.kind == "scores")
-            + "Learn a table with --model dn."
-        )
-    if brain.source is None:
-        return written(reread(brain), command)
-    return brain
+    refusal = NpcsmithError(
+        f"`{command}` works on transition tables, and this brain has formulas. "
+        + "Tune those with `npcsmith refit`. " * brain.imitates
+        + "Learn a table with --model dn."
+    )
+    return as_written(brain, TableBrain, refusal)[0]
 
 
 def rewritten(old: TableBrain, new: TableBrain, origins: Origins) -> TableBrain:
@@ -43,16 +39,17 @@ def rewritten(old: TableBrain, new: TableBrain, origins: Origins) -> TableBrain:
         Splice(span, re.sub(r"\r?\n", newline, text))
         for span, text in _splices(source, old, new, origins)
     ]
+    misfit = NpcsmithError(
+        f"{source.path}: the changes do not fit into this file as it is laid out, so it is "
+        "left as it is. Write each table as `npcsmith learn` does, under [table.NAME] with "
+        'rows = [ { ... }, ... ], and call no new value "any".'
+    )
     try:
-        result = with_splices(source, splices)
+        result = require(with_splices(source, splices), TableBrain, misfit)
     except NpcsmithError:
-        result = None
-    if not isinstance(result, TableBrain) or result.tables != new.tables:
-        raise NpcsmithError(
-            f"{source.path}: the changes do not fit into this file as it is laid out, so it is "
-            "left as it is. Write each table as `npcsmith learn` does, under [table.NAME] with "
-            'rows = [ { ... }, ... ], and call no new value "any".'
-        )
+        raise misfit from None
+    if result.tables != new.tables:
+        raise misfit
     return result
 
 

@@ -14,6 +14,8 @@ from ...logs.labels import match_actions
 from ...logs.log import Log
 from ..model import Brain, Figure, reached, with_features
 from ..source import Problem
+from .checks import table_cautions
+from .choice import TableChoice
 from .matching import Context, Matcher, distinct
 from .parts import TRUTHS, Bands, Table
 
@@ -34,9 +36,19 @@ class TableBrain(Brain):
     tables: Mapping[str, Table]
     bands: Mapping[str, Bands] = field(default_factory=dict)
 
+    @cached_property
+    def outputs(self) -> Mapping[str, TableChoice]:
+        sizes = {column: len(values) for column, values in self.vocabulary.items()}
+        sizes |= {name: len(t.actions) + t.has_own_start for name, t in self.tables.items()}
+        asked = frozenset(self.reads())
+        return {
+            name: TableChoice(name, t.actions, t, self.columns[name], self.codes, sizes, asked)
+            for name, t in self.tables.items()
+        }
+
     @property
-    def decisions(self) -> dict[str, tuple[str, ...]]:
-        return {name: table.actions for name, table in self.tables.items()}
+    def settable(self) -> list[str]:
+        return [*self.inputs, *self.tables]
 
     def reads(self) -> list[str]:
         return [name for table in self.tables.values() for row in table.rows for name in row.when]
@@ -83,12 +95,7 @@ class TableBrain(Brain):
         return column in self.conditions
 
     def patterns(self, decision: str, columns: Sequence[str]) -> list[dict[int, int]]:
-        """Each row's conditions, as a code for each place in `columns`."""
-        place = {name: at for at, name in enumerate(columns)}
-        return [
-            {place[name]: self.codes[name][value] for name, value in row.when.items()}
-            for row in self.tables[decision].rows
-        ]
+        return self.outputs[decision].patterns(columns)
 
     @cached_property
     def _matchers(self) -> dict[str, Matcher]:
@@ -189,9 +196,7 @@ class TableBrain(Brain):
         ]
 
     def cautions(self) -> list[Problem]:
-        from .checks import cautions
-
-        return cautions(self)
+        return [problem for choice in self.outputs.values() for problem in table_cautions(choice)]
 
     def npc(self) -> "TableNpc":
         from .npc import TableNpc

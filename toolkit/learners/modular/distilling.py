@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...brain.model import Brain
 from ...brain.scores import ScoreBrain
 from ...formula.tree import Number
 from ...logs.holdout import hold_out
@@ -21,6 +22,7 @@ def distilled(learned: Learned, builder: NetworkBuilder) -> Learned:
     columns = {**lesson.log.columns, decision: Column.of(decision, names)}
     log = replace(lesson.log, columns=columns)
     train, held = hold_out(log, [decision], 0.2, lesson.seed)
+    short: Brain
     if len(columns[decision].labels) == 1:
         short = ScoreBrain(**lesson.shared(), scores={decision: {str(names[0]): Number(0.0)}})
     else:
@@ -28,9 +30,7 @@ def distilled(learned: Learned, builder: NetworkBuilder) -> Learned:
         def progress(task: str, done: float) -> None:
             lesson.progress(task, builder.done + (1 - builder.done) * done)
 
-        copied = learn(replace(lesson, log=log.take(train), progress=progress)).brain
-        assert isinstance(copied, ScoreBrain)
-        short = copied
+        short = learn(replace(lesson, log=log.take(train), progress=progress)).brain
     rows = held if len(held) else train
     theirs = np.array(short.decisions[decision])[short.choose(log.take(rows))[decision]]
     note = (

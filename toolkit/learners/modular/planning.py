@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...brain.controls import best
 from ...brain.inputs import Input
-from ...brain.model import Brain, Value
+from ...brain.model import Brain, Value, require
 from ...brain.network.model import NetworkBrain
 from ...errors import NpcsmithError, OptionError, suggest
 from ...formula.evaluation import Values, Words, take
@@ -85,11 +85,13 @@ def forecasts(brain: Brain, log: Log, steps: int) -> list[Forecast]:
 
 
 def imagining(brain: Brain, steps: int) -> NetworkBrain:
-    if not isinstance(brain, NetworkBrain) or not any(brain.network.after.values()):
-        raise NpcsmithError(
-            f"The brain `{brain.name}` cannot imagine what an action leads to. "
-            "Learn it with --model modular and --look-ahead N; 0 will do."
-        )
+    refusal = NpcsmithError(
+        f"The brain `{brain.name}` cannot imagine what an action leads to. "
+        "Learn it with --model modular and --look-ahead N; 0 will do."
+    )
+    brain = require(brain, NetworkBrain, refusal)
+    if not any(brain.network.after.values()):
+        raise refusal
     if not 1 <= steps <= MAX_STEPS:
         raise OptionError(f"--steps is {steps}. Give a number from 1 to {MAX_STEPS}.")
     return brain

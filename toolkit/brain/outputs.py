@@ -1,0 +1,48 @@
+"""What a brain hands to the game. Each kind of output is a subclass, with its own behaviour."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..formula.tree import Formula
+from .source import Problem
+
+# A formula's place in the brain file, such as ("scores", "action", "punch").
+FormulaKey = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Output(ABC):
+    """`name` is its column in a log."""
+
+    name: str
+
+    @property
+    @abstractmethod
+    def deciders(self) -> set[str]:
+        """The names that settle it in any one state, without the inputs behind features."""
+
+    @property
+    def formulas(self) -> dict[FormulaKey, Formula]:
+        """The formulas that work it out."""
+        return {}
+
+    @property
+    def guards(self) -> Sequence[Formula]:
+        """The conditions in its controls."""
+        return ()
+
+    @property
+    def needs_random(self) -> bool:
+        return False
+
+    def cautions(self) -> list[Problem]:
+        """What is legal in this kind of output but probably not meant."""
+        return []
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Output):
+    """One of a few named actions."""
+
+    actions: tuple[str, ...]

@@ -1,0 +1,76 @@
+"""A choice in which a formula scores each action, and the highest wins."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..formula.evaluation import Values, evaluate
+from ..formula.tree import Formula, Number, reads
+from .controls import Controls, best
+from .controls_file import control_lines, idle_controls
+from .outputs import Choice, FormulaKey
+from .source import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredChoice(Choice):
+    """In each method, `values` holds inputs, memory and features on `rows` rows."""
+
+    scores: Mapping[str, Formula]
+    controls: Controls
+
+    @property
+    def deciders(self) -> set[str]:
+        formulas = (*self.scores.values(), *self.controls.when.values())
+        return {name for formula in formulas for name in reads(formula)}
+
+    @property
+    def needs(self) -> set[str]:
+        """The names that `rate` and `leaders` look up in `values`."""
+        return self.deciders
+
+    @property
+    def formulas(self) -> dict[FormulaKey, Formula]:
+        return {("scores", self.name, action): each for action, each in self.scores.items()}
+
+    @property
+    def guards(self) -> Sequence[Formula]:
+        return self.controls.formulas
+
+    @property
+    def needs_random(self) -> bool:
+        return bool(self.controls.temperature)
+
+    @property
+    def control_lines(self) -> list[str]:
+        return control_lines(self.controls, self.actions)
+
+    def cautions(self) -> list[Problem]:
+        return list(idle_controls(self.name, self.controls))
+
+    def ratings(self, values: Values, rows: int) -> Floats:
+        """A row of scores for each action, from the formulas alone."""
+        return np.array([evaluate(each, values, rows) for each in self.scores.values()])
+
+    def bonuses(self, values: Values, rows: int) -> dict[str, Floats]:
+        """What else is added to each action's score, by name."""
+        return {}
+
+    def rate(self, values: Values, rows: int) -> Floats:
+        return sum(self.bonuses(values, rows).values(), self.ratings(values, rows))
+
+    def ruled_out(self, values: Values, rows: int) -> Bools:
+        """For each action and row, whether its `when` control is false."""
+        tests = (self.controls.when.get(action, Number(1.0)) for action in self.actions)
+        return np.array([evaluate(test, values, rows) == 0 for test in tests])
+
+    def leaders(self, values: Values, rows: int) -> Ints:
+        """The best action that is not ruled out. Controls that depend on the past play no part."""
+        scores = self.rate(values, rows)
+        if not self.controls.when:
+            return best(scores)
+        closed = self.ruled_out(values, rows)
+        fallback = self.actions.index(self.controls.fallback or self.actions[0])
+        return np.where(closed.all(axis=0), fallback, best(np.where(closed, -np.inf, scores)))

@@ -1,0 +1,103 @@
+"""Printing a brain's formulas, and why they chose an action."""
+
+from collections.abc import Mapping
+from textwrap import fill
+from typing import Any
+
+import click
+
+from ..analysis import explaining
+from ..analysis.explaining import Explanation
+from ..analysis.made_up_states import MadeUpStates
+from ..analysis.rules import worded_scores
+from ..analysis.states import spelt
+from ..analysis.words import short
+from ..brain.scores import ScoreBrain
+from ..formula.printing import formula_lines
+from ..formula.tree import Formula
+from .output import heading, plain, print_table
+
+_TRIAL_STATES = 2000
+_BAR = 6
+_FLIPS_SHOWN = 4
+
+
+def show(brain: ScoreBrain) -> None:
+    states = MadeUpStates(brain).states(_TRIAL_STATES)
+    for title, formulas in (("Features", brain.readable().features), ("Memory", brain.memory)):
+        if formulas:
+            heading(title)
+            for name, formula in formulas.items():
+                _print_formula(name, formula)
+            click.echo()
+    for name, choice in brain.outputs.items():
+        heading(f"{name}: the highest score wins")
+        for action, (formula, terms) in worded_scores(brain, name, states, _TRIAL_STATES).items():
+            _print_formula(action, formula)
+            for words, influence, rises in terms:
+                bar = "\N{BLACK SQUARE}" * -int(-_BAR * influence // 1)
+                bar = click.style(f"{bar:>{_BAR}}", fg="cyan" if rises else "yellow")
+                click.echo(f"    {bar} {plain(words)}")
+            click.echo()
+        if choice.control_lines:
+            heading(f"{name}: controls")
+            for line in choice.control_lines:
+                click.echo("\n".join(f"  {plain(piece)}" for piece in line.split("\n")))
+            click.echo()
+    click.echo(f"Size {brain.size}. A longer bar moves the score more over the inputs' ranges.")
+
+
+def _print_formula(name: str, formula: Formula) -> None:
+    lines = formula_lines(formula, 94 - len(name))
+    lines = lines if len(lines) == 1 else ["", *formula_lines(formula, 94)]
+    click.echo(f"  {click.style(plain(name), bold=True)} = {plain(lines[0])}".rstrip())
+    for line in lines[1:]:
+        click.echo(f"      {plain(line)}")
+
+
+def explain(brain: ScoreBrain, state: Mapping[str, Any]) -> None:
+    for at, (decision, found) in enumerate(explaining.explain(brain, state).items()):
+        if not at:
+            _print_state(found)
+        _print_scores(decision, found)
+        _print_flips(found)
+        if decision in brain.controls:
+            click.echo(plain(f"In play, [controls.{decision}] may hold or pick another action."))
+
+
+def _print_state(found: Explanation) -> None:
+    pairs = (plain(f"{name}={spelt(value)}") for name, value in found.state.items())
+    click.echo(fill("  ".join(pairs), 98, break_on_hyphens=False))
+
+
+def _print_scores(decision: str, found: Explanation) -> None:
+    lead = f" by {short(found.margin, 3)}" if 0 < found.margin < float("inf") else ""
+    click.echo()
+    heading(f"{decision}: {found.winner} wins{lead}" + " a tie, being first" * (found.margin == 0))
+    # Scores that lie close together, as a network's do, need more decimals to tell them apart.
+    decimals = 2 if max(found.scores.values()) - min(found.scores.values()) > 0.5 else 4
+    for action in sorted(found.scores, key=lambda a: (a != found.winner, -found.scores[a])):
+        note = "  (ruled out by its `when`)" * (action in found.ruled_out)
+        click.secho(
+            plain(f"  {action} = {_signed(found.scores[action], decimals)}{note}"), bold=True
+        )
+        for text, part in sorted(found.terms[action], key=lambda each: -abs(each[1])):
+            if text != "0":
+                click.secho(f"  {_signed(part, decimals):>9}  {plain(text)}", dim=not part)
+    click.echo()
+
+
+def _signed(value: float, decimals: int) -> str:
+    return f"{value:+.{decimals}{'f' if abs(value) < 1e9 else 'e'}}" if value else "0"
+
+
+def _print_flips(found: Explanation) -> None:
+    if not found.flips:
+        click.echo("No change to one input alone, within its range, flips this choice.")
+        return
+    click.echo("The smallest changes to one input that flip the choice:")
+    rows = [
+        (each.name, f"{spelt(each.old)} -> {spelt(each.new)}", f"gives {each.action}")
+        for each in found.flips[:_FLIPS_SHOWN]
+    ]
+    print_table(rows, left=3)
