@@ -7,12 +7,12 @@ The modules were developed on seeds below 200, so the results start at seed 200.
 """
 
 import argparse
+import sys
 import tempfile
 import warnings
 from pathlib import Path
 
 import measuring
-import network_trials as trials
 import numpy as np
 from scipy import stats
 from sklearn.neural_network import MLPRegressor
@@ -22,6 +22,9 @@ from npcsmith.formula.tree import is_call
 from npcsmith.games.garden_players import garden_log
 from npcsmith.logs.holdout import hold_out
 from npcsmith.logs.log import Log
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "examples"))
+import network_experiments as experiments
 
 FIRST_SEED = 200
 
@@ -115,13 +118,13 @@ def main():
         return lambda: tabulate(title, [trial(seed) for seed in seeds])
 
     parts = {
-        "rabbits": lambda: garden("Rabbit, per game of 200 steps", trials.rabbits, seeds),
-        "foxes": lambda: garden("Fox, per game of 200 steps", trials.foxes, seeds),
-        "curiosity": simple("In a rut", trials.rut),
-        "empathy": simple("Eight newborn rabbits", trials.warren),
-        "shelter": simple("A fox closes in", trials.shelter),
-        "look-ahead": simple("Rabbit, per game of 200 steps", trials.garden_look_ahead),
-        "routes": simple("Backward planning", trials.routes),
+        "rabbits": lambda: garden("Rabbit, per game of 200 steps", experiments.rabbits, seeds),
+        "foxes": lambda: garden("Fox, per game of 200 steps", experiments.foxes, seeds),
+        "curiosity": simple("In a rut", experiments.rut),
+        "empathy": simple("Eight newborn rabbits", experiments.warren),
+        "shelter": simple("A fox closes in", experiments.shelter),
+        "look-ahead": simple("Rabbit, per game of 200 steps", experiments.garden_look_ahead),
+        "routes": simple("Backward planning", experiments.routes),
         "lander": lambda: arguments.lander and lander(arguments.lander, seeds),
         "speed": speed,
     }

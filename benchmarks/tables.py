@@ -9,7 +9,7 @@ pacman/. Every log that this script makes is simulated.
 import argparse
 import csv
 import re
-import sys
+import runpy
 import tempfile
 import warnings
 from pathlib import Path
@@ -20,8 +20,6 @@ import numpy as np
 
 import npcsmith
 from npcsmith.learners.dn.network import READOUTS, DevelopmentalNetwork
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 SENSORY = (4, 3, 2, 3, 3, 3, 3, 2, 2, 5)  # 30 concepts
 MOTOR = (10, 10, 10, 10, 10, 10, 10, 9, 9, 9, 9)  # 106 concepts
@@ -150,30 +148,24 @@ def transitions_right(brain, machine):
 
 
 def machines(folder, scratch):
-    from support.runtimes import RESET, RUNTIMES, decisions
-
     rows = []
     for path in sorted(folder.glob("*.dot")):
         machine, start = read_machine(path)
         taught = walks(machine, start, Random(1), 1000, 50, 0.2)
         log = write(scratch / "walks.csv", ["episode", "input", "state"], taught)
-        states, expected = [], []
-        for at, (_, symbol, state) in enumerate(walks(machine, start, Random(2), 100, 50, 0)):
-            states += [RESET] * (at % 50 == 0) + [{"input": symbol}]
-            expected.append(state)
         for readout in READOUTS:
             brain = npcsmith.learn(log, "state", model="dn", episode="episode", readout=readout)
-            wrong = max(
-                sum(
-                    a != b for a, b in zip(decisions(brain, runtime, states), expected, strict=True)
-                )
-                for runtime in RUNTIMES
-            )
+            npcsmith.export(brain, "python", scratch / "machine.py")
+            npc, wrong = runpy.run_path(str(scratch / "machine.py"))["Brain"](), 0
+            for at, (_, symbol, state) in enumerate(walks(machine, start, Random(2), 100, 50, 0)):
+                if at % 50 == 0:
+                    npc.reset()
+                wrong += npc.decide({"input": symbol}) != state
             right = f"{transitions_right(brain, machine)} of {len(machine)}"
             table = brain.tables["state"]
             rows.append([path.stem, len(table.actions), readout, right, len(table.rows), wrong])
     header = ["Machine", "States", "Read-out", "Transitions right", "Rows"]
-    measuring.print_table([*header, "Wrong steps in 5,000 running free (worst runtime)"], rows)
+    measuring.print_table([*header, "Wrong steps in 5,000 running free (Python export)"], rows)
 
 
 def public_logs(folder, scratch):

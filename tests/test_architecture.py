@@ -1,5 +1,7 @@
 import ast
 import tomllib
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -23,9 +25,24 @@ LAYERS = [
     {"program"},
     {"logs", "formula"},
     {"files"},
-    {"errors", "arrays"},
+    {"aligning", "errors", "arrays"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+
+# Known faults. Take an entry out once it is mended, and add none.
+IMPORTS_THAT_CLOSE_A_CIRCLE = {
+    ("brain.network.model", "brain.network.npc"),
+    ("brain.table.model", "brain.table.npc"),
+}
+CLASS_NAMES_USED_TWICE = {"Column", "Fit", "Function", "Sheet", "Table"}
+
+
+def module_of(path):
+    parts = path.relative_to(ROOT / "toolkit").with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
+
+
+MODULES = {module_of(path): path for path in SOURCES}
 
 
 def part_of(path):
@@ -36,18 +53,56 @@ def nodes(path, kind):
     return [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, kind)]
 
 
-def imported_parts(path):
+def imported_modules(path):
+    """Those imported inside a function, or only for type checking, count too."""
     package = ".".join(["npcsmith", *path.relative_to(ROOT / "toolkit").parts[:-1]])
+    names = [alias.name for node in nodes(path, ast.Import) for alias in node.names]
     for node in nodes(path, ast.ImportFrom):
-        module = resolve_name("." * node.level + (node.module or ""), package).split(".")
-        if module[0] == "npcsmith":
-            yield from module[1:2] or (alias.name for alias in node.names)
+        module = resolve_name("." * node.level + (node.module or ""), package)
+        names += [f"{module}.{alias.name}" for alias in node.names]
+    for top, *parts in (name.split(".") for name in names):
+        if top == "npcsmith":
+            homes = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
+            yield next((home for home in homes if home in MODULES), "__init__")
 
 
 def test_imports_point_one_way():
-    links = {(part_of(path), other) for path in SOURCES for other in imported_parts(path)}
+    links = {
+        (part_of(p), part_of(MODULES[other])) for p in SOURCES for other in imported_modules(p)
+    }
     assert {(a, b) for a, b in links if a != b and DEPTH[a] >= DEPTH[b]} == set()
     assert {a for a, b in links if b == "learners"} & {"games", "simulate", "report"} == set()
+
+
+def test_imports_form_no_circle():
+    modules = TopologicalSorter()
+    for name, path in MODULES.items():
+        for other in imported_modules(path):
+            if (name, other) not in IMPORTS_THAT_CLOSE_A_CIRCLE:
+                modules.add(name, other)
+    modules.prepare()  # Raises CycleError, which names the circle.
+
+
+def test_no_class_name_is_used_twice():
+    homes = defaultdict(list)
+    for name, path in MODULES.items():
+        for node in nodes(path, ast.ClassDef):
+            homes[node.name].append(name)
+    twice = {name: modules for name, modules in homes.items() if len(modules) > 1}
+    assert {name: twice[name] for name in twice.keys() - CLASS_NAMES_USED_TWICE} == {}
+
+
+@pytest.mark.parametrize(("folder", "other"), [("tests", "benchmarks"), ("benchmarks", "tests")])
+def test_tests_and_benchmarks_do_not_import_each_other(folder, other):
+    """Neither is a package, so one reaches the other by a module's name or by its folder's."""
+    own = {path.stem for path in (ROOT / folder).iterdir()}
+    theirs = {other} | ({path.stem for path in (ROOT / other).iterdir()} - own)
+    for path in {*(ROOT / folder).rglob("*.py")} - {Path(__file__)}:
+        imported = [alias.name for node in nodes(path, ast.Import) for alias in node.names]
+        imported += [node.module or "" for node in nodes(path, ast.ImportFrom)]
+        assert not {name.partition(".")[0] for name in imported} & theirs, path
+        texts = (str(node.value) for node in nodes(path, ast.Constant))
+        assert other not in {text.partition("/")[0] for text in texts}, path
 
 
 def test_only_commands_print():

@@ -31,22 +31,13 @@ def exists(path: PathLike) -> bool:
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 with the line ends as given. The file is either whole or untouched."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".npcsmith-{os.getpid()}.tmp"
     check_writable(path)
     try:
         if exists(path) and not Path(path).is_file():
             # A device or a pipe is written to, never replaced.
             Path(path).write_bytes(text.encode("utf-8"))
             return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(text.encode("utf-8"))
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        _write_whole(Path(os.path.realpath(path)), text.encode("utf-8"))
     except OSError as error:
         raise NpcsmithError(
             f"{path}: cannot write it ({error.strerror}). "
@@ -62,10 +53,22 @@ def keep_backup(path: PathLike) -> Path:
         number += 1
     content = read_bytes(path)
     try:
-        backup.write_bytes(content)
+        _write_whole(backup, content)
     except OSError as error:
         raise NpcsmithError(
             f"{backup}: cannot keep a backup ({error.strerror}), so {path} is left as it is. "
             "Choose another path with -o."
         ) from None
     return backup
+
+
+def _write_whole(target: Path, content: bytes) -> None:
+    draft = target.parent / f".npcsmith-{os.getpid()}.tmp"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.write_bytes(content)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

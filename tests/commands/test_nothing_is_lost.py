@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import stat
@@ -5,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import npcsmith
 from support.samples import run
 
 ROOT = Path(__file__).parents[2]
@@ -137,3 +139,40 @@ def test_a_pipe_is_written_to_and_stays_a_pipe():
     run("export", "fighter.toml", "--to", "lua", "-o", "pipe")
     assert b"return Brain" in os.read(reader, 60_000) and Path("pipe").is_fifo()
     os.close(reader)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "refit fighter.toml absent.csv",
+        "simplify absent.toml",
+        "teach pet.toml absent.csv",
+        "import pet.toml absent.csv",
+    ],
+)
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_an_output_of_another_kind_is_refused_before_anything_is_read(command, flags):
+    refusal = run(*command.split(), "-o", "brain.lua", *flags, status=2)
+    assert "End the name in .toml" in refusal.stderr and not refusal.stdout
+
+
+def test_the_librarys_report_keeps_the_designers_file():
+    Path("mine.html").write_text("my own work")
+    for _ in range(2):
+        page = npcsmith.report(npcsmith.load("fighter.toml"), "logs", "mine.html")
+    assert Path("mine.html").read_text(encoding="utf-8") == page
+    assert [path.read_text() for path in Path().glob("*.bak")] == ["my own work"]
+
+
+def test_a_backup_that_fails_midway_leaves_nothing_behind(monkeypatch):
+    Path("mine.lua").write_text("my own work")
+    before, write = set(Path().iterdir()), Path.write_bytes
+
+    def until_the_disk_is_full(path, content):
+        write(path, content[:4])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", until_the_disk_is_full)
+    refusal = run("export", "fighter.toml", "--to", "lua", "-o", "mine.lua", status=1)
+    assert "cannot keep a backup" in refusal.stderr
+    assert set(Path().iterdir()) == before and Path("mine.lua").read_text() == "my own work"

@@ -2,6 +2,7 @@ import json
 import random
 from itertools import product
 
+import network_experiments as experiments
 import numpy as np
 import pytest
 
@@ -9,7 +10,7 @@ import npcsmith
 from npcsmith.brain.file import brain_text
 from npcsmith.formula.printing import formula_text
 from npcsmith.learners.modular.encoding import usual_full_reward
-from npcsmith.learners.modular.net import Nets, Steps
+from npcsmith.learners.modular.net import Nets, TrainingRows
 from npcsmith.learners.modular.pruning import echo_in, fit_outputs
 from support.samples import run, write_log
 
@@ -46,7 +47,7 @@ def test_pruned_outputs_are_the_least_squares_fit_of_the_signals_that_matter():
     # The likeliest first pick, which is idle once the two true signals are in.
     signals[:, 4] = signals[:, 0] - signals[:, 2] + 0.4 * signals[:, 4]
     targets = (signals[:, 0] - signals[:, 2] + rng.normal(3, 0.2, 500))[:, None]
-    examples = Steps(signals, np.zeros(500, int), 1, targets, np.ones_like(targets))
+    examples = TrainingRows(signals, np.zeros(500, int), 1, targets, np.ones_like(targets))
     weights = fit_outputs(signals, examples).weights[0, 0]
     assert np.flatnonzero(weights).tolist() == [0, 2, 5]
     exact = np.linalg.lstsq(signals[:, [0, 2, 5]], targets[:, 0])[0]
@@ -54,19 +55,19 @@ def test_pruned_outputs_are_the_least_squares_fit_of_the_signals_that_matter():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_xor_is_learned_by_a_small_network_that_ignores_noise(trials, seed):
+def test_xor_is_learned_by_a_small_network_that_ignores_noise(seed):
     def row(rng):
         a, b, action = rng.randint(0, 1), rng.randint(0, 1), rng.choice(["go", "wait"])
         reward = (1 if a != b else -1) * (action == "go")
         return {"a": a, "b": b, "noise": rng.random(), "action": action, "reward": reward}
 
-    brain = trials.learn(log_of(row, 600, seed), seed)
+    brain = experiments.learn(log_of(row, 600, seed), seed)
     choices = [brain.npc().decide({"a": a, "b": b}) for a, b in product((0, 1), repeat=2)]
     assert choices == ["wait", "go", "go", "wait"]
     assert 1 <= sum(name.startswith("neuron") for name in brain.features) <= 3
 
 
-def test_inputs_are_encoded_as_ranges_presence_and_opposites(trials):
+def test_inputs_are_encoded_as_ranges_presence_and_opposites():
     def row(rng):
         hp, wind, lit = rng.randint(0, 100), rng.randint(-20, 20), rng.randint(0, 1)
         side, ground = rng.choice(["friend", "foe"]), rng.choice(["mud", "ice", "sand"])
@@ -74,7 +75,7 @@ def test_inputs_are_encoded_as_ranges_presence_and_opposites(trials):
         state = {"hp": hp, "wind": wind, "lit": lit, "side": side, "ground": ground}
         return {**state, "action": rng.choice("ab"), "reward": reward}
 
-    brain = trials.learn(log_of(row), 0)
+    brain = experiments.learn(log_of(row), 0)
     written = {name: formula_text(each) for name, each in brain.features.items()}
     assert written["hp_level"] == "rise(hp, 0, 100)"
     assert written["wind_level"] == "clamp(wind/20, -1, 1)"
@@ -83,7 +84,7 @@ def test_inputs_are_encoded_as_ranges_presence_and_opposites(trials):
     assert "lit" in brain.network.senses
 
 
-def test_a_few_huge_rewards_do_not_flatten_the_rest(trials):
+def test_a_few_huge_rewards_do_not_flatten_the_rest():
     def row(rng):
         hungry, action = rng.randint(0, 1), rng.choice(["eat", "rest"])
         reward = (
@@ -91,7 +92,7 @@ def test_a_few_huge_rewards_do_not_flatten_the_rest(trials):
         )
         return {"hungry": hungry, "action": action, "reward": reward}
 
-    brain = trials.learn(log_of(row), 0)
+    brain = experiments.learn(log_of(row), 0)
     assert brain.network.full_reward == 4
     assert [brain.npc().decide({"hungry": h}) for h in (0, 1)] == ["rest", "eat"]
 
@@ -100,7 +101,7 @@ def test_a_cost_on_most_steps_does_not_cap_the_rewards_that_matter():
     assert usual_full_reward(np.array([-0.01] * 960 + [1] * 30 + [-3] * 10)) == 3
 
 
-def test_an_action_does_not_win_where_it_was_hardly_tried(trials):
+def test_an_action_does_not_win_where_it_was_hardly_tried():
     def row(rng):
         gap, armed = rng.uniform(0, 100), rng.randint(0, 1)
         action = rng.choice(["leap", "walk"]) if gap < 50 or armed else "walk"
@@ -108,27 +109,29 @@ def test_an_action_does_not_win_where_it_was_hardly_tried(trials):
         reward = {"leap": gap / 100, "walk": 0.3, "fly": 1}[action] + rng.gauss(0, 0.02)
         return {"gap": gap, "armed": armed, "action": action, "reward": reward}
 
-    brain = trials.learn(log_of(row, 2000), 0)
+    brain = experiments.learn(log_of(row, 2000), 0)
     assert "fly" in brain.actions
     states = [(10, 0), (45, 0), (60, 0), (95, 0), (95, 1)]
     choices = [brain.npc().decide({"gap": gap, "armed": armed}) for gap, armed in states]
     assert choices == ["walk", "leap", "walk", "walk", "leap"]
 
 
-def test_feedback_is_traced_to_its_step_and_never_across_episodes(trials):
+def test_feedback_is_traced_to_its_step_and_never_across_episodes():
     rows = log_of(lambda rng: {"ripe": rng.randint(0, 1), "action": rng.choice(["eat", "pass"])})
     for index, row in enumerate(rows):
         cause = rows[index - 2]
         ate = cause["episode"] == row["episode"] and cause["action"] == "eat"
         row["reward"] = ate * (1 if cause["ripe"] else -1)
-    brain = trials.learn(rows, 0, memory=3)
+    brain = experiments.learn(rows, 0, memory=3)
     assert formula_text(brain.features["eat_in_2"]).startswith(("2*ripe", "1.9"))
     assert [brain.npc().decide({"ripe": ripe}) for ripe in (0, 1)] == ["pass", "eat"]
 
 
-def test_the_same_seed_writes_the_same_brain(trials):
-    log = trials.lawn_log(trials.LAWN, random.Random(0), walks=15)
-    assert brain_text(trials.learn(log, 3, memory=1)) == brain_text(trials.learn(log, 3, memory=1))
+def test_the_same_seed_writes_the_same_brain():
+    log = experiments.lawn_log(experiments.LAWN, random.Random(0), walks=15)
+    assert brain_text(experiments.learn(log, 3, memory=1)) == brain_text(
+        experiments.learn(log, 3, memory=1)
+    )
 
 
 @pytest.mark.parametrize(
@@ -203,7 +206,7 @@ def test_frames_of_one_moment_do_not_count_as_separate_evidence():
     targets = rng.normal(size=(400, 1))
     for repeats in (1, 4):
         inputs, wanted = signals.repeat(repeats, axis=0), targets.repeat(repeats, axis=0)
-        examples = Steps(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
+        examples = TrainingRows(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
         assert echo_in(examples) == (1 if repeats == 1 else 5)
 
 

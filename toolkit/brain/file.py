@@ -115,7 +115,7 @@ def _inputs(brain: Brain) -> list[str]:
     lines = ["", "# What the game passes in, with the range seen in the logs."]
     if any(each.missing is not None for each in brain.inputs.values()):
         lines.append("# An empty cell or NaN reads as `missing`, and an infinity as min or max.")
-    lines += ["[inputs]", *(input_entry(i) for i in brain.inputs.values() if i.name in brain.used)]
+    lines += ["[inputs]", *map(input_entry, brain.used_inputs.values())]
     unread = [f"# {input_entry(i)}" for i in brain.inputs.values() if i.name not in brain.used]
     return [*lines, "# Logged but not read. Remove the # to use one.", *unread] if unread else lines
 

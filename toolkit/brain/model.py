@@ -180,6 +180,14 @@ class Brain(ABC):
         return frozenset(reached(self.reads(), self.features))
 
     @cached_property
+    def used_inputs(self) -> Mapping[str, Input]:
+        return {name: each for name, each in self.inputs.items() if name in self.used}
+
+    @cached_property
+    def used_features(self) -> Mapping[str, Formula]:
+        return {name: each for name, each in self.features.items() if name in self.used}
+
+    @cached_property
     def conditions(self) -> frozenset[str]:
         """The names that are only ever true or false."""
         known = conditions_among(self.inputs, self.features)
@@ -188,11 +196,11 @@ class Brain(ABC):
 
     def input_values(self, log: Log) -> dict[str, Floats | Words]:
         """The used inputs on each row, with gaps and infinities filled in."""
-        return {name: each.read(log) for name, each in self.inputs.items() if name in self.used}
+        return {name: each.read(log) for name, each in self.used_inputs.items()}
 
     def state_values(self, state: Mapping[str, Any]) -> dict[str, Floats | Words]:
         """The used inputs in one state, as columns of one row."""
-        return {name: i.read_state(state) for name, i in self.inputs.items() if name in self.used}
+        return {name: each.read_state(state) for name, each in self.used_inputs.items()}
 
     def value_at(self, name: str, values: Values, row: int) -> Value:
         column = values[name]
@@ -206,8 +214,7 @@ class Brain(ABC):
         return actions if len(actions) > 1 else actions.popitem()[1]
 
     def with_features(self, values: Values, rows: int) -> dict[str, Floats | Words]:
-        used = {name: formula for name, formula in self.features.items() if name in self.used}
-        return with_features(values, used, rows)
+        return with_features(values, self.used_features, rows)
 
 
 def require(brain: Brain, kind: type[SomeBrain], refusal: NpcsmithError) -> SomeBrain:
@@ -217,11 +224,14 @@ def require(brain: Brain, kind: type[SomeBrain], refusal: NpcsmithError) -> Some
     return brain
 
 
-def reached(names: Iterable[str], features: Mapping[str, Formula]) -> set[str]:
+def reached(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str]:
+    """The names, and all that they read through their definitions."""
     found = set(names)
-    for name in reversed(list(features)):
-        if name in found:
-            found.update(reads(features[name]))
+    pending = list(found)
+    for name in pending:
+        if name in definitions:
+            pending += (new := set(reads(definitions[name])) - found)
+            found |= new
     return found
 
 

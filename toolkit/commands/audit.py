@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .options import log_options, logs_argument
-from .output import heading, percent, print_table
+from .terminal import heading, percent, print_table
 
 if TYPE_CHECKING:
     from ..logs.log import Column

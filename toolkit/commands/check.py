@@ -9,7 +9,7 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from .options import FILE, brain_argument
-from .output import warn
+from .terminal import warn
 
 if TYPE_CHECKING:
     from ..brain.model import Brain

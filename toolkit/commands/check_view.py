@@ -1,7 +1,7 @@
 """Printing what `check` found, for a person or as JSON."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from difflib import unified_diff
 from itertools import islice
@@ -17,9 +17,8 @@ from ..brain.model import Brain
 from ..brain.source import BrainError, Problem, Source
 from ..errors import NpcsmithError
 from ..logs.wording import counted
-from .edit_view import print_edits
-from .output import heading, plain, print_table, warn
-from .score_view import print_change, print_confusion, print_score
+from .accuracy_view import print_change, print_confusion, print_score
+from .terminal import heading, plain, print_table, warn_of_each
 
 _LINES_SHOWN = 20
 
@@ -27,8 +26,7 @@ _LINES_SHOWN = 20
 def print_checkup(checkup: Checkup, old_name: str) -> None:
     source, result = checkup.brain.source, checkup.score
     assert source is not None
-    for warning in (*checkup.log_warnings, *map(source.describe, checkup.cautions)):
-        warn(warning)
+    warn_of_each([*checkup.log_warnings, *map(source.describe, checkup.cautions)])
     if result:
         print_score(result)
         print_confusion(result)
@@ -48,6 +46,15 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
             _print_flips(flips)
     warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
     click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
+
+
+def print_edits(edits: Iterable[Edit]) -> None:
+    for key, old, new in edits:
+        click.echo(plain(f"  {key[-1]}  [{'.'.join(key[:-1])}]"))
+        labels = ("before", "after ") if old and new else ("removed", "added")
+        for label, text, colour in zip(labels, (old, new), ("yellow", "cyan"), strict=True):
+            if text:
+                click.echo(f"    {click.style(label, fg=colour)}  {plain(text)}")
 
 
 def _beside(edits: Sequence[Edit], brain: Brain) -> str:

@@ -5,7 +5,7 @@ import click
 
 from ..errors import OptionError
 from .options import brain_argument, logs_and_pairs
-from .output import plain, warn
+from .terminal import plain, warn_of_each
 
 
 @click.command()
@@ -33,8 +33,7 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
     logged: dict[str, str] = {}
     if row is not None:
         state, logged, log = logged_state(brain, logs, row)
-        for warning in log.warnings:
-            warn(warning)
+        warn_of_each(log.warnings)
     state |= typed_state(brain, pairs)
     VIEWS[type(brain)].explain(brain, state)
     for decision, action in logged.items():

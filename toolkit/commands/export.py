@@ -5,7 +5,7 @@ import click
 from ..export import SUFFIXES
 from ..export import export as export_brain
 from .options import FILE, brain_argument
-from .results import check_output, deliver
+from .saving import check_output, deliver
 
 
 @click.command()

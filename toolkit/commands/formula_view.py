@@ -15,7 +15,7 @@ from ..analysis.words import short
 from ..brain.scores import ScoreBrain
 from ..formula.printing import formula_lines
 from ..formula.tree import Formula
-from .output import heading, plain, print_table
+from .terminal import heading, plain, print_table
 
 _TRIAL_STATES = 2000
 _BAR = 6

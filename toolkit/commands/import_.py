@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from .edit_view import save_edit, saving_options
-from .options import FILE, brain_argument, refuse_to_overwrite
-from .output import plain, warn
+from .options import FILE, brain_argument
+from .saving import open_to_edit, save_edit, saving_options
+from .terminal import plain, warn
 
 
 @click.command("import")
@@ -13,15 +13,12 @@ from .output import plain, warn
 @saving_options
 def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -> None:
     """Read a table's rows back from a spreadsheet made by `export --to csv`."""
-    from ..brain.file import load
-    from ..brain.table.editing import written
+    from ..brain.table.rewriting import written
     from ..learners.dn.importing import import_sheet
     from ..logs.wording import counted
     from .table_view import warn_if_saves_break
 
-    if not dry_run:
-        refuse_to_overwrite(output or brain_path, [sheet])
-    old = written(load(brain_path), "import")
+    old = written(open_to_edit(brain_path, output, dry_run, [sheet]), "import")
     new = written(import_sheet(old, sheet), "import")
     for name, table in new.tables.items():
         before, after = (

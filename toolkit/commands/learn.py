@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import OptionError
+from .accuracy_view import print_score
 from .options import FILE, log_options, logs_argument, refuse_to_overwrite, seed_option
-from .output import heading, percent, plain, print_table, progress_bar, warn, warn_about
-from .score_view import print_score
+from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_about
 
 if TYPE_CHECKING:
     from ..learning import Outcome

@@ -5,7 +5,7 @@ import click
 from ..brain.network.model import NetworkBrain
 from ..formula.printing import number_text
 from . import formula_view
-from .output import heading, print_table
+from .terminal import heading, print_table
 
 
 def show(brain: NetworkBrain) -> None:

@@ -7,7 +7,7 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from .options import brain_argument, logs_and_pairs
-from .output import heading, percent, print_table, warn
+from .terminal import heading, percent, print_table, warn, warn_of_each
 
 if TYPE_CHECKING:
     from ..learners.modular.planning import Forecast, PlanStep
@@ -59,8 +59,7 @@ def plan(
         _print_steps(found)
     if logs:
         log = read_play(brain, logs)
-        for warning in log.warnings:
-            warn(warning)
+        warn_of_each(log.warnings)
         if strange := int((match_actions(log.column(brain.decision), brain.actions) < 0).sum()):
             warn(f"rows left out, because the brain does not have their action: {strange:,}")
         _print_forecasts(planning.forecasts(brain, log, steps))

@@ -10,8 +10,8 @@ import click
 from ..errors import NpcsmithError, OptionError
 from ..files import exists
 from .options import FILE, brain_argument, seed_option
-from .output import heading, percent, print_table, progress_bar
-from .results import check_output, deliver
+from .saving import check_output, deliver
+from .terminal import heading, percent, print_table, progress_bar
 
 if TYPE_CHECKING:
     from ..simulate.playing import Conduct

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .options import brain_argument, logs_argument
-from .output import warn
+from .terminal import warn_of_each
 
 
 @click.command()
@@ -19,8 +19,7 @@ def predict(brain_path: Path, logs: tuple[Path, ...]) -> None:
 
     brain = load(brain_path)
     log = read_states(brain, logs)
-    for warning in log.warnings:
-        warn(warning)
+    warn_of_each(log.warnings)
     actions = chosen_actions(brain, log)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(actions)

@@ -5,8 +5,8 @@ import click
 from ..errors import OptionError
 from ..export import SUFFIXES
 from .options import FILE, split_names
-from .output import warn
-from .results import check_output, deliver
+from .saving import check_output, deliver
+from .terminal import warn
 
 
 @click.command()

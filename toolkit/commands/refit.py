@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from .edit_view import print_edits, save_edit, saving_options
-from .options import brain_argument, logs_argument, refuse_to_overwrite
-from .output import percent, progress_bar, warn
-from .score_view import print_change
+from .accuracy_view import print_change
+from .options import brain_argument, logs_argument
+from .saving import open_to_edit, save_edit, saving_options
+from .terminal import percent, progress_bar, warn_of_each
 
 
 @click.command()
@@ -35,16 +35,13 @@ def refit(
 ) -> None:
     """Tune the numbers in a brain's formulas to logs."""
     from ..analysis.differences import edits
-    from ..brain.file import load
     from ..editing.refitting import run
+    from .check_view import print_edits
 
-    if not dry_run:
-        refuse_to_overwrite(output or brain_path, logs)
-    brain = load(brain_path)
+    brain = open_to_edit(brain_path, output, dry_run, logs)
     with progress_bar() as progress:
         result = run(brain, logs, pin, grow, progress)
-    for warning in result.warnings:
-        warn(warning)
+    warn_of_each(result.warnings)
     if changed := edits(brain, result.brain):
         print_edits(changed)
         click.echo()

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from .options import FILE, brain_argument, logs_argument
-from .results import check_output, deliver
+from .saving import check_output, deliver
 
 
 @click.command()

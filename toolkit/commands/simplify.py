@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from .edit_view import print_edits, save_edit, saving_options
 from .options import brain_argument
+from .saving import open_to_edit, save_edit, saving_options
 
 
 @click.command()
@@ -12,10 +12,10 @@ from .options import brain_argument
 def simplify(brain_path: Path, output: Path | None, dry_run: bool) -> None:
     """Shorten a brain's formulas without changing their values."""
     from ..analysis import differences
-    from ..brain.file import load
     from ..editing import simplifying
+    from .check_view import print_edits
 
-    brain = load(brain_path)
+    brain = open_to_edit(brain_path, output, dry_run, ())
     tidy = simplifying.simplify(brain)
     if changed := differences.edits(brain, tidy):
         print_edits(changed)

@@ -8,16 +8,16 @@ import click
 from ..brain.table.cells import meant
 from ..brain.table.model import TableBrain
 from ..brain.table.npc import fingerprint
-from ..brain.table.text import close_calls, fallback_words, grid, padded, row_words, value_words
+from ..brain.table.text import close_calls, fallback_words, grid, row_words, value_words
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.printing import formula_text
-from .output import heading, percent, plain, print_table, warn
+from .terminal import heading, percent, plain, print_table, warn
 
 
 def show(brain: TableBrain) -> None:
-    if features := {name: each for name, each in brain.features.items() if name in brain.used}:
+    if brain.used_features:
         heading("features")
-        for name, formula in features.items():
+        for name, formula in brain.used_features.items():
             click.echo(plain(f"  {name} = {formula_text(formula)}"))
         click.echo()
     if banded := [name for name in brain.senses if name in brain.bands]:
@@ -28,11 +28,8 @@ def show(brain: TableBrain) -> None:
         click.echo()
     for name, table in brain.tables.items():
         heading(f"{name}: starts in {table.start}; the first matching row wins")
-        header, *lines = grid(brain, name)
-        # The marks are words, so they are padded to stand left in a right-aligned column.
-        marks = padded([line[-1:] for line in lines])
-        rows = [[*line[:-1], *mark] for line, mark in zip(lines, marks, strict=True)]
-        print_table([header, *rows], left=len(header) - 3)
+        rows = grid(brain, name)
+        print_table(rows, left=len(rows[0]) - 3, right=len(rows[0]) - 1)
         click.echo(plain(f"  If no row matches, {fallback_words(table)}."))
         if calls := close_calls(brain, name):
             click.echo("  The closest calls among the lessons:")

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from .edit_view import save_edit, saving_options
-from .options import brain_argument, logs_argument, refuse_to_overwrite
-from .output import percent, warn
+from .options import brain_argument, logs_argument
+from .saving import open_to_edit, save_edit, saving_options
+from .terminal import percent, warn, warn_of_each
 
 
 @click.command()
@@ -14,18 +14,14 @@ from .output import percent, warn
 def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run: bool) -> None:
     """Add the lessons in new logs to a table. Pinned rows and comments stay."""
     from ..analysis.accuracy import score
-    from ..brain.file import load
-    from ..brain.table.editing import written
+    from ..brain.table.rewriting import written
     from ..learners.dn.teaching import add_lessons, read_lessons
     from ..logs.wording import counted
     from .table_view import warn_if_saves_break
 
-    if not dry_run:
-        refuse_to_overwrite(output or brain_path, logs)
-    brain = written(load(brain_path), "teach")
+    brain = written(open_to_edit(brain_path, output, dry_run, logs), "teach")
     log = read_lessons(brain, logs)
-    for warning in log.warnings:
-        warn(warning)
+    warn_of_each(log.warnings)
     taught = add_lessons(brain, log)
     click.echo(
         f"{counted(len(log), 'lesson')}: {counted(taught.added, 'row')} added, "

@@ -6,7 +6,7 @@ from ..brain.model import Brain, reached
 from ..brain.source import Key, Source
 from ..brain.toml_text import WIDTH
 from ..formula import simplify as algebra
-from ..formula.checking import is_condition
+from ..formula.checking import tested
 from ..formula.printing import formula_lines, formula_text, name_text
 from ..formula.tree import Call, Formula, Name, Span, is_call, reads, walk
 from .text_edits import comments, new_formula, room, spliced, written
@@ -19,30 +19,26 @@ def simplify(brain: Brain) -> Brain:
     """
     brain, source = written(brain, "simplify")
     splices = []
-    tested = _tested(brain)
+    delicate = _delicate(brain)
     # Players' saves are tied to the formulas behind a network's senses.
     tied = {("features", name) for name in reached(brain.senses, brain.features)}
     for key, formula in brain.formulas.items():
         if key in tied:
             continue
-        exact = key[0] != "scores" and key[-1] in tested
+        exact = key[0] != "scores" and key[-1] in delicate
         shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact)
         if shorter != formula:
             splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
     return spliced(source, splices)[0]
 
 
-def _tested(brain: Brain) -> set[str]:
+def _delicate(brain: Brain) -> set[str]:
     """The names in which a change to the last digit could flip a test somewhere else."""
-    nodes = [node for formula in brain.formulas.values() for node in walk(formula)]
-    tests = [node for node in nodes if is_condition(node)]
-    tests += brain.guards
-    tests += [node.args[1] for node in nodes if isinstance(node, Call) and node.function == "/"]
-    found = {name for test in tests for name in reads(test)}
-    defined = {**brain.features, **brain.memory}
-    while more := {n for name in found & {*defined} for n in reads(defined[name])} - found:
-        found |= more
-    return found
+    formulas = brain.formulas.values()
+    nodes = [node for formula in formulas for node in walk(formula) if isinstance(node, Call)]
+    whole = [*brain.guards, *(node.args[1] for node in nodes if node.function == "/")]
+    names = tested(formulas).union(*map(reads, whole))
+    return reached(names, {**brain.features, **brain.memory})
 
 
 def _retyped(source: Source, key: Key, old: Formula, new: Formula) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..aligning import padded
 from ..brain.table.model import TableBrain
 from ..brain.table.npc import (
     MAX_COUNT,
@@ -12,7 +13,7 @@ from ..brain.table.npc import (
     saved_values,
 )
 from ..brain.table.parts import START, Row
-from ..brain.table.text import padded, record_words
+from ..brain.table.text import record_words
 from ..errors import OptionError
 from .program import Program
 from .table_dot import dot

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from ..brain.model import reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
-from ..formula.checking import is_condition
-from ..formula.tree import Call, Formula, Name, Number, Span, call, negated, operands, reads, walk
+from ..formula.checking import is_condition, tested
+from ..formula.tree import Call, Formula, Name, Number, Span, call, negated, operands, reads
 
 # A weight multiplies a term. A cut is a threshold on its subject, a place a point on the subject's
 # axis, and a width a length along it.
@@ -64,9 +64,7 @@ class Panel:
         scores = {("scores", decision, a): brain.scores[decision][a] for a in actions}
         features = {("features", name): each for name, each in brain.features.items()}
         needed = reached((name for each in scores.values() for name in reads(each)), brain.features)
-        nodes = [node for each in (*scores.values(), *features.values()) for node in walk(each)]
-        tests = [node for node in nodes if isinstance(node, Call) and is_condition(node)]
-        tested = reached((name for test in tests for name in reads(test)), brain.features)
+        in_tests = reached(tested([*scores.values(), *features.values()]), brain.features)
 
         pinned = {*pinned, *_reference(scores)}
         self.parts: list[Part] = []
@@ -81,7 +79,7 @@ class Panel:
             # A feature that only pinned formulas read is theirs, and stays as it is.
             if name in loose and ("features", name) not in pinned:
                 loose.update(_loose_reads(formula))
-                formula = self._marked(formula, ("features", name), name in tested)
+                formula = self._marked(formula, ("features", name), name in in_tests)
             if name in needed:
                 self.features = {name: formula, **self.features}
         for part in self.parts:

@@ -1,12 +1,12 @@
 """Whether a parsed formula makes sense: its names, its functions and its use of text."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ..errors import suggest
 from .functions import FUNCTIONS
 from .parser import FormulaError
 from .printing import name_text
-from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text
+from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text, reads, walk
 
 # Each name that may be read: a text input's values, or None for a number or a boolean.
 Scope = Mapping[str, tuple[str, ...] | None]
@@ -85,3 +85,9 @@ def is_condition(formula: Formula, conditions: Collection[str] = ()) -> bool:
         case Call(function):
             return function in COMPARISONS or function in LOGIC
     return False
+
+
+def tested(formulas: Iterable[Formula]) -> set[str]:
+    """The names that are read inside a test, where the least change can flip the result."""
+    tests = (node for formula in formulas for node in walk(formula) if is_condition(node))
+    return {name for test in tests for name in reads(test)}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..files import PathLike, write_text
+from ..export.sealing import replace_generated
+from ..files import PathLike
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
@@ -14,11 +15,12 @@ if TYPE_CHECKING:
 def report(brain: Brain, logs: Paths, path: PathLike | None = None) -> str:
     """One self-contained HTML page that draws the brain beside the logged player.
 
-    Returns the text, and writes it to `path` if one is given.
+    Returns the text, and writes it to `path` if one is given. A file there that is no report
+    is kept as a backup.
     """
     from .page import render
 
     text = render(brain, logs)
     if path is not None:
-        write_text(path, text)
+        replace_generated(path, text)
     return text

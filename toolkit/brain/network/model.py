@@ -55,6 +55,10 @@ class Network:
         """The steps that one feedback is put down to: the present one and those remembered."""
         return max([1, *map(len, self.feedback.values())])
 
+    @property
+    def changes(self) -> list[Changes]:
+        return [*self.after.values(), *self.before.values()]
+
     def feedback_of(self, action: str) -> tuple[Formula, ...]:
         written = self.feedback.get(action, ())
         return written + (Number(0.0),) * (self.ages - len(written))
@@ -144,16 +148,14 @@ class NetworkBrain(ScoreBrain):
         return self.decisions[self.decision]
 
     def reads(self) -> list[str]:
-        tables = [*self.network.after.values(), *self.network.before.values()]
-        imagined = [name for each in tables for f in formulas_in(each) for name in reads(f)]
-        return [*super().reads(), *imagined]
+        imagined = [f for each in self.network.changes for f in formulas_in(each)]
+        return [*super().reads(), *(name for f in imagined for name in reads(f))]
 
     @cached_property
     def used(self) -> frozenset[str]:
         network = self.network
         felt = [name for each in network.feedback.values() for f in each for name in reads(f)]
-        tables = [*network.after.values(), *network.before.values()]
-        changing = [name for each in tables for name in each]
+        changing = [name for each in network.changes for name in each]
         return frozenset(reached([*self.reads(), *felt, *changing, *network.senses], self.features))
 
     def ratings(self, values: Values, rows: int) -> Floats:
@@ -168,9 +170,8 @@ class NetworkBrain(ScoreBrain):
     ) -> dict[str, Floats | Words]:
         """Inputs and features a step after each row's action, or a step before it."""
         tables = self.network.before if backward else self.network.after
-        inputs = {name: each for name, each in self.inputs.items() if name in self.used}
         changes = [tables.get(action, {}) for action in self.actions]
-        moved = changed(inputs, self.network.whole, changes, values, actions)
+        moved = changed(self.used_inputs, self.network.whole, changes, values, actions)
         return self.with_features(moved, len(actions))
 
     def predicted_rewards(self, log: Log) -> Floats:

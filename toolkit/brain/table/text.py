@@ -1,25 +1,13 @@
 """Rows, bands and lessons as they are written in a brain file."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import chain
 
+from ...aligning import padded
 from ...formula.printing import number_text
 from ..toml_text import WIDTH, key_text, string_text
 from .model import TableBrain
 from .parts import ANY, TRUTHS, UNKNOWN, Bands, Lessons, Row, Table, rival_of
-
-
-def padded(lines: Sequence[Sequence[str]]) -> list[list[str]]:
-    """Cells with spaces added, so that each column has one width on screen."""
-    from rich.cells import cell_len
-
-    length = cache(cell_len)
-    widths = [max(map(length, column)) for column in zip(*lines, strict=True)]
-    return [
-        [cell + " " * (width - length(cell)) for cell, width in zip(line, widths, strict=True)]
-        for line in lines
-    ]
 
 
 def filled(items: Iterable[str], indent: str, width: int = WIDTH) -> list[str]:

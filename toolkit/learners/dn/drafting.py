@@ -21,7 +21,7 @@ _STRAYING, _MOST_GIVEN_UP, _LEAST_GAINED = (0.4, 0.6, 1.0, 2.0), 0.04, 0.05
 _MOST_CELLS, _TRIAL_STEPS = 2_000_000, 100_000
 
 
-class Steps(NamedTuple):
+class LoggedSteps(NamedTuple):
     """Each training row's context and action, and whether it follows no other row."""
 
     contexts: Ints
@@ -29,7 +29,7 @@ class Steps(NamedTuple):
     starts: Bools
 
 
-def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: Steps) -> Draft:
+def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: LoggedSteps) -> Draft:
     """Column 0 of `contexts` is the state."""
     # Each context's lessons, shared out as the network responds to it.
     shares = responses / responses.sum(axis=1, keepdims=True)
@@ -59,7 +59,7 @@ def _drafted(contexts: Ints, counts: Ints, votes: Floats, price: Price) -> Draft
     return draft
 
 
-def _self_reliant(plain: Draft, price: Price, steps: Steps) -> Draft:
+def _self_reliant(plain: Draft, price: Price, steps: LoggedSteps) -> Draft:
     """The table that does best both with the logged state and running free.
 
     Where keys are held, the lessons alone favour a table that only ever repeats itself. Running
@@ -84,7 +84,7 @@ def _self_reliant(plain: Draft, price: Price, steps: Steps) -> Draft:
     for weight in _STRAYING:
         drafts.append(_drafted(every, counts, votes + weight * strays.reshape(-1, kinds), price))
         drafts[-1].has_strays = True
-    trial = Steps(places[steps.contexts], *steps[1:])
+    trial = LoggedSteps(places[steps.contexts], *steps[1:])
     scores = []
     for draft in drafts:
         shorten([draft], 0, _ROWS_FOR_A_PLAYER)
@@ -99,7 +99,7 @@ def _self_reliant(plain: Draft, price: Price, steps: Steps) -> Draft:
     return drafts[max(fair, key=lambda at: sum(scores[at]), default=0)]
 
 
-def _accuracies(answers: Ints, situations: int, steps: Steps) -> tuple[float, float]:
+def _accuracies(answers: Ints, situations: int, steps: LoggedSteps) -> tuple[float, float]:
     """With the logged state and running free. `answers` goes state by state."""
     table, state, right = answers.tolist(), 0, 0
     for context, action, is_first in zip(*(e[:_TRIAL_STEPS].tolist() for e in steps), strict=True):

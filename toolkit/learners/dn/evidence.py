@@ -33,9 +33,8 @@ class Evidence:
     def errors(self, columns: Sequence[Ints]) -> int:
         """The rows that disagree with their context's commonest action."""
         groups, count = self.grouped(columns)
-        pairs, distinct = numbered(groups * self.kinds + self.actions)
-        most, owner = np.zeros(count, dtype=np.intp), np.zeros(distinct, dtype=np.intp)
-        owner[pairs] = groups
+        pairs, owner = _split(groups, self.actions, self.kinds)
+        most = np.zeros(count, dtype=np.intp)
         np.maximum.at(most, owner, np.bincount(pairs))
         return self.rows - int(most.sum())
 
@@ -47,11 +46,9 @@ class Evidence:
             parts = counts.reshape(count, size, self.kinds)
             gains = self._fit(parts).sum(axis=1) - self._fit(parts.sum(axis=1))
             return float(_mixed(gains).sum()), int(counts.any(axis=1).sum())
-        finer, finer_count = numbered(groups * size + codes)
-        owner = np.zeros(finer_count, dtype=np.intp)
-        owner[finer] = groups
-        gains = np.bincount(owner, self._sparse_fit(finer, finer_count), count)
-        return float(_mixed(gains - self._sparse_fit(groups, count)).sum()), finer_count
+        finer, owner = _split(groups, codes, size)
+        gains = np.bincount(owner, self._sparse_fit(finer, len(owner)), count)
+        return float(_mixed(gains - self._sparse_fit(groups, count)).sum()), len(owner)
 
     def of_cuts(self, groups: Ints, count: int, bins: Ints, edges: int) -> Floats:
         """The evidence for a cut at each edge. `bins` says how many edges lie at or below a row."""
@@ -72,11 +69,17 @@ class Evidence:
         )
 
     def _sparse_fit(self, groups: Ints, count: int) -> Floats:
-        pairs, distinct = numbered(groups * self.kinds + self.actions)
-        owner = np.zeros(distinct, dtype=np.intp)
-        owner[pairs] = groups
+        pairs, owner = _split(groups, self.actions, self.kinds)
         fits = np.bincount(owner, self._each[np.bincount(pairs)], count)
         return np.asarray(fits - self._all[np.bincount(groups, minlength=count)])
+
+
+def _split(groups: Ints, codes: Ints, size: int) -> tuple[Ints, Ints]:
+    """Each row's part, once the groups are split by codes below `size`, and each part's group."""
+    parts, count = numbered(groups * size + codes)
+    owner = np.zeros(count, dtype=np.intp)
+    owner[parts] = groups
+    return parts, owner
 
 
 def _mixed(gains: Floats) -> Floats:

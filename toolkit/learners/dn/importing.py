@@ -6,9 +6,9 @@ from difflib import get_close_matches
 
 from ...brain.model import Brain
 from ...brain.table.cells import CONDITION, meant, truth
-from ...brain.table.editing import rewritten, written
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import ANY, STAY, TRUTHS, Row, Table
+from ...brain.table.rewriting import rewritten, written
 from ...errors import NpcsmithError, suggest
 from ...files import PathLike
 from ...logs.cells import split_cells
@@ -36,16 +36,12 @@ def import_sheet(brain: Brain, path: PathLike) -> Brain:
     sheet.refuse_if_wrong()
     tables, origins = dict(old.tables), {}
     for name, entries in sheet.entries.items():
-        origins[name] = _origins(old.tables[name].rows, entries)
+        before = old.tables[name].rows
+        origins[name] = _origins(before, entries)
         rows = [
-            row if origin is None else _continued(old.tables[name].rows[origin], row)
+            row if origin is None else _continued(before[origin], row, "pinned" in sheet.headings)
             for (_, row), origin in zip(entries, origins[name], strict=True)
         ]
-        if "pinned" not in sheet.headings:
-            pins = [
-                origin is not None and tables[name].rows[origin].pinned for origin in origins[name]
-            ]
-            rows = [replace(row, pinned=pin) for row, pin in zip(rows, pins, strict=True)]
         tables[name] = replace(sheet.tables[name], rows=tuple(rows))
     return rewritten(old, replace(old, tables=tables), origins)
 
@@ -66,9 +62,10 @@ def _origins(old: Sequence[Row], entries: Sequence[tuple[str, Row]]) -> list[int
     ]
 
 
-def _continued(old: Row, new: Row) -> Row:
+def _continued(old: Row, new: Row, sheet_has_pins: bool) -> Row:
     """A record of lessons holds only while the row says what it said."""
-    return replace(old, pinned=new.pinned) if (old.when, old.next) == (new.when, new.next) else new
+    row = old if (old.when, old.next) == (new.when, new.next) else new
+    return replace(row, pinned=new.pinned if sheet_has_pins else old.pinned)
 
 
 class _Sheet:

@@ -16,10 +16,10 @@ from ...logs.wording import counted, listed
 from ..lesson import Learned, Lesson
 from ..seeding import seeded
 from .bands import Scale
-from .drafting import Steps, draft_table, is_stuck
+from .drafting import LoggedSteps, draft_table, is_stuck
 from .merging import Draft, shorten
 from .network import taught_votes
-from .records import remembered, summed, with_record
+from .records import remembered, rows_of, with_record
 from .senses import choose_senses
 from .starts import explains_first_rows, likeliest_start
 
@@ -48,7 +48,7 @@ def learn(
             sizes = [len(brain.vocabulary[each]) for each in columns[name]]
             responses, size = taught_votes(sizes, contexts, which, motor, neurons, readout)
             counts = tally(which, len(contexts), actions[name], len(brain.tables[name].actions))
-            steps = Steps(which, actions[name], lesson.log.starts)
+            steps = LoggedSteps(which, actions[name], lesson.log.starts)
             drafts[name] = draft_table(contexts, counts, responses[:, : counts.shape[1]], steps)
             grown += size
         dropped = shorten(list(drafts.values()), min_support or 0, max_rows)
@@ -124,14 +124,10 @@ def _table(
 ) -> Table:
     draft.sort_by_state()
     table, words = brain.tables[columns[0]], brain.vocabulary
-    decided = summed(draft.routes()[0], len(draft.rules) + 1, draft.counts)
-    rows = []
-    for (when, action), votes in zip(draft.rules, decided, strict=False):
-        named = {columns[at]: words[columns[at]][code] for at, code in sorted(when.items())}
-        rows.append(with_record(Row(named, table.actions[action]), votes, table.actions))
+    rows, left = rows_of(draft, brain, columns, {})
     if draft.fallback < len(table.actions) and may_grow:
         # A contested fallback becomes a row as well, where it can be marked and pinned.
-        rest = with_record(Row({}, table.actions[draft.fallback]), decided[-1], table.actions)
+        rest = with_record(Row({}, table.actions[draft.fallback]), left, table.actions)
         rows += [rest] * (rest.contested is not None)
     asked = {columns[0], *(name for row in rows for name in row.when)}
     kept = {name: draft.contexts[:, at] for at, name in enumerate(columns) if name in asked}

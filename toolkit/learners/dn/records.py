@@ -9,6 +9,7 @@ from ...arrays import Ints
 from ...brain.table.matching import distinct
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import UNKNOWN, Lessons, Row, rival_of
+from .merging import Draft
 
 Vocabulary = Mapping[str, Sequence[str]]
 
@@ -30,6 +31,19 @@ def with_record(row: Row, counts: Ints, actions: Sequence[str]) -> Row:
     votes = named_votes(counts, actions)
     agreed, rival = votes.get(row.next, 0), rival_of(votes, row.next)
     return replace(row, taught=sum(votes.values()), agreed=agreed, contested=rival)
+
+
+def rows_of(
+    draft: Draft, brain: TableBrain, columns: Sequence[str], fixed: Mapping[str, str]
+) -> tuple[list[Row], Ints]:
+    """The draft's rules as rows that also ask for `fixed`, and the lessons that none decides."""
+    actions, words = brain.tables[columns[0]].actions, brain.vocabulary
+    decided = summed(draft.routes()[0], len(draft.rules) + 1, draft.counts)
+    rows = []
+    for (when, action), counts in zip(draft.rules, decided, strict=False):
+        named = {columns[at]: words[columns[at]][code] for at, code in sorted(when.items())}
+        rows.append(with_record(Row({**fixed, **named}, actions[action]), counts, actions))
+    return rows, decided[-1]
 
 
 def remembered(

@@ -11,7 +11,7 @@ from ...brain.table.model import TableBrain
 from ...brain.table.parts import Row, Table
 from .merging import Draft
 from .old_lessons import Ledger, lined_up, standing, worth_keeping
-from .records import recalled, remembered, summed, with_record
+from .records import recalled, remembered, rows_of, with_record
 from .row_cost import Price, price_of_a_row
 from .rules import Rule, find_rules
 from .senses import choose_senses
@@ -117,7 +117,7 @@ def _revised(
     price: Price,
 ) -> tuple[list[Row], Row | None]:
     """The rows to put above a row, or above the fallback for None, and the row itself."""
-    table, words = brain.tables[columns[0]], brain.vocabulary
+    table = brain.tables[columns[0]]
     draft.rules = find_rules(draft.contexts, draft.votes, price, draft.fallback)[0]
     draft.merge()
     fixed = {} if row is None else dict(row.when)
@@ -127,14 +127,10 @@ def _revised(
         row = replace(row, next=table.actions[draft.rules.pop().action])
     given = {columns.index(name): brain.codes[name][value] for name, value in fixed.items()}
     draft.rules = list(_narrowed(draft, given, vague, _sizes(brain, columns), by_hand))
-    counts = summed(draft.routes()[0], len(draft.rules) + 1, draft.counts)
-    above = []
-    for rule, taught in zip(draft.rules, counts, strict=False):
-        when = fixed | {columns[at]: words[columns[at]][code] for at, code in rule.when.items()}
-        above.append(with_record(Row(when, table.actions[rule.action]), taught, table.actions))
+    above, left = rows_of(draft, brain, columns, fixed)
     if row is None or by_hand:
         return above, row
-    return above, with_record(row, counts[-1], table.actions)
+    return above, with_record(row, left, table.actions)
 
 
 def _narrowed(

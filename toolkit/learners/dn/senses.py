@@ -17,7 +17,7 @@ _FEW_CUTS, _MOST_CUTS = 4, 8
 _NEEDED = 4.0
 
 # The chosen columns, each number with its cuts.
-Choice = dict[str, frozenset[int]]
+Senses = dict[str, frozenset[int]]
 
 
 def choose_senses(
@@ -28,7 +28,7 @@ def choose_senses(
     motor: Collection[str] = (),
     known_cuts: Mapping[str, Collection[int]] | None = None,
     seed: int = 0,
-) -> Choice:
+) -> Senses:
     """`symbols` are columns of codes, among them the `motor` zones' previous actions.
 
     `known_cuts` are those that other tables use already; a number has one set of bands for all.
@@ -63,7 +63,7 @@ class _SenseSearch:
         }
         self.needed = _NEEDED + math.log(1 + len(symbols) + len(scales))
 
-    def columns(self, chosen: Choice) -> list[Ints]:
+    def columns(self, chosen: Senses) -> list[Ints]:
         return [self.states, *(self.column(name, cuts) for name, cuts in chosen.items())]
 
     def column(self, name: str, cuts: Collection[int]) -> Ints:
@@ -71,15 +71,15 @@ class _SenseSearch:
             return self.symbols[name]
         return self.scales[name].bins(cuts, self.ranks[name])
 
-    def errors(self, chosen: Choice) -> int:
+    def errors(self, chosen: Senses) -> int:
         return self.evidence.errors(self.columns(chosen))
 
-    def space(self, chosen: Choice) -> int:
+    def space(self, chosen: Senses) -> int:
         return math.prod(int(codes.max()) + 1 for codes in self.columns(chosen))
 
-    def grown(self) -> Choice:
+    def grown(self) -> Senses:
         """Add the column or the cut with the most evidence, for as long as there is one."""
-        chosen: Choice = {}
+        chosen: Senses = {}
         edges = {n: s.edges(self.ranks[n]) for n, s in self.scales.items() if len(s.values) > 1}
         bins = {name: self.column(name, each.tolist()) for name, each in edges.items()}
         while errors := self.errors(chosen):
@@ -111,8 +111,8 @@ class _SenseSearch:
         return chosen
 
     def with_cut(
-        self, chosen: Choice, groups: Ints, count: int, errors: int, name: str, low: int, high: int
-    ) -> Choice | None:
+        self, chosen: Senses, groups: Ints, count: int, errors: int, name: str, low: int, high: int
+    ) -> Senses | None:
         """The number with one more cut, or None if it has had its share of them."""
         ranks, own = self.ranks[name], chosen.get(name, frozenset())
 
@@ -132,7 +132,7 @@ class _SenseSearch:
             return None if cut in own else move
         return {name: own | {shared}} if shared and gain(shared) > self.needed else None
 
-    def together(self, groups: Ints, count: int, names: list[str]) -> Choice | None:
+    def together(self, groups: Ints, count: int, names: list[str]) -> Senses | None:
         """Columns that help only jointly, as when the action turns on two switches differing."""
         sets = [*combinations(names, 2)] * (len(names) <= 12) + [tuple(names)] * (len(names) > 2)
         best, move = self.needed + math.log(1 + len(sets)), None
@@ -143,7 +143,7 @@ class _SenseSearch:
                     best, move = gain, dict.fromkeys(each, frozenset[int]())
         return move
 
-    def trimmed(self, chosen: Choice) -> Choice:
+    def trimmed(self, chosen: Senses) -> Senses:
         """Without the columns and cuts that later ones made needless."""
         is_exact = not self.errors(chosen)
         parts = [(n, cut) for n, cuts in reversed(chosen.items()) for cut in sorted(cuts) or [0]]
@@ -159,7 +159,7 @@ class _SenseSearch:
                 chosen = rest
         return chosen
 
-    def exact(self, chosen: Choice, motor: Collection[str]) -> Choice | None:
+    def exact(self, chosen: Senses, motor: Collection[str]) -> Senses | None:
         """Columns on which the teacher never contradicts itself, unless that may be chance.
 
         One pass over an automaton shows each transition once, which is no evidence by itself.

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...brain.log_reading import read_play
 from ...brain.model import Brain, reached
-from ...brain.table.editing import rewritten, written
 from ...brain.table.model import TableBrain
+from ...brain.table.rewriting import rewritten, written
 from ...errors import NpcsmithError
 from ...logs.labels import empty_action, match_actions
 from ...logs.limits import MAX_ACTIONS, MAX_TEXT_VALUES

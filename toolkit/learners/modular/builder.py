@@ -14,7 +14,7 @@ from ...formula.tree import Formula, Name, Number, call, operands, total, weight
 from ..lesson import Lesson
 from .encoding import signal_values, signals_of
 from .evolution import evolve
-from .net import Array, Steps
+from .net import Array, TrainingRows
 from .pruning import echo_in
 
 MOST_SIGNALS = 200
@@ -38,12 +38,14 @@ class NetworkBuilder:
         self.features = {s.name: s.formula for s in self.signals if s.formula != Name(s.name)}
         self.neurons: list[str] = []
 
-    def examples(self, targets: Floats, rows: Ints, actions: Ints) -> Steps:
+    def examples(self, targets: Floats, rows: Ints, actions: Ints) -> TrainingRows:
         """A row of `targets` and an action for each of these rows of the log."""
         count = len(self.lesson.log.column(self.lesson.actions[0]).labels)
-        return Steps(self.inputs[rows], actions, count, targets, np.ones_like(targets))
+        return TrainingRows(self.inputs[rows], actions, count, targets, np.ones_like(targets))
 
-    def fit(self, examples: Steps, title: str, neurons: int, task: str) -> list[list[Formula]]:
+    def fit(
+        self, examples: TrainingRows, title: str, neurons: int, task: str
+    ) -> list[list[Formula]]:
         """For each action, a formula for each target. Its neurons join `features`."""
         targets = examples.targets
         spreads = targets.std(axis=0)

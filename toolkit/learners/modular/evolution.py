@@ -9,7 +9,7 @@ import numpy as np
 from deap import base, tools
 
 from ..seeding import seeded
-from .net import Array, Nets, Steps, train
+from .net import Array, Nets, TrainingRows, train
 from .pruning import fit_outputs
 
 POPULATION = 6
@@ -45,7 +45,7 @@ class Design:
 
 
 def evolve(
-    examples: Steps, most_neurons: int, seed: int, progress: Callable[[float], None]
+    examples: TrainingRows, most_neurons: int, seed: int, progress: Callable[[float], None]
 ) -> Fitted:
     """The smallest network that explains the examples. Their last input is the constant 1."""
     rng = np.random.default_rng(seed)
@@ -77,7 +77,7 @@ def evolve(
         return _prune(winner, examples)[0]
 
 
-def _sample(examples: Steps, rng: np.random.Generator) -> Steps:
+def _sample(examples: TrainingRows, rng: np.random.Generator) -> TrainingRows:
     """Runs of rows, to judge designs quickly on a long log."""
     count, run = len(examples.inputs), 100
     if count <= _SEARCH_ROWS:
@@ -91,7 +91,7 @@ def _sample(examples: Steps, rng: np.random.Generator) -> Steps:
     return replace(examples, **picked, counts=counts)
 
 
-def _fresh(examples: Steps, neurons: int, rng: np.random.Generator) -> Array:
+def _fresh(examples: TrainingRows, neurons: int, rng: np.random.Generator) -> Array:
     """Random neurons, each of which turns at a state from the log."""
     inputs = examples.inputs
     spread = np.maximum(inputs.std(axis=0), 0.25)[:, None] * np.sqrt(inputs.shape[1])
@@ -100,7 +100,9 @@ def _fresh(examples: Steps, neurons: int, rng: np.random.Generator) -> Array:
     return np.asarray(hidden, dtype=np.float32)
 
 
-def _child(mother: Design, father: Design, sample: Steps, rng: np.random.Generator) -> Design:
+def _child(
+    mother: Design, father: Design, sample: TrainingRows, rng: np.random.Generator
+) -> Design:
     reads = list(mother.reads)
     if reads:
         tools.cxUniform(reads, list(father.reads), 0.2)
@@ -113,7 +115,7 @@ def _child(mother: Design, father: Design, sample: Steps, rng: np.random.Generat
 
 def _raise(
     designs: Sequence[Design],
-    examples: Steps,
+    examples: TrainingRows,
     steps: int,
     rng: np.random.Generator,
     pruned: bool = False,
@@ -129,7 +131,7 @@ def _raise(
         each.hidden, each.output = trained, output
 
 
-def _prune(design: Design, examples: Steps, faint: float = 0.02) -> tuple[Fitted, float]:
+def _prune(design: Design, examples: TrainingRows, faint: float = 0.02) -> tuple[Fitted, float]:
     """The design without faint wires and idle outputs, and its cost."""
     inputs = examples.inputs
     hidden = design.hidden[:, : design.neurons].copy()
@@ -148,7 +150,9 @@ def _prune(design: Design, examples: Steps, faint: float = 0.02) -> tuple[Fitted
     return Fitted(hidden, outputs), fit.cost + size + 0.1 * design.neurons
 
 
-def _cut_wires(design: Design, sample: Steps, examples: Steps, rng: np.random.Generator) -> None:
+def _cut_wires(
+    design: Design, sample: TrainingRows, examples: TrainingRows, rng: np.random.Generator
+) -> None:
     """Cut as many of the faintest wires as pays, and let the others make up for them."""
     tries = [_prune(design, sample, faint) for faint in (0.02, 0.05, 0.1, 0.2, 0.3)]
     fitted, cost = min(tries, key=lambda each: each[1])

@@ -9,12 +9,13 @@ from ...brain.network.file import MAX_LOOK_AHEAD, MAX_MEMORY
 from ...brain.network.model import NetworkBrain, rewards_in
 from ...errors import NpcsmithError, OptionError
 from ...logs.log import HUGE
+from ...logs.wording import counted
 from ..lesson import Learned, Lesson
 from .builder import NetworkBuilder
 from .distilling import distilled
 from .encoding import usual_full_reward
-from .states import learn_states, states_to_predict
-from .success import learn_prospects, learn_success
+from .feedback import learn_prospects, learn_success
+from .next_states import learn_states, states_to_predict
 from .untried import without_wild_guesses
 
 MOST_OUTPUTS = 256
@@ -90,9 +91,9 @@ def _rewards(lesson: Lesson) -> Floats:
 
 def _summary(read: int, offered: int, neurons: int) -> str:
     return (
-        f"The network reads {read} of {offered} inputs and has {neurons} hidden "
-        f"neuron{'s' * (neurons != 1)}. It seeks reward and does not copy the player, so judge it "
-        "by its reward error."
+        f"The network reads {read} of {offered} inputs and has "
+        f"{counted(neurons, 'hidden neuron')}. "
+        "It seeks reward and does not copy the player, so judge it by its reward error."
     )
 
 

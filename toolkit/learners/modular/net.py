@@ -40,7 +40,7 @@ class Nets:
 
 
 @dataclass(frozen=True)
-class Steps:
+class TrainingRows:
     """A row for each step. Only the outputs of the action taken are known, as far as `counts`.
 
     With `in_turn`, target k is the feedback k steps later, and the next row is the next step.
@@ -57,7 +57,7 @@ class Steps:
 
 
 def train(
-    nets: Nets, examples: Steps, steps: int, rng: np.random.Generator, thrift: float = 0.0
+    nets: Nets, examples: TrainingRows, steps: int, rng: np.random.Generator, thrift: float = 0.0
 ) -> None:
     """Adam, slowing to a halt. `thrift` draws weights that do little toward zero."""
     weights = nets.hidden, nets.output

@@ -70,7 +70,7 @@ def forecasts(brain: Brain, log: Log, steps: int) -> list[Forecast]:
     logged = match_actions(log.column(mind.decision), mind.actions)
     goes_on = np.append(~log.starts[1:], False) & (logged >= 0)
     starts = np.arange(0, len(log), -(-len(log) // _MOST_STARTS))
-    names = [name for name in mind.inputs if name in mind.used]
+    names = mind.used_inputs
     values, found = take(truth, starts), []
     for step in range(steps):
         kept = np.flatnonzero(goes_on[starts + step])
@@ -100,7 +100,7 @@ def imagining(brain: Brain, steps: int) -> NetworkBrain:
 def _check_state(
     mind: NetworkBrain, state: Mapping[str, Any], goal: Mapping[str, Any] | None
 ) -> None:
-    names = [name for name in mind.inputs if name in mind.used]
+    names = mind.used_inputs
     for name in [*(each for each in state if each in mind.features), *(goal or ())]:
         if name not in names:
             raise OptionError(f"`{name}` is not an input that is imagined. {suggest(name, names)}")
@@ -119,7 +119,7 @@ def _route(
     mind: NetworkBrain, start: Values, state: Mapping[str, Any], goal: Mapping[str, Any], steps: int
 ) -> list[int] | None:
     """Step back from the goal until a way leads to the start and also works forward."""
-    names = [name for name in mind.inputs if name in mind.used]
+    names = mind.used_inputs
     end = mind.with_features(mind.state_values({**state, **goal}), 1)
     front: Values = end
     routes = np.zeros((1, 0), dtype=np.intp)

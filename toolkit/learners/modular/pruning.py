@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .net import Array, Steps
+from .net import Array, TrainingRows
 
 # A weight must explain this many times more than chance would.
 EVIDENCE = 7.0
@@ -24,7 +24,7 @@ class Outputs(NamedTuple):
     cost: float
 
 
-def fit_outputs(signals: Array, examples: Steps) -> Outputs:
+def fit_outputs(signals: Array, examples: TrainingRows) -> Outputs:
     """Fit each action's outputs to `signals`: a row per example, with a last column of 1."""
     layer = _Layer(signals, examples)
     if examples.in_turn:
@@ -36,7 +36,7 @@ def fit_outputs(signals: Array, examples: Steps) -> Outputs:
     return Outputs(weights, misfit + EVIDENCE * np.count_nonzero(weights[:, :, :-1]))
 
 
-def echo_in(examples: Steps) -> int:
+def echo_in(examples: TrainingRows) -> int:
     """How many rows in a row make the same error. Frames of one moment are not separate proof."""
     layer, counts = _Layer(examples.inputs, examples), examples.counts[:, 0]
     weights = layer.fit(examples.targets[:, :1], counts)[0][:, 0]
@@ -46,7 +46,7 @@ def echo_in(examples: Steps) -> int:
 
 
 class _Layer:
-    def __init__(self, signals: Array, examples: Steps) -> None:
+    def __init__(self, signals: Array, examples: TrainingRows) -> None:
         self._rows = [np.flatnonzero(examples.actions == a) for a in range(examples.action_count)]
         self._signals = [signals[rows].astype(float) for rows in self._rows]
         self._grams = np.array([each.T @ each for each in self._signals])
@@ -74,7 +74,7 @@ class _Layer:
         return predicted
 
 
-def _share_out(layer: _Layer, examples: Steps) -> tuple[Array, Array]:
+def _share_out(layer: _Layer, examples: TrainingRows) -> tuple[Array, Array]:
     """Time-delayed learning: a step's feedback is the sum of its own part and earlier steps'.
 
     Each age is fitted in turn to what the others leave unexplained.

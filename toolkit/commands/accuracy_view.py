@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .output import heading, percent, print_table
+from .terminal import heading, percent, print_table
 
 if TYPE_CHECKING:
     from ..analysis.accuracy import Score

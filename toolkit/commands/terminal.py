@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
+from ..aligning import padded
 from ..logs.wording import percent as percent
 from ..logs.wording import plain as plain
 
@@ -21,29 +22,25 @@ def warn(message: object, label: str = "Warning") -> None:
     click.echo(f"{click.style(f'{label}:', fg='yellow')} {message}", file=sys.stderr)
 
 
+def warn_of_each(messages: Iterable[str]) -> None:
+    for message in messages:
+        warn(message)
+
+
 def warn_about(findings: Sequence[Finding]) -> None:
     from ..logs.finding import summarise
 
-    for line in summarise(findings):
-        warn(line)
+    warn_of_each(summarise(findings))
 
 
 def heading(text: str) -> None:
     click.secho(plain(text), bold=True)
 
 
-def print_table(rows: Sequence[Sequence[str]], left: int = 1) -> None:
-    """Indented columns. The first `left` are aligned left, and the rest right."""
-    from rich.cells import cell_len
-
-    cells = [[plain(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = [
-            c + g if i < left else g + c for i, (c, g) in enumerate(zip(row, gaps, strict=True))
-        ]
-        click.echo(("  " + "  ".join(padded)).rstrip())
+def print_table(rows: Sequence[Sequence[str]], left: int = 1, right: int = sys.maxsize) -> None:
+    """Indented columns. Those from place `left` up to place `right` are aligned right."""
+    for row in padded([[plain(cell) for cell in row] for row in rows], range(left, right)):
+        click.echo(("  " + "  ".join(row)).rstrip())
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """One experiment for each module of a network, on simulated worlds. Each takes a seed.
 
 Animals play through the exported Python. `benchmarks/networks.py` runs these on many seeds, and
-the tests on one or two.
+the tests on one or two. To run one yourself: python examples/network_experiments.py shelter
 """
 
+import argparse
 import csv
 import io
 import sys
@@ -15,6 +16,7 @@ from functools import partial
 from itertools import product
 from math import dist
 from pathlib import Path
+from pprint import pprint
 from random import Random
 from statistics import fmean
 
@@ -258,3 +260,10 @@ def routes(seed, goals=25):
             reached.append(at == goal)
         results[name] = {"goals reached, %": 100 * fmean(reached)}
     return results
+
+
+if __name__ == "__main__":
+    experiments = {f.__name__: f for f in (rabbits, foxes, rut, warren, shelter, routes)}
+    parser = argparse.ArgumentParser(description="Run one experiment on a simulated world.")
+    parser.add_argument("experiment", choices=experiments)
+    pprint(experiments[parser.parse_args().experiment](0), sort_dicts=False)
