@@ -4,11 +4,14 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import signature
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from .analysis import steadiness
-from .analysis.accuracy import Score, score
+from .analysis.accuracy import Score, score, with_baseline_from
 from .analysis.advice import shortcomings
+from .arrays import Ints
 from .brain.file import reread
 from .brain.inputs import Input
 from .brain.model import Brain, Recording
@@ -19,13 +22,19 @@ from .formula.checking import mistakes
 from .formula.parser import FormulaError, parse
 from .formula.tree import Formula, reads
 from .learners.dn.holdout import spare_rare_transitions
+from .learners.lag import LAG_ROWS, reaction_lag
 from .learners.lesson import Learned, Lesson, Progress, quietly
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
 from .logs.sources import Paths
-from .logs.study import study
+from .logs.study import Study, study
+from .logs.timing import stretches, with_a_future
+from .logs.wording import counted
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
+HOLDOUT = 0.2
+
+Lag = int | Literal["auto"]
 
 
 @dataclass(frozen=True)
@@ -49,9 +58,9 @@ def learn(
     features: Mapping[str, str] | None = None,
     episode: str | None = None,
     reward: str | None = None,
-    lag: int = 0,
+    lag: Lag = "auto",
     columns: Sequence[str] | None = None,
-    holdout: float = 0.2,
+    holdout: float = HOLDOUT,
     seed: int = 0,
     **options: Any,
 ) -> Brain:
@@ -73,7 +82,8 @@ def learn(
         ignore=_sequence(ignore),
         keep=_sequence(keep),
         features=features or {},
-        recording=Recording(episode, reward, lag, None if columns is None else tuple(columns)),
+        recording=Recording(episode, reward, columns=None if columns is None else tuple(columns)),
+        lag=lag,
         holdout=holdout,
         seed=seed,
         options=options,
@@ -94,6 +104,7 @@ def run(
     keep: Sequence[str],
     features: Mapping[str, str],
     recording: Recording,
+    lag: Lag,
     holdout: float,
     seed: int,
     options: Mapping[str, Any],
@@ -105,45 +116,85 @@ def run(
         raise OptionError(f"--holdout is {holdout}. Give a share from 0 to below 1, such as 0.2.")
     if seed < 0:
         raise OptionError(f"--seed is {seed}. Give a whole number, 0 or more.")
+    if lag != "auto" and not (isinstance(lag, int | np.integer) and lag >= 0):
+        raise OptionError(f"--lag is {lag!r}. Give a whole number of rows, 0 or more, or auto.")
+    recording = replace(recording, lag=0 if lag == "auto" else int(lag))
     formulas = {title: _parse_feature(title, text) for title, text in features.items()}
     needed = [each for formula in formulas.values() for each in reads(formula)]
     progress("Reading", 0.0)
     found = study(logs, action=action, ignore=ignore, keep=keep, needed=needed, **vars(recording))
+    train, held = hold_out(found.log, () if model == "modular" else found.actions, holdout, seed)
+    notes = []
+    if lag == "auto" and (late := find_lag(found, model, train, formulas)):
+        # Each action stays on its side, so the lag owes nothing to the held-out ones.
+        trained = np.isin(with_a_future(found.log, late) + late, train)
+        train, held = np.flatnonzero(trained), np.flatnonzero(~trained)
+        found, recording = found.at_lag(late), replace(recording, lag=late)
+        notes.append(lag_note(late))
     # A table remembers its last action, so like states with unlike actions are no cap on it.
     on_findings([each for each in found.findings if (model, each.kind) != ("dn", "conflict")])
 
-    train, held = hold_out(found.log, () if model == "modular" else found.actions, holdout, seed)
     if model == "dn":
         train, held = spare_rare_transitions(found.log, found.actions, found.inputs, train, held)
-    log = found.log.take(train)
-    readable = {*found.inputs, *needed} - {*found.actions}
-    inputs = {n: survey(column) for n, column in log.columns.items() if n in readable}
-    _check_features(formulas, inputs, found.actions)
-    offered = [inputs[each] for each in found.inputs]
-    formulas |= gap_tests(offered, {*log.columns, *log.unread, *formulas})
-    lesson = Lesson(
-        name=name,
-        log=log,
-        actions=found.actions,
-        inputs=inputs,
-        features=formulas,
-        offered=(*formulas, *found.inputs),
-        recording=recording,
-        seed=seed,
-        progress=progress,
-    )
+    lesson = _lesson(found, train, formulas)
+    lesson = replace(lesson, name=name, recording=recording, seed=seed, progress=progress)
+    log = lesson.log
     learned: Learned = learner(lesson, **options)
     # Every figure comes from the file as it is written.
     brain = reread(learned.brain)
     result = score(brain, found.log.take(held) if len(held) else log)
+    result = with_baseline_from(log, result)
     steadying = None if model == "modular" else steadiness.suggest(brain, log)
     learned = replace(
         learned,
         brain=brain,
-        notes=(*learned.notes, *filter(None, [steadying])),
+        notes=(*notes, *learned.notes, *filter(None, [steadying])),
         warnings=(*learned.warnings, *shortcomings(brain, log, result, model, options)),
     )
     return Outcome(learned, result, len(train), bool(len(held)))
+
+
+def find_lag(
+    found: Study,
+    model: str = "icn",
+    train: Ints | None = None,
+    formulas: Mapping[str, Formula] | None = None,
+) -> int:
+    """The lag on the training rows, which by default are those of a plain `learn`."""
+    # A reward follows from the state as it really was, however late the player saw it.
+    if model == "modular":
+        return 0
+    if train is None:
+        train, _ = hold_out(found.log, found.actions, HOLDOUT)
+    # A long log has more to show, and more time to spare.
+    sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
+    return reaction_lag(_lesson(found, sample, formulas or {}), remembers=model == "dn")
+
+
+def lag_note(lag: int) -> str:
+    return (
+        f"The player reacts {counted(lag, 'row')} late, so each action is paired with the state "
+        f"{counted(lag, 'row')} earlier (lag = {lag}). The NPC reacts at once. "
+        "--lag 0 turns this off."
+    )
+
+
+def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson:
+    log = found.log.take(rows)
+    needed = [each for formula in formulas.values() for each in reads(formula)]
+    readable = {*found.inputs, *needed} - {*found.actions}
+    inputs = {n: survey(column) for n, column in log.columns.items() if n in readable}
+    _check_features(formulas, inputs, found.actions)
+    offered = [inputs[each] for each in found.inputs]
+    features = {**formulas, **gap_tests(offered, {*log.columns, *log.unread, *formulas})}
+    return Lesson(
+        name="npc",
+        log=log,
+        actions=found.actions,
+        inputs=inputs,
+        features=features,
+        offered=(*features, *found.inputs),
+    )
 
 
 def _sequence(names: str | Sequence[str]) -> Sequence[str]:

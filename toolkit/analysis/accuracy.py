@@ -1,6 +1,6 @@
 """How well a brain's choices match a log."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,6 +72,16 @@ def score(brain: Brain, log: Log) -> Score:
         for name, actions in brain.decisions.items()
     }
     return Score(len(log), brain.size, decisions, tuple(brain.figures(log)))
+
+
+def with_baseline_from(taught: Log, result: Score) -> Score:
+    """The baseline takes the action that is commonest in `taught`, so it has no hindsight."""
+    decisions = dict(result.decisions)
+    for name, each in result.decisions.items():
+        logged, actions = logged_actions(taught.column(name), each.actions)
+        commonest = actions[np.bincount(logged).argmax()]
+        decisions[name] = replace(each, baseline=each.logged_mix.get(commonest, 0.0))
+    return replace(result, decisions=decisions)
 
 
 def logged_actions(column: Column, actions: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:

@@ -33,8 +33,12 @@ def shortcomings(
             if (found.repeat_baseline or 0) > found.accuracy:
                 advice += ", or --model dn if it depends on the last action"
             yield f"For {shown(decision)}, the brain never picks {listed(idle)}. {advice}."
-        elif found.accuracy <= found.baseline and not options.get("balance"):
+        # A brain with a single action can only draw level, and has had its warning.
+        level = found.accuracy == found.baseline and len(idle) < len(actions) - 1
+        if found.accuracy < found.baseline or level:
+            advice = "Log what the player reacts to, or record more play"
+            advice = "--balance gives up accuracy" if options.get("balance") else advice
             yield (
-                f"For {shown(decision)}, the brain does no better than always taking the "
-                "commonest action. Log what the player reacts to, or record more play."
+                f"For {shown(decision)}, the brain does no better than always taking the commonest "
+                f"action: {found.accuracy:.1%} against {found.baseline:.1%}. {advice}."
             )

@@ -15,6 +15,7 @@ from ..formula.evaluation import Values
 from ..formula.printing import number_text
 from ..logs.labels import match_actions
 from ..logs.log import Log
+from ..logs.timing import changes, comes_back, stretches
 
 _ROWS = 8_000
 # Stretches are replayed side by side, so their length bounds the time.
@@ -30,7 +31,7 @@ def suggest(brain: Brain, log: Log) -> str | None:
     """A note on each decision, or None if the brain has no scores or the log no order in time."""
     if not (choices := brain.outputs_of(ScoredChoice)):
         return None
-    sample = log.take(_sample(len(log)))
+    sample = log.take(stretches(len(log), _ROWS))
     values, notes = brain.values(sample), []
     for name, choice in choices.items():
         logged = match_actions(sample.column(name), choice.actions)
@@ -45,29 +46,14 @@ def suggest(brain: Brain, log: Log) -> str | None:
     return " ".join(needed or [note for _, note in notes]) or None
 
 
-def _sample(rows: int) -> Ints:
-    """Every row, or else long stretches from all over the log."""
-    if rows <= _ROWS:
-        return np.arange(rows)
-    firsts = np.linspace(0, rows - _ROWS // 8, 8).astype(np.intp)
-    return (firsts[:, None] + np.arange(_ROWS // 8)).ravel()
-
-
-def _changes(actions: Ints, starts: Bools) -> Bools:
-    return np.asarray((actions != np.roll(actions, 1)) & ~starts)
-
-
 def _switching(actions: Ints, starts: Bools) -> float:
-    return float(_changes(actions, starts).sum() / max((~starts).sum(), 1))
+    return float(changes(actions, starts).sum() / max((~starts).sum(), 1))
 
 
 def _in_time_order(logged: Ints, starts: Bools) -> bool:
     """In a sorted log no action comes back, and in a shuffled one no action lasts."""
-    runs = starts | _changes(logged, starts)
-    firsts = np.stack([np.cumsum(starts)[runs], logged[runs]])
-    comebacks = firsts.shape[1] - np.unique(firsts, axis=1).shape[1]
     by_chance = 1 - np.sum((np.unique(logged, return_counts=True)[1] / len(logged)) ** 2)
-    return bool(comebacks >= 10 and _switching(logged, starts) < 0.85 * by_chance)
+    return comes_back(logged, starts) and bool(_switching(logged, starts) < 0.85 * by_chance)
 
 
 def _note(
@@ -80,7 +66,7 @@ def _note(
         return False, f"{found}."
     if npc <= _NEAR * player:
         return False, f"{found}, so it needs no margin or hold."
-    lengths = np.diff(np.flatnonzero(starts | _changes(logged, starts)))
+    lengths = np.diff(np.flatnonzero(starts | changes(logged, starts)))
     longest_hold = int(np.quantile(lengths, _BRIEFEST, method="lower"))
     cut = starts | (np.arange(len(starts)) % max(_STRETCH, 10 * longest_hold) == 0)
 

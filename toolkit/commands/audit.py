@@ -9,6 +9,7 @@ from .options import log_options, logs_argument
 from .terminal import heading, percent, print_table
 
 if TYPE_CHECKING:
+    from ..learning import Lag
     from ..logs.log import Column
     from ..logs.study import Study
 
@@ -16,13 +17,17 @@ if TYPE_CHECKING:
 @click.command()
 @logs_argument
 @log_options
-def audit(logs: tuple[Path, ...], **options: Any) -> None:
+def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     """Describe a log, and say what in it may mislead."""
+    from ..learning import find_lag, lag_note
     from ..logs.finding import summarise
     from ..logs.study import study
     from ..logs.wording import counted
 
-    found = study(logs, **options)
+    found = study(logs, lag=0 if lag == "auto" else lag, **options)
+    if lag == "auto" and (late := find_lag(found)):
+        found = found.at_lag(late)
+        click.echo(lag_note(late) + "\n")
     log = found.log
     heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
     uses = _uses(found, options["episode"], options["reward"])

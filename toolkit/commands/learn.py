@@ -12,7 +12,7 @@ from .options import FILE, log_options, logs_argument, refuse_to_overwrite, seed
 from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_about
 
 if TYPE_CHECKING:
-    from ..learning import Outcome
+    from ..learning import Lag, Outcome
 
 _COUNT = click.IntRange(min=1)
 
@@ -86,7 +86,7 @@ def learn(
     keep: tuple[str, ...],
     episode: str | None,
     reward: str | None,
-    lag: int,
+    lag: Lag,
     columns: tuple[str, ...] | None,
     model: str,
     features: tuple[str, ...],
@@ -113,7 +113,8 @@ def learn(
             ignore=ignore,
             keep=keep,
             features=_named_formulas(features),
-            recording=Recording(episode, reward, lag, columns),
+            recording=Recording(episode, reward, columns=columns),
+            lag=lag,
             holdout=holdout,
             seed=seed,
             options={name: value for name, value in options.items() if value is not None},

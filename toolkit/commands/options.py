@@ -25,6 +25,13 @@ def split_names(ctx: click.Context, param: click.Parameter, text: str | None) ->
     return None if text is None else tuple(name.strip() for name in text.split(","))
 
 
+def _read_lag(ctx: click.Context, param: click.Parameter, text: str) -> Any:
+    try:
+        return "auto" if text == "auto" else int(text)
+    except ValueError:
+        raise click.BadParameter(f"`{text}` is not a whole number of rows, or auto.") from None
+
+
 def logs_and_pairs(
     command: str, arguments: Sequence[str], row: int | None
 ) -> tuple[list[str], list[str]]:
@@ -58,10 +65,10 @@ def log_options(command: Command) -> Command:
         click.option("--reward", metavar="COL", help="The column with each action's feedback."),
         click.option(
             "--lag",
-            metavar="N",
-            type=click.IntRange(min=0),
-            default=0,
-            help="Pair each action with the state N rows earlier.",
+            metavar="N|auto",
+            callback=_read_lag,
+            default="auto",
+            help="Pair each action with the state N rows earlier.  [default: auto]",
         ),
         click.option(
             "--columns",

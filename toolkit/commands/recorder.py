@@ -44,8 +44,9 @@ def recorder(
         layout = layout_of(brain)
         if brain.recording.lag or brain.recording.columns:
             warn(
-                "The recorder's logs have a header and need no lag. Before you check them, "
-                f"remove `lag` and `columns` from [log] in {brain_path}."
+                "The recorder's logs have a header, and hold the state before the action. Before "
+                f"you check them, remove `columns` from [log] in {brain_path}, and `lag` too "
+                "unless it is the player's reaction time."
             )
     else:
         raise OptionError(

@@ -1,6 +1,6 @@
 """From files and options to a log that is ready to learn from."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ..errors import NpcsmithError, OptionError
@@ -26,6 +26,8 @@ class Study:
     actions: tuple[str, ...]
     inputs: tuple[str, ...]
     findings: tuple[Finding, ...]
+    # The same files at another lag, without reading them again.
+    at_lag: Callable[[int], "Study"]
 
 
 def study(
@@ -61,18 +63,22 @@ def study(
             f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
         )
 
-    log, actions, about_actions = settle_actions(lagged(whole, named + rewards, lag), named)
     left_out = bookkeeping(whole, [name for name in offered if name not in kept])
     inputs = tuple(name for name in offered if name not in left_out)
-    _check_text_values(log, inputs)
     # A formula can carry an ignored column's leak into the brain.
     watched = [*inputs, *(n for n in ignored if n in needed and n not in {*inputs, *taken})]
-    findings = [Finding("reading", "", warning) for warning in log.warnings]
-    findings += [*about_actions, *left_out.values(), *audit_log(log, actions, watched)]
-    if reward is not None:
-        # Learning from rewards expects random play, in which one state has many actions.
-        findings = [finding for finding in findings if finding.kind != "conflict"]
-    return Study(log, actions, inputs, tuple(findings))
+
+    def at_lag(lag: int) -> Study:
+        log, actions, about_actions = settle_actions(lagged(whole, named + rewards, lag), named)
+        _check_text_values(log, inputs)
+        findings = [Finding("reading", "", warning) for warning in log.warnings]
+        findings += [*about_actions, *left_out.values(), *audit_log(log, actions, watched)]
+        if reward is not None:
+            # Learning from rewards expects random play, in which one state has many actions.
+            findings = [finding for finding in findings if finding.kind != "conflict"]
+        return Study(log, actions, inputs, tuple(findings), at_lag)
+
+    return at_lag(lag)
 
 
 def _resolve(sheet: Sheet, patterns: Sequence[str]) -> list[str]:

@@ -1,0 +1,163 @@
+"""How many rows pass between what the player sees and what the player does.
+
+One small model of the player is fitted at each likely lag, and the likelihoods are compared.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..formula.evaluation import Words, evaluate
+from ..logs.timing import changes, comes_back
+from .habits import Singles, Track, fit_habits
+from .icn.extraction import propose_features
+from .lesson import Lesson
+from .seeding import seeded
+
+MAX_LAG = 30
+# Enough rows to show a lag. The time grows with the rows that it is given.
+LAG_ROWS = 8_000
+# On fewer rows the model can fit anything, at some lag.
+_FEWEST = 150
+
+# These bound the time, whatever the log's width.
+_DECISIONS = 3
+_ACTIONS = 6
+_TEXT_VALUES = 8
+_CANDIDATES = 40
+_LINES = 16
+_BENDS = 8
+
+
+def reaction_lag(lesson: Lesson, remembers: bool = False) -> int:
+    """The lag that these rows clearly show, or else 0.
+
+    For a learner that `remembers` its last action, a lag must explain more than that action does.
+    """
+    log = lesson.log
+    logged = [log.column(name).values for name in lesson.actions]
+    logged = [each for each in logged if comes_back(each, log.starts)]
+    logged.sort(key=lambda each: -changes(each, log.starts).sum())
+    # A lag must leave most of an episode.
+    longest = min(MAX_LAG, int(np.median(np.bincount(log.episodes)[log.episodes])) // 3)
+    columns = list(_columns(lesson)) if logged and longest and len(log) >= _FEWEST else []
+    if not columns:
+        return 0
+    now = np.flatnonzero(~log.starts)
+    firsts = np.flatnonzero(log.starts)[log.episodes[now]]
+    # Every lag is judged on the same actions. Until an episode is old enough, its start is seen.
+    seen = np.maximum(now - np.arange(longest + 1)[:, None], firsts)
+    tracks = [Track.of(_by_frequency(each), log.starts) for each in logged[:_DECISIONS]]
+    with seeded(lesson.seed):
+        return _likeliest(np.array(columns), tracks, seen, remembers)
+
+
+def _columns(lesson: Lesson) -> Iterator[Singles]:
+    """What the player may have seen, in standard units."""
+    values = lesson.values
+    inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
+    proposed = propose_features(inputs, values).values()
+    extracted = [evaluate(formula, values, len(lesson.log)) for formula in proposed]
+    for value in [*(values[name] for name in lesson.offered), *extracted]:
+        if isinstance(value, Words):
+            commonest = np.argsort(-np.bincount(value.codes))[:_TEXT_VALUES]
+            parts = [1.0 * (value.codes == code) for code in commonest]
+        else:
+            finite = np.nan_to_num(value, posinf=0, neginf=0).clip(-1e100, 1e100)
+            parts = [finite.clip(*np.quantile(finite, [0.001, 0.999]))]
+        for part in parts:
+            if np.ptp(part) > 1e-12:
+                yield ((part - part.mean()) / part.std()).astype(np.float32)
+
+
+def _by_frequency(logged: Ints) -> Ints:
+    """0 for the commonest action, and so on. The rarest share the last number."""
+    ranks = np.argsort(np.argsort(-np.bincount(logged), kind="stable"))
+    return np.asarray(np.minimum(ranks[logged], _ACTIONS - 1))
+
+
+def _likeliest(columns: Singles, tracks: list[Track], seen: Ints, remembers: bool) -> int:
+    taken = np.vstack([track.taken for track in tracks])
+    before = np.vstack([track.before for track in tracks])
+    actions, news = (
+        _led_to(each, seen, columns.shape[1]) for each in (taken, _less(taken, before))
+    )
+    lines, bends = _telling(columns, actions)
+    basis = np.vstack([lines, bends])
+
+    @cache
+    def fitted(lag: int, hold: float = 0.5) -> Floats:
+        known = np.vstack([lines[:, seen[lag]], *[before] * remembers])
+        fits = [fit_habits(track, known, bends[:, seen[lag]], hold) for track in tracks]
+        return np.asarray(np.sum(fits, axis=0))
+
+    tried = {0, 1, min(2, len(seen) - 1), _guess(basis, actions), _guess(basis, news)}
+    nearby = tried
+    while nearby:
+        best = min(sorted(tried), key=lambda lag: fitted(lag)[0])
+        nearby = {max(best - 1, 0), min(best + 1, len(seen) - 1)} - tried
+        tried = tried | nearby
+    blind = sum(int(np.count_nonzero(track.actions)) for track in tracks)
+    if not _is_clear(fitted(best), fitted(0), blind):
+        return 0
+    # A fit can settle on an echo of the last action, where long holds explain the log better.
+    return best if fitted(best)[0] < fitted(0, 0.9)[0] else 0
+
+
+def _is_clear(late: Floats, prompt: Floats, blind: int) -> bool:
+    """Each fit is its cost in nats and its wrong rows; `blind` rows are wrong with no inputs.
+
+    A model that misses the player's rule can gain a little at any lag. So a small gain counts only
+    if the model is nearly right, or if a brain without memory would gain too.
+    """
+    gain = prompt[0] - late[0]
+    sound = late[1] < max(0.25 * blind, 0.9 * prompt[1])
+    return bool(gain > max(5.0, (0.02 if sound else 0.25) * prompt[0]))
+
+
+def _less(taken: Singles, before: Singles) -> Singles:
+    """What the action before does not foretell."""
+    taken, before = (each - each.mean(axis=1, keepdims=True) for each in (taken, before))
+    carried = (taken * before).sum(axis=1) / (before * before).sum(axis=1).clip(1e-9)
+    return np.asarray(taken - carried[:, None] * before)
+
+
+def _led_to(targets: Singles, seen: Ints, rows: int) -> Singles:
+    """For each lag, the targets moved back to the rows that would have caused them."""
+    moved = np.zeros((len(seen), len(targets), rows), dtype=np.float32)
+    centred = targets - targets.mean(axis=1, keepdims=True)
+    for lag, states in enumerate(seen):
+        moved[lag][:, states] = centred
+    return moved
+
+
+def _guess(basis: Singles, targets: Singles) -> int:
+    """The best lag by least squares, which tries them all for the price of one."""
+    cross = targets @ basis.T
+    inverse = np.linalg.inv((basis @ basis.T).astype(float) + np.eye(len(basis)))
+    return int(((cross @ inverse) * cross).sum(axis=(1, 2)).argmax())
+
+
+def _telling(columns: Singles, targets: Singles) -> tuple[Singles, Singles]:
+    """The columns, and then the V-shaped bends of them, that add most at any one lag."""
+
+    def strength(cross: Singles) -> Floats:
+        return np.asarray((cross**2).sum(axis=1).max(axis=0))
+
+    columns = columns[np.argsort(-strength(targets @ columns.T), kind="stable")[:_CANDIDATES]]
+    corners = np.quantile(columns[:, ::7], [0.15, 0.5, 0.85], axis=1).astype(np.float32)
+    every = np.vstack([columns, *(np.abs(columns - each[:, None]) for each in corners)])
+    every -= every.mean(axis=1, keepdims=True)
+    gram, cross = (every @ every.T).astype(float), targets @ every.T
+    straight = np.arange(len(every)) < len(columns)
+    chosen = np.zeros(len(every), dtype=bool)
+    for allowed in [straight] * _LINES + [~straight] * _BENDS:
+        if (fresh := allowed & (gram.diagonal() > 1e-3 * every.shape[1])).any():
+            at = np.argmax(np.where(fresh, strength(cross) / gram.diagonal().clip(1e-9), -1))
+            chosen[at] = True
+            overlap = gram[at] / gram[at, at]
+            cross = cross - cross[..., at, None] * overlap
+            gram = gram - np.outer(overlap, gram[at])
+    return every[chosen & straight], every[chosen & ~straight]
