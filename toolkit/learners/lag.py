@@ -58,7 +58,7 @@ def _columns(lesson: Lesson) -> Iterator[Singles]:
     """What the player may have seen, in standard units."""
     values = lesson.values
     inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
-    proposed = propose_features(inputs, values).values()
+    proposed = propose_features(inputs, values, lesson).values()
     extracted = [evaluate(formula, values, len(lesson.log)) for formula in proposed]
     for value in [*(values[name] for name in lesson.offered), *extracted]:
         if isinstance(value, Words):

@@ -1,4 +1,4 @@
-"""The extraction layer: differences, gaps and distances between columns that belong together."""
+"""The extraction layer: differences, distances and turns between columns that belong together."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -7,19 +7,32 @@ from typing import NamedTuple
 
 from ...brain.inputs import Input
 from ...formula.tree import Formula, Name, call, negated
+from ..lesson import Lesson
+from .angles import turns
 from .comparisons import matches, shares, surpluses
-from .naming import AXES, Proposal, Words, title, words_of
+from .naming import (
+    AXES,
+    MOTION_WORDS,
+    OFFSET_WORDS,
+    PLACE_WORDS,
+    SELF_WORDS,
+    Proposal,
+    Words,
+    axis_of,
+    title,
+    vectors_of,
+    without_axis,
+    words_of,
+)
 
 # More columns than this with one word in common are a list of readings, not a set of rivals.
 MAX_GROUP = 8
 MAX_PROPOSALS = 90
 
-_PLACE_WORDS = ("pos", "position", "loc", "location", "coord")
-_MOTION_WORDS = {"v", "vel", "velocity", "speed"}
-_OFFSET_WORDS = {"d", "delta", "offset", "rel", "diff", "to"}
 _TURN_WORDS = {"rot", "rotation", "angle", "dir", "direction"}
 _OWNER_WORDS = {
-    *("me", "my", "mine", "self", "own", "player", "npc", "agent", "ally", "a", "b"),
+    *SELF_WORDS,
+    *("ally", "a", "b"),
     *("opp", "opponent", "enemy", "foe", "other", "target", "boss", "left", "right"),
 }
 
@@ -37,13 +50,19 @@ class _Pair(NamedTuple):
         return call("+", Name(self.first), negated(Name(self.second)))
 
 
-def propose_features(inputs: Mapping[str, Input], taken: Collection[str]) -> dict[str, Formula]:
-    """Features worth trying over these inputs, under names that are not `taken`."""
+def propose_features(
+    inputs: Mapping[str, Input], taken: Collection[str], lesson: Lesson | None = None
+) -> dict[str, Formula]:
+    """Features worth trying over these inputs, under names that are not `taken`.
+
+    Names alone give most of them. Turns need the play in a `lesson`.
+    """
     numbers, texts = ({n: i for n, i in inputs.items() if i.kind == k} for k in ("number", "text"))
     words = words_of(numbers)
     pairs = [p for p in _pairs(words) if _comparable(numbers[p.first], numbers[p.second])]
     compared = chain(shares(words), surpluses(words), matches(texts, words_of(texts)))
-    proposals = [*_distances(pairs), *_lengths(words), *islice(compared, MAX_PROPOSALS // 3)]
+    proposals = [*(turns(lesson, numbers) if lesson else ()), *_distances(pairs), *_lengths(words)]
+    proposals += [*islice(compared, MAX_PROPOSALS // 3)]
     proposals = [*proposals, *_differences(pairs)][:MAX_PROPOSALS]
     counts = Counter(short for short, _, _ in proposals)
     features: dict[str, Formula] = {}
@@ -73,7 +92,7 @@ def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
                 # What follows a shared first word is more often a quantity (my_hp, my_mana).
                 mixed = step == 1 and not all(map(_names_an_owner, owners))
                 crossed = {*owners[0]} ^ {*owners[1]}
-                crossed &= {*AXES, *_MOTION_WORDS, *_OFFSET_WORDS, *_TURN_WORDS}
+                crossed &= {*AXES, *MOTION_WORDS, *OFFSET_WORDS, *_TURN_WORDS}
                 if not mixed and not crossed and (first, second) not in seen:
                     seen.add((first, second))
                     yield _Pair(first, second, owners, a[:shared][::step])
@@ -83,19 +102,11 @@ def _names_an_owner(words: Words) -> bool:
     return len(words) == 1 and (words[0].isdigit() or words[0] in _OWNER_WORDS)
 
 
-def _axis(words: Words) -> str | None:
-    return next((word for word in words if word in AXES), None)
-
-
 def _comparable(a: Input, b: Input) -> bool:
     """Whether two ranges are near enough in place and size to be in the same unit."""
     spans = a.max - a.min, b.max - b.min
     apart = max(a.min, b.min) - min(a.max, b.max)
     return min(spans) * 20 > max(spans) and apart < max(spans)
-
-
-def _without_axis(words: Words) -> Words:
-    return tuple(word for word in words if word not in (*AXES, *_PLACE_WORDS))
 
 
 def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
@@ -110,8 +121,8 @@ def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
 def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
     vectors: dict[tuple[Words, ...], dict[str, Formula]] = defaultdict(dict)
     for pair in pairs:
-        if axis := _axis(pair.quantity):
-            vectors[*sorted(pair.owners), _without_axis(pair.quantity)][axis] = pair.difference
+        if axis := axis_of(pair.quantity):
+            vectors[*sorted(pair.owners), without_axis(pair.quantity)][axis] = pair.difference
     for (first, second, what), parts in vectors.items():
         noun = (*what, "gap") if what else ("distance",)
         gaps = [((axis,) * (len(parts) > 1), call("abs", part)) for axis, part in parts.items()]
@@ -121,13 +132,10 @@ def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
 
 def _lengths(words: Mapping[str, Words]) -> Iterator[Proposal]:
     """The length of an offset or a velocity. A position's own length rarely means anything."""
-    vectors: dict[Words, dict[str, Formula]] = defaultdict(dict)
-    for name, each in words.items():
-        if axis := _axis(each):
-            vectors[_without_axis(each)][axis] = Name(name)
-    for stem, parts in vectors.items():
-        moving = _MOTION_WORDS & {*stem}
-        apart = _OFFSET_WORDS & {*stem}
+    for stem, names in vectors_of(words).items():
+        parts = {axis: Name(name) for axis, name in names.items()}
+        moving = MOTION_WORDS & {*stem}
+        apart = OFFSET_WORDS & {*stem}
         for plane, formula in _spans(parts) if moving or apart else ():
             owner = tuple(word for word in stem if word not in moving | apart)
             short = title(owner, plane, "speed" if moving else "distance")
@@ -136,10 +144,10 @@ def _lengths(words: Mapping[str, Words]) -> Iterator[Proposal]:
 
 def _differences(pairs: list[_Pair]) -> Iterator[Proposal]:
     for pair in pairs:
-        what = tuple(word for word in pair.quantity if word not in _PLACE_WORDS) or pair.quantity
+        what = tuple(word for word in pair.quantity if word not in PLACE_WORDS) or pair.quantity
         numbered = all(owner and owner[0].isdigit() for owner in pair.owners)
         owners = [(*what, *owner) if numbered else owner for owner in pair.owners]
         full = title(*owners, () if numbered else what)
         yield title(what, "diff"), f"{full}_diff", pair.difference
-        if not _axis(pair.quantity):
+        if not axis_of(pair.quantity):
             yield title(what, "gap"), f"{full}_gap", call("abs", pair.difference)

@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ...formula.tree import Formula
 
 AXES = ("x", "y", "z")
+PLACE_WORDS = {"pos", "position", "loc", "location", "coord"}
+MOTION_WORDS = {"v", "vel", "velocity", "speed"}
+OFFSET_WORDS = {"d", "delta", "offset", "rel", "diff", "to"}
+SELF_WORDS = {"me", "my", "mine", "self", "own", "player", "npc", "agent"}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
 
 Words = tuple[str, ...]
@@ -25,6 +29,23 @@ def words_of(names: Collection[str]) -> dict[str, Words]:
         if stems[*rest, last[:-1]] > 1 or (last[-1] == "x" and len(glued) > 1):
             split[name] = (*rest, last[:-1], last[-1])
     return split
+
+
+def axis_of(words: Words) -> str | None:
+    return next((word for word in words if word in AXES), None)
+
+
+def without_axis(words: Words) -> Words:
+    return tuple(word for word in words if word not in (*AXES, *PLACE_WORDS))
+
+
+def vectors_of(words: Mapping[str, Words]) -> dict[Words, dict[str, str]]:
+    """For each stem that comes with an axis, the column of each axis."""
+    vectors: dict[Words, dict[str, str]] = {}
+    for name, each in words.items():
+        if axis := axis_of(each):
+            vectors.setdefault(without_axis(each), {})[axis] = name
+    return vectors
 
 
 def title(*parts: Words | str) -> str:

@@ -54,7 +54,7 @@ class Readings:
         probes = {name: each[rows].astype(float) for name, each in self._columns.items()}
         known, values = list(probes.values()), self._readable(probes)
         kept = {}
-        for name, formula in propose_features(inputs, taken).items():
+        for name, formula in propose_features(inputs, taken, lesson).items():
             probe = evaluate(formula, values, len(rows))
             nearest = min(np.abs(probe - sign * each).max() for each in known for sign in (1, -1))
             if nearest > np.ptp(probe) / 1000 > 0:

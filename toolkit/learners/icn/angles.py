@@ -1,0 +1,155 @@
+"""Features for "how far must I turn to face that".
+
+Names cannot tell which way a game's axes point, or degrees from radians, but play can: under the
+right reading, the rows of one action bunch around one turn.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations, product
+from math import tau
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Floats
+from ...brain.inputs import Input
+from ...formula.evaluation import evaluate, take
+from ...formula.tree import Formula, Name, Number, call, reads
+from ...logs.timing import stretches
+from ..lesson import Lesson
+from .directions import Facing, Point, Sight, facings, sights
+from .naming import Proposal, title
+
+# Directions, as complex numbers of length 1.
+Arrows = NDArray[np.complex128]
+
+_ROWS = 8_000
+_MOST_TURNS = 4
+_MOST_ACTIONS = 24
+# How much tighter than its two ends a turn must bunch, in nats for each row and in all.
+_LEAST_GAIN, _LEAST_EVIDENCE = 0.02, 30.0
+
+
+class _Match(NamedTuple):
+    gain: float
+    facing: Facing
+    goal: Sight | Facing
+    mirrored: bool = False
+
+
+def turns(lesson: Lesson, numbers: Mapping[str, Input]) -> Iterator[Proposal]:
+    """The turns that say most about the player's choices, one for each thing to face."""
+    if not (faced := facings(numbers)):
+        return
+    play = _Play(lesson, numbers)
+    headings = [play.arrows(each) for each in faced]
+    matches = []
+    for sight in sights(play.places):
+        line = _unit(play.position(sight.end) - play.position(sight.start))
+        for (facing, heading), mirrored in product(
+            zip(faced, headings, strict=True), (False, True)
+        ):
+            # A vector shares the axes of the positions.
+            if not facing.plane or (facing.plane == sight.plane and not mirrored):
+                gain = play.gain(heading, line.conj() if mirrored else line)
+                matches.append(_Match(gain, facing, sight, mirrored))
+    for (first, one), (second, other) in combinations(zip(faced, headings, strict=True), 2):
+        if first.circle == second.circle and not first.plane and not second.plane:
+            matches.append(_Match(play.gain(one, other), first, second))
+
+    least = max(_LEAST_GAIN * play.rows, _LEAST_EVIDENCE)
+    best: dict[object, _Match] = {}
+    for match in sorted(matches, key=lambda each: -each.gain):
+        goal = match.goal.owners[1] if isinstance(match.goal, Sight) else match.goal.words
+        if match.gain > least and len(best) < _MOST_TURNS:
+            best.setdefault((match.facing.words, goal), match)
+    yield from (_proposal(play, match) for match in best.values())
+
+
+def _proposal(play: "_Play", match: _Match) -> Proposal:
+    _, facing, goal, mirrored = match
+    if isinstance(goal, Sight):
+        goal, quarters = play.axes(facing, goal, mirrored)
+        target, angle = goal.owners[1], goal.bearing(facing.circle, mirrored, quarters)
+    else:
+        target, angle = goal.words, goal.angle
+    turn = call("turn_rad" if facing.circle == tau else "turn_deg", facing.angle, angle)
+    target = target or ("target",)
+    return title("turn_to", target), title("turn_from", facing.words, "to", target), turn
+
+
+def _unit(vectors: Arrows) -> Arrows:
+    return np.asarray(vectors / np.abs(vectors).clip(1e-300))
+
+
+class _Play:
+    """A sample of the training rows. `marks` has a row for each action, true where it is taken."""
+
+    def __init__(self, lesson: Lesson, numbers: Mapping[str, Input]) -> None:
+        rows = stretches(len(lesson.log), _ROWS)
+        log = lesson.log.take(rows)
+        self.rows, self.starts = len(rows), log.starts
+        self.values = take({name: lesson.values[name] for name in numbers}, rows)
+        self.places: dict[str, Formula] = {name: Name(name) for name in numbers}
+        # A turret's own position never changes, so it is no input.
+        for name, column in lesson.log.columns.items():
+            if name not in numbers and column.kind == "number" and np.ptp(column.values) == 0:
+                self.places[name] = Number(float(column.values[0]))
+        chosen = [log.column(name).values for name in lesson.actions]
+        marks = [each == code for each in chosen for code in np.unique(each)]
+        self.marks = np.array(sorted(marks, key=np.sum)[-_MOST_ACTIONS:], dtype=float)
+        self.counts = self.marks.sum(axis=1)
+
+    def position(self, point: Point) -> Arrows:
+        x, y = (evaluate(each, self.values, self.rows) for each in point)
+        return np.asarray(x + 1j * y)
+
+    def arrows(self, facing: Facing) -> Arrows:
+        angles = evaluate(facing.angle, self.values, self.rows)
+        return np.asarray(np.exp(1j * tau / facing.circle * angles))
+
+    def _means(self, arrows: Arrows) -> Arrows:
+        return np.asarray(
+            (self.marks @ arrows.real + 1j * (self.marks @ arrows.imag)) / self.counts
+        )
+
+    def _gains(self, heading: Arrows, line: Arrows) -> Floats:
+        turn, *ends = (
+            1.001 - np.abs(self._means(each)) ** 2 for each in (line / heading, heading, line)
+        )
+        return np.asarray(self.counts * np.log(np.minimum(*ends) / turn).clip(0))
+
+    def gain(self, heading: Arrows, line: Arrows) -> float:
+        """How much more tightly each action's turns bunch than the two directions do alone."""
+        return float(self._gains(heading, line).sum())
+
+    def axes(self, facing: Facing, sight: Sight, mirrored: bool) -> tuple[Sight, int]:
+        """The sight from whoever faces, and the quarter turns that make 0 mean straight ahead."""
+        heading = self.arrows(facing)
+
+        def seen(vectors: Arrows) -> Arrows:
+            return _unit(vectors.conj() if mirrored else vectors)
+
+        # Whoever keeps moving along the heading owns it, and shows which way is ahead.
+        for each in (sight, sight.backwards):
+            steps = np.diff(self.position(each.start)) * ~self.starts[1:]
+            if any(map(reads, each.start)) and np.count_nonzero(steps) > 50:
+                ahead = (seen(steps) / heading[1:])[steps != 0].mean()
+                if abs(ahead) > 0.8:
+                    return each, round(-np.angle(ahead) / tau * 4) % 4
+        if {*sight.owners[1]} & {*facing.words} - {*sight.owners[0]}:
+            sight = sight.backwards
+        line = seen(self.position(sight.end) - self.position(sight.start))
+        turn = line / heading
+        sideways = not facing.plane and self._explained(1j * turn) > self._explained(turn)
+        bunch = self._gains(heading, line) @ self._means(turn * 1j**sideways)
+        return sight, sideways + 2 * bool(bunch.real < 0)
+
+    def _explained(self, turn: Arrows) -> float:
+        """How well the side and the size of a turn tell the actions apart."""
+        angle = np.angle(turn)
+        size, side = np.abs(angle), np.sign(angle)
+        terms = np.array([np.ones(self.rows), side, angle, size, np.sqrt(size)]).T
+        weights = np.linalg.lstsq(terms, self.marks.T)[0]
+        return -float(np.square(terms @ weights - self.marks.T).sum())
