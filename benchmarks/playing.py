@@ -14,12 +14,13 @@ from random import Random
 from measuring import print_table
 
 import npcsmith
+from npcsmith.analysis.conduct import mix_distance
 from npcsmith.brain.controls import Controls
 from npcsmith.games.arena import Arena
 from npcsmith.games.arena_players import RULES
 from npcsmith.games.bundled import arena_log
 from npcsmith.games.game import log_text
-from npcsmith.simulate.playing import agreement, conduct, mix_distance, new_seeds, play_games
+from npcsmith.simulate.playing import agreement, conduct, new_seeds, play_games
 
 NEW_GAMES = new_seeds(0, 200)
 WON = "games won (%)"
@@ -86,12 +87,12 @@ def play_export(brain, folder, rules=RULES):
 
 
 def imitation_row(title, name, brain, folder, weighted=True):
-    taught = conduct(RULES, play_games(RULES, teacher(name), NEW_GAMES))
+    taught = conduct(RULES.actions, play_games(RULES, teacher(name), NEW_GAMES))
     played = play_export(brain, folder)
-    npc, mixed = conduct(RULES, played), "n/a"
+    npc, mixed = conduct(RULES.actions, played), "n/a"
     if weighted:
         dicing = replace(brain, controls={"action": Controls(temperature=1.0)})
-        mixed = f"{mix_distance(conduct(RULES, play_export(dicing, folder)), taught):.3f}"
+        mixed = f"{mix_distance(conduct(RULES.actions, play_export(dicing, folder)), taught):.3f}"
     return [
         title,
         brain.size,
@@ -135,7 +136,7 @@ def leak(folder):
     for title, lag in ("state logged after the action", 0), ("the same log with `--lag 1`", 1):
         brain, warned = learn(leaky_log(rules, range(1, 21)), folder, lag=lag)
         played = play_export(brain, folder, rules)
-        npc = conduct(rules, played)
+        npc = conduct(rules.actions, played)
         rows.append(
             [
                 title,

@@ -23,17 +23,17 @@ class Game(NamedTuple):
 
 
 class _Small(gymnasium.Env):
-    """`begin` and `advance` keep the state in the attributes that `inputs` names."""
+    """`begin` and `advance` keep the state in the attributes of `observation_names`."""
 
-    inputs: tuple[str, ...]
-    actions: tuple[str, ...]
+    observation_names: tuple[str, ...]
+    action_names: tuple[str, ...]
 
     def __init__(self):
-        self.observation_space = Box(-np.inf, np.inf, (len(self.inputs),), np.float64)
-        self.action_space = Discrete(len(self.actions))
+        self.observation_space = Box(-np.inf, np.inf, (len(self.observation_names),), np.float64)
+        self.action_space = Discrete(len(self.action_names))
 
     def observe(self):
-        return np.array([getattr(self, name) for name in self.inputs], float)
+        return np.array([getattr(self, name) for name in self.observation_names], float)
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
@@ -41,15 +41,15 @@ class _Small(gymnasium.Env):
         return self.observe(), {}
 
     def step(self, action):
-        reward, over = self.advance(self.actions[action], self.np_random)
+        reward, over = self.advance(self.action_names[action], self.np_random)
         return self.observe(), float(reward), bool(over), False, {}
 
 
 class Flap(_Small):
     """A bird taps its way through gaps. A point for each gap; a crash ends the game."""
 
-    inputs = ("height", "climb", "gap_height", "gap_distance")
-    actions = ("glide", "flap")
+    observation_names = ("height", "climb", "gap_height", "gap_distance")
+    action_names = ("glide", "flap")
 
     def begin(self, rng):
         self.height, self.climb = rng.uniform(40, 60), 0.0
@@ -74,8 +74,8 @@ class Flap(_Small):
 class Boat(_Small):
     """A boat that never stops steers for buoys. Radians from the x axis; a point for each buoy."""
 
-    inputs = ("boat_x", "boat_y", "course", "buoy_x", "buoy_y")
-    actions = ("ahead", "port", "starboard")
+    observation_names = ("boat_x", "boat_y", "course", "buoy_x", "buoy_y")
+    action_names = ("ahead", "port", "starboard")
 
     def begin(self, rng):
         self.boat_x, self.boat_y, self.buoy_x, self.buoy_y = rng.uniform(0, 100, 4)
@@ -101,8 +101,8 @@ class Boat(_Small):
 class Mine(_Small):
     """A miner digs, carries ore up and waits out tremors. A point for each ore brought up."""
 
-    inputs = ("depth", "air", "ore", "tremor")
-    actions = ("brace", "descend", "climb", "dig")
+    observation_names = ("depth", "air", "ore", "tremor")
+    action_names = ("brace", "descend", "climb", "dig")
 
     def begin(self, rng):
         self.depth, self.air, self.ore, self.tremor = 0.0, 100.0, 0, False
@@ -131,7 +131,7 @@ class Mine(_Small):
 def _own(game: type[_Small]) -> Game:
     name = f"{game.__name__}-v0"
     gymnasium.register(name, game, max_episode_steps=400)
-    return Game(name, game.inputs, game.actions, game.teacher)
+    return Game(name, game.observation_names, game.action_names, game.teacher)
 
 
 def _land(state):

@@ -122,7 +122,7 @@ def run(
     formulas = {title: _parse_feature(title, text) for title, text in features.items()}
     needed = [each for formula in formulas.values() for each in reads(formula)]
     progress("Reading", 0.0)
-    found = study(logs, action=action, ignore=ignore, keep=keep, needed=needed, **vars(recording))
+    found = study(logs, action=action, ignore=ignore, keep=keep, needed=needed, **recording.options)
     train, held = hold_out(found.log, () if model == "modular" else found.actions, holdout, seed)
     notes = []
     if lag == "auto" and (late := find_lag(found, model, train, formulas)):
@@ -141,7 +141,7 @@ def run(
     log = lesson.log
     learned: Learned = learner(lesson, **options)
     # Every figure comes from the file as it is written.
-    brain = reread(learned.brain)
+    brain = reread(_with_order(learned.brain, found))
     result = score(brain, found.log.take(held) if len(held) else log)
     result = with_baseline_from(log, result)
     steadying = None if model == "modular" else steadiness.suggest(brain, log)
@@ -195,6 +195,15 @@ def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson
         features=features,
         offered=(*features, *found.inputs),
     )
+
+
+def _with_order(brain: Brain, found: Study) -> Brain:
+    """A state of numbers may reach the brain as a bare list, which only its order can name."""
+    state = {*found.inputs, *(each.column for each in found.findings if each.kind == "constant")}
+    order = tuple(name for name in found.log.columns if name in state or name in brain.inputs)
+    if order == tuple(brain.used_inputs) or any(i.kind == "text" for i in brain.inputs.values()):
+        return brain
+    return replace(brain, recording=replace(brain.recording, order=order))
 
 
 def _sequence(names: str | Sequence[str]) -> Sequence[str]:

@@ -5,9 +5,10 @@ from xml.etree import ElementTree
 import pytest
 
 import npcsmith
+from npcsmith.analysis.conduct import mix_distance
 from npcsmith.games.arena_players import RULES
 from npcsmith.games.game import Episode
-from npcsmith.simulate.playing import agreement, conduct, mix_distance, npc_player, play_games
+from npcsmith.simulate.playing import agreement, conduct, npc_player, play_games
 from support.samples import run
 
 AGGRESSIVE = """format = 1
@@ -33,9 +34,9 @@ def episode(letters):
 
 
 def test_conduct_is_counted_within_games():
-    found = conduct(RULES, [episode("ppbbb"), episode("bbp")])
+    found = conduct(RULES.actions, [episode("ppbbb"), episode("bbp")])
     assert (found.outcome, found.switching, found.stuck) == ({"score": 4}, 2 / 6, 3)
-    assert mix_distance(found, conduct(RULES, [episode("p")])) == 5 / 8
+    assert mix_distance(found, conduct(RULES.actions, [episode("p")])) == 5 / 8
 
 
 @pytest.mark.parametrize("name", RULES.players)

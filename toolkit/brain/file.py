@@ -106,6 +106,7 @@ def _recording(brain: Brain) -> list[str]:
         "reward": how.reward is not None and string_text(how.reward),
         "lag": how.lag,
         "columns": how.columns and list_text(how.columns),
+        "order": how.order and f"{list_text(how.order)}  # for `play --env`",
     }
     lines = [f"{key} = {value}" for key, value in entries.items() if value]
     return ["", "# How logs are read for this brain.", "[log]", *lines] if lines else []

@@ -30,6 +30,13 @@ class Recording:
     reward: str | None = None
     lag: int = 0
     columns: tuple[str, ...] | None = None
+    # The state's columns as the log had them, where [inputs] alone does not tell.
+    order: tuple[str, ...] | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """As `study` takes them."""
+        return {name: value for name, value in vars(self).items() if name != "order"}
 
 
 class Figure(NamedTuple):

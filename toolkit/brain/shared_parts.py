@@ -42,7 +42,7 @@ def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) 
         if name in inputs:
             reader.complain(("features", name), f"`{name}` is an input already. Rename this one.")
     features = {name: reader.formula(("features", name), scope) for name in names}
-    reader.table(("log",), ("episode", "reward", "lag", "columns"))
+    reader.table(("log",), ("episode", "reward", "lag", "columns", "order"))
     return SharedParts(
         name=reader.get(("name",), str) or Path(reader.source.path).stem,
         inputs=inputs,
@@ -52,6 +52,7 @@ def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) 
             reward=reader.get(("log", "reward"), str),
             lag=reader.count(("log", "lag")) or 0,
             columns=reader.texts(("log", "columns")),
+            order=reader.texts(("log", "order")),
         ),
     )
 

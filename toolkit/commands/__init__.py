@@ -12,7 +12,7 @@ from ..errors import NpcsmithError, OptionError
 # In the order of a designer's work. Each is a click command in a module of the same name.
 COMMANDS = (
     *("demo", "recorder", "audit", "learn", "show", "check", "explain", "report"),
-    *("refit", "simplify", "teach", "import", "plan", "predict", "play", "export"),
+    *("refit", "simplify", "teach", "import", "plan", "predict", "play", "compare", "export"),
 )
 
 

@@ -32,6 +32,15 @@ def _read_lag(ctx: click.Context, param: click.Parameter, text: str) -> Any:
         raise click.BadParameter(f"`{text}` is not a whole number of rows, or auto.") from None
 
 
+_lag_option = click.option(
+    "--lag",
+    metavar="N|auto",
+    callback=_read_lag,
+    default="auto",
+    help="Pair each action with the state N rows earlier.  [default: auto]",
+)
+
+
 def logs_and_pairs(
     command: str, arguments: Sequence[str], row: int | None
 ) -> tuple[list[str], list[str]]:
@@ -44,6 +53,11 @@ def logs_and_pairs(
 
 def log_options(command: Command) -> Command:
     """How to read a log: the keyword arguments of `logs.study.study`."""
+    return state_options(_lag_option(command))
+
+
+def state_options(command: Command) -> Command:
+    """The same without --lag, for a command that does not pair states with actions."""
     options = [
         click.option(
             "--action",
@@ -63,13 +77,6 @@ def log_options(command: Command) -> Command:
         ),
         click.option("--episode", metavar="COL", help="The column that tells games apart."),
         click.option("--reward", metavar="COL", help="The column with each action's feedback."),
-        click.option(
-            "--lag",
-            metavar="N|auto",
-            callback=_read_lag,
-            default="auto",
-            help="Pair each action with the state N rows earlier.  [default: auto]",
-        ),
         click.option(
             "--columns",
             metavar="A,B,C",

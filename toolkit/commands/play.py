@@ -1,30 +1,32 @@
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import NpcsmithError, OptionError
-from ..files import exists
-from .options import FILE, brain_argument, seed_option
+from ..files import check_writable, exists
+from .conduct_view import print_conduct, print_mix_distance
+from .options import FILE, brain_argument, seed_option, split_names
 from .saving import check_output, deliver
-from .terminal import heading, percent, print_table, progress_bar
+from .terminal import heading, percent, plain, progress_bar, warn
 
 if TYPE_CHECKING:
-    from ..simulate.playing import Conduct
+    from ..brain.model import Brain
+    from ..games.game import Episode
+
+_MOST_STEPS = 10_000
+_OWN_OPTIONS = {"game": ("player", "replay"), "env": ("observations", "actions", "max_steps")}
 
 
 @click.command()
 @brain_argument
-@click.option("--game", type=click.Choice(["arena", "garden"]), required=True)
-@click.option(
-    "--player",
-    metavar="NAME",
-    help="The scripted player to compare with.  [default: the one most like the NPC]",
-)
+@click.option("--game", type=click.Choice(["arena", "garden"]), help="A bundled game.")
+@click.option("--env", metavar="ID", help="A Gymnasium environment, or your own as module:ID.")
 @click.option(
     "--games",
     metavar="N",
@@ -34,70 +36,148 @@ if TYPE_CHECKING:
 )
 @seed_option
 @click.option("--log", metavar="FILE.csv", type=FILE, help="Write the NPC's games as a new log.")
-@click.option("--replay", metavar="FILE.svg", type=FILE, help="Animate the first game of both.")
-def play(
-    brain_path: Path,
-    game: str,
-    player: str | None,
-    games: int,
-    seed: int,
-    log: Path | None,
-    replay: Path | None,
-) -> None:
-    """Let a brain play a bundled game, beside the player it learned from."""
+@click.option(
+    "--player",
+    metavar="NAME",
+    help="--game: the scripted player to compare with.  [default: the one most like the NPC]",
+)
+@click.option(
+    "--replay", metavar="FILE.svg", type=FILE, help="--game: animate the first game of both."
+)
+@click.option(
+    "--observations",
+    metavar="A,B,C",
+    callback=split_names,
+    help="--env: a name for each observed value.  [default: the log's columns, in order]",
+)
+@click.option(
+    "--actions",
+    metavar="A,B,C",
+    multiple=True,
+    help="--env: the names of actions 0, 1, 2 and so on. Repeat it for several action columns.",
+)
+@click.option(
+    "--max-steps",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help=f"--env: end a game after this many steps.  [default: {_MOST_STEPS}]",
+)
+def play(brain_path: Path, games: int, seed: int, log: Path | None, **options: Any) -> None:
+    """Let a brain play a bundled game, or a Gymnasium environment."""
     from ..brain.file import load
     from ..files import write_text
     from ..games.game import log_text
-    from ..simulate import playing
-    from ..simulate.replays import replay_svg
+    from ..simulate.playing import new_seeds
 
+    own = _own_options(options)
+    replay = options["replay"]
     if replay is not None and replay.suffix.lower() != ".svg":
         raise OptionError(f"--replay {replay}: a replay is an SVG picture. End the name in .svg.")
     if log is not None and (exists(log) or log == replay):
         raise NpcsmithError(f"--log {log} would replace a file. Choose another name.")
+    if log is not None:
+        check_writable(log)
     check_output(replay, [brain_path], ".svg")
-    brain = load(brain_path)
-    rules, seeds = playing.rules_for(brain, game, player), playing.new_seeds(seed, games)
+    brain, seeds = load(brain_path), new_seeds(seed, games)
+    if options["game"]:
+        played = _in_game(brain, seeds, **own)
+    else:
+        played = _in_environment(brain, seeds, log is not None, **own)
+    if log is not None:
+        write_text(log, log_text(played))
+        click.echo(f"Wrote {log}.")
 
+
+def _own_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of the one place to play in."""
+    places = [place for place in _OWN_OPTIONS if options[place]]
+    if len(places) != 1:
+        raise OptionError("Give either --game, for a bundled game, or --env, for Gymnasium.")
+    own = {name: options[name] for name in (places[0], *_OWN_OPTIONS[places[0]])}
+    for name in (name for name, value in options.items() if value and name not in own):
+        raise OptionError(f"--{name.replace('_', '-')} does not go with --{places[0]}.")
+    return own
+
+
+def _each_game(seeds: Sequence[int], play: Callable[[int], Episode]) -> list[Episode]:
     played = []
     with progress_bar() as progress:
-        for index, each in enumerate(seeds):
-            progress("Playing", index / games)
-            played += playing.play_games(rules, partial(playing.npc_player, brain), [each])
+        for index, seed in enumerate(seeds):
+            progress("Playing", index / len(seeds))
+            played.append(play(seed))
+    return played
+
+
+def _games(seeds: Sequence[int]) -> str:
+    return f"{len(seeds):,} new game{'s' * (len(seeds) > 1)}"
+
+
+def _in_game(
+    brain: Brain, seeds: Sequence[int], game: str, player: str | None, replay: Path | None
+) -> list[Episode]:
+    from ..games.game import run
+    from ..simulate import playing
+    from ..simulate.replays import replay_svg
+
+    rules = playing.rules_for(brain, game, player)
+    played = _each_game(seeds, lambda n: run(rules.start(n), playing.npc_player(brain, n)))
     agreements = {name: playing.agreement(rules, name, played) for name in rules.players}
     name = player or max(agreements, key=agreements.__getitem__)
     taught = playing.play_games(rules, lambda n: rules.players[name](n, rules.slips), seeds)
     columns = {"NPC": played, "player": taught}
     if rules.slips:
         columns["no slips"] = playing.play_games(rules, lambda n: rules.players[name](n, 0), seeds)
-    conducts = {title: playing.conduct(rules, episodes) for title, episodes in columns.items()}
+    conducts = {title: playing.conduct(rules.actions, each) for title, each in columns.items()}
 
-    heading(
-        f"{games:,} new game{'s' * (games > 1)} in the {game}, beside the simulated `{name}` player"
-    )
-    _print_conduct(conducts)
-    distance = playing.mix_distance(conducts["NPC"], conducts["player"])
-    click.echo(f"\nThe NPC's mix of actions differs from the player's by {percent(distance)}.")
+    heading(f"{_games(seeds)} in the {game}, beside the simulated `{name}` player")
+    print_conduct(conducts)
+    print_mix_distance(conducts["NPC"], conducts["player"])
     click.echo(
         f"In its own games it does what the script would on {percent(agreements[name])} of steps."
     )
-    if log is not None:
-        write_text(log, log_text(played))
-        click.echo(f"Wrote {log}.")
     if replay is not None:
         panels = {f"Simulated player: {name}": taught[0].choices, "NPC": played[0].choices}
         deliver(replay_svg(rules, seeds[0], panels), replay, " Open it in a browser.")
+    return played
 
 
-def _print_conduct(conducts: Mapping[str, Conduct]) -> None:
-    npc, every = conducts["NPC"], conducts.values()
-    rows = [["", *conducts]]
-    rows += [[name, *(f"{each.outcome[name]:,.1f}" for each in every)] for name in npc.outcome]
-    rows += [
-        [action, *(percent(each.mix[name][action]) for each in every)]
-        for name, mix in npc.mix.items()
-        for action in mix
-    ]
-    rows.append(["steps that change action", *(percent(each.switching) for each in every)])
-    rows.append(["longest stuck on one (steps)", *(f"{each.stuck:,}" for each in every)])
-    print_table(rows)
+def _in_environment(
+    brain: Brain,
+    seeds: Sequence[int],
+    keep_states: bool,
+    env: str,
+    observations: tuple[str, ...] | None,
+    actions: tuple[str, ...],
+    max_steps: int | None,
+) -> list[Episode]:
+    if find_spec("gymnasium") is None:
+        raise NpcsmithError('--env needs Gymnasium. Install it: pip install "npcsmith[gym]"')
+    from ..logs.wording import listed
+    from ..simulate.environments import Hookup, opened
+    from ..simulate.playing import conduct, mean_outcome
+
+    names = [[name.strip() for name in each.split(",")] for each in actions]
+    with opened(env) as environment:
+        hookup = Hookup(brain, environment, observations, names, max_steps or _MOST_STEPS)
+        played = _each_game(seeds, partial(hookup.play, keep_states=keep_states))
+        floor = mean_outcome(_each_game(seeds, hookup.play_at_random))
+
+    heading(f"{_games(seeds)} of {env}")
+    print_conduct({"NPC": conduct(brain.decisions, played)})
+    returns = [each.outcome["return"] for each in played]
+    click.echo(
+        f"\nIts returns run from {min(returns):,.1f} to {max(returns):,.1f}. "
+        f"Random play has a mean of {floor['return']:,.1f} in the same games."
+    )
+    click.echo(plain(f"The observations were read as {listed(hookup.names, 30)}."))
+    if misfits := hookup.misfits():
+        warn(
+            f"Most games start with {listed(misfits)} far outside the logged range. If the log's "
+            "columns are in another order than the observations, name these with --observations."
+        )
+    if hookup.cut_short:
+        warn(
+            f"{hookup.cut_short} of the games had not ended after {hookup.most_steps:,} steps. "
+            "Change that limit with --max-steps."
+        )
+    return played

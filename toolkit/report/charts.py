@@ -99,6 +99,22 @@ def share_chart(axis: Axis, index: int, action: str, logged: Ints, chosen: Ints)
     return frame.svg(f"How often {action} is taken, by {axis.name}", parts)
 
 
+def spread_chart(axis: Axis, taught: int) -> Markup:
+    """Where the steps lie: bars for the player's, the first `taught`, and a line for the NPC's."""
+    frame, stepped = _SMALL, axis.categories is not None
+    player, npc = (
+        np.bincount(bins + 1, minlength=axis.count + 1)[1:] / len(bins)
+        for bins in (axis.bins[:taught], axis.bins[taught:])
+    )
+    top, gap = max(player.max(), npc.max(), 0.04), 0.18 if stepped else 0.06
+    parts = _rules(frame, axis, [(at / top, f"{100 * at:.3g}%") for at in round_ticks(0, top, 3)])
+    for at in np.flatnonzero(player).tolist():
+        bar = frame.box((at + gap) / axis.count, (at + 1 - gap) / axis.count, 0, player[at] / top)
+        parts.append(_path(bar, "bar a0", f"player {player[at]:.1%}, NPC {npc[at]:.1%}"))
+    parts.append(_path(_line(frame, npc / top, stepped), "npc"))
+    return frame.svg(f"The share of steps, by {axis.name}", parts)
+
+
 def score_chart(axis: Axis, curves: Floats, shown: Sequence[int], actions: Sequence[str]) -> Markup:
     frame, low, high = _SMALL, float(curves[list(shown)].min()), float(curves[list(shown)].max())
     margin = max(high - low, 1e-6 * abs(high)) / 15 or 1.0

@@ -17,7 +17,6 @@ from ..brain.scores import ScoreBrain
 from ..brain.table.choice import TableChoice
 from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError
-from ..formula.printing import formula_lines
 from ..logs.finding import summarise
 from ..logs.log import Log
 from ..logs.sources import Paths, as_list
@@ -52,15 +51,7 @@ def render(brain: Brain, logs: Paths) -> str:
         logged = logged_actions(log.column(name), choice.actions)[0]
         responses = _RESPONSES[type(choice)](choice, brain, log, values, logged, chosen[name])
         decisions.append(_decision(responses, result.decisions[name]))
-    template = load_template(
-        "page",
-        percent=percent,
-        figure=figure_text,
-        count="{:,}".format,
-        formula=lambda formula: "\n".join(formula_lines(formula, 64)),
-        # Messages put names in backticks, so every second piece is one.
-        pieces=lambda message: str(message).split("`"),
-    )
+    template = load_template("page", percent=percent, figure=figure_text)
     paths = as_list(logs)
     audit = _audit(brain, logs)
     said = (*log.warnings, *unknown_actions(brain, result), *audit["findings"])
@@ -89,7 +80,7 @@ def _without_folders(message: str, paths: list[str]) -> str:
 def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
     """The findings on the whole log, with those on columns that the brain never reads set apart."""
     try:
-        found = study(logs, action=list(brain.decisions), **vars(brain.recording)).findings
+        found = study(logs, action=list(brain.decisions), **brain.recording.options).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
     if brain.decisions.keys() & brain.settable:

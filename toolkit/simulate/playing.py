@@ -1,33 +1,21 @@
 """Letting a brain play, and measuring how a player behaves over many games."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby
 from random import Random
 from statistics import fmean
 
+from ..analysis.conduct import Conduct, conduct_in
 from ..brain.model import Brain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..games import arena_players, garden_players
 from ..games.game import Choice, Episode, Player, Rules, State, run
+from ..logs.log import Log
 
 # The parts that a brain can take in each game.
 GAMES = {
     "arena": [arena_players.RULES],
     "garden": [garden_players.RULES, garden_players.FOX_RULES],
 }
-
-
-@dataclass(frozen=True)
-class Conduct:
-    """`mix` is each action's share, by action column. `switching` is the share of steps on which
-    the action changes, and `stuck` the longest run of steps on which it does not."""
-
-    outcome: Mapping[str, float]
-    mix: Mapping[str, Mapping[str, float]]
-    switching: float
-    stuck: int
 
 
 def new_seeds(seed: int, games: int) -> range:
@@ -63,7 +51,7 @@ def rules_for(brain: Brain, game: str, player: str | None) -> Rules:
     if faults := _misfits(brain, rules):
         raise NpcsmithError(
             f"This brain cannot play in the {game}: {faults[0]} "
-            f"`play` is for brains learned from the {game}'s logs; for your own game, use `export`."
+            f"--game is for brains learned from the {game}'s logs; for your own game, use --env."
         )
     return rules
 
@@ -87,27 +75,14 @@ def _misfits(brain: Brain, rules: Rules) -> list[str]:
     return faults
 
 
-def conduct(rules: Rules, episodes: Sequence[Episode]) -> Conduct:
-    choices = [choice for episode in episodes for choice in episode.choices]
-    counts = {name: Counter(choice[name] for choice in choices) for name in rules.actions}
-    runs = [len(list(same)) for episode in episodes for _, same in groupby(episode.choices)]
-    return Conduct(
-        outcome={name: fmean(e.outcome[name] for e in episodes) for name in episodes[0].outcome},
-        mix={
-            name: {action: counts[name][action] / len(choices) for action in actions}
-            for name, actions in rules.actions.items()
-        },
-        switching=(len(runs) - len(episodes)) / max(len(choices) - len(episodes), 1),
-        stuck=max(runs),
-    )
+def mean_outcome(episodes: Sequence[Episode]) -> dict[str, float]:
+    return {name: fmean(e.outcome[name] for e in episodes) for name in episodes[0].outcome}
 
 
-def mix_distance(a: Conduct, b: Conduct) -> float:
-    """Total variation: the share of actions that would have to change to make the mixes equal."""
-    return fmean(
-        sum(abs(share - b.mix[name][action]) for action, share in mix.items()) / 2
-        for name, mix in a.mix.items()
-    )
+def conduct(actions: Mapping[str, Sequence[str]], episodes: Sequence[Episode]) -> Conduct:
+    numbers = [number for number, each in enumerate(episodes) for _ in each.choices]
+    taken = {name: [c[name] for each in episodes for c in each.choices] for name in actions}
+    return conduct_in(Log.of(taken, numbers), actions, mean_outcome(episodes))
 
 
 def agreement(rules: Rules, player: str, episodes: Iterable[Episode]) -> float:

@@ -1,0 +1,121 @@
+"""Two recordings of one game: a player's and an NPC's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools
+from ..errors import NpcsmithError
+from ..logs.distinct import distinct_states
+from ..logs.labels import empty_action, match_actions
+from ..logs.log import Log, no_such_column
+from ..logs.reading import build_log
+from ..logs.sheet import read_sheet
+from ..logs.sources import Paths
+from ..logs.study import study
+from ..logs.timing import changes
+from ..logs.wording import listed, shown
+from .accuracy import logged_actions
+from .conduct import Conduct, conduct_in, run_lengths
+from .straying import Stray, strays
+
+# Nothing has to change for this many steps before a character counts as frozen.
+FROZEN_STEPS = 10
+# The recorder's name for the column.
+_EPISODE = "episode"
+
+
+@dataclass(frozen=True)
+class Side:
+    """`frozen` is the share of steps in stretches where neither state nor action changes."""
+
+    log: Log
+    conduct: Conduct
+    frozen: float
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """`overstays` is the share of the NPC's steps past the player's longest run of that action."""
+
+    player: Side
+    npc: Side
+    inputs: tuple[str, ...]
+    overstays: float
+    strays: Sequence[Stray]
+    warnings: tuple[str, ...]
+
+    @property
+    def sides(self) -> dict[str, Side]:
+        return {"player": self.player, "NPC": self.npc}
+
+    @property
+    def strayed(self) -> float:
+        """The share of the NPC's steps in any place that the player never was."""
+        return float(np.mean(np.any([each.rows for each in self.strays], axis=0)))
+
+
+def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
+    """`options` are those of `study`. The player's log settles which columns are the state."""
+    found = study(player_logs, **options)
+    constants = [each.column for each in found.findings if each.kind == "constant"]
+    unused = [each.column for each in found.findings if each.kind == "unused-action"]
+    names, episode = [*found.actions, *unused], options.get("episode")
+    wanted = [name for name in (*found.inputs, *constants) if name != _EPISODE]
+
+    sheet = read_sheet(npc_logs, options.get("columns"))
+    for name in (name for name in names if name not in sheet.names):
+        raise no_such_column(sheet.source, name, sheet.names)
+    episode = next((name for name in (episode, _EPISODE) if name in sheet.names), None)
+    texts = [name for name in wanted if found.log.column(name).kind == "text"]
+    npc = build_log(sheet, names, episode, wanted, verbatim=texts)
+    player = found.log if options.get("episode") else _split_at_episodes(found.log)
+    inputs = tuple(name for name in wanted if name in npc.columns)
+    for name in inputs:
+        if name not in texts and npc.column(name).kind == "text":
+            raise NpcsmithError(
+                f"{npc.source}: {shown(name)} holds text, but numbers in {player.source}. "
+                "Record both alike, or leave it out with --ignore."
+            )
+    warnings = [*player.warnings, *npc.warnings]
+    if missing := [name for name in found.inputs if name in wanted and name not in inputs]:
+        warnings.append(f"{npc.source} has no {listed(missing)}, which the comparison leaves out.")
+
+    actions = {name: _actions_of_both(player, npc, name) for name in names}
+    taught, played = (
+        Side(log, conduct_in(log, actions), _frozen(log, inputs, names)) for log in (player, npc)
+    )
+    overstays = float(_overstays(npc, actions, taught.conduct).mean())
+    return Contrast(taught, played, inputs, overstays, strays(player, npc, inputs), (*warnings,))
+
+
+def _split_at_episodes(log: Log) -> Log:
+    if _EPISODE not in log.columns:
+        return log
+    firsts = log.starts | changes(log.column(_EPISODE).as_text().values, log.starts)
+    return replace(log, episodes=np.cumsum(firsts) - 1)
+
+
+def _actions_of_both(player: Log, npc: Log, name: str) -> tuple[str, ...]:
+    taught = player.column(name).labels
+    labels = logged_actions(npc.column(name), taught)[1]
+    return tuple(dict.fromkeys(label or empty_action(taught) for label in labels))
+
+
+def _frozen(log: Log, inputs: Sequence[str], actions: Sequence[str]) -> float:
+    if not inputs:
+        return 0.0
+    states = distinct_states((log.column(name).values for name in (*inputs, *actions)), len(log))
+    lengths = run_lengths(log.starts | changes(states, log.starts))
+    return float(lengths[lengths >= FROZEN_STEPS].sum() / len(log))
+
+
+def _overstays(npc: Log, actions: Mapping[str, Sequence[str]], player: Conduct) -> Bools:
+    rows, over = np.arange(len(npc)), np.zeros(len(npc), dtype=bool)
+    for name, known in actions.items():
+        taken = match_actions(npc.column(name), known)
+        ages = rows - np.maximum.accumulate(rows * (npc.starts | changes(taken, npc.starts)))
+        over |= ages >= np.array([player.lasting[name][each].longest for each in known])[taken]
+    return over

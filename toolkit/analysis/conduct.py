@@ -1,0 +1,68 @@
+"""How a player behaves over many games, measured from its actions alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..logs.labels import match_actions
+from ..logs.log import Log
+from ..logs.timing import changes
+
+
+class Lasting(NamedTuple):
+    """An action's unbroken runs: how many, and their length in steps."""
+
+    runs: int
+    mean: float
+    longest: int
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """`mix` is each action's share, by action column. `switching` is the share of steps on which
+    the action changes, and `stuck` the longest run of steps on which it does not."""
+
+    outcome: Mapping[str, float]
+    mix: Mapping[str, Mapping[str, float]]
+    lasting: Mapping[str, Mapping[str, Lasting]]
+    switching: float
+    stuck: int
+
+
+def run_lengths(firsts: Bools) -> Ints:
+    return np.diff(np.flatnonzero(firsts), append=len(firsts))
+
+
+def conduct_in(
+    log: Log, actions: Mapping[str, Sequence[str]], outcome: Mapping[str, float] | None = None
+) -> Conduct:
+    """`actions` lists all that each action column may hold."""
+    starts, changed = log.starts, np.zeros(len(log), dtype=bool)
+    mix, lasting = {}, {}
+    for name, known in actions.items():
+        taken = match_actions(log.column(name), known)
+        firsts = starts | changes(taken, starts)
+        changed |= firsts & ~starts
+        lengths, which = run_lengths(firsts), taken[firsts]
+        runs = {action: lengths[which == index] for index, action in enumerate(known)}
+        mix[name] = {action: float(each.sum() / len(log)) for action, each in runs.items()}
+        lasting[name] = {
+            action: Lasting(
+                len(each), float(each.sum() / max(len(each), 1)), int(each.max(initial=0))
+            )
+            for action, each in runs.items()
+        }
+    switching = float(changed.sum() / max((~starts).sum(), 1))
+    return Conduct(outcome or {}, mix, lasting, switching, int(run_lengths(starts | changed).max()))
+
+
+def mix_distance(a: Conduct, b: Conduct) -> float:
+    """Total variation: the share of actions that would have to change to make the mixes equal."""
+    return fmean(
+        sum(abs(share - b.mix[name][action]) for action, share in mix.items()) / 2
+        for name, mix in a.mix.items()
+    )

@@ -1,0 +1,190 @@
+"""Which of an environment's observations is which input of a brain, and likewise for actions.
+
+A wrong guess would play badly without a word, so whatever is in doubt is refused.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from ..brain.model import Brain
+from ..errors import OptionError, suggest
+from ..games.game import Choice
+from ..logs.labels import is_button, is_released
+from ..logs.spelling import read_number
+from ..logs.wording import counted, listed, shown
+
+MAX_OBSERVATIONS = 10_000
+# What a recording script adds to an observation.
+_EXTRAS = {"reward", "done", "terminated", "truncated", "step", "t", "time", "frame"}
+_NUMBERED = re.compile(r"(.*?)(\d+)\]?")
+
+# The ways to spell one observed value's name, the plainest first.
+Spellings = tuple[str, ...]
+
+
+def observed(space: Any, seen: Any) -> Iterator[Any]:
+    """An observation as plain values, in the order of `_spellings`."""
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        for key, part in _parts(space):
+            yield from observed(part, seen[key])
+    else:
+        yield from np.ravel(seen).tolist()
+
+
+def _parts(space: Any) -> list[tuple[Any, Any]]:
+    inner = space.spaces
+    return list(inner.items() if isinstance(inner, Mapping) else enumerate(inner))
+
+
+def _spellings(space: Any, name: str = "") -> Iterator[Spellings]:
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        for key, part in _parts(space):
+            yield from _spellings(part, f"{name}.{key}" if name else str(key))
+        return
+    if space.shape is None and not isinstance(space, spaces.Text):
+        raise OptionError(f"A brain cannot read a {type(space).__name__} space. Flatten it first.")
+    count = int(np.prod(space.shape or ()))
+    if count > MAX_OBSERVATIONS:
+        raise OptionError(
+            f"An observation holds {count:,} values, and the limit is {MAX_OBSERVATIONS:,}. "
+            "Wrap the environment so that it gives the columns of your log."
+        )
+    for index in range(count):
+        axis = [f"{name}.{'xyzw'[index]}"] if name and count <= 4 else []
+        yield *[name] * (count == 1), f"{name}.{index}" if name else str(index), *axis
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def input_names(brain: Brain, space: Any, given: Sequence[str] | None) -> list[str]:
+    """A name for each observed value. Every input that the brain reads is among them."""
+    slots, needed = list(_spellings(space)), list(brain.used_inputs)
+    if given is not None:
+        names = list(given)
+    elif isinstance(space, spaces.Dict):
+        known = {_bare(name): name for name in (*(brain.recording.order or ()), *needed)}
+        names = [
+            next((known[b] for s in each if (b := _bare(s)) in known), each[0]) for each in slots
+        ]
+    else:
+        names = _in_order(brain, len(slots))
+    if len(set(names)) != len(slots) or len(names) != len(slots):
+        raise OptionError(
+            f"The environment observes {counted(len(slots), 'value')}, and each needs a name of "
+            f"its own, but the names are {listed(names, 30)}. Check --observations."
+        )
+    for name in needed:
+        if name not in names:
+            raise OptionError(
+                f"The brain reads {shown(name)}, which is not observed. {suggest(name, names)} "
+                "Rename the input, or name the observations in order with --observations."
+            )
+    return names
+
+
+def _in_order(brain: Brain, count: int) -> list[str]:
+    """By the numbers in their names, or else by their order in the log."""
+    order, needed = brain.recording.order or tuple(brain.inputs), brain.used_inputs
+    unread = brain.source.switched_off if brain.source else {}
+    varying = [name for name in order if name in brain.inputs or name in unread]
+    lists = [list(order), varying]
+    lists += [[n for n in each if n in needed or n.lower() not in _EXTRAS] for each in lists]
+    for names in lists:
+        if len(names) == count:
+            numbers = _numbers(names)
+            return sorted(names, key=numbers.__getitem__) if numbers else names
+    # Without a 0 among them, the numbers may well start at 1.
+    numbers = _numbers([*brain.inputs, *(name for name in unread if _NUMBERED.fullmatch(name))])
+    if not needed or (numbers and min(numbers.values()) == 0 and max(numbers.values()) < count):
+        placed = {number: name for name, number in numbers.items()}
+        return [placed.get(index, f"observation{index}") for index in range(count)]
+    raise OptionError(
+        f"The environment observes {counted(count, 'value')}, and the brain does not say which is "
+        f"which: it knows the order of {listed(order, 30)}. Name them all, in the environment's "
+        "order, as in --observations x,y,speed."
+    )
+
+
+def _numbers(names: Sequence[str]) -> dict[str, int]:
+    """Each name's number, if they are all alike, as obs0 and obs1 are."""
+    found = [each for name in names if (each := _NUMBERED.fullmatch(name))]
+    alike = len(found) == len(names) and len({each[1] for each in found}) == 1
+    return {each[0]: int(each[2]) for each in found} if alike else {}
+
+
+def action_maker(
+    brain: Brain, space: Any, given: Sequence[Sequence[str]]
+) -> Callable[[Choice], Any]:
+    """What turns a brain's choice into the environment's action.
+
+    `given` names the environment's actions in order, for each action column or once for all.
+    """
+    columns, slots = list(brain.outputs), list(_controls(space))
+    if isinstance(space, spaces.Dict) and {*space.spaces} == {*columns}:
+        columns = list(space.spaces)
+    if len(columns) != len(slots):
+        raise OptionError(
+            f"The environment takes {counted(len(slots), 'action')} at each step ({space}), but "
+            f"the brain decides {listed(columns)}. Learn with one --action for each."
+        )
+    if len(given) not in (0, 1, len(columns)):
+        raise OptionError(f"Give --actions once, or once for each of {listed(columns)}.")
+    named = given if len(given) > 1 else [*given[:1], ()][:1] * len(columns)
+    codes = {
+        column: _codes(brain.decisions[column], slot, names)
+        for column, slot, names in zip(columns, slots, named, strict=True)
+        if column in brain.decisions
+    }
+    return lambda choice: _assembled(
+        space, (codes[each][choice[each]] if each in codes else choice[each] for each in columns)
+    )
+
+
+def _controls(space: Any) -> Iterator[range | None]:
+    """The values that each part of an action may take, or None for any number."""
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        for _, part in _parts(space):
+            yield from _controls(part)
+    elif isinstance(space, spaces.Discrete):
+        yield range(space.start, space.start + space.n)
+    elif isinstance(space, spaces.MultiDiscrete):
+        yield from map(range, space.start.ravel(), (space.start + space.nvec).ravel())
+    elif isinstance(space, spaces.MultiBinary | spaces.Box):
+        yield from [None if isinstance(space, spaces.Box) else range(2)] * int(np.prod(space.shape))
+    else:
+        raise OptionError(f"A brain cannot act in a {type(space).__name__} space.")
+
+
+def _assembled(space: Any, values: Iterator[Any]) -> Any:
+    if isinstance(space, spaces.Dict):
+        return {key: _assembled(part, values) for key, part in _parts(space)}
+    if isinstance(space, spaces.Tuple):
+        return tuple(_assembled(part, values) for _, part in _parts(space))
+    if isinstance(space, spaces.Discrete):
+        return int(next(values))
+    flat = [next(values) for _ in range(int(np.prod(space.shape)))]
+    return np.array(flat, dtype=space.dtype).reshape(space.shape)
+
+
+def _codes(actions: Sequence[str], slot: range | None, names: Sequence[str]) -> dict[str, float]:
+    if names and (slot is None or len(names) != len(slot)):
+        takes = "any number" if slot is None else counted(len(slot), "action")
+        raise OptionError(f"The environment takes {takes}, not {listed(names)}. Check --actions.")
+    known = dict(zip(map(str.casefold, names), slot or (), strict=False))
+    codes: dict[str, float] = {}
+    for action in actions:
+        number = float(not is_released(action)) if is_button(actions) else read_number(action)
+        code = known.get(action.casefold(), number)
+        if code is None or (slot is not None and code not in slot):
+            takes = "numbers" if slot is None else f"the numbers {slot[0]} to {slot[-1]}"
+            fix = "Name them in that order, as in --actions left,stay,right."
+            fix = suggest(action, names) if names else fix if slot else "Log the numbers."
+            raise OptionError(f"The environment's actions are {takes}, not {shown(action)}. {fix}")
+        codes[action] = code
+    return codes
