@@ -189,6 +189,7 @@ def time_brain(text, folder, states):
         *time_csharp(folder, f"(int)npc.Decide(in states[i]{', i % 97 / 97.0' * dice})"),
         cost(call(folder, "luajit", "-e", LUA)),
         time_python(runpy.run_path(str(folder / "npc.py"))["Brain"]().decide, calls),
+        time_python(brain.npc().decide, calls),
     ]
 
 
@@ -220,9 +221,17 @@ def main(folder):
             *time_csharp(folder, "Top(ML.Model.Score(rows[i]))"),
             "no Lua",
             time_python(tree_decides, [([*map(float, row)],) for row in rows]),
+            "",
         ],
     ]
-    runtimes = "C#, mcs on Mono", "C#, Roslyn on Mono", "C#, .NET", "LuaJIT", "Python"
+    runtimes = (
+        "C#, mcs on Mono",
+        "C#, Roslyn on Mono",
+        "C#, .NET",
+        "LuaJIT",
+        "Python",
+        "`Brain.npc()`",
+    )
     print_table(["Time and allocation", "Size", *runtimes], table)
 
 

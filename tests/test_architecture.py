@@ -29,12 +29,7 @@ LAYERS = [
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 
-# Known faults. Take an entry out once it is mended, and add none.
-IMPORTS_THAT_CLOSE_A_CIRCLE = {
-    ("brain.network.model", "brain.network.npc"),
-    ("brain.table.model", "brain.table.npc"),
-}
-CLASS_NAMES_USED_TWICE = {"Column", "Fit", "Function", "Sheet", "Table"}
+CLASS_NAMES_USED_TWICE = {"Fit", "Sheet", "Table"}
 
 
 def module_of(path):
@@ -77,9 +72,7 @@ def test_imports_point_one_way():
 def test_imports_form_no_circle():
     modules = TopologicalSorter()
     for name, path in MODULES.items():
-        for other in imported_modules(path):
-            if (name, other) not in IMPORTS_THAT_CLOSE_A_CIRCLE:
-                modules.add(name, other)
+        modules.add(name, *imported_modules(path))
     modules.prepare()  # Raises CycleError, which names the circle.
 
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from .analysis.explaining import explain
     from .analysis.predictions import check, predict
     from .brain.file import load, save
-    from .brain.model import Brain, Npc
+    from .brain.model import Brain
+    from .brain.npc import Npc
     from .editing.refitting import refit
     from .editing.simplifying import simplify
     from .learners.dn.importing import import_sheet
@@ -49,7 +50,7 @@ __all__ = [
 _HOMES = {
     "Brain": ".brain.model",
     "DevelopmentalNetwork": ".learners.dn.network",
-    "Npc": ".brain.model",
+    "Npc": ".brain.npc",
     "Score": ".analysis.accuracy",
     "check": ".analysis.predictions",
     "explain": ".analysis.explaining",

@@ -35,6 +35,12 @@ public sealed class ClassicBrain
 {
     private readonly double[] scores = new double[4];
 
+    /// <summary>Start a new episode.</summary>
+    public void Reset()
+    {
+        Array.Clear(scores, 0, scores.Length);
+    }
+
     public ClassicAction Decide(in ClassicState state)
     {
         var s = Read(in state);
@@ -45,23 +51,23 @@ public sealed class ClassicBrain
         return (ClassicAction)Best(scores);
     }
 
-    /// <summary>Starts a new episode.</summary>
-    public void Reset()
-    {
-        Array.Clear(scores, 0, scores.Length);
-    }
-
     /// <summary>An action's score in the last decision.</summary>
     public double ScoreOf(ClassicAction action) => scores[(int)action];
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static double Distance(in ClassicState s)
+    {
+        return Math.Abs(s.MyX - s.OppX);
+    }
 
     public static double MoveForward(in ClassicState s)
     {
         return LogRise(Distance(s), 60.0, 650.0)
-             + Logistic(Distance(s), 385.0, 650.0)
-             + Is(s.OppStance == ClassicOppStance.Stand)
-             + Is(s.OppStance == ClassicOppStance.Air)
-             + Is(s.OppStance == ClassicOppStance.Crouch)
-             - 1.5;
+            + Logistic(Distance(s), 385.0, 650.0)
+            + Is(s.OppStance == ClassicOppStance.Stand)
+            + Is(s.OppStance == ClassicOppStance.Air)
+            + Is(s.OppStance == ClassicOppStance.Crouch)
+            - 1.5;
     }
 
     public static double Punch(in ClassicState s)
@@ -93,32 +99,12 @@ public sealed class ClassicBrain
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static double Distance(in ClassicState s)
-    {
-        return Math.Abs(s.MyX - s.OppX);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ClassicState Read(in ClassicState state)
     {
         var s = state;
         s.MyX = Finite(state.MyX, 20.0, 940.0);
         s.OppX = Finite(state.OppX, 20.0, 940.0);
         return s;
-    }
-
-    // NaN reads as `missing`, and an infinity as the end of the range.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Finite(double value, double low, double high, double missing = 0.0)
-    {
-        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
-    }
-
-    // The exponential, level past x = 60.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Exp(double x)
-    {
-        return Math.Exp(Math.Min(x, 60.0));
     }
 
     // The natural logarithm, level below 1e-9.
@@ -128,11 +114,25 @@ public sealed class ClassicBrain
         return Math.Log(Math.Max(x, 1e-9));
     }
 
+    // Dividing by zero gives zero.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Divide(double a, double b)
+    {
+        return Math.Abs(b) < 1e-30 ? 0.0 : a / b;
+    }
+
     // 0 up to start, then ever slower growth: log(1 + (x - start)/scale).
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static double LogRise(double x, double start, double scale)
     {
         return Log(1.0 + Divide(Math.Max(x - start, 0.0), scale));
+    }
+
+    // The exponential, level past x = 60.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Exp(double x)
+    {
+        return Math.Exp(Math.Min(x, 60.0));
     }
 
     // An S from 0 to 1 that passes 0.5 at middle.
@@ -142,29 +142,32 @@ public sealed class ClassicBrain
         return Divide(1.0, 1.0 + Exp(Divide(middle - x, width)));
     }
 
-    // Dividing by zero gives zero.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Divide(double a, double b) => Math.Abs(b) < 1e-30 ? 0.0 : a / b;
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Is(bool condition) => condition ? 1 : 0;
-
     // The highest score wins; a tie goes to the first.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static int Best(double[] scores)
     {
         var winner = 0;
         var top = double.NegativeInfinity;
-        for (var i = 0; i < scores.Length; i++)
+        for (var action = 0; action < scores.Length; action++)
         {
-            if (scores[i] > top)
+            if (scores[action] > top)
             {
-                winner = i;
-                top = scores[i];
+                winner = action;
+                top = scores[action];
             }
         }
         return winner;
     }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Finite(double value, double low, double high, double missing = 0.0)
+    {
+        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 5835997c.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 32c34e1c.

@@ -6,12 +6,7 @@
 local Brain = {}
 Brain.__index = Brain
 
-local ACTIONS = {
-  "move_forward",
-  "punch",
-  "move_backward",
-  "block",
-}
+local ACTIONS = { "move_forward", "punch", "move_backward", "block" }
 
 -- nil and NaN read as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
@@ -23,24 +18,24 @@ local function is(condition)
   return condition and 1.0 or 0.0
 end
 
--- Dividing by zero gives zero.
-local function divide(a, b)
-  return math.abs(b) < 1e-30 and 0.0 or a / b
-end
-
--- The exponential, level past x = 60.
-local function exp(x)
-  return math.exp(math.min(x, 60.0))
-end
-
 -- The natural logarithm, level below 1e-9.
 local function log(x)
   return math.log(math.max(x, 1e-9))
 end
 
+-- Dividing by zero gives zero.
+local function divide(a, b)
+  return math.abs(b) < 1e-30 and 0.0 or a / b
+end
+
 -- 0 up to start, then ever slower growth: log(1 + (x - start)/scale).
 local function log_rise(x, start, scale)
   return log(1.0 + divide(math.max(x - start, 0.0), scale))
+end
+
+-- The exponential, level past x = 60.
+local function exp(x)
+  return math.exp(math.min(x, 60.0))
 end
 
 -- An S from 0 to 1 that passes 0.5 at middle.
@@ -52,17 +47,13 @@ end
 local function best(actions, scores)
   local winner, top = actions[1], -math.huge
   for i = 1, #actions do
-    local score = scores[actions[i]]
-    if score > top then winner, top = actions[i], score end
+    local action = actions[i]
+    if scores[action] > top then winner, top = action, scores[action] end
   end
   return winner
 end
 
-function Brain.distance(s)
-  return math.abs(s.my_x - s.opp_x)
-end
-
--- Fills `s` with the game's inputs, as the logic reads them.
+-- The game's inputs, as the logic reads them.
 local function read(s, state)
   s.my_x = finite(state.my_x, 20.0, 940.0)
   s.opp_x = finite(state.opp_x, 20.0, 940.0)
@@ -70,13 +61,17 @@ local function read(s, state)
   return s
 end
 
+function Brain.distance(s)
+  return math.abs(s.my_x - s.opp_x)
+end
+
 function Brain.move_forward(s)
   return log_rise(Brain.distance(s), 60.0, 650.0)
-       + logistic(Brain.distance(s), 385.0, 650.0)
-       + is(s.opp_stance == "stand")
-       + is(s.opp_stance == "air")
-       + is(s.opp_stance == "crouch")
-       - 1.5
+      + logistic(Brain.distance(s), 385.0, 650.0)
+      + is(s.opp_stance == "stand")
+      + is(s.opp_stance == "air")
+      + is(s.opp_stance == "crouch")
+      - 1.5
 end
 
 function Brain.punch(s)
@@ -107,25 +102,25 @@ end
 -- One NPC. After a decision, `scores` holds every action's score.
 function Brain.new()
   local self = setmetatable({}, Brain)
+  self.situation = {}
   self:reset()
   return self
 end
 
--- Starts a new episode.
+-- Start a new episode.
 function Brain:reset()
-  self.situation = {}
   self.scores = {}
 end
 
 function Brain:decide(state)
-  local s, scores = read(self.situation, state), self.scores
-  scores.move_forward = Brain.move_forward(s)
-  scores.punch = Brain.punch(s)
-  scores.move_backward = Brain.move_backward(s)
-  scores.block = Brain.block(s)
-  return best(ACTIONS, scores)
+  local s = read(self.situation, state)
+  self.scores.move_forward = Brain.move_forward(s)
+  self.scores.punch = Brain.punch(s)
+  self.scores.move_backward = Brain.move_backward(s)
+  self.scores.block = Brain.block(s)
+  return best(ACTIONS, self.scores)
 end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 68813d0b.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a3301866.

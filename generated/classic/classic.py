@@ -81,6 +81,31 @@ class Brain:
         return best(self.scores)
 
 
+def log(x: float) -> float:
+    """The natural logarithm, level below 1e-9."""
+    return math.log(max(x, 1e-9))
+
+
+def divide(a: float, b: float) -> float:
+    """Dividing by zero gives zero."""
+    return 0.0 if abs(b) < 1e-30 else a / b
+
+
+def log_rise(x: float, start: float, scale: float) -> float:
+    """0 up to start, then ever slower growth: log(1 + (x - start)/scale)."""
+    return log(1.0 + divide(max(x - start, 0.0), scale))
+
+
+def exp(x: float) -> float:
+    """The exponential, level past x = 60."""
+    return math.exp(min(x, 60.0))
+
+
+def logistic(x: float, middle: float, width: float) -> float:
+    """An S from 0 to 1 that passes 0.5 at middle."""
+    return divide(1.0, 1.0 + exp(divide(middle - x, width)))
+
+
 def best(scores: Mapping[str, float]) -> str:
     """The highest score wins; a tie goes to the first."""
     winner, top = next(iter(scores)), -math.inf
@@ -90,31 +115,6 @@ def best(scores: Mapping[str, float]) -> str:
     return winner
 
 
-def exp(x: float) -> float:
-    """The exponential, level past x = 60."""
-    return math.exp(min(x, 60.0))
-
-
-def log(x: float) -> float:
-    """The natural logarithm, level below 1e-9."""
-    return math.log(max(x, 1e-9))
-
-
-def log_rise(x: float, start: float, scale: float) -> float:
-    """0 up to start, then ever slower growth: log(1 + (x - start)/scale)."""
-    return log(1.0 + divide(max(x - start, 0.0), scale))
-
-
-def logistic(x: float, middle: float, width: float) -> float:
-    """An S from 0 to 1 that passes 0.5 at middle."""
-    return divide(1.0, 1.0 + exp(divide(middle - x, width)))
-
-
-def divide(a: float, b: float) -> float:
-    """Dividing by zero gives zero."""
-    return 0.0 if -1e-30 < b < 1e-30 else a / b
-
-
 def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
     """None and NaN read as `missing`, and an infinity as the end of the range."""
     if value is None or math.isnan(value):
@@ -122,4 +122,4 @@ def finite(value: float | None, low: float, high: float, missing: float = 0.0) -
     return high if value > 1e30 else low if value < -1e30 else float(value)
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum cf4ef31b.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d6c093f5.

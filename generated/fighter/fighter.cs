@@ -37,6 +37,12 @@ public sealed class FighterBrain
 {
     private readonly double[] scores = new double[4];
 
+    /// <summary>Start a new episode.</summary>
+    public void Reset()
+    {
+        Array.Clear(scores, 0, scores.Length);
+    }
+
     public FighterAction Decide(in FighterState state)
     {
         var s = Read(in state);
@@ -47,14 +53,14 @@ public sealed class FighterBrain
         return (FighterAction)Best(scores);
     }
 
-    /// <summary>Starts a new episode.</summary>
-    public void Reset()
-    {
-        Array.Clear(scores, 0, scores.Length);
-    }
-
     /// <summary>An action's score in the last decision.</summary>
     public double ScoreOf(FighterAction action) => scores[(int)action];
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static double Distance(in FighterState s)
+    {
+        return Math.Abs(s.MyX - s.OppX);
+    }
 
     public static double MoveForward(in FighterState s)
     {
@@ -77,12 +83,6 @@ public sealed class FighterBrain
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static double Distance(in FighterState s)
-    {
-        return Math.Abs(s.MyX - s.OppX);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static FighterState Read(in FighterState state)
     {
         var s = state;
@@ -90,6 +90,23 @@ public sealed class FighterBrain
         s.MyX = Finite(state.MyX, 20.0, 940.0);
         s.OppX = Finite(state.OppX, 20.0, 940.0);
         return s;
+    }
+
+    // The highest score wins; a tie goes to the first.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static int Best(double[] scores)
+    {
+        var winner = 0;
+        var top = double.NegativeInfinity;
+        for (var action = 0; action < scores.Length; action++)
+        {
+            if (scores[action] > top)
+            {
+                winner = action;
+                top = scores[action];
+            }
+        }
+        return winner;
     }
 
     // NaN reads as `missing`, and an infinity as the end of the range.
@@ -101,23 +118,6 @@ public sealed class FighterBrain
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static double Is(bool condition) => condition ? 1 : 0;
-
-    // The highest score wins; a tie goes to the first.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static int Best(double[] scores)
-    {
-        var winner = 0;
-        var top = double.NegativeInfinity;
-        for (var i = 0; i < scores.Length; i++)
-        {
-            if (scores[i] > top)
-            {
-                winner = i;
-                top = scores[i];
-            }
-        }
-        return winner;
-    }
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 71aed276.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d750cd28.

@@ -6,12 +6,7 @@
 local Brain = {}
 Brain.__index = Brain
 
-local ACTIONS = {
-  "move_forward",
-  "punch",
-  "move_backward",
-  "block",
-}
+local ACTIONS = { "move_forward", "punch", "move_backward", "block" }
 
 -- nil and NaN read as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
@@ -32,17 +27,13 @@ end
 local function best(actions, scores)
   local winner, top = actions[1], -math.huge
   for i = 1, #actions do
-    local score = scores[actions[i]]
-    if score > top then winner, top = actions[i], score end
+    local action = actions[i]
+    if scores[action] > top then winner, top = action, scores[action] end
   end
   return winner
 end
 
-function Brain.distance(s)
-  return math.abs(s.my_x - s.opp_x)
-end
-
--- Fills `s` with the game's inputs, as the logic reads them.
+-- The game's inputs, as the logic reads them.
 local function read(s, state)
   s.my_hp = finite(state.my_hp, 169.0, 400.0)
   s.my_x = finite(state.my_x, 20.0, 940.0)
@@ -50,6 +41,10 @@ local function read(s, state)
   s.opp_attacking = flag(state.opp_attacking)
   s.opp_stance = state.opp_stance
   return s
+end
+
+function Brain.distance(s)
+  return math.abs(s.my_x - s.opp_x)
 end
 
 function Brain.move_forward(_)
@@ -71,25 +66,25 @@ end
 -- One NPC. After a decision, `scores` holds every action's score.
 function Brain.new()
   local self = setmetatable({}, Brain)
+  self.situation = {}
   self:reset()
   return self
 end
 
--- Starts a new episode.
+-- Start a new episode.
 function Brain:reset()
-  self.situation = {}
   self.scores = {}
 end
 
 function Brain:decide(state)
-  local s, scores = read(self.situation, state), self.scores
-  scores.move_forward = Brain.move_forward(s)
-  scores.punch = Brain.punch(s)
-  scores.move_backward = Brain.move_backward(s)
-  scores.block = Brain.block(s)
-  return best(ACTIONS, scores)
+  local s = read(self.situation, state)
+  self.scores.move_forward = Brain.move_forward(s)
+  self.scores.punch = Brain.punch(s)
+  self.scores.move_backward = Brain.move_backward(s)
+  self.scores.block = Brain.block(s)
+  return best(ACTIONS, self.scores)
 end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 8854f254.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3574ff4e.

@@ -6,7 +6,6 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
-using System.Text;
 using System.Runtime.CompilerServices;
 
 public enum PetBody
@@ -50,6 +49,13 @@ public enum PetTouch
     Stroke,
 }
 
+public enum PetHungerBand
+{
+    Low,
+    Mid,
+    High,
+}
+
 /// <summary>What the game passes in.</summary>
 public struct PetState
 {
@@ -68,298 +74,232 @@ public struct PetActions
     public PetTail Tail;
 }
 
-public enum PetHungerBand
-{
-    Low,
-    Mid,
-    High,
-}
-
-/// <summary>One NPC.</summary>
+/// <summary>One NPC. A pinned row comes first, then what it was taught, then the table.</summary>
 public sealed class PetBrain
 {
-    private const int Any = -1, Stay = -1;
+    private const int MaxCount = 999999999; // a count stops here
 
-    // What a row can ask about. An action column holds the action that was chosen last.
-    private static class Column
-    {
-        public const int Body = 0;
-        public const int Face = 1;
-        public const int Tail = 2;
-        public const int Command = 3;
-        public const int Touch = 4;
-        public const int OwnerNear = 5;
-        public const int Food = 6;
-        public const int Hunger = 7;
-    }
-
-    private static readonly Table[] Tables =
-    {
-        new Table
-        {
-            Start = (int)PetBody.Sleep,
-            Fallback = (int)PetBody.Eat,
-            Columns = new[] { Column.Body, Column.Command, Column.Touch, Column.Food, Column.Hunger },
-            Actions = 5,
-            TaughtBy = new[] { Column.Body, Column.Command, Column.Touch, Column.OwnerNear, Column.Food, Column.Hunger },
-            Rows = BodyRows(),
-        },
-        new Table
-        {
-            Start = (int)PetFace.Calm,
-            Fallback = (int)PetFace.Calm,
-            Columns = new[] { Column.Face, Column.Touch, Column.Hunger },
-            Actions = 4,
-            TaughtBy = new[] { Column.Face, Column.Command, Column.Touch, Column.OwnerNear, Column.Food, Column.Hunger },
-            Rows = FaceRows(),
-        },
-        new Table
-        {
-            Start = (int)PetTail.Wag,
-            Fallback = (int)PetTail.Wag,
-            Columns = new[] { Column.Tail, Column.Touch, Column.OwnerNear },
-            Actions = 3,
-            TaughtBy = new[] { Column.Tail, Column.Command, Column.Touch, Column.OwnerNear, Column.Food, Column.Hunger },
-            Rows = TailRows(),
-        },
-    };
-
-    private static int[][] BodyRows() => new int[][]
-    {
-        //  state,         command,         touch,         food,  hunger,             next,          pinned
-        Row(Any,           PetCommand.Come, Any,           true,  PetHungerBand.High, PetBody.Eat,   false), // taught 48, 96% agreed
-        Row(Any,           PetCommand.Come, Any,           true,  PetHungerBand.Mid,  PetBody.Eat,   false), // taught 66, 92% agreed
-        Row(PetBody.Sit,   PetCommand.None, Any,           Any,   PetHungerBand.Low,  PetBody.Sit,   false), // taught 121, 90% agreed
-        Row(Any,           PetCommand.Come, Any,           Any,   Any,                PetBody.Run,   false), // taught 733, 90% agreed
-        Row(PetBody.Sit,   PetCommand.None, Any,           false, Any,                PetBody.Sit,   false), // taught 281, 93% agreed
-        Row(PetBody.Sleep, Any,             PetTouch.None, Any,   Any,                PetBody.Sleep, false), // taught 880, 94% agreed
-        Row(Any,           PetCommand.Sit,  Any,           Any,   PetHungerBand.Low,  PetBody.Sit,   false), // taught 232, 94% agreed
-        Row(Any,           PetCommand.None, Any,           Any,   PetHungerBand.Low,  PetBody.Stand, false), // taught 523, 91% agreed
-        Row(Any,           Any,             Any,           Any,   PetHungerBand.Low,  PetBody.Sleep, false), // taught 245, 91% agreed
-        Row(Any,           PetCommand.None, Any,           false, Any,                PetBody.Stand, false), // taught 763, 91% agreed
-        Row(Any,           PetCommand.Bed,  Any,           false, Any,                PetBody.Sleep, false), // taught 354, 94% agreed
-        Row(Any,           Any,             Any,           false, Any,                PetBody.Sit,   false), // taught 336, 92% agreed
-    };
-
-    private static int[][] FaceRows() => new int[][]
-    {
-        //  state, touch,           hunger,             next,             pinned
-        Row(Any,   PetTouch.None,   PetHungerBand.High, PetFace.Pleading, false), // taught 796, 93% agreed
-        Row(Any,   PetTouch.Smack,  Any,                PetFace.Scared,   false), // taught 521, 91% agreed
-        Row(Any,   PetTouch.Stroke, Any,                PetFace.Happy,    false), // taught 983, 92% agreed
-    };
-
-    private static int[][] TailRows() => new int[][]
-    {
-        //  state,          touch,          owner_near, next,           pinned
-        Row(PetTail.Tucked, PetTouch.None,  Any,        PetTail.Tucked, false), // taught 1109, 92% agreed
-        Row(Any,            Any,            false,      PetTail.Still,  false), // taught 1615, 92% agreed
-        Row(Any,            PetTouch.Smack, Any,        PetTail.Tucked, false), // taught 521, 94% agreed
-    };
-
-    private readonly int[] last = new int[3];
-    private readonly int[] now = new int[8];
-    private readonly int[] key = new int[9];
+    private readonly int[] bodyKey = new int[7];
+    private PetActions last; // the state is the action chosen last
     private Lessons lessons = new Lessons();
+    private readonly int[] faceKey = new int[7];
+    private readonly int[] tailKey = new int[7];
+    private PetActions actions;
 
     public PetBrain() => Reset();
 
-    /// <summary>Starts a new episode. Lessons are kept.</summary>
+    /// <summary>Start a new episode. Lessons are kept.</summary>
     public void Reset()
     {
-        for (var i = 0; i < Tables.Length; i++) last[i] = Tables[i].Start;
+        last.Body = PetBody.Sleep;
+        last.Face = PetFace.Calm;
+        last.Tail = PetTail.Wag;
     }
 
-    /// <summary>A pinned row comes first, then what the NPC was taught, then the table.</summary>
     public PetActions Decide(in PetState state)
     {
-        Observe(state);
-        for (var i = 0; i < Tables.Length; i++)
-        {
-            var table = Tables[i];
-            var row = table.FirstMatch(now);
-            if (row != null) last[i] = row[table.Columns.Length];
-            else if (table.Fallback != Stay) last[i] = table.Fallback;
-            var pinned = row != null && row[row.Length - 1] == 1;
-            if (!pinned && lessons.ByKey.TryGetValue(KeyOf(i), out var lesson)) last[i] = lesson.Best;
-        }
-        return new PetActions
-        {
-            Body = (PetBody)last[Column.Body],
-            Face = (PetFace)last[Column.Face],
-            Tail = (PetTail)last[Column.Tail],
-        };
+        var s = Read(in state);
+        actions.Body = RecallBodyAction(in s);
+        actions.Face = RecallFaceAction(in s);
+        actions.Tail = RecallTailAction(in s);
+        last = actions;
+        return actions;
     }
 
-    private const string SaveTitle = "npcsmith-lessons", Fingerprint = "57912af623ee";
-    private const int SaveVersion = 1, MaxCount = 999999999;
-
-    // How many values each column has.
-    private static readonly int[] Sizes = { 6, 5, 4, 5, 4, 2, 2, 3 };
-
-    /// <summary>Takes this step as the player shows it, in place of Decide.</summary>
+    /// <summary>Take this step as the player shows it, in place of a decision.</summary>
     public void Teach(in PetState state, PetActions actions)
     {
-        int[] shown = { (int)actions.Body, (int)actions.Face, (int)actions.Tail };
-        for (var i = 0; i < Tables.Length; i++)
+        var s = Read(in state);
+        if ((uint)actions.Body >= 5)
         {
-            if (shown[i] < 0 || shown[i] >= Tables[i].Actions)
-                throw new ArgumentException("The brain has no action " + shown[i] + ".");
+            throw new ArgumentException("`body` has no action " + actions.Body);
         }
-        Observe(state);
-        for (var i = 0; i < Tables.Length; i++)
+        if ((uint)actions.Face >= 4)
         {
-            var lesson = lessons.For(KeyOf(i));
-            var code = last[i] = shown[i];
-            lesson.Counts[code] = Math.Min(lesson.Counts[code] + 1, MaxCount);
-            // The most taught action leads; of two, the later.
-            if (lesson.Counts[code] >= lesson.Counts[lesson.Best]) lesson.Best = code;
+            throw new ArgumentException("`face` has no action " + actions.Face);
         }
+        if ((uint)actions.Tail >= 3)
+        {
+            throw new ArgumentException("`tail` has no action " + actions.Tail);
+        }
+        FindBodyKey(in s);
+        CountLesson(lessons.Lesson(bodyKey), (int)actions.Body);
+        FindFaceKey(in s);
+        CountLesson(lessons.Lesson(faceKey), (int)actions.Face);
+        FindTailKey(in s);
+        CountLesson(lessons.Lesson(tailKey), (int)actions.Tail);
+        last.Body = actions.Body;
+        last.Face = actions.Face;
+        last.Tail = actions.Tail;
+    }
+
+    private PetBody RecallBodyAction(in PetState s)
+    {
+        FindBodyKey(in s);
+        var lead = lessons.Lead(bodyKey);
+        if (lead >= 0) return (PetBody)lead;
+        return NextBodyAction(in s);
+    }
+
+    private PetFace RecallFaceAction(in PetState s)
+    {
+        FindFaceKey(in s);
+        var lead = lessons.Lead(faceKey);
+        if (lead >= 0) return (PetFace)lead;
+        return NextFaceAction(in s);
+    }
+
+    private PetTail RecallTailAction(in PetState s)
+    {
+        FindTailKey(in s);
+        var lead = lessons.Lead(tailKey);
+        if (lead >= 0) return (PetTail)lead;
+        return NextTailAction(in s);
+    }
+
+    // Which lesson this situation belongs to.
+    private void FindBodyKey(in PetState s)
+    {
+        bodyKey[0] = 0;
+        bodyKey[1] = (int)last.Body;
+        bodyKey[2] = (int)s.Command;
+        bodyKey[3] = (int)s.Touch;
+        bodyKey[4] = s.OwnerNear ? 1 : 0;
+        bodyKey[5] = s.Food ? 1 : 0;
+        bodyKey[6] = (int)HungerBand(in s);
+    }
+
+    // Which lesson this situation belongs to.
+    private void FindFaceKey(in PetState s)
+    {
+        faceKey[0] = 1;
+        faceKey[1] = (int)last.Face;
+        faceKey[2] = (int)s.Command;
+        faceKey[3] = (int)s.Touch;
+        faceKey[4] = s.OwnerNear ? 1 : 0;
+        faceKey[5] = s.Food ? 1 : 0;
+        faceKey[6] = (int)HungerBand(in s);
+    }
+
+    // Which lesson this situation belongs to.
+    private void FindTailKey(in PetState s)
+    {
+        tailKey[0] = 2;
+        tailKey[1] = (int)last.Tail;
+        tailKey[2] = (int)s.Command;
+        tailKey[3] = (int)s.Touch;
+        tailKey[4] = s.OwnerNear ? 1 : 0;
+        tailKey[5] = s.Food ? 1 : 0;
+        tailKey[6] = (int)HungerBand(in s);
+    }
+
+    // The first row that matches wins.
+    private PetBody NextBodyAction(in PetState s)
+    {
+        var hunger = HungerBand(in s);
+        if (s.Command == PetCommand.Come && s.Food && hunger == PetHungerBand.High)
+        {
+            return PetBody.Eat; // taught 48, 96% agreed
+        }
+        if (s.Command == PetCommand.Come && s.Food && hunger == PetHungerBand.Mid)
+        {
+            return PetBody.Eat; // taught 66, 92% agreed
+        }
+        if (last.Body == PetBody.Sit && s.Command == PetCommand.None && hunger == PetHungerBand.Low)
+        {
+            return PetBody.Sit; // taught 121, 90% agreed
+        }
+        if (s.Command == PetCommand.Come) return PetBody.Run; // taught 733, 90% agreed
+        if (last.Body == PetBody.Sit && s.Command == PetCommand.None && !s.Food)
+        {
+            return PetBody.Sit; // taught 281, 93% agreed
+        }
+        if (last.Body == PetBody.Sleep && s.Touch == PetTouch.None)
+        {
+            return PetBody.Sleep; // taught 880, 94% agreed
+        }
+        if (s.Command == PetCommand.Sit && hunger == PetHungerBand.Low)
+        {
+            return PetBody.Sit; // taught 232, 94% agreed
+        }
+        if (s.Command == PetCommand.None && hunger == PetHungerBand.Low)
+        {
+            return PetBody.Stand; // taught 523, 91% agreed
+        }
+        if (hunger == PetHungerBand.Low) return PetBody.Sleep; // taught 245, 91% agreed
+        if (s.Command == PetCommand.None && !s.Food) return PetBody.Stand; // taught 763, 91% agreed
+        if (s.Command == PetCommand.Bed && !s.Food) return PetBody.Sleep; // taught 354, 94% agreed
+        if (!s.Food) return PetBody.Sit; // taught 336, 92% agreed
+        return PetBody.Eat;
+    }
+
+    // The first row that matches wins.
+    private PetTail NextTailAction(in PetState s)
+    {
+        if (last.Tail == PetTail.Tucked && s.Touch == PetTouch.None)
+        {
+            return PetTail.Tucked; // taught 1109, 92% agreed
+        }
+        if (!s.OwnerNear) return PetTail.Still; // taught 1615, 92% agreed
+        if (s.Touch == PetTouch.Smack) return PetTail.Tucked; // taught 521, 94% agreed
+        return PetTail.Wag;
     }
 
     /// <summary>What was taught, as text that every export of this brain can restore.</summary>
-    public string Save()
-    {
-        var text = new StringBuilder(SaveTitle + " " + SaveVersion + " " + Fingerprint + "\n");
-        foreach (var lesson in lessons.InOrder)
-        {
-            var width = 1 + Tables[lesson.Key[0]].TaughtBy.Length;
-            for (var i = 0; i < width; i++) text.Append(lesson.Key[i]).Append(' ');
-            text.Append(lesson.Best);
-            foreach (var count in lesson.Counts) text.Append(' ').Append(count);
-            text.Append('\n');
-        }
-        return text.Append("end\n").ToString();
-    }
+    public string Save() => "npcsmith-lessons 1 57912af623ee\n" + lessons + "end\n";
 
     /// <summary>Replaces what was taught by a save, or throws FormatException and changes nothing.</summary>
-    public void Restore(string saved)
-    {
-        var words = saved.Split((char[])null, StringSplitOptions.RemoveEmptyEntries);
-        if (words.Length < 3 || words[0] != SaveTitle) throw Damaged();
-        if (Number(words, 1, MaxCount + 1) > SaveVersion)
-            throw new FormatException("These lessons were saved by a newer version.");
-        if (words[2] != Fingerprint)
-            throw new FormatException("These lessons were saved by another brain.");
-        if (words[words.Length - 1] != "end") throw Damaged();
-        var restored = new Lessons();
-        for (var at = 3; at < words.Length - 1;)
-        {
-            Array.Clear(key, 0, key.Length);
-            key[0] = Number(words, at++, Tables.Length);
-            var columns = Tables[key[0]].TaughtBy;
-            for (var i = 0; i < columns.Length; i++) key[i + 1] = Number(words, at++, Sizes[columns[i]]);
-            var lesson = restored.For(key);
-            lesson.Best = Number(words, at++, lesson.Counts.Length);
-            for (var i = 0; i < lesson.Counts.Length; i++) lesson.Counts[i] = Number(words, at++, MaxCount + 1);
-        }
-        lessons = restored;
-    }
-
-    // The closing "end" is no number, so a line that is cut short stops here.
-    private static int Number(string[] words, int at, int limit)
-    {
-        var isNumber = int.TryParse(words[at], NumberStyles.None, CultureInfo.InvariantCulture, out var value);
-        if (!isNumber || words[at].Length > 9 || value >= limit) throw Damaged();
-        return value;
-    }
-
-    private static FormatException Damaged() => new FormatException("These saved lessons are damaged.");
-
-    // The table's number and its columns' values, in an array that the next call reuses.
-    private int[] KeyOf(int table)
-    {
-        Array.Clear(key, 0, key.Length);
-        key[0] = table;
-        var columns = Tables[table].TaughtBy;
-        for (var i = 0; i < columns.Length; i++)
-        {
-            var code = now[columns[i]];
-            key[i + 1] = code >= 0 && code < Sizes[columns[i]] ? code : 0;
-        }
-        return key;
-    }
-
-    public static PetHungerBand HungerBand(in PetState s)
-    {
-        var value = s.Hunger;
-        if (value < 29.5) return PetHungerBand.Low;
-        if (value < 69.5) return PetHungerBand.Mid;
-        return PetHungerBand.High;
-    }
-
-    private void Observe(in PetState state)
-    {
-        var s = Read(state);
-        Array.Copy(last, now, last.Length);
-        now[Column.Command] = (int)s.Command;
-        now[Column.Touch] = (int)s.Touch;
-        now[Column.OwnerNear] = s.OwnerNear ? 1 : 0;
-        now[Column.Food] = s.Food ? 1 : 0;
-        now[Column.Hunger] = (int)HungerBand(s);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static PetState Read(in PetState state)
-    {
-        var s = state;
-        s.Hunger = Finite(state.Hunger, 0.0, 100.0);
-        return s;
-    }
-
-    // NaN reads as `missing`, and an infinity as the end of the range.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Finite(double value, double low, double high, double missing = 0.0)
-    {
-        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
-    }
-
-    // Runs once for each row, when the class is first used.
-    private static int[] Row(params object[] cells)
-    {
-        var row = new int[cells.Length];
-        for (var i = 0; i < cells.Length; i++) row[i] = Convert.ToInt32(cells[i]);
-        return row;
-    }
-
-    // A row has a value for each column, then the next action.
-    private sealed class Table
-    {
-        public int Start, Fallback, Actions;
-        public int[] Columns, TaughtBy;
-        public int[][] Rows;
-
-        public int[] FirstMatch(int[] now)
-        {
-            foreach (var row in Rows)
-            {
-                var i = 0;
-                while (i < Columns.Length && (row[i] == Any || row[i] == now[Columns[i]])) i++;
-                if (i == Columns.Length) return row;
-            }
-            return null;
-        }
-    }
-
-    private sealed class Lesson
-    {
-        public int[] Key, Counts;
-        public int Best;
-    }
+    public void Restore(string saved) => lessons = Lessons.Parse(saved);
 
     private sealed class Lessons : IEqualityComparer<int[]>
     {
-        public readonly List<Lesson> InOrder = new List<Lesson>();
-        public readonly Dictionary<int[], Lesson> ByKey;
-
-        public Lessons() => ByKey = new Dictionary<int[], Lesson>(this);
-
-        public Lesson For(int[] key)
+        // For each table, how many values each of its columns has, and then its actions.
+        private static readonly int[][] Shapes =
         {
-            if (ByKey.TryGetValue(key, out var lesson)) return lesson;
-            lesson = new Lesson { Key = (int[])key.Clone(), Counts = new int[Tables[key[0]].Actions] };
-            InOrder.Add(lesson);
-            return ByKey[lesson.Key] = lesson;
+            new[] { 6, 5, 4, 2, 2, 3, 5 },
+            new[] { 5, 5, 4, 2, 2, 3, 4 },
+            new[] { 4, 5, 4, 2, 2, 3, 3 },
+        };
+
+        private readonly List<int[]> inOrder = new List<int[]>();
+        private readonly Dictionary<int[], int[]> rows;
+
+        public Lessons() => rows = new Dictionary<int[], int[]>(this);
+
+        public int Lead(int[] key) => rows.TryGetValue(Listed(key), out var row) ? row[0] : -1;
+
+        public int[] Lesson(int[] key)
+        {
+            if (rows.TryGetValue(Listed(key), out var row)) return row;
+            inOrder.Add(key = (int[])key.Clone());
+            return rows[key] = new int[1 + Shapes[key[0]][key.Length - 1]];
+        }
+
+        public override string ToString() => string.Concat(
+            inOrder.ConvertAll(key => string.Join(" ", key) + " " + string.Join(" ", rows[key]) + "\n"));
+
+        public static Lessons Parse(string saved)
+        {
+            var words = saved.Split(Array.Empty<char>(), System.StringSplitOptions.RemoveEmptyEntries);
+            if (words.Length < 3 || words[0] != "npcsmith-lessons") throw Damaged();
+            if (Number(words[1], MaxCount + 1) > 1)
+                throw new FormatException("These lessons were saved by a newer version.");
+            if (words[2] != "57912af623ee")
+                throw new FormatException("These lessons were saved by another brain.");
+            if (words[words.Length - 1] != "end") throw Damaged();
+            var lessons = new Lessons();
+            // The closing "end" is no number, so a line that is cut short stops there.
+            for (var at = 3; at < words.Length - 1;)
+            {
+                var table = Number(words[at++], Shapes.Length);
+                var key = new int[Shapes[table].Length];
+                key[0] = table;
+                for (var i = 1; i < key.Length; i++) key[i] = Number(words[at++], Shapes[table][i - 1]);
+                var row = lessons.Lesson(key);
+                row[0] = Number(words[at++], row.Length - 1);
+                for (var i = 1; i < row.Length; i++) row[i] = Number(words[at++], MaxCount + 1);
+            }
+            return lessons;
         }
 
         public bool Equals(int[] a, int[] b)
@@ -377,7 +317,69 @@ public sealed class PetBrain
             foreach (var code in key) hash = unchecked(hash * 31 + code);
             return hash;
         }
+
+        // An enum can hold any number, and one that is not listed counts as the first.
+        private static int[] Listed(int[] key)
+        {
+            for (var i = 1; i < key.Length; i++)
+            {
+                if ((uint)key[i] >= Shapes[key[0]][i - 1]) key[i] = 0;
+            }
+            return key;
+        }
+
+        private static int Number(string word, int limit)
+        {
+            var isNumber = int.TryParse(word, NumberStyles.None, CultureInfo.InvariantCulture, out var value);
+            if (!isNumber || word.Length > 9 || value >= limit) throw Damaged();
+            return value;
+        }
+
+        private static FormatException Damaged() => new FormatException("These saved lessons are damaged.");
+    }
+
+    public static PetHungerBand HungerBand(in PetState s)
+    {
+        var value = s.Hunger;
+        if (value < 29.5) return PetHungerBand.Low;
+        if (value < 69.5) return PetHungerBand.Mid;
+        return PetHungerBand.High;
+    }
+
+    // The first row that matches wins.
+    private static PetFace NextFaceAction(in PetState s)
+    {
+        var hunger = HungerBand(in s);
+        if (s.Touch == PetTouch.None && hunger == PetHungerBand.High)
+        {
+            return PetFace.Pleading; // taught 796, 93% agreed
+        }
+        if (s.Touch == PetTouch.Smack) return PetFace.Scared; // taught 521, 91% agreed
+        if (s.Touch == PetTouch.Stroke) return PetFace.Happy; // taught 983, 92% agreed
+        return PetFace.Calm;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static PetState Read(in PetState state)
+    {
+        var s = state;
+        s.Hunger = Finite(state.Hunger, 0.0, 100.0);
+        return s;
+    }
+
+    // The most taught action leads; of two, the later.
+    private static void CountLesson(int[] lesson, int action)
+    {
+        lesson[action + 1] = Math.Min(lesson[action + 1] + 1, MaxCount);
+        if (lesson[action + 1] >= lesson[lesson[0] + 1]) lesson[0] = action;
+    }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Finite(double value, double low, double high, double missing = 0.0)
+    {
+        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
     }
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b4828df9.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum e6c318ed.

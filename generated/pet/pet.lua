@@ -6,82 +6,15 @@
 local Brain = {}
 Brain.__index = Brain
 
-local ANY, STAY = {}, {}
-
--- The state is the action chosen last. A row has a value for each column, then `next`.
-local TABLES = {
-  {
-    name = "body",
-    start = "sleep",
-    fallback = "eat",
-    columns = { "body", "command", "touch", "food", "hunger" },
-    actions = 5,
-    taught_by = { "body", "command", "touch", "owner_near", "food", "hunger" },
-    rows = {
-      -- state,   command, touch,  food,  hunger, next,    pinned
-      {  ANY,     "come",  ANY,    true,  "high", "eat",   false }, -- taught 48, 96% agreed
-      {  ANY,     "come",  ANY,    true,  "mid",  "eat",   false }, -- taught 66, 92% agreed
-      {  "sit",   "none",  ANY,    ANY,   "low",  "sit",   false }, -- taught 121, 90% agreed
-      {  ANY,     "come",  ANY,    ANY,   ANY,    "run",   false }, -- taught 733, 90% agreed
-      {  "sit",   "none",  ANY,    false, ANY,    "sit",   false }, -- taught 281, 93% agreed
-      {  "sleep", ANY,     "none", ANY,   ANY,    "sleep", false }, -- taught 880, 94% agreed
-      {  ANY,     "sit",   ANY,    ANY,   "low",  "sit",   false }, -- taught 232, 94% agreed
-      {  ANY,     "none",  ANY,    ANY,   "low",  "stand", false }, -- taught 523, 91% agreed
-      {  ANY,     ANY,     ANY,    ANY,   "low",  "sleep", false }, -- taught 245, 91% agreed
-      {  ANY,     "none",  ANY,    false, ANY,    "stand", false }, -- taught 763, 91% agreed
-      {  ANY,     "bed",   ANY,    false, ANY,    "sleep", false }, -- taught 354, 94% agreed
-      {  ANY,     ANY,     ANY,    false, ANY,    "sit",   false }, -- taught 336, 92% agreed
-    },
-  },
-  {
-    name = "face",
-    start = "calm",
-    fallback = "calm",
-    columns = { "face", "touch", "hunger" },
-    actions = 4,
-    taught_by = { "face", "command", "touch", "owner_near", "food", "hunger" },
-    rows = {
-      -- state, touch,    hunger, next,       pinned
-      {  ANY,   "none",   "high", "pleading", false }, -- taught 796, 93% agreed
-      {  ANY,   "smack",  ANY,    "scared",   false }, -- taught 521, 91% agreed
-      {  ANY,   "stroke", ANY,    "happy",    false }, -- taught 983, 92% agreed
-    },
-  },
-  {
-    name = "tail",
-    start = "wag",
-    fallback = "wag",
-    columns = { "tail", "touch", "owner_near" },
-    actions = 3,
-    taught_by = { "tail", "command", "touch", "owner_near", "food", "hunger" },
-    rows = {
-      -- state,    touch,   owner_near, next,     pinned
-      {  "tucked", "none",  ANY,        "tucked", false }, -- taught 1109, 92% agreed
-      {  ANY,      ANY,     false,      "still",  false }, -- taught 1615, 92% agreed
-      {  ANY,      "smack", ANY,        "tucked", false }, -- taught 521, 94% agreed
-    },
-  },
-}
-
--- A save holds each value's place in these lists, from 0. Text that is not listed has 0.
+local MAX_COUNT = 999999999 -- a count stops here
 local VALUES = {
   body = { "eat", "run", "sit", "sleep", "stand", "(start)" },
   face = { "calm", "happy", "pleading", "scared", "(start)" },
   tail = { "still", "tucked", "wag", "(start)" },
-  command = { ANY, "bed", "come", "none", "sit" },
-  touch = { ANY, "none", "smack", "stroke" },
-  owner_near = { false, true },
-  food = { false, true },
-  hunger = { "low", "mid", "high" },
+  command = { false, "bed", "come", "none", "sit" },
+  touch = { false, "none", "smack", "stroke" },
+  hunger_band = { "low", "mid", "high" },
 }
-local SAVE_TITLE, SAVE_VERSION, FINGERPRINT = "npcsmith-lessons", 1, "57912af623ee"
-local MAX_COUNT = 999999999
-
-local CODES = {}
-for column, values in pairs(VALUES) do
-  CODES[column] = {}
-  for i, value in ipairs(values) do CODES[column][value] = i - 1 end
-end
 
 -- nil and NaN read as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
@@ -94,42 +27,62 @@ local function flag(value)
   return value == true or (type(value) == "number" and math.abs(value) > 0)
 end
 
--- The action of the first row that matches, and whether that row is pinned.
-local function first_match(tab, now)
-  local columns, rows = tab.columns, tab.rows
-  for r = 1, #rows do
-    local row, i = rows[r], 1
-    while i <= #columns and (row[i] == ANY or row[i] == now[columns[i]]) do i = i + 1 end
-    if i > #columns then return row[i], row[i + 1] end
+local function number_of(value, values, otherwise)
+  for i = 1, #values do
+    if values[i] == value then return i - 1 end
   end
-  return tab.fallback == STAY and now[tab.name] or tab.fallback
+  return otherwise
 end
 
--- Lessons hang in a tree with a level for each column, so finding one allocates nothing.
-local function find_lesson(lessons, index, now)
-  local node, columns = lessons.tree[index], TABLES[index].taught_by
-  for i = 1, #columns do
-    node = node and node[CODES[columns[i]][now[columns[i]]] or 0]
-  end
-  return node
+-- Tables in tables. Each level is given by its length, or by a list of its keys.
+local function filled(value, level, ...)
+  if not level then return value end
+  local items, keys = {}, type(level) == "table" and level
+  for i = 1, keys and #keys or level do items[keys and keys[i] or i] = filled(value, ...) end
+  return items
 end
 
-local function add_lesson(lessons, index, codes)
+-- Lessons hang in a tree with a level for each part of a key, so finding one allocates nothing.
+local function new_lessons()
+  return { tree = {}, in_order = {} }
+end
+
+local function lead_in(lessons, key)
   local node = lessons.tree
-  for i = 0, #codes do
-    local step = codes[i] or index
-    node[step] = node[step] or {}
-    node = node[step]
-  end
-  if not node.counts then
-    node.index, node.codes, node.best, node.counts = index, codes, 0, {}
-    for i = 1, TABLES[index].actions do node.counts[i] = 0 end
-    lessons.list[#lessons.list + 1] = node
-  end
-  return node
+  for i = 1, #key do node = node and node[key[i]] end
+  return node and node.row[1] or -1
 end
 
-local function parse_lessons(saved)
+local function lesson_in(lessons, key, length)
+  local node = lessons.tree
+  for i = 1, #key do
+    node[key[i]] = node[key[i]] or {}
+    node = node[key[i]]
+  end
+  if not node.row then
+    node.key, node.row = table.concat(key, " "), filled(0, length)
+    table.insert(lessons.in_order, node)
+  end
+  return node.row
+end
+
+-- What was taught, as text that every export of this brain can restore.
+function Brain:save()
+  local lines = { "npcsmith-lessons 1 57912af623ee" }
+  for i, node in ipairs(self.lessons.in_order) do
+    lines[i + 1] = node.key .. " " .. table.concat(node.row, " ")
+  end
+  return table.concat(lines, "\n") .. "\nend\n"
+end
+
+-- Replaces what was taught by a save, or raises an error and changes nothing.
+function Brain:restore(saved)
+  -- For each table, how many values each of its columns has, and then its actions.
+  local shapes = {
+    { 6, 5, 4, 2, 2, 3, 5 },
+    { 5, 5, 4, 2, 2, 3, 4 },
+    { 4, 5, 4, 2, 2, 3, 3 },
+  }
   local damaged, words, at = "These saved lessons are damaged.", {}, 1
   for word in string.gmatch(saved, "%S+") do words[#words + 1] = word end
   local function number(limit)
@@ -138,25 +91,29 @@ local function parse_lessons(saved)
     local value = #word < 10 and string.match(word, "^[0-9]+$") and tonumber(word)
     return value and value < limit and value or error(damaged, 0)
   end
-  if #words < 3 or words[1] ~= SAVE_TITLE then error(damaged, 0) end
-  if number(MAX_COUNT + 1) > SAVE_VERSION then
-    error("These lessons were saved by a newer version.", 0)
-  end
-  if words[3] ~= FINGERPRINT then error("These lessons were saved by another brain.", 0) end
+  if #words < 3 or words[1] ~= "npcsmith-lessons" then error(damaged, 0) end
+  if number(MAX_COUNT + 1) > 1 then error("These lessons were saved by a newer version.", 0) end
+  if words[3] ~= "57912af623ee" then error("These lessons were saved by another brain.", 0) end
   if words[#words] ~= "end" then error(damaged, 0) end
-  local lessons = { tree = {}, list = {} }
+  local lessons = new_lessons()
   at = 3
   while at < #words - 1 do
-    local index, codes = number(#TABLES) + 1, {}
-    for i, column in ipairs(TABLES[index].taught_by) do codes[i] = number(#VALUES[column]) end
-    local lesson = add_lesson(lessons, index, codes)
-    lesson.best = number(#lesson.counts)
-    for i = 1, #lesson.counts do lesson.counts[i] = number(MAX_COUNT + 1) end
+    local key = { number(#shapes) }
+    local shape = shapes[key[1] + 1]
+    for i = 2, #shape do key[i] = number(shape[i - 1]) end
+    local row = lesson_in(lessons, key, 1 + shape[#shape])
+    for i = 1, #row do row[i] = number(i == 1 and shape[#shape] or MAX_COUNT + 1) end
   end
-  return lessons
+  self.lessons = lessons
 end
 
--- Fills `s` with the game's inputs, as the logic reads them.
+-- The most taught action leads; of two, the later.
+local function count_lesson(lesson, action)
+  lesson[action + 2] = math.min(lesson[action + 2] + 1, MAX_COUNT)
+  if lesson[action + 2] >= lesson[lesson[1] + 2] then lesson[1] = action end
+end
+
+-- The game's inputs, as the logic reads them.
 local function read(s, state)
   s.command = state.command
   s.touch = state.touch
@@ -173,80 +130,160 @@ function Brain.hunger_band(s)
   return "high"
 end
 
--- The value of every column, for this step.
-local function observe(self, state)
-  local now = self.now
-  local s = read(self.situation, state)
-  for i = 1, #TABLES do now[TABLES[i].name] = self.last[TABLES[i].name] end
-  now.command = s.command
-  now.touch = s.touch
-  now.owner_near = s.owner_near
-  now.food = s.food
-  now.hunger = Brain.hunger_band(s)
-  return now
+-- The first row that matches wins.
+function Brain._next_face_action(s)
+  local hunger = Brain.hunger_band(s)
+  if s.touch == "none" and hunger == "high" then return "pleading" end -- taught 796, 93% agreed
+  if s.touch == "smack" then return "scared" end -- taught 521, 91% agreed
+  if s.touch == "stroke" then return "happy" end -- taught 983, 92% agreed
+  return "calm"
 end
 
 -- One NPC. A pinned row comes first, then what it was taught, then the table.
 function Brain.new()
-  local self = setmetatable({ situation = {}, now = {}, last = {}, actions = {} }, Brain)
-  self.lessons = { tree = {}, list = {} }
+  local self = setmetatable({}, Brain)
+  self.situation = {}
+  self.body_key = filled(0, 7)
+  self.lessons = new_lessons()
+  self.face_key = filled(0, 7)
+  self.tail_key = filled(0, 7)
+  self.actions = {}
   self:reset()
   return self
 end
 
--- Starts a new episode. Lessons are kept.
+-- Start a new episode. Lessons are kept.
 function Brain:reset()
-  for i = 1, #TABLES do self.last[TABLES[i].name] = TABLES[i].start end
+  self.last = { body = "sleep", face = "calm", tail = "wag" }
 end
 
 -- The table that this returns is reused by the next decision.
 function Brain:decide(state)
-  local now = observe(self, state)
-  for i = 1, #TABLES do
-    local name = TABLES[i].name
-    local action, pinned = first_match(TABLES[i], now)
-    local lesson = not pinned and find_lesson(self.lessons, i, now)
-    self.last[name] = lesson and VALUES[name][lesson.best + 1] or action
-    self.actions[name] = self.last[name]
-  end
+  local s = read(self.situation, state)
+  self.actions.body = self:_recall_body_action(s)
+  self.actions.face = self:_recall_face_action(s)
+  self.actions.tail = self:_recall_tail_action(s)
+  self.last.body = self.actions.body
+  self.last.face = self.actions.face
+  self.last.tail = self.actions.tail
   return self.actions
 end
 
--- Takes this step as the player shows it, in place of `decide`.
+-- Take this step as the player shows it, in place of a decision.
 function Brain:teach(state, actions)
-  for _, tab in ipairs(TABLES) do
-    if (CODES[tab.name][actions[tab.name]] or tab.actions) >= tab.actions then
-      error(tab.name .. " has no action " .. tostring(actions[tab.name]) .. ".", 2)
-    end
+  local s = read(self.situation, state)
+  if number_of(actions.body, VALUES.body, 5) == 5 then
+    error("`body` has no action " .. tostring(actions.body), 2)
   end
-  local now = observe(self, state)
-  for index, tab in ipairs(TABLES) do
-    local codes, code = {}, CODES[tab.name][actions[tab.name]]
-    for i, column in ipairs(tab.taught_by) do codes[i] = CODES[column][now[column]] or 0 end
-    local lesson = add_lesson(self.lessons, index, codes)
-    local counts = lesson.counts
-    counts[code + 1] = math.min(counts[code + 1] + 1, MAX_COUNT)
-    -- The most taught action leads; of two, the later.
-    if counts[code + 1] >= counts[lesson.best + 1] then lesson.best = code end
-    self.last[tab.name] = actions[tab.name]
+  if number_of(actions.face, VALUES.face, 4) == 4 then
+    error("`face` has no action " .. tostring(actions.face), 2)
   end
+  if number_of(actions.tail, VALUES.tail, 3) == 3 then
+    error("`tail` has no action " .. tostring(actions.tail), 2)
+  end
+  self:_find_body_key(s)
+  count_lesson(lesson_in(self.lessons, self.body_key, 6), number_of(actions.body, VALUES.body, 0))
+  self:_find_face_key(s)
+  count_lesson(lesson_in(self.lessons, self.face_key, 5), number_of(actions.face, VALUES.face, 0))
+  self:_find_tail_key(s)
+  count_lesson(lesson_in(self.lessons, self.tail_key, 4), number_of(actions.tail, VALUES.tail, 0))
+  self.last.body = actions.body
+  self.last.face = actions.face
+  self.last.tail = actions.tail
 end
 
--- What was taught, as text that every export of this brain can restore.
-function Brain:save()
-  local lines = { SAVE_TITLE .. " " .. SAVE_VERSION .. " " .. FINGERPRINT }
-  for i, lesson in ipairs(self.lessons.list) do
-    local codes, counts = table.concat(lesson.codes, " "), table.concat(lesson.counts, " ")
-    lines[i + 1] = table.concat({ lesson.index - 1, codes, lesson.best, counts }, " ")
-  end
-  return table.concat(lines, "\n") .. "\nend\n"
+function Brain:_recall_body_action(s)
+  self:_find_body_key(s)
+  local lead = lead_in(self.lessons, self.body_key)
+  if lead >= 0 then return VALUES.body[lead + 1] end
+  return self:_next_body_action(s)
 end
 
--- Replaces what was taught by a save, or raises an error and changes nothing.
-function Brain:restore(saved)
-  self.lessons = parse_lessons(saved)
+function Brain:_recall_face_action(s)
+  self:_find_face_key(s)
+  local lead = lead_in(self.lessons, self.face_key)
+  if lead >= 0 then return VALUES.face[lead + 1] end
+  return Brain._next_face_action(s)
+end
+
+function Brain:_recall_tail_action(s)
+  self:_find_tail_key(s)
+  local lead = lead_in(self.lessons, self.tail_key)
+  if lead >= 0 then return VALUES.tail[lead + 1] end
+  return self:_next_tail_action(s)
+end
+
+-- Which lesson this situation belongs to.
+function Brain:_find_body_key(s)
+  self.body_key[1] = 0
+  self.body_key[2] = number_of(self.last.body, VALUES.body, 0)
+  self.body_key[3] = number_of(s.command, VALUES.command, 0)
+  self.body_key[4] = number_of(s.touch, VALUES.touch, 0)
+  self.body_key[5] = s.owner_near and 1 or 0
+  self.body_key[6] = s.food and 1 or 0
+  self.body_key[7] = number_of(Brain.hunger_band(s), VALUES.hunger_band, 0)
+end
+
+-- Which lesson this situation belongs to.
+function Brain:_find_face_key(s)
+  self.face_key[1] = 1
+  self.face_key[2] = number_of(self.last.face, VALUES.face, 0)
+  self.face_key[3] = number_of(s.command, VALUES.command, 0)
+  self.face_key[4] = number_of(s.touch, VALUES.touch, 0)
+  self.face_key[5] = s.owner_near and 1 or 0
+  self.face_key[6] = s.food and 1 or 0
+  self.face_key[7] = number_of(Brain.hunger_band(s), VALUES.hunger_band, 0)
+end
+
+-- Which lesson this situation belongs to.
+function Brain:_find_tail_key(s)
+  self.tail_key[1] = 2
+  self.tail_key[2] = number_of(self.last.tail, VALUES.tail, 0)
+  self.tail_key[3] = number_of(s.command, VALUES.command, 0)
+  self.tail_key[4] = number_of(s.touch, VALUES.touch, 0)
+  self.tail_key[5] = s.owner_near and 1 or 0
+  self.tail_key[6] = s.food and 1 or 0
+  self.tail_key[7] = number_of(Brain.hunger_band(s), VALUES.hunger_band, 0)
+end
+
+-- The first row that matches wins.
+function Brain:_next_body_action(s)
+  local hunger = Brain.hunger_band(s)
+  if s.command == "come" and s.food and hunger == "high" then
+    return "eat" -- taught 48, 96% agreed
+  end
+  if s.command == "come" and s.food and hunger == "mid" then
+    return "eat" -- taught 66, 92% agreed
+  end
+  if self.last.body == "sit" and s.command == "none" and hunger == "low" then
+    return "sit" -- taught 121, 90% agreed
+  end
+  if s.command == "come" then return "run" end -- taught 733, 90% agreed
+  if self.last.body == "sit" and s.command == "none" and not s.food then
+    return "sit" -- taught 281, 93% agreed
+  end
+  if self.last.body == "sleep" and s.touch == "none" then
+    return "sleep" -- taught 880, 94% agreed
+  end
+  if s.command == "sit" and hunger == "low" then return "sit" end -- taught 232, 94% agreed
+  if s.command == "none" and hunger == "low" then return "stand" end -- taught 523, 91% agreed
+  if hunger == "low" then return "sleep" end -- taught 245, 91% agreed
+  if s.command == "none" and not s.food then return "stand" end -- taught 763, 91% agreed
+  if s.command == "bed" and not s.food then return "sleep" end -- taught 354, 94% agreed
+  if not s.food then return "sit" end -- taught 336, 92% agreed
+  return "eat"
+end
+
+-- The first row that matches wins.
+function Brain:_next_tail_action(s)
+  if self.last.tail == "tucked" and s.touch == "none" then
+    return "tucked" -- taught 1109, 92% agreed
+  end
+  if not s.owner_near then return "still" end -- taught 1615, 92% agreed
+  if s.touch == "smack" then return "tucked" end -- taught 521, 94% agreed
+  return "wag"
 end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum f265ecea.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 6a901f6c.

@@ -7,105 +7,16 @@ actions = npc.decide(state)
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-Row = tuple[Any, ...]
-
-ANY = None
-STAY = None
-
-
-class Table:
-    """The state is the action chosen last. A row has a value per column, then `next`."""
-
-    def __init__(
-        self, start: str, fallback: str | None, columns: Row, rows: tuple[Row, ...]
-    ) -> None:
-        self.start = start
-        self.fallback = fallback
-        self.columns = columns
-        self.rows = rows
-
-    def first_match(self, now: Mapping[str, Any]) -> Row:
-        seen = [now[column] for column in self.columns]
-        for row in self.rows:
-            for wanted, value in zip(row, seen):
-                if wanted is not ANY and wanted != value:
-                    break
-            else:
-                return row
-        return (*seen, seen[0] if self.fallback is STAY else self.fallback, False)
-
-
-# fmt: off
-TABLES = {
-    "body": Table(
-        start="sleep",
-        fallback="eat",
-        columns=("body", "command", "touch", "food", "hunger"),
-        rows=(
-            # state,   command, touch,  food,  hunger, next,    pinned
-            ( ANY,     "come",  ANY,    True,  "high", "eat",   False),  # taught 48, 96% agreed
-            ( ANY,     "come",  ANY,    True,  "mid",  "eat",   False),  # taught 66, 92% agreed
-            ( "sit",   "none",  ANY,    ANY,   "low",  "sit",   False),  # taught 121, 90% agreed
-            ( ANY,     "come",  ANY,    ANY,   ANY,    "run",   False),  # taught 733, 90% agreed
-            ( "sit",   "none",  ANY,    False, ANY,    "sit",   False),  # taught 281, 93% agreed
-            ( "sleep", ANY,     "none", ANY,   ANY,    "sleep", False),  # taught 880, 94% agreed
-            ( ANY,     "sit",   ANY,    ANY,   "low",  "sit",   False),  # taught 232, 94% agreed
-            ( ANY,     "none",  ANY,    ANY,   "low",  "stand", False),  # taught 523, 91% agreed
-            ( ANY,     ANY,     ANY,    ANY,   "low",  "sleep", False),  # taught 245, 91% agreed
-            ( ANY,     "none",  ANY,    False, ANY,    "stand", False),  # taught 763, 91% agreed
-            ( ANY,     "bed",   ANY,    False, ANY,    "sleep", False),  # taught 354, 94% agreed
-            ( ANY,     ANY,     ANY,    False, ANY,    "sit",   False),  # taught 336, 92% agreed
-        ),
-    ),
-    "face": Table(
-        start="calm",
-        fallback="calm",
-        columns=("face", "touch", "hunger"),
-        rows=(
-            # state, touch,    hunger, next,       pinned
-            ( ANY,   "none",   "high", "pleading", False),  # taught 796, 93% agreed
-            ( ANY,   "smack",  ANY,    "scared",   False),  # taught 521, 91% agreed
-            ( ANY,   "stroke", ANY,    "happy",    False),  # taught 983, 92% agreed
-        ),
-    ),
-    "tail": Table(
-        start="wag",
-        fallback="wag",
-        columns=("tail", "touch", "owner_near"),
-        rows=(
-            # state,    touch,   owner_near, next,     pinned
-            ( "tucked", "none",  ANY,        "tucked", False),  # taught 1109, 92% agreed
-            ( ANY,      ANY,     False,      "still",  False),  # taught 1615, 92% agreed
-            ( ANY,      "smack", ANY,        "tucked", False),  # taught 521, 94% agreed
-        ),
-    ),
-}
-# fmt: on
-
-# A save holds each value's place in these lists. Text that is not listed has place 0.
-VALUES: dict[str, Row] = {
-    "body": ("eat", "run", "sit", "sleep", "stand", "(start)"),
-    "face": ("calm", "happy", "pleading", "scared", "(start)"),
-    "tail": ("still", "tucked", "wag", "(start)"),
-    "command": (ANY, "bed", "come", "none", "sit"),
-    "touch": (ANY, "none", "smack", "stroke"),
-    "owner_near": (False, True),
-    "food": (False, True),
-    "hunger": ("low", "mid", "high"),
-}
-# For each table, its number of actions and the columns that tell lessons apart.
-TAUGHT = (
-    (5, ("body", "command", "touch", "owner_near", "food", "hunger")),
-    (4, ("face", "command", "touch", "owner_near", "food", "hunger")),
-    (3, ("tail", "command", "touch", "owner_near", "food", "hunger")),
-)
-SAVE_TITLE = "npcsmith-lessons"
-SAVE_VERSION = 1
-FINGERPRINT = "57912af623ee"
-MAX_COUNT = 999999999
+MAX_COUNT = 999999999  # a count stops here
+BODY_VALUES = ["eat", "run", "sit", "sleep", "stand", "(start)"]
+FACE_VALUES = ["calm", "happy", "pleading", "scared", "(start)"]
+TAIL_VALUES = ["still", "tucked", "wag", "(start)"]
+COMMAND_VALUES = [None, "bed", "come", "none", "sit"]
+TOUCH_VALUES = [None, "none", "smack", "stroke"]
+HUNGER_BAND_VALUES = ["low", "mid", "high"]
 
 
 class State:
@@ -132,92 +43,207 @@ class Brain:
     """One NPC. A pinned row comes first, then what it was taught, then the table."""
 
     def __init__(self) -> None:
-        # For each situation, the action that leads and then every action's count.
+        self._body_key = [0] * 7
         self._lessons: dict[tuple[int, ...], list[int]] = {}
+        self._face_key = [0] * 7
+        self._tail_key = [0] * 7
+        self._actions: dict[str, str] = {}
         self.reset()
 
     def reset(self) -> None:
         """Start a new episode. Lessons are kept."""
-        self.last = {name: table.start for name, table in TABLES.items()}
+        self._last = {"body": "sleep", "face": "calm", "tail": "wag"}
 
     def decide(self, state: Mapping[str, Any]) -> dict[str, str]:
-        now = self._observe(state)
-        for index, (name, table) in enumerate(TABLES.items()):
-            action, pinned = table.first_match(now)[-2:]
-            lesson = None if pinned else self._lessons.get(lesson_key(index, now))
-            self.last[name] = VALUES[name][lesson[0]] if lesson else action
-        return dict(self.last)
+        s = State(state)
+        self._actions["body"] = self._recall_body_action(s)
+        self._actions["face"] = self._recall_face_action(s)
+        self._actions["tail"] = self._recall_tail_action(s)
+        self._last = dict(self._actions)
+        return dict(self._actions)
 
     def teach(self, state: Mapping[str, Any], actions: Mapping[str, str]) -> None:
-        """Take this step as the player shows it, in place of `decide`."""
-        for name, (count, _) in zip(TABLES, TAUGHT):
-            if actions.get(name) not in VALUES[name][:count]:
-                raise ValueError(f"{name!r} has no action {actions.get(name)!r}.")
-        now = self._observe(state)
-        for index, name in enumerate(TABLES):
-            unseen = [0] * (1 + TAUGHT[index][0])
-            lesson = self._lessons.setdefault(lesson_key(index, now), unseen)
-            code = VALUES[name].index(actions[name])
-            lesson[1 + code] = min(lesson[1 + code] + 1, MAX_COUNT)
-            # The most taught action leads; of two, the later.
-            if lesson[1 + code] >= lesson[1 + lesson[0]]:
-                lesson[0] = code
-            self.last[name] = actions[name]
+        """Take this step as the player shows it, in place of a decision."""
+        s = State(state)
+        if actions.get("body") not in BODY_VALUES[:5]:
+            raise ValueError("`body` has no action " + repr(actions.get("body")))
+        if actions.get("face") not in FACE_VALUES[:4]:
+            raise ValueError("`face` has no action " + repr(actions.get("face")))
+        if actions.get("tail") not in TAIL_VALUES[:3]:
+            raise ValueError("`tail` has no action " + repr(actions.get("tail")))
+        self._find_body_key(s)
+        count_lesson(
+            self._lessons.setdefault(tuple(self._body_key), [0] * 6),
+            _number_of(actions["body"], BODY_VALUES)
+        )
+        self._find_face_key(s)
+        count_lesson(
+            self._lessons.setdefault(tuple(self._face_key), [0] * 5),
+            _number_of(actions["face"], FACE_VALUES)
+        )
+        self._find_tail_key(s)
+        count_lesson(
+            self._lessons.setdefault(tuple(self._tail_key), [0] * 4),
+            _number_of(actions["tail"], TAIL_VALUES)
+        )
+        self._last = {
+            "body": actions["body"],
+            "face": actions["face"],
+            "tail": actions["tail"],
+        }
+
+    def _recall_body_action(self, s: State) -> str:
+        self._find_body_key(s)
+        lead = self._lessons.get(tuple(self._body_key), [-1])[0]
+        if lead >= 0:
+            return BODY_VALUES[lead]
+        return self._next_body_action(s)
+
+    def _recall_face_action(self, s: State) -> str:
+        self._find_face_key(s)
+        lead = self._lessons.get(tuple(self._face_key), [-1])[0]
+        if lead >= 0:
+            return FACE_VALUES[lead]
+        return next_face_action(s)
+
+    def _recall_tail_action(self, s: State) -> str:
+        self._find_tail_key(s)
+        lead = self._lessons.get(tuple(self._tail_key), [-1])[0]
+        if lead >= 0:
+            return TAIL_VALUES[lead]
+        return self._next_tail_action(s)
+
+    def _find_body_key(self, s: State) -> None:
+        """Which lesson this situation belongs to."""
+        self._body_key = [
+            0,
+            _number_of(self._last["body"], BODY_VALUES),
+            _number_of(s.command, COMMAND_VALUES),
+            _number_of(s.touch, TOUCH_VALUES),
+            int(s.owner_near),
+            int(s.food),
+            _number_of(hunger_band(s), HUNGER_BAND_VALUES),
+        ]
+
+    def _find_face_key(self, s: State) -> None:
+        """Which lesson this situation belongs to."""
+        self._face_key = [
+            1,
+            _number_of(self._last["face"], FACE_VALUES),
+            _number_of(s.command, COMMAND_VALUES),
+            _number_of(s.touch, TOUCH_VALUES),
+            int(s.owner_near),
+            int(s.food),
+            _number_of(hunger_band(s), HUNGER_BAND_VALUES),
+        ]
+
+    def _find_tail_key(self, s: State) -> None:
+        """Which lesson this situation belongs to."""
+        self._tail_key = [
+            2,
+            _number_of(self._last["tail"], TAIL_VALUES),
+            _number_of(s.command, COMMAND_VALUES),
+            _number_of(s.touch, TOUCH_VALUES),
+            int(s.owner_near),
+            int(s.food),
+            _number_of(hunger_band(s), HUNGER_BAND_VALUES),
+        ]
+
+    def _next_body_action(self, s: State) -> str:
+        """The first row that matches wins."""
+        hunger = hunger_band(s)
+        if s.command == "come" and s.food and hunger == "high":
+            return "eat"  # taught 48, 96% agreed
+        if s.command == "come" and s.food and hunger == "mid":
+            return "eat"  # taught 66, 92% agreed
+        if self._last["body"] == "sit" and s.command == "none" and hunger == "low":
+            return "sit"  # taught 121, 90% agreed
+        if s.command == "come":
+            return "run"  # taught 733, 90% agreed
+        if self._last["body"] == "sit" and s.command == "none" and not s.food:
+            return "sit"  # taught 281, 93% agreed
+        if self._last["body"] == "sleep" and s.touch == "none":
+            return "sleep"  # taught 880, 94% agreed
+        if s.command == "sit" and hunger == "low":
+            return "sit"  # taught 232, 94% agreed
+        if s.command == "none" and hunger == "low":
+            return "stand"  # taught 523, 91% agreed
+        if hunger == "low":
+            return "sleep"  # taught 245, 91% agreed
+        if s.command == "none" and not s.food:
+            return "stand"  # taught 763, 91% agreed
+        if s.command == "bed" and not s.food:
+            return "sleep"  # taught 354, 94% agreed
+        if not s.food:
+            return "sit"  # taught 336, 92% agreed
+        return "eat"
+
+    def _next_tail_action(self, s: State) -> str:
+        """The first row that matches wins."""
+        if self._last["tail"] == "tucked" and s.touch == "none":
+            return "tucked"  # taught 1109, 92% agreed
+        if not s.owner_near:
+            return "still"  # taught 1615, 92% agreed
+        if s.touch == "smack":
+            return "tucked"  # taught 521, 94% agreed
+        return "wag"
 
     def save(self) -> str:
         """What was taught, as text that every export of this brain can restore."""
-        lines = [f"{SAVE_TITLE} {SAVE_VERSION} {FINGERPRINT}"]
-        for key, lesson in self._lessons.items():
-            lines.append(" ".join(map(str, [*key, *lesson])))
-        return "\n".join([*lines, "end"]) + "\n"
+        lines = [" ".join(map(str, [*key, *row])) for key, row in self._lessons.items()]
+        return "\n".join(["npcsmith-lessons 1 57912af623ee", *lines, "end\n"])
 
     def restore(self, saved: str) -> None:
         """Replace what was taught by a save, or raise ValueError and change nothing."""
-        self._lessons = parse_lessons(saved.split())
+        # For each table, how many values each of its columns has, and then its actions.
+        shapes = [
+            [6, 5, 4, 2, 2, 3, 5],
+            [5, 5, 4, 2, 2, 3, 4],
+            [4, 5, 4, 2, 2, 3, 3],
+        ]
+        words, damaged = saved.split(), ValueError("These saved lessons are damaged.")
 
-    def _observe(self, state: Mapping[str, Any]) -> dict[str, Any]:
-        s = State(state)
-        return {
-            **self.last,
-            "command": s.command,
-            "touch": s.touch,
-            "owner_near": s.owner_near,
-            "food": s.food,
-            "hunger": hunger_band(s),
-        }
+        def number(at: int, limit: int = MAX_COUNT + 1) -> int:
+            word = words[at] if at < len(words) and len(words[at]) < 10 else ""
+            if word.isascii() and word.isdigit() and int(word) < limit:
+                return int(word)
+            raise damaged
+
+        if len(words) < 3 or words[0] != "npcsmith-lessons":
+            raise damaged
+        if number(1) > 1:
+            raise ValueError("These lessons were saved by a newer version.")
+        if words[2] != "57912af623ee":
+            raise ValueError("These lessons were saved by another brain.")
+        if words[-1] != "end":
+            raise damaged
+        lessons, at = {}, 3
+        while at < len(words) - 1:
+            shape = shapes[number(at, len(shapes))]
+            limits = [len(shapes), *shape, *[MAX_COUNT + 1] * shape[-1]]
+            line = [number(at + step, limit) for step, limit in enumerate(limits)]
+            lessons[tuple(line[: len(shape)])] = line[len(shape) :]
+            at += len(line)
+        self._lessons = lessons
 
 
-def lesson_key(index: int, now: Mapping[str, Any]) -> tuple[int, ...]:
-    pairs = ((VALUES[column], now[column]) for column in TAUGHT[index][1])
-    return (index, *(known.index(v) if v in known else 0 for known, v in pairs))
+def next_face_action(s: State) -> str:
+    """The first row that matches wins."""
+    hunger = hunger_band(s)
+    if s.touch == "none" and hunger == "high":
+        return "pleading"  # taught 796, 93% agreed
+    if s.touch == "smack":
+        return "scared"  # taught 521, 91% agreed
+    if s.touch == "stroke":
+        return "happy"  # taught 983, 92% agreed
+    return "calm"
 
 
-def parse_lessons(words: list[str]) -> dict[tuple[int, ...], list[int]]:
-    damaged = ValueError("These saved lessons are damaged.")
-
-    def number(at: int, limit: int) -> int:
-        word = words[at] if at < len(words) else ""
-        if word.isascii() and word.isdigit() and len(word) < 10 and int(word) < limit:
-            return int(word)
-        raise damaged
-
-    if len(words) < 3 or words[0] != SAVE_TITLE:
-        raise damaged
-    if number(1, MAX_COUNT + 1) > SAVE_VERSION:
-        raise ValueError("These lessons were saved by a newer version.")
-    if words[2] != FINGERPRINT:
-        raise ValueError("These lessons were saved by another brain.")
-    if words[-1] != "end":
-        raise damaged
-    lessons, at = {}, 3
-    while at < len(words) - 1:
-        count, columns = TAUGHT[number(at, len(TAUGHT))]
-        sizes = [len(TAUGHT), *(len(VALUES[column]) for column in columns)]
-        limits = [*sizes, count, *[MAX_COUNT + 1] * count]
-        line = [number(at + step, limit) for step, limit in enumerate(limits)]
-        lessons[tuple(line[: len(sizes)])] = line[len(sizes) :]
-        at += len(line)
-    return lessons
+def count_lesson(lesson: list[int], action: int) -> None:
+    """The most taught action leads; of two, the later."""
+    lesson[action + 1] = min(lesson[action + 1] + 1, MAX_COUNT)
+    if lesson[action + 1] >= lesson[lesson[0] + 1]:
+        lesson[0] = action
 
 
 def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
@@ -232,4 +258,8 @@ def flag(value: float | None) -> bool:
     return value is not None and value != 0 and not math.isnan(value)
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 8ff8e813.
+def _number_of(value: str, values: Sequence[str | None]) -> int:
+    return values.index(value) if value in values else 0
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 185444d2.

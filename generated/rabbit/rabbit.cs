@@ -5,7 +5,6 @@
 
 using System;
 using System.Globalization;
-using System.Text;
 using System.Runtime.CompilerServices;
 
 public enum RabbitAction
@@ -35,7 +34,7 @@ public struct RabbitState
     public double FoxRight; // 0 to 0.92
 }
 
-/// <summary>The inputs, with what the NPC remembers or works out once per decision.</summary>
+/// <summary>The game's inputs, as the logic reads them.</summary>
 public struct RabbitSituation
 {
     public bool Grass;
@@ -59,22 +58,34 @@ public struct RabbitSituation
 /// <summary>One NPC.</summary>
 public sealed class RabbitBrain
 {
-    private const double FullReward = 3.6; // a reward of this size or more is feedback of 1
-    private const double LearningRate = 0.02; // how fast what is long familiar is learned anew
-    private const double Empathy = 5.0; // how far away feedback of 1 is felt
-    private const int Ages = 3; // the steps that share the credit for one feedback
+    private const int Ages = 3; // steps that share the credit for one feedback
+    private const int SenseCount = 17; // with a constant last
+    private const double LearningRate = 0.02; // for what is long familiar
     private const double Fading = 0.8; // each older step gets this much of the credit
-    private const string Fingerprint = "92e1c3389d88"; // ties a save to these actions and senses
-    private const int SenseCount = 17;
-    private const int Familiar = Ages * 5 * SenseCount;
+    private const double FullReward = 3.6; // this much or more is feedback of 1
+    private const double Empathy = 5.0; // how far away feedback of 1 is felt
 
-    // For each age, action and sense, what the game has taught on top of the formulas.
-    // Then, from Familiar on and in the same order, how much of each sense has been studied.
-    private readonly double[] lessons = new double[2 * Familiar];
-    private readonly Step[] steps = Step.Many(Ages); // the newest first
-    private int stepCount;
-    private double felt = double.NaN; // the feedback on the last decision, once it has come
     private readonly double[] scores = new double[5];
+    private readonly RabbitAction[] taken = new RabbitAction[Ages];
+    private readonly double[,] senses = new double[Ages, SenseCount];
+    // what the game has taught beyond the formulas
+    private readonly double[,,] weights = new double[Ages, 5, SenseCount];
+    // the feedback that is due now and at each later step, untaught
+    private readonly double[] expected = new double[Ages];
+    private int stepCount;
+    private bool hasFelt;
+    // how much of each sense has been studied
+    private readonly double[,,] familiar = new double[Ages, 5, SenseCount];
+    private double felt; // the feedback on the last decision, once it has come
+
+    /// <summary>Start a new episode. Lessons are kept.</summary>
+    public void Reset()
+    {
+        Array.Clear(scores, 0, scores.Length);
+        Array.Clear(expected, 0, expected.Length);
+        stepCount = 0;
+        hasFelt = false;
+    }
 
     public RabbitAction Decide(in RabbitState state)
     {
@@ -84,38 +95,170 @@ public sealed class RabbitBrain
         scores[(int)RabbitAction.Down] = Down(in s);
         scores[(int)RabbitAction.Eat] = Eat(in s);
         scores[(int)RabbitAction.Right] = Right(in s);
-        AddBonuses(s);
+        Sense(in s);
+        AddBonuses();
         var action = (RabbitAction)Best(scores);
-        steps[0].Action = (int)action;
-        Expect(s, action, steps[0].Expected);
-        stepCount = Math.Min(stepCount + 1, Ages);
-        felt = double.NaN;
+        Expect(in s, action);
         return action;
     }
 
-    /// <summary>Learns from the reward that followed the last decision. Pass 0 for none.</summary>
+    /// <summary>Learn from the reward that followed the last decision. Pass 0 for none.</summary>
     public void Learn(double feedback)
     {
         if (Math.Abs(feedback) <= 1e30)
         {
             felt = Math.Min(Math.Max(feedback / FullReward, -1.0), 1.0);
+            hasFelt = true;
             Study(this);
         }
     }
 
-    /// <summary>Learns what another NPC has just learned, if it was strong enough to carry this far.</summary>
+    /// <summary>Learn what another NPC has just learned, if it carries this far.</summary>
     public void LearnFrom(RabbitBrain other, double distance = 0.0)
     {
-        if (other != this && distance <= Empathy * Math.Abs(other.felt)) Study(other);
+        if (other == null)
+        {
+            throw new ArgumentException("An NPC learns only from one with the same brain.");
+        }
+        if (other != this && other.hasFelt && distance <= Empathy * Math.Abs(other.felt))
+        {
+            Study(other);
+        }
     }
+
+    // Each step grows older, and the newest holds what the NPC learns from.
+    private void Sense(in RabbitSituation s)
+    {
+        for (var age = Ages - 1; age >= 1; age--)
+        {
+            taken[age] = taken[age - 1];
+            for (var i = 0; i < SenseCount; i++)
+            {
+                senses[age, i] = senses[age - 1, i];
+            }
+        }
+        senses[0, 0] = Is(s.Grass);
+        senses[0, 1] = Is(s.Mushroom);
+        senses[0, 2] = s.GrassUp;
+        senses[0, 3] = s.GrassDown;
+        senses[0, 4] = s.GrassLeft;
+        senses[0, 5] = s.GrassRight;
+        senses[0, 6] = s.TreeUp;
+        senses[0, 7] = s.TreeLeft;
+        senses[0, 8] = s.TreeRight;
+        senses[0, 9] = s.FoxUp;
+        senses[0, 10] = s.FoxDown;
+        senses[0, 11] = s.FoxLeft;
+        senses[0, 12] = s.FoxRight;
+        senses[0, 13] = s.Neuron1;
+        senses[0, 14] = s.Neuron2;
+        senses[0, 15] = s.Outlook1;
+        senses[0, 16] = 1.0;
+    }
+
+    private void AddBonuses()
+    {
+        for (var i = 0; i < scores.Length; i++)
+        {
+            var action = (RabbitAction)i;
+            scores[(int)action] += Taught(action);
+        }
+    }
+
+    // Notes an action's part in the feedback now and at each later step.
+    private void Expect(in RabbitSituation s, RabbitAction action)
+    {
+        expected[0] = expected[1];
+        expected[1] = expected[2];
+        expected[2] = 0.0;
+        if (action == RabbitAction.Left)
+        {
+            expected[0] += LeftNow(s);
+        }
+        else if (action == RabbitAction.Up)
+        {
+            expected[0] += UpNow(s);
+            expected[1] += UpIn1(s);
+        }
+        else if (action == RabbitAction.Down)
+        {
+            expected[0] += DownNow(s);
+        }
+        else if (action == RabbitAction.Eat)
+        {
+            expected[0] += EatNow(s);
+            expected[1] += EatIn1(s);
+        }
+        else if (action == RabbitAction.Right)
+        {
+            expected[0] += RightNow(s);
+            expected[1] += RightIn1(s);
+        }
+        taken[0] = action;
+        stepCount = Math.Min(stepCount + 1, Ages);
+        hasFelt = false;
+    }
+
+    // The surprise is put down mostly to what is recent and unfamiliar.
+    private void Study(RabbitBrain source)
+    {
+        var surprise = source.felt - source.expected[0];
+        var blame = 1.0;
+        var credit = 1.0;
+        for (var age = 0; age < source.stepCount; age++)
+        {
+            var action = source.taken[age];
+            for (var i = 0; i < SenseCount; i++)
+            {
+                var sense = source.senses[age, i];
+                var share = credit * (
+                    LearningRate + 1.0 / (1.0 + familiar[age, (int)action, i])
+                ) * sense;
+                surprise -= weights[age, (int)action, i] * sense;
+                blame += share * sense;
+            }
+            credit = credit * Fading;
+        }
+        credit = 1.0;
+        for (var age = 0; age < source.stepCount; age++)
+        {
+            var action = source.taken[age];
+            for (var i = 0; i < SenseCount; i++)
+            {
+                var sense = source.senses[age, i];
+                var share = credit * (
+                    LearningRate + 1.0 / (1.0 + familiar[age, (int)action, i])
+                ) * sense;
+                weights[age, (int)action, i] += surprise / blame * share;
+                familiar[age, (int)action, i] += sense * sense;
+            }
+            credit = credit * Fading;
+        }
+    }
+
+    private double Taught(RabbitAction action)
+    {
+        var total = 0.0;
+        for (var age = 0; age < Ages; age++)
+        {
+            for (var i = 0; i < SenseCount; i++)
+            {
+                total += weights[age, (int)action, i] * senses[0, i];
+            }
+        }
+        return total;
+    }
+
+    /// <summary>An action's score in the last decision.</summary>
+    public double ScoreOf(RabbitAction action) => scores[(int)action];
 
     /// <summary>All that was learned, as one line of text.</summary>
     public string Save()
     {
-        var text = new StringBuilder("npcsmith-network 1 " + Fingerprint);
-        foreach (var number in lessons)
+        var text = new System.Text.StringBuilder("npcsmith-network 1 92e1c3389d88");
+        foreach (var lessons in new[] { weights, familiar })
         {
-            text.Append(' ').Append(number.ToString("G17", CultureInfo.InvariantCulture));
+            foreach (var number in lessons) text.Append(' ').Append(number.ToString("G17", CultureInfo.InvariantCulture));
         }
         return text.Append(" end").ToString();
     }
@@ -128,53 +271,19 @@ public sealed class RabbitBrain
             throw new FormatException("This is not a save from a network NPC.");
         if (words[1] != "1")
             throw new FormatException("This save is newer. Export with a newer npcsmith.");
-        if (words[2] != Fingerprint)
+        if (words[2] != "92e1c3389d88")
             throw new FormatException("This save is for another brain, or other senses.");
-        var found = new double[lessons.Length];
+        var found = new double[2 * weights.Length];
         var sound = words.Length == found.Length + 4 && words[words.Length - 1] == "end";
         for (var i = 0; sound && i < found.Length; i++)
         {
             sound = double.TryParse(words[i + 3], NumberStyles.Float, CultureInfo.InvariantCulture, out found[i])
-                && found[i] <= 1e30 && found[i] >= (i < Familiar ? -1e30 : 0.0);
+                && found[i] <= 1e30 && found[i] >= (i < weights.Length ? -1e30 : 0.0);
         }
         if (!sound) throw new FormatException("This save is cut short or damaged.");
-        found.CopyTo(lessons, 0);
-    }
-
-    /// <summary>Starts a new episode.</summary>
-    public void Reset()
-    {
-        Array.Clear(scores, 0, scores.Length);
-        stepCount = 0;
-        felt = double.NaN;
-    }
-
-    /// <summary>An action's score in the last decision.</summary>
-    public double ScoreOf(RabbitAction action) => scores[(int)action];
-
-    public static double Left(in RabbitSituation s)
-    {
-        return LeftNow(s) + LeftProspect(s);
-    }
-
-    public static double Up(in RabbitSituation s)
-    {
-        return UpNow(s) + UpIn1(s) + UpProspect(s);
-    }
-
-    public static double Down(in RabbitSituation s)
-    {
-        return DownNow(s) + DownProspect(s);
-    }
-
-    public static double Eat(in RabbitSituation s)
-    {
-        return EatNow(s) + EatIn1(s) + EatProspect(s);
-    }
-
-    public static double Right(in RabbitSituation s)
-    {
-        return RightNow(s) + RightIn1(s) + RightProspect(s);
+        var bytes = weights.Length * sizeof(double);
+        System.Buffer.BlockCopy(found, 0, weights, 0, bytes);
+        System.Buffer.BlockCopy(found, bytes, familiar, 0, bytes);
     }
 
     public static double Neuron1(in RabbitSituation s)
@@ -234,13 +343,13 @@ public sealed class RabbitBrain
     public static double EatNow(in RabbitSituation s)
     {
         return -0.207 * s.Neuron2
-             + 0.192 * Is(s.Mushroom)
-             - 0.18 * s.Neuron1
-             + 0.166 * Is(s.Grass)
-             + 0.123 * s.FoxRight
-             + 0.084 * s.FoxLeft
-             - 0.044 * s.FoxDown
-             - 0.418;
+            + 0.192 * Is(s.Mushroom)
+            - 0.18 * s.Neuron1
+            + 0.166 * Is(s.Grass)
+            + 0.123 * s.FoxRight
+            + 0.084 * s.FoxLeft
+            - 0.044 * s.FoxDown
+            - 0.418;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -279,53 +388,78 @@ public sealed class RabbitBrain
     public static double LeftProspect(in RabbitSituation s)
     {
         return 0.0797 * s.GrassLeft
-             - 0.0369 * s.GrassUp
-             + 0.0247 * s.Outlook1
-             + 0.0167 * s.GrassDown
-             + 0.0074;
+            - 0.0369 * s.GrassUp
+            + 0.0247 * s.Outlook1
+            + 0.0167 * s.GrassDown
+            + 0.0074;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double UpProspect(in RabbitSituation s)
     {
         return 0.0511 * s.GrassUp
-             - 0.0308 * s.GrassLeft
-             + 0.0306 * s.Outlook1
-             + 0.016 * s.GrassDown
-             + 0.0063 * Is(s.Grass)
-             + 0.0143;
+            - 0.0308 * s.GrassLeft
+            + 0.0306 * s.Outlook1
+            + 0.016 * s.GrassDown
+            + 0.0063 * Is(s.Grass)
+            + 0.0143;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double DownProspect(in RabbitSituation s)
     {
         return 0.124 * s.GrassDown
-             - 0.0102 * s.FoxRight
-             + 0.007 * Is(s.Grass)
-             + 0.0062 * s.Outlook1
-             - 0.011;
+            - 0.0102 * s.FoxRight
+            + 0.007 * Is(s.Grass)
+            + 0.0062 * s.Outlook1
+            - 0.011;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double EatProspect(in RabbitSituation s)
     {
         return 0.053 * s.GrassDown
-             + 0.0366 * s.GrassRight
-             + 0.0236 * s.GrassLeft
-             + 0.019 * s.GrassUp
-             + 0.0166 * s.Outlook1
-             + 0.0083 * s.TreeRight
-             - 0.014;
+            + 0.0366 * s.GrassRight
+            + 0.0236 * s.GrassLeft
+            + 0.019 * s.GrassUp
+            + 0.0166 * s.Outlook1
+            + 0.0083 * s.TreeRight
+            - 0.014;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double RightProspect(in RabbitSituation s)
     {
         return 0.1072 * s.GrassRight
-             + 0.0272 * s.GrassDown
-             - 0.013 * s.FoxRight
-             + 0.0094 * s.Outlook1
-             - 0.0105;
+            + 0.0272 * s.GrassDown
+            - 0.013 * s.FoxRight
+            + 0.0094 * s.Outlook1
+            - 0.0105;
+    }
+
+    public static double Left(in RabbitSituation s)
+    {
+        return LeftNow(s) + LeftProspect(s);
+    }
+
+    public static double Up(in RabbitSituation s)
+    {
+        return UpNow(s) + UpIn1(s) + UpProspect(s);
+    }
+
+    public static double Down(in RabbitSituation s)
+    {
+        return DownNow(s) + DownProspect(s);
+    }
+
+    public static double Eat(in RabbitSituation s)
+    {
+        return EatNow(s) + EatIn1(s) + EatProspect(s);
+    }
+
+    public static double Right(in RabbitSituation s)
+    {
+        return RightNow(s) + RightIn1(s) + RightProspect(s);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -345,17 +479,17 @@ public sealed class RabbitBrain
         s.FoxDown = Finite(state.FoxDown, 0.0, 0.92);
         s.FoxLeft = Finite(state.FoxLeft, 0.0, 0.92);
         s.FoxRight = Finite(state.FoxRight, 0.0, 0.92);
-        s.Neuron1 = Neuron1(s);
-        s.Neuron2 = Neuron2(s);
-        s.Outlook1 = Outlook1(s);
+        s.Neuron1 = Neuron1(in s);
+        s.Neuron2 = Neuron2(in s);
+        s.Outlook1 = Outlook1(in s);
         return s;
     }
 
-    // NaN reads as `missing`, and an infinity as the end of the range.
+    // Dividing by zero gives zero.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Finite(double value, double low, double high, double missing = 0.0)
+    private static double Divide(double a, double b)
     {
-        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+        return Math.Abs(b) < 1e-30 ? 0.0 : a / b;
     }
 
     // The exponential, level past x = 60.
@@ -372,146 +506,32 @@ public sealed class RabbitBrain
         return Divide(2.0, 1.0 + Exp(-2.0 * x)) - 1.0;
     }
 
-    // Dividing by zero gives zero.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Divide(double a, double b) => Math.Abs(b) < 1e-30 ? 0.0 : a / b;
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static double Is(bool condition) => condition ? 1 : 0;
-
-    private void AddBonuses(in RabbitSituation s)
-    {
-        // The oldest step makes room for this one.
-        var step = steps[Ages - 1];
-        Array.Copy(steps, 0, steps, 1, Ages - 1);
-        steps[0] = step;
-        Sense(s, step.Senses);
-        for (var action = 0; action < scores.Length; action++)
-        {
-            for (var age = 0; age < Ages; age++) scores[action] += Dot(Row(age, action), step.Senses);
-        }
-    }
-
-    // What the NPC learns from.
-    private static void Sense(in RabbitSituation s, double[] senses)
-    {
-        senses[0] = Is(s.Grass);
-        senses[1] = Is(s.Mushroom);
-        senses[2] = s.GrassUp;
-        senses[3] = s.GrassDown;
-        senses[4] = s.GrassLeft;
-        senses[5] = s.GrassRight;
-        senses[6] = s.TreeUp;
-        senses[7] = s.TreeLeft;
-        senses[8] = s.TreeRight;
-        senses[9] = s.FoxUp;
-        senses[10] = s.FoxDown;
-        senses[11] = s.FoxLeft;
-        senses[12] = s.FoxRight;
-        senses[13] = s.Neuron1;
-        senses[14] = s.Neuron2;
-        senses[15] = s.Outlook1;
-        senses[SenseCount - 1] = 1.0;
-    }
-
-    // An action's part in the feedback now and at each later step, untaught.
-    private static void Expect(in RabbitSituation s, RabbitAction action, double[] expected)
-    {
-        switch (action)
-        {
-            case RabbitAction.Left:
-                expected[0] = LeftNow(s);
-                expected[1] = 0.0;
-                expected[2] = 0.0;
-                break;
-            case RabbitAction.Up:
-                expected[0] = UpNow(s);
-                expected[1] = UpIn1(s);
-                expected[2] = 0.0;
-                break;
-            case RabbitAction.Down:
-                expected[0] = DownNow(s);
-                expected[1] = 0.0;
-                expected[2] = 0.0;
-                break;
-            case RabbitAction.Eat:
-                expected[0] = EatNow(s);
-                expected[1] = EatIn1(s);
-                expected[2] = 0.0;
-                break;
-            case RabbitAction.Right:
-                expected[0] = RightNow(s);
-                expected[1] = RightIn1(s);
-                expected[2] = 0.0;
-                break;
-        }
-    }
-
-    // The surprise of `source` is put down mostly to what is recent and unfamiliar.
-    private void Study(RabbitBrain source)
-    {
-        double surprise = source.felt, blame = 1.0;
-        for (var age = 0; age < source.stepCount; age++)
-        {
-            var step = source.steps[age];
-            var row = Row(age, step.Action);
-            surprise -= step.Expected[age] + Dot(row, step.Senses);
-            for (var i = 0; i < SenseCount; i++) blame += Openness(age, row + i) * step.Senses[i] * step.Senses[i];
-        }
-        for (var age = 0; age < source.stepCount; age++)
-        {
-            var step = source.steps[age];
-            var row = Row(age, step.Action);
-            for (var i = 0; i < SenseCount; i++)
-            {
-                lessons[row + i] += surprise * Openness(age, row + i) * step.Senses[i] / blame;
-                lessons[Familiar + row + i] += step.Senses[i] * step.Senses[i];
-            }
-        }
-    }
-
-    private double Openness(int age, int at) => Math.Pow(Fading, age) * (LearningRate + 1.0 / (1.0 + lessons[Familiar + at]));
-
-    private int Row(int age, int action) => (age * scores.Length + action) * SenseCount;
-
-    private double Dot(int row, double[] senses)
-    {
-        var total = 0.0;
-        for (var i = 0; i < SenseCount; i++) total += lessons[row + i] * senses[i];
-        return total;
-    }
-
-    // A decision that later feedback may be put down to.
-    private sealed class Step
-    {
-        public readonly double[] Senses = new double[SenseCount];
-        public readonly double[] Expected = new double[Ages];
-        public int Action;
-
-        public static Step[] Many(int count)
-        {
-            var many = new Step[count];
-            for (var i = 0; i < count; i++) many[i] = new Step();
-            return many;
-        }
-    }
-
     // The highest score wins; a tie goes to the first.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static int Best(double[] scores)
     {
         var winner = 0;
         var top = double.NegativeInfinity;
-        for (var i = 0; i < scores.Length; i++)
+        for (var action = 0; action < scores.Length; action++)
         {
-            if (scores[i] > top)
+            if (scores[action] > top)
             {
-                winner = i;
-                top = scores[i];
+                winner = action;
+                top = scores[action];
             }
         }
         return winner;
     }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Finite(double value, double low, double high, double missing = 0.0)
+    {
+        return Math.Abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1cabb301.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 31490c1e.

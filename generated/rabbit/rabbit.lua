@@ -6,21 +6,13 @@
 local Brain = {}
 Brain.__index = Brain
 
-local ACTIONS = {
-  "left",
-  "up",
-  "down",
-  "eat",
-  "right",
-}
-
-local FULL_REWARD = 3.6 -- a reward of this size or more is feedback of 1
-local LEARNING_RATE = 0.02 -- how fast what is long familiar is learned anew
-local EMPATHY = 5.0 -- how far away feedback of 1 is felt
-local AGES = 3 -- the steps that share the credit for one feedback
+local AGES = 3 -- steps that share the credit for one feedback
+local SENSE_COUNT = 17 -- with a constant last
+local LEARNING_RATE = 0.02 -- for what is long familiar
 local FADING = 0.8 -- each older step gets this much of the credit
-local FINGERPRINT = "92e1c3389d88" -- ties a save to these actions and senses
-local SENSE_COUNT = 17
+local FULL_REWARD = 3.6 -- this much or more is feedback of 1
+local EMPATHY = 5.0 -- how far away feedback of 1 is felt
+local ACTIONS = { "left", "up", "down", "eat", "right" }
 
 -- nil and NaN read as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
@@ -35,6 +27,61 @@ end
 
 local function is(condition)
   return condition and 1.0 or 0.0
+end
+
+-- Tables in tables. Each level is given by its length, or by a list of its keys.
+local function filled(value, level, ...)
+  if not level then return value end
+  local items, keys = {}, type(level) == "table" and level
+  for i = 1, keys and #keys or level do items[keys and keys[i] or i] = filled(value, ...) end
+  return items
+end
+
+-- Calls `visit(row, i)` for each number that is learned, in the order of a save.
+local function each_number(self, visit)
+  for _, lessons in ipairs({ self.weights, self.familiar }) do
+    for age = 1, AGES do
+      for _, action in ipairs(ACTIONS) do
+        for i = 1, SENSE_COUNT do visit(lessons[age][action], i) end
+      end
+    end
+  end
+end
+
+-- All that was learned, as one line of text.
+function Brain:save()
+  local words = { "npcsmith-network 1 92e1c3389d88" }
+  each_number(self, function(row, i)
+    words[#words + 1] = string.format("%.17g", row[i]):gsub(",", ".") -- whatever the locale
+  end)
+  return table.concat(words, " ") .. " end"
+end
+
+-- Takes up what `save` returned, or raises an error and changes nothing.
+function Brain:restore(saved)
+  local words, numbers, half = {}, {}, AGES * #ACTIONS * SENSE_COUNT
+  for word in saved:gmatch("%S+") do words[#words + 1] = word end
+  if #words < 3 or words[1] ~= "npcsmith-network" then
+    error("This is not a save from a network NPC.", 2)
+  elseif words[2] ~= "1" then
+    error("This save is newer. Export with a newer npcsmith.", 2)
+  elseif words[3] ~= "92e1c3389d88" then
+    error("This save is for another brain, or other senses.", 2)
+  end
+  for i = 4, #words - 1 do
+    local number = tonumber(words[i]) or tonumber((words[i]:gsub("%.", ",")))
+    if number and number <= 1e30 and number >= (#numbers < half and -1e30 or 0) then
+      numbers[#numbers + 1] = number + 0.0
+    end
+  end
+  if words[#words] ~= "end" or #numbers ~= #words - 4 or #numbers ~= 2 * half then
+    error("This save is cut short or damaged.", 2)
+  end
+  local count = 0
+  each_number(self, function(row, i)
+    count = count + 1
+    row[i] = numbers[count]
+  end)
 end
 
 -- Dividing by zero gives zero.
@@ -56,10 +103,31 @@ end
 local function best(actions, scores)
   local winner, top = actions[1], -math.huge
   for i = 1, #actions do
-    local score = scores[actions[i]]
-    if score > top then winner, top = actions[i], score end
+    local action = actions[i]
+    if scores[action] > top then winner, top = action, scores[action] end
   end
   return winner
+end
+
+-- The game's inputs, as the logic reads them.
+local function read(s, state)
+  s.grass = flag(state.grass)
+  s.mushroom = flag(state.mushroom)
+  s.grass_up = finite(state.grass_up, 0.0, 0.92)
+  s.grass_down = finite(state.grass_down, 0.0, 0.92)
+  s.grass_left = finite(state.grass_left, 0.0, 0.92)
+  s.grass_right = finite(state.grass_right, 0.0, 0.92)
+  s.tree_up = finite(state.tree_up, 0.0, 0.92)
+  s.tree_left = finite(state.tree_left, 0.0, 0.92)
+  s.tree_right = finite(state.tree_right, 0.0, 0.92)
+  s.fox_up = finite(state.fox_up, 0.0, 0.92)
+  s.fox_down = finite(state.fox_down, 0.0, 0.92)
+  s.fox_left = finite(state.fox_left, 0.0, 0.92)
+  s.fox_right = finite(state.fox_right, 0.0, 0.92)
+  s.neuron_1 = Brain.neuron_1(s)
+  s.neuron_2 = Brain.neuron_2(s)
+  s.outlook_1 = Brain.outlook_1(s)
+  return s
 end
 
 function Brain.neuron_1(s)
@@ -107,13 +175,13 @@ end
 
 function Brain.eat_now(s)
   return -0.207 * s.neuron_2
-       + 0.192 * is(s.mushroom)
-       - 0.18 * s.neuron_1
-       + 0.166 * is(s.grass)
-       + 0.123 * s.fox_right
-       + 0.084 * s.fox_left
-       - 0.044 * s.fox_down
-       - 0.418
+      + 0.192 * is(s.mushroom)
+      - 0.18 * s.neuron_1
+      + 0.166 * is(s.grass)
+      + 0.123 * s.fox_right
+      + 0.084 * s.fox_left
+      - 0.044 * s.fox_down
+      - 0.418
 end
 
 function Brain.eat_in_1(s)
@@ -143,165 +211,45 @@ end
 
 function Brain.left_prospect(s)
   return 0.0797 * s.grass_left
-       - 0.0369 * s.grass_up
-       + 0.0247 * s.outlook_1
-       + 0.0167 * s.grass_down
-       + 0.0074
+      - 0.0369 * s.grass_up
+      + 0.0247 * s.outlook_1
+      + 0.0167 * s.grass_down
+      + 0.0074
 end
 
 function Brain.up_prospect(s)
   return 0.0511 * s.grass_up
-       - 0.0308 * s.grass_left
-       + 0.0306 * s.outlook_1
-       + 0.016 * s.grass_down
-       + 0.0063 * is(s.grass)
-       + 0.0143
+      - 0.0308 * s.grass_left
+      + 0.0306 * s.outlook_1
+      + 0.016 * s.grass_down
+      + 0.0063 * is(s.grass)
+      + 0.0143
 end
 
 function Brain.down_prospect(s)
   return 0.124 * s.grass_down
-       - 0.0102 * s.fox_right
-       + 0.007 * is(s.grass)
-       + 0.0062 * s.outlook_1
-       - 0.011
+      - 0.0102 * s.fox_right
+      + 0.007 * is(s.grass)
+      + 0.0062 * s.outlook_1
+      - 0.011
 end
 
 function Brain.eat_prospect(s)
   return 0.053 * s.grass_down
-       + 0.0366 * s.grass_right
-       + 0.0236 * s.grass_left
-       + 0.019 * s.grass_up
-       + 0.0166 * s.outlook_1
-       + 0.0083 * s.tree_right
-       - 0.014
+      + 0.0366 * s.grass_right
+      + 0.0236 * s.grass_left
+      + 0.019 * s.grass_up
+      + 0.0166 * s.outlook_1
+      + 0.0083 * s.tree_right
+      - 0.014
 end
 
 function Brain.right_prospect(s)
   return 0.1072 * s.grass_right
-       + 0.0272 * s.grass_down
-       - 0.013 * s.fox_right
-       + 0.0094 * s.outlook_1
-       - 0.0105
-end
-
--- Fills `s` with the game's inputs, as the logic reads them.
-local function read(s, state)
-  s.grass = flag(state.grass)
-  s.mushroom = flag(state.mushroom)
-  s.grass_up = finite(state.grass_up, 0.0, 0.92)
-  s.grass_down = finite(state.grass_down, 0.0, 0.92)
-  s.grass_left = finite(state.grass_left, 0.0, 0.92)
-  s.grass_right = finite(state.grass_right, 0.0, 0.92)
-  s.tree_up = finite(state.tree_up, 0.0, 0.92)
-  s.tree_left = finite(state.tree_left, 0.0, 0.92)
-  s.tree_right = finite(state.tree_right, 0.0, 0.92)
-  s.fox_up = finite(state.fox_up, 0.0, 0.92)
-  s.fox_down = finite(state.fox_down, 0.0, 0.92)
-  s.fox_left = finite(state.fox_left, 0.0, 0.92)
-  s.fox_right = finite(state.fox_right, 0.0, 0.92)
-  s.neuron_1 = Brain.neuron_1(s)
-  s.neuron_2 = Brain.neuron_2(s)
-  s.outlook_1 = Brain.outlook_1(s)
-  return s
-end
-
--- Fills `senses` with what the NPC learns from.
-local function sense(s, senses)
-  senses[1] = is(s.grass)
-  senses[2] = is(s.mushroom)
-  senses[3] = s.grass_up
-  senses[4] = s.grass_down
-  senses[5] = s.grass_left
-  senses[6] = s.grass_right
-  senses[7] = s.tree_up
-  senses[8] = s.tree_left
-  senses[9] = s.tree_right
-  senses[10] = s.fox_up
-  senses[11] = s.fox_down
-  senses[12] = s.fox_left
-  senses[13] = s.fox_right
-  senses[14] = s.neuron_1
-  senses[15] = s.neuron_2
-  senses[16] = s.outlook_1
-  senses[SENSE_COUNT] = 1.0
-end
-
--- Fills `expected` with an action's part in the feedback now and at each later step, untaught.
-local function expect(s, action, expected)
-  if action == "left" then
-    expected[1] = Brain.left_now(s)
-    expected[2] = 0.0
-    expected[3] = 0.0
-  elseif action == "up" then
-    expected[1] = Brain.up_now(s)
-    expected[2] = Brain.up_in_1(s)
-    expected[3] = 0.0
-  elseif action == "down" then
-    expected[1] = Brain.down_now(s)
-    expected[2] = 0.0
-    expected[3] = 0.0
-  elseif action == "eat" then
-    expected[1] = Brain.eat_now(s)
-    expected[2] = Brain.eat_in_1(s)
-    expected[3] = 0.0
-  elseif action == "right" then
-    expected[1] = Brain.right_now(s)
-    expected[2] = Brain.right_in_1(s)
-    expected[3] = 0.0
-  end
-end
-
-local function dot(weights, senses)
-  local total = 0.0
-  for i = 1, SENSE_COUNT do total = total + weights[i] * senses[i] end
-  return total
-end
-
-local function openness(age, seen)
-  return FADING ^ (age - 1) * (LEARNING_RATE + 1.0 / (1.0 + seen))
-end
-
--- The surprise of `source` is put down mostly to what is recent and unfamiliar.
-local function study(self, source)
-  local surprise, blame = source.feedback, 1.0
-  for age = 1, source.step_count do
-    local step = source.steps[age]
-    local seen = self.familiar[age][step.action]
-    surprise = surprise - (step.expected[age] + dot(self.weights[age][step.action], step.senses))
-    for i = 1, SENSE_COUNT do blame = blame + openness(age, seen[i]) * step.senses[i] ^ 2 end
-  end
-  for age = 1, source.step_count do
-    local step = source.steps[age]
-    local weights, seen = self.weights[age][step.action], self.familiar[age][step.action]
-    for i = 1, SENSE_COUNT do
-      weights[i] = weights[i] + surprise * openness(age, seen[i]) * step.senses[i] / blame
-      seen[i] = seen[i] + step.senses[i] ^ 2
-    end
-  end
-end
-
--- Calls `visit(row, i)` for each number that is learned, in the order of a save.
-local function each_number(self, visit)
-  for _, lessons in ipairs({ self.weights, self.familiar }) do
-    for age = 1, AGES do
-      for _, action in ipairs(ACTIONS) do
-        for i = 1, SENSE_COUNT do visit(lessons[age][action], i) end
-      end
-    end
-  end
-end
-
-local function add_bonuses(self, s)
-  -- The oldest step makes room for this one.
-  local step = table.remove(self.steps)
-  table.insert(self.steps, 1, step)
-  sense(s, step.senses)
-  for i = 1, #ACTIONS do
-    local action = ACTIONS[i]
-    local score = self.scores[action]
-    for age = 1, AGES do score = score + dot(self.weights[age][action], step.senses) end
-    self.scores[action] = score
-  end
+      + 0.0272 * s.grass_down
+      - 0.013 * s.fox_right
+      + 0.0094 * s.outlook_1
+      - 0.0105
 end
 
 function Brain.left(s)
@@ -327,94 +275,155 @@ end
 -- One NPC. After a decision, `scores` holds every action's score.
 function Brain.new()
   local self = setmetatable({}, Brain)
-  -- For each age, action and sense: what the game has taught on top of the formulas,
-  -- and how much of that sense has been studied.
-  self.weights, self.familiar, self.steps = {}, {}, {}
-  for age = 1, AGES do
-    self.weights[age], self.familiar[age], self.steps[age] = {}, {}, { senses = {}, expected = {} }
-    for _, action in ipairs(ACTIONS) do
-      self.weights[age][action], self.familiar[age][action] = {}, {}
-    end
-  end
-  each_number(self, function(row, i) row[i] = 0.0 end)
+  self.situation = {}
+  self.taken = filled("left", AGES)
+  self.senses = filled(0.0, AGES, SENSE_COUNT)
+  -- what the game has taught beyond the formulas
+  self.weights = filled(0.0, AGES, ACTIONS, SENSE_COUNT)
+  self.familiar = filled(0.0, AGES, ACTIONS, SENSE_COUNT) -- how much of each sense has been studied
+  self.felt = 0.0 -- the feedback on the last decision, once it has come
   self:reset()
   return self
 end
 
--- Starts a new episode.
+-- Start a new episode. Lessons are kept.
 function Brain:reset()
-  self.situation = {}
   self.scores = {}
-  self.step_count, self.feedback = 0, false
+  self.expected = filled(0.0, AGES)
+  self.step_count = 0
+  self.has_felt = false
 end
 
 function Brain:decide(state)
-  local s, scores = read(self.situation, state), self.scores
-  scores.left = Brain.left(s)
-  scores.up = Brain.up(s)
-  scores.down = Brain.down(s)
-  scores.eat = Brain.eat(s)
-  scores.right = Brain.right(s)
-  add_bonuses(self, s)
-  local action = best(ACTIONS, scores)
-  self.steps[1].action = action
-  expect(s, action, self.steps[1].expected)
-  self.step_count, self.feedback = math.min(self.step_count + 1, AGES), false
+  local s = read(self.situation, state)
+  self.scores.left = Brain.left(s)
+  self.scores.up = Brain.up(s)
+  self.scores.down = Brain.down(s)
+  self.scores.eat = Brain.eat(s)
+  self.scores.right = Brain.right(s)
+  self:_sense(s)
+  self:_add_bonuses()
+  local action = best(ACTIONS, self.scores)
+  self:_expect(s, action)
   return action
 end
 
--- Learns from the reward that followed the last decision. Pass 0 for none.
+-- Learn from the reward that followed the last decision. Pass 0 for none.
 function Brain:learn(feedback)
   if math.abs(feedback) <= 1e30 then
-    self.feedback = math.min(math.max(feedback / FULL_REWARD, -1.0), 1.0)
-    study(self, self)
+    self.felt = math.min(math.max(feedback / FULL_REWARD, -1.0), 1.0)
+    self.has_felt = true
+    self:_study(self)
   end
 end
 
--- Learns what `other` has just learned, if it was strong enough to carry this far.
+-- Learn what another NPC has just learned, if it carries this far.
 function Brain:learn_from(other, distance)
-  if getmetatable(other) ~= Brain then error("An NPC learns only from one with the same brain.", 2) end
-  if other ~= self and other.feedback and (distance or 0) <= EMPATHY * math.abs(other.feedback) then
-    study(self, other)
+  distance = distance or 0.0
+  if getmetatable(other) ~= Brain then
+    error("An NPC learns only from one with the same brain.", 2)
+  end
+  if other ~= self and other.has_felt and distance <= EMPATHY * math.abs(other.felt) then
+    self:_study(other)
   end
 end
 
--- All that was learned, as one line of text.
-function Brain:save()
-  local words = { "npcsmith-network", "1", FINGERPRINT }
-  each_number(self, function(row, i)
-    words[#words + 1] = string.format("%.17g", row[i]):gsub(",", ".") -- whatever the locale
-  end)
-  return table.concat(words, " ") .. " end"
-end
-
--- Takes up what `save` returned, or raises an error and changes nothing.
-function Brain:restore(saved)
-  local words, numbers, half = {}, {}, AGES * #ACTIONS * SENSE_COUNT
-  for word in saved:gmatch("%S+") do words[#words + 1] = word end
-  if #words < 3 or words[1] ~= "npcsmith-network" then
-    error("This is not a save from a network NPC.", 2)
-  elseif words[2] ~= "1" then
-    error("This save is newer. Export with a newer npcsmith.", 2)
-  elseif words[3] ~= FINGERPRINT then
-    error("This save is for another brain, or other senses.", 2)
-  end
-  for i = 4, #words - 1 do
-    local number = tonumber(words[i]) or tonumber((words[i]:gsub("%.", ",")))
-    if number and number <= 1e30 and number >= (#numbers < half and -1e30 or 0) then
-      numbers[#numbers + 1] = number + 0.0
+-- Each step grows older, and the newest holds what the NPC learns from.
+function Brain:_sense(s)
+  for age = AGES, 2, -1 do
+    self.taken[age] = self.taken[age - 1]
+    for i = 1, SENSE_COUNT do
+      self.senses[age][i] = self.senses[age - 1][i]
     end
   end
-  if words[#words] ~= "end" or #numbers ~= #words - 4 or #numbers ~= 2 * half then
-    error("This save is cut short or damaged.", 2)
+  self.senses[1][1] = is(s.grass)
+  self.senses[1][2] = is(s.mushroom)
+  self.senses[1][3] = s.grass_up
+  self.senses[1][4] = s.grass_down
+  self.senses[1][5] = s.grass_left
+  self.senses[1][6] = s.grass_right
+  self.senses[1][7] = s.tree_up
+  self.senses[1][8] = s.tree_left
+  self.senses[1][9] = s.tree_right
+  self.senses[1][10] = s.fox_up
+  self.senses[1][11] = s.fox_down
+  self.senses[1][12] = s.fox_left
+  self.senses[1][13] = s.fox_right
+  self.senses[1][14] = s.neuron_1
+  self.senses[1][15] = s.neuron_2
+  self.senses[1][16] = s.outlook_1
+  self.senses[1][17] = 1.0
+end
+
+function Brain:_add_bonuses()
+  for i = 1, #ACTIONS do
+    local action = ACTIONS[i]
+    self.scores[action] = self.scores[action] + self:_taught(action)
   end
-  local count = 0
-  each_number(self, function(row, i)
-    count = count + 1
-    row[i] = numbers[count]
-  end)
+end
+
+-- Notes an action's part in the feedback now and at each later step.
+function Brain:_expect(s, action)
+  self.expected[1] = self.expected[2]
+  self.expected[2] = self.expected[3]
+  self.expected[3] = 0.0
+  if action == "left" then
+    self.expected[1] = self.expected[1] + Brain.left_now(s)
+  elseif action == "up" then
+    self.expected[1] = self.expected[1] + Brain.up_now(s)
+    self.expected[2] = self.expected[2] + Brain.up_in_1(s)
+  elseif action == "down" then
+    self.expected[1] = self.expected[1] + Brain.down_now(s)
+  elseif action == "eat" then
+    self.expected[1] = self.expected[1] + Brain.eat_now(s)
+    self.expected[2] = self.expected[2] + Brain.eat_in_1(s)
+  elseif action == "right" then
+    self.expected[1] = self.expected[1] + Brain.right_now(s)
+    self.expected[2] = self.expected[2] + Brain.right_in_1(s)
+  end
+  self.taken[1] = action
+  self.step_count = math.min(self.step_count + 1, AGES)
+  self.has_felt = false
+end
+
+-- The surprise is put down mostly to what is recent and unfamiliar.
+function Brain:_study(source)
+  local surprise = source.felt - source.expected[1]
+  local blame = 1.0
+  local credit = 1.0
+  for age = 1, source.step_count do
+    local action = source.taken[age]
+    for i = 1, SENSE_COUNT do
+      local sense = source.senses[age][i]
+      local share = credit * (LEARNING_RATE + 1.0 / (1.0 + self.familiar[age][action][i])) * sense
+      surprise = surprise - self.weights[age][action][i] * sense
+      blame = blame + share * sense
+    end
+    credit = credit * FADING
+  end
+  credit = 1.0
+  for age = 1, source.step_count do
+    local action = source.taken[age]
+    for i = 1, SENSE_COUNT do
+      local sense = source.senses[age][i]
+      local share = credit * (LEARNING_RATE + 1.0 / (1.0 + self.familiar[age][action][i])) * sense
+      self.weights[age][action][i] = self.weights[age][action][i] + surprise / blame * share
+      self.familiar[age][action][i] = self.familiar[age][action][i] + sense * sense
+    end
+    credit = credit * FADING
+  end
+end
+
+function Brain:_taught(action)
+  local total = 0.0
+  for age = 1, AGES do
+    for i = 1, SENSE_COUNT do
+      total = total + self.weights[age][action][i] * self.senses[1][i]
+    end
+  end
+  return total
 end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 327f1daf.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 618774b4.

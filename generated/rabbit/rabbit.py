@@ -8,32 +8,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
-FULL_REWARD = 3.6  # a reward of this size or more is feedback of 1
-LEARNING_RATE = 0.02  # how fast what is long familiar is learned anew
-EMPATHY = 5.0  # how far away feedback of 1 is felt
-AGES = 3  # the steps that share the credit for one feedback
+AGES = 3  # steps that share the credit for one feedback
+SENSE_COUNT = 17  # with a constant last
+LEARNING_RATE = 0.02  # for what is long familiar
 FADING = 0.8  # each older step gets this much of the credit
-FINGERPRINT = "92e1c3389d88"  # ties a save to these actions and senses
-SENSE_COUNT = 17
-ACTIONS = (
-    "left",
-    "up",
-    "down",
-    "eat",
-    "right",
-)
-
-
-@dataclass
-class Step:
-    """A decision that later feedback may be put down to."""
-
-    action: str
-    senses: list[float]
-    expected: list[float]
+FULL_REWARD = 3.6  # this much or more is feedback of 1
+EMPATHY = 5.0  # how far away feedback of 1 is felt
+ACTIONS = ["left", "up", "down", "eat", "right"]
 
 
 class State:
@@ -216,15 +199,23 @@ class Brain:
     """One NPC. After a decision, `scores` holds every action's score."""
 
     def __init__(self) -> None:
-        self._weights = blank()  # what the game has taught on top of the formulas
-        self._familiar = blank()  # how much of each sense has been studied
+        self._taken = ["left"] * AGES
+        self._senses = [[0.0] * SENSE_COUNT for _ in range(AGES)]
+        self._weights = [  # what the game has taught beyond the formulas
+            {key: [0.0] * SENSE_COUNT for key in ACTIONS} for _ in range(AGES)
+        ]
+        self._familiar = [  # how much of each sense has been studied
+            {key: [0.0] * SENSE_COUNT for key in ACTIONS} for _ in range(AGES)
+        ]
+        self._felt = 0.0  # the feedback on the last decision, once it has come
         self.reset()
 
     def reset(self) -> None:
-        """Start a new episode."""
+        """Start a new episode. Lessons are kept."""
         self.scores: dict[str, float] = {}
-        self._steps: list[Step] = []  # the newest first
-        self._feedback: float | None = None
+        self._expected = [0.0] * AGES
+        self._step_count = 0
+        self._has_felt = False
 
     def decide(self, state: Mapping[str, Any]) -> str:
         s = State(state)
@@ -235,31 +226,116 @@ class Brain:
             "eat": eat(s),
             "right": right(s),
         }
-        self._add_bonuses(s)
+        self._sense(s)
+        self._add_bonuses()
         action = best(self.scores)
-        self._steps.insert(0, Step(action, sense(s), expect(s, action)))
-        del self._steps[AGES:]
-        self._feedback = None
+        self._expect(s, action)
         return action
 
     def learn(self, feedback: float) -> None:
         """Learn from the reward that followed the last decision. Pass 0 for none."""
         if abs(feedback) <= 1e30:
-            self._feedback = min(max(feedback / FULL_REWARD, -1.0), 1.0)
-            self._study(self._steps, self._feedback)
+            self._felt = min(max(feedback / FULL_REWARD, -1.0), 1.0)
+            self._has_felt = True
+            self._study(self)
 
     def learn_from(self, other: Brain, distance: float = 0.0) -> None:
-        """Learn what `other` has just learned, if it was strong enough to carry."""
+        """Learn what another NPC has just learned, if it carries this far."""
         if not isinstance(other, Brain):
             raise TypeError("An NPC learns only from one with the same brain.")
-        felt = other._feedback
-        if other is not self and felt is not None and distance <= EMPATHY * abs(felt):
-            self._study(other._steps, felt)
+        if other != self and other._has_felt and distance <= EMPATHY * abs(other._felt):
+            self._study(other)
+
+    def _sense(self, s: State) -> None:
+        """Each step grows older, and the newest holds what the NPC learns from."""
+        for age in reversed(range(1, AGES)):
+            self._taken[age] = self._taken[age - 1]
+            for i in range(SENSE_COUNT):
+                self._senses[age][i] = self._senses[age - 1][i]
+        self._senses[0] = [
+            s.grass,
+            s.mushroom,
+            s.grass_up,
+            s.grass_down,
+            s.grass_left,
+            s.grass_right,
+            s.tree_up,
+            s.tree_left,
+            s.tree_right,
+            s.fox_up,
+            s.fox_down,
+            s.fox_left,
+            s.fox_right,
+            s.neuron_1,
+            s.neuron_2,
+            s.outlook_1,
+            1.0,
+        ]
+
+    def _add_bonuses(self) -> None:
+        for action in self.scores:
+            self.scores[action] += self._taught(action)
+
+    def _expect(self, s: State, action: str) -> None:
+        """Notes an action's part in the feedback now and at each later step."""
+        self._expected[0] = self._expected[1]
+        self._expected[1] = self._expected[2]
+        self._expected[2] = 0.0
+        if action == "left":
+            self._expected[0] += left_now(s)
+        elif action == "up":
+            self._expected[0] += up_now(s)
+            self._expected[1] += up_in_1(s)
+        elif action == "down":
+            self._expected[0] += down_now(s)
+        elif action == "eat":
+            self._expected[0] += eat_now(s)
+            self._expected[1] += eat_in_1(s)
+        elif action == "right":
+            self._expected[0] += right_now(s)
+            self._expected[1] += right_in_1(s)
+        self._taken[0] = action
+        self._step_count = min(self._step_count + 1, AGES)
+        self._has_felt = False
+
+    def _study(self, source: Brain) -> None:
+        """The surprise is put down mostly to what is recent and unfamiliar."""
+        surprise = source._felt - source._expected[0]
+        blame = 1.0
+        credit = 1.0
+        for age in range(source._step_count):
+            action = source._taken[age]
+            for i in range(SENSE_COUNT):
+                sense = source._senses[age][i]
+                share = credit * (
+                    LEARNING_RATE + 1.0 / (1.0 + self._familiar[age][action][i])
+                ) * sense
+                surprise -= self._weights[age][action][i] * sense
+                blame += share * sense
+            credit = credit * FADING
+        credit = 1.0
+        for age in range(source._step_count):
+            action = source._taken[age]
+            for i in range(SENSE_COUNT):
+                sense = source._senses[age][i]
+                share = credit * (
+                    LEARNING_RATE + 1.0 / (1.0 + self._familiar[age][action][i])
+                ) * sense
+                self._weights[age][action][i] += surprise / blame * share
+                self._familiar[age][action][i] += sense * sense
+            credit = credit * FADING
+
+    def _taught(self, action: str) -> float:
+        total = 0.0
+        for age in range(AGES):
+            for i in range(SENSE_COUNT):
+                total += self._weights[age][action][i] * self._senses[0][i]
+        return total
 
     def save(self) -> str:
         """All that was learned, as one line of text."""
         numbers = " ".join(repr(number) for row in self._rows() for number in row)
-        return f"npcsmith-network 1 {FINGERPRINT} {numbers} end"
+        return f"npcsmith-network 1 92e1c3389d88 {numbers} end"
 
     def restore(self, saved: str) -> None:
         """Take up what `save` returned, or raise ValueError and change nothing."""
@@ -268,7 +344,7 @@ class Brain:
             raise ValueError("This is not a save from a network NPC.")
         if words[1] != "1":
             raise ValueError("This save is newer. Export with a newer npcsmith.")
-        if words[2] != FINGERPRINT:
+        if words[2] != "92e1c3389d88":
             raise ValueError("This save is for another brain, or other senses.")
         try:
             numbers = [float(word) for word in words[3:-1]]
@@ -287,85 +363,10 @@ class Brain:
     def _rows(self) -> list[list[float]]:
         return [row for age in self._weights + self._familiar for row in age.values()]
 
-    def _study(self, steps: list[Step], feedback: float) -> None:
-        """The surprise is put down mostly to what is recent and unfamiliar."""
-        surprise, blame = feedback, 1.0
-        for age, step in enumerate(steps):
-            taught = dot(self._weights[age][step.action], step.senses)
-            surprise -= step.expected[age] + taught
-            for index, seen in enumerate(self._familiar[age][step.action]):
-                blame += openness(age, seen) * step.senses[index] ** 2
-        for age, step in enumerate(steps):
-            weights = self._weights[age][step.action]
-            seen_of = self._familiar[age][step.action]
-            for index, value in enumerate(step.senses):
-                share = openness(age, seen_of[index]) * value / blame
-                weights[index] += surprise * share
-                seen_of[index] += value * value
 
-    def _add_bonuses(self, s: State) -> None:
-        senses = sense(s)
-        for action, score in self.scores.items():
-            score += sum(dot(age[action], senses) for age in self._weights)
-            self.scores[action] = score
-
-
-def best(scores: Mapping[str, float]) -> str:
-    """The highest score wins; a tie goes to the first."""
-    winner, top = next(iter(scores)), -math.inf
-    for action, score in scores.items():
-        if score > top:
-            winner, top = action, score
-    return winner
-
-
-def sense(s: State) -> list[float]:
-    """What the NPC learns from."""
-    return [
-        s.grass,
-        s.mushroom,
-        s.grass_up,
-        s.grass_down,
-        s.grass_left,
-        s.grass_right,
-        s.tree_up,
-        s.tree_left,
-        s.tree_right,
-        s.fox_up,
-        s.fox_down,
-        s.fox_left,
-        s.fox_right,
-        s.neuron_1,
-        s.neuron_2,
-        s.outlook_1,
-        1.0,
-    ]
-
-
-def expect(s: State, action: str) -> list[float]:
-    """An action's part in the feedback now and at each later step, untaught."""
-    if action == "left":
-        return [left_now(s), 0.0, 0.0]
-    if action == "up":
-        return [up_now(s), up_in_1(s), 0.0]
-    if action == "down":
-        return [down_now(s), 0.0, 0.0]
-    if action == "eat":
-        return [eat_now(s), eat_in_1(s), 0.0]
-    return [right_now(s), right_in_1(s), 0.0]
-
-
-def blank() -> list[dict[str, list[float]]]:
-    """A zero for each age, action and sense."""
-    return [{action: [0.0] * SENSE_COUNT for action in ACTIONS} for _ in range(AGES)]
-
-
-def openness(age: int, seen: float) -> float:
-    return FADING**age * (LEARNING_RATE + 1.0 / (1.0 + seen))
-
-
-def dot(weights: list[float], senses: list[float]) -> float:
-    return sum(weight * senses[index] for index, weight in enumerate(weights))
+def divide(a: float, b: float) -> float:
+    """Dividing by zero gives zero."""
+    return 0.0 if abs(b) < 1e-30 else a / b
 
 
 def exp(x: float) -> float:
@@ -378,9 +379,13 @@ def tanh(x: float) -> float:
     return divide(2.0, 1.0 + exp(-2.0 * x)) - 1.0
 
 
-def divide(a: float, b: float) -> float:
-    """Dividing by zero gives zero."""
-    return 0.0 if -1e-30 < b < 1e-30 else a / b
+def best(scores: Mapping[str, float]) -> str:
+    """The highest score wins; a tie goes to the first."""
+    winner, top = next(iter(scores)), -math.inf
+    for action, score in scores.items():
+        if score > top:
+            winner, top = action, score
+    return winner
 
 
 def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
@@ -395,4 +400,4 @@ def flag(value: float | None) -> bool:
     return value is not None and value != 0 and not math.isnan(value)
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum ca60c398.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 08254813.

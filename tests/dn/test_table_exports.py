@@ -1,4 +1,3 @@
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,12 +7,11 @@ from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
 from npcsmith.brain.table.model import TableBrain
 from npcsmith.brain.table.parts import Bands, Row, Table
-from npcsmith.formula.parser import parse
+from support.brains import random_tables
 from support.machines import guard
 from support.runtimes import (
     CSHARP_READER,
     LUAS,
-    RESET,
     RUNTIMES,
     csharp_cells,
     decisions,
@@ -21,7 +19,7 @@ from support.runtimes import (
     load_python,
     run_csharp,
 )
-from support.samples import INPUTS, random_state, write_log
+from support.samples import INPUTS, random_state
 
 everywhere = pytest.mark.parametrize("runtime", RUNTIMES)
 
@@ -45,50 +43,6 @@ NAMES = [
 
 def reopened(**parts):
     return parse_brain(brain_text(TableBrain(**{"name": "npc", "inputs": INPUTS, **parts})))
-
-
-def random_brain(seed, zones=("body", "face")):
-    random = Random(seed)
-    empty = {
-        zone: Table(("a", "b", "c"), random.choice(["b", "(start)"]), "a", ()) for zone in zones
-    }
-    brain = TableBrain(
-        name="npc",
-        inputs=INPUTS,
-        features={"close": parse("abs(gap) < 2"), "value": parse("hp/gap")},
-        bands={
-            "hp": Bands(("low", "mid", "high"), (0, 50)),
-            "value": Bands(("no", "yes"), (1.5,)),
-        },
-        tables=empty,
-    )
-
-    def row():
-        columns = random.sample(list(brain.vocabulary), random.randint(2, 3))
-        when = {column: random.choice(brain.vocabulary[column]) for column in columns}
-        return Row(when, random.choice("abc"), pinned=random.random() < 0.3)
-
-    tables = {
-        zone: replace(table, fallback=["(stay)", "c"][at % 2], rows=tuple(row() for _ in range(12)))
-        for at, (zone, table) in enumerate(empty.items())
-    }
-    return parse_brain(brain_text(replace(brain, tables=tables)))
-
-
-@everywhere
-@pytest.mark.parametrize("seed", range(2))
-def test_exports_match_the_library(runtime, seed):
-    brain, random = random_brain(seed, ("body", "face")[: seed + 1]), Random(seed)
-    states = [RESET if random.random() < 0.1 else random_state(random) for _ in range(400)]
-    assert decisions(brain, runtime, states) == decisions(brain, "library", states)
-
-
-def test_predict_matches_a_step_at_a_time(tmp_path):
-    brain, random = random_brain(3), Random(3)
-    states = [random_state(random, wild=False) for _ in range(300)]
-    log = write_log(tmp_path / "log.csv", [{**s, "angry": bool(s["angry"])} for s in states])
-    steps = decisions(brain, "library", states)
-    assert npcsmith.predict(brain, log) == {z: [s[z] for s in steps] for z in brain.tables}
 
 
 @everywhere
@@ -214,7 +168,7 @@ def played_in_csharp(brain, script):
 @everywhere
 @pytest.mark.parametrize("zones", [("body",), ("body", "face")])
 def test_teachable_exports_match_the_library_and_share_its_saves(runtime, zones):
-    brain, random = random_brain(7, zones), Random(7)
+    brain, random = random_tables(7, zones), Random(7)
     states = [random_state(random) for _ in range(12)]
 
     def calls():
@@ -262,7 +216,7 @@ def test_a_save_of_version_1_stays_readable_after_rows_and_cuts_are_edited():
 
 @pytest.mark.parametrize("runtime", LUAS)
 def test_a_lua_decision_allocates_nothing(runtime):
-    lua, module = load_lua(npcsmith.export(random_brain(1), "lua", teachable=True), runtime)
+    lua, module = load_lua(npcsmith.export(random_tables(1), "lua", teachable=True), runtime)
     grown = lua.execute(
         """
         if jit then jit.off() end
@@ -297,4 +251,4 @@ def test_a_csharp_decision_allocates_nothing():
         }
     }
     """
-    assert run_csharp(npcsmith.export(random_brain(1), "csharp", teachable=True), main) == "0"
+    assert run_csharp(npcsmith.export(random_tables(1), "csharp", teachable=True), main) == "0"

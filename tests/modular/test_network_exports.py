@@ -10,7 +10,7 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import parse_brain
-from npcsmith.brain.network.npc import REFUSALS
+from npcsmith.brain.network.saves import REFUSALS
 from support.runtimes import (
     CSHARP_READER,
     RUNTIMES,

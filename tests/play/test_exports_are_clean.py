@@ -11,6 +11,7 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import parse_brain
+from support.brains import KINDS
 from support.controls import WORDS, controlled_brain
 from support.runtimes import need, run_csharp
 
@@ -38,6 +39,7 @@ def brains():
     rng = random.Random(0)
     kinds = [WORDS, *([word] for word in WORDS), *(rng.sample(WORDS, 3) for _ in range(8))]
     return [
+        *(make(seed) for make in KINDS.values() for seed in range(3)),
         *(parse_brain(PLAIN + body) for body in BODIES),
         *(controlled_brain(rng, {"action": words}) for words in kinds),
         *(controlled_brain(rng, {"move": a, "aim": ["hold"], "say": []}) for a in kinds[:9]),

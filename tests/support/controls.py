@@ -51,7 +51,7 @@ def controlled_brain(rng, words_by_decision):
 
 
 def random_steps(rng, brain, count):
-    masked = [name for name, controls in brain.controls.items() if controls.mask]
+    masked = [name for name, controls in getattr(brain, "controls", {}).items() if controls.mask]
     steps = []
     for _ in range(count):
         allowed = {n: rng.sample(ACTIONS, rng.randint(0, 4)) for n in masked if rng.random() < 0.5}

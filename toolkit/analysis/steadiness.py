@@ -92,7 +92,7 @@ def _note(
 def _choices(chooser: Chooser, scores: Floats, starts: Bools) -> Ints:
     def step(inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
         these = scores[:, np.asarray(inputs["row"], dtype=np.intp)]
-        choices, handed = chooser.choose(these, {}, carried, np.zeros(rows), None)
+        choices, handed = chooser.choose(these, {}, carried, np.zeros(rows))
         return {"choice": choices}, handed
 
     rows = np.arange(len(starts), dtype=float)

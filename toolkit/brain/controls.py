@@ -1,6 +1,6 @@
 """How scores become an action when a designer wants more than "the highest wins".
 
-templates/*/controls.j2 take the same steps in the same order, so that all agree to the last bit.
+This runs a whole log at once. lowering/controls.py says the same for one NPC, as a program.
 """
 
 from collections.abc import Mapping, Sequence
@@ -74,7 +74,7 @@ class Chooser:
         return start
 
     def choose(
-        self, scores: Floats, values: Values, carried: Carried, random: Floats, mask: Bools | None
+        self, scores: Floats, values: Values, carried: Carried, random: Floats
     ) -> tuple[Ints, Carried]:
         """The choices, and what is carried to the next step."""
         controls, rows = self.controls, scores.shape[1]
@@ -84,8 +84,6 @@ class Chooser:
         is_current = np.arange(len(self.actions))[:, None] == current
 
         is_open = self._truths(controls.when, values, rows, True)
-        if mask is not None:
-            is_open &= mask[:, None]
         for action in controls.cooldown:
             at = self.actions.index(action)
             is_open[at] &= (carried[self._key("wait", action)] == 0) | (is_current[at] & (held > 0))

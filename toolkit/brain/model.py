@@ -1,7 +1,7 @@
 """What every kind of brain has: a name, inputs, features, and outputs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
@@ -12,12 +12,16 @@ from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula, reads, size
 from ..logs.log import Log
+from ..program.program import Program
+from ..program.runner import Runner
 from .inputs import Input
+from .lowering.draft import Draft
+from .lowering.situation import Situation
+from .npc import Npc
 from .outputs import Choice, FormulaKey, Output
 from .source import Problem, Source
 
 Value = float | bool | str
-Allowed = Collection[str] | Mapping[str, Collection[str]]
 SomeOutput = TypeVar("SomeOutput", bound=Output)
 SomeBrain = TypeVar("SomeBrain", bound="Brain")
 
@@ -46,29 +50,6 @@ class Figure(NamedTuple):
     label: str
     value: float
     is_share: bool = True
-
-
-class Npc(ABC):
-    """One character, with whatever it remembers. It acts as the exported code does."""
-
-    @abstractmethod
-    def decide(
-        self,
-        state: Mapping[str, Any],
-        random: float | None = None,
-        *,
-        allowed: Allowed | None = None,
-    ) -> str | dict[str, str]:
-        """The action for this state; with several decisions, one action for each, by name.
-
-        `random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names the
-        actions that the game allows now; with several decisions, those of each, by name.
-        A table takes neither.
-        """
-
-    @abstractmethod
-    def reset(self) -> None:
-        """Start a new episode."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,8 +83,25 @@ class Brain(ABC):
         """Each decision's action on each row, as an NPC that lives through each episode chooses."""
 
     @abstractmethod
+    def lower(self, draft: Draft) -> None:
+        """Add what the outputs do at each step."""
+
+    def program(self, teachable: bool = False) -> Program:
+        """What every export prints, and what the library's NPC runs."""
+        situation = Situation(
+            self.inputs, self.features, self.memory, self.used, self.conditions, self.reads()
+        )
+        draft = Draft(situation, {n: each.options for n, each in self.choices.items()}, teachable)
+        self.lower(draft)
+        return draft.program(self.name, self.memory)
+
     def npc(self) -> Npc:
         """A new character with this brain."""
+        return Npc(self._runner)
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self.program(teachable=True))
 
     def outputs_of(self, kind: type[SomeOutput]) -> dict[str, SomeOutput]:
         return {name: each for name, each in self.outputs.items() if isinstance(each, kind)}

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..formula.tree import Formula
+from ..logs.labels import identifier_words
+from ..program.types import Options
 from .source import Problem
 
 # A formula's place in the brain file, such as ("scores", "action", "punch").
@@ -46,3 +48,7 @@ class Choice(Output):
     """One of a few named actions."""
 
     actions: tuple[str, ...]
+
+    @property
+    def options(self) -> Options:
+        return Options(self.name, identifier_words(self.actions), "action")

@@ -4,17 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..errors import OptionError, suggest
+from ..arrays import Floats, Ints
 from ..formula.evaluation import Values, Words, evaluate
 from ..formula.tree import Formula
 from ..logs.log import Log
 from .controls import STIR, Chooser, Controls, best
-from .model import Allowed, Brain, Npc
+from .lowering.draft import Draft
+from .model import Brain
 from .replay import Carried, replay
 from .scored_choice import ScoredChoice
 
@@ -52,9 +51,7 @@ class ScoreBrain(Brain):
             start |= chooser.at_start()
         return start
 
-    def step(
-        self, inputs: Values, carried: Carried, rows: int, masks: Mapping[str, Bools] | None = None
-    ) -> tuple[dict[str, Ints], Carried]:
+    def step(self, inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
         """One decision for each of several NPCs: their choices, and what they carry on."""
         values = self.with_features({**inputs, **carried}, rows)
         random = np.asarray(inputs.get(_RANDOM, 0.0))
@@ -65,8 +62,7 @@ class ScoreBrain(Brain):
             if name not in self.controls:
                 choices[name] = best(scores)
                 continue
-            mask = (masks or {}).get(name)
-            choices[name], kept = self._choosers[name].choose(scores, values, carried, random, mask)
+            choices[name], kept = self._choosers[name].choose(scores, values, carried, random)
             handed |= kept
             if self.controls[name].temperature:
                 random = random * STIR % 1.0
@@ -84,8 +80,9 @@ class ScoreBrain(Brain):
             inputs |= {name: carried[name] for name in self.memory}
         return self.with_features(inputs, len(log))
 
-    def npc(self) -> Npc:
-        return ScoreNpc(self)
+    def lower(self, draft: Draft) -> None:
+        for output in self.outputs.values():
+            output.lower(draft)
 
     @cached_property
     def _choosers(self) -> dict[str, Chooser]:
@@ -97,50 +94,3 @@ class ScoreBrain(Brain):
             # A log holds no random numbers, so every run on it takes the same fixed series.
             inputs[_RANDOM] = np.fromiter(iter(Random(0).random, None), float, len(log))
         return replay(self.step, inputs, self.at_start(), log.starts)
-
-
-class ScoreNpc(Npc):
-    def __init__(self, brain: ScoreBrain) -> None:
-        self._brain = brain
-        self.reset()
-
-    def reset(self) -> None:
-        start = self._brain.at_start()
-        self._carried: Carried = {name: np.full(1, value) for name, value in start.items()}
-
-    def decide(
-        self,
-        state: Mapping[str, Any],
-        random: float | None = None,
-        *,
-        allowed: Allowed | None = None,
-    ) -> str | dict[str, str]:
-        brain = self._brain
-        inputs = brain.state_values(state)
-        if brain.needs_random:
-            if random is None or not 0 <= random <= 1:
-                raise OptionError(
-                    'This brain has select = "weighted", so it needs a random number from 0 to 1: '
-                    "call decide(state, random.random())."
-                )
-            inputs[_RANDOM] = np.full(1, float(random))
-        masks = None if allowed is None else self._masks(allowed)
-        choices, self._carried = brain.step(inputs, self._carried, 1, masks)
-        return brain.spelt({name: int(rows[0]) for name, rows in choices.items()})
-
-    def _masks(self, allowed: Any) -> dict[str, Bools]:
-        decisions = self._brain.decisions
-        by_name = allowed if len(decisions) > 1 else dict.fromkeys(decisions, allowed)
-        if not isinstance(by_name, Mapping) or any(isinstance(a, str) for a in by_name.values()):
-            raise OptionError(
-                "`allowed` is a set of actions, or with several decisions a dict of such sets."
-            )
-        for name in by_name:
-            if name not in decisions:
-                raise OptionError(f"`{name}` is not a decision. {suggest(name, decisions)}")
-            if not self._brain.controls.get(name, Controls()).mask:
-                raise OptionError(f"`allowed` needs mask = true under [controls.{name}].")
-        return {
-            name: np.array([action in actions for action in decisions[name]])
-            for name, actions in by_name.items()
-        }

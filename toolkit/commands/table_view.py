@@ -7,7 +7,6 @@ import click
 
 from ..brain.table.cells import meant
 from ..brain.table.model import TableBrain
-from ..brain.table.npc import fingerprint
 from ..brain.table.text import close_calls, fallback_words, grid, row_words, value_words
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.printing import formula_text
@@ -85,7 +84,7 @@ def _state(brain: TableBrain, name: str, state: Mapping[str, Any]) -> int:
 
 
 def warn_if_saves_break(old: TableBrain, new: TableBrain) -> None:
-    if fingerprint(old) != fingerprint(new):
+    if old.saving.fingerprint != new.saving.fingerprint:
         warn(
             "The tables now know other columns or values. If you ship this brain with "
             "--teachable, players' saves from the earlier one will be refused."

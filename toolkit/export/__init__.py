@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..errors import OptionError, suggest
@@ -12,7 +11,9 @@ from .sealing import replace_generated
 if TYPE_CHECKING:
     from ..brain.model import Brain
 
-SUFFIXES = {"python": ".py", "csharp": ".cs", "lua": ".lua", "csv": ".csv", "dot": ".dot"}
+# Apart from the printers, so that the command line starts without loading them.
+CODE = {"python": ".py", "csharp": ".cs", "lua": ".lua"}
+SUFFIXES = {**CODE, "csv": ".csv", "dot": ".dot"}
 
 
 def export(brain: Brain, to: str, path: PathLike | None = None, *, teachable: bool = False) -> str:
@@ -23,8 +24,33 @@ def export(brain: Brain, to: str, path: PathLike | None = None, *, teachable: bo
     """
     if to not in SUFFIXES:
         raise OptionError(f"There is no target `{to}`. {suggest(to, SUFFIXES)}")
-    # Each kind of brain has a module here, named after it.
-    text: str = import_module(f".{brain.kind}", __name__).render(brain, to, teachable)
+    text = _code(brain, to, teachable) if to in CODE else _picture(brain, to, teachable)
     if path is not None:
         replace_generated(path, text)
     return text
+
+
+def _code(brain: Brain, to: str, teachable: bool) -> str:
+    from .languages import LANGUAGES
+
+    program = brain.program(teachable)
+    if teachable and program.saving is None:
+        raise OptionError(
+            "Formulas do not learn in the game. Leave out --teachable, "
+            "or learn with --model dn or --model modular."
+        )
+    return LANGUAGES[to](program).source()
+
+
+def _picture(brain: Brain, to: str, teachable: bool) -> str:
+    from ..brain.model import require
+    from ..brain.table.model import TableBrain
+    from .table_dot import dot
+    from .table_sheet import sheet
+
+    choices = ", ".join(CODE)
+    refusal = f"--to {to} is for transition tables, and this brain has formulas."
+    tables = require(brain, TableBrain, OptionError(f"{refusal} Choose from {choices}."))
+    if teachable:
+        raise OptionError(f"--teachable is for {choices}. Leave it out.")
+    return sheet(tables) if to == "csv" else dot(tables)

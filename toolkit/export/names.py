@@ -44,6 +44,11 @@ def pascal_case(parts: Iterable[str]) -> str:
     return joined
 
 
+def camel_case(parts: Iterable[str]) -> str:
+    name = pascal_case(parts)
+    return name[0].lower() + name[1:]
+
+
 class Names:
     """One scope of identifiers."""
 

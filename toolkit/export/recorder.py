@@ -1,26 +1,18 @@
 """A small standalone logger for the user's game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..brain.model import Brain
 from ..errors import OptionError, suggest
+from .languages import LANGUAGES
 from .names import Names, pascal_case, snake_case
 from .rendering import render_template
-from .targets import TARGETS
 
 # The most rows that a crash can lose.
 BUFFER_ROWS = 100
 
 _KINDS = ("number", "bool", "text")
-_CSHARP_KEYWORDS = """
-    abstract as base bool break byte case catch char checked class const continue decimal default
-    delegate do double else enum event explicit extern false finally fixed float for foreach goto
-    if implicit in int interface internal is lock long namespace new null object operator out
-    override params private protected public readonly ref return sbyte sealed short sizeof
-    stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe
-    ushort using virtual void volatile while
-"""
 # What the recorders' own methods read beside their arguments.
 _OWN = "cell self state observed rows episode table error len"
 
@@ -82,16 +74,13 @@ def _column(text: str, kind: str) -> Recorded:
 
 
 def render(layout: LogColumns, to: str) -> str:
-    target = TARGETS[to]
-    if to == "csharp":
-        scope = Names(_camel_case, False, f"{_CSHARP_KEYWORDS} {_OWN}".split())
-    else:
-        scope = target.names(_OWN.split())
+    language = LANGUAGES[to]
+    scope = language.local_names(_OWN.split())
     columns = [*layout.actions, *layout.state]
     arguments = {each.name: scope.claim(each.name, "value") for each in columns}
     header = [layout.episode, *(each.name for each in (*layout.state, *layout.actions))]
     return render_template(
-        target,
+        language,
         "recorder",
         layout=layout,
         header=header,
@@ -101,8 +90,3 @@ def render(layout: LogColumns, to: str) -> str:
         stem=Names(snake_case, True, ()).claim(layout.name, "play"),
         buffer_rows=BUFFER_ROWS,
     )
-
-
-def _camel_case(parts: Iterable[str]) -> str:
-    name = pascal_case(parts)
-    return name[0].lower() + name[1:]

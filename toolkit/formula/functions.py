@@ -58,7 +58,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
 
 
 @dataclass(frozen=True)
-class Function:
+class Definition:
     parameters: tuple[str, ...]
     meaning: str
     definition: str | None = None
@@ -69,63 +69,67 @@ class Function:
         return None if self.definition is None else parse(self.definition)
 
 
-def _turn(unit: str, half: float) -> Function:
+def _turn(unit: str, half: float) -> Definition:
     # The limits come first in min and max, because Python then drops a NaN, which floor refuses.
     laps = f"raw_floor(max(-1e9, min(1e9, (goal - facing)/{2 * half} + 0.5)))"
-    return Function(
+    return Definition(
         ("facing", "goal"),
         f"the short way round from facing to goal, in {unit}",
         f"clamp(goal - facing - {2 * half}*{laps}, -{half}, {half})",
     )
 
 
-FUNCTIONS: dict[str, Function] = {
-    "rise": Function(
+FUNCTIONS: dict[str, Definition] = {
+    "rise": Definition(
         ("x", "start", "finish"),
         "0 at start, climbing in a line to 1 at finish",
         "clamp((x - start)/(finish - start), 0, 1)",
     ),
-    "fall": Function(
+    "fall": Definition(
         ("x", "start", "finish"),
         "1 at start, dropping in a line to 0 at finish",
         "clamp((finish - x)/(finish - start), 0, 1)",
     ),
-    "band": Function(("x", "low", "high"), "1 from low to high, else 0", "low <= x and x <= high"),
-    "logistic": Function(
+    "band": Definition(
+        ("x", "low", "high"), "1 from low to high, else 0", "low <= x and x <= high"
+    ),
+    "logistic": Definition(
         ("x", "middle", "width"),
         "an S from 0 to 1 that passes 0.5 at middle",
         "1/(1 + exp((middle - x)/width))",
     ),
-    "decay": Function(
+    "decay": Definition(
         ("x", "start", "scale"),
         "1 up to start, then 63% less with each step of scale",
         "exp(-max(x - start, 0)/scale)",
     ),
-    "log_rise": Function(
+    "log_rise": Definition(
         ("x", "start", "scale"),
         "0 up to start, then ever slower growth: log(1 + (x - start)/scale)",
         "log(1 + max(x - start, 0)/scale)",
     ),
-    "min": Function(("a", "b"), "the smallest", takes_more=True),
-    "max": Function(("a", "b"), "the largest", takes_more=True),
-    "abs": Function(("x",), "x without its sign"),
-    "clamp": Function(("x", "low", "high"), "x, kept from low to high", "min(max(x, low), high)"),
-    "hypot": Function(("x", "y"), "the length of a 2-D vector", "raw_sqrt(x*x + y*y)"),
-    "hypot3": Function(("x", "y", "z"), "the length of a 3-D vector", "raw_sqrt(x*x + y*y + z*z)"),
-    "sqrt": Function(("x",), "the square root; 0 below 0", "raw_sqrt(max(x, 0))"),
-    "exp": Function(("x",), "the exponential, level past x = 60", "raw_exp(min(x, 60))"),
-    "log": Function(("x",), "the natural logarithm, level below 1e-9", "raw_log(max(x, 1e-9))"),
-    "tanh": Function(("x",), "an S from -1 to 1", "2/(1 + exp(-2*x)) - 1"),
-    "sin": Function(("x",), "the sine of x radians", "raw_sin(clamp(x, -1e9, 1e9))"),
-    "cos": Function(("x",), "the cosine of x radians", "raw_cos(clamp(x, -1e9, 1e9))"),
+    "min": Definition(("a", "b"), "the smallest", takes_more=True),
+    "max": Definition(("a", "b"), "the largest", takes_more=True),
+    "abs": Definition(("x",), "x without its sign"),
+    "clamp": Definition(("x", "low", "high"), "x, kept from low to high", "min(max(x, low), high)"),
+    "hypot": Definition(("x", "y"), "the length of a 2-D vector", "raw_sqrt(x*x + y*y)"),
+    "hypot3": Definition(
+        ("x", "y", "z"), "the length of a 3-D vector", "raw_sqrt(x*x + y*y + z*z)"
+    ),
+    "sqrt": Definition(("x",), "the square root; 0 below 0", "raw_sqrt(max(x, 0))"),
+    "exp": Definition(("x",), "the exponential, level past x = 60", "raw_exp(min(x, 60))"),
+    "log": Definition(("x",), "the natural logarithm, level below 1e-9", "raw_log(max(x, 1e-9))"),
+    "tanh": Definition(("x",), "an S from -1 to 1", "2/(1 + exp(-2*x)) - 1"),
+    "sin": Definition(("x",), "the sine of x radians", "raw_sin(clamp(x, -1e9, 1e9))"),
+    "cos": Definition(("x",), "the cosine of x radians", "raw_cos(clamp(x, -1e9, 1e9))"),
     # Adding 0 turns -0 into 0, which would decide between -pi and pi. Mono drops a plain `+ 0`.
-    "atan2": Function(
+    "atan2": Definition(
         ("y", "x"), "the angle of (x, y), in radians", "raw_atan2(y + abs(0), x + abs(0))"
     ),
     "turn_rad": _turn("radians: -pi to pi", pi),
-    "sin_deg": Function(("x",), "the sine of x degrees", f"sin(x*{pi}/180)"),
-    "cos_deg": Function(("x",), "the cosine of x degrees", f"cos(x*{pi}/180)"),
-    "atan2_deg": Function(("y", "x"), "the angle of (x, y), in degrees", f"atan2(y, x)/{pi}*180"),
+    "sin_deg": Definition(("x",), "the sine of x degrees", f"sin(x*{pi}/180)"),
+    "cos_deg": Definition(("x",), "the cosine of x degrees", f"cos(x*{pi}/180)"),
+    "atan2_deg": Definition(("y", "x"), "the angle of (x, y), in degrees", f"atan2(y, x)/{pi}*180"),
     "turn_deg": _turn("degrees: -180 to 180", 180),
-    "pin": Function(("x",), "x itself, which `refit` and `simplify` leave as written"),
+    "pin": Definition(("x",), "x itself, which `refit` and `simplify` leave as written"),
 }

@@ -36,6 +36,10 @@ def lines(line: Line, width: int) -> list[str]:
     assert isinstance(chain, Chain)
     if len(line) == 1:
         return [piece for item in chain.items for piece in lines(item, width)]
+    if not flat(line[:at]).endswith("("):
+        first, *rest = lines([chain], width - 4)
+        pieces = [flat(line[:at]) + first, *(f"    {piece}" for piece in rest)]
+        return [*pieces[:-1], pieces[-1] + flat(line[at + 1 :])]
     inner = [f"    {piece}" for piece in lines([chain], width - 4)]
     pieces = [*lines(line[:at], width), *inner, *lines(line[at + 1 :], width)]
     return [piece for piece in pieces if piece]

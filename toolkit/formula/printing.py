@@ -12,6 +12,7 @@ from .tree import COMPARISONS, Call, Formula, Name, Number, Text, split_sign
 class Binding(IntEnum):
     """How tightly printed text holds together, loosest first."""
 
+    CONDITIONAL = -1
     OR = 0
     AND = 1
     NOT = 2

@@ -14,7 +14,8 @@ from ..scores import ScoreBrain
 from ..shared_parts import scope_of
 from ..source import Key
 from ..toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
-from .model import NEAR_ZERO, Network, NetworkBrain
+from .model import NetworkBrain
+from .settings import NEAR_ZERO, Network
 from .states import Change, Changes
 
 KEYS = (*scores_file.KEYS, "network")

@@ -3,65 +3,30 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import NpcsmithError
 from ...formula.evaluation import Values, Words, evaluate
-from ...formula.tree import Formula, Name, Number, is_call, operands, reads, total
+from ...formula.printing import formula_text
+from ...formula.tree import Formula, Name, is_call, operands, reads, total
 from ...logs.labels import match_actions
 from ...logs.log import HUGE, Log
+from ...program.expressions import Whole
+from ...program.program import Program, Saving, fingerprint
 from ..controls import Controls, best
+from ..lowering.draft import Draft
+from ..lowering.network import add_bonuses
 from ..model import Figure, reached
 from ..scored_choice import ScoredChoice
 from ..scores import ScoreBrain
 from ..source import Problem
-from .states import Changes, changed, formulas_in
-
-if TYPE_CHECKING:
-    from .npc import NetworkNpc
-
-# Curiosity's bonus is whole at a score of 0, and gone this far from it.
-NEAR_ZERO = 0.1
-# What is left of a step's part in learning, each time it grows a step older.
-FADING = 0.8
-
-
-@dataclass(frozen=True, kw_only=True)
-class Network:
-    """The [network] section.
-
-    `feedback` holds, for each action, its predicted part in the feedback now and at each later
-    step. `after` and `before` hold the inputs that each action changes. `senses` name what the
-    NPC learns from in the game.
-    """
-
-    full_reward: float = 1.0
-    mean_reward: float = 0.0
-    curiosity: float = 0.0
-    look_ahead: int = 0
-    learning_rate: float = 0.02
-    empathy: float = 5.0
-    senses: tuple[str, ...] = ()
-    whole: tuple[str, ...] = ()
-    feedback: Mapping[str, tuple[Formula, ...]] = field(default_factory=dict)
-    after: Mapping[str, Changes] = field(default_factory=dict)
-    before: Mapping[str, Changes] = field(default_factory=dict)
-
-    @property
-    def ages(self) -> int:
-        """The steps that one feedback is put down to: the present one and those remembered."""
-        return max([1, *map(len, self.feedback.values())])
-
-    @property
-    def changes(self) -> list[Changes]:
-        return [*self.after.values(), *self.before.values()]
-
-    def feedback_of(self, action: str) -> tuple[Formula, ...]:
-        written = self.feedback.get(action, ())
-        return written + (Number(0.0),) * (self.ages - len(written))
+from . import saves
+from .npc import NetworkNpc
+from .settings import NEAR_ZERO, Network
+from .states import changed, formulas_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,15 +40,17 @@ class NetworkChoice(ScoredChoice):
         return set(self.brain.used) if self.brain.network.look_ahead else self.deciders
 
     def bonuses(self, values: Values, rows: int) -> dict[str, Floats]:
-        brain, network, found = self.brain, self.brain.network, {}
+        network, found = self.brain.network, {}
         if network.look_ahead:
             found["look-ahead"] = self._foresight(values, rows)
-        if brain.taught is not None:
-            found["taught"] = brain.taught.sum(axis=0) @ brain.sensed(values, rows)
         if network.curiosity:
             scores = sum(found.values(), self.ratings(values, rows))
             found["curiosity"] = network.curiosity * np.fmax(0, 1 - abs(scores) / NEAR_ZERO)
         return found
+
+    def lower_bonuses(self, draft: Draft, ratings: Whole, scores: Formula) -> None:
+        add_bonuses(draft, self.brain.network, self.brain.inputs, ratings, scores)
+        draft.saving = self.brain.saving if draft.teachable else None
 
     def _foresight(self, values: Values, rows: int) -> Floats:
         """What the steps after each action are worth, in the better of two imagined futures.
@@ -122,8 +89,6 @@ class NetworkBrain(ScoreBrain):
     imitates = False
 
     network: Network = field(default_factory=Network)
-    # One NPC's lessons from the game: a weight for each age, action and sense, and a constant.
-    taught: Floats | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def outputs(self) -> Mapping[str, NetworkChoice]:
@@ -160,10 +125,6 @@ class NetworkBrain(ScoreBrain):
 
     def ratings(self, values: Values, rows: int) -> Floats:
         return self.outputs[self.decision].ratings(values, rows)
-
-    def sensed(self, values: Values, rows: int) -> Floats:
-        """A row for each sense, and last a row of ones."""
-        return np.array([*(values[name] for name in self.network.senses), np.ones(rows)])
 
     def imagine(
         self, values: Values, actions: Ints, backward: bool = False
@@ -217,10 +178,26 @@ class NetworkBrain(ScoreBrain):
         needed = reached(unfolded.reads(), self.features)
         return replace(unfolded, features={n: f for n, f in self.features.items() if n in needed})
 
-    def npc(self) -> "NetworkNpc":
-        from .npc import NetworkNpc
+    @property
+    def saving(self) -> Saving:
+        """Tuning scores or settings leaves the fingerprint as it is."""
+        senses = self.network.senses
+        behind = sorted(reached(senses, self.features) & set(self.features))
+        formulas = {name: "".join(formula_text(self.features[name]).split()) for name in behind}
+        mark = fingerprint([self.name, self.actions, self.network.ages, senses, formulas])
+        return Saving("network_saving", saves.TITLE, saves.VERSION, mark, saves.REFUSALS)
 
-        return NetworkNpc(self)
+    def program(self, teachable: bool = False) -> Program:
+        """Without what this NPC never does, so that the game need not pass what only that reads."""
+        network = replace(self.network, before={})
+        if not network.look_ahead:
+            network = replace(network, after={})
+        if not teachable:
+            network = replace(network, senses=(), feedback={})
+        return ScoreBrain.program(replace(self, network=network), teachable)
+
+    def npc(self) -> NetworkNpc:
+        return NetworkNpc(self._runner)
 
 
 def rewards_in(log: Log, name: str) -> Floats:

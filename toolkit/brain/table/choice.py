@@ -1,10 +1,11 @@
 """A choice that a transition table makes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ...program.types import Options
 from ..outputs import Choice
-from .parts import Table
+from .parts import START, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,10 @@ class TableChoice(Choice):
     def deciders(self) -> set[str]:
         """What any of the brain's tables asks about, since each may read the others' actions."""
         return set(self.asked)
+
+    @property
+    def options(self) -> Options:
+        return replace(super().options, start=None if START in self.actions else START)
 
     def patterns(self, columns: Sequence[str]) -> list[dict[int, int]]:
         """Each row's conditions, as a code for each place in `columns`."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +12,18 @@ from ...arrays import Floats, Ints
 from ...formula.evaluation import Words
 from ...logs.labels import match_actions
 from ...logs.log import Log
+from ...program.program import Saving, fingerprint
+from ..lowering.draft import Draft
+from ..lowering.table import Rows
+from ..lowering.teaching import lower_teaching
 from ..model import Brain, Figure, reached, with_features
 from ..source import Problem
+from . import saves
 from .checks import table_cautions
 from .choice import TableChoice
 from .matching import Context, Matcher, distinct
+from .npc import TableNpc
 from .parts import TRUTHS, Bands, Table
-
-if TYPE_CHECKING:
-    from .npc import TableNpc
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -198,7 +201,31 @@ class TableBrain(Brain):
     def cautions(self) -> list[Problem]:
         return [problem for choice in self.outputs.values() for problem in table_cautions(choice)]
 
-    def npc(self) -> "TableNpc":
-        from .npc import TableNpc
+    @cached_property
+    def taught_by(self) -> dict[str, tuple[str, ...]]:
+        """What tells a player's lessons apart: the states that a table reads, and every sense."""
+        return {n: self.in_order(n, {*self.columns[n], *self.senses}) for n in self.tables}
 
-        return TableNpc(self)
+    @property
+    def saving(self) -> Saving:
+        """In a save, a text input has one more value than it lists, for any other text."""
+        texts = {name for name, each in self.inputs.items() if each.kind == "text"}
+        meaning = [[[c, self.vocabulary[c]] for c in each] for each in self.taught_by.values()]
+        shapes = [
+            [*(len(self.vocabulary[c]) + (c in texts) for c in each), len(self.decisions[name])]
+            for name, each in self.taught_by.items()
+        ]
+        mark = fingerprint([self.name, meaning])
+        return Saving("table_saving", saves.TITLE, saves.VERSION, mark, saves.REFUSALS, shapes)
+
+    def lower(self, draft: Draft) -> None:
+        rows = Rows(draft, self.tables, {n: self.bands[n] for n in self.senses if n in self.bands})
+        if draft.teachable:
+            lower_teaching(rows, self.taught_by)
+            draft.saving = self.saving
+            return
+        for name in self.tables:
+            draft.choose(name, rows.next(name))
+
+    def npc(self) -> TableNpc:
+        return TableNpc(self._runner)

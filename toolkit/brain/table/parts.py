@@ -52,6 +52,13 @@ class Row:
     contested: str | None = None
     pinned: bool = False
 
+    @property
+    def record(self) -> str:
+        """How it came to be, without any name of the designer's."""
+        taught = self.taught and f"taught {self.taught}, {self.agreed / self.taught:.0%} agreed"
+        marks = [taught, self.contested is not None and "contested", self.pinned and "pinned"]
+        return ", ".join(mark for mark in marks if mark)
+
 
 @dataclass(frozen=True)
 class Lessons:

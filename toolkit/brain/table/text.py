@@ -95,14 +95,6 @@ def value_words(brain: TableBrain, column: str, value: str) -> str:
     return f"{column} {'was' if column in brain.tables else '='} {value or '(empty)'}"
 
 
-def record_words(row: Row) -> str:
-    """How a row came to be, without any name of the designer's."""
-    taught = [f"taught {row.taught}, {row.agreed / row.taught:.0%} agreed"] if row.taught else []
-    return ", ".join(
-        [*taught, *["contested"] * (row.contested is not None), *["pinned"] * row.pinned]
-    )
-
-
 def row_words(brain: TableBrain, decision: str, row: Row) -> str:
     state = f"from {row.when.get(decision, 'any state')}"
     return f"{', '.join([state, *condition_words(brain, decision, row)])} -> {row.next}"

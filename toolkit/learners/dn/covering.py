@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from ...brain.table.matching import distinct, tally
-from .merging import Draft
+from .merging import RuleDraft
 from .rules import Rule
 
 _MOST_RULES, _MOST_COLUMNS, _MOST_CONTEXTS = 60, 6, 2000
@@ -13,7 +13,7 @@ _MOST_RULES, _MOST_COLUMNS, _MOST_CONTEXTS = 60, 6, 2000
 _CAUTIONS = (1, 3, 10)
 
 
-def shortest(draft: Draft) -> Draft:
+def shortest(draft: RuleDraft) -> RuleDraft:
     """The draft with the fewest rules, then conditions, that decides every context alike."""
     rows, width = draft.contexts.shape
     if not 3 < len(draft.rules) <= _MOST_RULES or width > _MOST_COLUMNS or rows > _MOST_CONTEXTS:
@@ -30,9 +30,9 @@ def shortest(draft: Draft) -> Draft:
     groups = np.array([which for _, which in groupings]) + firsts[:-1, None]
     everyone = tally(groups.ravel(), len(patterns), np.tile(wanted, len(shapes)), kinds)
 
-    def patched(fallback: int, caution: int) -> Draft:
+    def patched(fallback: int, caution: int) -> RuleDraft:
         """Each new rule goes on top, and is the one that mends the most for what it spoils."""
-        new = Draft(draft.contexts, draft.counts, draft.votes, [], fallback)
+        new = RuleDraft(draft.contexts, draft.counts, draft.votes, [], fallback)
         actions = new.otherwise.copy()
         while (is_wrong := actions != wanted).any():
             if len(new.rules) > 1.5 * len(draft.rules):

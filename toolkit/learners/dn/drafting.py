@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...brain.table.matching import distinct
 from .covering import shortest
-from .merging import Draft, shorten
+from .merging import RuleDraft, shorten
 from .records import summed
 from .row_cost import Price, price_of_a_row
 from .rules import find_rules
@@ -29,7 +29,7 @@ class LoggedSteps(NamedTuple):
     starts: Bools
 
 
-def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: LoggedSteps) -> Draft:
+def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: LoggedSteps) -> RuleDraft:
     """Column 0 of `contexts` is the state."""
     # Each context's lessons, shared out as the network responds to it.
     shares = responses / responses.sum(axis=1, keepdims=True)
@@ -45,21 +45,21 @@ def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: LoggedSt
     return _self_reliant(draft, Price(price.doubtful, price.doubtful), steps)
 
 
-def is_stuck(draft: Draft) -> bool:
+def is_stuck(draft: RuleDraft) -> bool:
     actions, states = draft.routes()[1], draft.contexts[:, 0]
     repeats = draft.counts[states[:, None] == np.arange(draft.counts.shape[1])].sum()
     made = draft.counts[np.arange(len(actions)), actions][actions != states].sum()
     return bool(made < _STUCK * (draft.counts.sum() - repeats) and 2 * repeats > draft.counts.sum())
 
 
-def _drafted(contexts: Ints, counts: Ints, votes: Floats, price: Price) -> Draft:
+def _drafted(contexts: Ints, counts: Ints, votes: Floats, price: Price) -> RuleDraft:
     rules, fallback = find_rules(contexts, votes, price)
-    draft = Draft(contexts, counts, votes, rules, fallback)
+    draft = RuleDraft(contexts, counts, votes, rules, fallback)
     draft.merge()
     return draft
 
 
-def _self_reliant(plain: Draft, price: Price, steps: LoggedSteps) -> Draft:
+def _self_reliant(plain: RuleDraft, price: Price, steps: LoggedSteps) -> RuleDraft:
     """The table that does best both with the logged state and running free.
 
     Where keys are held, the lessons alone favour a table that only ever repeats itself. Running
@@ -80,7 +80,7 @@ def _self_reliant(plain: Draft, price: Price, steps: LoggedSteps) -> Draft:
     strays = commonness[:, None, None] * summed(situation, len(situations), counts)
     counts, votes = summed(places, len(every), counts), np.zeros((len(every), kinds))
     votes[places] = plain.votes
-    drafts = [Draft(every, counts, votes, plain.rules, plain.fallback)]
+    drafts = [RuleDraft(every, counts, votes, plain.rules, plain.fallback)]
     for weight in _STRAYING:
         drafts.append(_drafted(every, counts, votes + weight * strays.reshape(-1, kinds), price))
         drafts[-1].has_strays = True

@@ -17,7 +17,7 @@ from ..lesson import Learned, Lesson
 from ..seeding import seeded
 from .bands import Scale
 from .drafting import LoggedSteps, draft_table, is_stuck
-from .merging import Draft, shorten
+from .merging import RuleDraft, shorten
 from .network import taught_votes
 from .records import remembered, rows_of, with_record
 from .senses import choose_senses
@@ -120,7 +120,7 @@ def _settle_starts(
 
 
 def _table(
-    brain: TableBrain, columns: Sequence[str], start: str, draft: Draft, may_grow: bool
+    brain: TableBrain, columns: Sequence[str], start: str, draft: RuleDraft, may_grow: bool
 ) -> Table:
     draft.sort_by_state()
     table, words = brain.tables[columns[0]], brain.vocabulary
@@ -149,7 +149,7 @@ def _notes(lesson: Lesson, brain: TableBrain, grown: int, dropped: int) -> tuple
     return tuple(notes)
 
 
-def _warnings(drafts: Mapping[str, Draft]) -> tuple[str, ...]:
+def _warnings(drafts: Mapping[str, RuleDraft]) -> tuple[str, ...]:
     straying = [name for name, draft in drafts.items() if draft.has_strays]
     stuck = [name for name, draft in drafts.items() if name not in straying and is_stuck(draft)]
     fix = "Log a row per decision instead of per frame, or learn formulas with --model icn."

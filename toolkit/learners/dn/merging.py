@@ -13,7 +13,7 @@ Conditions = tuple[tuple[int, int], ...]
 
 
 @dataclass
-class Draft:
+class RuleDraft:
     """A table in the making. Each context has its lessons' `counts`, and the `votes` to follow.
 
     A `fallback` of the number of actions means staying in the state, which is column 0.
@@ -106,7 +106,7 @@ class Draft:
         return np.asarray(support[:-1]), np.asarray(np.bincount(winner, gains, size)[:-1])
 
 
-def shorten(drafts: Sequence[Draft], min_support: int, max_rows: int | None) -> int:
+def shorten(drafts: Sequence[RuleDraft], min_support: int, max_rows: int | None) -> int:
     """Drop thinly taught rules, then the least useful, over all tables. Returns how many went."""
     at_first = sum(len(draft.rules) for draft in drafts)
     while True:

@@ -9,7 +9,7 @@ from ...arrays import Ints
 from ...brain.table.matching import distinct
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import UNKNOWN, Lessons, Row, rival_of
-from .merging import Draft
+from .merging import RuleDraft
 
 Vocabulary = Mapping[str, Sequence[str]]
 
@@ -34,7 +34,7 @@ def with_record(row: Row, counts: Ints, actions: Sequence[str]) -> Row:
 
 
 def rows_of(
-    draft: Draft, brain: TableBrain, columns: Sequence[str], fixed: Mapping[str, str]
+    draft: RuleDraft, brain: TableBrain, columns: Sequence[str], fixed: Mapping[str, str]
 ) -> tuple[list[Row], Ints]:
     """The draft's rules as rows that also ask for `fixed`, and the lessons that none decides."""
     actions, words = brain.tables[columns[0]].actions, brain.vocabulary

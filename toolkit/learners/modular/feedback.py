@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...brain.network.model import FADING, Network, NetworkBrain
+from ...brain.network.model import NetworkBrain
+from ...brain.network.settings import FADING, Network
 from ...formula.rounding import significant
 from ...formula.tree import Formula, Number, total
 from .builder import NetworkBuilder

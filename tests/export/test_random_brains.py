@@ -1,0 +1,53 @@
+"""Every printer and the library run one program. The numpy evaluator shares no step with it."""
+
+import copy
+import pickle
+from random import Random
+
+import pytest
+
+import npcsmith
+from support.brains import KINDS
+from support.controls import random_steps
+from support.runtimes import RESET, RUNTIMES, Step, decisions
+from support.samples import random_state, write_log
+
+every_kind = pytest.mark.parametrize("kind", KINDS)
+
+
+@every_kind
+@pytest.mark.parametrize("runtime", RUNTIMES)
+@pytest.mark.parametrize("seed", range(6))
+def test_every_runtime_agrees_with_the_library(kind, runtime, seed):
+    brain = KINDS[kind](seed)
+    steps = random_steps(Random(seed), brain, 150)
+    assert decisions(brain, runtime, steps) == decisions(brain, "library", steps)
+
+
+@every_kind
+@pytest.mark.parametrize("seed", range(20))
+def test_the_library_agrees_with_the_evaluator_of_whole_logs(tmp_path, kind, seed):
+    brain, rng, series = KINDS[kind](seed), Random(seed), Random(0)
+    episodes = [[random_state(rng, wild=False) for _ in range(rows)] for rows in (90, 20, 40)]
+    steps = []
+    for states in episodes:
+        steps.append(RESET)
+        for state in states:
+            state["angry"] = bool(state["angry"])
+            steps.append(Step(state, series.random() if brain.needs_random else None))
+    logs = [write_log(tmp_path / f"{i}.csv", states) for i, states in enumerate(episodes)]
+    columns = npcsmith.predict(brain, logs)
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    assert decisions(brain, "library", steps) == [r if len(r) > 1 else r.popitem()[1] for r in rows]
+
+
+@every_kind
+@pytest.mark.parametrize("twin", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_a_copy_of_an_npc_goes_on_as_it_does(kind, twin):
+    brain, rng = KINDS[kind](1), Random(1)
+    calls = [(random_state(rng), *[rng.random()] * brain.needs_random) for _ in range(60)]
+    npc = brain.npc()
+    first = [npc.decide(*each) for each in calls[:30]]
+    other, newborn = twin(npc), twin(brain).npc()
+    assert [other.decide(*each) for each in calls] == [npc.decide(*each) for each in calls]
+    assert [newborn.decide(*each) for each in calls[:30]] == first

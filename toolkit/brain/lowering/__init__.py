@@ -1,0 +1,1 @@
+"""What a running NPC does, written once as a program. No language is known here."""

@@ -1,0 +1,206 @@
+"""A designer's controls: which actions are open, and how steadily the NPC keeps to one."""
+
+from collections.abc import Mapping
+
+from ...formula.tree import Formula, Number, call, negated, operands
+from ...program.expressions import (
+    FALSE,
+    TRUE,
+    Variable,
+    Whole,
+    all_of,
+    any_of,
+    count,
+    item,
+    negation,
+    option,
+    own,
+    setting,
+)
+from ...program.statements import (
+    Block,
+    Each,
+    Function,
+    If,
+    Let,
+    Return,
+    Set,
+    Together,
+    add_to,
+    first_of,
+    returning,
+    when,
+)
+from ...program.types import COUNT, FLAG, NUMBER, Field, Keyed, Mask, Type
+from ..controls import Controls
+from .draft import Draft
+from .scores import BEST, BEST_OPEN
+
+_RANDOM = Variable("random", type=NUMBER)
+
+
+def chosen(draft: Draft, output: str, controls: Controls, scores: Formula) -> Formula:
+    """The action that these scores give, with code for only the controls that have any effect."""
+    controls = controls.without_idle()
+    if controls == Controls():
+        return BEST(scores)
+    draft.reserved += ["chooser", "choosers", "allowed", "random"]
+    choose = _Choosing(draft, output, controls, scores).function()
+    random = draft.random() if controls.temperature else _RANDOM
+    return choose(draft.s, random, draft.mask(output) if controls.mask else FALSE)
+
+
+class _Choosing:
+    def __init__(self, draft: Draft, output: str, controls: Controls, scores: Formula) -> None:
+        self.draft, self.output, self.controls, self.scores = draft, output, controls, scores
+        self.options = draft.options[output]
+        self.action = Variable("action", type=self.options)
+        self.allowed = Variable("allowed", type=Mask(self.options))
+        self.may = self._tests("may {}", controls.when)
+        self.urgent = self._tests("{} is urgent", controls.urgent)
+        note = "a new action must win by more than this"
+        self.margin = setting(self._name("margin"), controls.margin, note)
+        self.open = self._field("is open", Keyed(self.options, FLAG), per_episode=False)
+        self.busy = self._field("busy", FLAG, "whether an action is under way")
+        self.current = self._field("current", self.options)
+        self.held = self._field("held", COUNT, "decisions that it must yet last")
+        self.waits = {
+            action: self._field(f"{action} wait", COUNT, "decisions before it may come again")
+            for action in controls.cooldown
+        }
+
+    def function(self) -> Function:
+        action, controls = self.action, self.controls
+        breaks_in = any_of(*(all_of(self._is(action, a), test) for a, test in self.urgent.items()))
+        body = [
+            *(self._best_open() if controls.can_rule_out else [Let(action, BEST(self.scores))]),
+            *when(negation(breaks_in), self._steady()),
+            *self._hold(),
+            *first_of(
+                (self._is(action, a), [Set(self.waits[a], count(steps), remark="its cooldown")])
+                for a, steps in controls.cooldown.items()
+            ),
+        ]
+        return Function(
+            self.draft.title(self.output, "action", "choose"),
+            [self.draft.s, _RANDOM, self.allowed],
+            returning(body, action),
+            self.options,
+            note="Turns scores into an action, under the designer's controls.",
+        )
+
+    def _best_open(self) -> Block:
+        controls, action = self.controls, self.action
+        tests = {option(self.options, a): self._is_open(a) for a in self.options.words}
+        first = next(iter(self.options.words))
+        fallback = option(self.options, first if controls.fallback is None else controls.fallback)
+        idle = [Set(self.busy, FALSE)] * controls.is_sticky
+        return [
+            Set(self.open, Whole("", type=Keyed(self.options, FLAG), entries=tests)),
+            *(
+                If(call(">", wait, count(0)), [add_to(wait, negated(count(1)))])
+                for wait in self.waits.values()
+            ),
+            Let(action, BEST_OPEN(self.scores, self.open)),
+            If(negation(item(self.open, action)), [*idle, Return(fallback, remark="the fallback")]),
+        ]
+
+    def _is_open(self, action: str) -> Formula:
+        tests = [self.may.get(action, TRUE)]
+        if self.controls.mask:
+            tests.append(call("allows", self.allowed, option(self.options, action)))
+        if action in self.waits:
+            holding = all_of(self.busy, self._is(self.current, action), self._holds)
+            ready = call("==", self.waits[action], count(0))
+            tests.append(any_of(ready, holding if action in self.controls.hold else FALSE))
+        return all_of(*tests)
+
+    @property
+    def _holds(self) -> Formula:
+        return call(">", self.held, count(0)) if self.controls.hold else FALSE
+
+    def _steady(self) -> Block:
+        """A hold comes first. Then the current action gains the margin, and one may be drawn."""
+        controls, action, current = self.controls, self.action, self.current
+        stays = all_of(self.busy, item(self.open, current) if controls.can_rule_out else TRUE)
+        favoured = call("+", item(self.scores, current), self.margin)
+        close = call(">=", favoured, item(self.scores, action)) if controls.margin else FALSE
+        keep = [Set(action, current)]
+        if not controls.temperature:
+            return when(all_of(stays, any_of(self._holds, close)), keep)
+        draw = [
+            *when(all_of(stays, close), keep),
+            Set(action, self._draw()(action, _RANDOM)),
+        ]
+        return when(all_of(stays, self._holds), keep, draw, remark="a hold")
+
+    def _hold(self) -> Block:
+        action, holds = self.action, self.controls.hold
+        begins = any_of(negation(self.busy), call("!=", action, self.current))
+        lengths: dict[int, list[Formula]] = {}
+        for name, steps in holds.items():
+            lengths.setdefault(steps, []).append(self._is(action, name))
+        if len(holds) == len(self.options.words):
+            lengths[next(reversed(lengths))] = [TRUE]
+        lasts = [(any_of(*tests), [Set(self.held, count(n - 1))]) for n, tests in lengths.items()]
+        restart = first_of(lasts, [Set(self.held, count(0))])
+        count_down = when(self._holds, [add_to(self.held, negated(count(1)))])
+        return [
+            *(when(begins, restart, count_down, remark="a new hold") if holds else ()),
+            *[Together([Set(self.current, action), Set(self.busy, TRUE)])]
+            * self.controls.is_sticky,
+        ]
+
+    def _draw(self) -> Function:
+        controls = self.controls
+        leader, action = (Variable(name, type=self.options) for name in ("leader", "action"))
+        top, total, score, gap, so_far = (
+            Variable(name, type=NUMBER) for name in ("top", "total", "score", "gap", "so far")
+        )
+        running = self._field("running", Keyed(self.options, NUMBER), per_episode=False)
+
+        def favoured(which: Formula, plain: Formula) -> Formula:
+            is_current = all_of(self.busy, call("==", which, self.current))
+            bonus = call("if", is_current, self.margin, 0)
+            return call("+", plain, bonus) if controls.margin else plain
+
+        in_play = all_of(
+            item(self.open, action) if controls.can_rule_out else TRUE, call("<=", gap, 0)
+        )
+        temperature = setting(
+            self._name("temperature"), controls.temperature, "higher is more random"
+        )
+        odds = call("raw_exp", call("/", gap, temperature))
+        tally = [
+            Let(gap, call("+", *operands(favoured(action, score), "+"), negated(top))),
+            If(in_play, [add_to(total, odds)]),
+            Set(item(running, action), total),
+        ]
+        reached = If(call(">", so_far, call("*", _RANDOM, total)), [Return(action)])
+        body = [
+            Let(top, favoured(leader, item(self.scores, leader))),
+            Let(total, Number(0.0)),
+            Each(action, score, self.scores, tally),
+            Each(action, so_far, running, [reached]),
+            Return(leader),
+        ]
+        note = "An action's odds grow by a factor e for each temperature of score."
+        name = self.draft.title(self.output, "action", "draw")
+        return Function(name, [leader, _RANDOM], body, self.options, note=note)
+
+    def _tests(self, title: str, conditions: Mapping[str, Formula]) -> dict[str, Formula]:
+        return {
+            action: self.draft.situation.formula(
+                title.format(self._name(action)), f, "condition", True
+            )
+            for action, f in conditions.items()
+        }
+
+    def _field(self, name: str, kind: Type, note: str = "", per_episode: bool = True) -> Formula:
+        return own(Field(self._name(name), kind, note, role="control", per_episode=per_episode))
+
+    def _name(self, name: str) -> str:
+        return self.draft.title(self.output, name)
+
+    def _is(self, subject: Formula, action: str) -> Formula:
+        return call("==", subject, option(self.options, action))

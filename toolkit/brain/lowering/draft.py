@@ -1,0 +1,143 @@
+"""A program in the making. Each output adds its part to `decide`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ...formula.tree import Formula, call
+from ...logs.labels import is_released, is_switch
+from ...program.expressions import Variable, Whole, member, own
+from ...program.program import Program, Saving
+from ...program.statements import Do, Function, Let, Reach, Set, Statement, leaves_in, returning
+from ...program.types import FLAG, NUMBER, ByOutput, Field, Keyed, Mask, Options, Record, Type
+from ..controls import STIR
+from .situation import Situation
+
+_RANDOM = Variable("random", type=NUMBER, note="A number from 0 to 1.")
+
+
+class Draft:
+    """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`."""
+
+    def __init__(self, situation: Situation, choices: Mapping[str, Options], teachable: bool):
+        self.situation, self.s, self.teachable = situation, situation.s, teachable
+        self.several = len(choices) > 1
+        self.options = {
+            name: each if self.several else replace(each, name="action")
+            for name, each in choices.items()
+        }
+        self._fields = {n: Field(n, each, role="action") for n, each in self.options.items()}
+        self.actions: Type = next(iter(self.options.values()))
+        self.result: Formula = Variable("action", type=self.actions)
+        if self.several:
+            note = "One action for each decision."
+            self.actions = Record("actions", [*self._fields.values()], note, is_mapping=True)
+            self.result = own(Field("actions", self.actions))
+
+        self.note = "One NPC."
+        self.steps: list[Statement] = []
+        self.afterwards: list[Statement] = []
+        self.methods: list[Function] = []
+        self.more_options: list[Options] = []
+        self.reserved: list[str] = []
+        self.saving: Saving | None = None
+        self._scores: dict[Field, Formula] = {}
+        self._scored: list[Field] = []
+        self._masked: list[Field] = []
+        self._draws = False
+        self._all_scores = Field("scores", ByOutput(self._scored), per_episode=True, public=True)
+        note = "The actions that the game allows now. Leave it out to allow all."
+        self._allowed = Variable("allowed", type=ByOutput(self._masked), note=note)
+
+    def title(self, output: str, noun: str, verb: str = "") -> str:
+        """A name for something of one output's, which says whose only if there are several."""
+        return " ".join([*[verb] * bool(verb), *[output] * self.several, noun])
+
+    def part(self, actions: Formula, output: str, maybe: bool = False) -> Formula:
+        """One output's action, among all that a decision gives."""
+        return member(actions, self._fields[output], maybe) if self.several else actions
+
+    def together(self, actions: Mapping[str, Formula]) -> Formula:
+        if not self.several:
+            return next(iter(actions.values()))
+        return Whole("", type=self.actions, entries={self._fields[n]: actions[n] for n in actions})
+
+    def score(self, output: str, scores: Whole) -> Formula:
+        """Where the scores are kept, for the game to read too."""
+        field = Field(output, Keyed(self.options[output], NUMBER), role="action")
+        self.note = "One NPC. After a decision, `scores` holds every action's score."
+        self._scores[field] = scores
+        self._scored.append(field)
+        if self.several:
+            return member(own(self._all_scores), field)
+        self._all_scores = replace(self._all_scores, type=field.type)
+        return own(self._all_scores)
+
+    def mask(self, output: str) -> Formula:
+        self._masked.append(Field(output, Mask(self.options[output]), role="action"))
+        if self.several:
+            return member(self._allowed, self._masked[-1], maybe=True)
+        self._allowed = replace(self._allowed, type=self._masked[-1].type)
+        return self._allowed
+
+    def random(self) -> Formula:
+        if self._draws:
+            stirred = call("fraction", call("*", _RANDOM, STIR))
+            self.steps.append(Set(_RANDOM, stirred, remark="a number of its own for this decision"))
+        self._draws = True
+        return _RANDOM
+
+    def choose(self, output: str, action: Formula) -> None:
+        target = self.part(self.result, output)
+        self.steps.append((Set if self.several else Let)(target, action))
+        self.situation.meanings[output] = target
+
+    def program(self, name: str, memory: Mapping[str, Formula]) -> Program:
+        situation = self.situation
+        body: list[Statement] = [*self.steps]
+        if self._scores:
+            scores = Whole("", type=self._all_scores.type, entries=self._scores)
+            only = next(iter(self._scores.values()))
+            body.insert(0, Set(own(self._all_scores), scores if self.several else only))
+        if memory:
+            entries = {
+                each: situation.value(memory[each.name], each.type is FLAG)
+                for each in situation.memory.fields
+            }
+            body.append(Set(own(situation.kept), Whole("", type=situation.memory, entries=entries)))
+        body = [*returning([*body, *self.afterwards], self.result)]
+        parameters = [situation.state, *[_RANDOM] * self._draws]
+        parameters += [self._allowed] * bool(self._masked)
+        texts = [f.type for f in situation.inputs.values() if isinstance(f.type, Options)]
+        buttons = [each.words for each in self.options.values() if is_switch(list(each.words))]
+        assert isinstance(situation.state.type, Record)
+        return Program(
+            name=name,
+            note=self.note,
+            outputs=self.options,
+            options=[*self.options.values(), *texts, *self.more_options],
+            state=situation.state.type,
+            memory=situation.memory if memory else None,
+            actions=self.actions if isinstance(self.actions, Record) else None,
+            s=self.s,
+            read=situation.read,
+            formulas=situation.formulas,
+            decide=self.method("decide", parameters, body, self.actions),
+            more_methods=self.methods,
+            saving=self.saving,
+            reserved=self.reserved,
+            pressed=next((a for actions in buttons for a in actions if not is_released(a)), None),
+        )
+
+    def method(
+        self,
+        name: str,
+        parameters: list[Variable],
+        body: list[Statement],
+        returns: Type | None = None,
+        note: str = "",
+    ) -> Function:
+        """One for the game. If it takes the state, it first reads that."""
+        if self.situation.state in parameters:
+            read = self.situation.of(self.situation.state)
+            body = [Let(self.s, read) if self.s in leaves_in(body) else Do(read), *body]
+        return Function(name, parameters, body, returns, Reach.GAME, note)

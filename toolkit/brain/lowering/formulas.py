@@ -1,0 +1,101 @@
+"""A designer's formula as a program's expression, with a helper for each curve that it calls."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+
+from ...formula.checking import is_condition
+from ...formula.evaluation import evaluate
+from ...formula.functions import FUNCTIONS, TINY
+from ...formula.parser import parse
+from ...formula.tree import Call, Formula, Name, Number, Text, call, reads, rewrite
+from ...program.expressions import (
+    FALSE,
+    TRUE,
+    Variable,
+    all_of,
+    any_of,
+    negation,
+    option,
+    type_of,
+)
+from ...program.statements import Function, Reach, Return
+from ...program.types import FLAG, NUMBER, Options
+
+# Curves of x between two ends, for when those are numbers in order. Mono keeps no double in a
+# register across a branch, and a Python call is dear, so each helper in between would cost much.
+_IN_ORDER = {
+    "rise": "if(x <= start, 0, if(x >= finish, 1, (x - start)/(finish - start)))",
+    "fall": "if(x <= start, 1, if(x >= finish, 0, (finish - x)/(finish - start)))",
+    "clamp": "if(x < low, low, if(x > high, high, x))",
+}
+
+
+def expression(formula: Formula, meaning: Callable[[str], Formula]) -> Formula:
+    """`meaning` gives what each name stands for. The result is true or false if it can be."""
+    match formula:
+        case Name(name):
+            return meaning(name)
+        case Call("==" | "!=" as sign, (Name(name), Text(value)) | (Text(value), Name(name))):
+            options = type_of(subject := meaning(name))
+            assert isinstance(options, Options)
+            return call(sign, subject, option(options, value))
+        case Call("and" | "or" as word, args):
+            return (all_of if word == "and" else any_of)(*(condition(a, meaning) for a in args))
+        case Call("not", (inner,)):
+            return negation(condition(inner, meaning))
+        case Call(function, args):
+            return _applied(function, [expression(arg, meaning) for arg in args])
+    return formula
+
+
+def condition(formula: Formula, meaning: Callable[[str], Formula]) -> Formula:
+    """Anything but 0 is true."""
+    if not reads(formula):
+        return TRUE if evaluate(formula, {}, 1)[0] else FALSE
+    value = expression(formula, meaning)
+    return value if type_of(value) is FLAG else call("!=", value, 0)
+
+
+def _applied(function: str, args: list[Formula]) -> Formula:
+    match function, args:
+        case ("pin", [inner]) | ("neg", [Call("neg", (inner,))]):
+            return inner
+        case "neg", [Number(value)]:
+            return Number(-value)
+        case "/", [_, bottom] if not (isinstance(bottom, Number) and abs(bottom.value) >= TINY):
+            return _DIVIDE(*args)
+        case name, [_, Number(low), Number(high)] if name in _IN_ORDER and high - low >= TINY:
+            return _curve(name, in_order=True)(*args)
+        case name, _ if name in FUNCTIONS and FUNCTIONS[name].body is not None:
+            return _curve(name, in_order=False)(*args)
+    return Call(function, tuple(args))
+
+
+@cache
+def _curve(name: str, in_order: bool) -> Function:
+    entry = FUNCTIONS[name]
+    assert entry.body is not None
+    note = f"{entry.meaning[0].upper()}{entry.meaning[1:]}."
+    if in_order:
+        return _helper(name, entry.parameters, _IN_ORDER[name], note)
+    variables = {each: Variable(each, type=NUMBER) for each in entry.parameters}
+    body = expression(entry.body, variables.__getitem__)
+    name = f"{name} any order" if name in _IN_ORDER else name
+    return _small(name, variables, body, note)
+
+
+def _helper(name: str, parameters: Collection[str], text: str, note: str) -> Function:
+    """From text that may use `if`, and whose every `/` is safe."""
+    variables = {each: Variable(each, type=NUMBER) for each in parameters}
+    body = rewrite(parse(text), lambda x: variables[x.name] if isinstance(x, Name) else x)
+    return _small(name, variables, body, note)
+
+
+def _small(name: str, variables: Mapping[str, Variable], body: Formula, note: str) -> Function:
+    parameters, returns = list(variables.values()), FLAG if is_condition(body) else NUMBER
+    return Function(
+        name, parameters, [Return(body)], returns, Reach.HELPER, note, "curve", inline=True
+    )
+
+
+_DIVIDE = _helper("divide", "ab", f"if(abs(b) < {TINY}, 0, a/b)", "Dividing by zero gives zero.")

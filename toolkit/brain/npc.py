@@ -1,0 +1,77 @@
+"""One character in the library. It runs the very program that the exports print."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from ..errors import OptionError, suggest
+from ..program.program import Saving
+from ..program.runner import Runner
+from ..program.types import ByOutput
+
+Allowed = Collection[str] | Mapping[str, Collection[str]]
+
+
+class Npc:
+    """One character, with whatever it remembers. It acts as the exported code does."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._slots = runner.new_npc()
+        self._takes = {each.name: each.type for each in runner.program.decide.parameters}
+
+    def decide(
+        self,
+        state: Mapping[str, Any],
+        random: float | None = None,
+        *,
+        allowed: Allowed | None = None,
+    ) -> str | dict[str, str]:
+        """The action for this state; with several decisions, one action for each, by name.
+
+        `random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names the
+        actions that the game allows now; with several decisions, those of each, by name.
+        A table takes neither.
+        """
+        if random is not None or allowed is not None or "random" in self._takes:
+            self._check(random, allowed)
+        action: str | dict[str, str] = self._call(
+            "decide", state=state, random=random, allowed=allowed
+        )
+        return action
+
+    def reset(self) -> None:
+        """Start a new episode. What was taught in the game is kept."""
+        self._call("reset")
+
+    def _call(self, method: str, **args: Any) -> Any:
+        return self._runner.call(self._slots, method, args)
+
+    @property
+    def _saving(self) -> Saving:
+        assert self._runner.program.saving is not None
+        return self._runner.program.saving
+
+    @property
+    def _fields(self) -> dict[str, Any]:
+        return self._runner.view(self._slots)
+
+    def _check(self, random: float | None, allowed: Any) -> None:
+        if "random" in self._takes and (random is None or not 0 <= random <= 1):
+            raise OptionError(
+                'This brain has select = "weighted", so it needs a random number from 0 to 1: '
+                "call decide(state, random.random())."
+            )
+        if allowed is None:
+            return
+        decisions, masks = self._runner.program.outputs, self._takes.get("allowed")
+        by_name = allowed if len(decisions) > 1 else dict.fromkeys(decisions, allowed)
+        if not isinstance(by_name, Mapping) or any(isinstance(a, str) for a in by_name.values()):
+            raise OptionError(
+                "`allowed` is a set of actions, or with several decisions a dict of such sets."
+            )
+        masked = [each.name for each in masks.fields] if isinstance(masks, ByOutput) else decisions
+        for name in by_name:
+            if name not in decisions:
+                raise OptionError(f"`{name}` is not a decision. {suggest(name, decisions)}")
+            if masks is None or name not in masked:
+                raise OptionError(f"`allowed` needs mask = true under [controls.{name}].")

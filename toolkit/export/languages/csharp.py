@@ -1,0 +1,293 @@
+"""C# 7.2 and later. Options are enums, records are structs, and whatever is keyed is an array."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+from ...formula.layout import Line
+from ...formula.printing import Binding, Printed
+from ...formula.tree import Formula
+from ...program.expressions import SELF, Constant, Item, Member, Variable, Whole, member, type_of
+from ...program.program import Program
+from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, Set
+from ...program.types import (
+    ANY_ACTION,
+    COUNT,
+    FLAG,
+    LESSONS,
+    NPC,
+    NUMBER,
+    PLACE,
+    Array,
+    ByOutput,
+    Field,
+    Keyed,
+    Mask,
+    Options,
+    Record,
+    Type,
+    is_mask,
+)
+from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
+from ..names import Names, camel_case, pascal_case
+from ..statements import Language, Lines
+
+_SCALARS = {NUMBER: "double", FLAG: "bool", COUNT: "int", PLACE: "int", LESSONS: "Lessons"}
+_OWN_TYPES = ("Brain", "State", "Situation", "Memory", "Actions")
+_KEYWORDS = """
+    abstract as base bool break byte case catch char checked class const continue decimal default
+    delegate do double else enum event explicit extern false finally fixed float for foreach goto
+    if implicit in int interface internal is lock long namespace new null object operator out
+    override params private protected public readonly ref return sbyte sealed short sizeof
+    stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe
+    ushort using virtual void volatile while
+    Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString
+"""
+# Mono, which Unity runs on, inlines next to nothing unless it is asked to.
+INLINE = "[MethodImpl(MethodImplOptions.AggressiveInlining)]"
+
+
+class CSharp(Language):
+    language, comment, ending, most_arguments = "csharp", "//", ";", 2
+    style, local_style = staticmethod(pascal_case), staticmethod(camel_case)
+    keywords = frozenset(_KEYWORDS.split())
+    builtins = frozenset(
+        [
+            "Array",
+            "Decide",
+            "Finite",
+            "Is",
+            "Main",
+            "Math",
+            "MethodImpl",
+            "MethodImplOptions",
+            "Reset",
+            "ScoreOf",
+            "System",
+        ]
+    )
+    kept = builtins | {pascal_case(name.split()) for name in FIRST_HELPERS}
+    spellings: ClassVar = {f"raw_{name}": f"Math.{name.capitalize()}" for name in LIBRARY} | {
+        **{name: f"Math.{name.capitalize()}" for name in ("min", "max", "abs")},
+        **{"and": "&&", "or": "||", "not": "!", "self": "this", "is": "Is", "finite": "Finite"},
+        "lowest": "double.NegativeInfinity",
+    }
+    operations: ClassVar[dict[str, Spelling]] = {
+        **dict.fromkeys(("flag", "text", "word"), ("{0}", Binding.ATOM)),
+        "fraction": ("{0} % 1.0", Binding.PRODUCT),
+        "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
+        "allows": ("{0} == null || {0}[(int){1}]", Binding.OR),
+        "not_an_npc": ("{0} == null", Binding.COMPARISON),
+        "not_an_action": ("(uint){0} >= {count}", Binding.COMPARISON),
+        "first": ("0", Binding.ATOM),
+        "number_of": ("(int){0}", Binding.SIGN),
+        "option_at": ("({type}){0}", Binding.SIGN),
+        "lead": ("{0}.Lead({1})", Binding.ATOM),
+        "lesson": ("{0}.Lesson({1})", Binding.ATOM),
+    }
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        own = {self.prefix + each for each in _OWN_TYPES}
+        types = Names(pascal_case, False, {*own, *self.kept, *self.reserved()})
+        self.enums = {x: types.claim(f"{self.prefix} {x.name}", "kind") for x in program.options}
+        self.members: dict[Options, dict[str | None, str]] = {}
+        for options in program.options:
+            scope = self.names()
+            names: dict[str | None, str] = {
+                v: scope.claim(word or "empty", options.role) for v, word in options.words.items()
+            }
+            self.members[options] = {None: scope.claim("other", options.role), **names}
+        self.starts: dict[Options, str] = {}
+        self.claim_names([*own, *self.enums.values()])
+        self.fields = self.record_fields(["Memory", *own, *self.enums.values()])
+        self.outputs = (
+            {f.name: self.fields[f] for f in program.actions.fields} if program.actions else {}
+        )
+        self.is_extended = not set(program.situation.fields) <= set(program.state.fields)
+
+    @staticmethod
+    def escape(letter: str) -> str:
+        return f"\\u{ord(letter):04x}" if letter <= "\uffff" else f"\\U{ord(letter):08x}"
+
+    def reserved(self) -> set[str]:
+        """Arguments are in camelCase here, so they are in no formula's way."""
+        return super().reserved() - {"Allowed", "Choosers", "Random"}
+
+    def unqualified(self, fields: Iterable[Field]) -> Iterable[Field]:
+        return fields
+
+    def type(self, kind: Type) -> str:
+        match kind:
+            case Options():
+                return self.enums.get(kind, "int")
+            case Record(name):
+                is_state = name == "situation" and not self.is_extended
+                return self.prefix + ("State" if is_state else name.capitalize())
+            case Array() | Keyed():
+                item, lengths = self.shape(kind)
+                return f"{item}[{',' * (len(lengths) - 1)}]"
+            case Mask() | ByOutput():
+                return "bool[]"
+        return _SCALARS.get(kind, f"{self.prefix}Brain")
+
+    def shape(self, kind: Type) -> tuple[str, list[str]]:
+        """Arrays of arrays are one array with several indices."""
+        lengths: list[str] = []
+        while isinstance(kind, Array | Keyed):
+            length = self.text(kind.length) if isinstance(kind, Array) else len(kind.options.words)
+            lengths, kind = [*lengths, str(length)], kind.item
+        return self.type(kind), lengths
+
+    def option(self, options: Options, value: str) -> str:
+        if value in options.words:
+            return f"{self.enums[options]}.{self.members[options][value]}"
+        return self.starts.setdefault(options, f"{self.enums[options]}_Start")
+
+    def constant(self, constant: Constant) -> str:
+        return self.identifiers[constant]
+
+    def member(self, member: Member) -> str:
+        owner, kind = self.text(member.owner), type_of(member.owner)
+        if isinstance(kind, ByOutput):
+            return owner + self.outputs[member.name]
+        if kind is NPC:
+            return f"{owner}." * (member.owner != SELF) + self.identifiers[member.field]
+        return f"{owner}.{self.fields[member.field]}"
+
+    def item(self, item: Item) -> str:
+        is_enum = isinstance(kind := type_of(item.index), Options) and kind is not ANY_ACTION
+        index = "(int)" * is_enum + self.text(item.index)
+        owner = self.text(item.owner)
+        return f"{owner[:-1]}, {index}]" if isinstance(item.owner, Item) else f"{owner}[{index}]"
+
+    def invoke(self, call: Invoke) -> Printed:
+        args = self.arguments(call)
+        # Without `in`, Mono's compiler copies the struct. It matters least where it is inlined.
+        if not call.function.inline or call.function is self.program.read:
+            is_struct = [isinstance(type_of(arg), Record) for arg in call.args]
+            args = [["in "] * by_ref + arg for arg, by_ref in zip(args, is_struct, strict=True)]
+        line, binding = self.called(self.identifiers[call.function], args)
+        if call.function.returns is ANY_ACTION:
+            return [f"({self.type(call.type)})", *line], Binding.SIGN
+        return line, binding
+
+    def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
+        return self.chained([*test, " ? ", *yes], [": ", *no])
+
+    def declared(self, local: Variable) -> str:
+        return f"var {self.locals[local]}"
+
+    def assignment(self, target: Formula, value: Formula) -> Lines:
+        kind = type_of(target)
+        if isinstance(value, Whole) and value.entries is None:
+            if isinstance(kind, ByOutput):
+                blanks = ((member(target, f), Whole("", type=f.type)) for f in kind.fields)
+                return [line for each in blanks for line in self.assignment(*each)]
+            name = self.text(target)
+            if isinstance(kind, Array | Keyed):
+                return [f"Array.Clear({name}, 0, {name}.Length);"]
+            zeros: dict[Type, str] = {NUMBER: "0.0", FLAG: "false", COUNT: "0"}
+            return [f"{name} = {zeros.get(kind, f'default({self.type(kind)})')};"]
+        is_copied = self.within is self.program.read and not self.is_extended and kind is not NUMBER
+        return [] if is_copied else super().assignment(target, value)
+
+    def together(self, steps: Sequence[Set]) -> Lines:
+        return [line for step in steps for line in self.statement(step)]
+
+    def branches(self, tests: Sequence[tuple[Line, Lines]], otherwise: Lines) -> Lines:
+        heads = [
+            self.wrapped("else " * bool(at) + "if (", t, ")") for at, (t, _) in enumerate(tests)
+        ]
+        parts = [(head, then) for head, (_, then) in zip(heads, tests, strict=True)]
+        parts += [(["else"], otherwise)] * bool(otherwise)
+        short = [f"{head[0]} {body[0].strip()}" for head, body in parts if len(head + body) == 2]
+        is_simple = not any(body[0].strip().startswith("if (") for _, body in parts)
+        if is_simple and len(short) == len(parts) and all(map(self.fits, short)):
+            return short
+        return [line for head, body in parts for line in (*head, "{", *body, "}")]
+
+    def counted(self, loop: For, body: Lines) -> Lines:
+        at, length = self.locals[loop.place], self.text(loop.length)
+        steps = f"{loop.skip}; {at} < {length}; {at}++"
+        steps = f"{length} - 1; {at} >= {loop.skip}; {at}--" if loop.backwards else steps
+        return [f"for (var {at} = {steps})", "{", *body, "}"]
+
+    def each(self, loop: Each) -> Lines:
+        option, keyed, kind = self.locals[loop.option], self.text(loop.keyed), loop.option.type
+        at = option if kind is ANY_ACTION else "i"
+        firsts = [f"var {option} = ({self.type(kind)})i;"] * (at != option)
+        head = f"for (var {at} = 0; {at} < {keyed}.Length; {at}++)"
+        return [head, "{", *self.indented(firsts), *self.looked_up(loop), "}"]
+
+    def refusal(self, refusal: Refuse) -> Lines:
+        culprit = f" + {self.text(refusal.culprit)}" if refusal.culprit else ""
+        return [f"throw new ArgumentException({self.string(refusal.message)}{culprit});"]
+
+    def define(self, function: Function, body: Lines) -> Lines:
+        is_read, is_games = function is self.program.read, function.reach == Reach.GAME
+        parameters, notes = [], []
+        for each in function.parameters:
+            kind, name = each.type, self.locals[each]
+            default = (
+                "null" if is_games and is_mask(kind) else each.default and self.text(each.default)
+            )
+            ends = (
+                [self.outputs[f.name] for f in kind.fields] if isinstance(kind, ByOutput) else [""]
+            )
+            # What a game passes for a choice is small, and its calls do not say `in`.
+            by_ref = isinstance(kind, Record) and kind is not self.program.actions
+            for end in ends:
+                parameters.append(f"{'in ' * by_ref}{self.type(kind)} {name}{end}")
+                parameters[-1] += f" = {default}" * bool(default)
+                notes += [f'/// <param name="{name}{end}">{each.note}</param>'] * bool(each.note)
+        if is_games and notes[1:]:
+            notes.insert(0, f"/// <summary>{function.note or 'Choose what to do.'}</summary>")
+        else:
+            note = f"/// <summary>{function.note}</summary>" if is_games else f"// {function.note}"
+            notes = [note] * bool(function.note and not is_read)
+        if is_read:
+            start = f"default({self.type(self.program.situation)})" if self.is_extended else "state"
+            body = [f"    var s = {start};", *body, "    return s;"]
+        is_public = function.reach in (Reach.GAME, Reach.FORMULA) and not is_read
+        returns = "void" if function.returns is None else self.type(function.returns)
+        access = ("public" if is_public else "private") + " static" * (not function.is_method)
+        head = f"{access} {returns} {self.identifiers[function]}({', '.join(parameters)})"
+        titled = self.remarked([head], self.title(function))
+        return [*notes, *[INLINE] * function.inline, *titled, "{", *body, "}"]
+
+    def declarations(self) -> dict[str, Any]:
+        program, self.depth = self.program, 1
+        constants = [
+            (c.type, self.constant(c), self.text(c.value), c.note) for c in program.constants
+        ]
+        for options, name in self.starts.items():
+            number = f"({self.type(options)}){len(options.words)}"
+            constants.append((options, name, number, "before any action"))
+        members = [
+            f"private const {self.type(t)} {n} = {v}; // {note}" for t, n, v, note in constants
+        ]
+        members += [""] * bool(members)
+        scores = {}
+        for field in program.fields:
+            name, kind = self.identifiers[field], field.type
+            parts = {name: kind}
+            if isinstance(kind, ByOutput):
+                parts = {name + self.outputs[each.name]: each.type for each in kind.fields}
+            for name, kind in parts.items():
+                members += self.remarked([self.field(name, kind)], field.note)
+                if field.public and isinstance(kind, Keyed):
+                    scores[name] = self.type(kind.options)
+        records = [program.state, program.actions, program.memory, program.situation]
+        return {
+            "members": members,
+            "scores": scores,
+            "records": [each for each in records[: 3 + self.is_extended] if each],
+            "must_reset": any(each.start for each in program.fields),
+            "inline": INLINE,
+        }
+
+    def field(self, name: str, kind: Type) -> str:
+        if isinstance(kind, Array | Keyed):
+            item, lengths = self.shape(kind)
+            return f"private readonly {self.type(kind)} {name} = new {item}[{', '.join(lengths)}];"
+        return f"private {self.type(kind)} {name}{' = new Lessons()' * (kind is LESSONS)};"

@@ -1,0 +1,277 @@
+"""Python 3.9 and later. Options are strings, and whatever is keyed is a dict."""
+
+import builtins
+import keyword
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from ...formula.layout import Line
+from ...formula.printing import Binding, Printed
+from ...formula.tree import Formula
+from ...program.expressions import SELF, Item, Member, Whole, own, type_of
+from ...program.program import Program, start_of
+from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, leaves_in
+from ...program.types import (
+    COUNT,
+    FLAG,
+    LESSONS,
+    NPC,
+    NUMBER,
+    PLACE,
+    Array,
+    ByOutput,
+    Field,
+    Keyed,
+    Mask,
+    Options,
+    Record,
+    Type,
+    is_mask,
+)
+from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
+from ..statements import Language, Lines
+
+_SCALARS = {NUMBER: "float", FLAG: "bool", COUNT: "int", PLACE: "int", NPC: "Brain"}
+_SCALARS[LESSONS] = "dict[tuple[int, ...], list[int]]"
+
+
+class Python(Language):
+    language, comment, before_remark = "python", "#", "  "
+    situation_in_read = "self"
+    width, blank_lines, most_arguments = 88, 2, 250
+    # Linters reject `l` as a name.
+    keywords = frozenset([*keyword.kwlist, "l"])
+    builtins = frozenset([*dir(builtins), "annotations", "math", "self", "finite", "flag", "text"])
+    kept = builtins | {"dataclass", "s", "state", "action", "actions"}
+    kept |= {each.replace(" ", "_") for each in FIRST_HELPERS}
+    spellings: ClassVar = {f"raw_{name}": f"math.{name}" for name in LIBRARY} | {
+        "true": "True",
+        "false": "False",
+        "lowest": "-math.inf",
+    }
+    operations: ClassVar[dict[str, Spelling]] = {
+        "word": ("{0}", Binding.ATOM),
+        "fraction": ("{0} % 1.0", Binding.PRODUCT),
+        "bit": ("int({0})", Binding.ATOM),
+        "allows": ("{0} is None or {1} in {0}", Binding.OR),
+        "not_an_npc": ("not isinstance({0}, Brain)", Binding.NOT),
+        "not_an_action": ("{0} not in {values}[:{count}]", Binding.COMPARISON),
+        "first": ("next(iter({0}))", Binding.ATOM),
+        "number_of": ("_number_of({0}, {values})", Binding.ATOM),
+        "option_at": ("{values}[{0}]", Binding.ATOM),
+        "lead": ("{0}.get(tuple({1}), [-1])[0]", Binding.ATOM),
+        "lesson": ("{0}.setdefault(tuple({1}), [0] * {count})", Binding.ATOM),
+    }
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.claim_names()
+        self.fields = self.record_fields(["memory", "self"])
+
+    @staticmethod
+    def escape(letter: str) -> str:
+        return letter.encode("unicode_escape").decode()
+
+    def type(self, kind: Type, as_given: bool = False) -> str:
+        table = "Mapping" if as_given else "dict"
+        match kind:
+            case Options():
+                return "str"
+            case Record(is_mapping=True):
+                return f"{table}[str, {'Any' if kind is self.program.state else 'str'}]"
+            case Record():
+                return "Memory" if kind is self.program.memory else "State"
+            case ByOutput() if is_mask(kind):
+                return "Mapping[str, Container[str]] | None"
+            case ByOutput(fields):
+                return f"dict[str, {self.type(fields[0].type)}]"
+            case Keyed(_, item):
+                return f"{table}[str, {self.type(item)}]"
+            case Array(item):
+                return f"list[{self.type(item)}]"
+            case Mask():
+                return "Container[str] | None"
+        return _SCALARS[kind]
+
+    def blank(self, kind: Type) -> str:
+        match kind:
+            case Options(words=values):
+                return self.string(next(iter(values)))
+            case Record(is_mapping=False):
+                return f"{self.type(kind)}()"
+            case Array(Array() | Keyed() as item, length):
+                return f"[{self.blank(item)} for _ in range({self.text(length)})]"
+            case Array(item, length):
+                return f"[{self.blank(item)}] * {self.text(length)}"
+            case Keyed(options, Array() as item):
+                return f"{{key: {self.blank(item)} for key in {self.list_of(options)}}}"
+        return (
+            "0.0" if kind is NUMBER else "False" if kind is FLAG else "0" if kind is COUNT else "{}"
+        )
+
+    def list_of(self, options: Options) -> str:
+        name = super().list_of(options)
+        return name.upper() + "_VALUES" * (name != "actions")
+
+    def member(self, member: Member) -> str:
+        owner, kind, field = self.text(member.owner), type_of(member.owner), member.field
+        if kind is NPC:
+            return f"{owner}.{'_' * (not field.public)}{self.identifiers[field]}"
+        if isinstance(kind, Record) and not kind.is_mapping:
+            return f"{owner}.{self.fields[field]}"
+        return f"{owner}[{self.string(field.name)}]"
+
+    def maybe(self, member: Member) -> Printed:
+        owner = self.text(member.owner)
+        found = f"{owner}.get({self.string(member.name)})"
+        if is_mask(member.type):
+            return self.conditional([owner], [found], ["None"])
+        return [found], Binding.ATOM
+
+    def item(self, item: Item) -> str:
+        return f"{self.text(item.owner)}[{self.text(item.index)}]"
+
+    def invoke(self, call: Invoke) -> Printed:
+        function = call.function
+        name = "State" if function is self.program.read else self.identifiers[function]
+        return self.called("self._" * function.is_method + name, self.arguments(call))
+
+    def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
+        return self.chained(yes, ["if ", *test], ["else ", *no])
+
+    def result(self, value: Formula) -> Line:
+        is_kept = isinstance(value, Member) and value.type is self.program.actions
+        return [f"dict({self.text(value)})"] if is_kept else super().result(value)
+
+    def assignment(self, target: Formula, value: Formula) -> Lines:
+        kind, lead = type_of(target), self.text(target)
+        is_empty = isinstance(value, Whole) and not value.entries and self.blank(kind) == "{}"
+        if is_empty or (self.within is self.program.read and isinstance(kind, Options)):
+            lead += f": {self.type(kind)}"
+        return self.entry(f"{lead} = ", value)
+
+    def entry(self, lead: str, value: Formula) -> Lines:
+        """A whole is made anew, so that a game may keep the last one."""
+        if isinstance(value, Whole) and value.entries is None:
+            blank = self.blank(value.type)
+            is_long = not self.fits(lead + blank) and blank.endswith("]")
+            return [f"{lead}[", f"    {blank[1:-1]}", "]"] if is_long else [lead + blank]
+        if not isinstance(value, Whole) or value.entries is None:
+            return self.wrapped(
+                lead, self.result(value) if _is_copied(value) else self.value(value)
+            )
+        kind, items = value.type, []
+        is_object = isinstance(kind, Record) and not kind.is_mapping
+        self.depth += 1
+        for key, part in value.entries.items():
+            if isinstance(key, Field):
+                label = f"{self.fields[key]}=" if is_object else f"{self.string(key.name)}: "
+            else:
+                label = "" if isinstance(kind, Array) else f"{self.text(key)}: "
+            items.append(self.entry(label, part))
+        self.depth -= 1
+        brackets = (
+            (f"{self.type(kind)}(", ")") if is_object else "[]" if isinstance(kind, Array) else "{}"
+        )
+        return self.bracketed_list(lead + brackets[0], items, brackets[1])
+
+    def continued(self, lead: str, found: Lines, tail: str) -> Lines:
+        return [f"{lead}(", *self.indented(found), f"){tail}"]
+
+    def branches(self, tests: Sequence[tuple[Line, Lines]], otherwise: Lines) -> Lines:
+        found = []
+        for at, (test, then) in enumerate(tests):
+            found += [*self.wrapped("elif " if at else "if ", test, ":"), *then]
+        return [*found, "else:", *otherwise] if otherwise else found
+
+    def counted(self, loop: For, body: Lines) -> Lines:
+        places = f"range({f'{loop.skip}, ' * bool(loop.skip)}{self.text(loop.length)})"
+        places = f"reversed({places})" if loop.backwards else places
+        return [f"for {self.locals[loop.place] if loop.reads_place else '_'} in {places}:", *body]
+
+    def each(self, loop: Each) -> Lines:
+        reads_item, body = loop.item in leaves_in(loop.body), self.nested(loop.body)
+        option, item, keyed = map(self.text, (loop.option, loop.item, loop.keyed))
+        pairs = f"{option}, {item} in {keyed}.items()" if reads_item else f"{option} in {keyed}"
+        return [f"for {pairs}:", *body]
+
+    def refusal(self, refusal: Refuse) -> Lines:
+        message, culprit = self.string(refusal.message), refusal.culprit
+        if culprit is None:
+            return self.bracketed_list("raise TypeError(", [[message]], ")")
+        return self.bracketed_list(
+            "raise ValueError(", [[f"{message} + repr({self.text(culprit)})"]], ")"
+        )
+
+    def definition(self, function: Function) -> Lines:
+        self.depth = int(function.is_method or function is self.program.read)
+        return super().definition(function)
+
+    def define(self, function: Function, body: Lines) -> Lines:
+        is_read = function is self.program.read
+        name = (
+            "_" * (function.is_method and function.reach != Reach.GAME) + self.identifiers[function]
+        )
+        parameters = ["self"] * (function.is_method or is_read)
+        for each in function.parameters:
+            is_optional = function.reach == Reach.GAME and is_mask(each.type)
+            is_idle = function.reach != Reach.GAME and each not in function.variables
+            default = "None" if is_optional else each.default and self.text(each.default)
+            parameters += ["*"] * is_optional
+            parameters.append(
+                f"{'_' if is_idle else self.locals[each]}: {self.type(each.type, True)}"
+            )
+            parameters[-1] += f" = {default}" * bool(default)
+        returns = "None" if function.returns is None or is_read else self.type(function.returns)
+        lead = f"def {'__init__' if is_read else name}("
+        head = self.bracketed_list(lead, [[each] for each in parameters], f") -> {returns}:")
+        notes = [function.note] * bool(function.note and not is_read)
+        notes += [f"`{each.name}`: {each.note}" for each in function.parameters[1:] if each.note]
+        notes[:0] = ["Choose what to do."] * bool(notes and function is self.program.decide)
+        doc = [f'"""{notes[0]}"""'] if len(notes) == 1 else []
+        if len(notes) > 1:
+            doc = [f'"""{notes[0]}', "", *notes[1:], '"""']
+        return [
+            *self.remarked(head, self.title(function)),
+            *self.indented(doc),
+            *(body or ["    pass"] * (not doc)),
+        ]
+
+    def declarations(self) -> dict[str, Any]:
+        program = self.program
+        self.locals, self.within, self.depth = {SELF: "self"}, program.reset, 2
+        lasting = [each for each in program.fields if not each.per_episode]
+        fields = [
+            line
+            for each in lasting
+            for line in self.remarked(self.assignment(own(each), start_of(each)), each.note)
+        ]
+        self.depth = 1
+        remembered = program.memory.fields if program.memory else ()
+        memory = [
+            [f"{self.fields[f]}: {self.type(f.type)} = {self.blank(f.type)}"] for f in remembered
+        ]
+        remember = self.bracketed_list("def __init__(", [["self"], *memory], ") -> None:")
+        remember += [f"    self.{self.fields[f]} = {self.fields[f]}" for f in remembered]
+        self.depth = 0
+        constants = [
+            line
+            for each in program.constants
+            for line in self.remarked(
+                [f"{self.constant(each)} = {self.text(each.value)}"], each.note
+            )
+        ]
+        for options in self.lists:
+            values = [["None" if v is None else self.string(v)] for v in options.numbered]
+            constants += self.bracketed_list(f"{self.list_of(options)} = [", values, "]")
+        needs_math = any(each.startswith("raw_") for each in self.uses)
+        return {
+            "fields": fields,
+            "remember": remember,
+            "constants": constants,
+            "needs_math": needs_math or bool(self.uses & {"infinity", "finite", "flag"}),
+        }
+
+
+def _is_copied(value: Formula) -> bool:
+    return isinstance(value, Member) and isinstance(value.type, Record) and value.type.is_mapping

@@ -1,0 +1,204 @@
+"""A program's statements and functions as code, and the file around them."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+from ..formula.layout import Line, lines
+from ..formula.tree import Call, Formula, split_sign
+from ..program.expressions import Variable, Whole, item, member, type_of
+from ..program.statements import (
+    Block,
+    Do,
+    Each,
+    For,
+    Function,
+    If,
+    Let,
+    Reach,
+    Refuse,
+    Return,
+    Set,
+    Statement,
+    Together,
+)
+from ..program.types import NUMBER, Field
+from .expressions import CodePrinter
+from .rendering import render_template
+
+Lines = list[str]
+
+
+class Language(CodePrinter):
+    """A printer that knows statements and no game logic."""
+
+    indent: ClassVar[str] = "    "
+    width: ClassVar[int] = 100
+    ending: ClassVar[str] = ""
+    before_remark: ClassVar[str] = " "
+    # How deep a method's statements stand.
+    margin: ClassVar[int] = 2
+    adds_in_place: ClassVar[bool] = True
+
+    def source(self) -> str:
+        """Everything is printed first, so that the frame knows what the code uses."""
+        program = self.program
+        self.depth = self.margin - 1
+        groups = {
+            "read": [program.read],
+            "formulas": program.formulas,
+            "methods": program.methods,
+            "statics": program.statics(Reach.BRAIN),
+            "helpers": program.statics(Reach.HELPER),
+        }
+        parts = {
+            name: ["\n".join(self.definition(f)) for f in each] for name, each in groups.items()
+        }
+        takes = [each.name for each in program.decide.parameters]
+        context = {**parts, **self.declarations(), "takes": takes, "uses": self.uses}
+        printed = [
+            *(text for each in parts.values() for text in each),
+            *context.get("constants", ()),
+        ]
+        context["widest"] = max(len(x.encode()) for text in printed for x in text.split("\n"))
+        return render_template(type(self), "brain", program=program, code=self, **context)
+
+    @abstractmethod
+    def declarations(self) -> dict[str, Any]:
+        """Types, constants and fields, for the frame."""
+
+    def definition(self, function: Function) -> Lines:
+        self.enter(function)
+        self.within = function
+        return self.define(function, self.nested(function.body))
+
+    @abstractmethod
+    def define(self, function: Function, body: Lines) -> Lines: ...
+
+    def title(self, function: Function) -> str:
+        """The designer's own spelling of a formula's name, if the code has lost it."""
+        is_theirs = function.reach == Reach.FORMULA and function is not self.program.read
+        return self.aside(function.name, self.identifiers[function]) if is_theirs else ""
+
+    def nested(self, block: Block) -> Lines:
+        self.depth += 1
+        found = [
+            line for each in block for line in self.remarked(self.statement(each), each.remark)
+        ]
+        self.depth -= 1
+        return self.indented(found)
+
+    def indented(self, found: Iterable[str]) -> Lines:
+        return [self.indent + line if line else "" for line in found]
+
+    def remarked(self, found: Lines, remark: str) -> Lines:
+        if not (remark and found):
+            return found
+        line = f"{found[0]}{self.before_remark}{self.comment} {remark}"
+        return [line, *found[1:]] if self.fits(line) else [f"{self.comment} {remark}", *found]
+
+    def fits(self, line: str) -> bool:
+        return len(line) <= self.room
+
+    @property
+    def room(self) -> int:
+        return self.width - self.depth * len(self.indent)
+
+    def statement(self, statement: Statement) -> Lines:
+        match statement:
+            case Let(Variable() as local, value):
+                return self.wrapped(f"{self.declared(local)} = ", self.value(value, local.type))
+            case Set(target, Call("+", (first, more))) if first == target and self.adds_in_place:
+                minus, amount = split_sign(more)
+                lead = f"{self.text(target)} {'-=' if minus else '+='} "
+                return self.wrapped(lead, self.value(amount, NUMBER))
+            case Set(target, value):
+                return self.assignment(target, value)
+            case Together(steps):
+                return self.together(steps)
+            case Do(value):
+                return self.wrapped("", self.value(value))
+            case Return(value):
+                return self.wrapped("return ", self.result(value))
+            case If():
+                branches, rest = statement.branches
+                tests = [(self.condition(test), self.nested(then)) for test, then in branches]
+                return self.branches(tests, self.nested(rest))
+            case For():
+                return self.counted(statement, self.nested(statement.body))
+            case Each():
+                return self.each(statement)
+        assert isinstance(statement, Refuse)
+        return self.refusal(statement)
+
+    def wrapped(self, lead: str, value: Line, tail: str | None = None) -> Lines:
+        """One statement, on as many lines as it needs."""
+        tail = self.ending if tail is None else tail
+        found = lines(value, self.room - min(len(lead), 24) - len(tail))
+        if len(found) > 1 and not _is_enclosed(found):
+            return self.continued(lead, found, tail)
+        found[0] = lead + found[0]
+        found[-1] += tail
+        return found
+
+    def continued(self, lead: str, found: Lines, tail: str) -> Lines:
+        first, *middle, last = found
+        return [lead + first, *(f"    {line}" for line in middle), f"    {last}{tail}"]
+
+    def declared(self, local: Variable) -> str:
+        return self.locals[local]
+
+    def result(self, value: Formula) -> Line:
+        return self.value(value, self.within.returns)
+
+    def assignment(self, target: Formula, value: Formula) -> Lines:
+        """A whole is filled in place, so that nothing is allocated."""
+        if not isinstance(value, Whole) or value.entries is None:
+            return self.wrapped(f"{self.text(target)} = ", self.value(value, type_of(target)))
+        return [
+            line
+            for key, part in value.entries.items()
+            for line in self.assignment(
+                member(target, key) if isinstance(key, Field) else item(target, key), part
+            )
+        ]
+
+    def together(self, steps: Sequence[Set]) -> Lines:
+        first, *rest = (step.target for step in steps)
+        lead = self.text(first)
+        if isinstance(steps[0], Let) and isinstance(first, Variable):
+            lead = self.declared(first)
+        values = ", ".join(self.text(step.value) for step in steps)
+        line = f"{', '.join([lead, *map(self.text, rest)])} = {values}"
+        return [line] if self.fits(line) else [x for step in steps for x in self.statement(step)]
+
+    @abstractmethod
+    def branches(self, tests: Sequence[tuple[Line, Lines]], otherwise: Lines) -> Lines: ...
+
+    @abstractmethod
+    def counted(self, loop: For, body: Lines) -> Lines: ...
+
+    @abstractmethod
+    def each(self, loop: Each) -> Lines: ...
+
+    def looked_up(self, loop: Each) -> Lines:
+        """The body of a loop over options alone, which looks up each one's item."""
+        self.locals[loop.item] = self.text(item(loop.keyed, loop.option))
+        return self.nested(loop.body)
+
+    @abstractmethod
+    def refusal(self, refusal: Refuse) -> Lines: ...
+
+    def bracketed_list(self, lead: str, items: Sequence[Lines], tail: str, gap: str = "") -> Lines:
+        """Items between brackets: on one line if they fit, and else on a line each."""
+        line = f"{lead}{gap}{', '.join(each[0] for each in items)}{gap}{tail}"
+        if all(len(each) == 1 for each in items) and self.fits(line):
+            return [line if items else lead + tail]
+        body = [line for *first, last in items for line in (*first, f"{last},")]
+        return [lead, *self.indented(body), tail]
+
+
+def _is_enclosed(body: Lines) -> bool:
+    """Whether an expression's only line breaks are inside one pair of its own brackets."""
+    inside = all(line.startswith(" ") for line in body[1:-1])
+    return inside and body[0].endswith("(") and body[-1].startswith(")")

@@ -1,0 +1,60 @@
+"""How the library reads a state: as the Python export does, with an error that names the input."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..errors import NpcsmithError
+from ..formula.parser import MAX_NUMBER
+
+InputReader = Callable[[Mapping[str, Any]], Any]
+
+
+def _given(state: Mapping[str, Any], name: str, maybe: bool) -> Any:
+    if name not in state and not maybe:
+        raise NpcsmithError(f"The state has no `{name}`. Pass it, or None for a gap.")
+    return state.get(name)
+
+
+def _number(state: Mapping[str, Any], name: str, maybe: bool, kind: str) -> float:
+    value = _given(state, name, maybe)
+    try:
+        return float("nan" if value is None else value)
+    except (TypeError, ValueError):
+        raise NpcsmithError(f"`{name}` is {value!r}. Pass a {kind}.") from None
+
+
+def _finite(name: str, maybe: bool, low: float, high: float, missing: float = 0.0) -> InputReader:
+    def read(state: Mapping[str, Any]) -> float:
+        if type(value := state.get(name)) is not float:
+            value = _number(state, name, maybe, "number")
+        if abs(value) <= MAX_NUMBER:
+            return value
+        return high if value > 0 else low if value < 0 else missing
+
+    return read
+
+
+def _flag(name: str, maybe: bool) -> InputReader:
+    def read(state: Mapping[str, Any]) -> bool:
+        value = state.get(name)
+        return value if type(value) is bool else abs(_number(state, name, maybe, "bool")) > 0
+
+    return read
+
+
+def _text(name: str, maybe: bool) -> InputReader:
+    def read(state: Mapping[str, Any]) -> str:
+        if type(value := state.get(name)) is str:
+            return value
+        value = _given(state, name, maybe)
+        return "" if value is None or value != value else str(value)
+
+    return read
+
+
+READERS: dict[str, Callable[..., InputReader]] = {
+    "finite": _finite,
+    "flag": _flag,
+    "text": _text,
+    "word": _text,
+}
