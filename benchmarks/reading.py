@@ -18,8 +18,8 @@ HEADER = "frame,hp,opp_hp,x,y,speed,angle,distance,ammo,visible,stance,action"
 FORMS = {"plain": (",", ".", 0.0), "semicolons, decimal commas, gaps": (";", ",", 0.02)}
 READERS = {
     "npcsmith, read": "from npcsmith.logs.reading import build_log\n"
-    "from npcsmith.logs.sheet import read_sheet\n"
-    "rows = len(build_log(read_sheet(path, None), ['action'], None, None))",
+    "from npcsmith.logs.raw_log import read_files\n"
+    "rows = len(build_log(read_files(path, as_text=['action']), ['action'], None, None))",
     "npcsmith, read and audit": "from npcsmith.logs.study import study\n"
     "rows = len(study(path, action=['action']).log)",
     "pandas, told the dialect": "import pandas\n"

@@ -29,7 +29,7 @@ LAYERS = [
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 
-CLASS_NAMES_USED_TWICE = {"Fit", "Sheet", "Table"}
+CLASS_NAMES_USED_TWICE = {"Fit"}
 
 
 def module_of(path):

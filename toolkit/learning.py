@@ -60,6 +60,7 @@ def learn(
     reward: str | None = None,
     lag: Lag = "auto",
     columns: Sequence[str] | None = None,
+    encoding: str | None = None,
     holdout: float = HOLDOUT,
     seed: int = 0,
     **options: Any,
@@ -82,7 +83,9 @@ def learn(
         ignore=_sequence(ignore),
         keep=_sequence(keep),
         features=features or {},
-        recording=Recording(episode, reward, columns=None if columns is None else tuple(columns)),
+        recording=Recording(
+            episode, reward, columns=None if columns is None else tuple(columns), encoding=encoding
+        ),
         lag=lag,
         holdout=holdout,
         seed=seed,

@@ -6,7 +6,7 @@ import pytest
 
 from npcsmith.errors import NpcsmithError
 from npcsmith.logs import sources
-from npcsmith.logs.cells import split_cells
+from npcsmith.logs.formats.opening import split_cells
 from npcsmith.logs.labels import match_actions
 from npcsmith.logs.log import Column
 from support.reading import read_log
@@ -42,10 +42,9 @@ def cells(log, name):
         ("gold;x\n1.234;0,5\n12;1,5\n", "line 2: `1.234` in `gold` could be"),
         ("gold;x\n1,234;0.5\n12;1.5\n", "line 2: `1,234` in `gold` could be"),
         ("p,p_x\n(1, 2),3\n", "needs the name `p_x`"),
-        ('{"hp": 1, "action": "a"}\n', "not a table"),
         (b"PK\x03\x04\x14\x00", "workbook"),
         (gzip.compress(CLEAN.encode())[:-20], "gzip file is damaged"),
-        (CLEAN.encode("utf-16-le"), "byte order mark"),
+        (CLEAN + "\0" + ROWS, "zero bytes"),
         pytest.param(CLEAN + f"1,2,{'x' * 140_000}\n", "line 32: a cell is longer", id="cell"),
         pytest.param(",".join(f"c{n}" for n in range(2001)), "limit is 2,000", id="columns"),
     ],
@@ -67,8 +66,8 @@ def test_missing_and_mismatched_files(save, tmp_path):
         read_log(tmp_path)
     with pytest.raises(NpcsmithError, match=r"gone\.csv: cannot read"):
         read_log(tmp_path / "gone.csv")
-    with pytest.raises(NpcsmithError, match=r"b\.csv.*lacks `x` and adds `y`"):
-        read_log([save(CLEAN), save("hp,y,action\n" + ROWS, "b.csv")])
+    with pytest.raises(NpcsmithError, match=r"b\.csv: there is no column `action`"):
+        read_log([save(CLEAN), save("hp,x,act\n" + ROWS, "b.csv")], as_text=["action"])
 
 
 @pytest.mark.parametrize(
@@ -193,8 +192,11 @@ def test_interleaved_episodes_are_reported(save):
     assert "line 4: the episodes in `npc` are interleaved" in log.warnings[0]
 
 
-def test_splitting_a_small_table():
-    assert split_cells('sep=;\na; "b;c"\n\n1;2\n', "file") == [(2, ["a", "b;c"]), (4, ["1", "2"])]
+def test_splitting_a_small_table(save):
+    assert split_cells(str(save('sep=;\na; "b;c"\n\n1;2\n'))) == [
+        (2, ["a", "b;c"]),
+        (4, ["1", "2"]),
+    ]
 
 
 @pytest.mark.parametrize(

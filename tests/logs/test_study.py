@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from npcsmith.errors import NpcsmithError, OptionError
-from npcsmith.logs.audit import audit_log
+from npcsmith.logs.audit.checks import audit_log
 from npcsmith.logs.finding import summarise
 from npcsmith.logs.log import Log
 from npcsmith.logs.study import study

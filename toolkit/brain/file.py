@@ -1,6 +1,7 @@
 """Opening and saving a brain file of any kind."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..errors import NpcsmithError
@@ -8,10 +9,11 @@ from ..files import PathLike, exists, read_bytes, write_text
 from ..formula.printing import formula_text
 from ..logs.decoding import decode
 from . import scores_file
+from .inputs import UNLISTED
 from .model import Brain
 from .network import file as network_file
 from .reader import Reader
-from .shared_parts import SHARED_KEYS
+from .shared_parts import SHARED_KEYS, check_former_names
 from .source import BrainError, Source
 from .table import file as table_file
 from .toml_text import formula_entry, input_entry, key_text, list_text, string_text
@@ -58,6 +60,7 @@ def parse_brain(text: str, path: str = "brain.toml") -> Brain:
     sections = _SECTIONS[next((kind for kind in _SECTIONS if kind in source.data), "scores")]
     reader.table((), (*SHARED_KEYS, *sections.keys))
     brain = sections.read(reader)
+    check_former_names(reader, brain)
     if reader.problems:
         raise BrainError(source, list(dict.fromkeys(reader.problems)))
     object.__setattr__(brain, "source", source)
@@ -106,6 +109,8 @@ def _recording(brain: Brain) -> list[str]:
         "reward": how.reward is not None and string_text(how.reward),
         "lag": how.lag,
         "columns": how.columns and list_text(how.columns),
+        "encoding": how.encoding and string_text(how.encoding),
+        **{f"was.{key_text(name)}": list_text(former) for name, former in how.was.items()},
         "order": how.order and f"{list_text(how.order)}  # for `play --env`",
     }
     lines = [f"{key} = {value}" for key, value in entries.items() if value]
@@ -117,8 +122,13 @@ def _inputs(brain: Brain) -> list[str]:
     if any(each.missing is not None for each in brain.inputs.values()):
         lines.append("# An empty cell or NaN reads as `missing`, and an infinity as min or max.")
     lines += ["[inputs]", *map(input_entry, brain.used_inputs.values())]
-    unread = [f"# {input_entry(i)}" for i in brain.inputs.values() if i.name not in brain.used]
-    return [*lines, "# Logged but not read. Remove the # to use one.", *unread] if unread else lines
+    unread = [each for each in brain.inputs.values() if each.name not in brain.used]
+    if unread:
+        texts = any(each.kind == "text" for each in unread)
+        lines.append(
+            f"# Logged but not read. Remove the # to use one{', and list its values' * texts}."
+        )
+    return [*lines, *(f"# {input_entry(replace(each, values=(UNLISTED,)))}" for each in unread)]
 
 
 def _features(brain: Brain) -> list[str]:

@@ -12,6 +12,9 @@ from ..formula.evaluation import Words
 from ..logs.log import HUGE, Column, Kind, Log
 from ..logs.spelling import is_number
 
+# Stands for the values of a text column that no formula reads, since they may be people's names.
+UNLISTED = "..."
+
 
 @dataclass(frozen=True)
 class Input:
@@ -23,6 +26,7 @@ class Input:
     max: float = HUGE
     missing: float | None = None
     values: tuple[str, ...] = ()
+    was: tuple[str, ...] = ()  # its names in older logs
 
     def read(self, log: Log) -> Floats | Words:
         column = log.column(self.name)

@@ -2,38 +2,57 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from glob import escape
 
 import numpy as np
 
 from ..errors import NpcsmithError, suggest
+from ..logs.cells import has_words, joined
+from ..logs.labels import folded
 from ..logs.log import Column, Log
+from ..logs.raw_log import Known, read_files
 from ..logs.reading import build_log
-from ..logs.sheet import read_sheet
 from ..logs.sources import Paths
+from ..logs.spelling import NULL
 from ..logs.timing import lagged
 from ..logs.wording import counted, listed, shown
 from .inputs import Input
 from .model import Brain
 
 
+def known_names(brain: Brain) -> Known:
+    """Every column that the brain names, each with its former names."""
+    how = brain.recording
+    others = filter(None, [*brain.decisions, how.episode, how.reward])
+    return {n: how.was.get(n, ()) for n in others} | {n: i.was for n, i in brain.inputs.items()}
+
+
 def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """Every row, with the columns that the brain reads and any of `more` that the log has."""
-    sheet, episode = read_sheet(logs, brain.recording.columns), brain.recording.episode
-    if episode is not None and episode not in sheet.names:
-        sheet.warnings.append(
-            f"{sheet.source}: there is no column {shown(episode)}, which the brain names under "
+    how, episode = brain.recording, brain.recording.episode
+    actions = [name for name in brain.decisions if name in more]
+    texts = [name for name, each in brain.inputs.items() if each.kind == "text"]
+    spelt = [escape(name) for name in (*actions, *texts, episode) if name]
+    raw = read_files(logs, how.columns, how.encoding, known_names(brain), spelt)
+    if episode is not None and episode not in raw.names:
+        raw.warnings.append(
+            f"{raw.source}: there is no column {shown(episode)}, which the brain names under "
             "[log], so each file counts as one episode."
         )
         episode = None
-    inputs = [each for name, each in brain.inputs.items() if name in brain.used]
-    for name in (each.name for each in inputs if each.name not in sheet.names):
-        others = [each for each in sheet.names if each not in brain.inputs]
-        raise NpcsmithError(
-            f"{sheet.source}: there is no column {shown(name)}, which the brain reads. "
-            + (suggest(name, others) if others else "Record it, or edit the brain.")
-        )
-    texts = [name for name, each in brain.inputs.items() if each.kind == "text"]
-    log = build_log(sheet, brain.decisions, episode, {*brain.used, *more}, verbatim=texts)
+    inputs = brain.used_inputs.values()
+    for each in (each for each in inputs if each.name not in raw.names):
+        if not each.has_gaps:
+            others = [name for name in raw.names if name not in known_names(brain)]
+            raise NpcsmithError(
+                f"{raw.source}: there is no column {shown(each.name)}, which the brain reads. "
+                + f'{suggest(each.name, others)} If it was renamed, give the input was = ["OLD"]. '
+                * bool(others)
+                + "Otherwise record it, or edit the brain."
+            )
+        raw.names.append(each.name)
+    log = build_log(raw, actions, episode, {*brain.used, *more}, verbatim=texts)
+    log = replace(log, columns={n: _in_its_terms(brain, c) for n, c in log.columns.items()})
     misfits = [
         f"{log.source}: {misfit}"
         for each in inputs
@@ -48,6 +67,22 @@ def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     outcomes = [*brain.decisions, *([how.reward] if how.reward else [])]
     log = read_states(brain, logs, {*outcomes, *more})
     return lagged(log, [name for name in outcomes if name in log.columns], how.lag)
+
+
+def _in_its_terms(brain: Brain, column: Column) -> Column:
+    """Actions under their present names, and gap words as gaps where the brain expects numbers."""
+    expected = brain.inputs.get(column.name)
+    if expected and expected.kind != "text" and column.labels and not has_words(column):
+        return Column(column.name, expected.kind, np.full(len(column.values), np.nan))
+    listed_here = expected.values if expected else brain.decisions.get(column.name, ())
+    was = {} if expected else brain.recording.was
+    now = {folded(old): name for name in listed_here for old in was.get(name, ())}
+    if NULL in listed_here and "" not in listed_here:
+        now[""] = NULL  # an older brain took it for a word
+    if not now:
+        return column
+    labels = tuple(now.get(folded(label), label) for label in column.labels)
+    return joined(column.name, [replace(column, labels=labels)])
 
 
 def _misfits(expected: Input, column: Column) -> Iterator[str]:

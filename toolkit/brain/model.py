@@ -34,6 +34,9 @@ class Recording:
     reward: str | None = None
     lag: int = 0
     columns: tuple[str, ...] | None = None
+    encoding: str | None = None
+    # The names in older logs of actions, and of columns that are not inputs.
+    was: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     # The state's columns as the log had them, where [inputs] alone does not tell.
     order: tuple[str, ...] | None = None
 

@@ -10,7 +10,7 @@ from ..formula.checking import Scope
 from ..formula.tree import Formula, reads
 from ..logs.log import HUGE, Kind
 from .inputs import Input
-from .model import Recording
+from .model import Brain, Recording
 from .reader import Reader
 
 SHARED_KEYS = ("format", "name", "log", "inputs", "features")
@@ -42,7 +42,7 @@ def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) 
         if name in inputs:
             reader.complain(("features", name), f"`{name}` is an input already. Rename this one.")
     features = {name: reader.formula(("features", name), scope) for name in names}
-    reader.table(("log",), ("episode", "reward", "lag", "columns", "order"))
+    reader.table(("log",), ("episode", "reward", "lag", "columns", "encoding", "was", "order"))
     return SharedParts(
         name=reader.get(("name",), str) or Path(reader.source.path).stem,
         inputs=inputs,
@@ -52,14 +52,33 @@ def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) 
             reward=reader.get(("log", "reward"), str),
             lag=reader.count(("log", "lag")) or 0,
             columns=reader.texts(("log", "columns")),
+            encoding=reader.get(("log", "encoding"), str),
+            was={n: reader.texts(("log", "was", n)) or () for n in reader.table(("log", "was"))},
             order=reader.texts(("log", "order")),
         ),
     )
 
 
+def check_former_names(reader: Reader, brain: Brain) -> None:
+    """Each belongs to a name that the brain has, and leads to no other."""
+    how = brain.recording
+    columns = [*brain.inputs, *filter(None, [*brain.decisions, how.episode, how.reward])]
+    groups = [columns, *brain.decisions.values()]
+    reader.table(("log", "was"), [n for names in groups for n in names if n not in brain.inputs])
+    for names in groups:
+        taken = set(names)
+        for name in names:
+            is_input = names is columns and name in brain.inputs
+            for old in brain.inputs[name].was if is_input else how.was.get(name, ()):
+                if old in taken:
+                    key = ("inputs", name, "was") if is_input else ("log", "was", name)
+                    reader.complain(key, f"The name `{old}` is in use already. Remove it here.")
+                taken.add(old)
+
+
 def _input(reader: Reader, name: str) -> Input:
     key = ("inputs", name)
-    entry = reader.table(key, ("type", "min", "max", "missing", "values"))
+    entry = reader.table(key, ("type", "min", "max", "missing", "values", "was"))
     values = reader.texts((*key, "values"))
     stated = reader.get((*key, "type"), str) or ("text" if "values" in entry else "number")
     if stated not in _KINDS:
@@ -80,7 +99,8 @@ def _input(reader: Reader, name: str) -> Input:
     low, high = -HUGE if low is None else low, HUGE if high is None else high
     if low > high:
         reader.complain((*key, "min"), f"The min of `{name}` is above its max. Swap them.")
-    return Input(name, kind, low, high, reader.number((*key, "missing")), values or ())
+    missing, was = reader.number((*key, "missing")), reader.texts((*key, "was"))
+    return Input(name, kind, low, high, missing, values or (), was or ())
 
 
 def _in_reading_order(reader: Reader, features: dict[str, Formula]) -> dict[str, Formula]:

@@ -83,6 +83,9 @@ def state_options(command: Command) -> Command:
             callback=split_names,
             help="The column names of a log that has no header.",
         ),
+        click.option(
+            "--encoding", metavar="NAME", help="The code page of logs that are not in Unicode."
+        ),
     ]
     for option in reversed(options):
         command = option(command)

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..brain.inputs import UNLISTED
 from ..brain.model import reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
 from ..brain.splicing import Splice, line_end
-from ..brain.toml_text import WIDTH, formula_entry
+from ..brain.survey import survey
+from ..brain.toml_text import WIDTH, formula_entry, list_text
 from ..formula.printing import Binding, Printer, formula_lines
 from ..formula.rounding import significant
 from ..formula.tree import (
@@ -56,6 +58,8 @@ def extended(
         return brain
     offered = switched_on(source)[0]
     inputs = {name: each for name, each in offered.inputs.items() if name in log.columns}
+    unlisted = {n for n in inputs if inputs[n].values == (UNLISTED,) and n not in brain.inputs}
+    inputs |= {name: survey(log.columns[name]) for name in unlisted}
     features: dict[str, Formula] = {}
     for name, formula in offered.features.items():
         if all(read in inputs or read in features for read in reads(formula)):
@@ -77,6 +81,9 @@ def extended(
     added = {a: terms for a, terms in growth.terms.items() if terms != Number(0.0)}
     names = [name for terms in added.values() for name in reads(terms)]
     brain, source = switched_on(source, reached(names, {**features, **growth.features}))
+    places = {n: source.places["inputs", n, "values"] for n in unlisted if n in brain.inputs}
+    listing = [Splice(place.value, list_text(inputs[n].values)) for n, place in places.items()]
+    brain, source = spliced(source, listing)
     for action, terms in added.items():
         key = ("scores", decision, action)
         terms, splices = _with_one_constant(source, key, brain.scores[decision][action], terms)

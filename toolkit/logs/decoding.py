@@ -1,27 +1,45 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import codecs
+import re
 
-from ..errors import NpcsmithError
+import chardet
+import numpy as np
 
-# An open guess among all code pages goes wrong on short files, so only these are considered.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+from ..errors import NpcsmithError, OptionError
+from .wording import shown
+
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_WORD = re.compile(rb"[\x80-\xff][^\0-?]*")
+# Accented Latin has none of these, and a lone ñ is too little to tell it from Russian by.
+_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}|[\x81\x83]")
 
 
-def decode(data: bytes, source: str) -> str:
-    """The text of a file, without its byte order mark and with its line ends as they are."""
-    # Rows of numbers look like noise to the library's measure of prose, so that measure is given
-    # next to nothing to judge, and the first encoding that fits every byte wins.
-    readings = from_bytes(
-        data,
-        cp_isolation=_ENCODINGS,
-        threshold=100,
-        steps=1,
-        chunk_size=1,
-        preemptive_behaviour=False,
-    )
-    if not readings:
-        raise NpcsmithError(
-            f"{source}: this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+def decode(
+    data: bytes, source: str, code_page: str | None = None, warnings: list[str] | None = None
+) -> str:
+    """Unicode, or else `code_page`, or else a guess. A character cut off at the end is U+FFFD."""
+    # Numbers drown out the few words that tell code pages apart, so the detector gets the words.
+    start = 0 if data.isascii() else int((np.frombuffer(data, np.uint8) > 127).argmax())
+    words = b" ".join(dict.fromkeys(_WORD.findall(data, start, start + 200_000)))
+    guesses = ["cp1252", *["cp1251", "cp932", "gb18030"] * bool(_OTHER_SCRIPT.search(words))]
+    try:
+        found = chardet.detect(
+            data[:1000] if b"\0" in data[:100] else words,
+            include_encodings=_UNICODE + ([code_page] if code_page else guesses),
+            no_match_encoding=code_page or "cp1252",
         )
-    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
+        encoding = found["encoding"] or code_page or "utf-8"
+        decoder = codecs.getincrementaldecoder(encoding)()
+        text = decoder.decode(data) + "\ufffd" * bool(decoder.getstate()[0])
+    except UnicodeError:
+        raise NpcsmithError(
+            f"{source}: this is not text in {encoding}, or it is damaged. Save it as UTF-8. "
+            "For a log, --encoding names another encoding."
+        ) from None
+    except ValueError:
+        raise OptionError(f"`{code_page}` is no encoding. Give one such as cp1250.") from None
+    if warnings is not None and not code_page and encoding.lower() not in _UNICODE:
+        example = shown(words.decode(encoding, "replace"))
+        warnings.append(f"{source}: read as {encoding}. If {example} is garbled, give --encoding.")
+    return text

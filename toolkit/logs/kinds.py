@@ -1,96 +1,81 @@
 """Whether a column holds numbers, booleans or text."""
 
 import re
-from collections import defaultdict
 from functools import partial
-from itertools import count
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
+from .cells import LogFile, joined
 from .log import HUGE, Column
-from .numbers import plain_numbers, with_decimal_points
-from .sheet import Sheet
-from .spelling import BOOLEANS, is_number, is_value, read_number
-from .table import JOINT, Blocks, Table, unpacked
+from .numbers import with_points
+from .raw_log import RawLog
+from .spelling import BOOLEANS, is_number, read_number
 from .wording import counted, flag, shown
 
 _WITH_UNIT = re.compile(r"[$€£]\s?-?[\d.,]+|-?[\d.,]+\s?(%|°|[$€£]|f|m|s|ms|px|m/s|km/h|deg)")
 
 
-def text_column(sheet: Sheet, name: str) -> Column:
-    """The cells as spelt, without the spaces around them."""
-    return _coded(name, [block for table in sheet.tables for block in table.columns[name]])
-
-
-def _coded(name: str, blocks: Blocks) -> Column:
-    index: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(index.__getitem__, map(str.strip, unpacked(blocks))), np.intp)
-    return Column(name, "text", codes, tuple(index))
-
-
-def typed_column(sheet: Sheet, name: str, marks: list[str]) -> Column:
-    """`marks` gives each file's decimal mark."""
-    blocks = [
-        block
-        for table, mark in zip(sheet.tables, marks, strict=True)
-        for block in with_decimal_points(table.columns[name], mark, partial(_unclear, table, name))
+def typed_column(raw: RawLog, name: str) -> Column:
+    blocks = raw.blocks(name)
+    if any(block.kind == "number" for block in blocks):
+        parts = [np.full(len(b.values), np.nan) if b.labels else b.values for b in blocks]
+        return _numbers(name, np.concatenate(parts))
+    texts = [joined(name, raw.blocks(name, file)) for file in raw.files]
+    read = [
+        read_number(cell)
+        for file, text in zip(raw.files, texts, strict=True)
+        for cell in with_points(text.labels, file.mark, partial(_unclear, file, text))
     ]
-    values = plain_numbers(blocks)
-    if values is None:
-        if _all_words(blocks):
-            return _checked_for_units(sheet, text_column(sheet, name))
-        spelt = _coded(name, blocks)
-        read = [read_number(label) for label in spelt.labels]
-        if all(each in (None, 0, 1) or each != each for each in read):
-            read = [BOOLEANS.get(s.lower(), r) for s, r in zip(spelt.labels, read, strict=True)]
-        values = np.array(read, dtype=float)[spelt.values]
-        if None in read:
-            words = np.array([each is None for each in read])[spelt.values]
-            del spelt, read
-            return _mixed(sheet, text_column(sheet, name), values, np.flatnonzero(words))
-    if np.isnan(values).all():
-        text = text_column(sheet, name)
-        if any(label.lower() not in ("", "nan") for label in text.labels):
-            return text  # "none" throughout is a word, not a gap
+    labels = [label for text in texts for label in text.labels]
+    if all(each in (None, 0, 1) or each != each for each in read):
+        read = [BOOLEANS.get(label.lower(), each) for label, each in zip(labels, read, strict=True)]
+    text = joined(name, texts) if texts[1:] else texts[0]
+    if all(each is None or each != each for each in read) and {*map(str.lower, labels)} - {
+        "",
+        "nan",
+    }:
+        return _checked_for_units(raw, text)  # "none" throughout is a word, not a gap
+    firsts = np.cumsum([0, *(len(each.labels) for each in texts)])
+    codes = text.values
+    if texts[1:]:
+        codes = np.concatenate([each.values + n for each, n in zip(texts, firsts, strict=False)])
+    values = np.array(read, dtype=float)[codes]
+    if None in read:
+        words = np.flatnonzero(np.array([each is None for each in read])[codes])
+        return _mixed(raw, text, values, words)
     return _numbers(name, values)
 
 
-def _all_words(blocks: Blocks) -> bool:
-    """A quick look at a few cells in each block of a long log."""
-    cells = [cell for block in blocks for cell in block.split(JOINT, 5)[:5]]
-    return len(blocks) > 50 and all(read_number(c) is None and not is_value(c) for c in cells)
-
-
-def _checked_for_units(sheet: Sheet, text: Column) -> Column:
+def _checked_for_units(raw: RawLog, text: Column) -> Column:
     examples = [label for label in text.labels[:20] if _WITH_UNIT.fullmatch(label)]
     if len(examples) > 5:
-        sheet.warnings.append(
-            f"{sheet.source}: {shown(text.name)} is read as text, because values such as "
+        raw.warnings.append(
+            f"{raw.source}: {shown(text.name)} is read as text, because values such as "
             f"{shown(examples[0])} carry a unit. Remove the unit to make them numbers."
         )
     return text
 
 
 def _numbers(name: str, values: Floats) -> Column:
-    gaps = np.isnan(values)
-    if not gaps.all() and ((values == 0) | (values == 1) | gaps).all():
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if low >= 0 and high <= 1 and not ((values > 0) & (values < 1)).any():
         return Column(name, "bool", values)
-    values[values > HUGE] = np.inf
-    values[values < -HUGE] = -np.inf
+    if max(-low, high) > HUGE:
+        values[np.abs(values) > HUGE] *= np.inf
     return Column(name, "number", values)
 
 
-def _mixed(sheet: Sheet, text: Column, values: Floats, word_rows: Ints) -> Column:
+def _mixed(raw: RawLog, text: Column, values: Floats, word_rows: Ints) -> Column:
     """A column with words in it is text, unless the words are strays among numbers."""
     numbers = values[~np.isnan(values)]
     different = len(np.unique(numbers))
     words = len(np.unique(text.values[word_rows]))
     word, name = text.labels[text.values[word_rows[0]]], shown(text.name)
-    place = sheet.place(word_rows[0])
+    place = raw.place(word_rows[0])
     if len(numbers) < len(word_rows) and (different <= 12 or words > different):
-        return _checked_for_units(sheet, text)
+        return _checked_for_units(raw, text)
     rare = len(word_rows) <= max(2, len(values) // 20)
     if different > 12 or (rare and any(map(is_number, text.labels))):
         others = f" ({counted(len(word_rows), 'such cell')})" if len(word_rows) > 1 else ""
@@ -99,17 +84,17 @@ def _mixed(sheet: Sheet, text: Column, values: Floats, word_rows: Ints) -> Colum
             f"number or leave the cell empty, or drop the column: {flag('--ignore', text.name)}."
         )
     if rare or any(map(is_number, text.labels)):
-        sheet.warnings.append(
+        raw.warnings.append(
             f"{place}: {name} is read as text, because it holds {shown(word)} among numbers or "
             "booleans. If that is a mistake, correct the cell or leave it empty."
         )
     return text
 
 
-def _unclear(table: Table, name: str, cell: str) -> NpcsmithError:
-    row = next(i for i, each in enumerate(unpacked(table.columns[name])) if cell in each)
+def _unclear(file: LogFile, text: Column, cell: str) -> NpcsmithError:
+    row = np.array([cell in label for label in text.labels])[text.values].argmax()
     return NpcsmithError(
-        f"{table.source}, line {table.lines[row]}: {shown(cell)} in {shown(name)} could be a "
+        f"{file.source}, line {file.lines[row]}: {shown(cell)} in {shown(text.name)} could be a "
         "decimal or have a thousands separator. Save the numbers without thousands separators "
         "and with decimal points throughout."
     )

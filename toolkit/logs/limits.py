@@ -1,6 +1,10 @@
 """The limits on a log. docs/logs.md states each one."""
 
 MAX_BYTES = 1_000_000_000  # of one file, unpacked
+MAX_WORKBOOK_BYTES = 200_000_000  # unpacked
+MAX_WORKBOOK_ROWS = 1_048_576
+MAX_JSON_DEPTH = 20
+MAX_CELLS = 100_000_000  # of JSON or a workbook, where an empty cell takes no room in the file
 MAX_COLUMNS = 2_000
 MAX_CELL_LENGTH = 131_072  # the csv module's own limit
 MAX_ACTIONS = 256  # in one action column

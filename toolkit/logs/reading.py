@@ -1,4 +1,4 @@
-"""From a sheet of cells to a typed log."""
+"""From the cells of the files to a typed log."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -7,80 +7,95 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import NpcsmithError
-from .kinds import text_column, typed_column
+from .cells import joined
+from .kinds import typed_column
 from .labels import merge_spellings
 from .limits import MAX_ACTIONS
 from .log import Column, Log, no_such_column
-from .numbers import decimal_mark
-from .sheet import Sheet
+from .raw_log import RawLog
 from .spelling import GAPS
-from .wording import counted, listed, shown
+from .wording import and_others, counted, listed, shown
 
 
 def build_log(
-    sheet: Sheet,
+    raw: RawLog,
     actions: Collection[str],
     episode: str | None,
     only: Collection[str] | None,
     verbatim: Collection[str] = (),
 ) -> Log:
-    """Type the sheet's columns. Its cells are released on the way, to save memory.
+    """Type the columns. Their cells are released on the way, to save memory.
 
     `actions` stay text, and spellings of one action are merged. `verbatim` columns stay text
-    exactly as spelt, even if they look like numbers. `only` leaves all other columns unread.
+    exactly as spelt. Both, and `episode`, must have been read as text. `only` leaves all other
+    columns unread.
     """
-    names = sheet.names
+    names = raw.names
     if episode is not None and episode not in names:
-        raise no_such_column(sheet.source, episode, names)
-    episodes = _episodes(sheet, episode)
-    marks = [decimal_mark(table) for table in sheet.tables]
+        raise no_such_column(raw.source, episode, names)
+    episodes = _episodes(raw, episode)
     columns: dict[str, Column] = {}
     for name in names:
         if name in verbatim:
-            columns[name] = text_column(sheet, name)
+            columns[name] = joined(name, raw.blocks(name))
         elif name in actions:
-            columns[name] = _action_column(sheet, name)
+            columns[name] = _action_column(raw, name)
         elif only is None or name in only:
             try:
-                columns[name] = typed_column(sheet, name, marks)
+                columns[name] = typed_column(raw, name)
             except NpcsmithError:
                 if name != episode:
                     raise
-                columns[name] = text_column(sheet, name)  # any mix of words and numbers will do
-        for table in sheet.tables:
-            table.columns[name].clear()
-    for axis in (axis for axes in sheet.vectors.values() for axis in axes if axis in columns):
+                columns[name] = joined(name, raw.blocks(name))  # any words will do
+        for file in raw.files:
+            file.columns.get(name, []).clear()
+    for axis in (axis for axes in raw.vectors.values() for axis in axes if axis in columns):
         if columns[axis].kind == "bool":
             columns[axis] = replace(columns[axis], kind="number")
+    _warn_of_absent_columns(raw, columns, actions)
     unread = tuple(name for name in names if name not in columns)
-    return Log(columns, episodes, sheet.source, tuple(sheet.warnings), unread)
+    return Log(columns, episodes, raw.source, tuple(raw.warnings), unread)
 
 
-def _action_column(sheet: Sheet, name: str) -> Column:
-    spelt = text_column(sheet, name)
+def _warn_of_absent_columns(raw: RawLog, read: Collection[str], actions: Collection[str]) -> None:
+    lacking: dict[tuple[str, ...], list[str]] = {}
+    for file in raw.files:
+        lacks = tuple(name for name in read if name not in file.columns)
+        lacking.setdefault(lacks, []).append(file.source)
+        for name in filter(actions.__contains__, lacks):
+            raise no_such_column(file.source, name, file.columns)
+    raw.warnings.extend(
+        f"{and_others(sources)}: there is no column {listed(lacks)}, so it is a gap in those rows."
+        for lacks, sources in lacking.items()
+        if lacks
+    )
+
+
+def _action_column(raw: RawLog, name: str) -> Column:
+    spelt = joined(name, raw.blocks(name))
     if len(spelt.labels) > 20 * MAX_ACTIONS:
         return spelt  # far past the limit, however it is spelt
     merged = merge_spellings(spelt)
     kept = set(merged.labels)
     if dropped := [code for code, label in enumerate(spelt.labels) if label not in kept]:
         meant = (merged.labels[merged.values[np.argmax(spelt.values == c)]] for c in dropped[:8])
-        sheet.warnings.append(
-            f"{sheet.source}: in {shown(name)}, {listed(spelt.labels[c] for c in dropped)} "
+        raw.warnings.append(
+            f"{raw.source}: in {shown(name)}, {listed(spelt.labels[c] for c in dropped)} "
             f"{'are' if dropped[1:] else 'is'} read as {listed(meant)}."
         )
     return merged
 
 
-def _episodes(sheet: Sheet, episode: str | None) -> Ints:
-    files = sheet.files()
+def _episodes(raw: RawLog, episode: str | None) -> Ints:
+    files = np.repeat(np.arange(len(raw.files)), [len(f.lines) for f in raw.files])
     if episode is None:
         return files
-    column = text_column(sheet, episode)
+    column = joined(episode, raw.blocks(episode))
     codes = column.values
     blank = np.array([label.lower() in GAPS for label in column.labels])[codes]
     if blank.any() and not blank.all():
-        sheet.warnings.append(
-            f"{sheet.place(int(blank.argmax()))}: {shown(episode)} is empty on "
+        raw.warnings.append(
+            f"{raw.place(int(blank.argmax()))}: {shown(episode)} is empty on "
             f"{counted(int(blank.sum()), 'row')}, where the episode of the row before goes on."
         )
         codes = codes[np.maximum.accumulate(np.where(blank, 0, np.arange(len(codes))))]
@@ -90,9 +105,9 @@ def _episodes(sheet: Sheet, episode: str | None) -> Ints:
     returns = np.delete(starts, first_runs)
     # Round numbers come back in every match, but only after a stretch of play.
     if len(returns) > len(first_runs) and len(marks) < 2 * len(starts):
-        sheet.warnings.append(
-            f"{sheet.place(returns[0])}: the episodes in {shown(episode)} are interleaved, as when "
-            "several characters are logged each frame. An episode ends wherever the column "
+        raw.warnings.append(
+            f"{raw.place(returns[0])}: the episodes in {shown(episode)} are interleaved, as "
+            "when several characters are logged each frame. An episode ends wherever the column "
             "changes, so memory, --lag and the hold-out see only scraps of play. Sort the rows by "
             "this column, or record a file for each character."
         )

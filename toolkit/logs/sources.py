@@ -1,4 +1,4 @@
-"""Which files make up a log, and the text of each."""
+"""Which files make up a log, and the bytes of each."""
 
 import gzip
 import io
@@ -11,17 +11,21 @@ from pathlib import Path
 
 from ..errors import NpcsmithError, OptionError
 from ..files import PathLike, exists, read_bytes
-from .decoding import decode
 from .limits import MAX_BYTES
 from .spelling import natural_order
 from .wording import listed
 
 Paths = PathLike | Sequence[PathLike]
 
-_TABLES = {".csv", ".tsv"}
-_PERHAPS_TABLES = {"", ".txt", ".log", ".dat"}
+# A folder's logs are its files of the first of these kinds that it has.
+_KINDS = (
+    {".csv", ".tsv"},
+    {".jsonl", ".ndjson", ".arff"},
+    {"", ".txt", ".log", ".dat"},
+    {".json"},
+    {".xlsx"},
+)
 _NEVER_TABLES = re.compile(r"^\.|^~\$|^(readme|licen[cs]e)\b|\.meta$", re.IGNORECASE)
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def as_list(paths: Paths) -> list[str]:
@@ -57,7 +61,7 @@ def _in_folder(folder: Path, warnings: list[str]) -> list[str]:
     entries = sorted(
         (entry for entry in folder.iterdir() if not _NEVER_TABLES.search(entry.name)), key=_order
     )
-    for suffixes in (_TABLES, _PERHAPS_TABLES):
+    for suffixes in _KINDS:
         logs = [
             entry
             for entry in entries
@@ -69,7 +73,7 @@ def _in_folder(folder: Path, warnings: list[str]) -> list[str]:
                     f"{folder}: passed over {listed(others)}. Name any that is a log on its own."
                 )
             return [str(log) for log in logs]
-    raise NpcsmithError(f"{folder}: this folder holds no CSV file. Name the log files themselves.")
+    raise NpcsmithError(f"{folder}: this folder holds no CSV file or other log. Name the files.")
 
 
 def _order(path: Path) -> tuple[list[str], str]:
@@ -77,43 +81,22 @@ def _order(path: Path) -> tuple[list[str], str]:
     return natural_order(path.stem.lower()), path.name
 
 
-def read_text(path: str) -> str:
-    data = read_bytes(path) if _size(path) <= MAX_BYTES else None
-    if data and data.startswith(b"\x1f\x8b"):
-        data = _unpack(data, path)
-    if data is None:
-        raise NpcsmithError(
-            f"{path}: it holds more than {MAX_BYTES // 10**6:,} MB, the limit for one file. "
-            "Split it, or log fewer frames."
-        )
-    if data.startswith(_WORKBOOKS):
-        raise NpcsmithError(
-            f"{path}: this is a workbook or a zip archive. Save the sheet as CSV, or unzip it."
-        )
-    # A crash can leave the end of a file filled with zeros.
-    text = decode(data, path).rstrip("\0\x1a").replace("\ufeff", "")
-    if "\0" in text:
-        raise NpcsmithError(
-            f"{path}: it holds zero bytes, so it is damaged, not text, or UTF-16 without a byte "
-            "order mark. Save it as CSV in UTF-8."
-        )
-    return text
-
-
-def _size(path: str) -> int:
+def unpacked_bytes(path: str) -> bytes:
+    large = exists(path) and Path(path).stat().st_size > MAX_BYTES
+    data = b"" if large else read_bytes(path)
     try:
-        return Path(path).stat().st_size
-    except OSError:
-        return 0  # reading it will say why
-
-
-def _unpack(data: bytes, path: str) -> bytes | None:
-    try:
-        with gzip.open(io.BytesIO(data)) as file:
-            # Measured first, so that a file past the limit is never held in memory.
-            file.seek(MAX_BYTES)
-            return None if file.read(1) else gzip.decompress(data)
+        if data.startswith(b"\x1f\x8b"):
+            with gzip.open(io.BytesIO(data)) as file:
+                # Measured first, so that a file past the limit is never held in memory.
+                large = file.seek(MAX_BYTES + 1) > MAX_BYTES
+            data = b"" if large else gzip.decompress(data)
     except (OSError, EOFError, zlib.error):
         raise NpcsmithError(
             f"{path}: this gzip file is damaged or cut off. Unpack what is left and pass that."
         ) from None
+    if large:
+        raise NpcsmithError(
+            f"{path}: it holds more than {MAX_BYTES // 10**6:,} MB, the limit for one file. "
+            "Split it, or log fewer frames."
+        )
+    return data

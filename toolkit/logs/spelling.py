@@ -5,11 +5,12 @@ from math import inf, nan
 
 BOOLEANS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
-GAPS = ["", "-", "na", "n/a", "#n/a", "null", "none", "nil", "undefined"]
+NULL = "<null>"  # how Godot prints a gap, in text as well
+GAPS = ["", "-", "na", "n/a", "#n/a", "null", NULL, "none", "nil", "undefined"]
 # As .NET and Microsoft's C library print them.
 _NOT_FINITE = {"∞": inf, "+∞": inf, "-∞": -inf, "1.#inf": inf, "-1.#inf": -inf}
 _NOT_NUMBERS = ["nan(ind)", "-nan(ind)", "-1.#ind", "1.#qnan"]
-SPECIAL = dict.fromkeys(GAPS + _NOT_NUMBERS, nan) | _NOT_FINITE
+_SPECIAL = dict.fromkeys(GAPS + _NOT_NUMBERS, nan) | _NOT_FINITE
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
@@ -28,13 +29,18 @@ def natural_order(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def read_number(cell: str) -> float | None:
-    """A cell with a decimal point as a number, NaN for a gap, or None for a word."""
-    plain = cell.strip().lower().replace("\N{MINUS SIGN}", "-")
-    if plain in SPECIAL:
-        return SPECIAL[plain]
+def to_number(cell: str) -> float:
+    """A cell with a decimal point as a number, or NaN for a gap. A word raises ValueError."""
     try:
         # Python reads 1_2 as twelve; a game means a name.
-        return None if "_" in plain else float(plain)
+        return float("_" if "_" in cell else cell)
+    except ValueError:
+        plain = cell.strip().lower().replace("\N{MINUS SIGN}", "-").replace("_", "?")
+        return _SPECIAL[plain] if plain in _SPECIAL else float(plain)
+
+
+def read_number(cell: str) -> float | None:
+    try:
+        return to_number(cell)
     except ValueError:
         return None

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from ..errors import NpcsmithError, OptionError
 from .actions import settle_actions
-from .audit import audit_log
-from .bookkeeping import bookkeeping
+from .audit.bookkeeping import bookkeeping, possible_clocks
+from .audit.checks import audit_log
 from .finding import Finding
-from .header import matching
 from .limits import MAX_TEXT_VALUES
 from .log import Log, no_such_column
+from .raw_log import Known, RawLog, matching, read_files
 from .reading import build_log
-from .sheet import Sheet, read_sheet
 from .sources import Paths
 from .timing import lagged
 from .wording import flag, shown
@@ -40,24 +39,29 @@ def study(
     reward: str | None = None,
     lag: int = 0,
     columns: Sequence[str] | None = None,
+    encoding: str | None = None,
+    was: Known | None = None,
     needed: Collection[str] = (),
 ) -> Study:
     """Read a log, settle which columns are actions and inputs, and find what may mislead.
 
     `action`, `ignore` and `keep` take names or globs. `keep` wins over `ignore` and over the
     defaults that leave out counters, ids and constants. `needed` columns are read even if ignored.
+    `was` gives the former names of columns.
     """
     if not action:
         raise OptionError("Name the column that holds the player's choice, with --action.")
-    sheet = read_sheet(paths, columns)
-    ignored, kept = _resolve(sheet, ignore), _resolve(sheet, keep)
+    action = [action] if isinstance(action, str) else action
+    known = {**{name: () for name in (episode, reward) if name}, **(was or {})}
+    raw = read_files(paths, columns, encoding, known, [*action, *filter(None, [episode])])
+    ignored, kept = _resolve(raw, ignore), _resolve(raw, keep)
     rewards = [] if reward is None else [reward]
-    if reward is not None and reward not in sheet.names:
-        raise no_such_column(sheet.source, reward, sheet.names)
-    named = _action_columns(sheet, action, ignored, [episode, reward])
+    if reward is not None and reward not in raw.names:
+        raise no_such_column(raw.source, reward, raw.names)
+    named = _action_columns(raw, action, ignored, [episode, reward])
     taken = {*named, episode, reward}
-    offered = [n for n in sheet.names if n not in taken and (n not in ignored or n in kept)]
-    whole = build_log(sheet, named, episode, {*offered, *needed, *rewards})
+    offered = [n for n in raw.names if n not in taken and (n not in ignored or n in kept)]
+    whole = build_log(raw, named, episode, {*offered, *needed, *rewards})
     if reward is not None and whole.column(reward).kind == "text":
         raise NpcsmithError(
             f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
@@ -65,6 +69,7 @@ def study(
 
     left_out = bookkeeping(whole, [name for name in offered if name not in kept])
     inputs = tuple(name for name in offered if name not in left_out)
+    doubts = [*left_out.values(), *possible_clocks(whole, [n for n in inputs if n not in kept])]
     # A formula can carry an ignored column's leak into the brain.
     watched = [*inputs, *(n for n in ignored if n in needed and n not in {*inputs, *taken})]
 
@@ -72,7 +77,7 @@ def study(
         log, actions, about_actions = settle_actions(lagged(whole, named + rewards, lag), named)
         _check_text_values(log, inputs)
         findings = [Finding("reading", "", warning) for warning in log.warnings]
-        findings += [*about_actions, *left_out.values(), *audit_log(log, actions, watched)]
+        findings += [*about_actions, *doubts, *audit_log(log, actions, watched)]
         if reward is not None:
             # Learning from rewards expects random play, in which one state has many actions.
             findings = [finding for finding in findings if finding.kind != "conflict"]
@@ -81,22 +86,27 @@ def study(
     return at_lag(lag)
 
 
-def _resolve(sheet: Sheet, patterns: Sequence[str]) -> list[str]:
+def _resolve(raw: RawLog, patterns: Sequence[str]) -> list[str]:
     names: list[str] = []
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        found = matching(pattern, sheet.names) or sheet.vectors.get(pattern)
+        found = matching(pattern, raw.names) or _axes(raw, pattern)
         if not found:
-            raise no_such_column(sheet.source, pattern, sheet.names)
+            raise no_such_column(raw.source, pattern, raw.names)
         names += found
     return list(dict.fromkeys(names))
 
 
+def _axes(raw: RawLog, pattern: str) -> list[str]:
+    vectors = raw.vectors
+    return [n for v in matching(pattern, vectors) for n in vectors[v] if n in raw.names]
+
+
 def _action_columns(
-    sheet: Sheet, patterns: Sequence[str], ignored: list[str], others: list[str | None]
+    raw: RawLog, patterns: Sequence[str], ignored: list[str], others: list[str | None]
 ) -> list[str]:
     """A glob passes over columns that have another use; a name in full must not have one."""
     names = []
-    for name in _resolve(sheet, patterns):
+    for name in _resolve(raw, patterns):
         if name in others and name in patterns:
             raise OptionError(
                 f"{shown(name)} cannot be the action and also the episode or the reward. "

@@ -1,7 +1,7 @@
 """Small pieces of messages about a user's columns and cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def plain(text: str) -> str:
@@ -23,6 +23,10 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def and_others(paths: Sequence[str]) -> str:
+    return paths[0] + (f" and {counted(len(paths) - 1, 'other')}" if paths[1:] else "")
 
 
 def flag(option: str, name: str) -> str:

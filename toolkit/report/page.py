@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
 from ..analysis.cautions import cautions, unknown_actions
-from ..brain.log_reading import read_play
+from ..brain.log_reading import known_names, read_play
 from ..brain.model import Brain
 from ..brain.network.model import NetworkBrain, NetworkChoice
 from ..brain.scored_choice import ScoredChoice
@@ -80,7 +80,8 @@ def _without_folders(message: str, paths: list[str]) -> str:
 def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
     """The findings on the whole log, with those on columns that the brain never reads set apart."""
     try:
-        found = study(logs, action=list(brain.decisions), **brain.recording.options).findings
+        how = {**brain.recording.options, "was": known_names(brain)}
+        found = study(logs, action=list(brain.decisions), **how).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
     if brain.decisions.keys() & brain.settable:

@@ -11,8 +11,7 @@ from ...brain.table.parts import ANY, STAY, TRUTHS, Row, Table
 from ...brain.table.rewriting import rewritten, written
 from ...errors import NpcsmithError, suggest
 from ...files import PathLike
-from ...logs.cells import split_cells
-from ...logs.sources import read_text
+from ...logs.formats.opening import split_cells
 from ...logs.spelling import is_number
 from ...logs.wording import shown
 
@@ -27,7 +26,7 @@ def import_sheet(brain: Brain, path: PathLike) -> Brain:
     The rest of the brain file, comments included, stays as it is. Nothing is written.
     """
     old = written(brain, "import")
-    lines = split_cells(read_text(str(path)), str(path))
+    lines = split_cells(str(path))
     if len(lines) < 2:
         raise NpcsmithError(f"{path}: the sheet has no rows. Make one with `export --to csv`.")
     sheet = _Sheet(old, str(path), *lines[0])

@@ -5,13 +5,13 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..arrays import Ints
-from .distinct import distinct_states
-from .finding import Finding
-from .labels import folded
+from ...arrays import Ints
+from ..distinct import distinct_states
+from ..finding import Finding
+from ..labels import folded
+from ..log import Column, Log
+from ..wording import counted, flag, listed, percent, shown
 from .leaks import Leak, find_leaks
-from .log import Column, Log
-from .wording import counted, flag, listed, percent, shown
 
 _FEW_ROWS = 20
 _RARE_SHARE = 0.002
@@ -41,10 +41,11 @@ def _leak(leaks: list[Leak], several: bool) -> Finding:
     best = max(leaks, key=lambda leak: leak.accuracy)
     name = best.column
     what = listed((leak.action for leak in leaks) if several else best.given_away)
+    how = f"beside {shown(best.beside)}" if best.beside else "alone"
     return Finding(
         "leak",
         name,
-        f"{shown(name)} may give the action away: alone, it tells when the player chose {what} "
+        f"{shown(name)} may give the action away: {how}, it tells when the player chose {what} "
         f"on {percent(best.accuracy)} of rows.",
         "If the game sets it after the choice, the NPC will score well here and fail in the game: "
         f"use {flag('--ignore', name)}, or --lag 1 on a per-frame log. If the player really sees "

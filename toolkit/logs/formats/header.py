@@ -1,41 +1,29 @@
 """The names of the columns, and the ways in which a header goes wrong."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
 from itertools import pairwise
 
-from ..errors import NpcsmithError
-from .limits import MAX_COLUMNS
-from .spelling import is_number, is_value
-from .wording import shown
+from ...errors import NpcsmithError
+from ..limits import MAX_CELLS, MAX_COLUMNS
+from ..spelling import is_number, is_value
+from ..wording import shown
 
 DECIMAL_COMMA_FIX = (
-    "record again with semicolons between the cells, or with decimal points "
-    "(in C#, CultureInfo.InvariantCulture)."
+    "the comma is both separator and decimal mark, the numbers cannot be told apart: record again "
+    "with semicolons between the cells, or with decimal points (in C#, InvariantCulture)."
 )
 
 
-def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    """The column of exactly this name, or else those that it matches as a glob."""
-    known = list(names)
-    return [pattern] if pattern in known else [n for n in known if fnmatchcase(n, pattern)]
-
-
-def read_header(row: list[str], below: list[list[str]], place: str) -> list[str]:
-    names = [cell.strip() for cell in row]
+def read_header(names: list[str], below: list[list[str]], place: str) -> list[str]:
     while names and not names[-1]:
         names.pop()
-    below = [[cell.strip() for cell in each] for each in below if "".join(each).strip()]
-    if not names or names[0].startswith(('{"', "[{", "<?xml")) or names in (["{"], ["["]):
-        raise NpcsmithError(f"{place}: this is not a table. Save the log as CSV, with a header.")
     widths = Counter(map(len, below))
     if _is_play(names, below):
         if len(widths) > 1 and all(map(may_have_decimal_commas, below)):
             raise NpcsmithError(
                 f"{place}: there is no header, and the rows have from {min(widths)} to "
-                f"{max(widths)} cells. The comma seems to be both separator and decimal mark, so "
-                f"the numbers cannot be told apart. Add a header and {DECIMAL_COMMA_FIX}"
+                f"{max(widths)} cells. Add a header. If {DECIMAL_COMMA_FIX}"
             )
         raise NpcsmithError(
             f"{place}: this is a row of values, so the file has no header. "
@@ -52,11 +40,7 @@ def read_header(row: list[str], below: list[list[str]], place: str) -> list[str]
 def check_names(names: list[str], place: str) -> list[str]:
     if not any(names):
         raise NpcsmithError(f"{place}: no column is named. Give each column a name.")
-    if len(names) > MAX_COLUMNS:
-        raise NpcsmithError(
-            f"{place}: there are {len(names):,} columns and the limit is {MAX_COLUMNS:,}. "
-            "Log only what the NPC needs to know."
-        )
+    check_size(len(names), 0, place)
     for name, count in Counter(names).items():
         if name and count > 1:
             raise NpcsmithError(
@@ -65,8 +49,20 @@ def check_names(names: list[str], place: str) -> list[str]:
     return names
 
 
+def check_size(columns: int, rows: int, place: str) -> None:
+    for count, limit, what in (
+        (columns, MAX_COLUMNS, "columns"),
+        (columns * rows, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise NpcsmithError(
+                f"{place}: there are {count:,} {what} and the limit is {limit:,}. "
+                "Log only what the NPC needs to know."
+            )
+
+
 def may_have_decimal_commas(row: Sequence[str]) -> bool:
-    return any(a.strip().lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(row))
+    return any(a.lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(row))
 
 
 def _is_play(names: list[str], below: list[list[str]]) -> bool:

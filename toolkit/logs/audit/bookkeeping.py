@@ -4,15 +4,15 @@ A clock and a position along a track can hold the very same numbers, so names co
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Bools
-from .finding import Finding, FindingKind
-from .limits import MAX_TEXT_VALUES
-from .log import Column, Log
-from .wording import flag, shown
+from ...arrays import Bools
+from ..finding import Finding, FindingKind
+from ..limits import MAX_TEXT_VALUES
+from ..log import Column, Log
+from ..wording import flag, shown
 
 _CLOCKS = re.compile(
     r"frames?|ticks?|time|timestamp|stamp|datetime|date|ts|t|steps?|timestep|clock|elapsed|index|"
@@ -21,9 +21,13 @@ _CLOCKS = re.compile(
 _EPISODES = re.compile(r"episode|ep|session|match|game|run|trial|recording|replay")
 _FILLERS = re.compile(
     r"id|no|nr|num|number|count|counter|current|total|global|real|fixed|unix|utc|epoch|wall|sim|"
-    r"server|since|start|startup|level|load|in|s|us|ns|\d+"
+    r"server|since|start|startup|level|load|in|s|us|ns|\d+|cur|this|lap|race"
 )
 _IDS = {"id", "uid", "uuid", "guid"}
+_PEOPLE = re.compile(
+    r"(player|user|nick|participant|subject|tester|account|steam)(id|name)?|who|name"
+)
+_TOKEN = re.compile(r"(?=.*\d)[\da-f-]{8,}|", re.IGNORECASE)
 _PLACES = {"x", "y", "z", "pos", "position", "distance", "dist", "progress", "track", "score"}
 _MOMENT = re.compile(
     r"\d{1,4}[-/. ](\d\d?|[A-Z][a-z]{2,8})[-/. ]\d{2,4}([ T_].*)?|"
@@ -53,6 +57,28 @@ def bookkeeping(log: Log, names: Sequence[str]) -> dict[str, Finding]:
             fix = "If the player reacts to it, log it as a number, or as several in a column each."
         findings[name] = Finding(kind, name, f"{shown(name)} {what}, so it is not an input.", fix)
     return findings
+
+
+def possible_clocks(log: Log, names: Sequence[str]) -> Iterator[Finding]:
+    """Inputs that climb steadily and start again. A lap's clock does, but so does a fuse."""
+    for name in names:
+        values = log.columns[name].values
+        if log.columns[name].kind != "number" or not _PLACES.isdisjoint(_words(name)):
+            continue
+        values = values[np.isfinite(values)]
+        steps = np.diff(values)
+        rises, restarts = steps[steps > 0], values[1:][steps < 0]
+        if not len(restarts) or len(rises) < max(len(steps) / 10, 25 * len(restarts)):
+            continue
+        small, large = np.quantile(rises, [0.1, 0.9])
+        if large < 4 * small and np.median(restarts) <= values.min() + np.ptp(values) / 20:
+            yield Finding(
+                "counter",
+                name,
+                f"{shown(name)} climbs steadily and starts again, as a lap's clock does.",
+                "An NPC that reads it may act by the clock, not by what it sees. Unless the player "
+                f"goes by it, use {flag('--ignore', name)}.",
+            )
 
 
 def _words(name: str) -> list[str]:
@@ -107,13 +133,29 @@ def _is_mostly_unique(column: Column) -> bool:
 def _is_id(column: Column, words: list[str]) -> bool:
     """An id is new on most rows, or never comes back. A move's or a weapon's id does come back."""
     episode = _is_named(words, _EPISODES)
-    named = episode or not _IDS.isdisjoint(words[-1:])
+    named = episode or not _IDS.isdisjoint(words[-1:]) or words[-1:] in (["playerid"], ["userid"])
     if column.kind != "text" and not (named and (column.values == column.values.round()).all()):
         return False
     different = _different(column)
-    runs = 1 + np.count_nonzero(column.values[1:] != column.values[:-1])
+    if (column.kind == "text" and all(map(_TOKEN.fullmatch, column.labels))) or (
+        _is_named(words, _PEOPLE) and (named or different > 2)
+    ):
+        return True
+    runs = 1 + int(np.count_nonzero(column.values[1:] != column.values[:-1]))
     if episode and column.kind == "number":
         # Episodes may be numbered afresh in each file.
         before, after = column.values[:-1], column.values[1:]
         return bool(runs == different or np.count_nonzero(after == before + 1) > 0.7 * runs)
-    return _is_mostly_unique(column) or (runs == different and (named or different > 20))
+    if runs == different:
+        return named or different > 20
+    return _is_mostly_unique(column) or (
+        different >= 6 and runs > 4 * different and _passes(column)
+    )
+
+
+def _passes(column: Column) -> bool:
+    """Whether each value keeps to a short stretch of the log, as players who take turns do."""
+    _, first, counts = np.unique(column.values, return_index=True, return_counts=True)
+    after = np.unique(column.values[::-1], return_index=True)[1]
+    rows = len(column.values)
+    return bool(np.average(rows - after - first, weights=counts) < 0.4 * rows)

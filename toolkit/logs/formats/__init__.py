@@ -1,0 +1,1 @@
+"""Each format that is read becomes delimited text, which one reader turns into columns."""

@@ -1,0 +1,115 @@
+"""Where the table in a text starts, what parts its cells, and on which line each row stands."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median_low
+
+from ...errors import NpcsmithError
+from ..limits import MAX_CELL_LENGTH
+from ..spelling import is_value
+
+REMARKS = ("# ", "//")
+# In order of preference: a line with both semicolons and commas has decimal commas.
+_SEPARATORS = "\t;,| "
+_HEAD = 200_000
+_LINE = re.compile(r"[^\r\n]+")
+_ONE_CELL = re.compile(
+    r'(?<![^\s,;|])(?:"[^"]*")+|[(\[<{](?:\w+[:=])?[-+\d][-+\w.,:= ]{0,200}[)\]>}]'
+    r"|(?<=[,;|\t]) +|(?<! ) +(?=[,;|\t])|(?<=[,;])\t+|(?<!\t)\t+(?=[,;])"  # padding
+)
+_SPECIAL = re.compile(r'[,"\r\n(\[<{]')
+_DECLARED = re.compile(r'\s*"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """A table as text. It starts with its header, unless `names` stand in for that."""
+
+    source: str
+    text: str
+    separator: str = ","
+    start: int = 0
+    titles: tuple[str, ...] = ()  # the lines above the start
+    names: Sequence[str] | None = None
+
+    def rows(self, piece: str, line: int) -> Iterator[tuple[int, list[str]]]:
+        """The rows in a piece of the text that starts on `line`, each with its own line."""
+        lines, first = io.StringIO(piece, newline=""), line
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+        try:
+            for row in reader:
+                yield line, list(map(str.strip, row))
+                line = first + reader.line_num
+        except csv.Error:
+            raise NpcsmithError(
+                f"{self.source}, line {line}: a cell is longer than the limit of "
+                f"{MAX_CELL_LENGTH:,} characters, or a quote is never closed. "
+                "Shorten the cell or close the quote."
+            ) from None
+
+    @property
+    def first_line(self) -> int:
+        return 1 + line_breaks(self.text[: self.start])
+
+
+def line_breaks(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+
+
+def csv_line(cells: Sequence[str]) -> str:
+    return ",".join('"' + c.replace('"', '""') + '"' if _SPECIAL.search(c) else c for c in cells)
+
+
+def find_table(source: str, text: str, separators: str = _SEPARATORS) -> Delimited:
+    """The table starts at the first line that is as wide as the lines further down."""
+    declared = _DECLARED.match(text)
+    top = declared.end() if declared else 0
+    head = "".join(io.StringIO(text[: top + _HEAD], newline="").readlines()[:300])
+    masked = _ONE_CELL.sub(lambda cell: ("x" if cell[0].strip() else "\f") * len(cell[0]), head)
+    found = [line for line in _LINE.finditer(masked, top) if line[0].strip(",;|\t \f")][:30]
+    if not found:
+        return Delimited(source, text, start=top)
+    spelt = [text[line.start() : line.end()] for line in found]
+    separator = declared[1] if declared else _separator([e[0].strip() for e in found], separators)
+    filled = [line[0].rstrip(separator + " \t\f") for line in found]
+    rows = [line.split(None if separator == " " else separator) for line in filled]
+    usual = max(2, median_low(map(len, rows[len(rows) // 2 :])))
+    first = next((i for i, row in enumerate(rows) if len(row) >= usual), 0)
+    while first + 2 < len(rows) and _is_remark(spelt[first], *rows[first : first + 3]):
+        first += 1
+    # A header narrower than its rows is a fault to report, not a title to pass over.
+    while first and _has_values(rows[first]) and len(rows[first - 1]) > 1:
+        first -= 1
+    return Delimited(source, text, separator, found[first].start(), tuple(spelt[:first]))
+
+
+def _separator(lines: list[str], separators: str) -> str:
+    """Of those that most rows hold, one that is in every line from there up to the header."""
+    lines = [line for line in lines if not line.startswith(REMARKS)] or lines
+    upper, lower = lines[: len(lines) // 2 + 1], lines[len(lines) // 2 :]
+    likely = [each for each in separators if 2 * sum(each in line for line in lower) >= len(lower)]
+    if not any(_has_values(line.split()) for line in lower) and (likely[1:] or " " not in lines[0]):
+        likely = [each for each in likely if each != " "]  # the spaces are those of prose
+    values_below = False
+    for line in reversed(upper):
+        likely = [each for each in likely if each in line] or likely
+        values = _has_values(re.split(r"[\s;,|]", line))
+        if values_below and not values:
+            break
+        values_below |= values
+    return [*likely, *(each for each in separators if each in lines[0] and each != " "), ","][0]
+
+
+def _has_values(row: list[str]) -> bool:
+    return any(map(is_value, row))
+
+
+def _is_remark(line: str, row: list[str], second: list[str], third: list[str]) -> bool:
+    """Whether a line is no header although it holds enough separators."""
+    if len(row) == len(second):
+        return line.startswith(REMARKS) and not _has_values(second)
+    named = all(second[1:]) and not _has_values(second)
+    return (named and len(second) == len(third) and _has_values(third)) or line.startswith(REMARKS)

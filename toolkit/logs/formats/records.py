@@ -1,0 +1,114 @@
+"""JSON Lines, and JSON lists of records, as a table with each record on its own line."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...errors import NpcsmithError
+from ..limits import MAX_JSON_DEPTH
+from ..spelling import is_number
+from .header import check_size
+from .layout import Delimited, csv_line, line_breaks
+
+START = re.compile(r'(?:\s*+(?:#|//)[^\r\n]*+)*+\s*+(?:\{\s*["}]|\[\s*(?:[{\[\]]|\Z))')
+_BETWEEN = re.compile(r"(?:[\s,\]]++|\[(?=\s*(?:[{\]]|\Z))|(?:#|//)[^\r\n]*+)*+")
+# Numbers keep their spelling, as in every other format.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+
+
+def json_table(source: str, text: str, warnings: list[str]) -> Delimited:
+    places: dict[str, int] = {}
+    rows: list[tuple[str, int]] = []
+    written = 1
+    for line, record in _records(source, text, warnings):
+        cells, place = {}, f"{source}, line {line}"
+        for name, cell in _flat(record, "", place, 1):
+            if (column := places.setdefault(name, len(places))) in cells:
+                raise NpcsmithError(f"{place}: two keys make the column `{name}`. Rename one.")
+            cells[column] = cell
+            if column == len(places) - 1:
+                check_size(len(places), len(rows), place)
+        row = "\n" * (line - written) + csv_line([cells.get(n, "") for n in range(len(places))])
+        rows.append((row, len(places)))
+        written += 1 + row.count("\n")
+    check_size(len(places), len(rows), source)
+    table = "".join(f"{row}{',' * (len(places) - max(width, 1))}\n" for row, width in rows)
+    # A key that is null in some records and an object in others leaves an empty column behind.
+    parents = {name[: dot.start()] for name in places for dot in re.finditer(r"\.", name)}
+    names = ["" if name in parents else _clean(name) for name in places]
+    return Delimited(source, _clean(table), names=names)
+
+
+def _clean(text: str) -> str:
+    """JSON can spell a zero, and half of a character."""
+    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def _records(source: str, text: str, warnings: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    end, counted, line, first, inner = 0, 0, 1, True, False
+    while (start := next(_BETWEEN.finditer(text, end)).end()) < len(text):
+        if inner and "]" in text[end:start]:
+            return
+        line, counted = line + line_breaks(text[counted:start]), start
+        try:
+            record, end = _DECODER.raw_decode(text, start)
+        except RecursionError:
+            raise _too_deep(f"{source}, line {line}") from None
+        except json.JSONDecodeError as error:
+            if first or line_breaks(text[error.pos :].strip()):
+                raise NpcsmithError(
+                    f"{source}, line {error.lineno}: this is not valid JSON ({error.msg}). "
+                    "Correct the record or delete it."
+                ) from None
+            warnings.append(f"{source}, line {line}: skipped this record, which is cut off.")
+            return
+        if not isinstance(record, dict):
+            raise NpcsmithError(
+                f"{source}, line {line}: this JSON is no record. Write each decision as an object, "
+                'such as {"hp": 5, "action": "flee"}.'
+            )
+        alone = first and not text[end:].strip() and "[" not in text[:start]
+        if alone and (found := _longest_list(record, text)):
+            end, inner = found, True
+        else:
+            yield line, record
+        first = False
+
+
+def _longest_list(record: dict[str, Any], text: str) -> int | None:
+    """Where the records start in a file such as {"frames": [...]}, which Unity writes."""
+    sizes = {
+        k: len(v) for k, v in record.items() if isinstance(v, list) and v and type(v[0]) is dict
+    }
+    key = json.dumps(max(sizes, key=sizes.__getitem__, default=None), ensure_ascii=False)
+    found = re.search(rf"{re.escape(key)}\s*:\s*\[(?=\s*\{{)", text) if sizes else None
+    return found.end() if found else None
+
+
+def _flat(value: Any, name: str, place: str, depth: int) -> Iterator[tuple[str, str]]:
+    """The cells of an object or a list, named by their paths."""
+    if depth > MAX_JSON_DEPTH:
+        raise _too_deep(place)
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(each, str):
+            yield f"{name}{key}", each
+        elif each is None or isinstance(each, bool):
+            yield f"{name}{key}", "" if each is None else str(each).lower()
+        elif isinstance(each, list) and _is_one_cell(each):
+            yield f"{name}{key}", f"[{', '.join(each)}]" if each else ""
+        else:
+            yield from _flat(each, f"{name}{key}.", place, depth + 1)
+
+
+def _is_one_cell(items: list[Any]) -> bool:
+    """Whether a list is a vector, or words such as the keys held. Longer ones are, say, rays."""
+    plain = all(isinstance(item, str) for item in items)
+    return plain and (len(items) <= 4 or not all(map(is_number, items)))
+
+
+def _too_deep(place: str) -> NpcsmithError:
+    return NpcsmithError(
+        f"{place}: this JSON is nested more than {MAX_JSON_DEPTH} deep, which is the limit. "
+        "Log flatter records."
+    )
