@@ -69,17 +69,17 @@ public sealed class FighterBrain
 
     public static double Punch(in FighterState s)
     {
-        return 3.5 * Is(Distance(s) < 150.5) - 2.2;
+        return 3.0 * Is(Distance(s) < 151.0) - 1.5;
     }
 
     public static double MoveBackward(in FighterState s)
     {
-        return 4.34 * Is(s.OppStance == FighterOppStance.Air) - 2.2;
+        return 5.0 * Is(s.OppStance == FighterOppStance.Air) - 1.3;
     }
 
     public static double Block(in FighterState s)
     {
-        return Is(s.OppAttacking) * (5.3 * Is(s.MyHp < 299.0) + 0.7) - 2.5;
+        return 8.0 * Is(s.MyHp < 300.0) * Is(s.OppAttacking) - 2.0;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -120,4 +120,4 @@ public sealed class FighterBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d750cd28.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 330986c7.

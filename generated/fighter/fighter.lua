@@ -52,15 +52,15 @@ function Brain.move_forward(_)
 end
 
 function Brain.punch(s)
-  return 3.5 * is(Brain.distance(s) < 150.5) - 2.2
+  return 3.0 * is(Brain.distance(s) < 151.0) - 1.5
 end
 
 function Brain.move_backward(s)
-  return 4.34 * is(s.opp_stance == "air") - 2.2
+  return 5.0 * is(s.opp_stance == "air") - 1.3
 end
 
 function Brain.block(s)
-  return is(s.opp_attacking) * (5.3 * is(s.my_hp < 299.0) + 0.7) - 2.5
+  return 8.0 * is(s.my_hp < 300.0) * is(s.opp_attacking) - 2.0
 end
 
 -- One NPC. After a decision, `scores` holds every action's score.
@@ -87,4 +87,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3574ff4e.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0ad05fb2.

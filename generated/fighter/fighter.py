@@ -31,15 +31,15 @@ def move_forward(_: State) -> float:
 
 
 def punch(s: State) -> float:
-    return 3.5 * (distance(s) < 150.5) - 2.2
+    return 3.0 * (distance(s) < 151.0) - 1.5
 
 
 def move_backward(s: State) -> float:
-    return 4.34 * (s.opp_stance == "air") - 2.2
+    return 5.0 * (s.opp_stance == "air") - 1.3
 
 
 def block(s: State) -> float:
-    return s.opp_attacking * (5.3 * (s.my_hp < 299.0) + 0.7) - 2.5
+    return 8.0 * (s.my_hp < 300.0) * s.opp_attacking - 2.0
 
 
 class Brain:
@@ -84,4 +84,4 @@ def flag(value: float | None) -> bool:
     return value is not None and value != 0 and not math.isnan(value)
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0d0fe70e.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum aaa9c197.

@@ -13,7 +13,7 @@ from npcsmith.brain.file import brain_text
 from npcsmith.brain.inputs import Input
 from npcsmith.formula.printing import formula_text
 from npcsmith.formula.tree import Number, operands, reads, walk
-from npcsmith.learners.icn import learner
+from npcsmith.learners.icn import decision, learner
 from npcsmith.learners.icn.extraction import propose_features
 from npcsmith.logs.log import Log
 from support.lessons import lesson_of, write_columns
@@ -213,8 +213,8 @@ def test_balance_brings_back_an_action_that_idling_drowns(tmp_path):
 
 
 def test_a_long_log_is_sampled_without_losing_a_rare_action_or_the_mix(monkeypatch):
-    monkeypatch.setattr(learner, "SEARCH_STATES", 2000)
-    monkeypatch.setattr(learner, "FINAL_STATES", 4000)
+    monkeypatch.setattr(decision, "SEARCH_STATES", 2000)
+    monkeypatch.setattr(decision, "FINAL_STATES", 4000)
     rng = np.random.default_rng(0)
 
     def rule(s):

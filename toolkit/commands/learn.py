@@ -146,12 +146,15 @@ def _print_outcome(outcome: Outcome) -> None:
     for decision, steps in outcome.learned.trade_offs.items():
         heading(f"{decision}: what each size buys, estimated from the training rows")
         records = [0.0, *accumulate((step.accuracy for step in steps), max)]
+        best = max(steps, key=lambda step: step.accuracy)
         shown = [
             step
             for step, record in zip(steps, records, strict=False)
-            if step.accuracy > record + 0.001 or step.chosen or step is steps[-1]
+            if step.accuracy > record + 0.001 or step.chosen or step in (best, steps[-1])
         ]
-        rows = [(str(s.size), percent(s.accuracy), "<- chosen" * s.chosen) for s in shown]
+        rows = [
+            (str(s.size), percent(s.accuracy), f"<- chosen: {s.reason}" * s.chosen) for s in shown
+        ]
         print_table([("size", "accuracy", ""), *rows], left=0)
         click.echo()
     print_score(outcome.score, "held-out rows" if outcome.held_out else "training rows")

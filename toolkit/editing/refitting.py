@@ -15,11 +15,12 @@ from ..brain.model import Brain, reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
+from ..fit.choices import Choices
 from ..fit.knobs import Panel
 from ..fit.objective import Fit
 from ..fit.tuning import tune
 from ..formula.evaluation import take
-from ..formula.tree import Span, reads
+from ..formula.tree import Formula, Span, reads
 from ..learners.lesson import Progress, quietly
 from ..logs.labels import match_actions
 from ..logs.log import Log
@@ -148,7 +149,10 @@ def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) 
     # An action that no row has takes no part, or the others would be raised to drown it.
     taught, chosen = np.unique(logged[rows], return_inverse=True)
     actions = [brain.decisions[decision][index] for index in taught]
-    panel = Panel(brain, source, decision, actions, pinned)
+    scores: dict[Key, Formula] = {
+        ("scores", decision, action): brain.scores[decision][action] for action in actions
+    }
+    panel = Panel(scores, brain.features, pinned, source)
     if len(panel.knobs) > MAX_NUMBERS:
         raise NpcsmithError(
             f"{source.path}: `{decision}` has {len(panel.knobs):,} numbers, and `refit` tunes at "
@@ -156,7 +160,7 @@ def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) 
         )
     if len(actions) < 2 or not panel.knobs:
         return brain
-    start = Fit.start(panel, take(brain.values(log), rows), chosen)
+    start = Fit.start(panel, take(brain.values(log), rows), Choices.of(len(actions), chosen))
     fit = tune(start, len(actions) < len(brain.decisions[decision]), _temperature(brain, decision))
     changes: dict[Key, dict[Span, float]] = {}
     for knob, value in zip(panel.knobs, fit.numbers.tolist(), strict=True):

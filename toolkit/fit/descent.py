@@ -47,7 +47,7 @@ class Descent:
 
     def cost(self, fit: Fit) -> float:
         pull = self.pulls @ self.drift(fit) ** 2 + 1e-3 * np.log(fit.sharpness / self.floor) ** 2
-        return fit.loss + float(pull) / 2
+        return fit.surprise + float(pull) / 2
 
     def slopes(self, fit: Fit, free: Sequence[int], sharpen: bool = False) -> tuple[Floats, Floats]:
         """The cost's gradient and curvature in the free knobs, and then in sharpness."""
@@ -72,16 +72,9 @@ class Descent:
             unweighted = fit.mixing * [part.weight is None for part in parts]
             effects += [(len(free), *each) for each in enumerate(unweighted @ fit.columns)]
         owners, actions, columns = (np.array(each) for each in zip(*effects, strict=True))
-        # A row that was probably a slip says little about the numbers.
-        meant = (1 - fit.slips) * fit.meant
-        trust = np.sqrt(meant / (meant + fit.slips / fit.panel.actions))
-        columns *= trust
-        likely = columns * fit.chances[actions]
-        gradient, curvature = likely @ trust, -(likely @ likely.T)
-        for action in np.unique(actions):
-            own = np.flatnonzero(actions == action)
-            gradient[own] -= columns[own] @ (trust * (fit.chosen == action))
-            curvature[own[:, None], own] += likely[own] @ columns[own].T
+        signs = np.eye(fit.panel.actions)[actions]
+        gradient = -fit.verdict.slopes(columns, signs)
+        curvature = fit.verdict.curvatures(columns, signs)
         gather = 1.0 * (np.arange(len(free) + sharpen)[:, None] == owners)
         pulled = np.eye(len(free) + sharpen, len(free))
         if sharpen:

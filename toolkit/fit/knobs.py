@@ -4,11 +4,22 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ..arrays import Floats
 from ..brain.model import reached
-from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
 from ..formula.checking import is_condition, tested
-from ..formula.tree import Call, Formula, Name, Number, Span, call, negated, operands, reads
+from ..formula.tree import (
+    Call,
+    Formula,
+    Name,
+    Number,
+    Span,
+    call,
+    negated,
+    operands,
+    reads,
+    rewrite,
+)
 
 # A weight multiplies a term. A cut is a threshold on its subject, a place a point on the subject's
 # axis, and a width a length along it.
@@ -45,37 +56,39 @@ def knob_name(index: int) -> str:
 
 
 class Panel:
-    """The scores of `actions`, with a name in place of each number that is free to change."""
+    """Scores and features, with a name in place of each number that is free to change.
+
+    `source` is the text that a designer wrote them in. A learner's formulas have none.
+    """
 
     def __init__(
         self,
-        brain: ScoreBrain,
-        source: Source,
-        decision: str,
-        actions: Collection[str],
+        scores: Mapping[Key, Formula],
+        features: Mapping[str, Formula],
         pinned: Collection[Key],
+        source: Source | None = None,
     ) -> None:
         self.source = source
         self.knobs: list[Knob] = []
         self.index: dict[Formula, int] = {}
         # The two ends of each ramp or band.
         self.pairs: list[tuple[int, int]] = []
-        self.actions = len(actions)
-        scores = {("scores", decision, a): brain.scores[decision][a] for a in actions}
-        features = {("features", name): each for name, each in brain.features.items()}
-        needed = reached((name for each in scores.values() for name in reads(each)), brain.features)
-        in_tests = reached(tested([*scores.values(), *features.values()]), brain.features)
+        self.actions = len(scores)
+        needed = reached((name for each in scores.values() for name in reads(each)), features)
+        in_tests = reached(tested([*scores.values(), *features.values()]), features)
 
         pinned = {*pinned, *_reference(scores)}
         self.parts: list[Part] = []
+        self.scores: list[Formula] = []
         loose: set[str] = set()
         for action, (key, formula) in enumerate(scores.items()):
             if key not in pinned:
                 loose.update(_loose_reads(formula))
                 formula = self._marked(formula, key, False)
+            self.scores.append(formula)
             self.parts += [Part(action, *each) for each in self._parts(formula)]
         self.features: dict[str, Formula] = {}
-        for name, formula in reversed(list(brain.features.items())):
+        for name, formula in reversed(list(features.items())):
             # A feature that only pinned formulas read is theirs, and stays as it is.
             if name in loose and ("features", name) not in pinned:
                 loose.update(_loose_reads(formula))
@@ -88,9 +101,15 @@ class Panel:
         self.needs = [reached(reads(part.formula), self.features) for part in self.parts]
         self.feature_needs = {name: reached([name], self.features) for name in self.features}
 
+    def filled(self, formula: Formula, numbers: Floats) -> Formula:
+        """One of `scores` or `features`, with these numbers in it."""
+        return rewrite(
+            formula, lambda n: Number(float(numbers[self.index[n]])) if n in self.index else n
+        )
+
     def _marked(self, node: Formula, key: Key, jumps: bool) -> Formula:
         if isinstance(node, Number):
-            if self.source.typed(key)[slice(*node.span)] in ("true", "false"):
+            if self.source and self.source.typed(key)[slice(*node.span)] in ("true", "false"):
                 return node
             name = Name(knob_name(len(self.knobs)))
             self.index[name] = len(self.knobs)
@@ -160,7 +179,7 @@ class Panel:
         return [(None, node)]
 
 
-def _reference(scores: Mapping[tuple[str, str, str], Formula]) -> list[Key]:
+def _reference(scores: Mapping[Key, Formula]) -> list[Key]:
     """A score of plain 0 is the mark that the others are measured from, if they have constants."""
     constants = (any(not reads(term) for term in operands(f, "+")) for f in scores.values())
     zeros: list[Key] = [key for key, formula in scores.items() if formula == Number(0.0)]

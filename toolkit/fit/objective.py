@@ -1,8 +1,4 @@
-"""How well one setting of the knobs explains a player's choices.
-
-The player is taken to pick each action with odds of exp(sharpness * score), and now and then to
-slip and pick any action at all. The loss is the surprise of the logged choices, in nats.
-"""
+"""How well one setting of the knobs explains the player."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,37 +7,38 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Reals
 from ..formula.evaluation import Values, evaluate, take
 from ..formula.parser import MAX_NUMBER
 from ..formula.tree import Formula
 from .knobs import Panel, knob_name
+from .loss import Loss, Verdict
 
 _LIMIT = 1e15
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`columns` holds each part's formula on each row, before its weight."""
+    """`columns` holds each part's formula on each row, before its weight. The loss sees the
+    scores times `sharpness`."""
 
     panel: Panel
-    chosen: Ints
+    loss: Loss
     values: Values
     columns: Floats
     numbers: Floats
     sharpness: float = 1.0
-    slips: float = 0.0
 
     @staticmethod
-    def start(panel: Panel, values: Values, chosen: Ints) -> "Fit":
+    def start(panel: Panel, values: Values, loss: Loss) -> "Fit":
         numbers = np.array([knob.written for knob in panel.knobs])
-        fit = Fit(panel, chosen, values, np.empty(0), numbers)
+        fit = Fit(panel, loss, values, np.empty(0), numbers)
         return replace(fit, columns=np.array([fit.value(part.formula) for part in panel.parts]))
 
     def on(self, rows: Ints) -> "Fit":
         columns = np.take(self.columns, rows, axis=1)
         return replace(
-            self, chosen=self.chosen[rows], values=take(self.values, rows), columns=columns
+            self, loss=self.loss.on(rows), values=take(self.values, rows), columns=columns
         )
 
     @cached_property
@@ -49,7 +46,7 @@ class Fit:
         return {**self.values, **{knob_name(at): n for at, n in enumerate(self.numbers.tolist())}}
 
     def value(self, formula: Formula, scope: Values | None = None) -> Floats:
-        value = evaluate(formula, scope or self._scope, len(self.chosen))
+        value = evaluate(formula, scope or self._scope, len(self.loss))
         return (
             value if np.abs(value).max() <= _LIMIT else np.nan_to_num(value).clip(-_LIMIT, _LIMIT)
         )
@@ -76,13 +73,13 @@ class Fit:
             columns[at] = column
         return replace(self, values={**self.values, **features}, columns=columns, numbers=numbers)
 
-    def surprise_if(self, at: int, value: float) -> Floats:
+    def surprises_if(self, at: int, value: float) -> Reals:
         """Each row's surprise with one number of a term's shape changed. Cheaper than `moved`."""
         scores = self.scores.copy()
         for part, column in self.effects({at: value})[1].items():
             action = self.panel.parts[part].action
             scores[action] += self.mixing[action, part] * (column - self.columns[part])
-        return self._surprise(np.take(self._chances(scores), self._cells), self.slips)
+        return self.loss.judge(scores * self.sharpness).surprises
 
     @cached_property
     def mixing(self) -> Floats:
@@ -102,40 +99,16 @@ class Fit:
         return float(np.sqrt(self.scores.var(axis=0).mean())) or 1.0
 
     @cached_property
-    def chances(self) -> Floats:
-        """Each action's chance on each row, when the player does not slip."""
-        return self._chances(self.scores)
-
-    @cached_property
-    def meant(self) -> Floats:
-        """The logged action's chance on each row, when the player does not slip."""
-        return np.take(self.chances, self._cells)
-
-    def surprise(self, slips: float) -> Floats:
-        return self._surprise(self.meant, slips)
-
-    @cached_property
-    def _cells(self) -> Ints:
-        return self.chosen * len(self.chosen) + np.arange(len(self.chosen))
-
-    def _chances(self, scores: Floats) -> Floats:
-        odds: Floats = scores - scores.max(axis=0)
-        odds *= self.sharpness
-        np.exp(np.maximum(odds, -300, out=odds), out=odds)
-        odds /= odds.sum(axis=0)
-        return odds
-
-    def _surprise(self, meant: Floats, slips: float) -> Floats:
-        surprise: Floats = -np.log((1 - slips) * meant + slips / self.panel.actions)
-        return surprise
+    def verdict(self) -> Verdict:
+        return self.loss.judge(self.scores * self.sharpness)
 
     @property
     def slack(self) -> float:
         """A difference in loss that chance alone could make."""
-        return 1 + 2e-4 * self.loss
+        return 1 + 2e-4 * self.surprise
 
     @cached_property
-    def loss(self) -> float:
+    def surprise(self) -> float:
         """Infinite if a ramp or a curve has turned round: a `fall` must go on falling."""
         knobs, numbers = self.panel.knobs, self.numbers
         kept = [
@@ -147,5 +120,4 @@ class Fit:
         ]
         if any(old * new <= 0 and old for old, new in kept) or np.abs(numbers).max() > MAX_NUMBER:
             return np.inf
-        loss = float(self.surprise(self.slips).sum())
-        return np.inf if np.isnan(loss) else loss
+        return np.inf if np.isnan(self.verdict.total) else self.verdict.total

@@ -1,22 +1,25 @@
 """Tuned numbers as a person would write them, at next to no cost in fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats
-from ..formula.rounding import roundest
+from ..formula.rounding import roundest, significant
 from .descent import Descent, inverse
 from .objective import Fit
-from .thresholds import best_cut, shortened
+from .thresholds import best_cut
 
 
 def rounded(fit: Fit, descent: Descent) -> Fit:
-    """A number that is about as good as written goes back to that."""
+    """A number that is about as good as written goes back to that; a learner's goes to 0."""
     slack = fit.slack
+    dear = descent.written if fit.panel.source else np.zeros(len(fit.numbers))
     for at, knob in enumerate(fit.panel.knobs):
         if knob.role == "cut":
             fit = best_cut(fit, at, slack)
         elif knob.jumps:
-            fit = shortened(fit, at, slack)
+            fit = _shortened(fit, at, slack)
     # A ramp that has shrunk to a step has no slope to judge by, so the second way tests each one.
     for free, singly in (
         (descent.curves + descent.weights, descent.curves),
@@ -26,14 +29,30 @@ def rounded(fit: Fit, descent: Descent) -> Fit:
             fit = descent.settle(fit, free, 3)
             units = np.where(descent.is_weight[free], fit.sharpness, 1.0)
             doubts = inverse(descent.slopes(fit, free)[1] * np.outer(units, units))
-            for share in (1, 0.3, 0.1):
-                numbers = _together(fit.numbers[free], descent.written[free], doubts, slack * share)
+            for share in (1, 0.3, 0.1, 0.02):
+                numbers = _together(fit.numbers[free], dear[free], doubts, slack * share)
                 short = fit.moved(dict(zip(free, numbers, strict=True)))
-                if short.loss <= fit.loss + slack * (2 + len(free) / 2):
+                if _serves(short, fit, slack * (2 + len(free) / 2)):
                     return short
         for at in singly:
-            fit = shortened(fit, at, slack)
+            fit = _shortened(fit, at, slack)
     return fit
+
+
+def _serves(short: Fit, exact: Fit, slack: float) -> bool:
+    """Rounding may cost a little fit, and next to no decisions: a close call must not tip."""
+    if short.surprise > exact.surprise + slack:
+        return False
+    after, before = (replace(each, sharpness=1e6).verdict.misses for each in (short, exact))
+    return after - before <= 0.002 * float(exact.loss.amounts.sum())
+
+
+def _shortened(fit: Fit, at: int, slack: float) -> Fit:
+    """The number as written if that is about as good, or else the one with the fewest digits."""
+    options = [fit.panel.knobs[at].written] if fit.panel.source else []
+    options += [significant(fit.numbers[at], digits) for digits in range(1, 7)]
+    tries = (fit.moved({at: value}) for value in options)
+    return next((each for each in tries if _serves(each, fit, slack)), fit)
 
 
 def _together(numbers: Floats, written: Floats, doubts: Floats, slack: float) -> Floats:

@@ -14,7 +14,7 @@ def revived(fit: Fit) -> Fit:
             x = fit.value(knob.subject)
             if knob.written > x.max() or knob.written < x.min():
                 moved = fit.moved({at: np.quantile(x, 0.7 if knob.written > x.max() else 0.3)})
-                fit = moved if moved.loss < np.inf else fit
+                fit = moved if moved.surprise < np.inf else fit
     return fit
 
 
@@ -56,5 +56,5 @@ def scattered(fit: Fit, rng: np.random.Generator, first: bool) -> Fit:
             shares = shares if first else np.sort(rng.uniform(0.03, 0.97, len(ends)))
             move = dict(zip(ends, np.quantile(fit.value(knob.subject), shares), strict=True))
         moved = fit.moved(move)
-        fit = moved if moved.loss < np.inf else fit
+        fit = moved if moved.surprise < np.inf else fit
     return fit

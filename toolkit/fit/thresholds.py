@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..formula.rounding import cut_between, roundest, significant
+from ..formula.rounding import cut_between, roundest
 from ..formula.tree import reads
 from .knobs import knob_name
 from .objective import Fit
@@ -17,14 +17,14 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
     assert knob.subject is not None
     seen, groups = np.unique(fit.value(knob.subject), return_inverse=True)
     # Each row is on one side of the cut or the other, so two runs give the loss of every cut.
-    under, over = (fit.surprise_if(at, end) for end in (np.inf, -np.inf))
+    under, over = (fit.surprises_if(at, end) for end in (np.inf, -np.inf))
     losses = np.append(0.0, np.bincount(groups, under - over).cumsum())
     losses -= losses.min()
 
     def loss_at(value: float) -> float:
         return float(losses[np.searchsorted(seen, value, "right" if knob.inclusive else "left")])
 
-    if loss_at(knob.written) <= 2 * slack + 1e-9:
+    if fit.panel.source and loss_at(knob.written) <= 2 * slack + 1e-9:
         value = knob.written
     elif not slack and loss_at(fit.numbers[at]) <= 1e-9:
         return fit
@@ -40,7 +40,7 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
         elif (value := cut_between(low, high)) in seen:
             value = cut_between(value, float(edges[edges > value][0]))
     moved = fit if value == fit.numbers[at] else fit.moved({at: value})
-    return moved if moved.loss < np.inf else fit
+    return moved if moved.surprise < np.inf else fit
 
 
 def zoom(fit: Fit, at: int, reach: float) -> Fit:
@@ -52,13 +52,6 @@ def zoom(fit: Fit, at: int, reach: float) -> Fit:
         centre = fit.numbers[at]
         tries = [fit.moved({at: centre + reach * step}) for step in (-1, -0.4, 0.4, 1)]
         tries = [best_cut(each, cuts[0]) for each in tries] if cuts else tries
-        fit = min(fit, *tries, key=lambda each: each.loss)
+        fit = min(fit, *tries, key=lambda each: each.surprise)
         reach *= 0.4
     return fit
-
-
-def shortened(fit: Fit, at: int, slack: float) -> Fit:
-    """The number as written if that is about as good, or else the one with the fewest digits."""
-    options = [fit.panel.knobs[at].written, *(significant(fit.numbers[at], n) for n in range(1, 7))]
-    tries = (fit.moved({at: value}) for value in options)
-    return next((each for each in tries if each.loss <= fit.loss + slack), fit)

@@ -19,7 +19,6 @@ _RESTART_ROWS = 2000
 _RESTARTS = 6
 # Fresh starts times the numbers to place. A large brain comes from a learner, not from a guess.
 _RESTART_WORK = 24
-_SLIPS = (0.0, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.13, 0.16, 0.2, 0.25, 0.3)
 
 
 def tune(start: Fit, keep_scale: bool, temperature: float = 0.0) -> Fit:
@@ -28,20 +27,29 @@ def tune(start: Fit, keep_scale: bool, temperature: float = 0.0) -> Fit:
     With a `temperature`, actions are drawn from the scores, so those must hold the slips too.
     """
     with np.errstate(all="ignore"):
-        search = _Search(start, (0.0,) if temperature else _SLIPS)
+        search = _Climber(replace(start, loss=start.loss.strict) if temperature else start)
         fit = search.explore()
         if temperature:
             return rounded(search.at_sharpness(fit, 1 / temperature), search.descent)
         return rounded(search.rescaled(fit, start.spread, keep_scale), search.descent)
 
 
-class _Search:
-    def __init__(self, start: Fit, slips: tuple[float, ...]) -> None:
-        self.slips = slips
+def polish(start: Fit) -> Fit:
+    """The best short numbers near a learner's own, which are about right already."""
+    with np.errstate(all="ignore"):
+        descent, fit = Descent(start, start.sharpness), start
+        for at, knob in enumerate(start.panel.knobs):
+            fit = best_cut(fit, at) if knob.role == "cut" else fit
+        return rounded(fit, descent)
+
+
+class _Climber:
+    def __init__(self, start: Fit) -> None:
+        self.forgiving, start = start.loss, replace(start, loss=start.loss.strict)
         self.knobs = start.panel.knobs
         self.shapes = [at for at, knob in enumerate(self.knobs) if knob.role != "weight"]
         tries = [1.0, *(each / start.spread for each in (0.3, 0.6, 1.2, 2.4, 5, 10))]
-        sharpness = min(tries, key=lambda each: replace(start, sharpness=each).loss)
+        sharpness = min(tries, key=lambda each: replace(start, sharpness=each).surprise)
         floor = 1.0 if sharpness >= 0.5 else sharpness
         self.start = replace(revived(start), sharpness=floor)
         self.descent = Descent(self.start, floor)
@@ -54,18 +62,18 @@ class _Search:
         restarts = min(_RESTARTS, _RESTART_WORK // len(self.shapes)) if self.shapes else 0
         for number in range(restarts):
             other = self.climb(scattered(few, self.rng, first=not number))
-            if other.loss < fit.on(rows).loss * 0.99 - 4 * other.slack:
+            if other.surprise < fit.on(rows).surprise * 0.99 - 4 * other.slack:
                 whole = self.start.moved(dict(enumerate(other.numbers)))
-                whole = replace(whole, sharpness=other.sharpness, slips=other.slips)
-                fit = min(fit, self.polished(whole, 12, True), key=lambda each: each.loss)
+                whole = replace(whole, sharpness=other.sharpness)
+                fit = min(fit, self.polished(whole, 12, True), key=lambda each: each.surprise)
         return fit
 
     def sample(self, fit: Fit, count: int) -> Ints:
-        return np.sort(self.rng.permutation(len(fit.chosen))[:count])
+        return np.sort(self.rng.permutation(len(fit.loss))[:count])
 
     def climb(self, fit: Fit) -> Fit:
         blank = fit.moved(dict.fromkeys(self.descent.weights, 0.0))
-        fit = min(fit, blank, key=lambda each: each.loss)
+        fit = min(fit, blank, key=lambda each: each.surprise)
         fit = self.polished(self.descent.settle(fit, self.descent.weights, 12, sharpen=True), 2)
         for _ in range(min(_SWEEPS, 1 + _SWEEP_WORK // (len(self.shapes) + 1))):
             before, rows = fit, self.sample(fit, _SCOUTING_ROWS)
@@ -75,21 +83,22 @@ class _Search:
                     fit, scout = leapt, leapt.on(rows)
             if fit is not before:
                 fit = self.polished(fit, 2)
-            if before.loss - fit.loss < 0.01 * fit.loss:
+            if before.surprise - fit.surprise < 0.01 * fit.surprise:
                 break
         # Slips come last: until the rule is about right, its misses would pass for them.
         return self.polished(fit, 12, with_slips=True)
 
     def polished(self, fit: Fit, rounds: int, with_slips: bool = False) -> Fit:
         descent = self.descent
+        if with_slips:
+            fit = replace(fit, loss=fit.loss.like(self.forgiving))
         for _ in range(rounds):
-            before = fit.loss
-            if with_slips:
-                fit = replace(fit, slips=min(self.slips, key=lambda s: fit.surprise(s).sum()))
+            before = fit.surprise
+            fit = replace(fit, loss=fit.verdict.with_noise_fitted().with_noise_fitted().loss)
             for at in self.shapes:
                 fit = self.placed(fit, at)
             fit = descent.settle(fit, descent.weights + descent.curves, 4, sharpen=True)
-            if before - fit.loss < fit.slack:
+            if before - fit.surprise < fit.slack:
                 break
         return fit
 
@@ -114,19 +123,19 @@ class _Search:
         without = scout.moved({p.weight: 0.0 for p in touched if p.weight is not None})
         without = settle(without, near, 2)
         moves = (without.moved(move) for move in leaps(scout, at))
-        tries = [settle(e, near, 1) for e in (without, *(m for m in moves if m.loss < np.inf))]
-        best = min(tries, key=lambda each: each.loss)
-        if best.loss > tries[0].loss - 1:
+        tries = [settle(e, near, 1) for e in (without, *(m for m in moves if m.surprise < np.inf))]
+        best = min(tries, key=lambda each: each.surprise)
+        if best.surprise > tries[0].surprise - 1:
             return fit
         moved = np.flatnonzero(best.numbers != scout.numbers).tolist()
         free = near + [each for each in moved if each in self.descent.curves]
         best = settle(self.placed(best, at), free, 4)
-        if best.loss > settle(scout, near, 2).loss - 1:
+        if best.surprise > settle(scout, near, 2).surprise - 1:
             return fit
         leapt = settle(
             self.placed(fit.moved({k: best.numbers[k] for k in {at, *moved, *near}}), at), free, 4
         )
-        return leapt if leapt.loss < fit.loss - 4 * fit.slack else fit
+        return leapt if leapt.surprise < fit.surprise - 4 * fit.slack else fit
 
     def rescaled(self, fit: Fit, spread: float, keep_scale: bool) -> Fit:
         """Where no pin sets the scale, scores are log-odds or stay on the designer's own scale."""
@@ -136,7 +145,7 @@ class _Search:
             options.insert(0, 1.0)
         for sharpness in options:
             trial = self.at_sharpness(fit, sharpness)
-            if trial.loss <= fit.loss + 2 * fit.slack:
+            if trial.surprise <= fit.surprise + 2 * fit.slack:
                 return trial
         return fit
 

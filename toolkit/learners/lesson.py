@@ -61,6 +61,7 @@ class TradeOff(NamedTuple):
     size: int
     accuracy: float
     chosen: bool
+    reason: str = ""
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Reals
+from ...formula.rounding import roundest
 from ...logs.log import Kind
 from .curves import SHAPES, Curve
-from .examples import Examples, Singles
+from .examples import Examples
 
 BINS = 24
 TEXT_VALUES = 48
@@ -74,6 +75,8 @@ class Catalogue:
             places[common] = np.arange(len(common))
             self.codes, centres = places[values.astype(np.intp)], np.append(common, -1.0)
             families = {"is": (common.astype(float), 0.0)}
+        # The first family always holds the plain yes-or-no tests.
+        self.tests = len(next(iter(families.values()))[0])
         self._shapes = [shape for shape, (a, _) in families.items() for _ in a]
         self._a = np.concatenate([a for a, _ in families.values()])
         self._b = np.concatenate([b + 0 * a for a, b in families.values()])
@@ -82,13 +85,25 @@ class Catalogue:
         table = np.hstack(parts)
         # Every curve spans 0 to 1 here, so that a step in weight means the same for all.
         table = (table - table.min(axis=0)) / np.maximum(np.ptp(table, axis=0), 1e-9)
-        self.table: Singles = table.round(5).astype(np.float32)
+        self.table: Reals = table.round(5).astype(np.float32)
         self.squares = self.table**2
         self.efforts = np.array([SHAPES[shape].effort for shape in self._shapes], dtype=np.float32)
-        self.members: Singles = np.eye(len(centres), dtype=np.float32)[self.codes]
+        self.members: Reals = np.eye(len(centres), dtype=np.float32)[self.codes]
 
     def curve(self, index: int) -> Curve:
         return Curve(self.name, self._shapes[index], float(self._a[index]), float(self._b[index]))
+
+
+def smooth_curves(name: str, values: Floats) -> list[Curve]:
+    """The curves that keep their slope however far play strays from the log."""
+    mean, spread = float(values.mean()), float(values.std())
+    # A line is written from zero, unless its input lives far from there.
+    origin = roundest(mean - spread, mean + spread) if abs(mean) > 4 * spread else 0.0
+    two_sided = min(np.mean(values < 0), np.mean(values > 0)) > 0.15
+    return [
+        Curve(name, "line", origin, spread),
+        *[Curve(name, "size", 0.0, spread)] * int(two_sided),
+    ]
 
 
 def _number_families(bins: Bins, values: Floats) -> dict[str, tuple[Floats, Any]]:
@@ -101,11 +116,10 @@ def _number_families(bins: Bins, values: Floats) -> dict[str, tuple[Floats, Any]
     knots = np.concatenate([[low], cuts[1::2], [high]])
     start, finish = np.nonzero(knots - knots[:, None] > bins.narrowest)
     scales = (high - low) / np.array([2, 5, 12, 30])
-    # A line is written from zero, unless its input lives far from there.
-    origin = values.mean() if abs(values.mean()) > 4 * spread else 0.0
+    smooth = {each.shape: (np.array([each.a]), each.b) for each in smooth_curves("", values)}
     return families | {
+        **smooth,
         "inside": (cuts[first], cuts[second]),
-        "line": (np.array([origin]), spread),
         "rise": (knots[start], knots[finish]),
         "s_up": (
             np.repeat(cuts[2::3], 2),

@@ -1,63 +1,77 @@
-"""Picking a size, by how searches on part of the rows do on the rest."""
+"""Picking a size, by how brains that are fitted to part of the rows do on the rest."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Reals
 from ..lesson import TradeOff
+from .breeding import Candidate
 from .examples import Examples
-from .fitting import scores_of
-from .search import Candidate
 
 # How many standard errors a bigger brain must lead by.
 DOUBT = 1.0
+# And by how many on the rows that it was fitted to.
+PROOF = 4.0
 
 
 class Result(NamedTuple):
-    """A brain on some states: its choices, and the rows of each state that they get right."""
+    """A brain on some examples: its choices, and the rows of each that they get right."""
 
     choices: Ints
     hits: Floats
 
 
 class Trial:
-    """A front of brains, each tried on the same rows."""
+    """Brains of several sizes, tried on the same rows. Each example counts for its `stakes`
+    times its action's `worth`."""
 
-    def __init__(self, front: Sequence[Candidate], examples: Examples) -> None:
-        self.rows = float(examples.totals.sum(dtype=float))
-        self.luck = examples.luck
-        self._results = {each.size: _result(each, examples) for each in front}
+    def __init__(
+        self, brains: Sequence[Candidate], examples: Examples, stakes: Reals, worth: Floats
+    ) -> None:
+        chosen = examples.loss.targets[:, 0]
+        amounts = stakes * worth[chosen]
+        self.rows = float(amounts.sum())
+        self.luck = examples.luck * worth[chosen]
+        self.results: dict[int, Result] = {}
+        for each in brains:
+            choices = (examples.scores(each.fit.weights) + np.log(worth)[:, None]).argmax(axis=0)
+            self.results[each.size] = Result(choices, amounts * (choices == chosen))
 
     def up_to(self, size: int) -> Result:
-        return self._results[max(each for each in self._results if each <= size)]
+        return self.results[max(each for each in self.results if each <= size)]
 
 
-def choose(
-    front: Sequence[Candidate], trials: Sequence[Trial], training: Trial, smallest: bool
-) -> tuple[Candidate, tuple[TradeOff, ...]]:
-    """The best of `front`; with `smallest`, the smallest that is as accurate within noise."""
-    trials = trials or [training]
-    sizes = [candidate.size for candidate in front]
+def choose(trials: Sequence[Trial], training: Trial, smallest: bool) -> tuple[TradeOff, ...]:
+    """Among the sizes in `training`, the largest or the `smallest` that keeps up with the best."""
+    trials, sizes = trials or [training], list(training.results)
     rows = sum(trial.rows for trial in trials)
     accuracy = {s: float(sum(t.up_to(s).hits.sum() for t in trials) / rows) for s in sizes}
-    size = max(sizes, key=lambda each: accuracy[each])
+    size = best = max(sizes, key=lambda each: accuracy[each])
     if smallest:
-        # Trials search briefly, so the front may well do the same job with fewer terms.
-        for judges in trials, [training]:
-            size = next(each for each in sizes if _keeps_up(each, size, judges, DOUBT))
+        size = next(each for each in sizes if _keeps_up(each, best, trials, DOUBT))
+        # Trials search briefly, so the front may do the same job with fewer terms, or a far
+        # better one with more.
+        safe = max(each for each in sizes if _keeps_up(each, best, trials, 2 * DOUBT))
+        size = min(
+            each
+            for each in sizes
+            if _keeps_up(each, size, [training], DOUBT) and _keeps_up(each, safe, [training], PROOF)
+        )
     else:
         size = max(each for each in sizes if _keeps_up(each, size, trials, 3 * DOUBT))
-    steps = tuple(TradeOff(each, accuracy[each], each == size) for each in sizes)
-    return front[sizes.index(size)], steps
-
-
-def _result(candidate: Candidate, examples: Examples) -> Result:
-    scores = scores_of(examples, candidate.fit.weights)
-    choices = scores.argmax(axis=0)
-    hits = examples.counts[choices, np.arange(len(examples))].astype(float)
-    return Result(choices, hits)
+    if size == best:
+        reason = "the most accurate"
+    elif not smallest:
+        reason = f"the largest allowed, and within chance of size {best}"
+    elif size > best:
+        reason = f"within chance of size {best} here, and clearly better on the whole log"
+    elif _keeps_up(size, best, trials, DOUBT):
+        reason = f"the smallest that is within chance of size {best}"
+    else:
+        reason = f"the full search did better than this estimate, and size {best} adds little"
+    return tuple(TradeOff(s, accuracy[s], s == size, reason * (s == size)) for s in sizes)
 
 
 def _keeps_up(size: int, rival_size: int, trials: Sequence[Trial], doubt: float) -> bool:
@@ -66,5 +80,5 @@ def _keeps_up(size: int, rival_size: int, trials: Sequence[Trial], doubt: float)
         own, rival = trial.up_to(size), trial.up_to(rival_size)
         behind += rival.hits.sum() - own.hits.sum()
         # Only the rows that exactly one of the two gets right tell them apart.
-        variance += (own.hits + rival.hits)[own.choices != rival.choices].sum() * trial.luck
+        variance += ((own.hits + rival.hits) * trial.luck)[own.choices != rival.choices].sum()
     return bool(behind <= doubt * np.sqrt(variance))

@@ -2,22 +2,19 @@
 
 import numpy as np
 
-from ...formula.rounding import significant
-from ...formula.simplify import simplify
 from ...formula.tree import Call, Formula, Name, Number, Text, call, rewrite, total, weighted
-from .curves import SHAPES, Curve
+from .curves import SHAPES, STRAIGHT, Curve
 from .examples import Examples
-from .fitting import scores_of
 from .readings import Readings
-from .terms import Term, Weights
+from .terms import Owner, Term, Weights
 
 
-def compose(readings: Readings, examples: Examples, weights: Weights, action: int) -> Formula:
+def compose(readings: Readings, examples: Examples, weights: Weights, owner: Owner) -> Formula:
     def influence(branch: Term) -> float:
-        held = {term: weight for term, weight in weights.items() if term.descends_from(branch)}
-        part = (scores_of(examples, held) - examples.offsets)[action]
-        mean = np.average(part, weights=examples.totals)
-        return float(np.average((part - mean) ** 2, weights=examples.totals))
+        held = (term for term in weights if term.descends_from(branch))
+        part = sum(weights[term] * examples.column(term.path) for term in held)
+        mean = np.average(part, weights=examples.loss.amounts)
+        return float(np.average((part - mean) ** 2, weights=examples.loss.amounts))
 
     def parts(branch: Term) -> list[tuple[float, list[Formula]]]:
         """What a branch's curve multiplies: each part's weight and factors."""
@@ -28,7 +25,7 @@ def compose(readings: Readings, examples: Examples, weights: Weights, action: in
             factor = _curve_formula(readings, examples, curve)
             if len(inner) == 1:
                 weight, factors = inner[0]
-                weight = significant(weight / curve.b, 3) if curve.shape == "line" else weight
+                weight = weight / curve.b if curve.shape in STRAIGHT else weight
                 found.append((weight, [factor, *factors]))
             elif inner:
                 found.append((1.0, [factor, total(weighted(w, *each) for w, each in inner)]))
@@ -37,14 +34,15 @@ def compose(readings: Readings, examples: Examples, weights: Weights, action: in
             found.insert(0 if leads else len(found), (weights[branch], []))
         return found
 
-    formula = total(weighted(weight, *factors) for weight, factors in parts(Term(action, ())))
-    return simplify(formula, conditions=readings.lesson.conditions)
+    return total(weighted(weight, *factors) for weight, factors in parts(Term(owner, ())))
 
 
 def _curve_formula(readings: Readings, examples: Examples, curve: Curve) -> Formula:
     x = Name(curve.name)
     if curve.shape == "line":
-        return total([x, Number(-curve.a + 0.0)])
+        return call("pin", total([x, Number(-curve.a)])) if curve.a else x
+    if curve.shape == "size":
+        return call("abs", x)
     if curve.shape in ("inside", "outside"):
         # A band around one of a few whole numbers is a test for a code, such as a move's id.
         levels = np.unique(examples.values[curve.name])

@@ -26,6 +26,11 @@ class Shape:
     def formula(self) -> Formula:
         return parse(self.text)
 
+    @property
+    def is_placed(self) -> bool:
+        """Whether it has a place on its input's axis that the search moves."""
+        return self.text not in ("x", "not x", "x == a", "x != a", "(x - a)/b", "abs(x)/b")
+
     def at(self, x: Any, a: Any, b: Any) -> Any:
         """The shape's values. The three arguments broadcast."""
         return evaluate(self.formula, {"x": x, "a": a, "b": b}, 0)
@@ -47,7 +52,10 @@ SHAPES = {
     "decay": Shape("decay(x, a, b)", None, 4.5),
     "log": Shape("log_rise(x, a, b)", None, 4.5, bounded=False),
     "line": Shape("(x - a)/b", bounded=False),
+    "size": Shape("abs(x)/b", None, 2.0, bounded=False),
 }
+# Their `b` is the input's spread, which is folded into the weight when they are written.
+STRAIGHT = ("line", "size")
 
 
 class Curve(NamedTuple):

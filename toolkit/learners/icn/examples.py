@@ -1,49 +1,53 @@
-"""Training rows as the search sees them: distinct states, and how often each took each action."""
+"""Training rows as the search sees them: distinct states with what the player did in them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Reals
+from ...fit.loss import Loss, Verdict
+from ...fit.weights import solve
 from .curves import SHAPES
-from .terms import Path
-
-Singles = NDArray[np.float32]
+from .terms import Path, Term, Weights
 
 _CACHED_CELLS = 20_000_000
 
 
+class FittedTerms(NamedTuple):
+    """`surprise` is in nats, and `curvature` its second derivatives, in the order of `weights`.
+    `loss` holds the share of slips that goes with these weights."""
+
+    weights: Weights
+    loss: Loss
+    surprise: float
+    misses: float
+    curvature: Floats
+
+
 @dataclass
 class Examples:
-    """`counts` and `offsets` have a row per action and a column per state. `offsets` are scores
-    that are fixed already. Text stands in `values` as its codes.
+    """`offsets` are scores that are fixed already. Text stands in `values` as its codes.
 
     `luck` is how far sampling and balancing have magnified chance: a row that stands for ten moves
     the loss ten times as much, and is no more evidence than one.
     """
 
     values: Mapping[str, Floats]
-    counts: Singles
-    offsets: Singles
+    loss: Loss
+    offsets: Reals
     luck: float = 1.0
     # The differences whose absolute value is among the values too.
     signed: Collection[str] = ()
     # The value that stands for a gap, in each input that has gaps.
     stand_ins: Mapping[str, float] = field(default_factory=dict)
-    _columns: dict[Path, Singles] = field(default_factory=dict)
+    _columns: dict[Path, Reals] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
-        return int(self.counts.shape[1])
+        return len(self.loss)
 
-    @cached_property
-    def totals(self) -> Singles:
-        return np.asarray(self.counts.sum(axis=0))
-
-    def column(self, path: Path) -> Singles:
+    def column(self, path: Path) -> Reals:
         """The product of a path's curves in each state."""
         column = self._columns.pop(path, None)
         if column is None:
@@ -63,22 +67,41 @@ class Examples:
         # Products of tiny numbers become denormal, which is many times slower.
         return column * (np.abs(column) > 1e-5)
 
+    def design(self, terms: Collection[Term]) -> tuple[Reals, Reals]:
+        """Each term's column, and what each action takes of it."""
+        columns = np.array([self.column(term.path) for term in terms])
+        return columns, np.array([term.owner for term in terms], dtype=np.float32)
+
+    def scores(self, weights: Weights) -> Reals:
+        columns, signs = self.design(weights)
+        return self.offsets + signs.T * np.fromiter(weights.values(), np.float32) @ columns
+
+    def judge(self, weights: Weights, like: Loss) -> Verdict:
+        return self.loss.like(like).judge(self.scores(weights))
+
+    def fit(self, start: Weights, loss: Loss) -> FittedTerms:
+        numbers = np.array(list(start.values()))
+        found = solve(loss, *self.design(start), self.offsets, numbers, self.luck)
+        weights = dict(zip(start, found.weights.tolist(), strict=True))
+        verdict = found.verdict
+        return FittedTerms(weights, verdict.loss, found.cost, verdict.misses, found.curvature)
+
     def sample(self, most: int, rng: np.random.Generator) -> "Examples":
-        if len(self) <= most:
-            return self
-        rarity = self.counts.sum(axis=1, keepdims=True).clip(1e-9) ** -0.5
-        kept, scale = weighted_sample((self.counts * rarity).sum(axis=0), most, rng)
+        kept, loss, scale = sampled(self.loss, most, rng)
         values = {name: each[kept] for name, each in self.values.items()}
-        counts = np.ascontiguousarray(self.counts[:, kept] * scale, dtype=np.float32)
-        luck = self.luck * float(np.average(scale, weights=counts.sum(axis=0)))
         offsets = np.ascontiguousarray(self.offsets[:, kept])
-        return Examples(values, counts, offsets, luck, self.signed, self.stand_ins)
+        return replace(self, values=values, loss=loss, offsets=offsets, luck=self.luck * scale)
 
 
-def weighted_sample(importance: Any, most: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """About `most` indices, the important ones likelier, and how many each then stands for."""
-    chance = importance * (most / importance.sum())
+def sampled(loss: Loss, most: int, rng: np.random.Generator) -> tuple[Ints, Loss, float]:
+    """About `most` examples, the rare ones likelier: their places, their loss, and how many
+    examples each typically stands for."""
+    if len(loss) <= most:
+        return np.arange(len(loss)), loss, 1.0
+    chance = loss.amounts * loss.rarity
+    chance *= most / chance.sum()
     for _ in range(4):
         chance = np.minimum(1.0, chance * (most / np.minimum(chance, 1.0).sum()))
     kept = np.flatnonzero(rng.random(len(chance)) < chance)
-    return kept, 1 / chance[kept]
+    amounts = (loss.amounts[kept] / chance[kept]).astype(np.float32)
+    return kept, loss.on(kept, amounts), float(np.average(1 / chance[kept], weights=amounts))

@@ -8,7 +8,8 @@ from ...formula.tree import Formula, Number
 from ..lesson import Lesson
 from ..seeding import seeded
 from .clock import Clock
-from .learner import MAX_SIZE, learn_decision
+from .decision import learn_decision
+from .learner import MAX_SIZE
 from .readings import Readings
 
 
@@ -31,8 +32,8 @@ def grow(
     clock = Clock(None, lesson.progress)
     clock.start_turn(f"Growing {decision}", 0, 1)
     with seeded(lesson.seed):
-        terms, _ = learn_decision(
+        terms = learn_decision(
             readings, decision, clock, min(extra_size, MAX_SIZE), offsets=offsets, actions=actions
-        )
+        ).formulas
     terms = {action: formula for action, formula in terms.items() if formula != Number(0.0)}
     return Growth(terms, readings.used_features(terms.values()))

@@ -10,17 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .catalogue import Catalogue
-from .curves import SHAPES
-from .examples import Examples
-from .fitting import RIDGE, Fit, curvatures, design, scores_of, slopes, softmax
+from ...arrays import Reals
+from ...fit.weights import RIDGE
+from .catalogue import Catalogue, smooth_curves
+from .curves import SHAPES, STRAIGHT, Curve
+from .examples import Examples, FittedTerms
 from .readings import Readings
-from .terms import Term, Weights, flipped, leaves, with_term
+from .terms import Owner, Term, Weights, flipped, leaves, with_term
 
 SKETCH_STATES = 3000
 INPUTS_PER_SCAN = 12
 BRANCHES_PER_SCAN = 40
 SHORTLIST = 15
+TOGETHER = 64
 # The loss is only quadratic nearby, so no more is promised than a step of this many log-odds gains.
 _TRUSTED_STEP = 3.0
 
@@ -39,27 +41,23 @@ class Proposal(NamedTuple):
 
 
 class Proposer:
-    def __init__(self, readings: Readings, examples: Examples, actions: Sequence[int]) -> None:
+    def __init__(self, readings: Readings, examples: Examples, owners: Sequence[Owner]) -> None:
         self.readings = readings
         self.examples = examples
-        self.actions = actions
+        self.owners = owners
         self.sketch = examples.sample(SKETCH_STATES, np.random.default_rng(0))
         self.catalogues = {
             name: Catalogue(self.sketch, name, kind) for name, kind in readings.kinds.items()
         }
         self.promise = dict.fromkeys(self.catalogues, 0.0)
 
-    def propose(self, current: Fit, thorough: bool = False) -> list[Proposal]:
+    def propose(self, current: FittedTerms, thorough: bool = False) -> list[Proposal]:
         """Grown brains, by gain for the size that they add, best first."""
         weights = current.weights
         used = list(dict.fromkeys(term.path[-1].name for term in weights if term.path))
         branches = self._branches(weights)
         added = np.array([len(_missing(weights, branch)) + 1.0 for branch in branches])
-        chances = softmax(self.sketch, scores_of(self.sketch, weights))[0]
-        columns, actions = design(self.sketch, [branch.term for branch in branches])
-        residuals = self.sketch.counts - chances * self.sketch.totals
-        doubts = chances * (1 - chances) * self.sketch.totals
-        evidence = np.concatenate([residuals[actions] * columns, doubts[actions] * columns**2])
+        evidence = self._evidence(current, [branch.term for branch in branches])
 
         defined = self.readings.definitions_size(used)
         rated = []
@@ -77,6 +75,45 @@ class Proposer:
         shortlist = [(b, b.term.then(curve), extra) for _, b, curve, extra in rated[:SHORTLIST]]
         return self._confirmed(current, [each for each in shortlist if each[1] not in weights])
 
+    def smooth_terms(self, start: FittedTerms) -> list[Term]:
+        """Lines and flags to be fitted all together. Of too many, least squares picks the best."""
+        curves: list[Curve] = []
+        for name, kind in self.readings.kinds.items():
+            if kind == "number":
+                curves += smooth_curves(name, self.examples.values[name])
+            elif kind == "bool":
+                curves.append(Curve(name, "true"))
+        terms = [Term(owner, (curve,)) for owner in self.owners for curve in curves]
+        if len(terms) <= TOGETHER:
+            return terms
+        amounts = self.sketch.loss.amounts
+        columns = np.array([self.sketch.column((curve,)) for curve in curves], dtype=float)
+        columns -= np.average(columns, axis=1, weights=amounts)[:, None]
+        columns /= np.sqrt(columns**2 @ amounts)[:, None] + 1e-9
+        pulls = np.array(self.owners) @ self.sketch.judge(start.weights, start.loss).pulls
+        overlaps = (columns * amounts) @ columns.T + 0.01 * np.eye(len(curves))
+        worth = np.abs(np.linalg.solve(overlaps, columns @ pulls.T))
+        worth /= np.sqrt(np.abs(pulls).sum(axis=1)) + 1e-9
+        return [terms[at] for at in np.sort(np.argsort(-worth.T.ravel())[:TOGETHER])]
+
+    def gates(self, current: FittedTerms, lines: Sequence[Term]) -> list[Curve]:
+        """The tests under which these lines would most like other weights, best first."""
+        evidence = self._evidence(current, [*lines, *dict.fromkeys(t.parent for t in lines)])
+        rated = {}
+        for name in self._names([line.path[-1].name for line in lines], False):
+            catalogue = self.catalogues[name]
+            gains = _gains(catalogue, *np.split(evidence @ catalogue.members, 2))
+            worth = gains[:, : catalogue.tests].sum(axis=0)
+            rated[catalogue.curve(int(worth.argmax()))] = worth.max()
+        return sorted(rated, key=lambda curve: -rated[curve])
+
+    def _evidence(self, current: FittedTerms, terms: Sequence[Term]) -> Reals:
+        """In each state, the loss's slope along each term, and then its curvature."""
+        verdict = self.sketch.judge(current.weights, current.loss)
+        columns, signs = self.sketch.design(terms)
+        doubts = np.maximum(signs**2 @ verdict.stiffness - (signs @ verdict.coupling) ** 2, 0)
+        return np.concatenate([signs @ verdict.pulls * columns, doubts * columns**2])
+
     def _names(self, used: list[str], thorough: bool) -> list[str]:
         names = sorted(self.promise, key=lambda name: -self.promise[name])
         if thorough or len(names) <= INPUTS_PER_SCAN:
@@ -89,6 +126,7 @@ class Proposer:
     def _branches(self, weights: Weights) -> list[Branch]:
         """Each action's root and own branches, and some that are borrowed from other actions."""
         ends = set(leaves(weights))
+        owners = dict.fromkeys([*self.owners, *(term.owner for term in weights if term.path)])
         own: list[Branch] = []
         borrowed: list[Branch] = []
         for term in (term for term in weights if term.path and term.can_branch):
@@ -101,14 +139,14 @@ class Proposer:
                     own.append(Branch(other, flips=term))
                 elif other not in weights:
                     borrowed.append(Branch(other))
-            copies = (Term(a, path) for a in self.actions if a != term.action for path in paths)
+            copies = (Term(a, path) for a in owners if a != term.owner for path in paths)
             borrowed += [Branch(copy) for copy in copies if copy not in weights]
         own = random.sample(own, min(len(own), BRANCHES_PER_SCAN * 3 // 4))
         borrowed = random.sample(borrowed, min(len(borrowed), BRANCHES_PER_SCAN - len(own)))
-        return [*(Branch(Term(action, ())) for action in self.actions), *own, *borrowed]
+        return [*(Branch(Term(owner, ())) for owner in owners), *own, *borrowed]
 
     def _confirmed(
-        self, current: Fit, shortlist: list[tuple[Branch, Term, float]]
+        self, current: FittedTerms, shortlist: list[tuple[Branch, Term, float]]
     ) -> list[Proposal]:
         weights, examples = current.weights, self.examples
         groups = [[*_missing(weights, branch), term] for branch, term, _ in shortlist]
@@ -116,14 +154,16 @@ class Proposer:
         if not fresh:
             return []
         known = len(weights)
-        chances = softmax(examples, scores_of(examples, weights))[0]
-        columns, actions = design(examples, [*weights, *fresh])
-        slope = slopes(examples, chances, columns[known:], actions[known:])
-        across, among = np.hsplit(curvatures(examples, chances, columns, actions, known), [known])
+        verdict = examples.judge(weights, current.loss)
+        columns, signs = examples.design([*weights, *fresh])
+        slope = verdict.slopes(columns[known:], signs[known:])
+        across, among = np.hsplit(verdict.curvatures(columns, signs, known), [known])
         left = among - across @ np.linalg.solve(current.curvature, across.T)
         floor = RIDGE + 0.01 * among.diagonal()
         np.fill_diagonal(left, np.maximum(left.diagonal(), 0) + floor)
-        reach = np.ptp(columns[known:], axis=1)
+        # A line shifts the scores most where they are far apart already, which changes little.
+        smooth = np.array([term.path[-1].shape in (*STRAIGHT, "rise") for term in fresh])
+        reach = np.where(smooth, 0.5, np.ptp(columns[known:], axis=1))
         proposals = []
         for (branch, term, extra), group in zip(shortlist, groups, strict=True):
             at = [fresh[each] for each in group]

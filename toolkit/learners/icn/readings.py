@@ -1,6 +1,7 @@
 """From a lesson to what the search works on: the names that it may read, and merged rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -8,14 +9,17 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...brain.model import reached
+from ...fit.loss import Loss
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.tree import Formula, call, reads, size
 from ...logs.distinct import distinct_states
 from ...logs.log import Kind
 from ..lesson import Lesson
-from .examples import Examples, weighted_sample
+from .examples import Examples, sampled
 from .extraction import propose_features
+from .naming import title, words_of
+from .terms import Owner
 
 # A longer log is sampled down to this many rows before identical ones are merged.
 MAX_ROWS = 400_000
@@ -36,6 +40,8 @@ class Readings:
                 self.kinds[name] = "text" if isinstance(values, Words) else plain
                 self._columns[name] = column
         self.extracted = self._extract()
+        # What actions share, once a brain has been chosen.
+        self.sums: dict[str, Formula] = {}
         for name, formula in self.extracted.items():
             self.kinds[name] = "bool" if is_condition(formula) else "number"
         self._stand_ins = {n: i.missing for n, i in lesson.inputs.items() if i.missing is not None}
@@ -52,7 +58,7 @@ class Readings:
         taken = {*lesson.log.columns, *lesson.log.unread, *lesson.inputs, *lesson.features}
         rows = np.linspace(0, len(lesson.log) - 1, 500).astype(np.intp)
         probes = {name: each[rows].astype(float) for name, each in self._columns.items()}
-        known, values = list(probes.values()), self._readable(probes)
+        known, values = list(probes.values()), self.readable(probes)
         kept = {}
         for name, formula in propose_features(inputs, taken, lesson).items():
             probe = evaluate(formula, values, len(rows))
@@ -62,9 +68,9 @@ class Readings:
                 known.append(probe)
         return kept
 
-    def _readable(self, columns: Mapping[str, Floats]) -> Values:
+    def readable(self, columns: Mapping[str, Floats]) -> Values:
         """With text as words again, as a formula reads it."""
-        texts = {n: v.labels for n in columns if isinstance(v := self.lesson.values[n], Words)}
+        texts = {n: v.labels for n in columns if isinstance(v := self.lesson.values.get(n), Words)}
         return {**columns, **{n: Words(columns[n].astype(np.intp), texts[n]) for n in texts}}
 
     def definitions_size(self, names: Iterable[str]) -> int:
@@ -76,44 +82,47 @@ class Readings:
         return self.lesson.log.column(name).labels
 
     def examples(
-        self,
-        decision: str,
-        rows: Ints,
-        most: int,
-        worth: Floats,
-        offsets: Floats | None = None,
+        self, loss: Loss, rows: Ints, most: int, offsets: Floats | None = None
     ) -> Examples:
-        """At most about `most` states from these rows. A row counts for its action's `worth`."""
+        """At most about `most` examples from these rows. `loss` and `offsets` cover all rows."""
         rng = np.random.default_rng(self.lesson.seed)
-        logged = self.lesson.log.column(decision).values[rows]
-        amounts = worth[logged]
-        limit = min(MAX_ROWS, 10 * most)
-        if len(rows) > limit:
-            kept, scale = weighted_sample(np.bincount(logged)[logged] ** -0.5, limit, rng)
-            rows, logged, amounts = rows[kept], logged[kept], amounts[kept] * scale
-        fixed = [] if offsets is None else [each[rows] for each in offsets]
+        kept, loss, _ = sampled(loss.on(rows), min(MAX_ROWS, 10 * most), rng)
+        rows = rows[kept]
+        fixed = np.zeros((0, len(rows))) if offsets is None else offsets[:, rows]
         columns = (each[rows].astype(float) for each in self._columns.values())
-        states = distinct_states(chain(columns, fixed), len(rows))
-        count = int(states.max()) + 1
-        counts = np.bincount(logged * count + states, amounts, len(worth) * count)
-        counts = counts.reshape(len(worth), count)
-        example_rows = np.empty(count, dtype=np.intp)
-        example_rows[states] = rows
-        merged = Examples(
-            {name: each[example_rows].astype(float) for name, each in self._columns.items()},
-            counts.astype(np.float32),
-            np.ascontiguousarray(
-                0 * counts if offsets is None else offsets[:, example_rows], dtype=np.float32
-            ),
-            luck=float(amounts @ amounts / amounts.sum()),
+        alike = distinct_states(chain(columns, fixed, np.atleast_2d(loss.targets.T)), len(rows))
+        luck = float(np.average(loss.amounts, weights=loss.amounts))
+        one = np.empty(alike.max() + 1, dtype=np.intp)
+        one[alike] = np.arange(len(rows))
+        merged = loss.on(one, np.bincount(alike, loss.amounts).astype(float))
+        kept, merged, scale = sampled(merged, most, rng)
+        examples = self.rows(merged, rows[one[kept]], offsets)
+        examples.luck = luck * scale
+        return examples
+
+    def rows(self, loss: Loss, rows: Ints, offsets: Floats | None) -> Examples:
+        """These rows as they are. `loss` covers only them."""
+        values = {name: each[rows].astype(float) for name, each in self._columns.items()}
+        readable = self.readable(values)
+        values |= {name: evaluate(f, readable, len(rows)) for name, f in self.extracted.items()}
+        fixed = np.zeros((loss.outputs, len(rows))) if offsets is None else offsets[:, rows]
+        return Examples(
+            values,
+            replace(loss, amounts=loss.amounts.astype(np.float32)),
+            np.ascontiguousarray(fixed, dtype=np.float32),
             signed=self._signed,
             stand_ins=self._stand_ins,
-        ).sample(most, rng)
-        values = self._readable(merged.values)
-        extracted = {n: evaluate(f, values, len(merged)) for n, f in self.extracted.items()}
-        merged.values = {**merged.values, **extracted}
-        return merged
+        )
+
+    def name_for_sum(self, labels: Sequence[str], owner: Owner, taken: Collection[str]) -> str:
+        first, second = (label for label, sign in zip(labels, owner, strict=True) if sign)
+        words = words_of([f"{first} {'or' if min(owner) == 0 else 'vs'} {second}"])
+        name, log = title(*words.values()), self.lesson.log
+        while name in {*log.columns, *log.unread, *self.features, *self.sums, *taken}:
+            name += "_"
+        return name
 
     def used_features(self, formulas: Iterable[Formula]) -> dict[str, Formula]:
-        names = {name for formula in formulas for name in reads(formula)}
-        return {name: formula for name, formula in self.extracted.items() if name in names}
+        own = {**self.extracted, **self.sums}
+        names = reached((name for formula in formulas for name in reads(formula)), own)
+        return {name: formula for name, formula in own.items() if name in names}

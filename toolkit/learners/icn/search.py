@@ -1,76 +1,46 @@
 """Evolving the structure on two objectives, fit and size.
 
-The first population comes from growing one brain too big and pruning it back. It then evolves
-under NSGA-II selection (Deb, Pratap, Agarwal and Meyarivan, 2002).
+The first population comes from two brains that are too big, pruned back: one of lines, and one
+grown term by term. It then evolves under NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002).
 """
 
-import math
 import random
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import numpy as np
-from deap import base, tools
+from deap import tools
 
+from .breeding import Breeder, Candidate
 from .curves import SHAPES
 from .examples import Examples
-from .fitting import Fit, fit, scores_of, softmax
-from .proposing import Proposer
 from .readings import Readings
-from .terms import Term, Weights, flipped, leaves, rerouted, with_term
-from .tuning import Tuner
+from .terms import Owner, Weights, flipped, leaves, rerouted, with_term
 
 POPULATION = 24
 BROOD = 4
-# A wrong decision costs this many nats beside its log loss: the game sees only the top score.
-MISS = 1.0
-TUNING_BINS = 256
+OVERGROWTH = 8
+# Generations in a row that may bring nothing.
+PATIENCE = 7
 
 
-class FitAndSize(base.Fitness):  # type: ignore[misc]
-    weights = (-1.0, -1.0)
-
-
-class Candidate:
-    """One fitted structure. `doubt` is its log loss with a charge for each term and ornate
-    curve, and `cost` adds its wrong decisions."""
-
-    def __init__(self, fitted: Fit, size: int, doubt: float) -> None:
-        self.fit = fitted
-        self.size = size
-        self.doubt = doubt
-        self.cost = doubt + MISS * fitted.misses
-        self.fitness = FitAndSize((self.cost, size))
-
-    def __deepcopy__(self, memo: Any) -> "Candidate":
-        return self
-
-
-class Search:
-    """`front` holds the best brain of every size so far, whenever the search is stopped."""
+class Search(Breeder):
+    """Each stage yields the share of it that is done, and may be stopped there."""
 
     def __init__(
         self,
         readings: Readings,
         examples: Examples,
-        actions: Sequence[int],
+        owners: Sequence[Owner],
         limit: int,
         start: Weights,
     ) -> None:
-        self.readings = readings
-        self.examples = examples
-        self.limit = limit
-        self.proposer = Proposer(readings, examples, actions)
-        self.tuner = Tuner(examples, TUNING_BINS)
-        # About what the best of many useless terms gains by chance. A sampled state stands for
-        # several rows, and its luck is multiplied with it.
-        tries = (len(readings.kinds) + 1) * min(len(examples), 2000)
-        self.toll = 0.8 * math.log(tries) * examples.luck
-        self.best: dict[int, Candidate] = {}
-        self.rate(start)
+        super().__init__(readings, examples, owners, limit)
+        self._blank = self.rate(start, examples.loss.strict)
+        # Whether starting from lines won clearly, and left few thresholds.
+        self.is_smooth = False
 
     @property
     def front(self) -> list[Candidate]:
+        """The best brain of every size so far."""
         front = tools.ParetoFront(similar=lambda a, b: a is b)
         front.update([each for each in self.best.values() if each.size <= self.limit])
         # Misses are won by luck too easily, so the log loss alone must pay for every added term.
@@ -80,109 +50,98 @@ class Search:
                 kept.append(each)
         return kept
 
-    def rate(self, weights: Weights) -> Candidate:
-        fitted = fit(self.examples, weights, self.examples.luck / 2)
-        curves = [term.path[-1] for term in weights if term.path]
-        size = len(curves) + self.readings.definitions_size({curve.name for curve in curves})
-        effort = sum(SHAPES[curve.shape].effort for curve in curves) * self.examples.luck
-        candidate = Candidate(fitted, size, fitted.loss + effort + self.toll * len(curves))
-        if size not in self.best or candidate.cost < self.best[size].cost:
-            self.best[size] = candidate
-        return candidate
+    def explore(self) -> Iterator[float]:
+        yield from (done / 2 for done in self.from_steps(OVERGROWTH))
+        stepped = self.front[-1]
+        yield from ((1 + done) / 2 for done in self._from_lines())
+        top = self.front[-1]
+        shapes = [SHAPES[term.path[-1].shape] for term in top.fit.weights if term.path]
+        placed = sum(shape.is_placed for shape in shapes)
+        self.is_smooth = top.cost < stepped.cost - self.toll and 2 * placed < len(shapes)
 
-    def explore(self, overgrowth: int) -> Iterator[float]:
-        """Overgrow and prune back, yielding the share that is done."""
-        current = self.best[0]
-        top, stalls = self.limit + overgrowth, 0
+    def adopt(self, strangers: Sequence[Candidate]) -> None:
+        """Fit another search's brains to these examples."""
+        for weights, loss, *_ in (stranger.fit for stranger in strangers):
+            self.rate(weights, self.examples.loss.like(loss))
+
+    def from_steps(self, overgrowth: int) -> Iterator[float]:
+        """Add the best term again and again. This finds thresholds."""
+        current = self._blank
+        top, stalls, lowest = self.limit + overgrowth, 0, current.cost
         for step in range(2 * top):
             grown = self.grown(current, thorough=step % 5 == 0 or stalls > 0)
-            stalls = 0 if grown.cost < min(current.cost, self._lowest(grown)) else stalls + 1
+            stalls = 0 if grown.cost < lowest else stalls + 1
             current = self.tuned(grown) if step % 4 == 3 else grown
+            lowest = min(lowest, current.cost)
             yield 0.7 * min(1.0, current.size / top)
             if current.size >= top or stalls == 3:
                 break
+        yield from (0.7 + 0.3 * done for done in self._pruning(self.forgiven(current)))
+
+    def _from_lines(self) -> Iterator[float]:
+        """Fit every line at once. This finds terms that only help together."""
+        blank = self._blank.fit
+        together = blank.weights | dict.fromkeys(self.proposer.smooth_terms(blank), 0.0)
+        current = self.thinned(self.forgiven(self.rate(together, blank.loss)))
+        for turn, change in enumerate((self.shared, self.split, self._regrown)):
+            for _ in range(2):
+                changed = change(current)
+                yield (turn + 1) / 4
+                if changed.cost > current.cost - self.toll:
+                    break
+                current = changed
+        yield from ((3 + done) / 4 for done in self._pruning(current))
+
+    def _regrown(self, parent: Candidate) -> Candidate:
+        return self.thinned(self.tuned(self.grown(self.grown(self.grown(parent)))))
+
+    def _pruning(self, current: Candidate) -> Iterator[float]:
+        top = current.size
         while current.size:
             current = self.pruned(current)
             if current.size % 4 == 0:
                 current = self.tuned(current)
-            yield 1 - 0.3 * min(1.0, current.size / top)
-
-    def _lowest(self, newest: Candidate) -> float:
-        return min((c.cost for c in self.best.values() if c is not newest), default=math.inf)
-
-    def adopt(self, strangers: Sequence[Candidate]) -> None:
-        """Try another search's brains on these examples."""
-        for stranger in strangers:
-            self.rate(stranger.fit.weights)
+            yield 1 - current.size / top
 
     def evolve(self, generations: int) -> Iterator[float]:
-        population = self.front
+        population, stalls = self.front, 0
         for generation in range(generations):
-            children = []
+            children, record = [], min(each.cost for each in population)
             for parent in tools.selTournament(population, BROOD, 2):
-                children.append(self.varied(parent, random.choice(population)))
+                children.append(self._varied(parent, random.choice(population)))
                 yield (generation + len(children) / BROOD) / generations
             pool = [*population, *children, *self.best.values()]
             distinct = {(c.size, round(c.cost)): c for c in pool if c.size <= self.limit}
             population = tools.selNSGA2(
                 list(distinct.values()), min(POPULATION, len(self.front) + 2)
             )
+            stalls = 0 if min(each.cost for each in population) < record - self.toll else stalls + 1
+            if stalls == PATIENCE:
+                break
 
-    def varied(self, parent: Candidate, mate: Candidate) -> Candidate:
+    def _varied(self, parent: Candidate, mate: Candidate) -> Candidate:
         """A child of about the parent's size."""
-        dice, child = random.random(), parent
-        if dice < 0.35:
-            for _ in range(random.randint(1, 2)):
-                child = self.grown(child, choices=3)
-        elif dice < 0.6:
-            child = self.grown(self.rate(_without_a_branch(parent.fit.weights)), choices=2)
+        dice, (weights, loss, *_) = random.random(), parent.fit
+        if dice < 0.15:
+            child = self.forgiven(self.grown(self.grown(self.strict(parent), choices=3)))
+        elif dice < 0.35:
+            child = self.grown(self.grown(parent, choices=3), choices=3)
+        elif dice < 0.55:
+            child = self.grown(self.rate(_without_a_branch(weights), loss), choices=2)
             while child.size < parent.size and (more := self.grown(child)).size > child.size:
                 child = more
-        elif dice < 0.8:
-            child = self.rate(_reshaped(parent.fit.weights))
+        elif dice < 0.65:
+            child = random.choice((self.shared, self.split))(parent, choices=3)
+        elif dice < 0.82:
+            child = self.rate(_reshaped(weights), loss)
         else:
-            child = self.rate(_crossed(parent.fit.weights, mate.fit.weights))
+            child = self.rate(_crossed(weights, mate.fit.weights), loss)
         while child.size > parent.size:
             child = self.pruned(child)
         child = self.tuned(child)
         if child.size and child is self.best[child.size]:
             self.pruned(child)
         return child
-
-    def grown(self, parent: Candidate, choices: int = 1, thorough: bool = False) -> Candidate:
-        proposals = self.proposer.propose(parent.fit, thorough)[:choices]
-        if not proposals:
-            return parent
-        _, weights, term = random.choice(proposals)
-        return self.tuned(self.rate(weights), [term])
-
-    def tuned(self, parent: Candidate, terms: Sequence[Term] | None = None) -> Candidate:
-        weights = parent.fit.weights
-        tuned = self.tuner.tuned(weights, weights if terms is None else terms)
-        return parent if tuned is weights else min(parent, self.rate(tuned), key=lambda c: c.cost)
-
-    def pruned(self, parent: Candidate) -> Candidate:
-        """Without the leaf that the others can best make up for."""
-        terms, weights = list(parent.fit.weights), np.array(list(parent.fit.weights.values()))
-        freedom = np.linalg.inv(parent.fit.curvature)
-        names = {at: term.path[-1].name for at, term in enumerate(terms) if term.path}
-        options = []
-        for at in map(terms.index, leaves(terms)):
-            others = {name for i, name in names.items() if i != at}
-            saved = parent.size - (len(names) - 1) - self.readings.definitions_size(others)
-            options.append((weights[at] ** 2 / freedom[at, at] / 2 / saved, at, saved))
-        # The estimate takes a rule that is never broken for an idle one, so it is checked.
-        least, best = math.inf, parent.fit.weights
-        for estimate, at, saved in sorted(options):
-            if 3 * estimate + self.toll > least:
-                break
-            shifted = weights - freedom[at] * weights[at] / freedom[at, at]
-            rest = dict(zip(terms, shifted.tolist(), strict=True))
-            del rest[terms[at]]
-            loss = softmax(self.examples, scores_of(self.examples, rest))[1]
-            if (harm := (loss - parent.fit.loss) / saved) < least:
-                least, best = harm, rest
-        return self.rate(best)
 
 
 def _without_a_branch(weights: Weights) -> Weights:

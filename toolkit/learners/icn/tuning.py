@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ...fit.loss import Loss, Verdict
 from .catalogue import Bins, binned
 from .curves import SHAPES, Curve
 from .examples import Examples
-from .fitting import scores_of, softmax
 from .terms import Term, Weights, recurved
 
 _NUDGES = np.array(list(product([0, -0.3, -0.1, -0.03, 0.03, 0.1, 0.3], repeat=2))).T
@@ -22,38 +22,33 @@ class Tuner:
         self.most_bins = most_bins
         self._bins: dict[str, Bins] = {}
 
-    def tuned(self, weights: Weights, terms: Iterable[Term]) -> Weights:
+    def tuned(self, weights: Weights, terms: Iterable[Term], loss: Loss) -> Weights:
         """Each of these terms' last curves tuned in turn, with every weight held still."""
-        chances = None
+        verdict = None
         # Deepest first, so that a change never renames a term that is still to come.
         for term in sorted(terms, key=lambda term: -len(term.path)):
             if not term.path or term.path[-1].shape not in _TUNABLE or term not in weights:
                 continue
-            if chances is None:
-                chances = softmax(self.examples, scores_of(self.examples, weights))[0]
-            curve = self._best(term.path[-1], *self._losses(weights, term, chances[term.action]))
+            verdict = verdict or loss.judge(self.examples.scores(weights))
+            curve = self._best(term.path[-1], *self._losses(weights, term, verdict))
             if curve != term.path[-1]:
-                weights, chances = recurved(weights, term, curve), None
+                weights, verdict = recurved(weights, term, curve), None
         return weights
 
-    def _losses(self, weights: Weights, term: Term, chance: Any) -> tuple[Bins, Any, Any]:
+    def _losses(self, weights: Weights, term: Term, verdict: Verdict) -> tuple[Bins, Any, Any]:
         """For each bin, the loss if the curve's value there were c, as linear*c + square*c*c."""
         examples, depth, curve = self.examples, len(term.path), term.path[-1]
         stake = np.zeros(len(examples), dtype=np.float32)
         for each, weight in weights.items():
             if each.descends_from(term):
                 stake += np.float32(weight) * examples.column(term.path[:-1] + each.path[depth:])
-        stake = stake.clip(-30, 30)
-        off = chance * np.exp(-stake * examples.column((curve,)))
-        rest, half = np.maximum(1 - chance, 1e-7), np.exp(stake / 2)
-        base = np.log(rest + off)
-        taken = examples.counts[term.action] * stake
-        at_half = examples.totals * (np.log(rest + off * half) - base) - taken / 2
-        at_one = examples.totals * (np.log(rest + off * half * half) - base) - taken
+        now = examples.column((curve,))
+        signs = np.array(term.owner, dtype=np.float32)
+        base, *others = (verdict.surprises_if(signs, stake * (c - now)) for c in (0, 0.5, 1))
         if curve.name not in self._bins:
             self._bins[curve.name] = binned(examples, curve.name, self.most_bins)
         bins = self._bins[curve.name]
-        at_half, at_one = np.bincount(bins.codes, at_half), np.bincount(bins.codes, at_one)
+        at_half, at_one = (np.bincount(bins.codes, each - base) for each in others)
         return bins, 4 * at_half - at_one, 2 * at_one - 4 * at_half
 
     def _best(self, curve: Curve, bins: Bins, linear: Any, square: Any) -> Curve:

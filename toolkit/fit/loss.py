@@ -1,0 +1,113 @@
+"""What every fitter needs to know about how well scores explain a player.
+
+A kind of output brings its own `Loss` and `Verdict`. Scores have a row for each of its outputs and
+a column for each example.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Reals
+
+
+@dataclass(frozen=True)
+class Loss(ABC):
+    """What the player did in each example, and how many logged rows the example stands for."""
+
+    outputs: int
+    targets: Any
+    amounts: Reals
+
+    def __len__(self) -> int:
+        return len(self.amounts)
+
+    @abstractmethod
+    def judge(self, scores: Reals) -> "Verdict": ...
+
+    def on(self, rows: Ints | slice, amounts: Reals | None = None) -> Self:
+        amounts = self.amounts[rows] if amounts is None else amounts
+        return replace(self, targets=self.targets[rows], amounts=amounts)
+
+    def like(self, other: "Loss") -> "Loss":
+        """These examples, from a player as unsteady as the other loss has it."""
+        return replace(other, targets=self.targets, amounts=self.amounts)
+
+    @property
+    def rarity(self) -> Reals:
+        """How much each example should be favoured when only some can be kept."""
+        return np.ones(len(self))
+
+    @property
+    def stakes(self) -> Reals:
+        """How many fresh decisions each example stands for."""
+        return self.amounts
+
+    @property
+    def strict(self) -> Self:
+        """The same loss, but one that puts no mistake down to the player."""
+        return self
+
+
+class Verdict(ABC):
+    """A loss at some scores. An example's second derivatives in its scores are
+    `diag(stiffness) - outer(coupling, coupling)`."""
+
+    def __init__(self, loss: Loss, scores: Reals) -> None:
+        self.loss = loss
+        self.scores = scores
+
+    @property
+    @abstractmethod
+    def surprises(self) -> Reals:
+        """Each example's loss, in nats."""
+
+    @property
+    @abstractmethod
+    def pulls(self) -> Reals:
+        """How fast the loss falls as each score grows."""
+
+    @property
+    @abstractmethod
+    def stiffness(self) -> Reals: ...
+
+    @property
+    def coupling(self) -> Reals:
+        return np.zeros_like(self.scores)
+
+    @property
+    def misses(self) -> float:
+        """The rows that the game would see go wrong, where the loss alone does not tell."""
+        return 0.0
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.surprises.sum(dtype=float))
+
+    def with_noise_fitted(self) -> "Verdict":
+        """The verdict with a better estimate of how unsteady the player is."""
+        return self
+
+    def surprises_if(self, signs: Reals, change: Reals) -> Reals:
+        """With `change` added to the scores, times each one's sign."""
+        return self.loss.judge(self.scores + signs[:, None] * change).surprises
+
+    def slopes(self, columns: Reals, signs: Reals) -> Floats:
+        """How fast the loss falls as each column is added to the scores. `signs` has a row for
+        each column, which says what each score takes of it."""
+        return np.asarray((columns @ self.pulls.T * signs).sum(axis=1), dtype=float)
+
+    def curvatures(self, columns: Reals, signs: Reals, first: int = 0) -> Floats:
+        """The second derivatives between the columns from `first` on and all columns."""
+        coupled = signs @ self.coupling
+        coupled *= columns
+        found: Floats = -(coupled[first:] @ coupled.T).astype(float)
+        for output in np.flatnonzero(signs[first:].any(axis=0)):
+            own = np.flatnonzero(signs[:, output])
+            block, sign, late = columns[own], signs[own, output], np.count_nonzero(own < first)
+            products = (block[late:] * self.stiffness[output]) @ block.T
+            found[own[late:, None] - first, own] += products * sign[late:, None] * sign
+        return found

@@ -1,0 +1,69 @@
+"""Newton steps on the weights of a sum of fixed columns."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Reals
+from .loss import Loss, Verdict
+
+# A mild pull towards zero keeps weights finite when a rule is never broken. It fades past
+# `_LARGE`, or it would blur a sharp rule, and staircases would then be fitted to mend the blur.
+RIDGE = 0.1
+_LARGE = 3.0
+_MAX_STEPS = 25
+
+
+class Solution(NamedTuple):
+    """`cost` is the loss with the pull towards zero, and `curvature` its second derivatives."""
+
+    weights: Floats
+    verdict: Verdict
+    cost: float
+    curvature: Floats
+
+
+def pull_cost(weights: Floats) -> float:
+    return float(np.log1p((weights / _LARGE) ** 2).sum()) * RIDGE * _LARGE**2 / 2
+
+
+def solve(
+    loss: Loss, columns: Reals, signs: Reals, offsets: Reals, start: Floats, tolerance: float
+) -> Solution:
+    """Columns of about size 1 add to the scores by their `signs`, on top of `offsets`."""
+
+    def measure(weights: Floats) -> tuple[float, Floats, Verdict]:
+        verdict = loss.judge((signs.T * weights).astype(columns.dtype) @ columns + offsets)
+        return verdict.total + pull_cost(weights), weights, verdict
+
+    cost, weights, verdict = measure(start)
+    # Scores that are sure and wrong have no curvature to steer by.
+    while np.abs(weights).max() > 4 * _LARGE and (softer := measure(weights / 3))[0] < cost - 1:
+        cost, weights, verdict = softer
+    moved = np.inf
+    for _ in range(_MAX_STEPS):
+        before, verdict = cost, verdict.with_noise_fitted()
+        loss, cost = verdict.loss, verdict.total + pull_cost(weights)
+        ridge = RIDGE / (1 + (weights / _LARGE) ** 2)
+        # The curvature is the costly part, and a short step hardly changes it.
+        if moved > 1:
+            curvature, moved = verdict.curvatures(columns, signs), 0.0
+            # The last part outweighs the rounding of 32-bit sums, so the matrix stays invertible.
+            curvature += np.diag(ridge + 3e-6 * np.abs(curvature.diagonal()))
+        slope = verdict.slopes(columns, signs) - ridge * weights
+        step = np.linalg.solve(curvature, slope)
+        step *= min(1.0, max(5.0, np.abs(weights).max()) / max(1e-9, np.abs(step).max()))
+        for _ in range(6):
+            if (trial := measure(weights + step))[0] <= cost:
+                break
+            step /= 3
+        else:
+            break
+        # A rule that is still sharpening gains more than the curvature foretold.
+        if cost - trial[0] > max(0.6 * float(slope @ step), tolerance):
+            trial = min(trial, measure(weights + 2.5 * step), key=lambda each: each[0])
+        moved += float(np.abs(trial[1] - weights).max())
+        cost, weights, verdict = trial
+        if before - cost < tolerance:
+            break
+    return Solution(weights, verdict, cost, curvature)

@@ -1,0 +1,214 @@
+"""Learning the scores of one decision: search, choose a size, and write the formulas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...fit.choices import MOST_SLIPS, Choices
+from ...formula.simplify import simplify
+from ...formula.tree import Formula, Number, operands, total
+from ...logs.holdout import folds
+from ...logs.timing import changes
+from ...logs.wording import shown
+from ..lesson import TradeOff
+from .breeding import Candidate
+from .choosing import Trial, choose
+from .clock import Clock
+from .examples import Examples
+from .polishing import polished
+from .readings import Readings
+from .search import Search
+from .taps import boost, brief_actions
+from .terms import Term, sole
+from .timeline import Timeline
+
+DEFAULT_SIZE = 24
+SEARCH_STATES = 16_000
+FINAL_STATES = 60_000
+GENERATIONS = 10
+FOLDS = 4
+# Fewer rows than this are too few to keep some back: the charge for each term decides alone.
+MIN_VALIDATED_ROWS = 400
+
+
+@dataclass
+class LearnedScores:
+    formulas: dict[str, Formula] = field(default_factory=dict)
+    cooldowns: dict[str, int] = field(default_factory=dict)
+    trade_offs: tuple[TradeOff, ...] = ()
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def learn_decision(
+    readings: Readings,
+    decision: str,
+    clock: Clock,
+    max_size: int | None,
+    balance: bool = False,
+    offsets: Floats | None = None,
+    actions: Sequence[int] | None = None,
+) -> LearnedScores:
+    """Formulas for `actions` (by default all), on top of any fixed `offsets`."""
+    learner = _DecisionLearner(readings, decision, clock, balance, offsets, actions)
+    return learner.learn(max_size)
+
+
+class _DecisionLearner:
+    def __init__(
+        self,
+        readings: Readings,
+        decision: str,
+        clock: Clock,
+        balance: bool,
+        offsets: Floats | None,
+        actions: Sequence[int] | None,
+    ) -> None:
+        self.readings, self.decision, self.clock, self.offsets = readings, decision, clock, offsets
+        self.log = readings.lesson.log
+        chosen, self.labels = self.log.column(decision).values, readings.labels(decision)
+        self.actions = range(len(self.labels)) if actions is None else actions
+        self.counts = np.bincount(chosen, minlength=len(self.labels))
+        self.loss = Choices.of(len(self.labels), chosen)
+        if balance:
+            self.loss = replace(self.loss, amounts=self.counts.mean() / self.counts[chosen])
+        self.taps = (
+            [] if balance or offsets is not None else brief_actions(chosen, len(self.labels))
+        )
+        self.worth, self.streak = np.ones(len(self.labels)), 1.0
+        self.learned = LearnedScores()
+
+    def learn(self, max_size: int | None) -> LearnedScores:
+        search = self._explored(max_size or DEFAULT_SIZE, 0.0)
+        timeline = Timeline(self.readings, self.loss, self.offsets)
+        echo = timeline.echo(search.front[-1].fit.weights) if self.offsets is None else None
+        if echo and self.clock.has_time:
+            search = self._without_echo(search, echo)
+            timeline = Timeline(self.readings, self.loss, self.offsets)
+        self.worth = self._worth(search)
+        streak = timeline.streak(search.front[-1].fit)
+        if search.is_smooth:
+            self.streak = streak
+            search.add_luck(streak - 1)
+        trials = self._evolved(search)
+        training = self._trial(search, search.front, search.examples)
+        training.luck += streak - self.streak
+        self.learned.trade_offs = choose(trials, training, max_size is None)
+        chosen = search.best[next(step.size for step in self.learned.trade_offs if step.chosen)]
+        if echo := timeline.echo(chosen.fit.weights):
+            self.learned.warnings.append(
+                f"For {shown(self.decision)}, the brain leans on {shown(echo)}, which seems to "
+                "follow from the player's last action. The NPC may never start to move, or never "
+                f"stop. Log what the player reacts to, or try --ignore {echo}."
+            )
+        self._write(self._examples(FINAL_STATES), chosen)
+        return self.learned
+
+    def _examples(self, most: int, rows: Bools | None = None) -> Examples:
+        kept = np.arange(len(self.log)) if rows is None else np.flatnonzero(rows)
+        examples = self.readings.examples(self.loss, kept, most, self.offsets)
+        examples.luck += self.streak - 1
+        return examples
+
+    def _search(self, limit: int, examples: Examples) -> Search:
+        count = len(self.labels)
+        constants = np.log(self.loss.counts + 0.5) * (self.offsets is None)
+        constants -= constants.mean()
+        start = {Term(sole(a, count), ()): float(constants[a]) for a in self.actions}
+        # Of two actions, a term for one is a term against the other, so the rarer gets them all.
+        growing = [min(self.actions, key=lambda a: self.counts[a])] if count == 2 else self.actions
+        owners = [sole(action, count) for action in growing]
+        return Search(self.readings, examples, owners, limit, start)
+
+    def _explored(self, limit: int, done: float) -> Search:
+        search = self._search(limit, self._examples(SEARCH_STATES))
+        self.clock.run(search.explore(), done, 0.3 - done * 2 / 3)
+        return search
+
+    def _without_echo(self, echoing: Search, echo: str) -> Search:
+        """Search again, with held keys explaining what the echo did."""
+        plain, chosen = self.loss, self.loss.chosen
+        repeats = ~changes(chosen, self.log.starts) & ~self.log.starts
+        self.loss = replace(plain, targets=np.column_stack([chosen, repeats]), holds=0.5)
+        search = self._explored(echoing.limit, 0.3)
+        if not search.front[-1].size:
+            self.loss = plain
+            return echoing
+        self.learned.notes.append(
+            f"{shown(echo)} echoes the player's last {shown(self.decision)}, so the brain was "
+            "fitted to the moments at which the player decides anew. A brain that followed the "
+            "echo would match more rows, and play worse."
+        )
+        return search
+
+    def _worth(self, search: Search) -> Floats:
+        """A missed tap must count for more than one row, or no size would seem to buy anything."""
+        worth, (weights, loss, *_) = np.ones(len(self.labels)), search.front[-1].fit
+        top = search.examples.judge(weights, loss)
+        for action in self.taps:
+            if boost(top, top.scores, action):
+                worth[action] = np.sqrt(len(self.log) / self.counts[action])
+        return worth
+
+    def _evolved(self, search: Search) -> list[Trial]:
+        """Evolve the front, and find out how it does on rows that it has not seen."""
+        lesson, clock, trials = self.readings.lesson, self.clock, []
+        # Dozens of moves or buttons would take minutes, so they get a shorter search.
+        leisure = min(1.0, 12 / sum(len(self.readings.labels(each)) for each in lesson.actions))
+        parts: list[Bools] = []
+        if len(self.log) >= MIN_VALIDATED_ROWS and len(search.front) > 1:
+            fold = folds(self.log, [self.decision], FOLDS, lesson.seed)
+            parts = [fold == index for index in np.unique(fold)[: max(1, round(FOLDS * leisure))]]
+        most = SEARCH_STATES * max(2, len(parts)) // 5
+        # Thresholds can be placed to fit luck, so the whole search for them is rehearsed.
+        for turn, part in enumerate([] if search.is_smooth else parts):
+            if clock.has_time:
+                rehearsal = self._search(search.limit, self._examples(most, ~part))
+                if clock.run(rehearsal.from_steps(2), 0.4 + 0.3 * turn / FOLDS, 0.3 / FOLDS):
+                    trials.append(
+                        self._trial(search, rehearsal.front, self._examples(FINAL_STATES, part))
+                    )
+                    search.adopt(rehearsal.front)
+        if clock.has_time:
+            generations = GENERATIONS * leisure * (2 if search.is_smooth else 1)
+            clock.run(search.evolve(max(1, round(generations))), 0.7, 0.25)
+        for part in parts if search.is_smooth else []:
+            if clock.has_time:
+                rehearsal = self._search(search.limit, self._examples(most, ~part))
+                rehearsal.adopt(search.front)
+                trials.append(
+                    self._trial(search, [*rehearsal.best.values()], self._examples(most, part))
+                )
+        return trials
+
+    def _trial(self, search: Search, brains: Sequence[Candidate], examples: Examples) -> Trial:
+        stakes = examples.loss.like(search.front[-1].fit.loss).stakes
+        return Trial(brains, examples, stakes, self.worth)
+
+    def _write(self, examples: Examples, chosen: Candidate) -> None:
+        learned, about = self.learned, f"For {shown(self.decision)}"
+        formulas, fit = polished(self.readings, examples, chosen.fit, self.labels, self.actions)
+        learned.formulas = {self.labels[a]: f for a, f in zip(self.actions, formulas, strict=True)}
+        verdict = fit.loss.on(slice(None), examples.loss.amounts).judge(fit.verdict.scores)
+        for action in self.taps:
+            if raised := boost(verdict, fit.scores, action):
+                name = self.labels[action]
+                terms = (*operands(learned.formulas[name], "+"), Number(raised.score))
+                learned.formulas[name] = simplify(total(terms))
+                if raised.cooldown:
+                    learned.cooldowns[name] = raised.cooldown
+                learned.notes.append(
+                    f"{about}, {shown(name)} is a rare tap. Its score was raised by "
+                    f"{raised.score:g}{' and given a cooldown' * bool(raised.cooldown)}, so that "
+                    "the NPC takes it about as often as the player. That costs some accuracy."
+                )
+        assert isinstance(fit.loss, Choices)
+        slips = fit.loss.slips * (1 - 1 / len(self.labels))
+        if chosen.size and slips >= 0.005:
+            amount = "at least" if fit.loss.slips >= MOST_SLIPS else "about"
+            learned.notes.append(
+                f"{about}, {amount} {slips:.0%} of the player's choices look like slips: nothing "
+                "in the log accounts for them. The NPC does not copy them."
+            )

@@ -1,0 +1,38 @@
+"""Finding two actions that weigh the same things alike, or in opposite ways."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from .terms import Owner, Path, Term, Weights, with_term
+
+
+def sharings(weights: Weights, owners: Sequence[Owner]) -> list[Weights]:
+    """The same scores with a tree that two of `owners` hold together, the likeliest pair first.
+
+    Each keeps its own terms for what is left over, and pruning decides which of them stay.
+    """
+    trees: dict[Owner, dict[Path, float]] = {owner: {} for owner in owners}
+    for term, weight in weights.items():
+        if term.path and term.owner in trees:
+            trees[term.owner][term.path] = weight
+    rated = []
+    for first, second in combinations(owners, 2):
+        pairs = [(path, w, trees[second].get(path, 0.0)) for path, w in trees[first].items()]
+        for sign in (-1, 1):
+            common = {path: (a + sign * b) / 2 for path, a, b in pairs if sign * a * b > 0}
+            likeness = sum(2 * abs(a * b) / (a * a + b * b) for p, a, b in pairs if p in common)
+            if likeness > 1.5:
+                rated.append((likeness, first, second, sign, common))
+    found = []
+    for _, first, second, sign, common in sorted(rated, key=lambda each: -each[0])[:3]:
+        both, changed = tuple((np.array(first) + sign * np.array(second)).tolist()), weights
+        for path in (*trees[first], *trees[second]):
+            changed = with_term(changed, Term(both, path))
+        for path, weight in common.items():
+            changed[Term(both, path)] += weight
+            changed[Term(first, path)] -= weight
+            changed[Term(second, path)] -= sign * weight
+        found.append(changed)
+    return found
