@@ -11,8 +11,8 @@ from ..errors import NpcsmithError
 from ..logs.distinct import distinct_states
 from ..logs.labels import empty_action, match_actions
 from ..logs.log import Log, no_such_column
+from ..logs.raw_log import read_files
 from ..logs.reading import build_log
-from ..logs.sheet import read_sheet
 from ..logs.sources import Paths
 from ..logs.study import study
 from ..logs.timing import changes
@@ -65,11 +65,13 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
     names, episode = [*found.actions, *unused], options.get("episode")
     wanted = [name for name in (*found.inputs, *constants) if name != _EPISODE]
 
-    sheet = read_sheet(npc_logs, options.get("columns"))
+    texts = [name for name in wanted if found.log.column(name).kind == "text"]
+    known = dict.fromkeys([*names, *wanted], ())
+    spelt = [*names, *texts, episode or _EPISODE, _EPISODE]
+    sheet = read_files(npc_logs, options.get("columns"), options.get("encoding"), known, spelt)
     for name in (name for name in names if name not in sheet.names):
         raise no_such_column(sheet.source, name, sheet.names)
     episode = next((name for name in (episode, _EPISODE) if name in sheet.names), None)
-    texts = [name for name in wanted if found.log.column(name).kind == "text"]
     npc = build_log(sheet, names, episode, wanted, verbatim=texts)
     player = found.log if options.get("episode") else _split_at_episodes(found.log)
     inputs = tuple(name for name in wanted if name in npc.columns)

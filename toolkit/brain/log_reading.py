@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from glob import escape
 
 import numpy as np
 
@@ -32,7 +31,7 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     how, episode = brain.recording, brain.recording.episode
     actions = [name for name in brain.decisions if name in more]
     texts = [name for name, each in brain.inputs.items() if each.kind == "text"]
-    spelt = [escape(name) for name in (*actions, *texts, episode) if name]
+    spelt = [name for name in (*actions, *texts, episode) if name]
     raw = read_files(logs, how.columns, how.encoding, known_names(brain), spelt)
     if episode is not None and episode not in raw.names:
         raw.warnings.append(
