@@ -25,7 +25,7 @@ _OWN_OPTIONS = {"game": ("player", "replay"), "env": ("observations", "actions",
 
 @click.command()
 @brain_argument
-@click.option("--game", type=click.Choice(["arena", "garden"]), help="A bundled game.")
+@click.option("--game", type=click.Choice(["arena", "castle", "garden"]), help="A bundled game.")
 @click.option("--env", metavar="ID", help="A Gymnasium environment, or your own as module:ID.")
 @click.option(
     "--games",

@@ -3,22 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
-from . import arena_players
-from .game import log_text, run
+from . import arena_players, castle_players
+from .game import Rules, log_text, run
 from .garden_players import garden_log
 from .pet import pet_log
 
 
+def recorded(rules: Rules, player: str, seeds: range = range(1, 21)) -> str:
+    return log_text(run(rules.start(s), rules.players[player](s, rules.slips)) for s in seeds)
+
+
 def arena_log(player: str) -> str:
-    rules = arena_players.RULES
-    return log_text(
-        run(rules.start(seed), rules.players[player](seed, rules.slips)) for seed in range(1, 21)
-    )
+    return recorded(arena_players.RULES, player)
 
 
 # The text of each log, by its file's name without ".csv".
 LOGS: dict[str, Callable[[], str]] = {
     f"arena_{player}": partial(arena_log, player) for player in arena_players.RULES.players
 }
+LOGS["castle_sentry"] = partial(recorded, castle_players.RULES, "sentry")
 LOGS["pet"] = pet_log
 LOGS["garden_rabbit"] = garden_log

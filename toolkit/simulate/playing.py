@@ -7,13 +7,14 @@ from statistics import fmean
 from ..analysis.conduct import Conduct, conduct_in
 from ..brain.model import Brain
 from ..errors import NpcsmithError, OptionError, suggest
-from ..games import arena_players, garden_players
+from ..games import arena_players, castle_players, garden_players
 from ..games.game import Choice, Episode, Player, Rules, State, run
 from ..logs.log import Log
 
 # The parts that a brain can take in each game.
 GAMES = {
     "arena": [arena_players.RULES],
+    "castle": [castle_players.RULES],
     "garden": [garden_players.RULES, garden_players.FOX_RULES],
 }
 
