@@ -7,7 +7,8 @@ import random
 import numpy as np
 import pytest
 
-from npcsmith.errors import NpcsmithError
+import npcsmith
+from npcsmith.errors import NpcsmithError, OptionError
 from npcsmith.logs.decoding import decode
 from npcsmith.logs.study import study
 from support.reading import read_log
@@ -142,3 +143,41 @@ def test_mangled_bytes_give_a_result_or_a_clear_error(save):
 @pytest.mark.parametrize("text", ["", "é", "a;ß\r\n1;ñ", "€,½\n", "1,2\n" * 900 + "Zoë"])
 def test_short_texts_decode(encoding, text):
     assert decode(text.encode(encoding), "file") == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", ["España", "ação", "à", "çà", "saltó", "größe", "90°"]),
+        ("cp1251", ["атака", "лук", "бежать"]),
+        ("cp932", ["攻撃する", "ジャンプ", "逃げる"]),
+        ("gb18030", ["攻击", "逃跑", "巡逻"]),
+    ],
+)
+def test_a_code_page_is_told_from_a_word_among_many_numbers(save, encoding, words):
+    for word in words:
+        text = "hp,action\n" + "1.5,wait\n" * 30_000 + f"2,{word}\n"
+        log = read_log(save(text.encode(encoding)))
+        assert log.column("action").labels == ("wait", word)
+        assert "--encoding" in log.warnings[0]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_named_encoding_stays_with_the_brain_and_spares_unicode(save):
+    text = "hp,action\n" + "".join(f"{n % 9},{['łuk', 'stój'][n % 9 > 4]}\n" for n in range(90))
+    old, new = save(text.encode("cp1250"), "old.csv"), save(text)
+    npcsmith.save(npcsmith.learn(old, "action", encoding="cp1250"), old.parent / "b.toml")
+    brain = npcsmith.load(old.parent / "b.toml")
+    assert sorted(brain.decisions["action"]) == ["stój", "łuk"]
+    assert npcsmith.check(brain, [old, new]).accuracy == 1
+    with pytest.raises(NpcsmithError, match=r"old\.csv: this is not text in utf-8"):
+        study(old, action=["action"], encoding="utf-8")
+    with pytest.raises(OptionError, match="`klingon` is no encoding"):
+        study(new, action=["action"], encoding="klingon")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp932"])
+def test_a_file_cut_inside_a_character_loses_only_its_last_row(save, encoding):
+    log = read_log(save(("hp,action\n" + "5,逃げる\n" * 4 + "6,攻撃").encode(encoding)[:-1]))
+    assert (len(log), log.column("action").labels) == (4, ("逃げる",))
+    assert "line 6: skipped" in log.warnings[-1]

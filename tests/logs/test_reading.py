@@ -1,4 +1,5 @@
 import gzip
+import re
 from math import inf, nan
 
 import numpy as np
@@ -213,3 +214,57 @@ def test_other_engines_vectors_are_split_too(save, form):
 def test_a_list_of_buttons_is_no_vector(save):
     log = read_log(save('held,action\n"[1, 2]",a\n"[1, 2, 3]",b\n[4],a\n'))
     assert cells(log, "held") == ["[1, 2]", "[1, 2, 3]", "[4]"]
+
+
+@pytest.mark.parametrize("quote", ['"', ""])
+@pytest.mark.parametrize(
+    ("form", "axes"),
+    [
+        ("(A, B, 0.00, 1.00)", "x y z w"),
+        ("(A,B)", "x y"),
+        ("float3(Af, Bf, 0f)", "x y z"),
+        ("Vector2(A, B)", "x y"),
+        ("Vector3i(A, B, 0)", "x y z"),
+        ("<Vector2(A, B)>", "x y"),
+        ("RGBA(A, B, 0.000, 1.000)", "x y z w"),
+        ("[A, B]", "x y"),
+        ("{X:A Y:B}", "x y"),
+        ("{X:A Y:B Z:0 W:1}", "x y z w"),
+        ("(X=A,Y=B,Z=0.000000)", "x y z"),
+        ("P=A Y=B R=0.000000", "pitch yaw roll"),
+        ("(Pitch=A,Yaw=B,Roll=0)", "pitch yaw roll"),
+    ],
+)
+def test_each_engines_vectors_with_quotes_or_without(save, form, axes, quote):
+    rows = [re.sub(r"(?<!G)B", str(-n), re.sub(r"(?<!B)A", f"{n}.5", form)) for n in range(9)]
+    log = read_log(save("p,action\n<null>,a\n" + "".join(f"{quote}{r}{quote},a\n" for r in rows)))
+    names = [f"p_{axis}" for axis in axes.split()]
+    assert list(log.columns) == [*names, "action"]
+    np.testing.assert_equal(cells(log, names[0]), [nan, *np.arange(9) + 0.5])
+    np.testing.assert_equal(cells(log, names[1]), [nan, *range(0, -9, -1)])
+
+
+def test_an_action_with_arguments_is_no_vector(save):
+    log = read_log(save('n,order\n2,"move(1, 2)"\n3,"hit(3, 4)"\n'))
+    assert cells(log, "order") == ["move(1, 2)", "hit(3, 4)"]
+
+
+def test_godots_null_is_a_gap_in_numbers_and_in_text(save):
+    log = read_log(save("range,foe\n2.5,orc\n<null>,<null>\n3,elf\n4,<null>\n<null>,orc\n"))
+    np.testing.assert_equal(cells(log, "range"), [2.5, nan, 3, 4, nan])
+    assert cells(log, "foe") == ["orc", "", "elf", "", "orc"]
+
+
+@pytest.mark.parametrize(
+    ("separator", "name"), [(",", "range;m"), (",", "a|b"), (";", "range, m"), ("\t", "a;b,c d")]
+)
+def test_another_separator_in_a_name(save, separator, name):
+    text = separator.join(["hp", name, "action\n"]) + ROWS.replace(",", separator)
+    assert list(read_log(save(text)).columns) == ["hp", name, "action"]
+
+
+def test_cells_of_several_lines_throughout_a_long_file(save):
+    rows = [f'{n},"said\n{n % 3}\nthen"\n' if n % 2 else f"{n},quiet\n" for n in range(20_000)]
+    log = read_log(save("n,chat\n" + "".join(rows)))
+    assert cells(log, "n") == list(range(20_000))
+    assert cells(log, "chat")[-2:] == ["quiet", "said\n1\nthen"]

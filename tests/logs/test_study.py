@@ -195,3 +195,67 @@ def test_text_values_that_look_alike_are_pointed_out(save, twin):
     rows = "".join(f"{place},{action}\n" for place in ("café", twin, "inn") for action in "ab")
     findings = study(save("place,action\n" + rows), action=["action"]).findings
     assert any("are different values" in str(finding) for finding in findings)
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("step", [1, 0.37])
+def test_a_position_before_and_after_the_move_is_a_leak(step, shuffled):
+    draw = np.random.default_rng(0)
+    move = draw.integers(-1, 2, ROWS)
+    after = np.cumsum(move) * step
+    rows = draw.permutation(ROWS) if shuffled else np.arange(ROWS)
+    noise = {f"n{n}": draw.normal(0, n + 1, ROWS) for n in range(30)}
+    found = leaks(move[rows], x=(after - move * step)[rows], **noise, x_drawn=after[rows])
+    assert found == ["x_drawn"]
+
+
+def test_the_next_rows_value_is_a_leak_even_if_steps_vary_or_it_is_text():
+    draw = np.random.default_rng(0)
+    move = draw.choice([-1, 1], ROWS)
+    after = np.cumsum(move * draw.uniform(0.5, 2, ROWS))
+    assert leaks(move, shown=after, x=np.roll(after, 1)) == ["shown"]
+    room = np.array(["hall", "den", "yard", "loft", "well"])[np.cumsum(move) % 5]
+    assert leaks(move, room=np.roll(room, 1), goes_to=room) == ["goes_to"]
+
+
+def test_two_honest_columns_that_decide_the_action_are_no_leak():
+    draw = np.random.default_rng(0)
+    me, ball = draw.integers(0, 40, (2, ROWS))
+    assert not leaks(np.sign(ball - me), me=me, ball=ball)
+
+
+def test_players_who_take_turns_are_ids_and_weapons_are_not(table):
+    draw, row = np.random.default_rng(0), np.arange(ROWS)
+    seat = row // 250 * 2 + row % 2
+    ids = {
+        "by": [f"Anna {chr(65 + n)}" for n in seat],
+        "owner_id": seat * 13,
+        "token": [["9f4df6d4f7", "8d783becfb"][n % 2] for n in row],
+        "player_id": row % 2 + 7,
+        "userName": [["ann", "bob", "cyd"][n % 3] for n in row],
+    }
+    game = {
+        "weapon": draw.choice(list("abcdefghijkl"), ROWS),
+        "level": [f"cave {n // 250}" for n in row],
+        "player": [["white", "black"][n % 2] for n in row],
+        "player_hp": draw.integers(0, 9, ROWS),
+    }
+    found = study(table(**ids, **game, action=draw.choice(["a", "b"], ROWS)), action=["action"])
+    assert (about(found.findings, "id"), found.inputs) == ([*ids], (*game,))
+
+
+def test_a_clock_that_restarts_is_left_out_by_name_or_else_questioned(table):
+    draw = np.random.default_rng(0)
+    laps = np.concatenate([np.cumsum(draw.uniform(0.01, 0.03, n)) for n in (600, 750, 650)])
+    path = table(
+        curLapTime=laps,
+        runde=laps,
+        stint=np.arange(ROWS) % 300 // 2 * 0.04,
+        track_pos=laps * 30,
+        speed=np.abs(np.cumsum(draw.normal(size=ROWS))),
+        action=draw.choice(["a", "b"], ROWS),
+    )
+    found = study(path, action=["action"])
+    assert about(found.findings, "counter") == ["curLapTime", "runde", "stint"]
+    assert found.inputs == ("runde", "stint", "track_pos", "speed")
+    assert "runde" not in about(study(path, action=["action"], keep=["runde"]).findings, "counter")

@@ -45,16 +45,16 @@ class Cells:
     def __init__(self, name: str, as_text: bool, whole: bool) -> None:
         self.name, self._as_text, self._may_split = name, as_text, not whole
         self.parts: dict[str, Blocks] = {name: []}
-        self._notation: Notation | None = None
+        self.notation: Notation | None = None
         self.is_plain = False  # whether the latest rows hold only numbers and empty cells
 
     def add(self, block: Column, mark: str) -> None:
         if self._may_split and has_words(block):
-            self._may_split, self._notation = False, find_notation(block.labels)
-            if self._notation:
+            self._may_split, self.notation = False, find_notation(block.labels)
+            if self.notation:
                 so_far = self.parts[self.name]
-                self.parts = {f"{self.name}_{axis}": [*so_far] for axis in self._notation.axes}
-        parts = self._notation.split(block) if self._notation else [block]
+                self.parts = {f"{self.name}_{axis}": [*so_far] for axis in self.notation.axes}
+        parts = self.notation.split(block) if self.notation else [block]
         for blocks, part in zip(self.parts.values(), parts, strict=True):
             if not self._as_text and has_words(part):
                 with suppress(ValueError):
@@ -65,7 +65,7 @@ class Cells:
                 part = replace(part, labels=tuple("" if x == NULL else x for x in part.labels))
             blocks.append(part)
         if len(block.values) > 1:
-            worded = self._notation or not _GAP_WORDS.isdisjoint(map(str.lower, block.labels))
+            worded = self.notation or not _GAP_WORDS.isdisjoint(map(str.lower, block.labels))
             self.is_plain = part.kind == "number" and not worded
 
     def examples(self) -> set[str]:

@@ -24,7 +24,7 @@ _THOUSANDS = _cells(r"[1-9]\d{0,2}(?:(?:M\d{3})+O\d+|(?:M\d{3}){2,})")
 def decimal_mark(cells: Iterable[str], separator: str) -> str:
     """The mark that a file's first cells show, or "" if only its semicolons hint at a comma."""
     text = "\0".join(cells)
-    if "," in text and _DECIMAL[","].search(text):
+    if "," in text and (_DECIMAL[","].search(text) or re.search(r"\(-?\d+,\d+, ", text)):
         return ","
     return "" if separator == ";" and not _DECIMAL["."].search(text) else "."
 

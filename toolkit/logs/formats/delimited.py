@@ -12,7 +12,7 @@ from ..cells import Cells, LogFile, coded
 from ..limits import MAX_CELL_LENGTH
 from ..log import Column
 from ..numbers import decimal_mark
-from ..spelling import is_number
+from ..spelling import GAPS, is_number
 from ..vectors import protect_vectors
 from ..wording import counted, shown
 from .even_rows import even_rows
@@ -21,7 +21,6 @@ from .layout import REMARKS, Delimited, line_breaks
 
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
-_UNFINISHED = re.compile(r"\([-+\d][^()]*|.*\ufffd", re.DOTALL)
 _CUT_OFF = "is cut off as if by a crash"
 _FIRST_PIECE = 30_000  # characters; it always goes the slow way
 _ROWS = 3_000  # in each later piece
@@ -215,12 +214,13 @@ class _Body:
 
     def _is_cut(self, cell: str) -> bool:
         """Whether the file's last cell is only the start of what its column holds elsewhere."""
-        if self.short or self.table.text.endswith(("\n", "\r")) or is_number(cell):
+        if self.short or self.table.text.endswith(("\n", "\r")):
             return False
-        seen = self.columns[-1].examples()
-        unheard_of = sum(map(len, self.lines)) >= 19 and cell not in seen
-        begun = unheard_of and any(each.startswith(cell) for each in seen)
-        return begun or bool(_UNFINISHED.fullmatch(cell))
+        seen, vector = self.columns[-1].examples(), self.columns[-1].notation
+        if cell.endswith("\ufffd") or (vector and cell.lower() not in GAPS):
+            return not (vector and vector.pattern.fullmatch(cell))
+        unheard_of = sum(map(len, self.lines)) >= 19 and cell not in seen and not is_number(cell)
+        return unheard_of and any(each.startswith(cell) for each in seen)
 
     def finish(self) -> LogFile | None:
         if self.last is None and not self.lines:

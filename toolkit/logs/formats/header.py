@@ -56,7 +56,7 @@ def check_size(columns: int, rows: int, place: str) -> None:
     ):
         if count > limit:
             raise NpcsmithError(
-                f"{place}: there are {count:,} {what} and the limit is {limit:,}. "
+                f"{place}: there are too many {what}; the limit is {limit:,}. "
                 "Log only what the NPC needs to know."
             )
 

@@ -13,7 +13,8 @@ from ..spelling import is_value
 
 REMARKS = ("# ", "//")
 # In order of preference: a line with both semicolons and commas has decimal commas.
-_SEPARATORS = "\t;,| "
+_SEPARATORS = "\t;,|"
+_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _HEAD = 200_000
 _LINE = re.compile(r"[^\r\n]+")
 _ONE_CELL = re.compile(
@@ -60,10 +61,12 @@ def line_breaks(text: str) -> int:
 
 
 def csv_line(cells: Sequence[str]) -> str:
+    if not _SPECIAL.search("".join(cells)):
+        return ",".join(cells)
     return ",".join('"' + c.replace('"', '""') + '"' if _SPECIAL.search(c) else c for c in cells)
 
 
-def find_table(source: str, text: str, separators: str = _SEPARATORS) -> Delimited:
+def find_table(source: str, text: str, separator: str | None = None) -> Delimited:
     """The table starts at the first line that is as wide as the lines further down."""
     declared = _DECLARED.match(text)
     top = declared.end() if declared else 0
@@ -73,7 +76,7 @@ def find_table(source: str, text: str, separators: str = _SEPARATORS) -> Delimit
     if not found:
         return Delimited(source, text, start=top)
     spelt = [text[line.start() : line.end()] for line in found]
-    separator = declared[1] if declared else _separator([e[0].strip() for e in found], separators)
+    separator = declared[1] if declared else separator or _separator([e[0].strip() for e in found])
     filled = [line[0].rstrip(separator + " \t\f") for line in found]
     rows = [line.split(None if separator == " " else separator) for line in filled]
     usual = max(2, median_low(map(len, rows[len(rows) // 2 :])))
@@ -83,24 +86,30 @@ def find_table(source: str, text: str, separators: str = _SEPARATORS) -> Delimit
     # A header narrower than its rows is a fault to report, not a title to pass over.
     while first and _has_values(rows[first]) and len(rows[first - 1]) > 1:
         first -= 1
-    return Delimited(source, text, separator, found[first].start(), tuple(spelt[:first]))
+    hashed = separator == " " and spelt[first].startswith("# ")  # as numpy writes a header
+    start = found[first].start() + 2 * hashed
+    return Delimited(source, text, separator, start, tuple(spelt[:first]))
 
 
-def _separator(lines: list[str], separators: str) -> str:
+def _separator(lines: list[str]) -> str:
     """Of those that most rows hold, one that is in every line from there up to the header."""
     lines = [line for line in lines if not line.startswith(REMARKS)] or lines
     upper, lower = lines[: len(lines) // 2 + 1], lines[len(lines) // 2 :]
-    likely = [each for each in separators if 2 * sum(each in line for line in lower) >= len(lower)]
-    if not any(_has_values(line.split()) for line in lower) and (likely[1:] or " " not in lines[0]):
-        likely = [each for each in likely if each != " "]  # the spaces are those of prose
-    values_below = False
+    words = [word for line in lower for word in line.split(" ")]
+    spaced = [line for line in lower if " " in line and not any(map(_is_parted, line.split(" ")))]
+    if 2 * len(spaced) > len(lower) and (" " in lines[0] or _has_values(words)):
+        return " "
+    likely = [each for each in _SEPARATORS if 2 * sum(each in line for line in lower) >= len(lower)]
+    values_below = _has_values(_SEPARATOR.split(lower[0]))
     for line in reversed(upper):
         likely = [each for each in likely if each in line] or likely
-        values = _has_values(re.split(r"[\s;,|]", line))
-        if values_below and not values:
+        if values_below and not _has_values(_SEPARATOR.split(line)):
             break
-        values_below |= values
-    return [*likely, *(each for each in separators if each in lines[0] and each != " "), ","][0]
+    return [*likely, *(each for each in _SEPARATORS if each in "".join(upper)), ","][0]
+
+
+def _is_parted(word: str) -> bool:
+    return bool(_SEPARATOR.search(word)) and not is_value(word)
 
 
 def _has_values(row: list[str]) -> bool:

@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ...errors import NpcsmithError
-from ..limits import MAX_JSON_DEPTH
+from ..limits import MAX_COLUMNS, MAX_JSON_DEPTH
 from ..spelling import is_number
+from ..wording import shown
 from .header import check_size
 from .layout import Delimited, csv_line, line_breaks
 
@@ -18,25 +21,27 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 
 
 def json_table(source: str, text: str, warnings: list[str]) -> Delimited:
-    places: dict[str, int] = {}
+    columns: dict[str, str] = {}
+    filled: set[str] = set()
     rows: list[tuple[str, int]] = []
     written = 1
     for line, record in _records(source, text, warnings):
-        cells, place = {}, f"{source}, line {line}"
-        for name, cell in _flat(record, "", place, 1):
-            if (column := places.setdefault(name, len(places))) in cells:
-                raise NpcsmithError(f"{place}: two keys make the column `{name}`. Rename one.")
-            cells[column] = cell
-            if column == len(places) - 1:
-                check_size(len(places), len(rows), place)
-        row = "\n" * (line - written) + csv_line([cells.get(n, "") for n in range(len(places))])
-        rows.append((row, len(places)))
+        place = f"{source}, line {line}"
+        pairs = list(islice(_flat(record, "", place, 1), MAX_COLUMNS + 1))
+        if len(cells := dict(pairs)) < len(pairs):
+            name = Counter(name for name, _ in pairs).most_common(1)[0][0]
+            raise NpcsmithError(f"{place}: two keys make the column {shown(name)}. Rename one.")
+        if not cells.keys() <= filled:
+            columns |= dict.fromkeys(cells, "")
+            filled.update(name for name in cells if cells[name])
+        check_size(len(columns), len(rows), place)
+        row = "\n" * (line - written) + csv_line([*(columns | cells).values()])
+        rows.append((row, len(columns)))
         written += 1 + row.count("\n")
-    check_size(len(places), len(rows), source)
-    table = "".join(f"{row}{',' * (len(places) - max(width, 1))}\n" for row, width in rows)
+    table = "".join(f"{row}{',' * (len(columns) - max(width, 1))}\n" for row, width in rows)
     # A key that is null in some records and an object in others leaves an empty column behind.
-    parents = {name[: dot.start()] for name in places for dot in re.finditer(r"\.", name)}
-    names = ["" if name in parents else _clean(name) for name in places]
+    parents = {name[: dot.start()] for name in columns for dot in re.finditer(r"\.", name)} - filled
+    names = ["" if name in parents else _clean(name) for name in columns]
     return Delimited(source, _clean(table), names=names)
 
 

@@ -1,6 +1,7 @@
 """The first sheet of an Excel workbook that holds anything."""
 
 import io
+from typing import Any
 from warnings import catch_warnings
 from zipfile import ZipFile
 
@@ -15,31 +16,14 @@ def workbook_text(source: str, data: bytes, warnings: list[str]) -> str:
     """The sheet as CSV."""
     import openpyxl  # slow to import, and seldom needed
 
-    rows: list[tuple[str, int]] = []
-    width = 0
     try:
-        if (
-            sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist())
-            > MAX_WORKBOOK_BYTES
-        ):
+        parts = ZipFile(io.BytesIO(data)).infolist()
+        if sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES:
             raise _too_large(source, f"unpacks to more than {MAX_WORKBOOK_BYTES // 10**6} MB")
         with catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()
-                rows.clear()
-                for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                    cells = ["" if cell is None else str(cell) for cell in row]
-                    while cells and not cells[-1]:
-                        cells.pop()
-                    rows.append((csv_line(cells), len(cells)))
-                    check_size(width := max(width, len(cells)), line, f"{source}, line {line}")
-                    if line > MAX_WORKBOOK_ROWS:
-                        raise _too_large(source, f"has more than {MAX_WORKBOOK_ROWS:,} rows")
-                if width:
-                    break
-        if others := [name for name in book.sheetnames if name != sheet.title]:
-            warnings.append(f"{source}: read the sheet {shown(sheet.title)}, not {listed(others)}.")
+            sheets = ((sheet.title, _as_csv(source, sheet)) for sheet in book.worksheets)
+            title, text = next((each for each in sheets if each[1]), ("", ""))
     except NpcsmithError:
         raise
     except Exception:  # openpyxl lets every kind of error through from a damaged file
@@ -47,7 +31,24 @@ def workbook_text(source: str, data: bytes, warnings: list[str]) -> str:
             f"{source}: this zip archive is no .xlsx workbook, or a damaged one. "
             "Save the sheet as CSV, or unzip the archive."
         ) from None
-    return "".join(f"{row}{',' * (width - size) * bool(size)}\n" for row, size in rows)
+    if others := [name for name in book.sheetnames if name != title]:
+        warnings.append(f"{source}: read the sheet {shown(title)}, not {listed(others)}.")
+    return text
+
+
+def _as_csv(source: str, sheet: Any) -> str:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    rows, width, written = [], 0, 1
+    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if line > MAX_WORKBOOK_ROWS:
+            raise _too_large(source, f"has more than {MAX_WORKBOOK_ROWS:,} rows")
+        if row and row.count(None) < len(row):
+            size = max(place for place, cell in enumerate(row, 1) if cell is not None)
+            check_size(width := max(width, size), line, f"{source}, line {line}")
+            cells = ["" if cell is None else str(cell) for cell in row[:size]]
+            rows.append(("\n" * (line - written) + csv_line(cells), size))
+            written = max(line, written) + 1 + "".join(cells).count("\n")
+    return "".join(f"{row}{',' * (width - size)}\n" for row, size in rows)
 
 
 def _too_large(source: str, fault: str) -> NpcsmithError:
