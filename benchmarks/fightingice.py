@@ -18,6 +18,7 @@ from measuring import print_table
 from npcsmith.analysis.accuracy import score
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
+from npcsmith.brain.survey import survey
 from npcsmith.learners.icn import classic
 from npcsmith.learners.lesson import Learned, Lesson
 from npcsmith.logs.log import Log
@@ -84,14 +85,35 @@ def paper_folds(spaces: Path, behaviour: str) -> Iterator[tuple[Log, Log]]:
         yield replace(train, episodes=0 * train.episodes), log.take(np.flatnonzero(fold == k))
 
 
-def brain_model(learner: Callable[..., Learned], **options: int) -> Model:
+def brain_model(learner: Callable[..., Learned], seed: int = 0, **options: int) -> Model:
     def model(train: Log, test: Log, inputs: tuple[Input, ...]) -> tuple[float, int]:
         named = {each.name: each for each in inputs}
         lesson = Lesson(name="npc", log=train, actions=("action",), inputs=named, offered=(*named,))
-        brain = parse_brain(brain_text(learner(lesson, **options).brain))
+        brain = parse_brain(brain_text(learner(replace(lesson, seed=seed), **options).brain))
         return score(brain, test).accuracy, brain.size
 
     return model
+
+
+def with_logged_ranges(model: Model) -> Model:
+    """Inputs scaled by the range of the training rows, as the `learn` command does."""
+    return lambda train, test, inputs: model(
+        train, test, tuple(survey(train.column(each.name)) for each in inputs)
+    )
+
+
+def five_seeds(spaces: Path) -> None:
+    """`icn-classic` on six inputs. One seed's figure can be a point off the mean."""
+    rows = []
+    for ranges, scaled in ("The paper's", lambda model: model), ("The log's", with_logged_ranges):
+        models = [scaled(brain_model(classic.learn, seed)) for seed in range(5)]
+        cells = []
+        for behaviour in BEHAVIOURS:
+            folds = list(paper_folds(spaces, behaviour))
+            means = [100 * np.mean([m(*fold, SIX_INPUTS)[0] for fold in folds]) for m in models]
+            cells.append(f"{np.mean(means):.1f} ({min(means):.1f} to {max(means):.1f})")
+        rows.append((ranges, *cells))
+    print_table(("Ranges", *BEHAVIOURS), rows)
 
 
 def cross_validate(spaces: Path, model: Model, inputs: tuple[Input, ...]) -> list[str]:
@@ -122,3 +144,4 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     compare(Path(sys.argv[1]), {"`icn-classic`": brain_model(classic.learn)})
+    five_seeds(Path(sys.argv[1]))

@@ -14,7 +14,7 @@ import numpy as np
 from deap import tools
 from numpy.typing import NDArray
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...brain.scores import ScoreBrain
 from ...formula.evaluation import evaluate, take
 from ...formula.rounding import significant
@@ -85,6 +85,7 @@ class RankLoss:
     def __init__(self, outputs: NDArray[np.float32], logged: Ints, actions: int) -> None:
         order = np.argsort(logged, kind="stable")
         self.outputs = list(np.ascontiguousarray(outputs[:, order]))
+        self.means = outputs.mean(axis=1, dtype=float)
         edges = np.searchsorted(logged[order], np.arange(actions + 1))
         self.own_rows = [slice(start, end) for start, end in pairwise(edges.tolist())]
         self.scores = lru_cache(maxsize=(32 + actions) * POPULATION)(self._scores)
@@ -123,7 +124,7 @@ def _evolve(loss: RankLoss, units: int, actions: int, progress: Callable[[float]
             for mother, father in zip(parents[::2], parents[1::2], strict=True):
                 if random.random() < 0.2:
                     tools.cxUniform(mother, father, 0.5)
-            children = [rated(_mutated(networks, units)) for networks in parents]
+            children = [rated(_mutated(networks, loss.means)) for networks in parents]
             distinct = {team.networks: team for team in population + children}
             population = tools.selBest(list(distinct.values()), POPULATION)
         return population
@@ -151,7 +152,8 @@ def _random(units: int, combination: str) -> ActionNetwork:
     return ActionNetwork(chosen, combination, random.choice(COEFFICIENTS))
 
 
-def _mutated(networks: list[ActionNetwork], units: int) -> list[ActionNetwork]:
+def _mutated(networks: list[ActionNetwork], means: Floats) -> list[ActionNetwork]:
+    units, before = len(means), list(networks)
     while True:
         action, dice = random.randrange(len(networks)), random.random()
         active, combination, coefficient = networks[action]
@@ -170,7 +172,27 @@ def _mutated(networks: list[ActionNetwork], units: int) -> list[ActionNetwork]:
             active = (active ^ {unit}) - {unit ^ 1}
         networks[action] = ActionNetwork(active, combination, coefficient)
         if random.random() < 0.45:
-            return networks
+            break
+    if {combination, before[action].combination} <= {"sum", "mean"} and random.random() < 0.6:
+        networks[action] = _levelled(networks[action], before[action], means)
+    return networks
+
+
+def _levelled(new: ActionNetwork, old: ActionNetwork, means: Floats) -> ActionNetwork:
+    """One more switch, which brings the mean score back to about where it was.
+
+    No unit is centred, so a change of slope alone would move every border between actions.
+    """
+    level = old.coefficient * sum(means[unit] for unit in old.units)
+    level /= max(1, len(old.units)) if old.combination == "mean" else 1
+    on = np.zeros(len(means), dtype=bool)
+    on[list(new.units)] = True
+    opposed = on[np.arange(len(means)) ^ 1]
+    levels = new.coefficient * (means[on].sum() + np.where(on, -means, means * (1 + opposed)))
+    if new.combination == "mean":
+        levels /= np.maximum(1, len(new.units) + np.where(on, -1, 1 - opposed))
+    unit = int(random.choice(np.argsort(np.abs(levels - level))[:3]))
+    return new._replace(units=(new.units ^ {unit}) - {unit ^ 1})
 
 
 def network_formula(network: ActionNetwork, layer: Layer) -> Formula:
