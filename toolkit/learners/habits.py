@@ -4,20 +4,24 @@ On each row the player keeps the last action, with a chance that depends on the 
 long it has lasted. Otherwise it slips to any action, or else chooses by a softmax of the state.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
+from ..fit.choices import Choices
+from ..fit.weights import pull_cost, solve
 from ..logs.timing import changes
 
 Singles = NDArray[np.float32]
 
 _AGES = 32
-_STEPS = 12
-# The pull on a weight towards zero. Bends pay more, so that of two fits the plainer wins.
-_LINE_RIDGE, _BEND_RIDGE = 0.01, 1.0
+_TURNS = 18
+# A turn takes about one Newton step, and the last turn gains less than this share of the cost.
+_TOLERANCE, _SETTLED = 0.03, 0.001
+# A small column needs a large weight, which costs more. So of two fits, the straighter wins.
+_LINE_SCALE, _BEND_SCALE = 5.0, 0.3
 
 
 @dataclass(frozen=True)
@@ -45,56 +49,35 @@ class Track:
 def fit_habits(track: Track, lines: Singles, bends: Singles, hold: float) -> tuple[float, int]:
     """The cost of the best fit in nats, and the rows that its softmax alone gets wrong.
 
-    Newton steps on the weights alternate with expectation-maximisation of the habits.
+    It is found by expectation-maximisation: rows that were held or slips say less about the state.
     """
-    states = np.vstack([np.ones((1, len(track.actions)), np.float32), lines, bends])
-    ridge = np.repeat([_LINE_RIDGE, _BEND_RIDGE], [1 + len(lines), len(bends)])
-    count, grips = len(track.taken), track.grips
-    holds, slips = np.full(len(grips), hold), 0.05
+    count, rows, grips = len(track.taken), len(track.actions), track.grips
+    states = np.vstack([np.ones((1, rows), np.float32), lines]) * _LINE_SCALE
+    states = np.vstack([states, bends * _BEND_SCALE])
+    # The commonest action scores 0, and each of the others has a weight for each column.
+    columns = np.tile(states, (count - 1, 1))
+    signs = np.repeat(np.eye(count, dtype=np.float32)[1:], len(states), axis=0)
+    plain, offsets = Choices.of(count, track.actions, slips=0.0), np.zeros((count, 1), np.float32)
+    weights, meant = np.zeros(len(columns)), np.full(rows, 1 / count)
+    holds, slips, cost = np.full(rows, hold), 0.05, np.inf
 
-    def chances_at(weights: Floats) -> tuple[Singles, Singles]:
-        scores = weights.astype(np.float32) @ states
-        chances = np.exp(np.maximum(scores - scores.max(axis=0), -25))
-        chances /= chances.sum(axis=0)
-        return chances, (chances * track.taken).sum(axis=0)
-
-    def likelihood(meant: Singles) -> Floats:
+    def likelihood() -> Floats:
         decided = slips / count + (1 - slips) * meant
         return np.asarray(holds * track.repeats + (1 - holds) * decided)
 
-    def cost(weights: Floats, meant: Singles) -> float:
-        return float((weights**2 @ ridge).sum() / 2 - np.log(likelihood(meant)).sum())
-
-    weights = np.zeros((count, len(states)))
-    chances, meant = chances_at(weights)
-    for step in range(_STEPS):
-        # Until the weights say something, holding would explain every row.
-        for _ in range(3 if step > 1 else 0):
-            whole = likelihood(meant)
+    for turn in range(_TURNS):
+        trust = ((1 - holds) * (1 - slips) * meant / likelihood()).astype(np.float32)
+        loss = replace(plain, amounts=trust)
+        found = solve(loss, columns, signs, offsets, weights, _TOLERANCE * trust.sum())
+        weights, scores = found.weights, found.verdict.scores
+        meant = np.exp(-plain.judge(scores).surprises)
+        for _ in range(2 if turn else 0):
+            whole = likelihood()
             held = holds * track.repeats / whole
             slips = max(1e-3, ((1 - holds) * slips / count / whole).sum() / (1 - held).sum())
             shares = (np.bincount(grips, held) + held.mean() / 2) / (np.bincount(grips) + 0.5)
             holds = np.minimum(shares, 1 - 1e-6)[grips]
-        trust = ((1 - holds) * (1 - slips) * meant / likelihood(meant)).astype(np.float32)
-        slope = ((track.taken - chances) * trust) @ states.T - ridge * weights
-        curvature = _curvature(states, chances, trust)
-        curvature += np.diag(np.tile(ridge, count) + 1e-5 * curvature.diagonal())
-        move = np.linalg.solve(curvature, slope.ravel()).reshape(weights.shape)
-        least = cost(weights, meant)
-        for trial in (weights + length * move for length in (2.0, 1.0, 0.3)):
-            if cost(trial, (found := chances_at(trial))[1]) < least:
-                weights, (chances, meant) = trial, found
-                break
-    return cost(weights, meant), int((chances.argmax(axis=0) != track.actions).sum())
-
-
-def _curvature(states: Singles, chances: Singles, trust: Singles) -> Floats:
-    unsure = np.flatnonzero(trust * (1 - chances.max(axis=0)) > 1e-4)
-    scaled = states[:, unsure] * np.sqrt(trust[unsure])
-    spread = chances[:, None, unsure] * scaled
-    flat = spread.reshape(len(chances) * len(states), len(unsure))
-    curvature: Floats = -(flat @ flat.T).astype(float)
-    for action, own in enumerate(spread):
-        block = slice(action * len(states), (action + 1) * len(states))
-        curvature[block, block] += own @ scaled.T
-    return curvature
+        before, cost = cost, pull_cost(weights) - float(np.log(likelihood()).sum())
+        if before - cost < _SETTLED * cost:
+            break
+    return cost, int((scores.argmax(axis=0) != track.actions).sum())

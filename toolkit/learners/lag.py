@@ -21,6 +21,8 @@ MAX_LAG = 30
 LAG_ROWS = 8_000
 # On fewer rows the model can fit anything, at some lag.
 _FEWEST = 150
+# In nats. Of two lags about as likely, take the one that suits a brain without memory.
+_WRONG_ROW = 0.1
 
 # These bound the time, whatever the log's width.
 _DECISIONS = 3
@@ -96,7 +98,7 @@ def _likeliest(columns: Singles, tracks: list[Track], seen: Ints, remembers: boo
     tried = {0, 1, min(2, len(seen) - 1), _guess(basis, actions), _guess(basis, news)}
     nearby = tried
     while nearby:
-        best = min(sorted(tried), key=lambda lag: fitted(lag)[0])
+        best = min(sorted(tried), key=lambda lag: fitted(lag) @ (1, _WRONG_ROW))
         nearby = {max(best - 1, 0), min(best + 1, len(seen) - 1)} - tried
         tried = tried | nearby
     blind = sum(int(np.count_nonzero(track.actions)) for track in tracks)
