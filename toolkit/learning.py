@@ -132,7 +132,7 @@ def run(
         # Each action stays on its side, so the lag owes nothing to the held-out ones.
         trained = np.isin(with_a_future(found.log, late) + late, train)
         train, held = np.flatnonzero(trained), np.flatnonzero(~trained)
-        found, recording = found.at_lag(late), replace(recording, lag=late)
+        found, recording = at_found_lag(found, late), replace(recording, lag=late)
         notes.append(lag_note(late))
     # A table remembers its last action, so like states with unlike actions are no cap on it.
     on_findings([each for each in found.findings if (model, each.kind) != ("dn", "conflict")])
@@ -172,6 +172,12 @@ def find_lag(
     # A long log has more to show, and more time to spare.
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
     return reaction_lag(_lesson(found, sample, formulas or {}), remembers=model == "dn")
+
+
+def at_found_lag(found: Study, lag: int) -> Study:
+    """A column that foretells the action from several rows before is its cause, and no leak."""
+    late = found.at_lag(lag)
+    return replace(late, findings=tuple(f for f in late.findings if lag < 2 or f.kind != "leak"))
 
 
 def lag_note(lag: int) -> str:

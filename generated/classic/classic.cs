@@ -27,6 +27,7 @@ public struct ClassicState
 {
     public double MyX; // 20 to 940
     public double OppX; // 20 to 940
+    public bool OppAttacking;
     public ClassicOppStance OppStance;
 }
 
@@ -62,40 +63,35 @@ public sealed class ClassicBrain
 
     public static double MoveForward(in ClassicState s)
     {
-        return LogRise(Distance(s), 60.0, 650.0)
+        return 2.0 * (
+            0.0015 * Distance(s)
+            + LogRise(Distance(s), 60.0, 650.0)
             + Logistic(Distance(s), 385.0, 650.0)
             + Is(s.OppStance == ClassicOppStance.Stand)
             + Is(s.OppStance == ClassicOppStance.Air)
             + Is(s.OppStance == ClassicOppStance.Crouch)
-            - 1.5;
+            - 1.59
+        );
     }
 
     public static double Punch(in ClassicState s)
     {
-        return 0.041667 * (
-            0.0015 * Distance(s)
-            + 0.5 * Exp((Distance(s) - 60.0) / 650.0)
-            - LogRise(Distance(s), 60.0, 650.0)
-            + Logistic(Distance(s), 385.0, 650.0)
-            + Is(s.OppStance == ClassicOppStance.Stand)
-            + Is(s.OppStance == ClassicOppStance.Air)
-            - 1.09
-        );
+        return 0.00075 * Distance(s) + 0.25 * Exp((Distance(s) - 60.0) / 650.0) - 0.045;
     }
 
     public static double MoveBackward(in ClassicState s)
     {
-        return 0.66667 * (
-            -0.5 * Exp((Distance(s) - 60.0) / 650.0)
-            + LogRise(Distance(s), 60.0, 650.0)
-            + Is(s.OppStance == ClassicOppStance.Air)
-            - 0.5
+        return 2.0 * Math.Min(
+            0.0015 * (Distance(s) - 60.0), Is(s.OppStance == ClassicOppStance.Air) - 0.5
         );
     }
 
     public static double Block(in ClassicState s)
     {
-        return -0.5 * Exp((Distance(s) - 60.0) / 650.0);
+        return 5.0 * Math.Min(
+            Math.Min(-0.0015 * (Distance(s) - 60.0), -Is(s.OppAttacking) + 0.5),
+            -Is(s.OppStance == ClassicOppStance.Air) + 0.5
+        );
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -170,4 +166,4 @@ public sealed class ClassicBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 32c34e1c.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 5715104c.

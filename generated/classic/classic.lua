@@ -14,6 +14,11 @@ local function finite(value, low, high, missing)
   return value > 1e30 and high or value < -1e30 and low or value + 0.0
 end
 
+-- nil, 0 and NaN read as false.
+local function flag(value)
+  return value == true or (type(value) == "number" and math.abs(value) > 0)
+end
+
 local function is(condition)
   return condition and 1.0 or 0.0
 end
@@ -57,6 +62,7 @@ end
 local function read(s, state)
   s.my_x = finite(state.my_x, 20.0, 940.0)
   s.opp_x = finite(state.opp_x, 20.0, 940.0)
+  s.opp_attacking = flag(state.opp_attacking)
   s.opp_stance = state.opp_stance
   return s
 end
@@ -66,37 +72,31 @@ function Brain.distance(s)
 end
 
 function Brain.move_forward(s)
-  return log_rise(Brain.distance(s), 60.0, 650.0)
+  return 2.0 * (
+      0.0015 * Brain.distance(s)
+      + log_rise(Brain.distance(s), 60.0, 650.0)
       + logistic(Brain.distance(s), 385.0, 650.0)
       + is(s.opp_stance == "stand")
       + is(s.opp_stance == "air")
       + is(s.opp_stance == "crouch")
-      - 1.5
+      - 1.59
+  )
 end
 
 function Brain.punch(s)
-  return 0.041667 * (
-      0.0015 * Brain.distance(s)
-      + 0.5 * exp((Brain.distance(s) - 60.0) / 650.0)
-      - log_rise(Brain.distance(s), 60.0, 650.0)
-      + logistic(Brain.distance(s), 385.0, 650.0)
-      + is(s.opp_stance == "stand")
-      + is(s.opp_stance == "air")
-      - 1.09
-  )
+  return 0.00075 * Brain.distance(s) + 0.25 * exp((Brain.distance(s) - 60.0) / 650.0) - 0.045
 end
 
 function Brain.move_backward(s)
-  return 0.66667 * (
-      -0.5 * exp((Brain.distance(s) - 60.0) / 650.0)
-      + log_rise(Brain.distance(s), 60.0, 650.0)
-      + is(s.opp_stance == "air")
-      - 0.5
-  )
+  return 2.0 * math.min(0.0015 * (Brain.distance(s) - 60.0), is(s.opp_stance == "air") - 0.5)
 end
 
 function Brain.block(s)
-  return -0.5 * exp((Brain.distance(s) - 60.0) / 650.0)
+  return 5.0 * math.min(
+      -0.0015 * (Brain.distance(s) - 60.0),
+      -is(s.opp_attacking) + 0.5,
+      -is(s.opp_stance == "air") + 0.5
+  )
 end
 
 -- One NPC. After a decision, `scores` holds every action's score.
@@ -123,4 +123,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a3301866.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 8725be7c.

@@ -17,6 +17,7 @@ class State:
     def __init__(self, state: Mapping[str, Any]) -> None:
         self.my_x = finite(state["my_x"], 20.0, 940.0)
         self.opp_x = finite(state["opp_x"], 20.0, 940.0)
+        self.opp_attacking = flag(state["opp_attacking"])
         self.opp_stance: str = state["opp_stance"]
 
 
@@ -25,39 +26,31 @@ def distance(s: State) -> float:
 
 
 def move_forward(s: State) -> float:
-    return (
-        log_rise(distance(s), 60.0, 650.0)
+    return 2.0 * (
+        0.0015 * distance(s)
+        + log_rise(distance(s), 60.0, 650.0)
         + logistic(distance(s), 385.0, 650.0)
         + (s.opp_stance == "stand")
         + (s.opp_stance == "air")
         + (s.opp_stance == "crouch")
-        - 1.5
+        - 1.59
     )
 
 
 def punch(s: State) -> float:
-    return 0.041667 * (
-        0.0015 * distance(s)
-        + 0.5 * exp((distance(s) - 60.0) / 650.0)
-        - log_rise(distance(s), 60.0, 650.0)
-        + logistic(distance(s), 385.0, 650.0)
-        + (s.opp_stance == "stand")
-        + (s.opp_stance == "air")
-        - 1.09
-    )
+    return 0.00075 * distance(s) + 0.25 * exp((distance(s) - 60.0) / 650.0) - 0.045
 
 
 def move_backward(s: State) -> float:
-    return 0.66667 * (
-        -0.5 * exp((distance(s) - 60.0) / 650.0)
-        + log_rise(distance(s), 60.0, 650.0)
-        + (s.opp_stance == "air")
-        - 0.5
-    )
+    return 2.0 * min(0.0015 * (distance(s) - 60.0), (s.opp_stance == "air") - 0.5)
 
 
 def block(s: State) -> float:
-    return -0.5 * exp((distance(s) - 60.0) / 650.0)
+    return 5.0 * min(
+        -0.0015 * (distance(s) - 60.0),
+        -s.opp_attacking + 0.5,
+        -(s.opp_stance == "air") + 0.5
+    )
 
 
 class Brain:
@@ -122,4 +115,9 @@ def finite(value: float | None, low: float, high: float, missing: float = 0.0) -
     return high if value > 1e30 else low if value < -1e30 else float(value)
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d6c093f5.
+def flag(value: float | None) -> bool:
+    """None and NaN read as false."""
+    return value is not None and value != 0 and not math.isnan(value)
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 36ab0c7e.

@@ -59,7 +59,8 @@ def test_a_log_out_of_time_order_has_none(order):
 
 def test_learn_says_the_lag_and_writes_it_and_audit_agrees(tmp_path):
     log, brain = write_columns(tmp_path / "log.csv", keeper(6)), tmp_path / "npc.toml"
-    assert "reacts 6 rows late" in run("learn", log, "--action", "action", "-o", brain).stdout
+    result = run("learn", log, "--action", "action", "-o", brain)
+    assert "reacts 6 rows late" in result.stdout and "give the action away" not in result.stderr
     assert "lag = 6" in brain.read_text()
     assert npcsmith.check(npcsmith.load(brain), log).accuracy > 0.99
     assert "reacts 6 rows late" in run("audit", log, "--action", "action", "--lag", "auto").stdout

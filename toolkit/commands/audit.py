@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 @log_options
 def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     """Describe a log, and say what in it may mislead."""
-    from ..learning import find_lag, lag_note
+    from ..learning import at_found_lag, find_lag, lag_note
     from ..logs.finding import summarise
     from ..logs.study import study
     from ..logs.wording import counted
 
     found = study(logs, lag=0 if lag == "auto" else lag, **options)
     if lag == "auto" and (late := find_lag(found)):
-        found = found.at_lag(late)
+        found = at_found_lag(found, late)
         click.echo(lag_note(late) + "\n")
     log = found.log
     heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
