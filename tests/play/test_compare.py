@@ -94,3 +94,4 @@ def test_a_log_of_actions_alone(compared, tmp_path):
     log = {"action": patrol()["action"]}
     found = compared(log, "--json", "-o", tmp_path / "page.html", player=log)
     assert (found["strayed"], found["npc"]["switching"]) == (0, 99 / 399)
+    assert "share no column" in compared(log, player=log).stdout

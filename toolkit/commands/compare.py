@@ -72,6 +72,9 @@ def _print_comparison(found: Contrast) -> None:
         f"\nOn {percent(found.overstays)} of its steps, the NPC is stuck on an action for longer "
         "than the player ever was.\n"
     )
+    if not found.inputs:
+        heading("The logs share no column of state, so they do not show where the NPC went.")
+        return
     if not found.strays:
         heading("The NPC goes nowhere that the player never did.")
         return
