@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import npcsmith
-from npcsmith.export import SUFFIXES
+from npcsmith.export import CODE, SUFFIXES
 
 FOLDER = Path(__file__).parent
-CODE = ("python", "csharp", "lua")
+
 
 # Each example's log, and its options for `npcsmith.learn`.
 EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {

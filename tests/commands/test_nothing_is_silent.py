@@ -5,7 +5,7 @@ import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
 from support.lessons import write_columns
 from support.reading import read_log
-from support.runtimes import RUNTIMES, decisions
+from support.runtimes import RUNTIMES, TYPED, decisions
 from support.samples import run
 
 BRAIN = """format = 1
@@ -45,7 +45,7 @@ def test_a_log_that_fits_the_brain_badly_is_pointed_out(brain, tmp_path, change,
     assert said in result.stderr and bool(said) == bool(result.stderr)
 
 
-@pytest.mark.parametrize("runtime", ["library", "python", *RUNTIMES[2:]])
+@pytest.mark.parametrize("runtime", ["library", *(x for x in RUNTIMES if x not in TYPED)])
 def test_a_number_passed_for_text_is_that_text(runtime):
     assert decisions(parse_brain(BRAIN), runtime, [{"hp": 50, "seen": 1, "slot": 1}]) == ["hit"]
 

@@ -9,16 +9,8 @@ from npcsmith.brain.table.model import TableBrain
 from npcsmith.brain.table.parts import Bands, Row, Table
 from support.brains import random_tables
 from support.machines import guard
-from support.runtimes import (
-    CSHARP_READER,
-    LUAS,
-    RUNTIMES,
-    csharp_cells,
-    decisions,
-    load_lua,
-    load_python,
-    run_csharp,
-)
+from support.programs import load_lua, run_csharp
+from support.runtimes import LUAS, RUNTIMES, decisions, results
 from support.samples import INPUTS, random_state
 
 everywhere = pytest.mark.parametrize("runtime", RUNTIMES)
@@ -82,87 +74,8 @@ def test_a_big_table_loads(runtime):
     assert decisions(brain, runtime, [{"key": names[-1]}, {"key": "v3"}]) == ["v2", "v7"]
 
 
-CSHARP_PLAYER = """
-using System;
-using System.Linq;
-
-public static class Player
-{
-    public static void Main()
-    {
-        var type = typeof(Player).Assembly.GetTypes().Single(t => t.GetMethod("Teach") != null);
-        var teach = type.GetMethod("Teach").GetParameters();
-        var npc = Activator.CreateInstance(type);
-        for (string line; (line = Console.ReadLine()) != null;)
-        {
-            var words = line.Split('|');
-            var arguments = words.Skip(1).Select((word, at) =>
-            {
-                if (words[0] == "Restore") return word;
-                var kind = teach[at].ParameterType.GetElementType() ?? teach[at].ParameterType;
-                return kind.IsEnum ? Enum.ToObject(kind, int.Parse(word))
-                    : Cells.Read(kind, word.Split(' '));
-            }).ToArray();
-            object result;
-            try { result = type.GetMethod(words[0]).Invoke(npc, arguments); }
-            catch (Exception error) when (error.InnerException is FormatException)
-            {
-                result = error.InnerException.Message;
-            }
-            if (result is string) Console.WriteLine("text " + $"{result}".Replace('\\n', '|'));
-            else if (result is Enum) Console.WriteLine((int)result);
-            else if (result != null) Console.WriteLine(string.Join(" ",
-                result.GetType().GetFields().Select(field => (int)field.GetValue(result))));
-        }
-    }
-}
-"""
-
-
 def played(brain, runtime, script):
-    """What each call in a script of (method, arguments...) returned, or why it was refused."""
-    if runtime == "csharp":
-        return played_in_csharp(brain, script)
-    if runtime in LUAS:
-        lua, module = load_lua(npcsmith.export(brain, "lua", teachable=True), runtime)
-        npc = module.new()
-    elif runtime == "python":
-        npc = load_python(npcsmith.export(brain, "python", teachable=True)).Brain()
-    else:
-        npc = brain.npc()
-    results = []
-    for method, *arguments in script:
-        if runtime in LUAS:
-            arguments = [npc, *(lua.table_from(a) if isinstance(a, dict) else a for a in arguments)]
-        try:
-            result = getattr(npc, method)(*arguments)
-        except Exception as error:
-            result = str(error).splitlines()[0]
-        if result is not None:
-            results.append(result if isinstance(result, str) else dict(result))
-    return results
-
-
-def played_in_csharp(brain, script):
-    lines = []
-    for method, *arguments in script:
-        words = [
-            a.replace("\n", " ") if method == "restore" else csharp_cells(brain, a)
-            for a in arguments[:1]
-        ]
-        for shown in arguments[1:]:
-            shown = shown if isinstance(shown, dict) else dict.fromkeys(brain.tables, shown)
-            words.append(" ".join(str(brain.codes[zone][shown[zone]]) for zone in brain.tables))
-        lines.append("|".join([method.capitalize(), *words]) + "\n")
-    source = npcsmith.export(brain, "csharp", teachable=True)
-    return [
-        line[5:].replace("|", "\n")
-        if line.startswith("text ")
-        else brain.spelt(dict(zip(brain.tables, map(int, line.split()), strict=True)))
-        for line in run_csharp(
-            source, CSHARP_READER, CSHARP_PLAYER, stdin="".join(lines)
-        ).splitlines()
-    ]
+    return results(brain, runtime, [(0, *call) for call in script])
 
 
 @everywhere

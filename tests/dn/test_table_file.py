@@ -11,7 +11,7 @@ from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.errors import OptionError
 from npcsmith.report.table_diagram import state_diagram
 from support.machines import GUARD, guard
-from support.runtimes import need
+from support.programs import need
 from support.samples import run, write_log
 
 

@@ -11,16 +11,8 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import parse_brain
 from npcsmith.brain.network.saves import REFUSALS
-from support.runtimes import (
-    CSHARP_READER,
-    RUNTIMES,
-    csharp_cells,
-    decisions,
-    load_lua,
-    load_python,
-    need,
-    run_csharp,
-)
+from support.programs import need
+from support.runtimes import RUNTIMES, decisions, results
 from support.samples import random_state
 
 # Its names collide on purpose with those that the templates declare.
@@ -67,68 +59,10 @@ def brain_with(settings="", more=""):
     return parse_brain(BRAIN.replace("SETTINGS", settings) + more)
 
 
-CSHARP_DRIVER = """
-using System;
-using System.Globalization;
-
-public static class Driver
-{
-    public static void Main()
-    {
-        var npcs = new[] { new CritterBrain(), new CritterBrain() };
-        for (string line; (line = Console.ReadLine()) != null;)
-        {
-            var parts = line.Split('|');
-            var who = int.Parse(parts[0]);
-            var npc = npcs[who];
-            Func<double> number = () => double.Parse(parts[2], CultureInfo.InvariantCulture);
-            if (parts[1] == "decide")
-            {
-                var state = (CritterState)Cells.Read(typeof(CritterState), parts[2].Split(' '));
-                Console.WriteLine((int)npc.Decide(in state));
-            }
-            if (parts[1] == "learn") npc.Learn(number());
-            if (parts[1] == "learn_from") npc.LearnFrom(npcs[1 - who], number());
-            if (parts[1] == "reset") npc.Reset();
-            if (parts[1] == "save") Console.WriteLine(npc.Save());
-            try { if (parts[1] == "restore") npc.Restore(parts[2]); }
-            catch (FormatException error) { Console.WriteLine(error.Message); }
-        }
-    }
-}
-"""
-
-
 def perform(brain, runtime, script):
     """Two NPCs follow a script of (who, method, argument): their actions, saves and refusals."""
-    if runtime == "csharp":
-        spelt = {"decide": lambda x: csharp_cells(brain, x), "learn": lambda x: f"{x:.17G}"}
-        lines = [f"{who}|{how}|{spelt.get(how, str)(x)}" for who, how, x in script]
-        lines = [line.replace("|NAN", "|NaN") for line in lines]
-        source = npcsmith.export(brain, "csharp", teachable=True)
-        printed = run_csharp(source, CSHARP_READER, CSHARP_DRIVER, stdin="\n".join(lines) + "\n")
-        return [brain.actions[int(x)] if x.isdigit() else x for x in printed.splitlines()]
-    lua = None
-    if runtime == "library":
-        npcs = [brain.npc(), brain.npc()]
-    elif runtime == "python":
-        module = load_python(npcsmith.export(brain, "python", teachable=True))
-        npcs = [module.Brain(), module.Brain()]
-    else:
-        lua, module = load_lua(npcsmith.export(brain, "lua", teachable=True), runtime)
-        npcs = [module.new(), module.new()]
-    results = []
-    for who, method, x in script:
-        arguments = [npcs[1 - who]] * (method == "learn_from") + [x] * (x is not None)
-        if lua:
-            arguments = [npcs[who], *([lua.table_from(x)] if method == "decide" else arguments)]
-        try:
-            results.append(getattr(npcs[who], method)(*arguments))
-        except Exception as error:
-            results += [message for message in REFUSALS.values() if message in str(error)] or [
-                error
-            ]
-    return [each for each in results if each is not None]
+    found = results(brain, runtime, [call[: 2 + (call[2] is not None)] for call in script])
+    return [next((why for why in REFUSALS.values() if why in each), each) for each in found]
 
 
 def life(seed, steps=120):
@@ -200,7 +134,9 @@ def test_a_save_moves_between_runtimes_and_a_bad_one_changes_nothing(runtime):
     script = [(0, "restore", saved), *((0, "restore", text) for _, text in bad)]
     *refusals, kept = perform(brain, runtime, [*script, (0, "reset", None), (0, "save", None)])
     assert refusals == [REFUSALS[why] for why, _ in bad]
-    assert numbers(kept) == numbers(saved)
+    # Godot does not round the last digit of a number that it reads.
+    last_digit = 1e-14 * (runtime == "gdscript")
+    assert numbers(kept) == pytest.approx(numbers(saved), rel=last_digit, abs=0)
 
 
 def test_a_save_outlives_tuning_and_its_format_is_fixed():

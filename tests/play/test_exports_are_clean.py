@@ -13,7 +13,7 @@ import npcsmith
 from npcsmith.brain.file import parse_brain
 from support.brains import KINDS
 from support.controls import WORDS, controlled_brain
-from support.runtimes import need, run_csharp
+from support.programs import need, run_csharp
 
 PLAIN = """format = 1
 name = "npc"

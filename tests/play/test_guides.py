@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.runtimes import load_lua, run_csharp
+from support.programs import load_lua, run_csharp
 from support.samples import run
 
 GUIDES = Path(__file__).parents[2] / "docs" / "engines"

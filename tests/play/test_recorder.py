@@ -6,10 +6,11 @@ import sys
 import pytest
 
 from npcsmith.export.recorder import BUFFER_ROWS
-from support.runtimes import RUNTIMES, load_lua, load_python, need, run_csharp, target_of
+from support.programs import load_lua, load_python, need, run_csharp
+from support.runtimes import LUAS, target_of
 from support.samples import run
 
-everywhere = pytest.mark.parametrize("runtime", RUNTIMES)
+everywhere = pytest.mark.parametrize("runtime", ["python", "csharp", *LUAS])
 
 COLUMNS = "hp,class:bool,größe 1:text"
 NAMES = ("hp", "class", "größe 1")

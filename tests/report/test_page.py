@@ -12,7 +12,7 @@ from npcsmith.brain.file import parse_brain
 from npcsmith.logs.log import Log
 from npcsmith.report.axes import axis_of
 from npcsmith.report.responses import ScoreResponses
-from support.runtimes import need
+from support.programs import need
 from support.samples import run, write_log
 
 # Each would run, fetch or break out of its element if it were not escaped.

@@ -1,21 +1,33 @@
-"""Runs exported code in its real runtime."""
+"""Makes the same calls on a brain's export in each real runtime."""
 
-import os
-import shutil
-import subprocess
-import sys
+import json
+import math
+import struct
 import tempfile
-import types
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
 import npcsmith
+from npcsmith.export.languages.lua import Lua
+
+from .programs import (
+    DRIVERS,
+    compile_typescript,
+    load_lua,
+    load_python,
+    need,
+    output_of,
+    run_cpp,
+    run_csharp,
+    run_godot,
+    run_luau,
+    write_files,
+)
 
 LUAS = ("lua51", "lua54", "luajit21")
-RUNTIMES = ("python", "csharp", *LUAS)
+# Where a state is a struct, with enums for text.
+TYPED = ("csharp", "cpp")
+RUNTIMES = ("python", *TYPED, *LUAS, "luau", "gdscript", "typescript")
 
 # In a list of states, this starts a new episode.
 RESET = "reset"
@@ -29,177 +41,190 @@ class Step(NamedTuple):
     allowed: dict | None = None
 
 
-def need(program, package):
-    """A program's path. Without it a test skips on a user's machine, and fails in CI."""
-    path = shutil.which(program)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program} ({package})")
-    return path
-
-
 def target_of(runtime):
-    return "lua" if runtime in LUAS else runtime
-
-
-def load_python(source):
-    module = sys.modules["exported"] = types.ModuleType("exported")
-    exec(compile(source, "exported.py", "exec"), module.__dict__)
-    return module
-
-
-def load_lua(source, runtime):
-    """The Lua runtime, and the module that the source returns in it."""
-    load = import_module if os.environ.get("CI") else pytest.importorskip
-    lua = load(f"lupa.{runtime}").LuaRuntime()
-    return lua, lua.execute(source)
-
-
-def run_csharp(*sources, stdin="", env=None):
-    """Compile with warnings as errors, run, and return what was printed."""
-    compiler, mono = need("mcs", "mono-mcs"), need("mono", "mono-mcs")
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"source{index}.cs") for index in range(len(sources))]
-        for path, source in zip(paths, sources, strict=True):
-            path.write_text(source, encoding="utf-8")
-        program = Path(folder, "test.exe")
-        # 1718 is "x compared with itself", which random formulas do on purpose.
-        flags = ["-langversion:7.2", "-warn:4", "-warnaserror", "-nowarn:1718", f"-out:{program}"]
-        for command in [compiler, *flags, *paths], [mono, program]:
-            done = subprocess.run(
-                command, input=stdin, capture_output=True, encoding="utf-8", env=env
-            )
-            assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    return "lua" if runtime.startswith("lua") else runtime
 
 
 def decisions(brain, runtime, states):
     """The action for each state, from the brain's export or, for "library", from npcsmith."""
-    if runtime == "csharp":
-        return _csharp_decisions(brain, states)
-    if runtime in LUAS:
-        lua, module = load_lua(npcsmith.export(brain, "lua"), runtime)
-        npc = module.new()
+    script = [(0, "reset") if each == RESET else (0, "decide", each) for each in states]
+    return results(brain, runtime, script, teachable=False)
 
-        def decide(state, *random, allowed=None):
-            if allowed is not None:
-                random += (lua.table_from(allowed, recursive=True),)
-            action = npc.decide(npc, lua.table_from(state), *random)
-            return action if isinstance(action, str) else dict(action)
 
-        return _steps(brain, states, decide, lambda: npc.reset(npc))
-    if runtime == "python":
-        npc = load_python(npcsmith.export(brain, "python")).Brain()
-    else:
-        npc = brain.npc()
-    return _steps(brain, states, npc.decide, npc.reset)
+def results(brain, runtime, script, teachable=True):
+    """Two NPCs follow a script of (0 or 1, method, arguments...). `learn_from` gets the other.
+
+    Gives what each call returned, if anything, or why it was refused.
+    """
+    to = target_of(runtime)
+    source = runtime != "library" and npcsmith.export(brain, to, teachable=teachable)
+    if runtime in TYPED:
+        lines = "".join(_line(brain, *call) for call in script)
+        printed = (_in_csharp if to == "csharp" else _in_cpp)(brain, source, lines, teachable)
+        return [_read_line(brain, line) for line in printed.splitlines()]
+    calls = [(who, method, *_arguments(brain, method, given)) for who, method, *given in script]
+    run = {"gdscript": _in_godot, "typescript": _in_node, "luau": _in_luau}.get(runtime)
+    found = run(source, calls) if run else _in_process(brain, runtime, source, calls)
+    return [each for each in found if each is not None]
 
 
 def _as_step(state):
     return state if isinstance(state, Step) else Step(state)
 
 
-def _steps(brain, states, decide, reset):
-    actions = []
-    for step in map(_as_step, states):
-        if step.state == RESET:
-            reset()
-            continue
-        more = {}
-        if step.allowed is not None:
-            sets = {name: dict.fromkeys(each, True) for name, each in step.allowed.items()}
-            more["allowed"] = sets if len(brain.decisions) > 1 else sets.popitem()[1]
-        actions.append(decide(step.state, *[step.random] * (step.random is not None), **more))
-    return actions
+def _arguments(brain, method, given):
+    """As the languages without structs take them. A mask is a set."""
+    if method != "decide":
+        return given
+    state, random, allowed = _as_step(*given)
+    found = [state, *[random] * (random is not None)]
+    if allowed is not None:
+        sets = {name: set(each) for name, each in allowed.items()}
+        found.append(sets if len(brain.decisions) > 1 else sets.popitem()[1])
+    return found
 
 
-def csharp_cells(brain, state):
-    """A state as one number per input, which `CSHARP_READER` turns into the state struct."""
-    cells = []
+def _in_process(brain, runtime, source, calls):
+    lua = None
+    if runtime in LUAS:
+        lua, module = load_lua(source, runtime)
+    make = module.new if lua else load_python(source).Brain if source else brain.npc
+    npcs = [make(), make()]
+
+    def as_lua(value):
+        if isinstance(value, set):
+            return lua.table_from(dict.fromkeys(value, True))
+        if isinstance(value, dict):
+            return lua.table_from({key: as_lua(each) for key, each in value.items()})
+        return value
+
+    for who, method, *given in calls:
+        named = {}
+        if lua:
+            given = [as_lua(each) for each in given]
+        elif method == "decide" and isinstance(given[-1], set | dict) and given[1:]:
+            named["allowed"] = given.pop()
+        given = [*[npcs[who]] * bool(lua), *[npcs[1 - who]] * (method == "learn_from"), *given]
+        try:
+            result = getattr(npcs[who], method)(*given, **named)
+        except Exception as error:
+            if method != "restore":
+                raise
+            result = str(error).splitlines()[0]
+        yield result if isinstance(result, str | None) else dict(result)
+
+
+def _json(value):
+    """Numbers go as their bytes: JSON has no NaN, and Godot would misread a last digit."""
+
+    def plain(x):
+        if isinstance(x, float):
+            return {"$number": struct.pack("<d", x).hex()}
+        if isinstance(x, dict):
+            return {key: plain(each) for key, each in x.items()}
+        if isinstance(x, set):
+            return {"$set": sorted(x)}
+        return [plain(each) for each in x] if isinstance(x, list | tuple) else x
+
+    return json.dumps(plain(value))
+
+
+def _in_node(source, calls):
+    with tempfile.TemporaryDirectory() as folder:
+        compile_typescript(folder, {"npc.ts": source})
+        command = need("node", "Node.js"), DRIVERS / "driver.mjs", Path(folder, "npc.js")
+        return json.loads(output_of(*command, stdin=_json(calls)))
+
+
+def _in_godot(source, calls):
+    """Godot's strings hold U+FFFD for a zero."""
+    with tempfile.TemporaryDirectory() as folder:
+        text = _json(calls).replace("\\u0000", "\\ufffd")
+        write_files(folder, {"npc.gd": source, "calls.json": text})
+        run_godot(folder, "--script", DRIVERS / "driver.gd")
+        text = Path(folder, "results.json").read_text(encoding="utf-8")
+        return json.loads(text.replace("\ufffd", "\\u0000"))
+
+
+def lua_literal(x):
+    if isinstance(x, set):
+        return lua_literal(dict.fromkeys(x, True))
+    if isinstance(x, dict):
+        return "{" + ", ".join(f"[{Lua.string(k)}] = {lua_literal(v)}" for k, v in x.items()) + "}"
+    if isinstance(x, list | tuple):
+        return "{" + ", ".join(map(lua_literal, x)) + "}"
+    if isinstance(x, str):
+        return Lua.string(x)
+    odd = {"null": "nil", "NaN": "0/0", "Infinity": "1/0", "-Infinity": "-1/0"}
+    return odd.get(json.dumps(x), json.dumps(x))
+
+
+def _in_luau(source, calls):
+    driver = (DRIVERS / "driver.lua").read_text(encoding="utf-8")
+    head = f"local Brain = (function()\n{source}\nend)()\nlocal calls = {lua_literal(calls)}\n"
+    return json.loads(run_luau(head + driver))
+
+
+def _number(value):
+    return json.dumps(math.nan if value is None else float(value))
+
+
+def _cells(brain, state):
+    """A number for each field of the state's struct."""
     for name, each in brain.inputs.items():
         value = state.get(name)
         if each.kind == "text":
             value = value if isinstance(value, str) else ""
-            cells.append(each.values.index(value) + 1 if value in each.values else 0)
-        else:
-            cells.append(float("nan") if value is None else float(value))
-    return " ".join(str(cell).replace("nan", "NaN").replace("inf", "Infinity") for cell in cells)
+            value = each.values.index(value) + 1 if value in each.values else 0
+        yield _number(value)
 
 
-CSHARP_READER = """
-using System;
-using System.Globalization;
+def _masked(brain):
+    return [name for name, each in getattr(brain, "controls", {}).items() if each.mask]
 
-public static class Cells
-{
-    public static object Read(Type type, string[] cells)
-    {
-        var state = Activator.CreateInstance(type);
-        var fields = type.GetFields();
-        for (var i = 0; i < fields.Length; i++)
-        {
-            var number = double.Parse(cells[i], CultureInfo.InvariantCulture);
-            var kind = fields[i].FieldType;
-            fields[i].SetValue(state, kind.IsEnum ? Enum.ToObject(kind, (int)number)
-                : kind == typeof(bool) ? (object)(Math.Abs(number) > 0) : number);
-        }
-        return state;
+
+def _line(brain, who, method, *given):
+    if method == "decide":
+        state, random, allowed = _as_step(*given)
+        words = [" ".join(_cells(brain, state)), *[_number(random)] * (random is not None)]
+        for name in _masked(brain):
+            actions = brain.decisions[name] if name in (allowed or {}) else ()
+            words.append("".join(str(int(each in allowed[name])) for each in actions))
+    elif method == "teach":
+        state, shown = given
+        shown = shown if isinstance(shown, dict) else dict.fromkeys(brain.decisions, shown)
+        codes = (str(brain.decisions[name].index(shown[name])) for name in brain.decisions)
+        words = [" ".join(_cells(brain, state)), " ".join(codes)]
+    else:
+        words = [x.replace("\n", " ") if isinstance(x, str) else _number(x) for x in given]
+    return "|".join([str(who), method, *words]) + "\n"
+
+
+def _read_line(brain, line):
+    if line.startswith("text "):
+        return line.removeprefix("text ").replace("|", "\n")
+    return brain.spelt(dict(zip(brain.decisions, map(int, line.split()), strict=True)))
+
+
+def _in_csharp(brain, source, lines, teachable):
+    return run_csharp(source, (DRIVERS / "Driver.cs").read_text(encoding="utf-8"), stdin=lines)
+
+
+def _in_cpp(brain, source, lines, teachable):
+    """C++ has no reflection, so the driver is told the shape of each call."""
+    actions = [f"a{at}" for at in range(len(brain.decisions))]
+    more = ["std::stod(word())"] * brain.needs_random + ["Mask{}"] * len(_masked(brain))
+    defines = {
+        "NAMESPACE": source.rpartition("} // namespace ")[2].split()[0],
+        "STATE": ", ".join(["Cell{}"] * len(brain.inputs)),
+        "READ_MORE": "".join(f"const auto more{at} = {x};" for at, x in enumerate(more)),
+        "MORE": "".join(f", more{at}" for at in range(len(more))),
+        "RESULT": f"[{', '.join(actions)}]" if actions[1:] else "a0",
+        "PRINT": "".join(f'std::printf("%d ", static_cast<int>({each}));' for each in actions),
+        "SHOWN": f"{{{', '.join(['Cell{}'] * len(actions))}}}" if actions[1:] else "Cell{}",
+        f"IS_{brain.kind.upper() if teachable else 'PLAIN'}": "",
     }
-}
-"""
-
-_CSHARP_MAIN = """
-using System;
-using System.Globalization;
-using System.Linq;
-
-public static class Driver
-{
-    public static void Main()
-    {
-        var type = typeof(Driver).Assembly.GetTypes().Single(t => t.GetMethod("Decide") != null);
-        var decide = type.GetMethods().Where(m => m.Name == "Decide")
-            .OrderBy(m => m.GetParameters().Length).First();
-        var npc = Activator.CreateInstance(type);
-        for (string line; (line = Console.ReadLine()) != null;)
-        {
-            if (line == "reset")
-            {
-                type.GetMethod("Reset").Invoke(npc, null);
-                continue;
-            }
-            var arguments = decide.GetParameters().Select(p => p.DefaultValue).ToArray();
-            var state = decide.GetParameters()[0].ParameterType;
-            var parts = line.Split('|');
-            arguments[0] = Cells.Read(state.GetElementType() ?? state, parts[0].Split(' '));
-            for (var i = 1; i < parts.Length; i++)
-            {
-                if (decide.GetParameters()[i].ParameterType == typeof(double))
-                    arguments[i] = double.Parse(parts[i], CultureInfo.InvariantCulture);
-                else if (parts[i] != "")
-                    arguments[i] = parts[i].Select(digit => digit == '1').ToArray();
-            }
-            var result = decide.Invoke(npc, arguments);
-            var actions = result is Enum ? new[] { result }
-                : result.GetType().GetFields().Select(f => f.GetValue(result));
-            Console.WriteLine(string.Join(" ", actions.Select(Convert.ToInt32)));
-        }
-    }
-}
-"""
-
-
-def _csharp_line(brain, step):
-    parts = [csharp_cells(brain, step.state), *[repr(step.random)] * (step.random is not None)]
-    if step.allowed is not None:
-        for name in (name for name, controls in brain.controls.items() if controls.mask):
-            actions = brain.decisions[name] if name in step.allowed else ()
-            parts.append("".join(str(int(each in step.allowed[name])) for each in actions))
-    return "|".join(parts)
-
-
-def _csharp_decisions(brain, states):
-    lines = [RESET if state == RESET else _csharp_line(brain, _as_step(state)) for state in states]
-    source = npcsmith.export(brain, "csharp")
-    printed = run_csharp(source, CSHARP_READER, _CSHARP_MAIN, stdin="\n".join(lines) + "\n")
-    rows = [map(int, line.split()) for line in printed.splitlines()]
-    return [brain.spelt(dict(zip(brain.decisions, row, strict=True))) for row in rows]
+    head = '#include "driver.h"\n#include "npc.h"\n'
+    head += "".join(f"#define {name} {text}\n" for name, text in defines.items())
+    driver = (DRIVERS / "driver.cpp").read_text(encoding="utf-8")
+    return run_cpp(head + driver, {"npc.h": source}, stdin=lines)

@@ -12,7 +12,14 @@ if TYPE_CHECKING:
     from ..brain.model import Brain
 
 # Apart from the printers, so that the command line starts without loading them.
-CODE = {"python": ".py", "csharp": ".cs", "lua": ".lua"}
+CODE = {
+    "python": ".py",
+    "csharp": ".cs",
+    "lua": ".lua",
+    "gdscript": ".gd",
+    "typescript": ".ts",
+    "cpp": ".h",
+}
 SUFFIXES = {**CODE, "csv": ".csv", "dot": ".dot"}
 
 

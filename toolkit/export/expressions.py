@@ -22,7 +22,7 @@ from ..program.expressions import (
 )
 from ..program.program import Program
 from ..program.statements import Function, Invoke, Reach
-from ..program.types import FLAG, NUMBER, Array, Field, Options, Type
+from ..program.types import ANY_ACTION, COUNT, FLAG, NUMBER, Array, Field, Options, Type
 from .names import Names, pascal_case, snake_case, words
 
 # A designer's name gives way to these, and games call it by the longer one. So the list is closed:
@@ -67,6 +67,11 @@ def literal(value: float) -> str:
     return text if "." in text or "e" in text else f"{text}.0"
 
 
+def _grouped(function: str, args: Sequence[Formula], size: int) -> tuple[Formula, ...]:
+    groups = [tuple(args[at : at + size]) for at in range(0, len(args), size)]
+    return tuple(Call(function, group) if len(group) > 1 else group[0] for group in groups)
+
+
 class CodePrinter(Printer, ABC):
     """`uses` gathers the operations that were printed, so that the frame can add their snippets."""
 
@@ -85,12 +90,21 @@ class CodePrinter(Printer, ABC):
     spellings: ClassVar[Mapping[str, str]]
     operations: ClassVar[Mapping[str, Spelling]]
     most_arguments: ClassVar[int]
+    # A longer sum or product is printed in groups.
+    most_terms: ClassVar[int] = 10**9
+    nothing: ClassVar[str] = "null"
+    zeros: ClassVar[Mapping[Type, str]] = {NUMBER: "0.0", FLAG: "false", COUNT: "0"}
+    # Between the parts of a namespace, if the language has namespaces.
+    namespace_mark: ClassVar[str] = ""
     situation_in_read: ClassVar[str] = "s"
+    # Where what is keyed has no order, a function that serves every choice is told the actions.
+    passes_actions: ClassVar[bool] = False
+    fields_meet_functions: ClassVar[bool] = False
     # Between two parts of a file.
     blank_lines: ClassVar[int] = 1
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, namespace: str = "") -> None:
+        self.program, self.namespace = program, namespace
         self.uses: set[str] = set()
         self.prefix = Names(pascal_case, False, ()).claim(program.name, "npc")
         self.identifiers: dict[Function | Constant | Field, str] = {}
@@ -118,6 +132,15 @@ class CodePrinter(Printer, ABC):
     def escape(letter: str) -> str: ...
 
     @classmethod
+    def polished(cls, source: str) -> str:
+        """The last touch to a whole file."""
+        return source
+
+    @classmethod
+    def default_namespace(cls, name: str) -> str:
+        return ""
+
+    @classmethod
     def aside(cls, name: str, identifier: str) -> str:
         """The designer's name, for a comment, where its identifier no longer spells it."""
         spelt = re.sub(r"[_ ]", "", name).lower() == "".join(words(identifier, False)).lower()
@@ -135,7 +158,7 @@ class CodePrinter(Printer, ABC):
             elif each.reach != Reach.FORMULA:
                 self.identifiers[each] = ours.claim(each.name, each.role)
         self.identifiers |= {c: ours.claim(c.name, "setting") for c in program.constants}
-        fields = self.local_names()
+        fields = self.local_names(self.identifiers.values() if self.fields_meet_functions else ())
         for field in sorted(program.fields, key=lambda each: bool(each.role)):
             self.identifiers[field] = fields.claim(field.name, field.role or "field")
 
@@ -156,11 +179,9 @@ class CodePrinter(Printer, ABC):
 
     def enter(self, function: Function) -> None:
         """Name a function's variables, clear of all else that it reads."""
-        fields = (x.field for x in function.leaves if isinstance(x, Member) and x.owner == SELF)
         taken = [self.identifiers[each] for each in function.calls]
         taken += [self.identifiers[x] for x in function.leaves if isinstance(x, Constant)]
-        taken += [self.identifiers[each] for each in self.unqualified(fields)]
-        scope = self.local_names([*taken, *self.builtins])
+        scope = self.local_names([*taken, *self.hidden(function), *self.builtins])
         variables = (x for x in (*function.parameters, *function.leaves) if isinstance(x, Variable))
         self.locals = {
             x: scope.claim(x.name, "value") for x in dict.fromkeys(variables) if x != SELF
@@ -169,8 +190,8 @@ class CodePrinter(Printer, ABC):
             self.locals[self.program.s] = self.situation_in_read
         self.locals[SELF] = self.operator("self")
 
-    def unqualified(self, fields: Iterable[Field]) -> Iterable[Field]:
-        """The NPC's fields that a local of the same name would hide."""
+    def hidden(self, function: Function) -> Iterable[str]:
+        """The NPC's members that a local of the same name would hide."""
         return ()
 
     def print(self, formula: Formula) -> Printed:
@@ -199,6 +220,8 @@ class CodePrinter(Printer, ABC):
             case Call("if", (test, yes, no)):
                 then = self.amount(yes, Binding.OR)
                 return self.conditional(self.condition(test, Binding.AND), then, self.amount(no))
+            case Call("+" | "*" as sign, args) if len(args) > self.most_terms:
+                return self.print(Call(sign, _grouped(sign, args, self.most_terms)))
             case _:
                 return super().print(formula)
         return [text], Binding.ATOM
@@ -232,15 +255,13 @@ class CodePrinter(Printer, ABC):
 
     def function(self, name: str, args: Sequence[Formula]) -> Printed:
         if len(args) > (most := self.most_arguments) and name in ("min", "max"):
-            step = -(-len(args) // most)
-            groups = [tuple(args[at : at + step]) for at in range(0, len(args), step)]
-            args = [Call(name, group) if len(group) > 1 else group[0] for group in groups]
+            args = _grouped(name, args, -(-len(args) // most))
         return self.operation(name, args, NUMBER)
 
     def operation(self, name: str, args: Sequence[Formula], kind: Type) -> Printed:
         self.uses.add(name)
         if name not in self.operations:
-            reads_state = name in ("finite", "flag", "text")
+            reads_state = name in ("finite", "flag", "text", "word")
             values = [self.value(arg, None if reads_state else NUMBER) for arg in args]
             return applied(self.operator(name), values)
         text, binding = self.operations[name]
@@ -264,7 +285,11 @@ class CodePrinter(Printer, ABC):
 
     def arguments(self, call: Invoke) -> list[Line]:
         pairs = zip(call.args, call.function.parameters, strict=True)
-        return [self.value(arg, parameter.type) for arg, parameter in pairs]
+        found = [self.value(arg, parameter.type) for arg, parameter in pairs]
+        if self.passes_actions and call.function.returns is ANY_ACTION:
+            assert isinstance(call.type, Options)
+            found.insert(0, [self.list_of(call.type)])
+        return found
 
     def called(self, name: str, args: Sequence[Line]) -> Printed:
         if not args or all(len(flat(arg)) <= 4 for arg in args):
@@ -291,11 +316,11 @@ class CodePrinter(Printer, ABC):
     @abstractmethod
     def member(self, member: Member) -> str: ...
 
-    @abstractmethod
-    def item(self, item: Item) -> str: ...
+    def item(self, item: Item) -> str:
+        return f"{self.text(item.owner)}[{self.text(item.index)}]"
 
-    @abstractmethod
-    def invoke(self, call: Invoke) -> Printed: ...
+    def invoke(self, call: Invoke) -> Printed:
+        return self.called(self.identifiers[call.function], self.arguments(call))
 
     @abstractmethod
     def conditional(self, test: Line, yes: Line, no: Line) -> Printed: ...

@@ -11,7 +11,8 @@ from .sealing import sealed
 
 def render_template(language: type[CodePrinter], template: str, **context: Any) -> str:
     source = _environment(language).get_template(f"{language.language}/{template}.j2")
-    return sealed(source.render(context) + "\n" * language.blank_lines, language.comment)
+    text = language.polished(source.render(context))
+    return sealed(text + "\n" * language.blank_lines, language.comment)
 
 
 @cache

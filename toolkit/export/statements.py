@@ -1,12 +1,13 @@
 """A program's statements and functions as code, and the file around them."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
 from ..formula.layout import Line, lines
 from ..formula.tree import Call, Formula, split_sign
-from ..program.expressions import Variable, Whole, item, member, type_of
+from ..program.expressions import Member, Variable, Whole, item, member, type_of
+from ..program.program import Program
 from ..program.statements import (
     Block,
     Do,
@@ -14,6 +15,7 @@ from ..program.statements import (
     For,
     Function,
     If,
+    Invoke,
     Let,
     Reach,
     Refuse,
@@ -22,7 +24,7 @@ from ..program.statements import (
     Statement,
     Together,
 )
-from ..program.types import NUMBER, Field
+from ..program.types import NUMBER, Array, Field, Keyed, Record, Type
 from .expressions import CodePrinter
 from .rendering import render_template
 
@@ -39,6 +41,13 @@ class Language(CodePrinter):
     # How deep a method's statements stand.
     margin: ClassVar[int] = 2
     adds_in_place: ClassVar[bool] = True
+    assigns_together: ClassVar[bool] = False
+    # Records are references, made once. So a copy is made field by field.
+    reuses_records: ClassVar[bool] = False
+
+    def __init__(self, program: Program, namespace: str = "") -> None:
+        super().__init__(program, namespace)
+        self.situations: dict[str, None] = {}
 
     def source(self) -> str:
         """Everything is printed first, so that the frame knows what the code uses."""
@@ -69,7 +78,7 @@ class Language(CodePrinter):
 
     def definition(self, function: Function) -> Lines:
         self.enter(function)
-        self.within = function
+        self.within, self.changed = function, set(_assigned(function.body))
         return self.define(function, self.nested(function.body))
 
     @abstractmethod
@@ -79,6 +88,28 @@ class Language(CodePrinter):
         """The designer's own spelling of a formula's name, if the code has lost it."""
         is_theirs = function.reach == Reach.FORMULA and function is not self.program.read
         return self.aside(function.name, self.identifiers[function]) if is_theirs else ""
+
+    def notes(self, function: Function) -> Lines:
+        """What to say of a function, and of the arguments that follow the state."""
+        notes = [function.note] * bool(function.note and function is not self.program.read)
+        notes += [f"`{each.name}`: {each.note}" for each in function.parameters[1:] if each.note]
+        return ["Choose what to do."] * bool(notes and function is self.program.decide) + notes
+
+    def situation_for(self, read: Invoke) -> str:
+        """Where records are reused: which one this reading of a state fills."""
+        name = "situation" if isinstance(read.args[0], Variable) else "imagined_situation"
+        self.situations[name] = None
+        return name
+
+    def levels(self, kind: Type) -> tuple[Type, list[str]]:
+        """What nested arrays hold, and each level's length, or the list of its keys."""
+        found: list[str] = []
+        while isinstance(kind, Array) or (found and isinstance(kind, Keyed)):
+            found.append(
+                self.text(kind.length) if isinstance(kind, Array) else self.list_of(kind.options)
+            )
+            kind = kind.item
+        return kind, found
 
     def nested(self, block: Block) -> Lines:
         self.depth += 1
@@ -149,10 +180,22 @@ class Language(CodePrinter):
         return self.locals[local]
 
     def result(self, value: Formula) -> Line:
-        return self.value(value, self.within.returns)
+        is_kept = isinstance(value, Member) and value.type is self.program.actions
+        return [self.copy(value)] if is_kept else self.value(value, self.within.returns)
+
+    def copy(self, value: Formula) -> str:
+        """The NPC's own record of its actions, for another to keep."""
+        return self.text(value)
 
     def assignment(self, target: Formula, value: Formula) -> Lines:
         """A whole is filled in place, so that nothing is allocated."""
+        kind = type_of(value)
+        if (
+            self.reuses_records
+            and isinstance(kind, Record)
+            and isinstance(value, Member | Variable)
+        ):
+            value = Whole("", type=kind, entries={f: member(value, f) for f in kind.fields})
         if not isinstance(value, Whole) or value.entries is None:
             return self.wrapped(f"{self.text(target)} = ", self.value(value, type_of(target)))
         return [
@@ -163,7 +206,42 @@ class Language(CodePrinter):
             )
         ]
 
+    def anew(self, lead: str, value: Formula, kind: Type) -> Lines:
+        """A whole as a literal, so that a game may keep the last one. It has no `ending`."""
+        if not isinstance(value, Whole):
+            is_kept = kind is self.program.actions and isinstance(value, Member)
+            return self.wrapped(
+                lead, [self.copy(value)] if is_kept else self.value(value, kind), ""
+            )
+        if value.entries is None:
+            return [lead + self.blank(kind)]
+        self.depth += 1
+        items = [
+            self.anew(
+                "" if isinstance(kind, Array) else self.label(kind, key),
+                part,
+                kind.item if isinstance(kind, Array | Keyed) else key.type,
+            )
+            for key, part in value.entries.items()
+        ]
+        self.depth -= 1
+        start, end, gap = self.brackets(kind)
+        return self.bracketed_list(lead + start, items, end, gap)
+
+    def blank(self, kind: Type) -> str:
+        return self.zeros[kind]
+
+    def label(self, kind: Type, key: Any) -> str:
+        """What stands before a part of a literal. The key is a field or an option."""
+        return f"{self.string(key.name) if isinstance(key, Field) else self.text(key)}: "
+
+    def brackets(self, kind: Type) -> tuple[str, str, str]:
+        """Around a literal, and the space inside them."""
+        return ("[", "]", "") if isinstance(kind, Array) else ("{", "}", "")
+
     def together(self, steps: Sequence[Set]) -> Lines:
+        if not self.assigns_together:
+            return [line for step in steps for line in self.statement(step)]
         first, *rest = (step.target for step in steps)
         lead = self.text(first)
         if isinstance(steps[0], Let) and isinstance(first, Variable):
@@ -189,13 +267,27 @@ class Language(CodePrinter):
     @abstractmethod
     def refusal(self, refusal: Refuse) -> Lines: ...
 
-    def bracketed_list(self, lead: str, items: Sequence[Lines], tail: str, gap: str = "") -> Lines:
+    def bracketed_list(
+        self, lead: str, items: Sequence[Lines], tail: str, gap: str = "", last_comma: bool = True
+    ) -> Lines:
         """Items between brackets: on one line if they fit, and else on a line each."""
         line = f"{lead}{gap}{', '.join(each[0] for each in items)}{gap}{tail}"
         if all(len(each) == 1 for each in items) and self.fits(line):
             return [line if items else lead + tail]
         body = [line for *first, last in items for line in (*first, f"{last},")]
+        if not last_comma:
+            return [lead, *self.indented([*body[:-1], body[-1][:-1] + tail])]
         return [lead, *self.indented(body), tail]
+
+
+def _assigned(block: Block) -> Iterator[Formula]:
+    """Whatever is assigned after its first value."""
+    for each in block:
+        if isinstance(each, Set) and not isinstance(each, Let):
+            yield each.target
+        for inner in vars(each).values():
+            if isinstance(inner, list | tuple):
+                yield from _assigned(inner)
 
 
 def _is_enclosed(body: Lines) -> bool:

@@ -1,25 +1,21 @@
 """C# 7.2 and later. Options are enums, records are structs, and whatever is keyed is an array."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from ...formula.layout import Line
 from ...formula.printing import Binding, Printed
-from ...formula.tree import Formula
-from ...program.expressions import SELF, Constant, Item, Member, Variable, Whole, member, type_of
+from ...program.expressions import SELF, Constant, Item, Member, Variable, type_of
 from ...program.program import Program
-from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, Set
+from ...program.statements import Each, Function, Invoke, Reach, Refuse
 from ...program.types import (
     ANY_ACTION,
     COUNT,
     FLAG,
     LESSONS,
-    NPC,
     NUMBER,
     PLACE,
     Array,
     ByOutput,
-    Field,
     Keyed,
     Mask,
     Options,
@@ -28,11 +24,12 @@ from ...program.types import (
     is_mask,
 )
 from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
-from ..names import Names, camel_case, pascal_case
-from ..statements import Language, Lines
+from ..names import camel_case, pascal_case
+from ..statements import Lines
+from .numbered import Numbered
 
 _SCALARS = {NUMBER: "double", FLAG: "bool", COUNT: "int", PLACE: "int", LESSONS: "Lessons"}
-_OWN_TYPES = ("Brain", "State", "Situation", "Memory", "Actions")
+_BUILTINS = "Array Decide Finite Is Main Math MethodImpl MethodImplOptions Reset ScoreOf System"
 _KEYWORDS = """
     abstract as base bool break byte case catch char checked class const continue decimal default
     delegate do double else enum event explicit extern false finally fixed float for foreach goto
@@ -46,25 +43,12 @@ _KEYWORDS = """
 INLINE = "[MethodImpl(MethodImplOptions.AggressiveInlining)]"
 
 
-class CSharp(Language):
-    language, comment, ending, most_arguments = "csharp", "//", ";", 2
+class CSharp(Numbered):
+    language, counter, scope_mark, joint = "csharp", "var", ".", ""
+    namespace_mark, brace_has_own_line, most_arguments = ".", True, 2
     style, local_style = staticmethod(pascal_case), staticmethod(camel_case)
     keywords = frozenset(_KEYWORDS.split())
-    builtins = frozenset(
-        [
-            "Array",
-            "Decide",
-            "Finite",
-            "Is",
-            "Main",
-            "Math",
-            "MethodImpl",
-            "MethodImplOptions",
-            "Reset",
-            "ScoreOf",
-            "System",
-        ]
-    )
+    builtins = frozenset(_BUILTINS.split())
     kept = builtins | {pascal_case(name.split()) for name in FIRST_HELPERS}
     spellings: ClassVar = {f"raw_{name}": f"Math.{name.capitalize()}" for name in LIBRARY} | {
         **{name: f"Math.{name.capitalize()}" for name in ("min", "max", "abs")},
@@ -85,25 +69,9 @@ class CSharp(Language):
         "lesson": ("{0}.Lesson({1})", Binding.ATOM),
     }
 
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
-        own = {self.prefix + each for each in _OWN_TYPES}
-        types = Names(pascal_case, False, {*own, *self.kept, *self.reserved()})
-        self.enums = {x: types.claim(f"{self.prefix} {x.name}", "kind") for x in program.options}
-        self.members: dict[Options, dict[str | None, str]] = {}
-        for options in program.options:
-            scope = self.names()
-            names: dict[str | None, str] = {
-                v: scope.claim(word or "empty", options.role) for v, word in options.words.items()
-            }
-            self.members[options] = {None: scope.claim("other", options.role), **names}
-        self.starts: dict[Options, str] = {}
-        self.claim_names([*own, *self.enums.values()])
-        self.fields = self.record_fields(["Memory", *own, *self.enums.values()])
-        self.outputs = (
-            {f.name: self.fields[f] for f in program.actions.fields} if program.actions else {}
-        )
-        self.is_extended = not set(program.situation.fields) <= set(program.state.fields)
+    def __init__(self, program: Program, namespace: str = "") -> None:
+        super().__init__(program, namespace)
+        self.name_types(self.prefix, {*self.kept, *self.reserved()})
 
     @staticmethod
     def escape(letter: str) -> str:
@@ -113,16 +81,16 @@ class CSharp(Language):
         """Arguments are in camelCase here, so they are in no formula's way."""
         return super().reserved() - {"Allowed", "Choosers", "Random"}
 
-    def unqualified(self, fields: Iterable[Field]) -> Iterable[Field]:
-        return fields
+    def hidden(self, function: Function) -> Iterable[str]:
+        members = (x for x in function.leaves if isinstance(x, Member) and x.owner == SELF)
+        return [self.identifiers[each.field] for each in members]
 
     def type(self, kind: Type) -> str:
         match kind:
             case Options():
                 return self.enums.get(kind, "int")
-            case Record(name):
-                is_state = name == "situation" and not self.is_extended
-                return self.prefix + ("State" if is_state else name.capitalize())
+            case Record():
+                return self.struct(kind)
             case Array() | Keyed():
                 item, lengths = self.shape(kind)
                 return f"{item}[{',' * (len(lengths) - 1)}]"
@@ -138,21 +106,8 @@ class CSharp(Language):
             lengths, kind = [*lengths, str(length)], kind.item
         return self.type(kind), lengths
 
-    def option(self, options: Options, value: str) -> str:
-        if value in options.words:
-            return f"{self.enums[options]}.{self.members[options][value]}"
-        return self.starts.setdefault(options, f"{self.enums[options]}_Start")
-
     def constant(self, constant: Constant) -> str:
         return self.identifiers[constant]
-
-    def member(self, member: Member) -> str:
-        owner, kind = self.text(member.owner), type_of(member.owner)
-        if isinstance(kind, ByOutput):
-            return owner + self.outputs[member.name]
-        if kind is NPC:
-            return f"{owner}." * (member.owner != SELF) + self.identifiers[member.field]
-        return f"{owner}.{self.fields[member.field]}"
 
     def item(self, item: Item) -> str:
         is_enum = isinstance(kind := type_of(item.index), Options) and kind is not ANY_ACTION
@@ -171,46 +126,13 @@ class CSharp(Language):
             return [f"({self.type(call.type)})", *line], Binding.SIGN
         return line, binding
 
-    def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
-        return self.chained([*test, " ? ", *yes], [": ", *no])
-
     def declared(self, local: Variable) -> str:
         return f"var {self.locals[local]}"
 
-    def assignment(self, target: Formula, value: Formula) -> Lines:
-        kind = type_of(target)
-        if isinstance(value, Whole) and value.entries is None:
-            if isinstance(kind, ByOutput):
-                blanks = ((member(target, f), Whole("", type=f.type)) for f in kind.fields)
-                return [line for each in blanks for line in self.assignment(*each)]
-            name = self.text(target)
-            if isinstance(kind, Array | Keyed):
-                return [f"Array.Clear({name}, 0, {name}.Length);"]
-            zeros: dict[Type, str] = {NUMBER: "0.0", FLAG: "false", COUNT: "0"}
-            return [f"{name} = {zeros.get(kind, f'default({self.type(kind)})')};"]
-        is_copied = self.within is self.program.read and not self.is_extended and kind is not NUMBER
-        return [] if is_copied else super().assignment(target, value)
-
-    def together(self, steps: Sequence[Set]) -> Lines:
-        return [line for step in steps for line in self.statement(step)]
-
-    def branches(self, tests: Sequence[tuple[Line, Lines]], otherwise: Lines) -> Lines:
-        heads = [
-            self.wrapped("else " * bool(at) + "if (", t, ")") for at, (t, _) in enumerate(tests)
-        ]
-        parts = [(head, then) for head, (_, then) in zip(heads, tests, strict=True)]
-        parts += [(["else"], otherwise)] * bool(otherwise)
-        short = [f"{head[0]} {body[0].strip()}" for head, body in parts if len(head + body) == 2]
-        is_simple = not any(body[0].strip().startswith("if (") for _, body in parts)
-        if is_simple and len(short) == len(parts) and all(map(self.fits, short)):
-            return short
-        return [line for head, body in parts for line in (*head, "{", *body, "}")]
-
-    def counted(self, loop: For, body: Lines) -> Lines:
-        at, length = self.locals[loop.place], self.text(loop.length)
-        steps = f"{loop.skip}; {at} < {length}; {at}++"
-        steps = f"{length} - 1; {at} >= {loop.skip}; {at}--" if loop.backwards else steps
-        return [f"for (var {at} = {steps})", "{", *body, "}"]
+    def cleared(self, name: str, kind: Type) -> str:
+        if isinstance(kind, Array | Keyed):
+            return f"Array.Clear({name}, 0, {name}.Length);"
+        return f"{name} = {self.zeros.get(kind, f'default({self.type(kind)})')};"
 
     def each(self, loop: Each) -> Lines:
         option, keyed, kind = self.locals[loop.option], self.text(loop.keyed), loop.option.type
@@ -231,12 +153,9 @@ class CSharp(Language):
             default = (
                 "null" if is_games and is_mask(kind) else each.default and self.text(each.default)
             )
-            ends = (
-                [self.outputs[f.name] for f in kind.fields] if isinstance(kind, ByOutput) else [""]
-            )
             # What a game passes for a choice is small, and its calls do not say `in`.
             by_ref = isinstance(kind, Record) and kind is not self.program.actions
-            for end in ends:
+            for end in self.apart(kind):
                 parameters.append(f"{'in ' * by_ref}{self.type(kind)} {name}{end}")
                 parameters[-1] += f" = {default}" * bool(default)
                 notes += [f'/// <param name="{name}{end}">{each.note}</param>'] * bool(each.note)
@@ -269,19 +188,14 @@ class CSharp(Language):
         members += [""] * bool(members)
         scores = {}
         for field in program.fields:
-            name, kind = self.identifiers[field], field.type
-            parts = {name: kind}
-            if isinstance(kind, ByOutput):
-                parts = {name + self.outputs[each.name]: each.type for each in kind.fields}
-            for name, kind in parts.items():
+            for ending, kind in self.apart(field.type).items():
+                name = self.field_name(field, ending)
                 members += self.remarked([self.field(name, kind)], field.note)
                 if field.public and isinstance(kind, Keyed):
                     scores[name] = self.type(kind.options)
-        records = [program.state, program.actions, program.memory, program.situation]
         return {
             "members": members,
             "scores": scores,
-            "records": [each for each in records[: 3 + self.is_extended] if each],
             "must_reset": any(each.start for each in program.fields),
             "inline": INLINE,
         }

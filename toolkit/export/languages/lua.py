@@ -18,7 +18,6 @@ from ...program.expressions import (
     Member,
     Variable,
     Whole,
-    member,
     own,
     type_of,
 )
@@ -31,10 +30,8 @@ from ...program.types import (
     LESSONS,
     NPC,
     NUMBER,
-    Array,
     ByOutput,
     Field,
-    Keyed,
     Options,
     Record,
     Type,
@@ -46,56 +43,23 @@ from ..statements import Language, Lines
 # A function may read only 60 locals from outside it.
 _MOST_LOCALS = 20
 _ZEROS: dict[Type, str] = {NUMBER: "0.0", FLAG: "false", COUNT: "0", LESSONS: "new_lessons()"}
+_KEYWORDS = """
+    and break continue do else elseif end false for function goto if in local nil not or repeat
+    return then true until while
+"""
+_BUILTINS = """
+    math self error tostring finite flag text is number_of filled arc_tangent new_lessons lead_in
+    lesson_in
+"""
 
 
 class Lua(Language):
     language, comment, indent, margin = "lua", "--", "  ", 1
     most_arguments, ascii_identifiers, adds_in_place = 6, True, False
-    keywords = frozenset(
-        [
-            "and",
-            "break",
-            "continue",
-            "do",
-            "else",
-            "elseif",
-            "end",
-            "false",
-            "for",
-            "function",
-            "goto",
-            "if",
-            "in",
-            "local",
-            "nil",
-            "not",
-            "or",
-            "repeat",
-            "return",
-            "then",
-            "true",
-            "until",
-            "while",
-        ]
-    )
-    builtins = frozenset(
-        [
-            "math",
-            "self",
-            "error",
-            "tostring",
-            "finite",
-            "flag",
-            "text",
-            "is",
-            "number_of",
-            "filled",
-            "arc_tangent",
-            "new_lessons",
-            "lead_in",
-            "lesson_in",
-        ]
-    )
+    assigns_together, reuses_records, passes_actions = True, True, True
+    # Luau needs a register for each term, and has 255.
+    most_terms = 50
+    keywords, builtins = frozenset(_KEYWORDS.split()), frozenset(_BUILTINS.split())
     kept = frozenset(["actions", "decide", "memory", "new", "read", "reset", "scores", "situation"])
     spellings: ClassVar = {f"raw_{name}": f"math.{name}" for name in LIBRARY} | {
         **{name: f"math.{name}" for name in ("min", "max", "abs")},
@@ -115,10 +79,9 @@ class Lua(Language):
         "lesson": ("lesson_in({0}, {1}, {count})", Binding.ATOM),
     }
 
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
+    def __init__(self, program: Program, namespace: str = "") -> None:
+        super().__init__(program, namespace)
         self.claim_names()
-        self.situations: dict[str, None] = {}
 
     @staticmethod
     def escape(letter: str) -> str:
@@ -176,11 +139,7 @@ class Lua(Language):
     def invoke(self, call: Invoke) -> Printed:
         function, args = call.function, self.arguments(call)
         if function is self.program.read:
-            name = "situation" if isinstance(call.args[0], Variable) else "imagined_situation"
-            self.situations[name] = None
-            args.insert(0, [f"self.{name}"])
-        elif function.returns is ANY_ACTION and isinstance(call.type, Options):
-            args.insert(0, [self.list_of(call.type)])
+            args.insert(0, [f"self.{self.situation_for(call)}"])
         return self.called(self.function_name(function).replace("Brain:", "self:"), args)
 
     def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
@@ -192,11 +151,8 @@ class Lua(Language):
         return super().denial(condition)
 
     def assignment(self, target: Formula, value: Formula) -> Lines:
-        kind = type_of(value)
         if isinstance(value, Whole) and self.within is self.program.reset:
             return self.made(f"{self.text(target)} = ", value)
-        if isinstance(kind, Record) and isinstance(value, Member | Variable):
-            value = Whole("", type=kind, entries={f: member(value, f) for f in kind.fields})
         return super().assignment(target, value)
 
     def made(self, lead: str, value: Formula) -> Lines:
@@ -209,12 +165,7 @@ class Lua(Language):
             parts = {f: (value.entries or {}).get(f) or start_of(f) for f in kind.fields}
             items = [self.made(f"{self.key(self.field_name(kind, f))} = ", parts[f]) for f in parts]
             return self.bracketed_list(lead + "{", items, "}", " ")
-        shape: list[str] = []
-        while isinstance(kind, Array) or (shape and isinstance(kind, Keyed)):
-            shape.append(
-                self.text(kind.length) if isinstance(kind, Array) else self.list_of(kind.options)
-            )
-            kind = kind.item
+        kind, shape = self.levels(kind)
         zero = (
             self.string(next(iter(kind.words)))
             if isinstance(kind, Options)

@@ -2,13 +2,11 @@
 
 import builtins
 import keyword
-from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from ...formula.layout import Line
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula
-from ...program.expressions import SELF, Item, Member, Whole, own, type_of
+from ...program.expressions import SELF, Member, Whole, own, type_of
 from ...program.program import Program, start_of
 from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, leaves_in
 from ...program.types import (
@@ -20,7 +18,6 @@ from ...program.types import (
     PLACE,
     Array,
     ByOutput,
-    Field,
     Keyed,
     Mask,
     Options,
@@ -29,16 +26,17 @@ from ...program.types import (
     is_mask,
 )
 from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
-from ..statements import Language, Lines
+from ..statements import Lines
+from .indented import Indented
 
 _SCALARS = {NUMBER: "float", FLAG: "bool", COUNT: "int", PLACE: "int", NPC: "Brain"}
 _SCALARS[LESSONS] = "dict[tuple[int, ...], list[int]]"
 
 
-class Python(Language):
-    language, comment, before_remark = "python", "#", "  "
+class Python(Indented):
+    language, assigns_together = "python", True
     situation_in_read = "self"
-    width, blank_lines, most_arguments = 88, 2, 250
+    width, most_arguments = 88, 250
     # Linters reject `l` as a name.
     keywords = frozenset([*keyword.kwlist, "l"])
     builtins = frozenset([*dir(builtins), "annotations", "math", "self", "finite", "flag", "text"])
@@ -63,8 +61,8 @@ class Python(Language):
         "lesson": ("{0}.setdefault(tuple({1}), [0] * {count})", Binding.ATOM),
     }
 
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
+    def __init__(self, program: Program, namespace: str = "") -> None:
+        super().__init__(program, namespace)
         self.claim_names()
         self.fields = self.record_fields(["memory", "self"])
 
@@ -109,10 +107,6 @@ class Python(Language):
             "0.0" if kind is NUMBER else "False" if kind is FLAG else "0" if kind is COUNT else "{}"
         )
 
-    def list_of(self, options: Options) -> str:
-        name = super().list_of(options)
-        return name.upper() + "_VALUES" * (name != "actions")
-
     def member(self, member: Member) -> str:
         owner, kind, field = self.text(member.owner), type_of(member.owner), member.field
         if kind is NPC:
@@ -128,61 +122,36 @@ class Python(Language):
             return self.conditional([owner], [found], ["None"])
         return [found], Binding.ATOM
 
-    def item(self, item: Item) -> str:
-        return f"{self.text(item.owner)}[{self.text(item.index)}]"
-
     def invoke(self, call: Invoke) -> Printed:
         function = call.function
         name = "State" if function is self.program.read else self.identifiers[function]
         return self.called("self._" * function.is_method + name, self.arguments(call))
 
-    def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
-        return self.chained(yes, ["if ", *test], ["else ", *no])
-
-    def result(self, value: Formula) -> Line:
-        is_kept = isinstance(value, Member) and value.type is self.program.actions
-        return [f"dict({self.text(value)})"] if is_kept else super().result(value)
+    def copy(self, value: Formula) -> str:
+        return f"dict({self.text(value)})"
 
     def assignment(self, target: Formula, value: Formula) -> Lines:
         kind, lead = type_of(target), self.text(target)
         is_empty = isinstance(value, Whole) and not value.entries and self.blank(kind) == "{}"
         if is_empty or (self.within is self.program.read and isinstance(kind, Options)):
             lead += f": {self.type(kind)}"
-        return self.entry(f"{lead} = ", value)
+        return self.anew(f"{lead} = ", value, kind)
 
-    def entry(self, lead: str, value: Formula) -> Lines:
-        """A whole is made anew, so that a game may keep the last one."""
-        if isinstance(value, Whole) and value.entries is None:
-            blank = self.blank(value.type)
-            is_long = not self.fits(lead + blank) and blank.endswith("]")
-            return [f"{lead}[", f"    {blank[1:-1]}", "]"] if is_long else [lead + blank]
-        if not isinstance(value, Whole) or value.entries is None:
-            return self.wrapped(
-                lead, self.result(value) if _is_copied(value) else self.value(value)
-            )
-        kind, items = value.type, []
+    def anew(self, lead: str, value: Formula, kind: Type) -> Lines:
+        found = super().anew(lead, value, kind)
+        if isinstance(value, Whole) and value.entries is None and isinstance(kind, Array):
+            blank = self.blank(kind)
+            if not self.fits(lead + blank) and blank.endswith("]"):
+                return [f"{lead}[", f"    {blank[1:-1]}", "]"]
+        return found
+
+    def label(self, kind: Type, key: Any) -> str:
         is_object = isinstance(kind, Record) and not kind.is_mapping
-        self.depth += 1
-        for key, part in value.entries.items():
-            if isinstance(key, Field):
-                label = f"{self.fields[key]}=" if is_object else f"{self.string(key.name)}: "
-            else:
-                label = "" if isinstance(kind, Array) else f"{self.text(key)}: "
-            items.append(self.entry(label, part))
-        self.depth -= 1
-        brackets = (
-            (f"{self.type(kind)}(", ")") if is_object else "[]" if isinstance(kind, Array) else "{}"
-        )
-        return self.bracketed_list(lead + brackets[0], items, brackets[1])
+        return f"{self.fields[key]}=" if is_object else super().label(kind, key)
 
-    def continued(self, lead: str, found: Lines, tail: str) -> Lines:
-        return [f"{lead}(", *self.indented(found), f"){tail}"]
-
-    def branches(self, tests: Sequence[tuple[Line, Lines]], otherwise: Lines) -> Lines:
-        found = []
-        for at, (test, then) in enumerate(tests):
-            found += [*self.wrapped("elif " if at else "if ", test, ":"), *then]
-        return [*found, "else:", *otherwise] if otherwise else found
+    def brackets(self, kind: Type) -> tuple[str, str, str]:
+        is_object = isinstance(kind, Record) and not kind.is_mapping
+        return (f"{self.type(kind)}(", ")", "") if is_object else super().brackets(kind)
 
     def counted(self, loop: For, body: Lines) -> Lines:
         places = f"range({f'{loop.skip}, ' * bool(loop.skip)}{self.text(loop.length)})"
@@ -225,9 +194,7 @@ class Python(Language):
         returns = "None" if function.returns is None or is_read else self.type(function.returns)
         lead = f"def {'__init__' if is_read else name}("
         head = self.bracketed_list(lead, [[each] for each in parameters], f") -> {returns}:")
-        notes = [function.note] * bool(function.note and not is_read)
-        notes += [f"`{each.name}`: {each.note}" for each in function.parameters[1:] if each.note]
-        notes[:0] = ["Choose what to do."] * bool(notes and function is self.program.decide)
+        notes = self.notes(function)
         doc = [f'"""{notes[0]}"""'] if len(notes) == 1 else []
         if len(notes) > 1:
             doc = [f'"""{notes[0]}', "", *notes[1:], '"""']
@@ -271,7 +238,3 @@ class Python(Language):
             "constants": constants,
             "needs_math": needs_math or bool(self.uses & {"infinity", "finite", "flag"}),
         }
-
-
-def _is_copied(value: Formula) -> bool:
-    return isinstance(value, Member) and isinstance(value.type, Record) and value.type.is_mapping

@@ -1,0 +1,132 @@
+extends RefCounted
+## Classic: NPC logic exported by npcsmith. It needs only Godot 4.2+.
+##
+## One NPC. After a decision, `scores` holds every action's score.
+## [codeblock]
+## var npc := preload("classic.gd").new()
+## var action := npc.decide(state)
+## [/codeblock]
+
+var scores: Dictionary
+var _situation := Situation.new()
+
+
+func _init() -> void:
+	reset()
+
+
+## Start a new episode.
+func reset() -> void:
+	scores = {}
+
+
+func decide(state: Dictionary) -> String:
+	var s: Situation = _read(_situation, state)
+	scores["move_forward"] = move_forward(s)
+	scores["punch"] = punch(s)
+	scores["move_backward"] = move_backward(s)
+	scores["block"] = block(s)
+	return _best(scores)
+
+
+static func distance(s: Situation) -> float:
+	return absf(s.my_x - s.opp_x)
+
+
+static func move_forward(s: Situation) -> float:
+	return (
+		_log_rise(distance(s), 60.0, 650.0)
+		+ _logistic(distance(s), 385.0, 650.0)
+		+ float(s.opp_stance == "stand")
+		+ float(s.opp_stance == "air")
+		+ float(s.opp_stance == "crouch")
+		- 1.5
+	)
+
+
+static func punch(s: Situation) -> float:
+	return 0.041667 * (
+		0.0015 * distance(s)
+		+ 0.5 * _exp_curve((distance(s) - 60.0) / 650.0)
+		- _log_rise(distance(s), 60.0, 650.0)
+		+ _logistic(distance(s), 385.0, 650.0)
+		+ float(s.opp_stance == "stand")
+		+ float(s.opp_stance == "air")
+		- 1.09
+	)
+
+
+static func move_backward(s: Situation) -> float:
+	return 0.66667 * (
+		-0.5 * _exp_curve((distance(s) - 60.0) / 650.0)
+		+ _log_rise(distance(s), 60.0, 650.0)
+		+ float(s.opp_stance == "air")
+		- 0.5
+	)
+
+
+static func block(s: Situation) -> float:
+	return -0.5 * _exp_curve((distance(s) - 60.0) / 650.0)
+
+
+static func _read(s: Situation, state: Dictionary) -> Situation:
+	s.my_x = _finite(state["my_x"], 20.0, 940.0)
+	s.opp_x = _finite(state["opp_x"], 20.0, 940.0)
+	s.opp_stance = str(state["opp_stance"])
+	return s
+
+
+# The natural logarithm, level below 1e-9.
+static func _log_curve(x: float) -> float:
+	return log(maxf(x, 1e-9))
+
+
+# Dividing by zero gives zero.
+static func _divide(a: float, b: float) -> float:
+	return 0.0 if absf(b) < 1e-30 else a / b
+
+
+# 0 up to start, then ever slower growth: log(1 + (x - start)/scale).
+static func _log_rise(x: float, start: float, scale: float) -> float:
+	return _log_curve(1.0 + _divide(maxf(x - start, 0.0), scale))
+
+
+# The exponential, level past x = 60.
+static func _exp_curve(x: float) -> float:
+	return exp(minf(x, 60.0))
+
+
+# An S from 0 to 1 that passes 0.5 at middle.
+static func _logistic(x: float, middle: float, width: float) -> float:
+	return _divide(1.0, 1.0 + _exp_curve(_divide(middle - x, width)))
+
+
+# The highest score wins; a tie goes to the first.
+static func _best(scores_value: Dictionary) -> String:
+	var winner: String = scores_value.keys()[0]
+	var top: float = -INF
+	for action: String in scores_value:
+		if scores_value[action] > top:
+			winner = action
+			top = scores_value[action]
+	return winner
+
+
+# null and NAN read as `missing`, and an infinity as the end of the range.
+static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
+	if value == null:
+		return missing
+	var number := float(value)
+	if absf(number) <= 1e30:
+		return number
+	return missing if is_nan(number) else highest if number > 0.0 else lowest
+
+
+## The game's inputs, as the logic reads them.
+class Situation:
+	var my_x: float = 0.0  # 20 to 940
+	var opp_x: float = 0.0  # 20 to 940
+	var opp_stance: String = "air"
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0b1170e2.

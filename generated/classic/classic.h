@@ -1,0 +1,175 @@
+// Classic: NPC logic exported by npcsmith. It needs only C++17, and a decision allocates nothing.
+//
+//     classic::Brain npc;
+//     const auto action = npc.decide(state);
+
+#pragma once
+
+#include <cmath>
+
+namespace classic {
+
+enum class Action {
+    MoveForward,
+    Punch,
+    MoveBackward,
+    Block,
+};
+
+enum class OppStance {
+    Other, // any value that is not listed
+    Air,
+    Crouch,
+    Stand,
+};
+
+template <typename Option>
+inline constexpr int kCount = 0;
+template <>
+inline constexpr int kCount<Action> = 4;
+
+/// An item for each action.
+template <typename Option, typename Item>
+struct Each {
+    Item items[kCount<Option>]{};
+
+    Item& operator[](Option option) { return items[static_cast<int>(option)]; }
+    const Item& operator[](Option option) const { return items[static_cast<int>(option)]; }
+};
+
+/// What the game passes in.
+struct State {
+    double my_x{}; // 20 to 940
+    double opp_x{}; // 20 to 940
+    OppStance opp_stance{};
+};
+
+/// One NPC.
+class Brain {
+public:
+    Brain() { reset(); }
+
+    /// Start a new episode.
+    void reset() {
+        scores_ = {};
+    }
+
+    Action decide(const State& state) {
+        const State s = read(state);
+        scores_[Action::MoveForward] = move_forward(s);
+        scores_[Action::Punch] = punch(s);
+        scores_[Action::MoveBackward] = move_backward(s);
+        scores_[Action::Block] = block(s);
+        return best(scores_);
+    }
+
+    /// An action's score in the last decision.
+    double score_of(Action action) const { return scores_[action]; }
+
+    static double distance(const State& s) {
+        return std::abs(s.my_x - s.opp_x);
+    }
+
+    static double move_forward(const State& s) {
+        return log_rise(distance(s), 60.0, 650.0)
+            + logistic(distance(s), 385.0, 650.0)
+            + is(s.opp_stance == OppStance::Stand)
+            + is(s.opp_stance == OppStance::Air)
+            + is(s.opp_stance == OppStance::Crouch)
+            - 1.5;
+    }
+
+    static double punch(const State& s) {
+        return 0.041667 * (
+            0.0015 * distance(s)
+            + 0.5 * exp((distance(s) - 60.0) / 650.0)
+            - log_rise(distance(s), 60.0, 650.0)
+            + logistic(distance(s), 385.0, 650.0)
+            + is(s.opp_stance == OppStance::Stand)
+            + is(s.opp_stance == OppStance::Air)
+            - 1.09
+        );
+    }
+
+    static double move_backward(const State& s) {
+        return 0.66667 * (
+            -0.5 * exp((distance(s) - 60.0) / 650.0)
+            + log_rise(distance(s), 60.0, 650.0)
+            + is(s.opp_stance == OppStance::Air)
+            - 0.5
+        );
+    }
+
+    static double block(const State& s) {
+        return -0.5 * exp((distance(s) - 60.0) / 650.0);
+    }
+
+private:
+    static State read(const State& state) {
+        State s = state;
+        s.my_x = finite(state.my_x, 20.0, 940.0);
+        s.opp_x = finite(state.opp_x, 20.0, 940.0);
+        return s;
+    }
+
+    // The natural logarithm, level below 1e-9.
+    static double log(double x) {
+        return std::log(greater(x, 1e-9));
+    }
+
+    // Dividing by zero gives zero.
+    static double divide(double a, double b) {
+        return std::abs(b) < 1e-30 ? 0.0 : a / b;
+    }
+
+    // 0 up to start, then ever slower growth: log(1 + (x - start)/scale).
+    static double log_rise(double x, double start, double scale) {
+        return log(1.0 + divide(greater(x - start, 0.0), scale));
+    }
+
+    // The exponential, level past x = 60.
+    static double exp(double x) {
+        return std::exp(lesser(x, 60.0));
+    }
+
+    // An S from 0 to 1 that passes 0.5 at middle.
+    static double logistic(double x, double middle, double width) {
+        return divide(1.0, 1.0 + exp(divide(middle - x, width)));
+    }
+
+    // The highest score wins; a tie goes to the first.
+    template <typename Option>
+    static Option best(const Each<Option, double>& scores) {
+        Option winner = Option{};
+        double top = -HUGE_VAL;
+        for (int i = 0; i < kCount<Option>; i++) {
+            const auto action = static_cast<Option>(i);
+            if (scores[action] > top) {
+                winner = action;
+                top = scores[action];
+            }
+        }
+        return winner;
+    }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    static double finite(double value, double low, double high, double missing = 0.0) {
+        return std::abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+    }
+
+    static double is(bool condition) { return condition ? 1.0 : 0.0; }
+
+    // Not std::min, whose name the Windows headers take for a macro.
+    template <typename Item>
+    static Item lesser(Item a, Item b) { return b < a ? b : a; }
+
+    // Not std::max, whose name the Windows headers take for a macro.
+    template <typename Item>
+    static Item greater(Item a, Item b) { return b > a ? b : a; }
+
+    Each<Action, double> scores_{};
+};
+
+} // namespace classic
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 21d63cf3.

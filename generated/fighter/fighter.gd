@@ -1,0 +1,96 @@
+extends RefCounted
+## Fighter: NPC logic exported by npcsmith. It needs only Godot 4.2+.
+##
+## One NPC. After a decision, `scores` holds every action's score.
+## [codeblock]
+## var npc := preload("fighter.gd").new()
+## var action := npc.decide(state)
+## [/codeblock]
+
+var scores: Dictionary
+var _situation := Situation.new()
+
+
+func _init() -> void:
+	reset()
+
+
+## Start a new episode.
+func reset() -> void:
+	scores = {}
+
+
+func decide(state: Dictionary) -> String:
+	var s: Situation = _read(_situation, state)
+	scores["move_forward"] = move_forward(s)
+	scores["punch"] = punch(s)
+	scores["move_backward"] = move_backward(s)
+	scores["block"] = block(s)
+	return _best(scores)
+
+
+static func distance(s: Situation) -> float:
+	return absf(s.my_x - s.opp_x)
+
+
+static func move_forward(_s: Situation) -> float:
+	return 0.0
+
+
+static func punch(s: Situation) -> float:
+	return 3.0 * float(distance(s) < 151.0) - 1.5
+
+
+static func move_backward(s: Situation) -> float:
+	return 5.0 * float(s.opp_stance == "air") - 1.3
+
+
+static func block(s: Situation) -> float:
+	return 8.0 * float(s.my_hp < 300.0) * float(s.opp_attacking) - 2.0
+
+
+static func _read(s: Situation, state: Dictionary) -> Situation:
+	s.my_hp = _finite(state["my_hp"], 169.0, 400.0)
+	s.my_x = _finite(state["my_x"], 20.0, 940.0)
+	s.opp_x = _finite(state["opp_x"], 20.0, 940.0)
+	s.opp_attacking = _flag(state["opp_attacking"])
+	s.opp_stance = str(state["opp_stance"])
+	return s
+
+
+# The highest score wins; a tie goes to the first.
+static func _best(scores_value: Dictionary) -> String:
+	var winner: String = scores_value.keys()[0]
+	var top: float = -INF
+	for action: String in scores_value:
+		if scores_value[action] > top:
+			winner = action
+			top = scores_value[action]
+	return winner
+
+
+# null and NAN read as `missing`, and an infinity as the end of the range.
+static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
+	if value == null:
+		return missing
+	var number := float(value)
+	if absf(number) <= 1e30:
+		return number
+	return missing if is_nan(number) else highest if number > 0.0 else lowest
+
+
+# null, 0 and NAN read as false.
+static func _flag(value: Variant) -> bool:
+	return value if value is bool else value != null and absf(float(value)) > 0.0
+
+
+## The game's inputs, as the logic reads them.
+class Situation:
+	var my_hp: float = 0.0  # 169 to 400
+	var my_x: float = 0.0  # 20 to 940
+	var opp_x: float = 0.0  # 20 to 940
+	var opp_attacking: bool = false
+	var opp_stance: String = "air"
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a4263b5d.

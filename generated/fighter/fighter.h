@@ -1,0 +1,127 @@
+// Fighter: NPC logic exported by npcsmith. It needs only C++17, and a decision allocates nothing.
+//
+//     fighter::Brain npc;
+//     const auto action = npc.decide(state);
+
+#pragma once
+
+#include <cmath>
+
+namespace fighter {
+
+enum class Action {
+    MoveForward,
+    Punch,
+    MoveBackward,
+    Block,
+};
+
+enum class OppStance {
+    Other, // any value that is not listed
+    Air,
+    Crouch,
+    Stand,
+};
+
+template <typename Option>
+inline constexpr int kCount = 0;
+template <>
+inline constexpr int kCount<Action> = 4;
+
+/// An item for each action.
+template <typename Option, typename Item>
+struct Each {
+    Item items[kCount<Option>]{};
+
+    Item& operator[](Option option) { return items[static_cast<int>(option)]; }
+    const Item& operator[](Option option) const { return items[static_cast<int>(option)]; }
+};
+
+/// What the game passes in.
+struct State {
+    double my_hp{}; // 169 to 400
+    double my_x{}; // 20 to 940
+    double opp_x{}; // 20 to 940
+    bool opp_attacking{};
+    OppStance opp_stance{};
+};
+
+/// One NPC.
+class Brain {
+public:
+    Brain() { reset(); }
+
+    /// Start a new episode.
+    void reset() {
+        scores_ = {};
+    }
+
+    Action decide(const State& state) {
+        const State s = read(state);
+        scores_[Action::MoveForward] = move_forward(s);
+        scores_[Action::Punch] = punch(s);
+        scores_[Action::MoveBackward] = move_backward(s);
+        scores_[Action::Block] = block(s);
+        return best(scores_);
+    }
+
+    /// An action's score in the last decision.
+    double score_of(Action action) const { return scores_[action]; }
+
+    static double distance(const State& s) {
+        return std::abs(s.my_x - s.opp_x);
+    }
+
+    static double move_forward(const State&) {
+        return 0.0;
+    }
+
+    static double punch(const State& s) {
+        return 3.0 * is(distance(s) < 151.0) - 1.5;
+    }
+
+    static double move_backward(const State& s) {
+        return 5.0 * is(s.opp_stance == OppStance::Air) - 1.3;
+    }
+
+    static double block(const State& s) {
+        return 8.0 * is(s.my_hp < 300.0) * is(s.opp_attacking) - 2.0;
+    }
+
+private:
+    static State read(const State& state) {
+        State s = state;
+        s.my_hp = finite(state.my_hp, 169.0, 400.0);
+        s.my_x = finite(state.my_x, 20.0, 940.0);
+        s.opp_x = finite(state.opp_x, 20.0, 940.0);
+        return s;
+    }
+
+    // The highest score wins; a tie goes to the first.
+    template <typename Option>
+    static Option best(const Each<Option, double>& scores) {
+        Option winner = Option{};
+        double top = -HUGE_VAL;
+        for (int i = 0; i < kCount<Option>; i++) {
+            const auto action = static_cast<Option>(i);
+            if (scores[action] > top) {
+                winner = action;
+                top = scores[action];
+            }
+        }
+        return winner;
+    }
+
+    // NaN reads as `missing`, and an infinity as the end of the range.
+    static double finite(double value, double low, double high, double missing = 0.0) {
+        return std::abs(value) <= 1e30 ? value : value > 0.0 ? high : value < 0.0 ? low : missing;
+    }
+
+    static double is(bool condition) { return condition ? 1.0 : 0.0; }
+
+    Each<Action, double> scores_{};
+};
+
+} // namespace fighter
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 38e4b81e.

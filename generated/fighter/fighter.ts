@@ -1,0 +1,113 @@
+// Fighter: NPC logic exported by npcsmith. It needs only ES2020.
+//
+//   const npc = new Brain();
+//   const action = npc.decide(state);
+
+export type Action = "move_forward" | "punch" | "move_backward" | "block";
+
+/** What the game passes in. */
+export interface State {
+  my_hp: number; // 169 to 400
+  my_x: number; // 20 to 940
+  opp_x: number; // 20 to 940
+  opp_attacking: boolean | number;
+  opp_stance: string; // "air", "crouch", "stand"
+}
+
+const ACTIONS: readonly Action[] = ["move_forward", "punch", "move_backward", "block"];
+
+/** The game's inputs, as the logic reads them. */
+export class Situation {
+  readonly myHp: number;
+  readonly myX: number;
+  readonly oppX: number;
+  readonly oppAttacking: boolean;
+  readonly oppStance: string;
+
+  constructor(state: State) {
+    this.myHp = finite(state.my_hp, 169, 400);
+    this.myX = finite(state.my_x, 20, 940);
+    this.oppX = finite(state.opp_x, 20, 940);
+    this.oppAttacking = flag(state.opp_attacking);
+    this.oppStance = text(state.opp_stance);
+  }
+}
+
+export function distance(s: Situation): number {
+  return Math.abs(s.myX - s.oppX);
+}
+
+export function moveForward(_s: Situation): number {
+  return 0;
+}
+
+export function punch(s: Situation): number {
+  return 3 * Number(distance(s) < 151) - 1.5;
+}
+
+export function moveBackward(s: Situation): number {
+  return 5 * Number(s.oppStance === "air") - 1.3;
+}
+
+export function block(s: Situation): number {
+  return 8 * Number(s.myHp < 300) * Number(s.oppAttacking) - 2;
+}
+
+/** One NPC. After a decision, `scores` holds every action's score. */
+export class Brain {
+  scores!: Record<Action, number>;
+
+  constructor() {
+    this.reset();
+  }
+
+  /** Start a new episode. */
+  reset(): void {
+    this.scores = {} as Record<Action, number>;
+  }
+
+  decide(state: State): Action {
+    const s = new Situation(state);
+    this.scores = {
+      move_forward: moveForward(s),
+      punch: punch(s),
+      move_backward: moveBackward(s),
+      block: block(s),
+    };
+    return best(ACTIONS, this.scores);
+  }
+}
+
+/** The highest score wins; a tie goes to the first. */
+function best<Option extends string>(
+  actions: readonly Option[],
+  scores: Record<Option, number>,
+): Option {
+  let winner: Option = actions[0];
+  let top = -Infinity;
+  for (const action of actions) {
+    if (scores[action] > top) {
+      winner = action;
+      top = scores[action];
+    }
+  }
+  return winner;
+}
+
+/** A gap reads as `missing`, and an infinity as the end of the range. */
+function finite(given: unknown, low: number, high: number, missing = 0): number {
+  const value = Number(given ?? NaN);
+  return Math.abs(value) <= 1e30 ? value : value > 0 ? high : value < 0 ? low : missing;
+}
+
+/** A gap and 0 read as false. */
+function flag(value: unknown): boolean {
+  return Math.abs(Number(value)) > 0;
+}
+
+/** A value as a log spells it. null, undefined and NaN are gaps. */
+function text(value: unknown): string {
+  return typeof value === "string" ? value : Number.isNaN(value) ? "" : String(value ?? "");
+}
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9c7da4e7.

@@ -1,0 +1,460 @@
+# gdlint: disable=max-public-methods
+extends RefCounted
+## Rabbit: NPC logic exported by npcsmith. It needs only Godot 4.2+.
+##
+## One NPC. After a decision, `scores` holds every action's score.
+## [codeblock]
+## var npc := preload("rabbit.gd").new()
+## var action := npc.decide(state)
+## [/codeblock]
+
+const AGES := 3  # steps that share the credit for one feedback
+const SENSE_COUNT := 17  # with a constant last
+const LEARNING_RATE := 0.02  # for what is long familiar
+const FADING := 0.8  # each older step gets this much of the credit
+const FULL_REWARD := 3.6  # this much or more is feedback of 1
+const EMPATHY := 5.0  # how far away feedback of 1 is felt
+const ACTIONS := ["left", "up", "down", "eat", "right"]
+
+var scores: Dictionary
+var _taken: Array = _filled("left", [AGES])
+var _senses: Array = _filled(0.0, [AGES, SENSE_COUNT])
+# what the game has taught beyond the formulas
+var _weights: Array = _filled(0.0, [AGES, ACTIONS, SENSE_COUNT])
+var _expected: Array  # the feedback that is due now and at each later step, untaught
+var _step_count: int
+var _has_felt: bool
+# how much of each sense has been studied
+var _familiar: Array = _filled(0.0, [AGES, ACTIONS, SENSE_COUNT])
+var _felt: float = 0.0  # the feedback on the last decision, once it has come
+var _situation := Situation.new()
+
+
+func _init() -> void:
+	reset()
+
+
+## Start a new episode. Lessons are kept.
+func reset() -> void:
+	scores = {}
+	_expected = _filled(0.0, [AGES])
+	_step_count = 0
+	_has_felt = false
+
+
+func decide(state: Dictionary) -> String:
+	var s: Situation = _read(_situation, state)
+	scores["left"] = left(s)
+	scores["up"] = up(s)
+	scores["down"] = down(s)
+	scores["eat"] = eat(s)
+	scores["right"] = right(s)
+	_sense(s)
+	_add_bonuses()
+	var action: String = _best(scores)
+	_expect(s, action)
+	return action
+
+
+## Learn from the reward that followed the last decision. Pass 0 for none.
+func learn(feedback: float) -> void:
+	if absf(feedback) <= 1e30:
+		_felt = minf(maxf(feedback / FULL_REWARD, -1.0), 1.0)
+		_has_felt = true
+		_study(self)
+
+
+## Learn what another NPC has just learned, if it carries this far.
+func learn_from(other: RefCounted, distance: float = 0.0) -> void:
+	if not is_instance_of(other, get_script()):
+		push_error("An NPC learns only from one with the same brain.")
+		return
+	if other != self and other._has_felt and distance <= EMPATHY * absf(other._felt):
+		_study(other)
+
+
+## All that was learned, as one line of text.
+func save() -> String:
+	var words := PackedStringArray(["npcsmith-network 1 92e1c3389d88"])
+	for line in _lines():
+		for number: float in line:
+			words.append(JSON.stringify(number, "", false, true))
+	return " ".join(words) + " end"
+
+
+## Takes up what `save` returned, or reports an error and changes nothing.
+func restore(saved: String) -> Error:
+	var words := _split(saved)
+	if words.size() < 3 or words[0] != "npcsmith-network":
+		return _refuse("This is not a save from a network NPC.")
+	if words[1] != "1":
+		return _refuse("This save is newer. Export with a newer npcsmith.")
+	if words[2] != "92e1c3389d88":
+		return _refuse("This save is for another brain, or other senses.")
+	var lines := _lines()
+	var length := lines.size() * SENSE_COUNT
+	var numbers := PackedFloat64Array()
+	for word in words.slice(3, -1):
+		var number := word.to_float() if word.is_valid_float() else NAN
+		if number <= 1e30 and number >= (-1e30 if 2 * numbers.size() < length else 0.0):
+			numbers.append(number)
+	if words[-1] != "end" or words.size() != length + 4 or numbers.size() != length:
+		return _refuse("This save is cut short or damaged.")
+	for at in lines.size():
+		lines[at].assign(Array(numbers.slice(at * SENSE_COUNT, (at + 1) * SENSE_COUNT)))
+	return OK
+
+
+func _lines() -> Array[Array]:
+	var lines: Array[Array] = []
+	for age: Dictionary in _weights + _familiar:
+		lines.append_array(age.values())
+	return lines
+
+
+static func neuron_1(s: Situation) -> float:
+	return _tanh_curve(
+		5.55 * s.fox_left
+		+ 4.15 * s.fox_down
+		+ 2.3 * s.fox_up
+		+ 1.15 * s.tree_up
+		- 0.88 * s.grass_down
+		- 0.85 * s.grass_right
+		- 0.67 * s.grass_left
+		- 0.56 * float(s.grass)
+		- 4.48
+	)
+
+
+static func neuron_2(s: Situation) -> float:
+	return _tanh_curve(
+		5.23 * s.fox_right
+		+ 3.59 * s.fox_down
+		+ 3.16 * s.fox_up
+		- 1.37 * s.tree_up
+		+ 1.17 * s.fox_left
+		- 1.08 * s.tree_right
+		- 0.24 * s.tree_left
+		- 3.93
+	)
+
+
+static func left_now(s: Situation) -> float:
+	return -0.399 * s.neuron_1 + 0.056 * s.fox_down - 0.403
+
+
+static func up_now(s: Situation) -> float:
+	return -0.423 * s.fox_up - 0.001
+
+
+static func up_in_1(s: Situation) -> float:
+	return 0.027 * s.grass_down
+
+
+static func down_now(s: Situation) -> float:
+	return -0.304 * s.fox_down - 0.002
+
+
+static func eat_now(s: Situation) -> float:
+	return (
+		-0.207 * s.neuron_2
+		+ 0.192 * float(s.mushroom)
+		- 0.18 * s.neuron_1
+		+ 0.166 * float(s.grass)
+		+ 0.123 * s.fox_right
+		+ 0.084 * s.fox_left
+		- 0.044 * s.fox_down
+		- 0.418
+	)
+
+
+static func eat_in_1(s: Situation) -> float:
+	return -0.415 * float(s.mushroom)
+
+
+static func right_now(s: Situation) -> float:
+	return -0.345 * s.neuron_2 + 0.041 * s.fox_down - 0.347
+
+
+static func right_in_1(s: Situation) -> float:
+	return -0.054 * s.fox_down - 0.048 * s.fox_up + 0.023 * s.tree_right
+
+
+static func outlook_1(s: Situation) -> float:
+	return _tanh_curve(
+		4.71 * s.grass_up
+		+ 3.6 * s.grass_left
+		- 2.72 * s.fox_up
+		+ 1.88 * s.grass_right
+		+ 1.1 * s.grass_down
+		- 0.84 * s.fox_down
+		- 0.66 * s.fox_left
+		- 2.18
+	)
+
+
+static func left_prospect(s: Situation) -> float:
+	return (
+		0.0797 * s.grass_left
+		- 0.0369 * s.grass_up
+		+ 0.0247 * s.outlook_1
+		+ 0.0167 * s.grass_down
+		+ 0.0074
+	)
+
+
+static func up_prospect(s: Situation) -> float:
+	return (
+		0.0511 * s.grass_up
+		- 0.0308 * s.grass_left
+		+ 0.0306 * s.outlook_1
+		+ 0.016 * s.grass_down
+		+ 0.0063 * float(s.grass)
+		+ 0.0143
+	)
+
+
+static func down_prospect(s: Situation) -> float:
+	return (
+		0.124 * s.grass_down
+		- 0.0102 * s.fox_right
+		+ 0.007 * float(s.grass)
+		+ 0.0062 * s.outlook_1
+		- 0.011
+	)
+
+
+static func eat_prospect(s: Situation) -> float:
+	return (
+		0.053 * s.grass_down
+		+ 0.0366 * s.grass_right
+		+ 0.0236 * s.grass_left
+		+ 0.019 * s.grass_up
+		+ 0.0166 * s.outlook_1
+		+ 0.0083 * s.tree_right
+		- 0.014
+	)
+
+
+static func right_prospect(s: Situation) -> float:
+	return (
+		0.1072 * s.grass_right
+		+ 0.0272 * s.grass_down
+		- 0.013 * s.fox_right
+		+ 0.0094 * s.outlook_1
+		- 0.0105
+	)
+
+
+static func left(s: Situation) -> float:
+	return left_now(s) + left_prospect(s)
+
+
+static func up(s: Situation) -> float:
+	return up_now(s) + up_in_1(s) + up_prospect(s)
+
+
+static func down(s: Situation) -> float:
+	return down_now(s) + down_prospect(s)
+
+
+static func eat(s: Situation) -> float:
+	return eat_now(s) + eat_in_1(s) + eat_prospect(s)
+
+
+static func right(s: Situation) -> float:
+	return right_now(s) + right_in_1(s) + right_prospect(s)
+
+
+# Each step grows older, and the newest holds what the NPC learns from.
+func _sense(s: Situation) -> void:
+	for age in range(AGES - 1, 0, -1):
+		_taken[age] = _taken[age - 1]
+		for i in SENSE_COUNT:
+			_senses[age][i] = _senses[age - 1][i]
+	_senses[0][0] = float(s.grass)
+	_senses[0][1] = float(s.mushroom)
+	_senses[0][2] = s.grass_up
+	_senses[0][3] = s.grass_down
+	_senses[0][4] = s.grass_left
+	_senses[0][5] = s.grass_right
+	_senses[0][6] = s.tree_up
+	_senses[0][7] = s.tree_left
+	_senses[0][8] = s.tree_right
+	_senses[0][9] = s.fox_up
+	_senses[0][10] = s.fox_down
+	_senses[0][11] = s.fox_left
+	_senses[0][12] = s.fox_right
+	_senses[0][13] = s.neuron_1
+	_senses[0][14] = s.neuron_2
+	_senses[0][15] = s.outlook_1
+	_senses[0][16] = 1.0
+
+
+func _add_bonuses() -> void:
+	for action: String in scores:
+		scores[action] += _taught(action)
+
+
+# Notes an action's part in the feedback now and at each later step.
+func _expect(s: Situation, action: String) -> void:
+	_expected[0] = _expected[1]
+	_expected[1] = _expected[2]
+	_expected[2] = 0.0
+	if action == "left":
+		_expected[0] += left_now(s)
+	elif action == "up":
+		_expected[0] += up_now(s)
+		_expected[1] += up_in_1(s)
+	elif action == "down":
+		_expected[0] += down_now(s)
+	elif action == "eat":
+		_expected[0] += eat_now(s)
+		_expected[1] += eat_in_1(s)
+	elif action == "right":
+		_expected[0] += right_now(s)
+		_expected[1] += right_in_1(s)
+	_taken[0] = action
+	_step_count = mini(_step_count + 1, AGES)
+	_has_felt = false
+
+
+# The surprise is put down mostly to what is recent and unfamiliar.
+func _study(source: RefCounted) -> void:
+	var surprise: float = source._felt - source._expected[0]
+	var blame: float = 1.0
+	var credit: float = 1.0
+	for age in source._step_count:
+		var action: String = source._taken[age]
+		for i in SENSE_COUNT:
+			var sense: float = source._senses[age][i]
+			var share: float = credit * (
+				LEARNING_RATE + 1.0 / (1.0 + _familiar[age][action][i])
+			) * sense
+			surprise -= _weights[age][action][i] * sense
+			blame += share * sense
+		credit = credit * FADING
+	credit = 1.0
+	for age in source._step_count:
+		var action: String = source._taken[age]
+		for i in SENSE_COUNT:
+			var sense: float = source._senses[age][i]
+			var share: float = credit * (
+				LEARNING_RATE + 1.0 / (1.0 + _familiar[age][action][i])
+			) * sense
+			_weights[age][action][i] += surprise / blame * share
+			_familiar[age][action][i] += sense * sense
+		credit = credit * FADING
+
+
+func _taught(action: String) -> float:
+	var total: float = 0.0
+	for age in AGES:
+		for i in SENSE_COUNT:
+			total += _weights[age][action][i] * _senses[0][i]
+	return total
+
+
+static func _read(s: Situation, state: Dictionary) -> Situation:
+	s.grass = _flag(state["grass"])
+	s.mushroom = _flag(state["mushroom"])
+	s.grass_up = _finite(state["grass_up"], 0.0, 0.92)
+	s.grass_down = _finite(state["grass_down"], 0.0, 0.92)
+	s.grass_left = _finite(state["grass_left"], 0.0, 0.92)
+	s.grass_right = _finite(state["grass_right"], 0.0, 0.92)
+	s.tree_up = _finite(state["tree_up"], 0.0, 0.92)
+	s.tree_left = _finite(state["tree_left"], 0.0, 0.92)
+	s.tree_right = _finite(state["tree_right"], 0.0, 0.92)
+	s.fox_up = _finite(state["fox_up"], 0.0, 0.92)
+	s.fox_down = _finite(state["fox_down"], 0.0, 0.92)
+	s.fox_left = _finite(state["fox_left"], 0.0, 0.92)
+	s.fox_right = _finite(state["fox_right"], 0.0, 0.92)
+	s.neuron_1 = neuron_1(s)
+	s.neuron_2 = neuron_2(s)
+	s.outlook_1 = outlook_1(s)
+	return s
+
+
+# Dividing by zero gives zero.
+static func _divide(a: float, b: float) -> float:
+	return 0.0 if absf(b) < 1e-30 else a / b
+
+
+# The exponential, level past x = 60.
+static func _exp_curve(x: float) -> float:
+	return exp(minf(x, 60.0))
+
+
+# An S from -1 to 1.
+static func _tanh_curve(x: float) -> float:
+	return _divide(2.0, 1.0 + _exp_curve(-2.0 * x)) - 1.0
+
+
+# The highest score wins; a tie goes to the first.
+static func _best(scores_value: Dictionary) -> String:
+	var winner: String = scores_value.keys()[0]
+	var top: float = -INF
+	for action: String in scores_value:
+		if scores_value[action] > top:
+			winner = action
+			top = scores_value[action]
+	return winner
+
+
+# null and NAN read as `missing`, and an infinity as the end of the range.
+static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
+	if value == null:
+		return missing
+	var number := float(value)
+	if absf(number) <= 1e30:
+		return number
+	return missing if is_nan(number) else highest if number > 0.0 else lowest
+
+
+# null, 0 and NAN read as false.
+static func _flag(value: Variant) -> bool:
+	return value if value is bool else value != null and absf(float(value)) > 0.0
+
+
+# Containers in containers. Each level is given by its length, or by a list of its keys.
+static func _filled(value: Variant, levels: Array) -> Variant:
+	if levels.is_empty():
+		return value
+	if levels[0] is int:
+		return range(levels[0]).map(func(_i: int) -> Variant: return _filled(value, levels.slice(1)))
+	var items := {}
+	for key: String in levels[0]:
+		items[key] = _filled(value, levels.slice(1))
+	return items
+
+
+static func _split(saved: String) -> PackedStringArray:
+	return saved.replace("\n", " ").replace("\r", " ").replace("\t", " ").split(" ", false)
+
+
+static func _refuse(message: String) -> Error:
+	push_error(message)
+	return ERR_INVALID_DATA
+
+
+## The game's inputs, as the logic reads them.
+class Situation:
+	var grass: bool = false
+	var mushroom: bool = false
+	var grass_up: float = 0.0  # 0 to 0.92
+	var grass_down: float = 0.0  # 0 to 0.92
+	var grass_left: float = 0.0  # 0 to 0.92
+	var grass_right: float = 0.0  # 0 to 0.92
+	var tree_up: float = 0.0  # 0 to 0.92
+	var tree_left: float = 0.0  # 0 to 0.92
+	var tree_right: float = 0.0  # 0 to 0.92
+	var fox_up: float = 0.0  # 0 to 0.92
+	var fox_down: float = 0.0  # 0 to 0.92
+	var fox_left: float = 0.0  # 0 to 0.92
+	var fox_right: float = 0.0  # 0 to 0.92
+	var neuron_1: float = 0.0
+	var neuron_2: float = 0.0
+	var outlook_1: float = 0.0
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 662556ae.

@@ -1,0 +1,442 @@
+// Rabbit: NPC logic exported by npcsmith. It needs only ES2020.
+//
+//   const npc = new Brain();
+//   const action = npc.decide(state);
+
+export type Action = "left" | "up" | "down" | "eat" | "right";
+
+/** What the game passes in. */
+export interface State {
+  grass: boolean | number;
+  mushroom: boolean | number;
+  grass_up: number; // 0 to 0.92
+  grass_down: number; // 0 to 0.92
+  grass_left: number; // 0 to 0.92
+  grass_right: number; // 0 to 0.92
+  tree_up: number; // 0 to 0.92
+  tree_left: number; // 0 to 0.92
+  tree_right: number; // 0 to 0.92
+  fox_up: number; // 0 to 0.92
+  fox_down: number; // 0 to 0.92
+  fox_left: number; // 0 to 0.92
+  fox_right: number; // 0 to 0.92
+}
+
+const AGES = 3; // steps that share the credit for one feedback
+const SENSE_COUNT = 17; // with a constant last
+const LEARNING_RATE = 0.02; // for what is long familiar
+const FADING = 0.8; // each older step gets this much of the credit
+const FULL_REWARD = 3.6; // this much or more is feedback of 1
+const EMPATHY = 5; // how far away feedback of 1 is felt
+const ACTIONS: readonly Action[] = ["left", "up", "down", "eat", "right"];
+
+/** The game's inputs, as the logic reads them. */
+export class Situation {
+  readonly grass: boolean;
+  readonly mushroom: boolean;
+  readonly grassUp: number;
+  readonly grassDown: number;
+  readonly grassLeft: number;
+  readonly grassRight: number;
+  readonly treeUp: number;
+  readonly treeLeft: number;
+  readonly treeRight: number;
+  readonly foxUp: number;
+  readonly foxDown: number;
+  readonly foxLeft: number;
+  readonly foxRight: number;
+  readonly neuron1: number;
+  readonly neuron2: number;
+  readonly outlook1: number;
+
+  constructor(state: State) {
+    this.grass = flag(state.grass);
+    this.mushroom = flag(state.mushroom);
+    this.grassUp = finite(state.grass_up, 0, 0.92);
+    this.grassDown = finite(state.grass_down, 0, 0.92);
+    this.grassLeft = finite(state.grass_left, 0, 0.92);
+    this.grassRight = finite(state.grass_right, 0, 0.92);
+    this.treeUp = finite(state.tree_up, 0, 0.92);
+    this.treeLeft = finite(state.tree_left, 0, 0.92);
+    this.treeRight = finite(state.tree_right, 0, 0.92);
+    this.foxUp = finite(state.fox_up, 0, 0.92);
+    this.foxDown = finite(state.fox_down, 0, 0.92);
+    this.foxLeft = finite(state.fox_left, 0, 0.92);
+    this.foxRight = finite(state.fox_right, 0, 0.92);
+    this.neuron1 = neuron1(this);
+    this.neuron2 = neuron2(this);
+    this.outlook1 = outlook1(this);
+  }
+}
+
+export function neuron1(s: Situation): number {
+  return tanh(
+      5.55 * s.foxLeft
+      + 4.15 * s.foxDown
+      + 2.3 * s.foxUp
+      + 1.15 * s.treeUp
+      - 0.88 * s.grassDown
+      - 0.85 * s.grassRight
+      - 0.67 * s.grassLeft
+      - 0.56 * Number(s.grass)
+      - 4.48
+  );
+}
+
+export function neuron2(s: Situation): number {
+  return tanh(
+      5.23 * s.foxRight
+      + 3.59 * s.foxDown
+      + 3.16 * s.foxUp
+      - 1.37 * s.treeUp
+      + 1.17 * s.foxLeft
+      - 1.08 * s.treeRight
+      - 0.24 * s.treeLeft
+      - 3.93
+  );
+}
+
+export function leftNow(s: Situation): number {
+  return -0.399 * s.neuron1 + 0.056 * s.foxDown - 0.403;
+}
+
+export function upNow(s: Situation): number {
+  return -0.423 * s.foxUp - 0.001;
+}
+
+export function upIn1(s: Situation): number {
+  return 0.027 * s.grassDown;
+}
+
+export function downNow(s: Situation): number {
+  return -0.304 * s.foxDown - 0.002;
+}
+
+export function eatNow(s: Situation): number {
+  return -0.207 * s.neuron2
+      + 0.192 * Number(s.mushroom)
+      - 0.18 * s.neuron1
+      + 0.166 * Number(s.grass)
+      + 0.123 * s.foxRight
+      + 0.084 * s.foxLeft
+      - 0.044 * s.foxDown
+      - 0.418;
+}
+
+export function eatIn1(s: Situation): number {
+  return -0.415 * Number(s.mushroom);
+}
+
+export function rightNow(s: Situation): number {
+  return -0.345 * s.neuron2 + 0.041 * s.foxDown - 0.347;
+}
+
+export function rightIn1(s: Situation): number {
+  return -0.054 * s.foxDown - 0.048 * s.foxUp + 0.023 * s.treeRight;
+}
+
+export function outlook1(s: Situation): number {
+  return tanh(
+      4.71 * s.grassUp
+      + 3.6 * s.grassLeft
+      - 2.72 * s.foxUp
+      + 1.88 * s.grassRight
+      + 1.1 * s.grassDown
+      - 0.84 * s.foxDown
+      - 0.66 * s.foxLeft
+      - 2.18
+  );
+}
+
+export function leftProspect(s: Situation): number {
+  return 0.0797 * s.grassLeft
+      - 0.0369 * s.grassUp
+      + 0.0247 * s.outlook1
+      + 0.0167 * s.grassDown
+      + 0.0074;
+}
+
+export function upProspect(s: Situation): number {
+  return 0.0511 * s.grassUp
+      - 0.0308 * s.grassLeft
+      + 0.0306 * s.outlook1
+      + 0.016 * s.grassDown
+      + 0.0063 * Number(s.grass)
+      + 0.0143;
+}
+
+export function downProspect(s: Situation): number {
+  return 0.124 * s.grassDown
+      - 0.0102 * s.foxRight
+      + 0.007 * Number(s.grass)
+      + 0.0062 * s.outlook1
+      - 0.011;
+}
+
+export function eatProspect(s: Situation): number {
+  return 0.053 * s.grassDown
+      + 0.0366 * s.grassRight
+      + 0.0236 * s.grassLeft
+      + 0.019 * s.grassUp
+      + 0.0166 * s.outlook1
+      + 0.0083 * s.treeRight
+      - 0.014;
+}
+
+export function rightProspect(s: Situation): number {
+  return 0.1072 * s.grassRight
+      + 0.0272 * s.grassDown
+      - 0.013 * s.foxRight
+      + 0.0094 * s.outlook1
+      - 0.0105;
+}
+
+export function left(s: Situation): number {
+  return leftNow(s) + leftProspect(s);
+}
+
+export function up(s: Situation): number {
+  return upNow(s) + upIn1(s) + upProspect(s);
+}
+
+export function down(s: Situation): number {
+  return downNow(s) + downProspect(s);
+}
+
+export function eat(s: Situation): number {
+  return eatNow(s) + eatIn1(s) + eatProspect(s);
+}
+
+export function right(s: Situation): number {
+  return rightNow(s) + rightIn1(s) + rightProspect(s);
+}
+
+/** One NPC. After a decision, `scores` holds every action's score. */
+export class Brain {
+  scores!: Record<Action, number>;
+  private taken: Action[] = Array.from({ length: AGES }, () => "left");
+  private senses: number[][] = Array.from({ length: AGES }, () => Array.from({ length: SENSE_COUNT }, () => 0));
+  // what the game has taught beyond the formulas
+  private weights: Record<Action, number[]>[] = Array.from({ length: AGES }, () => each(ACTIONS, () => Array.from({ length: SENSE_COUNT }, () => 0)));
+  private expected!: number[]; // the feedback that is due now and at each later step, untaught
+  private stepCount!: number;
+  private hasFelt!: boolean;
+  // how much of each sense has been studied
+  private familiar: Record<Action, number[]>[] = Array.from({ length: AGES }, () => each(ACTIONS, () => Array.from({ length: SENSE_COUNT }, () => 0)));
+  private felt: number = 0; // the feedback on the last decision, once it has come
+
+  constructor() {
+    this.reset();
+  }
+
+  /** Start a new episode. Lessons are kept. */
+  reset(): void {
+    this.scores = {} as Record<Action, number>;
+    this.expected = Array.from({ length: AGES }, () => 0);
+    this.stepCount = 0;
+    this.hasFelt = false;
+  }
+
+  decide(state: State): Action {
+    const s = new Situation(state);
+    this.scores = { left: left(s), up: up(s), down: down(s), eat: eat(s), right: right(s) };
+    this.sense(s);
+    this.addBonuses();
+    const action = best(ACTIONS, this.scores);
+    this.expect(s, action);
+    return action;
+  }
+
+  /** Learn from the reward that followed the last decision. Pass 0 for none. */
+  learn(feedback: number): void {
+    if (Math.abs(feedback) <= 1e30) {
+      this.felt = Math.min(Math.max(feedback / FULL_REWARD, -1), 1);
+      this.hasFelt = true;
+      this.study(this);
+    }
+  }
+
+  /** Learn what another NPC has just learned, if it carries this far. */
+  learnFrom(other: Brain, distance = 0): void {
+    if (!(other instanceof Brain)) {
+      throw new Error("An NPC learns only from one with the same brain.");
+    }
+    if (other !== this && other.hasFelt && distance <= EMPATHY * Math.abs(other.felt)) {
+      this.study(other);
+    }
+  }
+
+  /** Each step grows older, and the newest holds what the NPC learns from. */
+  private sense(s: Situation): void {
+    for (let age = AGES - 1; age >= 1; age--) {
+      this.taken[age] = this.taken[age - 1];
+      for (let i = 0; i < SENSE_COUNT; i++) {
+        this.senses[age][i] = this.senses[age - 1][i];
+      }
+    }
+    this.senses[0] = [
+      Number(s.grass),
+      Number(s.mushroom),
+      s.grassUp,
+      s.grassDown,
+      s.grassLeft,
+      s.grassRight,
+      s.treeUp,
+      s.treeLeft,
+      s.treeRight,
+      s.foxUp,
+      s.foxDown,
+      s.foxLeft,
+      s.foxRight,
+      s.neuron1,
+      s.neuron2,
+      s.outlook1,
+      1,
+    ];
+  }
+
+  private addBonuses(): void {
+    for (const action of ACTIONS) {
+      this.scores[action] += this.taught(action);
+    }
+  }
+
+  /** Notes an action's part in the feedback now and at each later step. */
+  private expect(s: Situation, action: Action): void {
+    this.expected[0] = this.expected[1];
+    this.expected[1] = this.expected[2];
+    this.expected[2] = 0;
+    if (action === "left") {
+      this.expected[0] += leftNow(s);
+    } else if (action === "up") {
+      this.expected[0] += upNow(s);
+      this.expected[1] += upIn1(s);
+    } else if (action === "down") {
+      this.expected[0] += downNow(s);
+    } else if (action === "eat") {
+      this.expected[0] += eatNow(s);
+      this.expected[1] += eatIn1(s);
+    } else if (action === "right") {
+      this.expected[0] += rightNow(s);
+      this.expected[1] += rightIn1(s);
+    }
+    this.taken[0] = action;
+    this.stepCount = Math.min(this.stepCount + 1, AGES);
+    this.hasFelt = false;
+  }
+
+  /** The surprise is put down mostly to what is recent and unfamiliar. */
+  private study(source: Brain): void {
+    let surprise = source.felt - source.expected[0];
+    let blame = 1;
+    let credit = 1;
+    for (let age = 0; age < source.stepCount; age++) {
+      const action = source.taken[age];
+      for (let i = 0; i < SENSE_COUNT; i++) {
+        const sense = source.senses[age][i];
+        const share = credit * (LEARNING_RATE + 1 / (1 + this.familiar[age][action][i])) * sense;
+        surprise -= this.weights[age][action][i] * sense;
+        blame += share * sense;
+      }
+      credit = credit * FADING;
+    }
+    credit = 1;
+    for (let age = 0; age < source.stepCount; age++) {
+      const action = source.taken[age];
+      for (let i = 0; i < SENSE_COUNT; i++) {
+        const sense = source.senses[age][i];
+        const share = credit * (LEARNING_RATE + 1 / (1 + this.familiar[age][action][i])) * sense;
+        this.weights[age][action][i] += surprise / blame * share;
+        this.familiar[age][action][i] += sense * sense;
+      }
+      credit = credit * FADING;
+    }
+  }
+
+  private taught(action: Action): number {
+    let total = 0;
+    for (let age = 0; age < AGES; age++) {
+      for (let i = 0; i < SENSE_COUNT; i++) {
+        total += this.weights[age][action][i] * this.senses[0][i];
+      }
+    }
+    return total;
+  }
+
+  /** All that was learned, as one line of text. */
+  save(): string {
+    return `npcsmith-network 1 92e1c3389d88 ${this.rows().flat().join(" ")} end`;
+  }
+
+  /** Takes up what `save` returned, or throws and changes nothing. */
+  restore(saved: string): void {
+    const words = saved.trim().split(/\s+/);
+    if (words.length < 3 || words[0] !== "npcsmith-network") {
+      throw new Error("This is not a save from a network NPC.");
+    }
+    if (words[1] !== "1") throw new Error("This save is newer. Export with a newer npcsmith.");
+    if (words[2] !== "92e1c3389d88") {
+      throw new Error("This save is for another brain, or other senses.");
+    }
+    const numbers = words.slice(3, -1).map(Number);
+    const rows = this.rows();
+    const isSound =
+      words[words.length - 1] === "end" &&
+      numbers.length === rows.length * SENSE_COUNT &&
+      numbers.every((x, at) => x <= 1e30 && x >= (at < numbers.length / 2 ? -1e30 : 0));
+    if (!isSound) throw new Error("This save is cut short or damaged.");
+    for (const row of rows) row.splice(0, SENSE_COUNT, ...numbers.splice(0, SENSE_COUNT));
+  }
+
+  private rows(): number[][] {
+    return [...this.weights, ...this.familiar].flatMap((age) => ACTIONS.map((key) => age[key]));
+  }
+}
+
+/** Dividing by zero gives zero. */
+function divide(a: number, b: number): number {
+  return Math.abs(b) < 1e-30 ? 0 : a / b;
+}
+
+/** The exponential, level past x = 60. */
+function exp(x: number): number {
+  return Math.exp(Math.min(x, 60));
+}
+
+/** An S from -1 to 1. */
+function tanh(x: number): number {
+  return divide(2, 1 + exp(-2 * x)) - 1;
+}
+
+/** The highest score wins; a tie goes to the first. */
+function best<Option extends string>(
+  actions: readonly Option[],
+  scores: Record<Option, number>,
+): Option {
+  let winner: Option = actions[0];
+  let top = -Infinity;
+  for (const action of actions) {
+    if (scores[action] > top) {
+      winner = action;
+      top = scores[action];
+    }
+  }
+  return winner;
+}
+
+/** A gap reads as `missing`, and an infinity as the end of the range. */
+function finite(given: unknown, low: number, high: number, missing = 0): number {
+  const value = Number(given ?? NaN);
+  return Math.abs(value) <= 1e30 ? value : value > 0 ? high : value < 0 ? low : missing;
+}
+
+/** A gap and 0 read as false. */
+function flag(value: unknown): boolean {
+  return Math.abs(Number(value)) > 0;
+}
+
+function each<Key extends string, Item>(keys: readonly Key[], make: () => Item) {
+  return Object.fromEntries(keys.map((key) => [key, make()])) as Record<Key, Item>;
+}
+
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum be666a40.

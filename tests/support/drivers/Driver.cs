@@ -1,0 +1,49 @@
+// Makes the calls that support/runtimes.py writes, one to a line: who|method|argument|...
+using System;
+using System.Globalization;
+using System.Linq;
+
+public static class Driver
+{
+    static double Number(string word) => double.Parse(word, CultureInfo.InvariantCulture);
+
+    static object Read(Type type, string word)
+    {
+        if (type == typeof(string)) return word;
+        if (type == typeof(double)) return Number(word);
+        if (type == typeof(bool)) return Math.Abs(Number(word)) > 0;
+        if (type == typeof(bool[])) return word == "" ? null : word.Select(x => x == '1').ToArray();
+        if (type.IsEnum) return Enum.ToObject(type, (int)Number(word));
+        var record = Activator.CreateInstance(type);
+        var cells = word.Split(' ');
+        var at = 0;
+        foreach (var field in type.GetFields()) field.SetValue(record, Read(field.FieldType, cells[at++]));
+        return record;
+    }
+
+    public static void Main()
+    {
+        var type = typeof(Driver).Assembly.GetTypes().Single(t => t.GetMethod("Decide") != null);
+        var npcs = new[] { Activator.CreateInstance(type), Activator.CreateInstance(type) };
+        for (string line; (line = Console.ReadLine()) != null;)
+        {
+            var words = line.Split('|');
+            var who = int.Parse(words[0]);
+            var name = words[1].Split('_').Select(x => char.ToUpper(x[0]) + x.Substring(1));
+            var method = type.GetMethod(string.Concat(name));
+            var at = 2;
+            var arguments = method.GetParameters().Select(p => p.ParameterType).Select(
+                t => t == type ? npcs[1 - who] : Read(t.IsByRef ? t.GetElementType() : t, words[at++]));
+            object result;
+            try { result = method.Invoke(npcs[who], arguments.ToArray()); }
+            catch (Exception error) when (error.InnerException is FormatException)
+            {
+                result = error.InnerException.Message;
+            }
+            if (result is string) Console.WriteLine("text " + $"{result}".Replace('\n', '|'));
+            else if (result is Enum) Console.WriteLine((int)result);
+            else if (result != null) Console.WriteLine(string.Join(" ",
+                result.GetType().GetFields().Select(field => (int)field.GetValue(result))));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+-- support/runtimes.py puts `Brain` and `calls` before this. It returns the results as JSON.
+local function json(value)
+  if type(value) == "string" then
+    return '"' .. value:gsub('[%c"\\]', function(x) return ("\\u%04x"):format(x:byte()) end) .. '"'
+  end
+  local parts = {}
+  for key, each in pairs(value) do parts[#parts + 1] = json(key) .. ":" .. json(each) end
+  return "{" .. table.concat(parts, ",") .. "}"
+end
+
+local npcs, results = { Brain.new(), Brain.new() }, {}
+for _, call in ipairs(calls) do
+  local npc = npcs[call[1] + 1]
+  if call[2] == "learn_from" then table.insert(call, 3, npcs[2 - call[1]]) end
+  local _, result = pcall(npc[call[2]], npc, table.unpack(call, 3))
+  results[#results + 1] = result and json(result)
+end
+return "[" .. table.concat(results, ",") .. "]"

@@ -1,0 +1,18 @@
+// node driver.mjs BRAIN.js, with the calls as JSON on stdin.
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const { Brain } = await import(pathToFileURL(process.argv[2]));
+const revive = (_, x) =>
+  x?.$number ? Buffer.from(x.$number, "hex").readDoubleLE() : x?.$set ? new Set(x.$set) : x;
+const npcs = [new Brain(), new Brain()];
+const results = JSON.parse(readFileSync(0, "utf8"), revive).map(([who, method, ...given]) => {
+  try {
+    return method === "learn_from"
+      ? npcs[who].learnFrom(npcs[1 - who], ...given)
+      : npcs[who][method](...given);
+  } catch (error) {
+    return error.message;
+  }
+});
+console.log(JSON.stringify(results));
