@@ -34,44 +34,36 @@ static func distance(s: Situation) -> float:
 
 
 static func move_forward(s: Situation) -> float:
-	return (
-		_log_rise(distance(s), 60.0, 650.0)
+	return 2.0 * (
+		0.0015 * distance(s)
+		+ _log_rise(distance(s), 60.0, 650.0)
 		+ _logistic(distance(s), 385.0, 650.0)
 		+ float(s.opp_stance == "stand")
 		+ float(s.opp_stance == "air")
 		+ float(s.opp_stance == "crouch")
-		- 1.5
+		- 1.59
 	)
 
 
 static func punch(s: Situation) -> float:
-	return 0.041667 * (
-		0.0015 * distance(s)
-		+ 0.5 * _exp_curve((distance(s) - 60.0) / 650.0)
-		- _log_rise(distance(s), 60.0, 650.0)
-		+ _logistic(distance(s), 385.0, 650.0)
-		+ float(s.opp_stance == "stand")
-		+ float(s.opp_stance == "air")
-		- 1.09
-	)
+	return 0.00075 * distance(s) + 0.25 * _exp_curve((distance(s) - 60.0) / 650.0) - 0.045
 
 
 static func move_backward(s: Situation) -> float:
-	return 0.66667 * (
-		-0.5 * _exp_curve((distance(s) - 60.0) / 650.0)
-		+ _log_rise(distance(s), 60.0, 650.0)
-		+ float(s.opp_stance == "air")
-		- 0.5
-	)
+	return 2.0 * minf(0.0015 * (distance(s) - 60.0), float(s.opp_stance == "air") - 0.5)
 
 
 static func block(s: Situation) -> float:
-	return -0.5 * _exp_curve((distance(s) - 60.0) / 650.0)
+	return 5.0 * minf(
+		minf(-0.0015 * (distance(s) - 60.0), -float(s.opp_attacking) + 0.5),
+		-float(s.opp_stance == "air") + 0.5
+	)
 
 
 static func _read(s: Situation, state: Dictionary) -> Situation:
 	s.my_x = _finite(state["my_x"], 20.0, 940.0)
 	s.opp_x = _finite(state["opp_x"], 20.0, 940.0)
+	s.opp_attacking = _flag(state["opp_attacking"])
 	s.opp_stance = str(state["opp_stance"])
 	return s
 
@@ -122,11 +114,17 @@ static func _finite(value: Variant, lowest: float, highest: float, missing := 0.
 	return missing if is_nan(number) else highest if number > 0.0 else lowest
 
 
+# null, 0 and NAN read as false.
+static func _flag(value: Variant) -> bool:
+	return value if value is bool else value != null and absf(float(value)) > 0.0
+
+
 ## The game's inputs, as the logic reads them.
 class Situation:
 	var my_x: float = 0.0  # 20 to 940
 	var opp_x: float = 0.0  # 20 to 940
+	var opp_attacking: bool = false
 	var opp_stance: String = "air"
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0b1170e2.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3a29f56f.

@@ -41,6 +41,7 @@ struct Each {
 struct State {
     double my_x{}; // 20 to 940
     double opp_x{}; // 20 to 940
+    bool opp_attacking{};
     OppStance opp_stance{};
 };
 
@@ -71,37 +72,32 @@ public:
     }
 
     static double move_forward(const State& s) {
-        return log_rise(distance(s), 60.0, 650.0)
+        return 2.0 * (
+            0.0015 * distance(s)
+            + log_rise(distance(s), 60.0, 650.0)
             + logistic(distance(s), 385.0, 650.0)
             + is(s.opp_stance == OppStance::Stand)
             + is(s.opp_stance == OppStance::Air)
             + is(s.opp_stance == OppStance::Crouch)
-            - 1.5;
-    }
-
-    static double punch(const State& s) {
-        return 0.041667 * (
-            0.0015 * distance(s)
-            + 0.5 * exp((distance(s) - 60.0) / 650.0)
-            - log_rise(distance(s), 60.0, 650.0)
-            + logistic(distance(s), 385.0, 650.0)
-            + is(s.opp_stance == OppStance::Stand)
-            + is(s.opp_stance == OppStance::Air)
-            - 1.09
+            - 1.59
         );
     }
 
+    static double punch(const State& s) {
+        return 0.00075 * distance(s) + 0.25 * exp((distance(s) - 60.0) / 650.0) - 0.045;
+    }
+
     static double move_backward(const State& s) {
-        return 0.66667 * (
-            -0.5 * exp((distance(s) - 60.0) / 650.0)
-            + log_rise(distance(s), 60.0, 650.0)
-            + is(s.opp_stance == OppStance::Air)
-            - 0.5
+        return 2.0 * lesser(
+            0.0015 * (distance(s) - 60.0), is(s.opp_stance == OppStance::Air) - 0.5
         );
     }
 
     static double block(const State& s) {
-        return -0.5 * exp((distance(s) - 60.0) / 650.0);
+        return 5.0 * lesser(
+            lesser(-0.0015 * (distance(s) - 60.0), -is(s.opp_attacking) + 0.5),
+            -is(s.opp_stance == OppStance::Air) + 0.5
+        );
     }
 
 private:
@@ -172,4 +168,4 @@ private:
 
 } // namespace classic
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 21d63cf3.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 5e1ff940.

@@ -9,6 +9,7 @@ export type Action = "move_forward" | "punch" | "move_backward" | "block";
 export interface State {
   my_x: number; // 20 to 940
   opp_x: number; // 20 to 940
+  opp_attacking: boolean | number;
   opp_stance: string; // "air", "crouch", "stand"
 }
 
@@ -18,11 +19,13 @@ const ACTIONS: readonly Action[] = ["move_forward", "punch", "move_backward", "b
 export class Situation {
   readonly myX: number;
   readonly oppX: number;
+  readonly oppAttacking: boolean;
   readonly oppStance: string;
 
   constructor(state: State) {
     this.myX = finite(state.my_x, 20, 940);
     this.oppX = finite(state.opp_x, 20, 940);
+    this.oppAttacking = flag(state.opp_attacking);
     this.oppStance = text(state.opp_stance);
   }
 }
@@ -32,37 +35,31 @@ export function distance(s: Situation): number {
 }
 
 export function moveForward(s: Situation): number {
-  return logRise(distance(s), 60, 650)
+  return 2 * (
+      0.0015 * distance(s)
+      + logRise(distance(s), 60, 650)
       + logistic(distance(s), 385, 650)
       + Number(s.oppStance === "stand")
       + Number(s.oppStance === "air")
       + Number(s.oppStance === "crouch")
-      - 1.5;
+      - 1.59
+  );
 }
 
 export function punch(s: Situation): number {
-  return 0.041667 * (
-      0.0015 * distance(s)
-      + 0.5 * exp((distance(s) - 60) / 650)
-      - logRise(distance(s), 60, 650)
-      + logistic(distance(s), 385, 650)
-      + Number(s.oppStance === "stand")
-      + Number(s.oppStance === "air")
-      - 1.09
-  );
+  return 0.00075 * distance(s) + 0.25 * exp((distance(s) - 60) / 650) - 0.045;
 }
 
 export function moveBackward(s: Situation): number {
-  return 0.66667 * (
-      -0.5 * exp((distance(s) - 60) / 650)
-      + logRise(distance(s), 60, 650)
-      + Number(s.oppStance === "air")
-      - 0.5
-  );
+  return 2 * Math.min(0.0015 * (distance(s) - 60), Number(s.oppStance === "air") - 0.5);
 }
 
 export function block(s: Situation): number {
-  return -0.5 * exp((distance(s) - 60) / 650);
+  return 5 * Math.min(
+      -0.0015 * (distance(s) - 60),
+      -Number(s.oppAttacking) + 0.5,
+      -Number(s.oppStance === "air") + 0.5
+  );
 }
 
 /** One NPC. After a decision, `scores` holds every action's score. */
@@ -137,9 +134,14 @@ function finite(given: unknown, low: number, high: number, missing = 0): number 
   return Math.abs(value) <= 1e30 ? value : value > 0 ? high : value < 0 ? low : missing;
 }
 
+/** A gap and 0 read as false. */
+function flag(value: unknown): boolean {
+  return Math.abs(Number(value)) > 0;
+}
+
 /** A value as a log spells it. null, undefined and NaN are gaps. */
 function text(value: unknown): string {
   return typeof value === "string" ? value : Number.isNaN(value) ? "" : String(value ?? "");
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 54951107.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum c31d748d.

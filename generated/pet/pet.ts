@@ -24,6 +24,9 @@ export interface Actions {
   tail: Tail;
 }
 
+const BODY_BEFORE_ANY = "(start)" as Body;
+const FACE_BEFORE_ANY = "(start)" as Face;
+const TAIL_BEFORE_ANY = "(start)" as Tail;
 const MAX_COUNT = 999999999; // a count stops here
 const BODY_VALUES: readonly Body[] = ["eat", "run", "sit", "sleep", "stand", BODY_BEFORE_ANY];
 const FACE_VALUES: readonly Face[] = ["calm", "happy", "pleading", "scared", FACE_BEFORE_ANY];
@@ -279,4 +282,4 @@ function lessonIn(lessons: Map<string, number[]>, key: number[], length: number)
   return lesson;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3c2ce041.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d8a8aea4.

@@ -6,14 +6,26 @@ C# is compiled with warnings as errors wherever a test runs it.
 import random
 import subprocess
 import sys
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
 
 import pytest
 
 import npcsmith
 from npcsmith.brain.file import parse_brain
+from npcsmith.export import CODE
 from support.brains import KINDS
 from support.controls import WORDS, controlled_brain
-from support.programs import need, run_csharp
+from support.programs import (
+    CPP_FLAGS,
+    compile_typescript,
+    need,
+    need_module,
+    output_of,
+    run_csharp,
+    run_godot,
+    write_files,
+)
 
 PLAIN = """format = 1
 name = "npc"
@@ -31,6 +43,9 @@ BODIES = [
     'hide = "0 and hp"\nrun = "(not (not hp)) + (not (hp and 1)) + (not (hp < 3)) - -(-hp)"',
     "[controls.action]\nwhen.wait = false\nurgent.wait = true\nhold = 2",
     '[memory]\nsteps = "1"',
+    # TypeScript knows the outcome of these tests, and Godot has functions of these names.
+    "load = \"(stance == 'air' and stance == 'stand') + (hp == 1 and hp != 2) + (1 == 2)\"",
+    'move_toward = "hp"\nfree = "1"\nconnect = "2"\nnear = "3"\n__proto__ = "4"\ncheck = "5"',
 ]
 
 
@@ -51,9 +66,13 @@ def assert_passes(*command, folder):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def export_all(brains, to, suffix, folder):
-    for index, brain in enumerate(brains):
-        npcsmith.export(brain, to, folder / f"npc{index}{suffix}")
+def everything(brains, to, namespace=""):
+    """By file name: each brain's export, and its teachable one if it has that."""
+    jobs = [(b, False) for b in brains] + [(b, True) for b in brains if b.kind != "scores"]
+    return {
+        f"npc{at}{CODE[to]}": npcsmith.export(b, to, teachable=t, namespace=namespace.format(at))
+        for at, (b, t) in enumerate(jobs)
+    }
 
 
 @pytest.mark.parametrize(
@@ -65,7 +84,7 @@ def export_all(brains, to, suffix, folder):
 )
 def test_python(brains, tmp_path, command):
     pytest.importorskip(command.split()[0])
-    export_all(brains, "python", ".py", tmp_path)
+    write_files(tmp_path, everything(brains, "python"))
     assert_passes(sys.executable, "-m", *command.split(), folder=tmp_path)
 
 
@@ -77,15 +96,55 @@ def test_lua(brains, tmp_path):
         + '[table.action]\nactions = ["a", "b"]\nstart = "a"\nfallback = "a"\n'
         + f'rows = [{{ when = {{ {" = true, ".join(names)} = true }}, next = "b" }}]'
     )
-    export_all([*brains, wide], "lua", ".lua", tmp_path)
+    write_files(tmp_path, everything([*brains, wide], "lua"))
     assert_passes(need("luacheck", "lua-check"), "--std", "min", "-q", folder=tmp_path)
 
 
 def test_csharp(brains):
-    sources = (npcsmith.export(brain, "csharp") for brain in brains)
-    spaces = [f"namespace N{index} {{\n{source}}}" for index, source in enumerate(sources)]
+    spaces = everything(brains, "csharp", "N{}.Npcs").values()
     main = 'class Program { static void Main() => System.Console.Write("ran"); }'
     assert run_csharp(*spaces, main) == "ran"
+
+
+def test_csharp_with_nullable_references_on(brains, tmp_path):
+    dotnet = need("dotnet", "the .NET SDK")
+    version, _, sdks = output_of(dotnet, "--list-sdks").splitlines()[-1].partition(" ")
+    sdk = Path(sdks.strip("[]"))
+    library = max(sdk.parent.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*"))
+    names = write_files(tmp_path, everything(brains, "csharp", "N{}"))
+    flags = ["-nullable:enable", "-warn:9999", "-warnaserror", "-nowarn:1718", "-target:library"]
+    flags += [f"-r:{library / 'System'}.{each}.dll" for each in ("Runtime", "Collections")]
+    output_of(dotnet, sdk / version / "Roslyn/bincore/csc.dll", *flags, *names, folder=tmp_path)
+
+
+def test_cpp(brains, tmp_path):
+    names = write_files(tmp_path, everything(brains, "cpp", "game::n{}"))
+    main = "".join(f'#include "{name}"\n' for name in names * 2)
+    command = need("g++", "g++"), *CPP_FLAGS.split(), "-fsyntax-only", "-x", "c++", "-"
+    output_of(*command, stdin=main, folder=tmp_path)
+
+
+def test_typescript(brains, tmp_path):
+    compile_typescript(tmp_path, everything(brains, "typescript"))
+
+
+def test_gdscript(brains, tmp_path):
+    need_module("gdtoolkit", "gdtoolkit")
+    names = write_files(tmp_path, everything(brains, "gdscript"))
+    # Random formulas compare a thing with itself on purpose.
+    write_files(tmp_path, {"gdlintrc": "disable: [comparison-with-itself]"})
+    assert_passes(sys.executable, "-m", "gdtoolkit.linter", folder=tmp_path)
+    loads = "".join(f'\tprint(load("{name}").can_instantiate())\n' for name in names)
+    write_files(tmp_path, {"main.gd": f"extends SceneTree\nfunc _init():\n\tquit()\n{loads}"})
+    assert run_godot(tmp_path, "--script", "main.gd").split() == ["true"] * len(names)
+
+
+def test_python_loads_from_a_path(tmp_path):
+    path = tmp_path / "npc.py"
+    npcsmith.export(parse_brain(PLAIN + '[memory]\nsteps = "steps + 1"'), "python", path)
+    spec = spec_from_file_location("not_in_sys_modules", path)
+    spec.loader.exec_module(module := module_from_spec(spec))
+    assert module.Brain().decide({}) == "wait"
 
 
 def test_a_long_product_is_broken_between_its_factors():

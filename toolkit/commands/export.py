@@ -2,22 +2,46 @@ from pathlib import Path
 
 import click
 
-from ..export import SUFFIXES
+from ..errors import NpcsmithError
+from ..export import SUFFIXES, check_options
 from ..export import export as export_brain
+from ..export.sealing import is_current
 from .options import FILE, brain_argument
-from .saving import check_output, deliver
+from .saving import check_output, deliver, namespace_option, target_of
 
 
 @click.command()
 @brain_argument
 @click.option(
-    "--to", type=click.Choice(list(SUFFIXES)), required=True, help="csv and dot are for tables."
+    "--to",
+    type=click.Choice(list(SUFFIXES)),
+    help="csv and dot are for tables.  [default: by the ending of -o]",
 )
 @click.option("-o", "--output", type=FILE, help="The file to write.  [default: stdout]")
 @click.option("--teachable", is_flag=True, help="Let a table or a network learn on in the game.")
-def export(brain_path: Path, to: str, output: Path | None, teachable: bool) -> None:
-    """Write a brain as one standalone Python, C# or Lua file."""
+@namespace_option
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if -o is out of date.")
+def export(
+    brain_path: Path,
+    to: str | None,
+    output: Path | None,
+    teachable: bool,
+    namespace: str,
+    check: bool,
+) -> None:
+    """Write a brain as one standalone file of code for your game."""
     from ..brain.file import load
 
-    check_output(output, [brain_path], SUFFIXES[to])
-    deliver(export_brain(load(brain_path), to, teachable=teachable), output)
+    to = target_of(to, output, SUFFIXES)
+    check_options(to, namespace)
+    if not check:
+        check_output(output, [brain_path], SUFFIXES[to])
+    elif output is None:
+        raise click.UsageError("--check needs the exported file, as in -o guard.gd.")
+    text = export_brain(load(brain_path), to, teachable=teachable, namespace=namespace)
+    if not (check and output):
+        deliver(text, output)
+    elif is_current(output, text):
+        click.echo(f"{output} is up to date.")
+    else:
+        raise NpcsmithError(f"{output} is out of date. Run this again without --check.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,21 @@ from .options import FILE, Command, refuse_to_overwrite
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
+
+
+namespace_option = click.option(
+    "--namespace", metavar="NAME", default="", help="csharp and cpp: the namespace of the code."
+)
+
+
+def target_of(to: str | None, output: Path | None, targets: Mapping[str, str]) -> str:
+    """What --to says, or else the ending of -o."""
+    by_suffix = {suffix: name for name, suffix in targets.items()}
+    by_suffix |= {".hpp": "cpp", ".luau": "lua", ".mts": "typescript"}
+    if found := to or (output and by_suffix.get(output.suffix.lower())):
+        return found
+    choices = ", ".join(f"{name} ({suffix})" for name, suffix in targets.items())
+    raise OptionError(f"Name the language with --to, or by the ending of -o: {choices}.")
 
 
 def check_output(output: Path | None, sources: Iterable[Path], suffix: str) -> None:

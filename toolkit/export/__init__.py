@@ -23,21 +23,41 @@ CODE = {
 SUFFIXES = {**CODE, "csv": ".csv", "dot": ".dot"}
 
 
-def export(brain: Brain, to: str, path: PathLike | None = None, *, teachable: bool = False) -> str:
-    """The brain as `python`, `csharp` or `lua`; a table also as `csv` or `dot`.
+def export(
+    brain: Brain,
+    to: str,
+    path: PathLike | None = None,
+    *,
+    teachable: bool = False,
+    namespace: str = "",
+) -> str:
+    """The brain as `python`, `csharp`, `lua`, `gdscript`, `typescript` or `cpp`; a table also as
+    `csv` or `dot`.
 
     Returns the text, and writes it to `path` if one is given. A file there that holds hand edits
     is kept as a backup. With `teachable`, a table or a network goes on learning in the game.
+    `namespace` is for C# and C++.
     """
-    if to not in SUFFIXES:
-        raise OptionError(f"There is no target `{to}`. {suggest(to, SUFFIXES)}")
-    text = _code(brain, to, teachable) if to in CODE else _picture(brain, to, teachable)
+    check_options(to, namespace)
+    text = _code(brain, to, teachable, namespace) if to in CODE else _picture(brain, to, teachable)
     if path is not None:
         replace_generated(path, text)
     return text
 
 
-def _code(brain: Brain, to: str, teachable: bool) -> str:
+def check_options(to: str, namespace: str) -> None:
+    from .languages import LANGUAGES
+
+    if to not in SUFFIXES:
+        raise OptionError(f"There is no target `{to}`. {suggest(to, SUFFIXES)}")
+    if namespace and not (to in CODE and LANGUAGES[to].namespace_mark):
+        raise OptionError("--namespace is for csharp and cpp. Leave it out.")
+    if namespace and not LANGUAGES[to].is_namespace(namespace):
+        example = LANGUAGES[to].namespace_mark.join(["Game", "Npcs"])
+        raise OptionError(f"--namespace {namespace} is no name in {to}. Give one like {example}.")
+
+
+def _code(brain: Brain, to: str, teachable: bool, namespace: str) -> str:
     from .languages import LANGUAGES
 
     program = brain.program(teachable)
@@ -46,7 +66,7 @@ def _code(brain: Brain, to: str, teachable: bool) -> str:
             "Formulas do not learn in the game. Leave out --teachable, "
             "or learn with --model dn or --model modular."
         )
-    return LANGUAGES[to](program).source()
+    return LANGUAGES[to](program, namespace).source()
 
 
 def _picture(brain: Brain, to: str, teachable: bool) -> str:

@@ -137,6 +137,11 @@ class CodePrinter(Printer, ABC):
         return source
 
     @classmethod
+    def is_namespace(cls, text: str) -> bool:
+        parts = text.split(cls.namespace_mark)
+        return all(each.isidentifier() and each not in cls.keywords for each in parts)
+
+    @classmethod
     def default_namespace(cls, name: str) -> str:
         return ""
 

@@ -1,6 +1,7 @@
 """Filling a language's jinja templates."""
 
 from functools import cache
+from textwrap import indent
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,6 +16,11 @@ def render_template(language: type[CodePrinter], template: str, **context: Any) 
     return sealed(text + "\n" * language.blank_lines, language.comment)
 
 
+def _within(code: str, namespace: str) -> str:
+    """C# types, which follow a blank line, inside their namespace if they have one."""
+    return f"\nnamespace {namespace}\n{{{indent(code, '    ')}}}\n" if namespace else code
+
+
 @cache
 def _environment(language: type[CodePrinter]) -> Environment:
     environment = Environment(
@@ -24,6 +30,6 @@ def _environment(language: type[CodePrinter]) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(string=language.string)
+    environment.filters.update(string=language.string, within=_within)
     environment.globals.update(aside=language.aside)
     return environment

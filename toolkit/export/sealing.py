@@ -26,6 +26,10 @@ def replace_generated(path: PathLike, text: str) -> Path | None:
     return backup
 
 
+def is_current(path: PathLike, text: str) -> bool:
+    return exists(path) and _plain(read_bytes(path)) == _plain(text.encode())
+
+
 def _is_generated(content: bytes) -> bool:
     if seal := _SEAL.search(content):
         return seal[1].decode() == _checksum(content[: seal.start()])
@@ -33,6 +37,9 @@ def _is_generated(content: bytes) -> bool:
 
 
 def _checksum(content: bytes) -> str:
+    return f"{zlib.crc32(_plain(content)):08x}"
+
+
+def _plain(content: bytes) -> bytes:
     """Editors and version control change line ends and byte order marks unasked."""
-    plain = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
-    return f"{zlib.crc32(plain):08x}"
+    return content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip()

@@ -35,7 +35,7 @@ class Language(CodePrinter):
     """A printer that knows statements and no game logic."""
 
     indent: ClassVar[str] = "    "
-    width: ClassVar[int] = 100
+    width = 100
     ending: ClassVar[str] = ""
     before_remark: ClassVar[str] = " "
     # How deep a method's statements stand.

@@ -71,6 +71,7 @@ class CSharp(Numbered):
 
     def __init__(self, program: Program, namespace: str = "") -> None:
         super().__init__(program, namespace)
+        self.width -= len(self.indent) * bool(namespace)
         self.name_types(self.prefix, {*self.kept, *self.reserved()})
 
     @staticmethod
