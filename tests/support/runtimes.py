@@ -161,8 +161,10 @@ def lua_literal(x):
 
 def _in_luau(source, calls):
     driver = (DRIVERS / "driver.lua").read_text(encoding="utf-8")
-    head = f"local Brain = (function()\n{source}\nend)()\nlocal calls = {lua_literal(calls)}\n"
-    return json.loads(run_luau(head + driver))
+    run_luau(f"local Brain = (function()\n{source}\nend)()\n{driver}")
+    # This build has only 17 MB of memory.
+    for at in range(0, len(calls), 200):
+        yield from json.loads(run_luau(f"return perform({lua_literal(calls[at : at + 200])})"))
 
 
 def _number(value):

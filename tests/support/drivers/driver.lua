@@ -1,4 +1,4 @@
--- support/runtimes.py puts `Brain` and `calls` before this. It returns the results as JSON.
+-- support/runtimes.py puts `Brain` before this. `perform` returns its results as JSON.
 local function json(value)
   if type(value) == "string" then
     return '"' .. value:gsub('[%c"\\]', function(x) return ("\\u%04x"):format(x:byte()) end) .. '"'
@@ -8,11 +8,15 @@ local function json(value)
   return "{" .. table.concat(parts, ",") .. "}"
 end
 
-local npcs, results = { Brain.new(), Brain.new() }, {}
-for _, call in ipairs(calls) do
-  local npc = npcs[call[1] + 1]
-  if call[2] == "learn_from" then table.insert(call, 3, npcs[2 - call[1]]) end
-  local _, result = pcall(npc[call[2]], npc, table.unpack(call, 3))
-  results[#results + 1] = result and json(result)
+local npcs = { Brain.new(), Brain.new() }
+
+function perform(calls)
+  local results = {}
+  for _, call in ipairs(calls) do
+    local npc = npcs[call[1] + 1]
+    if call[2] == "learn_from" then table.insert(call, 3, npcs[2 - call[1]]) end
+    local _, result = pcall(npc[call[2]], npc, table.unpack(call, 3))
+    results[#results + 1] = result and json(result)
+  end
+  return "[" .. table.concat(results, ",") .. "]"
 end
-return "[" .. table.concat(results, ",") .. "]"
