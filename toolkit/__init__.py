@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from .brain.model import Brain
     from .brain.npc import Npc
     from .editing.refitting import refit
+    from .editing.sheets import import_sheet
     from .editing.simplifying import simplify
-    from .learners.dn.importing import import_sheet
     from .learners.dn.network import DevelopmentalNetwork
     from .learners.dn.teaching import teach
     from .learners.modular.planning import plan
@@ -54,7 +54,7 @@ _HOMES = {
     "Score": ".analysis.accuracy",
     "check": ".analysis.predictions",
     "explain": ".analysis.explaining",
-    "import_sheet": ".learners.dn.importing",
+    "import_sheet": ".editing.sheets",
     "learn": ".learning",
     "load": ".brain.file",
     "plan": ".learners.modular.planning",

@@ -8,6 +8,7 @@ import pytest
 import npcsmith
 from npcsmith import NpcsmithError
 from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.brain.table.diagram import diagram
 from npcsmith.errors import OptionError
 from npcsmith.report.table_diagram import state_diagram
 from support.machines import GUARD, guard
@@ -110,7 +111,7 @@ def test_names_stay_text_in_both_diagrams():
         capture_output=True,
         check=True,
     )
-    for svg in drawn.stdout, f"<div>{state_diagram(brain, 'action', 0)}</div>":
+    for svg in drawn.stdout, f"<div>{state_diagram(diagram(brain, 'action'), 0)}</div>":
         texts = [
             list(each.itertext())
             for each in ElementTree.fromstring(svg).iter()

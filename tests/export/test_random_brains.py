@@ -8,7 +8,7 @@ import pytest
 
 import npcsmith
 from support.brains import KINDS
-from support.controls import random_steps
+from support.controls import random_steps, ticking, timed
 from support.runtimes import RESET, RUNTIMES, Step, decisions
 from support.samples import random_state, write_log
 
@@ -28,7 +28,11 @@ def test_every_runtime_agrees_with_the_library(kind, runtime, seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_the_library_agrees_with_the_evaluator_of_whole_logs(tmp_path, kind, seed):
     brain, rng, series = KINDS[kind](seed), Random(seed), Random(0)
-    episodes = [[random_state(rng, wild=False) for _ in range(rows)] for rows in (90, 20, 40)]
+    times = ticking(Random(seed))
+    episodes = [
+        [timed(brain, random_state(rng, wild=False), times) for _ in range(rows)]
+        for rows in (90, 20, 40)
+    ]
     steps = []
     for states in episodes:
         steps.append(RESET)
@@ -45,7 +49,8 @@ def test_the_library_agrees_with_the_evaluator_of_whole_logs(tmp_path, kind, see
 @pytest.mark.parametrize("twin", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
 def test_a_copy_of_an_npc_goes_on_as_it_does(kind, twin):
     brain, rng = KINDS[kind](1), Random(1)
-    calls = [(random_state(rng), *[rng.random()] * brain.needs_random) for _ in range(60)]
+    states = [{**random_state(rng), "time": at} for at in range(60)]
+    calls = [(state, *[rng.random()] * brain.needs_random) for state in states]
     npc = brain.npc()
     first = [npc.decide(*each) for each in calls[:30]]
     other, newborn = twin(npc), twin(brain).npc()

@@ -12,6 +12,7 @@ from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import call
 
 from .controls import ACTIONS, WORDS, controlled_brain, random_controls
+from .moods import timed_brain
 from .samples import INPUTS, random_formula
 
 
@@ -84,6 +85,8 @@ def random_tables(seed, zones=("body", "face")):
 
 KINDS = {
     "scores": random_scores,
+    "timers": lambda seed: timed_brain(seed, has_modes=False),
+    "modes": lambda seed: timed_brain(seed, has_modes=True),
     "network": random_network,
     "table": lambda seed: random_tables(seed, ("body", "face")[: 1 + seed % 2]),
 }

@@ -1,5 +1,7 @@
 """Brains with controls, and steps to run them on."""
 
+from itertools import accumulate
+
 from npcsmith.brain.controls import Controls
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.scores import ScoreBrain
@@ -50,12 +52,21 @@ def controlled_brain(rng, words_by_decision):
     return parse_brain(brain_text(brain))
 
 
+def ticking(rng):
+    """Uneven times, some of them equal, which are exact in every runtime."""
+    return accumulate(iter(lambda: rng.choice([0, 0.25, 0.5, 0.5, 1, 3]), None), initial=7.0)
+
+
+def timed(brain, state, times):
+    return {**state, brain.clock: next(times)} if brain.clock else state
+
+
 def random_steps(rng, brain, count):
     masked = [name for name, controls in getattr(brain, "controls", {}).items() if controls.mask]
-    steps = []
+    steps, times = [], ticking(rng)
     for _ in range(count):
         allowed = {n: rng.sample(ACTIONS, rng.randint(0, 4)) for n in masked if rng.random() < 0.5}
         random = rng.choice([0.0, 1.0, *[rng.random()] * 20]) if brain.needs_random else None
         steps += [RESET] * (rng.random() < 0.04)
-        steps.append(Step(random_state(rng), random, allowed or None))
+        steps.append(Step(timed(brain, random_state(rng), times), random, allowed or None))
     return steps

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..brain.model import Brain, Figure
+from ..brain.model import Brain, Figure, running_free
 from ..errors import NpcsmithError
 from ..logs.labels import match_actions
 from ..logs.limits import MAX_ACTIONS
@@ -71,7 +71,10 @@ def score(brain: Brain, log: Log) -> Score:
         name: _score_decision(log.column(name), actions, chosen[name], log.starts)
         for name, actions in brain.decisions.items()
     }
-    return Score(len(log), brain.size, decisions, tuple(brain.figures(log)))
+    result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)))
+    if brain.remembers and brain.imitates and not result.figures:
+        return replace(result, figures=(running_free(result.accuracy),))
+    return result
 
 
 def with_baseline_from(taught: Log, result: Score) -> Score:

@@ -18,6 +18,7 @@ from ..logs.log import HUGE
 from ..logs.wording import counted, listed
 from .accuracy import Score
 from .made_up_states import MadeUpStates, known_ranges
+from .mode_cautions import mode_cautions
 from .words import short
 
 _STATES = 2000
@@ -28,8 +29,8 @@ _MAX_LOSERS = 12
 
 def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
     """`result`, from a log, names actions that are known to win."""
-    found = [*_unused(brain), *_stale_gap_tests(brain), *brain.cautions()]
-    if any(output.formulas for output in brain.outputs.values()):
+    found = [*_unused(brain), *_stale_gap_tests(brain), *brain.cautions(), *mode_cautions(brain)]
+    if brain.modes or any(output.formulas for output in brain.outputs.values()):
         found += [*settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
     return sorted(found, key=brain.source.locate) if brain.source else found
 

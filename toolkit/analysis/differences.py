@@ -8,8 +8,9 @@ import numpy as np
 
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
+from ..brain.source import Key
 from ..errors import NpcsmithError
-from ..formula.printing import formula_text
+from ..formula.printing import formula_text, number_text
 from ..formula.tree import reads
 from ..logs.labels import match_actions
 from ..logs.log import Column, Log
@@ -25,7 +26,7 @@ _NAMES_SHOWN = 4
 class Edit(NamedTuple):
     """A formula before and after. One that was added has no `old`, one removed no `new`."""
 
-    key: tuple[str, ...]
+    key: Key
     old: str | None
     new: str | None
 
@@ -55,9 +56,17 @@ class Comparison:
 
 
 def edits(old: Brain, new: Brain) -> list[Edit]:
-    before, after = ({k: formula_text(f) for k, f in b.formulas.items()} for b in (old, new))
+    before, after = _texts(old), _texts(new)
     pairs = (Edit(key, before.get(key), after.get(key)) for key in {**after, **before})
     return [edit for edit in pairs if edit.old != edit.new]
+
+
+def _texts(brain: Brain) -> dict[Key, str]:
+    found = {key: formula_text(formula) for key, formula in brain.formulas.items()}
+    for name, mode in brain.modes.items():
+        waits = {at: each.after for at, each in enumerate(mode.go) if each.after}
+        found |= {("modes", name, "go", at, "after"): number_text(n) for at, n in waits.items()}
+    return found
 
 
 def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
@@ -119,6 +128,6 @@ def _telling_names(old: Brain, new: Brain) -> list[str]:
     for key, _, _ in edits(old, new):
         was, now = (terms(each[key]) if key in each else [] for each in (before, after))
         changed = [term for term in (*now, *was) if (term in was) != (term in now)]
-        names += [key[1]] * (key[0] != "scores")
+        names += [str(key[1])] * (key[0] in ("features", "memory"))
         names += [name for term in changed for name in reads(term.formula)]
     return list(dict.fromkeys([*names, *new.reads()]))

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.model import Brain, Value, reached, require, with_features
+from ..brain.model import Brain, Value, looked_up, require, with_features
 from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
 from ..brain.survey import gap_test_name
-from ..errors import OptionError
-from ..formula.evaluation import Words
+from ..errors import OptionError, suggest
+from ..formula.evaluation import Words, repeated
 from ..formula.printing import formula_text
 from ..formula.rounding import roundest
+from ..formula.timers import NEVER
 from ..logs.wording import listed
 from .made_up_states import MadeUpStates
-from .states import refuse_unknown, repeated
+from .states import refuse_unknown
 from .terms import terms
 
 _STEPS = 400
@@ -56,7 +57,8 @@ class Explanation:
 def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Explanation]:
     """Each decision's scores in one state, and the changes that would flip it.
 
-    The state may give a feature in place of the inputs behind it. Memory is 0 unless it is given.
+    The state may give a feature in place of the inputs behind it. Unless they are given, memory,
+    timers and the mode are as at the start of an episode.
     """
     refusal = OptionError(f"A {brain.kind} has no scores. Use the command `npcsmith explain`.")
     brain = require(brain, ScoreBrain, refusal)
@@ -69,20 +71,26 @@ class _Situation:
         refuse_unknown(brain, state)
         self.brain = brain
         self.made_up = MadeUpStates(brain)
-        self.derived = {n: f for n, f in brain.features.items() if n not in state}
+        # The action chosen last is text, which is given and never worked out.
+        unknown = (
+            name for name in brain.definitions if name not in state and not brain.labels(name)
+        )
+        self.derived = {name: brain.definitions[name] for name in unknown}
         choices = brain.outputs.values()
         self.direct = {name for choice in choices for name in choice.deciders} - {*brain.hidden}
-        needed = reached((name for choice in choices for name in choice.needs), self.derived)
+        needed = looked_up((name for choice in choices for name in choice.needs), self.derived)
         self.derived = {name: each for name, each in self.derived.items() if name in needed}
         inputs = {name: each for name, each in brain.inputs.items() if name in needed}
         if missing := [name for name in inputs if name not in state]:
-            others = [name for name in self.derived if name not in brain.hidden]
+            others = [name for name in self.derived if name in brain.features.keys() - brain.hidden]
             instead = f" You may give {listed(others)} directly." * bool(others)
             raise OptionError(f"Give a value for {listed(missing, 40)}, as NAME=VALUE.{instead}")
         given = {name: each.read_state(state) for name, each in inputs.items()}
-        for name in (*brain.features, *brain.memory):
-            if name in needed and name not in self.derived:
-                given[name] = repeated(float(state.get(name) or 0.0), 1)
+        for name in (each for each in brain.settable if each in needed - {*inputs, *self.derived}):
+            value, labels = state.get(name), brain.labels(name)
+            if labels and value is not None and value not in labels:
+                raise OptionError(f"`{name}` has no value `{value}`. {suggest(str(value), labels)}")
+            given[name] = repeated((value or labels[0]) if labels else float(value or 0.0), 1)
         self.given = {name: brain.value_at(name, given, 0) for name in given}
         self.values = self.varied({}, 1)
 
@@ -92,7 +100,7 @@ class _Situation:
         return with_features({**values, **changes}, derived, rows)
 
     def explain(self, choice: ScoredChoice) -> Explanation:
-        formulas = self.brain.readable().scores[choice.name]
+        formulas = self.brain.readable().outputs[choice.name].scores_in(self.values)
         scores = choice.rate(self.values, 1)
         winner = int(choice.leaders(self.values, 1)[0])
         closed = choice.ruled_out(self.values, 1)[:, 0]
@@ -108,11 +116,11 @@ class _Situation:
         flips = [flip for name in names if (flip := self.flip(choice, winner, name))]
         return Explanation(
             state={name: self.brain.value_at(name, self.values, 0) for name in names},
-            winner=list(formulas)[winner],
+            winner=choice.actions[winner],
             margin=float(scores[winner, 0] - np.fmax.reduce(rivals, initial=-np.inf)),
-            scores=dict(zip(formulas, scores[:, 0].tolist(), strict=True)),
+            scores={a: float(scores[choice.actions.index(a), 0]) for a in formulas},
             terms=parts,
-            ruled_out=[action for action, out in zip(formulas, closed, strict=True) if out],
+            ruled_out=[action for action in formulas if closed[choice.actions.index(action)]],
             flips=sorted(flips, key=lambda flip: flip.effort),
         )
 
@@ -124,11 +132,11 @@ class _Situation:
             return choice.leaders(self.varied({name: column}, rows), rows)
 
         if isinstance(now, str | bool):
-            for other in self.made_up.labels(name) or [not now]:
+            for other in self.brain.labels(name) or [not now]:
                 if (rival := int(winners(repeated(other, 1))[0])) != winner:
                     return Flip(name, now, other, actions[rival], 1.0)
             return None
-        if not np.isfinite(now):
+        if not abs(now) < NEVER:
             return None
         low, high = self.made_up.range(name)
         low, high, marks = min(low, now), max(high, now), self.made_up.marks

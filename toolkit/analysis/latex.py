@@ -29,9 +29,13 @@ _ESCAPES = {ord(c): "\\" + c for c in "#$%&_{}"} | {
 def brain_latex(brain: Brain) -> str:
     lines = []
     for key, formula in brain.formulas.items():
-        name = latex_text(key[-1])
+        name = latex_text(str(key[-1]))
         if key[0] == "scores":
-            name = rf"{latex_text(key[1] if len(brain.outputs) > 1 else 'score')}_{{{name}}}"
+            name = rf"{latex_text(str(key[1]) if len(brain.outputs) > 1 else 'score')}_{{{name}}}"
+        elif key[0] == "modes":
+            mode = str(key[1])
+            goal = brain.modes[mode].go[key[3]].to if isinstance(key[3], int) else ""
+            name = latex_text(mode) + (rf" \to {latex_text(goal)}" if goal else f"_{{{name}}}")
         sign = r"\leftarrow" if key[0] == "memory" else "="
         lines.append(f"{name} &{sign} {latex(formula)}")
     return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"

@@ -17,7 +17,7 @@ def known_ranges(brain: Brain) -> dict[str, tuple[float, float]]:
         if each.kind == "number":
             gap = [] if each.missing is None else [each.missing]
             ranges[name] = min([each.min, *gap]), max([each.max, *gap])
-    for name, formula in brain.features.items():
+    for name, formula in brain.definitions.items():
         ranges[name] = bounds(formula, ranges)
     return ranges
 
@@ -34,9 +34,7 @@ class MadeUpStates:
         self.marks: Floats = np.unique([0.0, *numbers, *(-number for number in numbers)])
         self.ranges = known_ranges(brain)
         self.free = [name for name in (*brain.inputs, *brain.memory) if name in brain.used]
-
-    def labels(self, name: str) -> tuple[str, ...]:
-        return self.brain.inputs[name].values if name in self.brain.inputs else ()
+        self.free += [*brain.timers, *[brain.mode_name] * bool(brain.modes)]
 
     def range(self, name: str) -> tuple[float, float]:
         low, high = self.ranges.get(name, (-HUGE, HUGE))
@@ -46,7 +44,7 @@ class MadeUpStates:
 
     def draw(self, name: str, rows: int, awkward: bool = False) -> Floats | Words:
         """Even values. `awkward` ones also land on ends, whole numbers and the brain's numbers."""
-        if labels := self.labels(name):
+        if labels := self.brain.labels(name):
             return Words(self.rng.integers(0, len(labels), rows), labels)
         if name in self.brain.conditions:
             return self.rng.integers(0, 2, rows).astype(float)

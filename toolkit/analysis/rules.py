@@ -19,20 +19,31 @@ class Effect(NamedTuple):
     rises: bool
 
 
-def worded_scores(
-    brain: Brain, decision: str, values: Values, rows: int
-) -> dict[str, tuple[Formula, list[Effect]]]:
-    """Each action's formula and its terms, those first that move it most on these rows."""
-    scores, ranges = brain.readable().outputs_of(ScoredChoice)[decision].scores, known_ranges(brain)
-    ranked = {action: by_influence(formula, values, rows) for action, formula in scores.items()}
-    most = max(influence for terms in ranked.values() for _, influence in terms) or 1.0
-    return {
-        action: (
-            scores[action],
+class WordedScore(NamedTuple):
+    """One action's formula, in a mode or outside any, and its terms."""
+
+    mode: str | None
+    action: str
+    formula: Formula
+    effects: list[Effect]
+
+
+def worded_scores(brain: Brain, decision: str, values: Values, rows: int) -> list[WordedScore]:
+    """Each formula's terms come in the order of how far they move it on these rows."""
+    sets, ranges = (
+        brain.readable().outputs_of(ScoredChoice)[decision].score_sets,
+        known_ranges(brain),
+    )
+    scores = [(mode, action, f) for mode, each in sets.items() for action, f in each.items()]
+    ranked = [by_influence(formula, values, rows) for _, _, formula in scores]
+    most = max((influence for terms in ranked for _, influence in terms), default=0) or 1.0
+    return [
+        WordedScore(
+            *score,
             [
                 Effect(in_words(t, brain.conditions, ranges), by / most, t.weight > 0)
                 for t, by in terms
             ],
         )
-        for action, terms in ranked.items()
-    }
+        for score, terms in zip(scores, ranked, strict=True)
+    ]

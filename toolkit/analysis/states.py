@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
 from ..errors import NpcsmithError, OptionError, suggest
-from ..formula.evaluation import Words
+from ..formula.timers import NEVER
 from ..logs.labels import NO_ACTION, match_actions
 from ..logs.log import HUGE, Log
 from ..logs.sources import Paths
@@ -22,13 +21,9 @@ UNLISTED = "other"
 def spelt(value: Value | None) -> str:
     if isinstance(value, bool):
         return str(value).lower()
+    if value == NEVER:
+        return "never"
     return short(value, 6) if isinstance(value, float) else value or "(empty)"
-
-
-def repeated(value: Value, rows: int) -> Floats | Words:
-    if isinstance(value, str):
-        return Words(np.zeros(rows, dtype=np.intp), (value,))
-    return np.full(rows, float(value))
 
 
 def refuse_unknown(brain: Brain, names: Iterable[str]) -> None:
@@ -42,7 +37,7 @@ def typed_state(brain: Brain, pairs: Iterable[str]) -> dict[str, Any]:
     """Each NAME=VALUE of a command line. An empty value is a gap."""
     texts: dict[str, str] = {}
     for pair in pairs:
-        starts = [name for name in brain.inputs if pair.startswith(f"{name}=")]
+        starts = [name for name in brain.settable if pair.startswith(f"{name}=")]
         name = max(starts, key=len, default=pair.partition("=")[0])
         if name in texts:
             raise OptionError(f"`{name}` is given twice. Keep one.")
@@ -54,15 +49,17 @@ def typed_state(brain: Brain, pairs: Iterable[str]) -> dict[str, Any]:
 def _typed(brain: Brain, name: str, text: str) -> Value | None:
     if name in brain.decisions:
         return text
-    if labels := brain.inputs[name].values if name in brain.inputs else ():
+    if labels := brain.labels(name):
         bare = text if text in labels else text.strip("'\"")
+        if bare not in labels and name not in brain.inputs:
+            raise OptionError(f"`{name}` has no value `{bare}`. {suggest(bare, labels)}")
         if bare and bare not in labels and bare != UNLISTED:
             raise OptionError(
                 f"`{name}` has no value `{bare}`. {suggest(bare, labels)} "
                 f"For any that the brain does not list, write {name}={UNLISTED}."
             )
         return bare
-    number = BOOLEANS.get(text.lower(), read_number(text))
+    number = {**BOOLEANS, "never": NEVER}.get(text.lower(), read_number(text))
     if name in brain.conditions and text:
         if number not in (0, 1):
             raise OptionError(f"{name}={text}: write true or false.")

@@ -96,4 +96,6 @@ def _choices(chooser: Chooser, scores: Floats, starts: Bools) -> Ints:
         return {"choice": choices}, handed
 
     rows = np.arange(len(starts), dtype=float)
-    return replay(step, {"row": rows}, chooser.at_start(), starts)[0]["choice"]
+    played = replay(step, {"row": rows}, chooser.at_start(), starts)
+    assert played is not None
+    return played[0]["choice"]

@@ -67,6 +67,12 @@ def _when(test: Formula, conditions: Collection[str], inside: str = "") -> str:
         case Call("and" | "or" as word, parts):
             text = f" {word} ".join(_when(part, conditions, word) for part in parts)
             return f"({text})" if inside not in ("", word) else text
+        case Call("ever", (inner,)):
+            return f"at some time so far {_when(inner, conditions, 'ever')}"
+        case Call("<" | "<=", (Call("since", (inner,)), limit)):
+            return f"within the last {_said(limit)} {_when(inner, conditions, 'since')}"
+        case Call(">" | ">=", (Call("held", (inner,)), limit)):
+            return f"for {_said(limit)} on end {_when(inner, conditions, 'held')}"
         case Call("band", (x, low, high)):
             return f"{_said(x)} is from {_said(low)} to {_said(high)}"
         case Call("not", (Call("band", (x, low, high)),)):

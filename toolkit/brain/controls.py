@@ -19,7 +19,7 @@ STIR = 9973.0
 
 @dataclass(frozen=True)
 class Controls:
-    """One decision's controls. `hold` and `cooldown` count decisions.
+    """One decision's controls. `hold` and `cooldown` count decisions, or the clock's units.
 
     A `temperature` of 0 takes the highest score. `fallback` is None for the first action.
     """
@@ -27,8 +27,8 @@ class Controls:
     when: Mapping[str, Formula] = field(default_factory=dict)
     mask: bool = False
     margin: float = 0.0
-    hold: Mapping[str, int] = field(default_factory=dict)
-    cooldown: Mapping[str, int] = field(default_factory=dict)
+    hold: Mapping[str, float] = field(default_factory=dict)
+    cooldown: Mapping[str, float] = field(default_factory=dict)
     urgent: Mapping[str, Formula] = field(default_factory=dict)
     temperature: float = 0.0
     fallback: str | None = None

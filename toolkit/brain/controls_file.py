@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..errors import suggest
 from ..formula.checking import Scope
 from ..formula.printing import formula_text, number_text
-from ..formula.tree import Formula, Number
 from .controls import Controls
 from .reader import Reader
 from .source import Key, Problem
@@ -51,14 +50,15 @@ def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) 
         hold = dict.fromkeys(actions, _steps(reader, (*key, "hold")))
     cooldown = {a: _steps(reader, at) for a, at in _per_action(reader, (*key, "cooldown"), actions)}
     when, urgent = (
-        {a: _condition(reader, at, scope) for a, at in _per_action(reader, (*key, word), actions)}
+        {a: reader.condition(at, scope) for a, at in _per_action(reader, (*key, word), actions)}
         for word in ("when", "urgent")
     )
+    shortest = 0 if reader.raw(("clock",)) else 1
     return Controls(
         when=when,
         mask=reader.get((*key, "mask"), bool) or False,
         margin=margin,
-        hold={action: steps for action, steps in hold.items() if steps > 1},
+        hold={action: steps for action, steps in hold.items() if steps > shortest},
         cooldown={action: steps for action, steps in cooldown.items() if steps},
         urgent=urgent,
         temperature=_temperature(reader, key),
@@ -83,19 +83,18 @@ def _is_action(reader: Reader, key: Key, name: str, actions: Collection[str]) ->
     return name in actions
 
 
-def _steps(reader: Reader, key: Key) -> int:
-    steps = reader.raw(key)
-    if steps is None or (type(steps) is int and 0 <= steps <= MAX_STEPS):
+def _steps(reader: Reader, key: Key) -> float:
+    steps, kinds = reader.raw(key), (int, float) if reader.raw(("clock",)) else (int,)
+    if steps is None or (type(steps) in kinds and 0 <= steps <= MAX_STEPS):
         return steps or 0
-    reader.complain(
-        key, f"`{key[2]}` counts decisions, not seconds. Give a whole number, 0 to {MAX_STEPS:,}."
-    )
+    advice = f"`{key[2]}` is a time. Give a number, 0 to {MAX_STEPS:,}."
+    if float not in kinds:
+        advice = (
+            f"`{key[2]}` counts decisions, not seconds. Give a whole number, 0 to {MAX_STEPS:,}, "
+            'or name an input as the brain\'s clock, as in clock = "time".'
+        )
+    reader.complain(key, advice)
     return 0
-
-
-def _condition(reader: Reader, key: Key, scope: Scope) -> Formula:
-    stated = reader.raw(key)
-    return Number(float(stated)) if isinstance(stated, bool) else reader.formula(key, scope)
 
 
 def _temperature(reader: Reader, key: Key) -> float:
@@ -136,7 +135,7 @@ def control_lines(controls: Controls, actions: Collection[str]) -> list[str]:
         lines += ['select = "weighted"', f"temperature = {number_text(controls.temperature)}"]
     if controls.margin:
         lines.append(f"margin = {number_text(controls.margin)}")
-    holds = {controls.hold.get(action, 1) for action in actions}
+    holds = {controls.hold.get(action, 0) for action in actions}
     if controls.hold and len(holds) == 1:
         lines.append(f"hold = {holds.pop()}")
         controls = replace(controls, hold={})

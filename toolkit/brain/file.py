@@ -89,6 +89,7 @@ def brain_text(brain: Brain) -> str:
         "# An npcsmith brain. Edit it freely; `npcsmith check` tells you what an edit did.",
         f"format = {FORMAT}",
         f"name = {string_text(brain.name)}",
+        *_clock(brain),
         *_recording(brain),
         *_inputs(brain),
         *_features(brain),
@@ -100,6 +101,12 @@ def brain_text(brain: Brain) -> str:
 def reread(brain: Brain) -> Brain:
     """The brain as its file would give it back."""
     return parse_brain(brain_text(brain), f"{brain.name}.toml")
+
+
+def _clock(brain: Brain) -> list[str]:
+    if brain.clock is None:
+        return []
+    return [f"clock = {string_text(brain.clock)}  # timers, holds and waits count in its units"]
 
 
 def _recording(brain: Brain) -> list[str]:

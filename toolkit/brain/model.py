@@ -10,13 +10,25 @@ from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
-from ..formula.tree import Formula, reads, size
+from ..formula.timers import (
+    NO_ACTION_YET,
+    OF_ACTIONS,
+    Moments,
+    direct_reads,
+    is_timer,
+    timer_name,
+    timers_in,
+)
+from ..formula.tree import Call, Formula, reads, size
 from ..logs.log import Log
 from ..program.program import Program
 from ..program.runner import Runner
+from .history import through_time, timeline
 from .inputs import Input
 from .lowering.draft import Draft
-from .lowering.situation import Situation
+from .lowering.modes import lower_modes
+from .lowering.situation import Sources
+from .modes import Modes, transition_guards
 from .npc import Npc
 from .outputs import Choice, FormulaKey, Output
 from .source import Problem, Source
@@ -39,11 +51,13 @@ class Recording:
     was: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     # The state's columns as the log had them, where [inputs] alone does not tell.
     order: tuple[str, ...] | None = None
+    # The input that tells the time. Without one, time is counted in steps.
+    clock: str | None = None
 
     @property
     def options(self) -> dict[str, Any]:
         """As `study` takes them."""
-        return {name: value for name, value in vars(self).items() if name != "order"}
+        return {name: value for name, value in vars(self).items() if name not in ("order", "clock")}
 
 
 class Figure(NamedTuple):
@@ -53,6 +67,10 @@ class Figure(NamedTuple):
     label: str
     value: float
     is_share: bool = True
+
+
+def running_free(accuracy: float) -> Figure:
+    return Figure("free_running", "Accuracy running free, on its own earlier choices", accuracy)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +90,7 @@ class Brain(ABC):
     inputs: Mapping[str, Input]
     features: Mapping[str, Formula] = field(default_factory=dict)
     memory: Mapping[str, Formula] = field(default_factory=dict)
+    modes: Modes = field(default_factory=dict)
     recording: Recording = Recording()
     # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
     source: Source | None = field(default=None, init=False, compare=False, repr=False)
@@ -89,14 +108,27 @@ class Brain(ABC):
     def lower(self, draft: Draft) -> None:
         """Add what the outputs do at each step."""
 
-    def program(self, teachable: bool = False) -> Program:
+    def program(self, teachable: bool = False, sources: Sources | None = None) -> Program:
         """What every export prints, and what the library's NPC runs."""
-        situation = Situation(
-            self.inputs, self.features, self.memory, self.used, self.conditions, self.reads()
-        )
-        draft = Draft(situation, {n: each.options for n, each in self.choices.items()}, teachable)
+        choices = {name: each.options for name, each in self.choices.items()}
+        draft = Draft(sources or self.sources, choices, teachable)
+        if self.modes:
+            lower_modes(draft, self.modes)
         self.lower(draft)
-        return draft.program(self.name, self.memory)
+        return draft.program(self.name)
+
+    @property
+    def sources(self) -> Sources:
+        return Sources(
+            inputs=self.inputs,
+            features=self.features,
+            memory=self.memory,
+            used=self.used,
+            conditions=self.conditions,
+            read_by=self.reads(),
+            clock=self.clock,
+            has_timers=bool(self.timers),
+        )
 
     def npc(self) -> Npc:
         """A new character with this brain."""
@@ -124,29 +156,114 @@ class Brain(ABC):
 
     @property
     def formulas(self) -> dict[FormulaKey, Formula]:
-        """Every formula but the guards."""
+        """Every formula but the guards in controls."""
         found: dict[FormulaKey, Formula] = {}
         for section, formulas in (("features", self.features), ("memory", self.memory)):
             found |= {(section, name): formula for name, formula in formulas.items()}
         for output in self.outputs.values():
             found |= output.formulas
-        return found
+        return found | dict(transition_guards(self.modes))
 
     @property
     def guards(self) -> list[Formula]:
         return [guard for output in self.outputs.values() for guard in output.guards]
 
+    @property
+    def own_formulas(self) -> list[Formula]:
+        """Every formula outside the features."""
+        own = [each for output in self.outputs.values() for each in output.formulas.values()]
+        moves = dict(transition_guards(self.modes)).values()
+        return [*own, *self.guards, *moves, *self.memory.values()]
+
+    @property
+    def reads_outside_formulas(self) -> list[str]:
+        return []
+
     def reads(self) -> list[str]:
         """Each name that the brain reads outside its features, as often as it reads it."""
-        own = [each for output in self.outputs.values() for each in output.formulas.values()]
         return [
-            name for each in (*own, *self.guards, *self.memory.values()) for name in reads(each)
+            *(n for each in self.own_formulas for n in reads(each)),
+            *self.reads_outside_formulas,
         ]
+
+    @property
+    def clock(self) -> str | None:
+        return self.recording.clock
+
+    @cached_property
+    def timers(self) -> dict[str, Call]:
+        """By name, each after those inside it."""
+        formulas = [*self.used_features.values(), *self.own_formulas]
+        return {timer_name(each): each for each in timers_in(formulas)}
+
+    @cached_property
+    def definitions(self) -> dict[str, Formula]:
+        """Features and timers, each after those that it reads."""
+        found: dict[str, Formula] = {}
+        for name, formula in self.features.items():
+            found |= {timer_name(each): each for each in timers_in([formula])} | {name: formula}
+        return found | self.timers
+
+    def labels(self, name: str) -> tuple[str, ...]:
+        """The values of a name that is text: an input, the mode, or an action chosen last."""
+        if name in self.inputs:
+            return self.inputs[name].values
+        if name in self.timers and self.timers[name].function == "last":
+            return NO_ACTION_YET, *self.decisions[reads(self.timers[name])[0]]
+        return tuple(self.modes) if name == self.mode_name else ()
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return tuple(self.outputs)
+
+    @property
+    def mode_name(self) -> str:
+        """What the present mode is called among the names of a state."""
+        name = "mode"
+        while name in (*self.inputs, *self.features, *self.memory, *self.output_names):
+            name += "_"
+        return name
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a choice can turn on earlier steps."""
+        outputs = self.outputs.values()
+        return bool(self.memory or self.modes or self.timers) or any(x.remembers for x in outputs)
+
+    @cached_property
+    def fed_back(self) -> frozenset[str]:
+        """The memory, features and timers that depend on what the NPC itself has done."""
+        found = set(self.memory)
+        named: list[tuple[str | None, Formula]] = [*self.used_features.items()]
+        for name, formula in (*named, *((None, each) for each in self.own_formulas)):
+            for timer in timers_in([formula]):
+                if timer.function in OF_ACTIONS or not found.isdisjoint(
+                    direct_reads(timer.args[0])
+                ):
+                    found.add(timer_name(timer))
+            if name is not None and not found.isdisjoint(direct_reads(formula)):
+                found.add(name)
+        return frozenset(found)
+
+    def timeline(self, log: Log) -> Moments:
+        return timeline(log, None if self.clock is None else self.inputs[self.clock])
+
+    def settled_values(self, log: Log) -> dict[str, Floats | Words]:
+        """The used inputs on each row, and the features and timers that follow from them alone."""
+        features = {n: f for n, f in self.used_features.items() if n not in self.fed_back}
+        timers = [each for name, each in self.timers.items() if name not in self.fed_back]
+        return through_time(self.input_values(log), features, self.timeline(log), timers)
 
     @property
     def settable(self) -> list[str]:
         """The names that a designer may give a value, to ask about one state."""
-        return [*self.inputs, *self.features, *self.memory]
+        return [
+            *self.inputs,
+            *self.features,
+            *self.memory,
+            *self.timers,
+            *[self.mode_name] * bool(self.modes),
+        ]
 
     @property
     def hidden(self) -> Mapping[str, Formula]:
@@ -162,9 +279,9 @@ class Brain(ABC):
         """A brain that works out the same, in the form that reads best."""
         return self
 
+    @abstractmethod
     def values(self, log: Log) -> dict[str, Floats | Words]:
-        """Every used input, memory and feature on each row, as the NPC sees it."""
-        return self.with_features(self.input_values(log), len(log))
+        """Every used input, memory, feature and timer on each row, as the NPC sees it."""
 
     def choose_as_logged(self, log: Log) -> dict[str, Ints]:
         """The choices that accuracy is measured on."""
@@ -185,7 +302,7 @@ class Brain(ABC):
     @cached_property
     def used(self) -> frozenset[str]:
         """Every name that a decision depends on, directly or through features."""
-        return frozenset(reached(self.reads(), self.features))
+        return frozenset(reached([*self.reads(), *filter(None, [self.clock])], self.features))
 
     @cached_property
     def used_inputs(self) -> Mapping[str, Input]:
@@ -200,6 +317,7 @@ class Brain(ABC):
         """The names that are only ever true or false."""
         known = conditions_among(self.inputs, self.features)
         flags = {name for name, formula in self.memory.items() if is_condition(formula, known)}
+        flags |= {name for name, timer in self.timers.items() if is_condition(timer)}
         return frozenset(conditions_among(self.inputs, self.features, flags))
 
     def input_values(self, log: Log) -> dict[str, Floats | Words]:
@@ -240,6 +358,16 @@ def reached(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str
         if name in definitions:
             pending += (new := set(reads(definitions[name])) - found)
             found |= new
+    return found
+
+
+def looked_up(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str]:
+    """As `reached`, within one state: what a timer watches counts only if that is defined too."""
+    found = set(names)
+    for name, formula in reversed(list(definitions.items())):
+        if name in found:
+            is_own = is_timer(formula) and timer_name(formula) == name
+            found.update(direct_reads(formula.args[0] if is_timer(formula) and is_own else formula))
     return found
 
 

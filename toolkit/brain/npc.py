@@ -34,17 +34,20 @@ class Npc:
         """
         if random is not None or allowed is not None or "random" in self._takes:
             self._check(random, allowed)
-        action: str | dict[str, str] = self._call(
-            "decide", state=state, random=random, allowed=allowed
-        )
+        action: str | dict[str, str] = self._call("decide", state, random, allowed)
         return action
 
     def reset(self) -> None:
         """Start a new episode. What was taught in the game is kept."""
         self._call("reset")
 
-    def _call(self, method: str, **args: Any) -> Any:
-        return self._runner.call(self._slots, method, args)
+    def current_mode(self) -> str | None:
+        """The mode of the last decision, or None for a brain without modes."""
+        mode: str | None = self._fields.get("mode")
+        return mode
+
+    def _call(self, method: str, *args: Any) -> Any:
+        return self._runner.method(method)(self._slots, *args)
 
     @property
     def _saving(self) -> Saving:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from ..formula.tree import Formula
 from ..logs.labels import identifier_words
 from ..program.types import Options
-from .source import Problem
+from .source import Key, Problem
 
 # A formula's place in the brain file, such as ("scores", "action", "punch").
-FormulaKey = tuple[str, ...]
+FormulaKey = Key
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,11 @@ class Output(ABC):
 
     @property
     def needs_random(self) -> bool:
+        return False
+
+    @property
+    def remembers(self) -> bool:
+        """Whether it turns on what it was at earlier steps."""
         return False
 
     def cautions(self) -> list[Problem]:

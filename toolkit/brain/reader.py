@@ -80,6 +80,20 @@ class Reader:
             self.complain(key, f'Put each of `{_last_name(key)}` in "quotes".')
         return tuple(dict.fromkeys(map(str, values)))
 
+    def scores(self, key: Key, scope: Scope) -> dict[str, Formula]:
+        """A formula for each action of one column."""
+        table = self.raw(key)
+        if not isinstance(table, dict):
+            self.complain(key, "Name the action column in the heading, as in [scores.action].")
+            return {}
+        if not table:
+            self.complain(key, 'This decision has no action. Add one, as in idle = "0".')
+        return {action: self.formula((*key, action), scope) for action in table}
+
+    def condition(self, key: Key, scope: Scope) -> Formula:
+        stated = self.raw(key)
+        return Number(float(stated)) if isinstance(stated, bool) else self.formula(key, scope)
+
     def formula(self, key: Key, scope: Scope) -> Formula:
         text = self.raw(key)
         if type(text) in (int, float):

@@ -10,17 +10,20 @@ from ..formula.evaluation import Values, take
 Carried = dict[str, Floats]
 Step = Callable[[Values, Carried, int], tuple[dict[str, Ints], Carried]]
 
-# Memory that fades within this many steps is settled in whole-log sweeps.
-_SWEEPS = 40
+# Whole-log sweeps go on while each leaves at most this share of the last one's rows unsettled.
+_SETTLING = 0.85
+# One step of all episodes side by side costs about as much as this many rows taken one at a time.
+_ROWS_PER_STEP = 40
 
 
 def replay(
-    step: Step, inputs: Values, at_start: Mapping[str, float], starts: Bools
-) -> tuple[dict[str, Ints], Carried]:
+    step: Step, inputs: Values, at_start: Mapping[str, float], starts: Bools, must: bool = True
+) -> tuple[dict[str, Ints], Carried] | None:
     """Each row's choices, and what was carried into each row.
 
     Every row first assumes a fresh NPC. A row is run again whenever the row before hands on
     something else than it assumed. If that does not settle, episodes advance side by side.
+    Unless it `must` finish, it gives None where taking one row at a time would be quicker.
     """
     count = len(starts)
     carried = {name: np.full(count, value) for name, value in at_start.items()}
@@ -45,9 +48,13 @@ def replay(
         return hand_on(rows, handed)
 
     stale = hand_on(np.arange(count), handed)
-    for _ in range(_SWEEPS):
-        if len(stale):
-            stale = run(stale)
+    while len(stale):
+        before, stale = len(stale), run(stale)
+        if len(stale) > _SETTLING * before:
+            break
+    longest = np.diff(np.flatnonzero(starts), append=count).max(initial=0)
+    if len(stale) and not must and longest * _ROWS_PER_STEP > count:
+        return None
     is_stale = np.zeros(count, dtype=bool)
     is_stale[stale] = True
     rows = stale[np.unique(np.cumsum(starts)[stale], return_index=True)[1]]

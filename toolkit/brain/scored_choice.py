@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..formula.evaluation import Values, evaluate
-from ..formula.tree import Formula, Number, reads
+from ..formula.timers import direct_reads
+from ..formula.tree import Formula, Number
 from ..program.expressions import Whole
 from .controls import Controls, best
 from .controls_file import control_lines, idle_controls
@@ -17,18 +18,20 @@ from .lowering.scores import rated
 from .outputs import Choice, FormulaKey
 from .source import Problem
 
+Scores = Mapping[str, Formula]
+
 
 @dataclass(frozen=True, eq=False)
 class ScoredChoice(Choice):
     """In each method, `values` holds inputs, memory and features on `rows` rows."""
 
-    scores: Mapping[str, Formula]
+    scores: Scores
     controls: Controls
 
     @property
     def deciders(self) -> set[str]:
-        formulas = (*self.scores.values(), *self.controls.when.values())
-        return {name for formula in formulas for name in reads(formula)}
+        formulas = (*self.formulas.values(), *self.controls.when.values())
+        return {name for formula in formulas for name in direct_reads(formula)}
 
     @property
     def needs(self) -> set[str]:
@@ -37,7 +40,28 @@ class ScoredChoice(Choice):
 
     @property
     def formulas(self) -> dict[FormulaKey, Formula]:
-        return {("scores", self.name, action): each for action, each in self.scores.items()}
+        sets = self.score_sets.items()
+        return {(*self.key(mode), a): each for mode, scores in sets for a, each in scores.items()}
+
+    @property
+    def score_sets(self) -> dict[str | None, Scores]:
+        """Its scores as the file groups them: by mode, or under None for those outside any."""
+        return {None: self.scores}
+
+    def key(self, mode: str | None) -> FormulaKey:
+        return "scores", self.name
+
+    def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
+        """The rows on which one of `score_sets` counts."""
+        return np.ones(rows, dtype=bool)
+
+    def scores_in(self, values: Values) -> Scores:
+        """The scores that count in one state."""
+        return self.scores
+
+    @property
+    def remembers(self) -> bool:
+        return self.controls.is_sticky or bool(self.controls.cooldown)
 
     @property
     def guards(self) -> Sequence[Formula]:

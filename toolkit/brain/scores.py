@@ -3,19 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from random import Random
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..formula.evaluation import Values, Words, evaluate
+from ..formula.evaluation import Values, Words, evaluate, take
 from ..formula.tree import Formula
 from ..logs.log import Log
 from .controls import STIR, Chooser, Controls, best
+from .history import through_time, with_past
 from .lowering.draft import Draft
-from .model import Brain
+from .modal_choice import ModalChoice
+from .model import Brain, with_features
 from .replay import Carried, replay
 from .scored_choice import ScoredChoice
+from .stepping import Played, log_randoms, remembered, stepped
 
 # The caller's random number travels with the inputs, under a name that no brain file can hold.
 _RANDOM = "\ud800"
@@ -35,10 +37,20 @@ class ScoreBrain(Brain):
 
     @cached_property
     def outputs(self) -> Mapping[str, ScoredChoice]:
-        return {
-            name: ScoredChoice(name, tuple(scores), scores, self.controls.get(name, Controls()))
-            for name, scores in self.scores.items()
-        }
+        return {name: self._choice(name) for name in self.output_names}
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        in_modes = (name for mode in self.modes.values() for name in mode.scores)
+        return tuple(dict.fromkeys([*self.scores, *in_modes]))
+
+    def _choice(self, name: str) -> ScoredChoice:
+        usual, controls = self.scores.get(name, {}), self.controls.get(name, Controls())
+        own = {n: mode.scores[name] for n, mode in self.modes.items() if name in mode.scores}
+        actions = tuple(dict.fromkeys(action for each in (usual, *own.values()) for action in each))
+        if not own:
+            return ScoredChoice(name, actions, usual, controls)
+        return ModalChoice(name, actions, usual, controls, tuple(self.modes), own, self.mode_name)
 
     def rate(self, decision: str, values: Values, rows: int) -> Floats:
         """A row of scores for each action. `values` holds inputs, memory and features."""
@@ -53,7 +65,8 @@ class ScoreBrain(Brain):
 
     def step(self, inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
         """One decision for each of several NPCs: their choices, and what they carry on."""
-        values = self.with_features({**inputs, **carried}, rows)
+        features = {name: each for name, each in self.used_features.items() if name not in inputs}
+        values = with_features({**inputs, **carried}, features, rows)
         random = np.asarray(inputs.get(_RANDOM, 0.0))
         choices: dict[str, Ints] = {}
         handed: Carried = {}
@@ -71,14 +84,25 @@ class ScoreBrain(Brain):
         return choices, handed | {n: evaluate(each, after, rows) for n, each in self.memory.items()}
 
     def choose(self, log: Log) -> dict[str, Ints]:
-        return self._replay(log)[0]
+        if not self.remembers:
+            return self._played(log).choices
+        rows = with_past(log)[1]
+        return {name: each[rows] for name, each in remembered(self, log, self._played)[0].items()}
 
     def values(self, log: Log) -> dict[str, Floats | Words]:
-        inputs = self.input_values(log)
-        if self.memory:
-            carried = self._replay(log)[1]
-            inputs |= {name: carried[name] for name in self.memory}
-        return self.with_features(inputs, len(log))
+        if not (self.memory or self.modes or self.timers):
+            return self.settled_values(log)
+        whole, rows = with_past(log)
+        values = self.settled_values(whole)
+        if self.fed_back or self.modes:
+            choices, state = remembered(self, log, self._played)
+            chosen = {name: Words(each, self.decisions[name]) for name, each in choices.items()}
+            time = self.timeline(whole)
+            known = through_time(
+                {**chosen, **values, **state}, self.used_features, time, self.own_formulas
+            )
+            values = {name: each for name, each in known.items() if name not in chosen}
+        return take(values, rows)
 
     def lower(self, draft: Draft) -> None:
         for output in self.outputs.values():
@@ -88,9 +112,14 @@ class ScoreBrain(Brain):
     def _choosers(self) -> dict[str, Chooser]:
         return {n: Chooser(n, self.decisions[n], each) for n, each in self.controls.items()}
 
-    def _replay(self, log: Log) -> tuple[dict[str, Ints], Carried]:
-        inputs = self.input_values(log)
-        if self.needs_random:
-            # A log holds no random numbers, so every run on it takes the same fixed series.
-            inputs[_RANDOM] = np.fromiter(iter(Random(0).random, None), float, len(log))
-        return replay(self.step, inputs, self.at_start(), log.starts)
+    def _played(self, log: Log) -> Played:
+        values = self.settled_values(log)
+        counts_time = self.clock is not None and any(
+            c.hold or c.cooldown for c in self.controls.values()
+        )
+        if not (self.modes or counts_time or self.fed_back & self.timers.keys()):
+            random = {_RANDOM: log_randoms(len(log))} if self.needs_random else {}
+            found = replay(self.step, values | random, self.at_start(), log.starts, must=False)
+            if found is not None:
+                return Played(found[0], {name: found[1][name] for name in self.memory})
+        return stepped(self, values, log.starts)

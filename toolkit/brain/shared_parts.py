@@ -1,19 +1,19 @@
 """Reading the sections that every kind of brain file has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import TypedDict
 
 from ..errors import suggest
-from ..formula.checking import Scope
+from ..formula.checking import Scope, own_past
 from ..formula.tree import Formula, reads
 from ..logs.log import HUGE, Kind
 from .inputs import Input
 from .model import Brain, Recording
 from .reader import Reader
 
-SHARED_KEYS = ("format", "name", "log", "inputs", "features")
+SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "features")
 MAX_FEATURE_DEPTH = 100
 
 _KINDS: dict[str, Kind] = {"number": "number", "bool": "bool", "text": "text"}
@@ -33,11 +33,23 @@ def scope_of(inputs: Mapping[str, Input], *others: Mapping[str, object]) -> Scop
     return {**{name: None for names in others for name in names}, **scope}
 
 
-def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) -> SharedParts:
+def read_shared(
+    reader: Reader,
+    decisions: Mapping[str, Iterable[str]],
+    remembered: Mapping[str, object] | None = None,
+) -> SharedParts:
     """`remembered` holds further names that features may read."""
     inputs = {name: _input(reader, name) for name in reader.table(("inputs",))}
     names = reader.table(("features",))
-    scope = scope_of(inputs, names, remembered or {})
+    scope = {**own_past(decisions), **scope_of(inputs, names, remembered or {})}
+    clock, numbers = (
+        reader.get(("clock",), str),
+        [n for n, i in inputs.items() if i.kind == "number"],
+    )
+    if clock is not None and clock not in numbers:
+        reader.complain(
+            ("clock",), f"The clock must be a number under [inputs]. {suggest(clock, numbers)}"
+        )
     for name in names:
         if name in inputs:
             reader.complain(("features", name), f"`{name}` is an input already. Rename this one.")
@@ -48,6 +60,7 @@ def read_shared(reader: Reader, remembered: Mapping[str, object] | None = None) 
         inputs=inputs,
         features=_in_reading_order(reader, features),
         recording=Recording(
+            clock=clock,
             episode=reader.get(("log", "episode"), str),
             reward=reader.get(("log", "reward"), str),
             lag=reader.count(("log", "lag")) or 0,

@@ -114,9 +114,9 @@ class Source:
 
     def typed(self, key: Key) -> str:
         """A formula as the designer typed it."""
-        value = self.data
+        value: Any = self.data
         for part in key:
-            value = value[str(part)]
+            value = value[part]
         return str(value)
 
     def _defines(self, name: str) -> bool:

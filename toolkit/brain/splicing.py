@@ -1,13 +1,17 @@
 """Changing parts of a brain file's text and leaving every other letter as it is."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import NpcsmithError
 from ..formula.tree import Span
 from .file import parse_brain, reread
 from .model import Brain, SomeBrain, require
-from .source import Source
+from .source import Key, Source
+
+COMMENT = re.compile(r"#[^\r\n]*")
 
 
 class Splice(NamedTuple):
@@ -34,3 +38,40 @@ def with_splices(source: Source, splices: Iterable[Splice]) -> Brain:
 
 def line_end(source: Source) -> str:
     return "\r\n" if "\r\n" in source.text else "\n"
+
+
+def list_items(source: Source, key: Key) -> tuple[Span, list[Span], list[str]]:
+    """A list's place, each item's, and the commas, space and comments around the items."""
+    start, end = source.places[key].value
+    spans: list[Span] = []
+    while (*key, len(spans)) in source.places:
+        spans.append(source.places[*key, len(spans)].value)
+    edges = pairwise([(start, start + 1), *spans, (end - 1, end)])
+    return (start, end), spans, [source.text[left[1] : right[0]] for left, right in edges]
+
+
+def relisted(source: Source, key: Key, items: Sequence[tuple[int | None, str | None]]) -> Splice:
+    """A list with other items: each names the old one that it continues, if any, and has new text
+    unless it is the same. Comments go with their items."""
+    whole, spans, gaps = list_items(source, key)
+    # What follows a row on its line, and the lines above the next one.
+    tails, leads = [], []
+    for gap in gaps:
+        tail, found, lead = re.sub(r"(#[^\n]*)|,", r"\1", gap.replace("\r", "")).partition("\n")
+        tails.append(tail if "#" in tail else "")
+        leads.append(found + lead)
+    # A deleted row leaves its comments to the next row that stays.
+    kept = {origin for origin, _ in items}
+    for index in range(len(spans)):
+        if index not in kept:
+            notes = COMMENT.findall(leads[index] + "\n" + tails[index + 1])
+            left = "".join(f"\n  {note}" for note in notes)
+            leads[index + 1] = left + (leads[index + 1] or "\n" * bool(left))
+    text = ["[", tails[0]]
+    for origin, fresh in items:
+        if origin is None:
+            text.append(f"\n  {fresh},")
+            continue
+        own = source.text[slice(*spans[origin])] if fresh is None else fresh
+        text += [leads[origin] or "\n  ", own, ",", tails[origin + 1]]
+    return Splice(whole, "".join([*text, leads[-1] or "\n", "]"]))

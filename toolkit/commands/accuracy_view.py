@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 def print_score(result: Score, rows_are: str = "rows") -> None:
     from ..analysis.accuracy import figure_text
 
+    # For a brain that remembers, this is the one figure that its own last action cannot flatter.
+    first = [each for each in result.figures if each.key == "free_running"]
+    for figure in first:
+        heading(f"{figure.label}: {figure_text(figure)}")
+        click.echo()
     for name, each in result.decisions.items():
         heading(f"{name}: accuracy {percent(each.accuracy)} on {result.rows:,} {rows_are}")
         facts = [("Always taking the commonest action", each.baseline)]
@@ -28,7 +33,7 @@ def print_score(result: Score, rows_are: str = "rows") -> None:
         click.echo()
         print_table([("action", "player", "NPC", "recall"), *rows])
         click.echo()
-    for figure in result.figures:
+    for figure in (each for each in result.figures if each not in first):
         click.echo(f"{figure.label}: {figure_text(figure)}")
     if len(result.decisions) > 1:
         click.echo(

@@ -50,7 +50,8 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
 
 def print_edits(edits: Iterable[Edit]) -> None:
     for key, old, new in edits:
-        click.echo(plain(f"  {key[-1]}  [{'.'.join(key[:-1])}]"))
+        place = (str(part + 1 if isinstance(part, int) else part) for part in key[:-1])
+        click.echo(plain(f"  {key[-1]}  [{'.'.join(place)}]"))
         labels = ("before", "after ") if old and new else ("removed", "added")
         for label, text, colour in zip(labels, (old, new), ("yellow", "cyan"), strict=True):
             if text:

@@ -19,6 +19,7 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
 
     Give the state as NAME=VALUE, or take it from a log with --row, or do both to ask "what if".
     """
+    from ..analysis.in_play import story
     from ..analysis.states import logged_state, typed_state
     from ..brain.file import load
     from .views import VIEWS
@@ -36,6 +37,8 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
         warn_of_each(log.warnings)
     state |= typed_state(brain, pairs)
     VIEWS[type(brain)].explain(brain, state)
+    for sentence in story(brain, log, row - 1) if row is not None and not pairs else ():
+        click.echo(plain(sentence))
     for decision, action in logged.items():
         lag = brain.recording.lag
         when = f"row {(row or 0) + lag}" + f" (lag {lag})" * bool(lag)

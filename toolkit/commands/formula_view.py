@@ -12,6 +12,7 @@ from ..analysis.made_up_states import MadeUpStates
 from ..analysis.rules import worded_scores
 from ..analysis.states import spelt
 from ..analysis.words import short
+from ..brain.modes import transition_table
 from ..brain.scores import ScoreBrain
 from ..formula.printing import formula_lines
 from ..formula.tree import Formula
@@ -30,9 +31,15 @@ def show(brain: ScoreBrain) -> None:
             for name, formula in formulas.items():
                 _print_formula(name, formula)
             click.echo()
+    if brain.modes:
+        heading(f"Modes: starts in {next(iter(brain.modes))}; the first line that holds is taken")
+        print_table(transition_table(brain.modes), left=6)
+        click.echo()
     for name, choice in brain.outputs.items():
-        heading(f"{name}: the highest score wins")
-        for action, (formula, terms) in worded_scores(brain, name, states, _TRIAL_STATES).items():
+        title = ""
+        for mode, action, formula, terms in worded_scores(brain, name, states, _TRIAL_STATES):
+            if title != (title := name if mode is None else f"{name} in {mode}"):
+                heading(f"{title}: the highest score wins")
             _print_formula(action, formula)
             for words, influence, rises in terms:
                 bar = "\N{BLACK SQUARE}" * -int(-_BAR * influence // 1)
@@ -44,7 +51,9 @@ def show(brain: ScoreBrain) -> None:
             for line in choice.control_lines:
                 click.echo("\n".join(f"  {plain(piece)}" for piece in line.split("\n")))
             click.echo()
-    click.echo(f"Size {brain.size}. A longer bar moves the score more over the inputs' ranges.")
+    has_bars = any(each.formulas for each in brain.outputs.values())
+    note = " A longer bar moves the score more over the inputs' ranges." * has_bars
+    click.echo(f"Size {brain.size}.{note}")
 
 
 def _print_formula(name: str, formula: Formula) -> None:

@@ -4,7 +4,7 @@ import click
 
 from .options import FILE, brain_argument
 from .saving import open_to_edit, save_edit, saving_options
-from .terminal import plain, warn
+from .terminal import plain, warn, warn_of_each
 
 
 @click.command("import")
@@ -12,13 +12,28 @@ from .terminal import plain, warn
 @click.argument("sheet", metavar="SHEET.csv", type=FILE)
 @saving_options
 def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -> None:
-    """Read a table's rows back from a spreadsheet made by `export --to csv`."""
+    """Read rows or transitions back from a spreadsheet made by `export --to csv`."""
+    from ..analysis.mode_cautions import mode_cautions
     from ..brain.table.rewriting import written
-    from ..learners.dn.importing import import_sheet
+    from ..editing.sheets import import_sheet
     from ..logs.wording import counted
     from .table_view import warn_if_saves_break
 
-    old = written(open_to_edit(brain_path, output, dry_run, [sheet]), "import")
+    brain = open_to_edit(brain_path, output, dry_run, [sheet])
+    if brain.modes:
+        edited = import_sheet(brain, sheet)
+        for name, mode in edited.modes.items():
+            if mode.go != brain.modes[name].go:
+                click.echo(
+                    plain(
+                        f"{name}: "
+                        + ("; ".join(f"to {x.to} {x.words}" for x in mode.go) or "is never left")
+                    )
+                )
+        save_edit(brain, edited, brain_path, output, dry_run)
+        warn_of_each([problem.message for problem in mode_cautions(edited)][:10])
+        return
+    old = written(brain, "import")
     new = written(import_sheet(old, sheet), "import")
     for name, table in new.tables.items():
         before, after = (

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from ..analysis.accuracy import Score, score
 from ..analysis.cautions import settled, unknown_actions
+from ..arrays import Bools
 from ..brain.log_reading import read_play
 from ..brain.model import Brain, reached
 from ..brain.scores import ScoreBrain
@@ -20,12 +21,14 @@ from ..fit.knobs import Panel
 from ..fit.objective import Fit
 from ..fit.tuning import tune
 from ..formula.evaluation import take
-from ..formula.tree import Formula, Span, reads
+from ..formula.timers import as_names
+from ..formula.tree import Span, reads
 from ..learners.lesson import Progress, quietly
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
+from .retiming import retimed
 from .switched_off import switched_on
 from .text_edits import new_numbers, spliced, written
 
@@ -65,14 +68,21 @@ def run(
     if grow < 0:
         raise OptionError(f"--grow is {grow}. Give a size to add, 0 or more.")
     brain, source = written(brain, "refit")
+    if grow and brain.modes:
+        raise OptionError(
+            "--grow cannot add terms to a brain with modes. Leave it out, or learn again."
+        )
     pinned = _pinned_keys(brain, pin)
     offered = switched_on(source)[0] if grow else brain
     log = read_play(offered, logs, offered.inputs if grow else ())
     before = after = score(brain, log)
     notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
     with threadpool_limits(1):
-        for done, decision in enumerate(brain.scores):
-            progress(f"Tuning {decision}", done / len(brain.scores))
+        if (timed := retimed(brain, log, pinned)) is not brain:
+            result = score(timed, log)
+            brain, after = (timed, result) if result.accuracy > after.accuracy else (brain, after)
+        for done, decision in enumerate(brain.decisions):
+            progress(f"Tuning {decision}", done / len(brain.decisions))
             tries = [_tuned(brain, log, decision, pinned)]
             if grow:
                 from .extending import extended
@@ -113,24 +123,26 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
     scores = brain.rate(decision, brain.values(log), len(log))
     scores = scores / _temperature(brain, decision)
     losses = np.logaddexp.reduce(scores, axis=0) - scores[logged, np.arange(len(log))]
-    return float(losses[logged >= 0].sum())
+    return float(losses[(logged >= 0) & np.isfinite(losses)].sum())
 
 
 def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
-    names = (name for formula in brain.scores[decision].values() for name in reads(formula))
+    names = (
+        name for formula in brain.outputs[decision].formulas.values() for name in reads(formula)
+    )
     return reached(names, brain.features)
 
 
 def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
-    keys: list[Key] = [("features", name) for name in brain.features]
-    keys += [("scores", name, a) for name, actions in brain.decisions.items() for a in actions]
-    known = [*(str(key[-1]) for key in keys), *brain.scores]
+    keys = [*brain.formulas, *(("modes", name) for name in brain.modes)]
+    keys = [key for key in keys if "go" not in key[2:3]]
+    known = [*(str(key[-1]) for key in keys), *brain.decisions]
     for name in names:
         if name not in known:
             raise OptionError(
-                f"--pin {name}: no action or feature has that name. {suggest(name, known)}"
+                f"--pin {name}: no action, feature or mode has that name. {suggest(name, known)}"
             )
-    return {key for key in keys if key[1] in names or key[-1] in names}
+    return {key for key in keys if any(part in names for part in (key[1], *key[3:4], key[-1]))}
 
 
 def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
@@ -141,18 +153,35 @@ def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
 
 
 def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) -> ScoreBrain:
+    """Each set of scores on the rows where it counts, with timers and memory as they are now."""
+    choice, values = brain.outputs[decision], brain.values(log)
+    for mode in choice.score_sets:
+        brain = _tuned_in(
+            brain, log, decision, mode, choice.in_force(mode, values, len(log)), pinned
+        )
+    return brain
+
+
+def _tuned_in(
+    brain: ScoreBrain,
+    log: Log,
+    decision: str,
+    mode: str | None,
+    counts: Bools,
+    pinned: Collection[Key],
+) -> ScoreBrain:
     brain, source = written(brain, "refit")
-    logged = match_actions(log.column(decision), brain.decisions[decision])
-    rows = np.flatnonzero(logged >= 0)
+    choice = brain.outputs[decision]
+    formulas = choice.score_sets[mode]
+    logged = match_actions(log.column(decision), list(formulas))
+    rows = np.flatnonzero((logged >= 0) & counts)
     if len(rows) > _TUNING_ROWS:
         rows = np.sort(np.random.default_rng(0).permutation(rows)[:_TUNING_ROWS])
     # An action that no row has takes no part, or the others would be raised to drown it.
     taught, chosen = np.unique(logged[rows], return_inverse=True)
-    actions = [brain.decisions[decision][index] for index in taught]
-    scores: dict[Key, Formula] = {
-        ("scores", decision, action): brain.scores[decision][action] for action in actions
-    }
-    panel = Panel(scores, brain.features, pinned, source)
+    actions = [list(formulas)[index] for index in taught]
+    scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
+    panel = Panel(scores, {n: as_names(f) for n, f in brain.features.items()}, pinned, source)
     if len(panel.knobs) > MAX_NUMBERS:
         raise NpcsmithError(
             f"{source.path}: `{decision}` has {len(panel.knobs):,} numbers, and `refit` tunes at "
@@ -161,7 +190,7 @@ def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) 
     if len(actions) < 2 or not panel.knobs:
         return brain
     start = Fit.start(panel, take(brain.values(log), rows), Choices.of(len(actions), chosen))
-    fit = tune(start, len(actions) < len(brain.decisions[decision]), _temperature(brain, decision))
+    fit = tune(start, len(actions) < len(formulas), _temperature(brain, decision))
     changes: dict[Key, dict[Span, float]] = {}
     for knob, value in zip(panel.knobs, fit.numbers.tolist(), strict=True):
         if value != knob.written:

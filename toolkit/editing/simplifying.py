@@ -3,6 +3,7 @@
 import re
 
 from ..brain.model import Brain, reached
+from ..brain.modes import transition_guards
 from ..brain.source import Key, Source
 from ..brain.toml_text import WIDTH
 from ..formula import simplify as algebra
@@ -25,7 +26,7 @@ def simplify(brain: Brain) -> Brain:
     for key, formula in brain.formulas.items():
         if key in tied:
             continue
-        exact = key[0] != "scores" and key[-1] in delicate
+        exact = key[0] in ("features", "memory") and key[-1] in delicate
         shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact)
         if shorter != formula:
             splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
@@ -36,7 +37,8 @@ def _delicate(brain: Brain) -> set[str]:
     """The names in which a change to the last digit could flip a test somewhere else."""
     formulas = brain.formulas.values()
     nodes = [node for formula in formulas for node in walk(formula) if isinstance(node, Call)]
-    whole = [*brain.guards, *(node.args[1] for node in nodes if node.function == "/")]
+    moves = dict(transition_guards(brain.modes)).values()
+    whole = [*brain.guards, *moves, *(node.args[1] for node in nodes if node.function == "/")]
     names = tested(formulas).union(*map(reads, whole))
     return reached(names, {**brain.features, **brain.memory})
 

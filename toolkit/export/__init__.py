@@ -31,8 +31,8 @@ def export(
     teachable: bool = False,
     namespace: str = "",
 ) -> str:
-    """The brain as `python`, `csharp`, `lua`, `gdscript`, `typescript` or `cpp`; a table also as
-    `csv` or `dot`.
+    """The brain as `python`, `csharp`, `lua`, `gdscript`, `typescript` or `cpp`; a table or
+    modes also as `csv` or `dot`.
 
     Returns the text, and writes it to `path` if one is given. A file there that holds hand edits
     is kept as a backup. With `teachable`, a table or a network goes on learning in the game.
@@ -71,13 +71,21 @@ def _code(brain: Brain, to: str, teachable: bool, namespace: str) -> str:
 
 def _picture(brain: Brain, to: str, teachable: bool) -> str:
     from ..brain.model import require
+    from ..brain.modes import mode_diagram
+    from ..brain.table.diagram import diagram
     from ..brain.table.model import TableBrain
     from .table_dot import dot
-    from .table_sheet import sheet
+    from .table_sheet import mode_sheet, sheet
 
     choices = ", ".join(CODE)
-    refusal = f"--to {to} is for transition tables, and this brain has formulas."
-    tables = require(brain, TableBrain, OptionError(f"{refusal} Choose from {choices}."))
     if teachable:
         raise OptionError(f"--teachable is for {choices}. Leave it out.")
-    return sheet(tables) if to == "csv" else dot(tables)
+    if brain.modes:
+        return (
+            mode_sheet(brain.modes) if to == "csv" else dot(brain.name, [mode_diagram(brain.modes)])
+        )
+    refusal = f"--to {to} is for transition tables and modes, and this brain has only formulas."
+    tables = require(brain, TableBrain, OptionError(f"{refusal} Choose from {choices}."))
+    if to == "csv":
+        return sheet(tables)
+    return dot(brain.name, [diagram(tables, name) for name in tables.tables])

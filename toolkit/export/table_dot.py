@@ -1,26 +1,25 @@
 """A brain's state diagrams, in Graphviz's DOT language."""
 
-from ..brain.table.diagram import diagram
-from ..brain.table.model import TableBrain
+from collections.abc import Sequence
+
+from ..brain.diagram import Diagram
 from .sealing import sealed
 
 _MOST_LINES = 6
 
 
-def dot(brain: TableBrain) -> str:
+def dot(name: str, diagrams: Sequence[Diagram]) -> str:
     lines = [
         "// State diagram exported by npcsmith. Draw it with: dot -Tsvg FILE -o diagram.svg",
         "// Numbers are rows, and the lowest that matches wins. A dashed arrow is contested.",
-        f"digraph {_quoted(brain.name)} {{",
+        f"digraph {_quoted(name)} {{",
         '  graph [rankdir=LR, fontname="Helvetica", labeljust=l, color="#cccccc"];',
         '  node [shape=box, style="rounded,filled", fillcolor="#e8f1fa", fontname="Helvetica"];',
         '  edge [fontname="Helvetica", fontsize=10];',
     ]
-    for number, (name, table) in enumerate(brain.tables.items()):
-        steps, arrows = diagram(brain, name)
+    for number, (title, steps, arrows) in enumerate(diagrams):
         # Names go in labels only, since two tables may share one.
         nodes = {state: f"t{number}_{at}" for at, state in enumerate(steps)}
-        title = f"{name} (stays where no row matches)" if table.stays else name
         lines += [f"  subgraph cluster_{number} {{", f"    label={_quoted(title)};"]
         lines.append(f"    t{number}_start [shape=point, fillcolor=black];")
         if any(arrow.source is None for arrow in arrows):
@@ -28,7 +27,9 @@ def dot(brain: TableBrain) -> str:
         for state, node in nodes.items():
             unreachable = ', fillcolor=white, fontcolor="#777777"' * (steps[state] is None)
             lines.append(f"    {node} [label={_quoted(state)}{unreachable}];")
-        lines.append(f"    t{number}_start -> {nodes[table.start]} [label=start, style=bold];")
+        lines.append(
+            f"    t{number}_start -> {nodes[next(iter(steps))]} [label=start, style=bold];"
+        )
         for arrow in arrows:
             source = f"t{number}_any" if arrow.source is None else nodes[arrow.source]
             labels = arrow.labels[:_MOST_LINES]

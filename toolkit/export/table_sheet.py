@@ -1,11 +1,13 @@
-"""A brain's tables as one CSV sheet, which `npcsmith import` reads back."""
+"""A brain's tables, or its modes, as one CSV sheet, which `npcsmith import` reads back."""
 
 import csv
 import io
 
+from ..brain.modes import SHEET_HEADINGS, Modes
 from ..brain.table.cells import CONDITION, cell
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import ANY, Row
+from ..formula.printing import formula_text, number_text
 
 
 def sheet(brain: TableBrain) -> str:
@@ -33,5 +35,24 @@ def sheet(brain: TableBrain) -> str:
             cells = [condition(row, name), *asked, cell(row.next), *counts, *marks]
             writer.writerow([*title, number, *cells])
         writer.writerow([*title, "fallback", *blanks, cell(table.fallback), *[""] * len(record)])
+    return _marked(text)
+
+
+def mode_sheet(modes: Modes) -> str:
+    """A mode that is never left has a line too, which shows `import` that it was not forgotten."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(SHEET_HEADINGS)
+    for name, mode in modes.items():
+        writer.writerows([[cell(name), "", "", ""]] * (not mode.go))
+        for each in mode.go:
+            when = "" if each.when is None else cell(formula_text(each.when))
+            writer.writerow(
+                [cell(name), cell(each.to), number_text(each.after) if each.after else "", when]
+            )
+    return _marked(text)
+
+
+def _marked(text: io.StringIO) -> str:
     # Without a byte order mark, Excel reads UTF-8 as the system's code page.
     return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()

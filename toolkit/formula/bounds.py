@@ -8,6 +8,7 @@ import numpy as np
 
 from .checking import is_condition
 from .functions import FUNCTIONS, PRIMITIVES, TINY
+from .timers import NEVER, TIMERS
 from .tree import Call, Formula, Name, Number, reads
 
 Ranges = Mapping[str, tuple[float, float]]
@@ -42,6 +43,8 @@ def _interval(formula: Formula, ranges: Mapping[str, _Interval]) -> _Interval:
         return ranges.get(formula.name, _ANYTHING)
     if not isinstance(formula, Call):
         return _ANYTHING
+    if formula.function in TIMERS:
+        return {"change": _ANYTHING, "ever": (0.0, 1.0)}.get(formula.function, (0.0, NEVER))
     name, args = formula.function, [_interval(arg, ranges) for arg in formula.args]
     low, high = args[0]
     if name in ("<", "<=", ">", ">="):

@@ -6,7 +6,8 @@ from ..errors import suggest
 from .functions import FUNCTIONS
 from .parser import FormulaError
 from .printing import name_text
-from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text, reads, walk
+from .timers import TIMERS, is_timer, timer_name
+from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text, call, reads, walk
 
 # Each name that may be read: a text input's values, or None for a number or a boolean.
 Scope = Mapping[str, tuple[str, ...] | None]
@@ -16,6 +17,13 @@ _OPERATORS = ("+", "*", "/", "neg", *COMPARISONS, *LOGIC)
 
 def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
     match formula:
+        case Call(
+            "==" | "!=",
+            (Call("last") as last, Text() as text) | (Text() as text, Call("last") as last),
+        ):
+            yield from _call(last) if len(last.args) != 1 else _own_past(last, scope, text)
+        case Call("last" | "lasted", (_,)):
+            yield from _own_past(formula, scope)
         case Name(name) if name not in scope:
             advice = suggest(name, scope)
             yield FormulaError(f"`{name}` is not an input or a feature. {advice}", formula.span)
@@ -36,8 +44,40 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
             yield FormulaError(f"A text value needs quotes. Write '{value}'.", bare.span)
         case Call():
             yield from _call(formula)
+            if is_timer(formula) and timer_name(formula) in scope:
+                message = "An input or a feature is named like this timer. Rename that."
+                yield FormulaError(message, formula.span)
+            # A timer watches what is known before the choice, so not the action just chosen.
+            columns = _action_columns(scope) if is_timer(formula) else ()
+            inner = {n: v for n, v in scope.items() if n not in columns} if columns else scope
             for arg in formula.args:
-                yield from mistakes(arg, scope)
+                yield from mistakes(arg, inner)
+
+
+def own_past(decisions: Mapping[str, Iterable[str]]) -> Scope:
+    """What lets a formula ask `last` and `lasted` about these action columns."""
+    return {timer_name(call("last", Name(name))): tuple(each) for name, each in decisions.items()}
+
+
+def _action_columns(scope: Scope) -> list[str]:
+    return [name for name in scope if timer_name(call("last", Name(name))) in scope]
+
+
+def _own_past(timer: Call, scope: Scope, text: Text | None = None) -> Iterator[FormulaError]:
+    actions = scope.get(timer_name(Call("last", timer.args)))
+    if actions is None:
+        known = [name for name in scope if name.startswith("last(")]
+        advice = f"Write {known[0].replace('last', timer.function, 1)}." if known else "Remove it."
+        yield FormulaError(
+            f"`{timer.function}` takes one of the action columns. {advice}", timer.span
+        )
+    elif text is not None and text.value not in actions:
+        yield FormulaError(
+            f"There is no action '{text.value}'. {suggest(text.value, actions)}", text.span
+        )
+    elif text is None and timer.function == "last":
+        example = f"{timer_name(timer)} == '{actions[0] if actions else 'jump'}'"
+        yield FormulaError(f"This is an action. Compare it, as in {example}.", timer.span)
 
 
 def _text_test(name: Name, text: Text, scope: Scope) -> Iterator[FormulaError]:
@@ -58,10 +98,11 @@ def _call(formula: Call) -> Iterator[FormulaError]:
     if name in _OPERATORS and (name != "neg" or given == 1):
         return
     span = (formula.span[0], formula.span[0] + len(name))
-    if name not in FUNCTIONS:
-        yield FormulaError(f"`{name}` is not a function. {suggest(name, FUNCTIONS)}", span)
+    known = FUNCTIONS | TIMERS
+    if name not in known:
+        yield FormulaError(f"`{name}` is not a function. {suggest(name, known)}", span)
         return
-    function = FUNCTIONS[name]
+    function = known[name]
     needed = len(function.parameters)
     if given < needed or (given > needed and not function.takes_more):
         count = f"{needed} or more" if function.takes_more else str(needed)
@@ -83,11 +124,12 @@ def is_condition(formula: Formula, conditions: Collection[str] = ()) -> bool:
             body = FUNCTIONS[function].body
             return body is not None and is_condition(body)
         case Call(function):
-            return function in COMPARISONS or function in LOGIC
+            return function in (*COMPARISONS, *LOGIC, "ever")
     return False
 
 
 def tested(formulas: Iterable[Formula]) -> set[str]:
     """The names that are read inside a test, where the least change can flip the result."""
-    tests = (node for formula in formulas for node in walk(formula) if is_condition(node))
+    nodes = (node for formula in formulas for node in walk(formula))
+    tests = (node for node in nodes if is_condition(node) or is_timer(node))
     return {name for test in tests for name in reads(test)}

@@ -1,12 +1,13 @@
 """A formula's value on every row at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from .functions import FUNCTIONS, PRIMITIVES
+from .timers import NO_ACTION_YET, OF_ACTIONS, TIMERS, Moments, over_time, timer_name, timers_in
 from .tree import Call, Formula, Name, Number, Text
 
 
@@ -27,11 +28,50 @@ def evaluate(formula: Formula, values: Values, rows: int) -> Floats:
     return np.full(rows, result, dtype=float) if np.ndim(result) == 0 else np.asarray(result)
 
 
+def with_timers(
+    values: Values, formulas: Iterable[Formula], timeline: Moments
+) -> dict[str, Floats | Words]:
+    """With each timer of these formulas by its name. Rows must follow each other in time."""
+    known = dict(values)
+    with np.errstate(all="ignore"):
+        for timer in timers_in(formulas):
+            if timer_name(timer) not in known:
+                known[timer_name(timer)] = _timer(timer, known, timeline)
+    return known
+
+
+def repeated(value: float | bool | str, rows: int) -> Floats | Words:
+    if isinstance(value, str):
+        return Words(np.zeros(rows, dtype=np.intp), (value,))
+    return np.full(rows, float(value))
+
+
 def take(values: Values, rows: Ints) -> dict[str, Floats | Words]:
     return {
         name: Words(value.codes[rows], value.labels) if isinstance(value, Words) else value[rows]
         for name, value in values.items()
     }
+
+
+def _timer(timer: Call, values: Values, timeline: Moments) -> Any:
+    watched = _value(timer.args[0], values)
+    if not isinstance(watched, Words):
+        return over_time(timer.function, np.broadcast_to(watched, len(timeline.now)), timeline)
+    found = over_time(timer.function, watched.codes, timeline)
+    return Words(found + 1, (NO_ACTION_YET, *watched.labels)) if timer.function == "last" else found
+
+
+def _at_first(timer: Call, values: Values) -> Any:
+    """A timer that nobody has given a value is as on the first step of an episode."""
+    if timer.function in OF_ACTIONS:
+        return (
+            Words(np.zeros((), dtype=np.intp), (NO_ACTION_YET,))
+            if timer.function == "last"
+            else 0.0
+        )
+    watched = np.asarray(_value(timer.args[0], values))
+    found = over_time(timer.function, watched.ravel(), Moments.of_beginnings(watched.size))
+    return found.reshape(watched.shape)
 
 
 def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
@@ -40,6 +80,9 @@ def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
             return value
         case Name(name):
             return values[name]
+        case Call(name) if name in TIMERS:
+            known = values.get(timer_name(formula))
+            return _at_first(formula, values) if known is None else known
         case Call("+", (first, *rest)):
             # One term at a time: a long sum must not hold all its terms in memory.
             result = _value(first, values)

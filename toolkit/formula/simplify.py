@@ -12,6 +12,7 @@ from .checking import is_condition
 from .evaluation import Words, evaluate
 from .parser import MAX_NUMBER
 from .printing import formula_text
+from .timers import TIMERS, direct_reads, timer_name, timers_in
 from .tree import Call, Formula, Name, Number, Text, is_call, negated, reads, size, total, walk
 
 _PROBES = 256
@@ -53,7 +54,7 @@ class _Simplifier:
 
     def tidy(self, formula: Formula, exact: bool = False) -> Formula:
         """`exact` is set where a last-digit change could flip a test, so sums stay in order."""
-        if not isinstance(formula, Call) or formula.function == "pin":
+        if not isinstance(formula, Call) or formula.function in ("pin", *TIMERS):
             return formula
         jumps = is_condition(formula)
         divides = formula.function == "/"
@@ -108,7 +109,10 @@ def _agree(a: Formula, b: Formula, ranges: Ranges, conditions: Collection[str]) 
     tests = [n.args for n in nodes if isinstance(n, Call) and Text in map(type, n.args)]
     texts = {arg.name for args in tests for arg in args if isinstance(arg, Name)}
     values: dict[str, Floats | Words] = {}
-    for name in dict.fromkeys(reads(a)):
+    timers = {timer_name(each): each.function for each in timers_in([a])}
+    texts |= {name for name, function in timers.items() if function == "last"}
+    conditions = {*conditions, *(name for name, function in timers.items() if function == "ever")}
+    for name in dict.fromkeys(direct_reads(a)):
         if name in texts:
             values[name] = Words(rng.integers(0, len(labels) + 1, _PROBES), labels)
         elif name in conditions:

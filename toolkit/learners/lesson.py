@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..arrays import Floats
+from ..brain.history import as_logged
 from ..brain.inputs import Input
-from ..brain.model import Brain, Recording, conditions_among, with_features
+from ..brain.model import Brain, Recording, conditions_among
 from ..brain.shared_parts import SharedParts
 from ..formula.evaluation import Words
 from ..formula.tree import Formula
@@ -38,8 +39,7 @@ class Lesson:
     @cached_property
     def values(self) -> dict[str, Floats | Words]:
         """Every input and feature on each row, exactly as a brain will read it."""
-        inputs = {name: each.read(self.log) for name, each in self.inputs.items()}
-        return with_features(inputs, self.features, len(self.log))
+        return as_logged(self.inputs, self.features, self.log, self.recording.clock)
 
     @cached_property
     def conditions(self) -> set[str]:

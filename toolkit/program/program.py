@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..formula.tree import Formula
-from .expressions import SELF, Constant, Member, Variable, Whole, own
+from ..formula.tree import Formula, Number
+from .expressions import FALSE, SELF, Constant, Member, Variable, Whole, option, own
 from .statements import Function, Reach, Set
-from .types import Field, Options, Record
+from .types import FLAG, NUMBER, Field, Options, Record, Type
 
 
 class Saving(NamedTuple):
@@ -100,10 +100,21 @@ class Program:
             found += [each for each in method.calls if each.is_method and each not in found]
         return found
 
+    @property
+    def starts_blank(self) -> bool:
+        """Whether an NPC whose fields are all zero needs no reset."""
+        parts = self.memory.fields if self.memory else ()
+        return not any(each.start for each in (*self.fields, *parts))
+
     def statics(self, reach: Reach) -> list[Function]:
         found = (each for each in self.functions if each.reach == reach and not each.is_method)
         return [each for each in found if each is not self.read]
 
 
 def start_of(each: Field) -> Formula:
-    return each.start or Whole("", type=each.type)
+    if isinstance(each.type, Record) and any(part.start for part in each.type.fields):
+        return Whole("", type=each.type, entries={f: start_of(f) for f in each.type.fields})
+    if each.start is None and isinstance(each.type, Options):
+        return option(each.type, next(iter(each.type.words)))
+    zeros: dict[Type, Formula] = {NUMBER: Number(0.0), FLAG: FALSE}
+    return each.start or zeros.get(each.type) or Whole("", type=each.type)

@@ -6,7 +6,7 @@ its own. Other records and whatever is keyed are dicts, arrays are lists, and op
 
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..errors import NpcsmithError
@@ -49,6 +49,12 @@ from .types import FLAG, LESSONS, NPC, NUMBER, Array, ByOutput, Field, Keyed, Op
 
 Locals = dict[Formula, int]
 
+ARGUMENTS = {
+    "decide": ("state", "random", "allowed"),
+    "teach": ("state", "action", "actions"),
+    "learn": ("feedback",),
+    "learn from": ("other", "distance"),
+}
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **{"+": operator.add, "*": operator.mul, "/": operator.truediv},
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -81,7 +87,9 @@ class Runner:
             scope: Locals = {each: self._new_slot() for each in function.parameters}
             self._functions[function] = scope, self._block(function.body, scope)
         self._methods = {
-            f.name: ([(scope[p], p.name) for p in f.parameters], run)
+            f.name: _method(
+                [(scope[p], ARGUMENTS[f.name].index(p.name)) for p in f.parameters], run
+            )
             for f, (scope, run) in self._functions.items()
             if f.reach == Reach.GAME
         }
@@ -94,11 +102,9 @@ class Runner:
         self._begin(npc)
         return npc
 
-    def call(self, npc: Slots, method: str, args: Mapping[str, Any]) -> Any:
-        parameters, run = self._methods[method]
-        for slot, name in parameters:
-            npc[slot] = args[name]
-        return run(npc)
+    def method(self, name: str) -> Callable[..., Any]:
+        """It takes an NPC, and then the arguments that the method has of those in `ARGUMENTS`."""
+        return self._methods[name]
 
     def view(self, npc: Slots) -> dict[str, Any]:
         """An NPC as another one reads it, whose brain may lay its slots out differently."""
@@ -253,6 +259,15 @@ class Runner:
         if name in _OPERATORS:
             return chained(_OPERATORS[name], parts)
         return applied(_OPERATIONS.get(name) or _typed(name, type_of(args[0]), kind), parts)
+
+
+def _method(places: Sequence[tuple[int, int]], run: Closure) -> Callable[..., Any]:
+    def call(npc: Slots, *args: Any) -> Any:
+        for slot, at in places:
+            npc[slot] = args[at]
+        return run(npc)
+
+    return call
 
 
 def _blank(kind: Type) -> Any:

@@ -186,7 +186,13 @@ def when(condition: Formula, then: Block, otherwise: Block = (), remark: str = "
         return then if condition == TRUE else otherwise
     match then:
         case [If() as inner] if not (otherwise or inner.otherwise):
-            return [replace(inner, condition=all_of(condition, inner.condition))]
+            return [
+                replace(
+                    inner,
+                    condition=all_of(condition, inner.condition),
+                    remark=remark or inner.remark,
+                )
+            ]
     return [If(condition, then, otherwise, remark=remark)]
 
 

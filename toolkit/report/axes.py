@@ -66,7 +66,8 @@ def axis_of(name: str, column: Floats | Words, is_condition: bool) -> Axis:
         ticks = [((at + 0.5) / len(kept), label) for at, label in enumerate(labels)]
         return Axis(name, places[groups], len(kept), ticks, categories)
     # A few far-off values must not squeeze the rest into one bin.
-    low, high = np.quantile(cells, [0.002, 0.998]).tolist()
+    seen = seen[np.abs(seen) < HUGE]
+    low, high = np.quantile(cells[np.abs(cells) < HUGE], [0.002, 0.998]).tolist()
     if high - low <= 1e-9 * abs(high):
         low, high = float(seen[0]), float(seen[-1])
     count, width = _BINS, max(high - low, 1e-9 * abs(high), 1e-100) / _BINS * (1 + 1e-9)

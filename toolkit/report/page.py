@@ -10,6 +10,7 @@ from markupsafe import Markup
 from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
 from ..analysis.cautions import cautions, unknown_actions
 from ..brain.log_reading import known_names, read_play
+from ..brain.modal_choice import ModalChoice
 from ..brain.model import Brain
 from ..brain.network.model import NetworkBrain, NetworkChoice
 from ..brain.scored_choice import ScoredChoice
@@ -33,11 +34,12 @@ _MAX_ACTIONS = 9
 # How each kind of choice is probed, and the pictures that open the page of each kind of brain.
 _RESPONSES: dict[type, type[Responses]] = {
     ScoredChoice: ScoreResponses,
+    ModalChoice: ScoreResponses,
     NetworkChoice: ScoreResponses,
     TableChoice: Responses,
 }
 _SECTIONS: dict[type, Callable[[Any, Log], list[tuple[str, Markup]]]] = {
-    ScoreBrain: lambda brain, log: [],
+    ScoreBrain: table.mode_sections,
     NetworkBrain: network.sections,
     TableBrain: table.sections,
 }
@@ -84,8 +86,8 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
         found = study(logs, action=list(brain.decisions), **how).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
-    if brain.decisions.keys() & brain.settable:
-        # That cap holds for brains without memory, and a table remembers its last action.
+    if brain.remembers:
+        # That cap holds for brains without memory.
         found = tuple(each for each in found if each.kind != "conflict")
     read = {"", *brain.used, *brain.decisions}
     return {

@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.rules import Effect, worded_scores
+from ..analysis.rules import WordedScore, worded_scores
 from ..arrays import Floats, Ints
-from ..brain.model import Brain, reached, with_features
+from ..brain.model import Brain, looked_up, reached, with_features
 from ..brain.outputs import Choice
 from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Values, Words, take
-from ..formula.tree import Formula
 from ..logs.log import Log
 from .axes import Axis, axis_of
 
@@ -35,8 +34,11 @@ class Responses:
         self.actions = max(len(choice.actions), int(logged.max()) + 1)
         self.shuffled = np.random.default_rng(0).permutation(len(log))
         self.direct = reached(choice.deciders, brain.hidden) - {*brain.hidden}
-        needed = reached(self.direct, brain.features)
+        needed = self._behind(self.direct)
         self.names = [name for name in values if name in needed]
+
+    def _behind(self, names: set[str]) -> set[str]:
+        return reached(names, self.brain.features)
 
     def axis(self, name: str) -> Axis:
         return axis_of(name, self.values[name], name in self.brain.conditions)
@@ -83,7 +85,7 @@ class Responses:
         counts = self.counts(cells, x.count * y.count, actions)
         return np.where(counts.any(axis=0), counts.argmax(axis=0), -1).reshape(y.count, x.count)
 
-    def rules(self) -> tuple[list[tuple[Formula, list[Effect]]], list[str]]:
+    def rules(self) -> tuple[list[WordedScore], list[str]]:
         """Each action's formula with its terms, and the lines of the controls."""
         return [], []
 
@@ -101,9 +103,13 @@ class ScoreResponses(Responses):
 
     choice: ScoredChoice
 
-    def rules(self) -> tuple[list[tuple[Formula, list[Effect]]], list[str]]:
+    def _behind(self, names: set[str]) -> set[str]:
+        """A timer is varied as a whole, since what it watches is in the past."""
+        return looked_up(names, self.brain.features)
+
+    def rules(self) -> tuple[list[WordedScore], list[str]]:
         scores = worded_scores(self.brain, self.choice.name, self.values, len(self.log))
-        return list(scores.values()), self.choice.control_lines
+        return scores, self.choice.control_lines
 
     def _with(self, rows: Ints, changes: Mapping[str, Floats | Words]) -> Values:
         """The values on these rows, had some of them been different.
@@ -117,7 +123,7 @@ class ScoreResponses(Responses):
             name: formula
             for name, formula in features.items()
             if name not in changes
-            and not reached([name], features).isdisjoint(changes if name in hidden else passed_on)
+            and not looked_up([name], features).isdisjoint(changes if name in hidden else passed_on)
         }
         return with_features({**take(self.values, rows), **changes}, stale, len(rows))
 
@@ -127,14 +133,18 @@ class ScoreResponses(Responses):
         before = self.choice.leaders(take(self.values, rows), len(rows))
         return float((self.choice.leaders(self._with(rows, mixed), len(rows)) != before).mean())
 
-    def score_curves(self, axis: Axis) -> Floats:
+    def score_curves(self, axis: Axis) -> Floats | None:
+        if not self.choice.formulas or axis.name == self.brain.mode_name:
+            return None
         sweep, steps = axis.sweep(_CURVE_STEPS)
         sample = self.shuffled[:_CURVE_ROWS]
         changes = take({axis.name: sweep}, np.repeat(np.arange(steps), len(sample)))
         values = self._with(np.tile(sample, steps), changes)
         scores = self.choice.rate(values, steps * len(sample))
-        curves: Floats = np.nan_to_num(scores).clip(-1e30, 1e30).reshape(-1, steps, len(sample))
-        return np.asarray(curves.mean(axis=2))
+        # An action has no score in a mode that lacks it.
+        counts = (scores != -np.inf).reshape(-1, steps, len(sample)).sum(axis=2)
+        curves = np.nan_to_num(scores, neginf=0).clip(-1e30, 1e30).reshape(-1, steps, len(sample))
+        return np.asarray(curves.sum(axis=2) / np.maximum(counts, 1))
 
     def winners(self, x: Axis, y: Axis) -> Ints:
         (across, columns), (up, lines) = x.sweep(_MAP_STEPS[0]), y.sweep(_MAP_STEPS[1])

@@ -1,10 +1,14 @@
-"""The report's sections for a transition table: its state diagram and its rows."""
+"""The report's sections for a transition table, or for modes: the state diagram and the rows."""
 
 import numpy as np
 from markupsafe import Markup
 
+from ..brain.model import Brain
+from ..brain.modes import mode_diagram, transition_table
+from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.text import fallback_words, grid
+from ..formula.evaluation import Words
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from .table_diagram import state_diagram
@@ -37,9 +41,22 @@ def sections(brain: TableBrain, log: Log) -> list[tuple[str, Markup]]:
             about += f" These are the first {_MOST_ROWS:,} of {len(table.rows):,} rows."
             del lines[_MOST_ROWS:-1]
         listing = _table([*heading[:-1], "used in this log", "right", ""], lines)
-        blocks.append((f"State diagram: {name}", state_diagram(brain, name, number)))
+        blocks.append((f"State diagram: {name}", state_diagram(diagram(brain, name), number)))
         blocks.append((f"Table: {name}", Markup('<p class="note">{}</p>').format(about) + listing))
     return blocks
+
+
+def mode_sections(brain: Brain, log: Log) -> list[tuple[str, Markup]]:
+    if not brain.modes:
+        return []
+    column = brain.values(log)[brain.mode_name]
+    assert isinstance(column, Words)
+    shares = iter(np.bincount(column.codes, minlength=len(brain.modes)) / len(log))
+    heading, *lines = transition_table(brain.modes)
+    lines = [[*line, f"{next(shares):.0%}" if line[1] else "", ""] for line in lines]
+    listing = _table([*heading, "of this log", ""], lines)
+    picture = state_diagram(mode_diagram(brain.modes), 0)
+    return [("Modes", picture + listing)]
 
 
 def _table(heading: list[str], lines: list[list[str]]) -> Markup:

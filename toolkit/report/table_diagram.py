@@ -7,8 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from rich.cells import cell_len, set_cell_size
 
-from ..brain.table.diagram import Arrow, diagram
-from ..brain.table.model import TableBrain
+from ..brain.diagram import Arrow, Diagram
 
 _INK, _ARROW, _CONTESTED = "#1c2430", "#596474", "#b35900"
 _MOST_ARROWS, _MOST_LABELS = 1500, 60
@@ -27,9 +26,9 @@ class _Box(NamedTuple):
         return self.centre + way / max(abs(way.real) / (self.half_width + 3), abs(way.imag) / 17)
 
 
-def state_diagram(brain: TableBrain, decision: str, number: int) -> Markup:
+def state_diagram(diagram: Diagram, number: int) -> Markup:
     """`number` keeps the ids of a page's diagrams apart."""
-    steps, arrows = diagram(brain, decision)
+    title, steps, arrows = diagram
     names = {state: _short(state) for state in steps}
     halves = {state: 11 + 3.8 * cell_len(name) for state, name in names.items()}
     radius = max(
@@ -40,7 +39,7 @@ def state_diagram(brain: TableBrain, decision: str, number: int) -> Markup:
         for at, state in enumerate(steps)
     }
     boxes[None] = _Box(0j, 42)
-    shown = sorted(arrows, key=lambda arrow: -sum(row.taught for row in arrow.rows))[:_MOST_ARROWS]
+    shown = sorted(arrows, key=lambda arrow: -arrow.taught)[:_MOST_ARROWS]
     drawn = [_arrow(arrow, boxes, number, len(shown) <= _MOST_LABELS) for arrow in shown]
     parts = [*(line for line, _ in drawn), *(label for _, label in drawn)]
     for state, far in steps.items():
@@ -61,7 +60,7 @@ def state_diagram(brain: TableBrain, decision: str, number: int) -> Markup:
         'orient="auto"><path d="M0 0L10 5L0 10z" fill="{ink}"/></marker>{parts}</svg>'
     ).format(
         note=note,
-        name=decision,
+        name=title,
         number=number,
         ink=_ARROW,
         parts=Markup().join(parts),

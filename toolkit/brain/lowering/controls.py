@@ -1,7 +1,9 @@
 """A designer's controls: which actions are open, and how steadily the NPC keeps to one."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
 
+from ...formula.timers import NEVER
 from ...formula.tree import Formula, Number, call, negated, operands
 from ...program.expressions import (
     FALSE,
@@ -10,7 +12,6 @@ from ...program.expressions import (
     Whole,
     all_of,
     any_of,
-    count,
     item,
     negation,
     option,
@@ -31,7 +32,7 @@ from ...program.statements import (
     returning,
     when,
 )
-from ...program.types import COUNT, FLAG, NUMBER, Field, Keyed, Mask, Type
+from ...program.types import FLAG, NUMBER, Field, Keyed, Mask, Type
 from ..controls import Controls
 from .draft import Draft
 from .scores import BEST, BEST_OPEN
@@ -39,20 +40,33 @@ from .scores import BEST, BEST_OPEN
 _RANDOM = Variable("random", type=NUMBER)
 
 
-def chosen(draft: Draft, output: str, controls: Controls, scores: Formula) -> Formula:
-    """The action that these scores give, with code for only the controls that have any effect."""
+def chosen(
+    draft: Draft, output: str, controls: Controls, scores: Formula, limited: Collection[str] = ()
+) -> Formula:
+    """The action that these scores give, with code for only the controls that have any effect.
+
+    `limited` are the actions that some mode lacks.
+    """
     controls = controls.without_idle()
     if controls == Controls():
         return BEST(scores)
     draft.reserved += ["chooser", "choosers", "allowed", "random"]
-    choose = _Choosing(draft, output, controls, scores).function()
+    choose = _Choosing(draft, output, controls, scores, limited).function()
     random = draft.random() if controls.temperature else _RANDOM
     return choose(draft.s, random, draft.mask(output) if controls.mask else FALSE)
 
 
 class _Choosing:
-    def __init__(self, draft: Draft, output: str, controls: Controls, scores: Formula) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        output: str,
+        controls: Controls,
+        scores: Formula,
+        limited: Collection[str],
+    ) -> None:
         self.draft, self.output, self.controls, self.scores = draft, output, controls, scores
+        self.limited, self.can_rule_out = limited, controls.can_rule_out or bool(limited)
         self.options = draft.options[output]
         self.action = Variable("action", type=self.options)
         self.allowed = Variable("allowed", type=Mask(self.options))
@@ -63,23 +77,21 @@ class _Choosing:
         self.open = self._field("is open", Keyed(self.options, FLAG), per_episode=False)
         self.busy = self._field("busy", FLAG, "whether an action is under way")
         self.current = self._field("current", self.options)
-        self.held = self._field("held", COUNT, "decisions that it must yet last")
-        self.waits = {
-            action: self._field(f"{action} wait", COUNT, "decisions before it may come again")
+        self.now = draft.now() if controls.hold or controls.cooldown else Number(0.0)
+        self.held_until = self._field("held until", NUMBER)
+        self.used_at = {
+            action: self._field(f"{action} used at", NUMBER, start=Number(-NEVER))
             for action in controls.cooldown
         }
 
     def function(self) -> Function:
-        action, controls = self.action, self.controls
+        action = self.action
         breaks_in = any_of(*(all_of(self._is(action, a), test) for a, test in self.urgent.items()))
         body = [
-            *(self._best_open() if controls.can_rule_out else [Let(action, BEST(self.scores))]),
+            *(self._best_open() if self.can_rule_out else [Let(action, BEST(self.scores))]),
             *when(negation(breaks_in), self._steady()),
             *self._hold(),
-            *first_of(
-                (self._is(action, a), [Set(self.waits[a], count(steps), remark="its cooldown")])
-                for a, steps in controls.cooldown.items()
-            ),
+            *first_of((self._is(action, a), [Set(at, self.now)]) for a, at in self.used_at.items()),
         ]
         return Function(
             self.draft.title(self.output, "action", "choose"),
@@ -97,10 +109,6 @@ class _Choosing:
         idle = [Set(self.busy, FALSE)] * controls.is_sticky
         return [
             Set(self.open, Whole("", type=Keyed(self.options, FLAG), entries=tests)),
-            *(
-                If(call(">", wait, count(0)), [add_to(wait, negated(count(1)))])
-                for wait in self.waits.values()
-            ),
             Let(action, BEST_OPEN(self.scores, self.open)),
             If(negation(item(self.open, action)), [*idle, Return(fallback, remark="the fallback")]),
         ]
@@ -109,20 +117,24 @@ class _Choosing:
         tests = [self.may.get(action, TRUE)]
         if self.controls.mask:
             tests.append(call("allows", self.allowed, option(self.options, action)))
-        if action in self.waits:
+        if action in self.limited:
+            tests.append(call(">", item(self.scores, option(self.options, action)), -math.inf))
+        if action in self.used_at:
             holding = all_of(self.busy, self._is(self.current, action), self._holds)
-            ready = call("==", self.waits[action], count(0))
+            note = "how long before it may come again"
+            wait = setting(self._name(f"{action} cooldown"), self.controls.cooldown[action], note)
+            ready = call(">", call("+", self.now, negated(self.used_at[action])), wait)
             tests.append(any_of(ready, holding if action in self.controls.hold else FALSE))
         return all_of(*tests)
 
     @property
     def _holds(self) -> Formula:
-        return call(">", self.held, count(0)) if self.controls.hold else FALSE
+        return call("<", self.now, self.held_until) if self.controls.hold else FALSE
 
     def _steady(self) -> Block:
         """A hold comes first. Then the current action gains the margin, and one may be drawn."""
         controls, action, current = self.controls, self.action, self.current
-        stays = all_of(self.busy, item(self.open, current) if controls.can_rule_out else TRUE)
+        stays = all_of(self.busy, item(self.open, current) if self.can_rule_out else TRUE)
         favoured = call("+", item(self.scores, current), self.margin)
         close = call(">=", favoured, item(self.scores, action)) if controls.margin else FALSE
         keep = [Set(action, current)]
@@ -137,16 +149,18 @@ class _Choosing:
     def _hold(self) -> Block:
         action, holds = self.action, self.controls.hold
         begins = any_of(negation(self.busy), call("!=", action, self.current))
-        lengths: dict[int, list[Formula]] = {}
+        lengths: dict[float, list[Formula]] = {}
         for name, steps in holds.items():
             lengths.setdefault(steps, []).append(self._is(action, name))
         if len(holds) == len(self.options.words):
             lengths[next(reversed(lengths))] = [TRUE]
-        lasts = [(any_of(*tests), [Set(self.held, count(n - 1))]) for n, tests in lengths.items()]
-        restart = first_of(lasts, [Set(self.held, count(0))])
-        count_down = when(self._holds, [add_to(self.held, negated(count(1)))])
+        lasts = [
+            (any_of(*tests), [Set(self.held_until, call("+", self.now, n))])
+            for n, tests in lengths.items()
+        ]
+        restart = first_of(lasts, [Set(self.held_until, self.now)])
         return [
-            *(when(begins, restart, count_down, remark="a new hold") if holds else ()),
+            *(when(begins, restart, remark="a new hold") if holds else ()),
             *[Together([Set(self.current, action), Set(self.busy, TRUE)])]
             * self.controls.is_sticky,
         ]
@@ -164,9 +178,7 @@ class _Choosing:
             bonus = call("if", is_current, self.margin, 0)
             return call("+", plain, bonus) if controls.margin else plain
 
-        in_play = all_of(
-            item(self.open, action) if controls.can_rule_out else TRUE, call("<=", gap, 0)
-        )
+        in_play = all_of(item(self.open, action) if self.can_rule_out else TRUE, call("<=", gap, 0))
         temperature = setting(
             self._name("temperature"), controls.temperature, "higher is more random"
         )
@@ -196,8 +208,19 @@ class _Choosing:
             for action, f in conditions.items()
         }
 
-    def _field(self, name: str, kind: Type, note: str = "", per_episode: bool = True) -> Formula:
-        return own(Field(self._name(name), kind, note, role="control", per_episode=per_episode))
+    def _field(
+        self,
+        name: str,
+        kind: Type,
+        note: str = "",
+        per_episode: bool = True,
+        start: Formula | None = None,
+    ) -> Formula:
+        return own(
+            Field(
+                self._name(name), kind, note, role="control", start=start, per_episode=per_episode
+            )
+        )
 
     def _name(self, name: str) -> str:
         return self.draft.title(self.output, name)

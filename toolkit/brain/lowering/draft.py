@@ -3,23 +3,34 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...formula.tree import Formula, call
+from ...formula.tree import Formula, Number, call
 from ...logs.labels import is_released, is_switch
 from ...program.expressions import Variable, Whole, member, own
 from ...program.program import Program, Saving
-from ...program.statements import Do, Function, Let, Reach, Set, Statement, leaves_in, returning
-from ...program.types import FLAG, NUMBER, ByOutput, Field, Keyed, Mask, Options, Record, Type
+from ...program.statements import (
+    Do,
+    Function,
+    Let,
+    Reach,
+    Set,
+    Statement,
+    add_to,
+    leaves_in,
+    returning,
+)
+from ...program.types import NUMBER, ByOutput, Field, Keyed, Mask, Options, Record, Type
 from ..controls import STIR
-from .situation import Situation
+from .situation import Situation, Sources
 
 _RANDOM = Variable("random", type=NUMBER, note="A number from 0 to 1.")
+_STEP = Field("step", NUMBER, "decisions so far", per_episode=True)
 
 
 class Draft:
     """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`."""
 
-    def __init__(self, situation: Situation, choices: Mapping[str, Options], teachable: bool):
-        self.situation, self.s, self.teachable = situation, situation.s, teachable
+    def __init__(self, sources: Sources, choices: Mapping[str, Options], teachable: bool):
+        self.teachable = teachable
         self.several = len(choices) > 1
         self.options = {
             name: each if self.several else replace(each, name="action")
@@ -32,7 +43,12 @@ class Draft:
             note = "One action for each decision."
             self.actions = Record("actions", [*self._fields.values()], note, is_mapping=True)
             self.result = own(Field("actions", self.actions))
+        self.situation = Situation(
+            sources, {name: self.part(self.result, name) for name in choices}
+        )
+        self.s = self.situation.s
 
+        self.mode: Formula = Number(0.0)
         self.note = "One NPC."
         self.steps: list[Statement] = []
         self.afterwards: list[Statement] = []
@@ -43,7 +59,7 @@ class Draft:
         self._scores: dict[Field, Formula] = {}
         self._scored: list[Field] = []
         self._masked: list[Field] = []
-        self._draws = False
+        self._draws = self._counts_steps = False
         self._all_scores = Field("scores", ByOutput(self._scored), per_episode=True, public=True)
         note = "The actions that the game allows now. Leave it out to allow all."
         self._allowed = Variable("allowed", type=ByOutput(self._masked), note=note)
@@ -79,6 +95,14 @@ class Draft:
         self._allowed = replace(self._allowed, type=self._masked[-1].type)
         return self._allowed
 
+    def now(self) -> Formula:
+        """The time, by the brain's clock or else in steps."""
+        if self.situation.has_clock or self.situation.sources.has_timers:
+            return self.situation.timers.now
+        # Memory would change what the game must pass to an action's formula.
+        self._counts_steps = True
+        return own(_STEP)
+
     def random(self) -> Formula:
         if self._draws:
             stirred = call("fraction", call("*", _RANDOM, STIR))
@@ -89,21 +113,16 @@ class Draft:
     def choose(self, output: str, action: Formula) -> None:
         target = self.part(self.result, output)
         self.steps.append((Set if self.several else Let)(target, action))
-        self.situation.meanings[output] = target
 
-    def program(self, name: str, memory: Mapping[str, Formula]) -> Program:
+    def program(self, name: str) -> Program:
         situation = self.situation
         body: list[Statement] = [*self.steps]
         if self._scores:
             scores = Whole("", type=self._all_scores.type, entries=self._scores)
             only = next(iter(self._scores.values()))
             body.insert(0, Set(own(self._all_scores), scores if self.several else only))
-        if memory:
-            entries = {
-                each: situation.value(memory[each.name], each.type is FLAG)
-                for each in situation.memory.fields
-            }
-            body.append(Set(own(situation.kept), Whole("", type=situation.memory, entries=entries)))
+        body += situation.remembering()
+        body += [add_to(own(_STEP), Number(1.0))] * self._counts_steps
         body = [*returning([*body, *self.afterwards], self.result)]
         parameters = [situation.state, *[_RANDOM] * self._draws]
         parameters += [self._allowed] * bool(self._masked)
@@ -116,7 +135,7 @@ class Draft:
             outputs=self.options,
             options=[*self.options.values(), *texts, *self.more_options],
             state=situation.state.type,
-            memory=situation.memory if memory else None,
+            memory=situation.memory if situation.remembers else None,
             actions=self.actions if isinstance(self.actions, Record) else None,
             s=self.s,
             read=situation.read,

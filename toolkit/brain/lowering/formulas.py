@@ -7,7 +7,8 @@ from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate
 from ...formula.functions import FUNCTIONS, TINY
 from ...formula.parser import parse
-from ...formula.tree import Call, Formula, Name, Number, Text, call, reads, rewrite
+from ...formula.timers import direct_reads
+from ...formula.tree import Call, Formula, Name, Number, Text, call, rewrite
 from ...program.expressions import (
     FALSE,
     TRUE,
@@ -30,13 +31,18 @@ _IN_ORDER = {
 }
 
 
-def expression(formula: Formula, meaning: Callable[[str], Formula]) -> Formula:
-    """`meaning` gives what each name stands for. The result is true or false if it can be."""
+Meaning = Callable[[Formula], Formula | None]
+
+
+def expression(formula: Formula, meaning: Meaning) -> Formula:
+    """`meaning` gives what a name, or any other part, stands for. A test stays true or false."""
+    if (known := meaning(formula)) is not None:
+        return known
     match formula:
-        case Name(name):
-            return meaning(name)
-        case Call("==" | "!=" as sign, (Name(name), Text(value)) | (Text(value), Name(name))):
-            options = type_of(subject := meaning(name))
+        case Call(
+            "==" | "!=" as sign, (Name() as name, Text(value)) | (Text(value), Name() as name)
+        ):
+            options = type_of(subject := expression(name, meaning))
             assert isinstance(options, Options)
             return call(sign, subject, option(options, value))
         case Call("and" | "or" as word, args):
@@ -48,12 +54,16 @@ def expression(formula: Formula, meaning: Callable[[str], Formula]) -> Formula:
     return formula
 
 
-def condition(formula: Formula, meaning: Callable[[str], Formula]) -> Formula:
+def condition(formula: Formula, meaning: Meaning) -> Formula:
     """Anything but 0 is true."""
-    if not reads(formula):
+    if not direct_reads(formula):
         return TRUE if evaluate(formula, {}, 1)[0] else FALSE
     value = expression(formula, meaning)
     return value if type_of(value) is FLAG else call("!=", value, 0)
+
+
+def divided(top: Formula, bottom: Formula) -> Formula:
+    return _applied("/", [top, bottom])
 
 
 def _applied(function: str, args: list[Formula]) -> Formula:
@@ -79,7 +89,7 @@ def _curve(name: str, in_order: bool) -> Function:
     if in_order:
         return _helper(name, entry.parameters, _IN_ORDER[name], note)
     variables = {each: Variable(each, type=NUMBER) for each in entry.parameters}
-    body = expression(entry.body, variables.__getitem__)
+    body = expression(entry.body, lambda x: variables[x.name] if isinstance(x, Name) else None)
     name = f"{name} any order" if name in _IN_ORDER else name
     return _small(name, variables, body, note)
 

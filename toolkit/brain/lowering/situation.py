@@ -1,16 +1,19 @@
 """The situation `s` that formulas read: the game's inputs, memory, and the costly features."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ...formula.parser import MAX_NUMBER
 from ...formula.printing import number_text
-from ...formula.tree import Call, Formula, Name, call, reads
-from ...program.expressions import Cast, Variable, member, own
+from ...formula.timers import is_timer, timer_name
+from ...formula.tree import Call, Formula, Name, Text, call, reads
+from ...program.expressions import TRUE, Cast, Variable, Whole, member, negation, own
 from ...program.statements import Function, Reach, Return, Set
 from ...program.types import FLAG, NUMBER, Field, Options, Record, Type
 from ..inputs import Input
 from .formulas import condition, expression
+from .timers import Timers
 
 # A feature that costs more reads than this, and is read twice, is worked out once per decision.
 _CHEAP = 4
@@ -18,69 +21,122 @@ _CHEAP = 4
 _DEEP = 200
 
 
+@dataclass(frozen=True, kw_only=True)
+class Sources:
+    """All that a brain's formulas may read. `read_by` lists each name as often as it is read
+    outside the features. `given` names an input that stands for a whole part of a formula."""
+
+    inputs: Mapping[str, Input]
+    features: Mapping[str, Formula]
+    memory: Mapping[str, Formula]
+    used: Collection[str]
+    conditions: Collection[str]
+    read_by: Sequence[str]
+    clock: str | None
+    has_timers: bool
+    given: Mapping[Formula, str] = field(default_factory=dict)
+    # Whether gaps and infinities have been dealt with, so that inputs are taken as they come.
+    is_mended: bool = False
+
+
 class Situation:
-    """`read_by` lists each name as often as the brain reads it outside its features."""
+    """`chosen` holds each action that has just been chosen, which only memory may read."""
 
-    def __init__(
-        self,
-        inputs: Mapping[str, Input],
-        features: Mapping[str, Formula],
-        remembered: Iterable[str],
-        used: Collection[str],
-        conditions: Collection[str],
-        read_by: Sequence[str],
-    ) -> None:
+    def __init__(self, sources: Sources, chosen: Mapping[str, Formula]) -> None:
         def kind(name: str) -> Type:
-            return FLAG if name in conditions else NUMBER
+            return FLAG if name in sources.conditions else NUMBER
 
-        self.inputs = {name: _field(each) for name, each in inputs.items()}
+        self.sources, self.has_clock = sources, sources.clock is not None
+        self.inputs = {name: _field(each) for name, each in sources.inputs.items()}
         state = Record("state", [*self.inputs.values()], "What the game passes in.", True)
         self.state = Variable("state", type=state, note="The game as it is now.")
-        self.used = {name: each for name, each in self.inputs.items() if name in used}
-        self.memory = Record(
-            "memory",
-            [Field(name, kind(name), role="memory") for name in remembered],
-            "What the NPC carries from one decision to the next.",
-        )
+        self.used = {name: each for name, each in self.inputs.items() if name in sources.used}
+        self._remembered = {name: Field(name, kind(name), role="memory") for name in sources.memory}
+        kept = [*self._remembered.values()]
+        self.memory = Record("memory", kept, "What the NPC carries from one decision to the next.")
+        self.remembers = bool(kept) or sources.has_timers
         self.kept = Field("memory", self.memory, per_episode=True, public=True)
-        features = {name: each for name, each in features.items() if name in used}
-        stored = {n: Field(n, kind(n), role="input") for n in _worth_storing(features, read_by)}
-        remembers = bool(self.memory.fields)
-        fields = [*self.used.values(), *[self.kept] * remembers, *stored.values()]
+        features = {name: each for name, each in sources.features.items() if name in sources.used}
+        stored = {
+            n: Field(n, kind(n), role="input") for n in _worth_storing(features, sources.read_by)
+        }
+        fields = [*self.used.values(), *[self.kept] * self.remembers, *stored.values()]
         note = "The game's inputs, as the logic reads them."
         self.s = s = Variable("s", type=Record("situation", fields, note))
 
-        self.meanings: dict[str, Formula] = {n: member(s, f) for n, f in self.used.items()}
-        self.meanings |= {f.name: member(member(s, self.kept), f) for f in self.memory.fields}
+        self._meanings: dict[str, Formula] = dict(chosen)
+        self._meanings |= {name: member(s, each) for name, each in self.used.items()}
+        self._meanings |= {each.name: member(member(s, self.kept), each) for each in kept}
+        clock = self._meanings.get(sources.clock) if sources.clock else None
+        self.timers = Timers(kept, member(s, self.kept), chosen, clock)
         self.formulas: list[Function] = []
-        body = [Set(member(s, f), self._reading(inputs[n])) for n, f in self.used.items()]
+        body = [Set(member(s, f), self._reading(sources.inputs[n])) for n, f in self.used.items()]
         memory = Variable("memory", type=self.memory)
-        body += [Set(member(s, self.kept), memory)] * remembers
+        body += [Set(member(s, self.kept), memory)] * self.remembers
         for name, formula in features.items():
-            value = self.formula(name, formula, "feature", name in conditions, name not in stored)
-            self.meanings[name] = member(s, stored[name]) if name in stored else value
-            body += [Set(self.meanings[name], value)] * (name in stored)
-        offered = [self.state, *[memory] * remembers]
+            value = self.formula(name, formula, "feature", kind(name) is FLAG, name not in stored)
+            self._meanings[name] = member(s, stored[name]) if name in stored else value
+            body += [Set(self._meanings[name], value)] * (name in stored)
+        offered = [self.state, *[memory] * self.remembers]
         self.read = Function("read", offered, body, s.type, Reach.FORMULA, note, inline=True)
 
     def of(self, state: Formula) -> Formula:
-        return self.read(state, *[own(self.kept)] * bool(self.memory.fields))
+        return self.read(state, *[own(self.kept)] * self.remembers)
 
     def value(self, formula: Formula, as_condition: bool = False) -> Formula:
-        return (condition if as_condition else expression)(formula, self.meanings.__getitem__)
+        return (condition if as_condition else expression)(formula, self._meaning)
 
     def formula(
         self, name: str, formula: Formula, role: str, is_test: bool = False, inline: bool = False
     ) -> Formula:
         """A call of a new function, which has the designer's name and which the game may call."""
-        body, returns = [Return(self.value(formula, is_test))], FLAG if is_test else NUMBER
+        return self._function(name, self.value(formula, is_test), role, is_test, inline)
+
+    def remembering(self) -> list[Set]:
+        """Every field of the memory takes its next value at once."""
+        entries = {
+            f: self.value(self.sources.memory[n], f.type is FLAG)
+            for n, f in self._remembered.items()
+        }
+        if self.remembers and not self.memory.fields:
+            # Its timers stand only where nothing reads them, and a record needs some field.
+            entries = {self.timers.has_stepped.field: TRUE}
+        whole = Whole("", type=self.memory, entries=entries | self.timers.updates)
+        return [Set(own(self.kept), whole)] * bool(whole.entries)
+
+    def _function(
+        self, name: str, value: Formula, role: str, is_test: bool, inline: bool
+    ) -> Formula:
+        returns = FLAG if is_test else NUMBER
         self.formulas.append(
-            Function(name, [self.s], body, returns, Reach.FORMULA, "", role, inline)
+            Function(name, [self.s], [Return(value)], returns, Reach.FORMULA, "", role, inline)
         )
         return self.formulas[-1]()
 
+    def _meaning(self, node: Formula) -> Formula | None:
+        if self.sources.given and node in self.sources.given:
+            return self._meanings[self.sources.given[node]]
+        match node:
+            case Name(name):
+                return self._meanings[name]
+            case Call("==" | "!=" as sign, (Call("last", (Name(column),)), Text(action))) | Call(
+                "==" | "!=" as sign, (Text(action), Call("last", (Name(column),)))
+            ):
+                was = self.timers.was(column, action)
+                return was if sign == "==" else negation(was)
+        if not is_timer(node):
+            return None
+        if (name := timer_name(node)) not in self._meanings:
+            value = self.timers.value(node, self.value)
+            self._meanings[name] = self._function(
+                name, value, "timer", node.function == "ever", True
+            )
+        return self._meanings[name]
+
     def _reading(self, each: Input) -> Formula:
         given = member(self.state, self.inputs[each.name], maybe=each.has_gaps)
+        if self.sources.is_mended:
+            return member(self.state, given.field)
         if each.kind == "number":
             return call("finite", given, each.min, each.max, *filter(None, [each.missing]))
         if each.kind == "bool":

@@ -7,6 +7,7 @@ from typing import Any
 from ...errors import suggest
 from ...formula.checking import Scope
 from ...formula.printing import number_text
+from ...formula.timers import timers_in
 from ...formula.tree import Formula
 from .. import scores_file
 from ..reader import Reader
@@ -16,9 +17,9 @@ from ..source import Key
 from ..toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
 from .model import NetworkBrain
 from .settings import NEAR_ZERO, Network
-from .states import Change, Changes
+from .states import Change, Changes, formulas_in
 
-KEYS = (*scores_file.KEYS, "network")
+KEYS = (*(key for key in scores_file.KEYS if key != "modes"), "network")
 MAX_LOOK_AHEAD = 20
 MAX_MEMORY = 20
 
@@ -60,6 +61,15 @@ def read(reader: Reader) -> NetworkBrain:
             ("memory",),
             "A network cannot imagine what it will remember. Pass this value in as an input, "
             "or remove [network.after] and [network.before].",
+        )
+    imagined = [f for each in network.changes for f in formulas_in(each)]
+    felt = [formula for each in network.feedback.values() for formula in each]
+    watched = [*plain.formulas.values(), *plain.guards] if network.changes else []
+    if any(timers_in([*imagined, *felt, *watched])):
+        reader.complain(
+            ("network",),
+            "A network cannot imagine a timer, and its feedback reads one only through a feature. "
+            "Pass this value in as an input, or remove [network.after] and [network.before].",
         )
     parts = {each.name: getattr(plain, each.name) for each in fields(plain) if each.init}
     return NetworkBrain(**parts, network=network)

@@ -19,6 +19,7 @@ from ...program.program import Program, Saving, fingerprint
 from ..controls import Controls, best
 from ..lowering.draft import Draft
 from ..lowering.network import add_bonuses
+from ..lowering.situation import Sources
 from ..model import Figure, reached
 from ..scored_choice import ScoredChoice
 from ..scores import ScoreBrain
@@ -112,16 +113,22 @@ class NetworkBrain(ScoreBrain):
     def actions(self) -> tuple[str, ...]:
         return self.decisions[self.decision]
 
-    def reads(self) -> list[str]:
+    @property
+    def reads_outside_formulas(self) -> list[str]:
         imagined = [f for each in self.network.changes for f in formulas_in(each)]
-        return [*super().reads(), *(name for f in imagined for name in reads(f))]
+        return [name for f in imagined for name in reads(f)]
 
     @cached_property
     def used(self) -> frozenset[str]:
         network = self.network
         felt = [name for each in network.feedback.values() for f in each for name in reads(f)]
         changing = [name for each in network.changes for name in each]
-        return frozenset(reached([*self.reads(), *felt, *changing, *network.senses], self.features))
+        return frozenset(
+            reached(
+                [*self.reads(), *felt, *changing, *network.senses, *filter(None, [self.clock])],
+                self.features,
+            )
+        )
 
     def ratings(self, values: Values, rows: int) -> Floats:
         return self.outputs[self.decision].ratings(values, rows)
@@ -187,14 +194,14 @@ class NetworkBrain(ScoreBrain):
         mark = fingerprint([self.name, self.actions, self.network.ages, senses, formulas])
         return Saving("network_saving", saves.TITLE, saves.VERSION, mark, saves.REFUSALS)
 
-    def program(self, teachable: bool = False) -> Program:
+    def program(self, teachable: bool = False, sources: Sources | None = None) -> Program:
         """Without what this NPC never does, so that the game need not pass what only that reads."""
         network = replace(self.network, before={})
         if not network.look_ahead:
             network = replace(network, after={})
         if not teachable:
             network = replace(network, senses=(), feedback={})
-        return ScoreBrain.program(replace(self, network=network), teachable)
+        return ScoreBrain.program(replace(self, network=network), teachable, sources)
 
     def npc(self) -> NetworkNpc:
         return NetworkNpc(self._runner)

@@ -8,13 +8,13 @@ from .saves import REFUSALS, restored, saved
 class NetworkNpc(Npc):
     def learn(self, feedback: float) -> None:
         """Learn from what followed the last decision, in the units of the log's reward."""
-        self._call("learn", feedback=float(feedback))
+        self._call("learn", float(feedback))
 
     def learn_from(self, other: "NetworkNpc", distance: float = 0.0) -> None:
         """Learn what `other` has just learned, if that was strong enough to carry this far."""
         if not isinstance(other, NetworkNpc) or other._saving != self._saving:
             raise NpcsmithError(REFUSALS["stranger"])
-        self._call("learn from", other=other._fields, distance=distance)
+        self._call("learn from", other._fields, distance)
 
     def save(self) -> str:
         """All that was learned, as one line of text that every export can restore."""

@@ -1,9 +1,10 @@
 """What is legal in a table but probably not meant: shadowed rows, unreachable states, dead ends."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...logs.wording import listed, shown
+from ..diagram import steps_from
 from ..source import Problem
 from .choice import TableChoice
 from .parts import UNKNOWN
@@ -14,8 +15,7 @@ Pattern = Mapping[int, int]
 _EFFORT = 2_000_000
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """A transition that can happen. `row` is None for the fallback."""
 
     state: int
@@ -68,20 +68,6 @@ def _winners(rows: list[tuple[int, Pattern]], sizes: Sequence[int], effort: int)
     return winners
 
 
-def steps_from(start: int, transitions: Sequence[Move]) -> dict[int, int]:
-    """The fewest steps to each state that can be reached, nearest first."""
-    following: dict[int, list[int]] = {}
-    for move in transitions:
-        following.setdefault(move.state, []).append(move.action)
-    steps, queue = {start: 0}, [start]
-    for state in queue:
-        for action in following.get(state, ()):
-            if action not in steps:
-                steps[action] = steps[state] + 1
-                queue.append(action)
-    return steps
-
-
 def table_cautions(choice: TableChoice) -> Iterator[Problem]:
     table, key, transitions = choice.table, ("table", choice.name), moves(choice)
     winners = {move.row for move in transitions}
@@ -101,7 +87,7 @@ def table_cautions(choice: TableChoice) -> Iterator[Problem]:
             else f"Row {index + 1} is shadowed: the rows above it match all that it matches."
             " Move it up, or delete it.",
         )
-    reached = steps_from(choice.codes[choice.name][table.start], transitions)
+    reached = steps_from(choice.codes[choice.name][table.start], (m[:2] for m in transitions))
     leaving = {move.state for move in transitions if move.action != move.state}
     for code, action in enumerate(table.actions):
         if code not in reached:

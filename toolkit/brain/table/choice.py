@@ -30,6 +30,10 @@ class TableChoice(Choice):
     def options(self) -> Options:
         return replace(super().options, start=None if START in self.actions else START)
 
+    @property
+    def remembers(self) -> bool:
+        return True
+
     def patterns(self, columns: Sequence[str]) -> list[dict[int, int]]:
         """Each row's conditions, as a code for each place in `columns`."""
         place = {name: at for at, name in enumerate(columns)}

@@ -1,45 +1,25 @@
 """A table's state diagram: its states, and the arrows between them."""
 
-from typing import NamedTuple
-
-from .checks import moves, steps_from
+from ..diagram import Arrow, Diagram, steps_from
+from .checks import moves
 from .model import TableBrain
 from .parts import Row
 from .text import condition_words
 
 
-class Arrow(NamedTuple):
-    """`source` is None for rows that apply in any state. `labels` has a line for each row."""
-
-    source: str | None
-    target: str
-    rows: list[Row]
-    labels: list[str]
-
-    @property
-    def is_contested(self) -> bool:
-        return any(row.contested is not None for row in self.rows)
-
-
-class Diagram(NamedTuple):
-    """`steps` says how far each state is from the start, nearest first; None if unreachable."""
-
-    steps: dict[str, int | None]
-    arrows: list[Arrow]
-
-
 def diagram(brain: TableBrain, decision: str) -> Diagram:
     """Shadowed rows have no arrow, and nor has a fallback that stays."""
     table, transitions = brain.tables[decision], moves(brain.outputs[decision])
-    reached = steps_from(brain.codes[decision][table.start], transitions)
+    reached = steps_from(brain.codes[decision][table.start], (m[:2] for m in transitions))
     steps: dict[str, int | None] = {table.states[code]: far for code, far in reached.items()}
     steps |= {action: None for action in table.actions if action not in steps}
     live = {move.row for move in transitions}
     arrows: dict[tuple[str | None, str], Arrow] = {}
 
     def add(source: str | None, target: str, label: str, *rows: Row) -> None:
-        arrow = arrows.setdefault((source, target), Arrow(source, target, [], []))
-        arrow.rows.extend(rows)
+        arrow = arrows.setdefault((source, target), Arrow(source, target))
+        arrow.taught += sum(row.taught for row in rows)
+        arrow.is_contested |= any(row.contested is not None for row in rows)
         arrow.labels.append(label)
 
     for index, row in enumerate(table.rows):
@@ -51,4 +31,5 @@ def diagram(brain: TableBrain, decision: str) -> Diagram:
     for move in transitions:
         if table.stays and move.row is None and move.state != move.action:
             add(table.start, table.actions[move.action], "if no row matches")
-    return Diagram(steps, list(arrows.values()))
+    title = decision + " (stays where no row matches)" * table.stays
+    return Diagram(title, steps, list(arrows.values()))

@@ -63,7 +63,8 @@ def write(brain: TableBrain) -> list[str]:
 
 
 def read(reader: Reader) -> TableBrain:
-    shared = read_shared(reader)
+    stated = {name: reader.raw(("table", name, "actions")) for name in reader.table(("table",))}
+    shared = read_shared(reader, {n: map(str, a) for n, a in stated.items() if isinstance(a, list)})
     tables = {}
     for name, entry in reader.table(("table",)).items():
         if not isinstance(entry, dict):

@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...formula.evaluation import Words
+from ...formula.evaluation import Words, repeated
 from ...logs.labels import match_actions
 from ...logs.log import Log
 from ...program.program import Saving, fingerprint
+from ..history import as_logged, with_past
 from ..lowering.draft import Draft
 from ..lowering.table import Rows
 from ..lowering.teaching import lower_teaching
-from ..model import Brain, Figure, reached, with_features
+from ..model import Brain, Figure, conditions_among, reached, running_free
 from ..source import Problem
+from ..stepping import remembered, stepped
 from . import saves
 from .checks import table_cautions
 from .choice import TableChoice
@@ -43,7 +45,7 @@ class TableBrain(Brain):
     def outputs(self) -> Mapping[str, TableChoice]:
         sizes = {column: len(values) for column, values in self.vocabulary.items()}
         sizes |= {name: len(t.actions) + t.has_own_start for name, t in self.tables.items()}
-        asked = frozenset(self.reads())
+        asked = frozenset(self.reads_outside_formulas)
         return {
             name: TableChoice(name, t.actions, t, self.columns[name], self.codes, sizes, asked)
             for name, t in self.tables.items()
@@ -51,19 +53,21 @@ class TableBrain(Brain):
 
     @property
     def settable(self) -> list[str]:
-        return [*self.inputs, *self.tables]
+        return [*self.inputs, *self.tables, *self.timers]
 
-    def reads(self) -> list[str]:
+    @property
+    def reads_outside_formulas(self) -> list[str]:
         return [name for table in self.tables.values() for row in table.rows for name in row.when]
 
     @cached_property
     def vocabulary(self) -> dict[str, tuple[str, ...]]:
         """Every column that a row may ask about, with its values in the order of their codes."""
+        conditions = conditions_among(self.inputs, self.features)
         words = {name: table.states for name, table in self.tables.items()}
         for name in (*self.inputs, *self.features):
             if name in self.inputs and self.inputs[name].kind == "text":
                 words[name] = self.inputs[name].values
-            elif name in self.conditions:
+            elif name in conditions:
                 words[name] = TRUTHS
             elif name in self.bands:
                 words[name] = self.bands[name].names
@@ -113,13 +117,17 @@ class TableBrain(Brain):
 
     def sensed(self, log: Log, senses: Sequence[str]) -> dict[str, Ints]:
         needed = reached(senses, self.features)
-        inputs = {name: each.read(log) for name, each in self.inputs.items() if name in needed}
+        inputs = {n: each for n, each in self.inputs.items() if n in needed or n == self.clock}
         features = {name: each for name, each in self.features.items() if name in needed}
-        values = with_features(inputs, features, len(log))
+        values = as_logged(inputs, features, log, self.clock)
         return {name: self._coded(name, values[name]) for name in senses}
 
+    def values(self, log: Log) -> dict[str, Floats | Words]:
+        return as_logged(self.used_inputs, self.used_features, log, self.clock)
+
     def sense(self, state: Mapping[str, Any]) -> dict[str, int]:
-        values = self.with_features(self.state_values(state), 1)
+        timers = {n: repeated(state[n], 1) for n in self.timers if state.get(n) is not None}
+        values = self.with_features(self.state_values(state) | timers, 1)
         return {name: int(self._coded(name, values[name])[0]) for name in self.senses}
 
     def _coded(self, name: str, values: Floats | Words) -> Ints:
@@ -162,6 +170,12 @@ class TableBrain(Brain):
 
     def _run_free(self, log: Log, starts: Iterable[Context]) -> dict[str, Ints]:
         """`starts` holds the tables' states on entering each episode."""
+        if self.fed_back:
+            played = remembered(
+                self, log, lambda whole: stepped(self, self.settled_values(whole), whole.starts)
+            )
+            rows = with_past(log)[1]
+            return {name: each[rows] for name, each in played.choices.items()}
         sensed, which = distinct(list(self.sensed(log, self.senses).values()), len(log))
         situations = list(map(tuple, sensed.tolist()))
         everything = [*self.tables, *self.senses]
@@ -194,7 +208,7 @@ class TableBrain(Brain):
         free = np.mean([np.mean(chosen[name] == logged[name]) for name in logged])
         rows = sum(len(table.rows) for table in self.tables.values())
         return [
-            Figure("free_running", "Accuracy running free, on its own last action", float(free)),
+            running_free(float(free)),
             Figure("table_rows", "Rows in the table", rows, is_share=False),
         ]
 

@@ -20,7 +20,7 @@ class TableNpc(Npc):
                 wrong = str(shown.get(name))
                 advice = suggest(wrong, options.words)
                 raise NpcsmithError(f"`{name}` has no action `{wrong}`. {advice}")
-        self._call("teach", state=state, actions=shown, action=shown[name])
+        self._call("teach", state, shown[name], shown)
 
     def save(self) -> str:
         """What was taught, as text that every export of this brain can restore."""

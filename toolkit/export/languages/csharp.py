@@ -197,7 +197,7 @@ class CSharp(Numbered):
         return {
             "members": members,
             "scores": scores,
-            "must_reset": any(each.start for each in program.fields),
+            "must_reset": not program.starts_blank,
             "inline": INLINE,
         }
 

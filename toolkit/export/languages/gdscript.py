@@ -229,6 +229,8 @@ class GDScript(Indented):
 
     def variable(self, name: str, field: Field, is_set_later: bool = False) -> Lines:
         lead = f"var {name}: {self.type(field.type)}"
+        if field.type is self.program.memory:
+            return [f"{lead} = {self.blank(field.type)}"]
         found = [lead] if is_set_later else self.started(f"{lead} = ", start_of(field))
         return self.remarked(found, field.note)
 

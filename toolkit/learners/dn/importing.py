@@ -20,11 +20,7 @@ _HEADINGS = ("table", "row", "state", "next", "taught", "agreed", "contested", "
 _NOTES = "notes"
 
 
-def import_sheet(brain: Brain, path: PathLike) -> Brain:
-    """The brain with the rows of a sheet from `export(brain, "csv")`, as a spreadsheet saved it.
-
-    The rest of the brain file, comments included, stays as it is. Nothing is written.
-    """
+def import_rows(brain: Brain, path: PathLike) -> Brain:
     old = written(brain, "import")
     lines = split_cells(str(path))
     if len(lines) < 2:

@@ -1,0 +1,34 @@
+"""What is legal in modes but probably not meant: those that cannot be reached, or left."""
+
+from collections.abc import Iterator
+
+from ..brain.diagram import steps_from
+from ..brain.model import Brain
+from ..brain.source import Problem
+from ..formula.bounds import bounds
+from ..logs.wording import shown
+from .made_up_states import known_ranges
+
+
+def mode_cautions(brain: Brain) -> Iterator[Problem]:
+    live, ranges = [], known_ranges(brain)
+    for name, mode in brain.modes.items():
+        # The least wait among the lines so far that ask nothing else.
+        sure = float("inf")
+        for index, each in enumerate(mode.go):
+            low, high = (1.0, 1.0) if each.when is None else bounds(each.when, ranges)
+            if each.after >= sure:
+                advice = "A line above this one is always taken first. Move it up, or delete it."
+                yield Problem(("modes", name, "go", index), advice)
+            elif low or high:
+                live.append((name, each.to))
+                sure = each.after if low > 0 or high < 0 else sure
+    reached = steps_from(next(iter(brain.modes), ""), live)
+    for name in brain.modes:
+        if name not in reached:
+            advice = "cannot be reached: no transition leads there from the first mode. Add one."
+        elif len(brain.modes) > 1 and all(to == name for left, to in live if left == name):
+            advice = "cannot be left until the NPC is reset. Unless that is meant, give it a `go`."
+        else:
+            continue
+        yield Problem(("modes", name), f"The mode {shown(name)} {advice}")

@@ -1,0 +1,79 @@
+"""A choice whose actions and scores depend on the NPC's mode."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..formula.evaluation import Values, Words, evaluate
+from .controls import Controls
+from .lowering.controls import chosen
+from .lowering.draft import Draft
+from .lowering.modes import action_by_mode, scores_by_mode
+from .modes import only_action
+from .outputs import FormulaKey
+from .scored_choice import ScoredChoice, Scores
+
+
+@dataclass(frozen=True, eq=False)
+class ModalChoice(ScoredChoice):
+    """`scores` serve the modes that have none of their `own`. `mode` is its name in `values`."""
+
+    modes: tuple[str, ...]
+    own: Mapping[str, Scores]
+    mode: str
+
+    @property
+    def by_mode(self) -> dict[str, Scores]:
+        return {name: self.own.get(name, self.scores) for name in self.modes}
+
+    @property
+    def score_sets(self) -> dict[str | None, Scores]:
+        sets: dict[str | None, Scores] = {None: self.scores} if self.scores else {}
+        return sets | {name: each for name, each in self.own.items() if only_action(each) is None}
+
+    def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
+        counts = [name not in self.own if mode is None else name == mode for name in self.modes]
+        return np.array(counts)[self._modes(values, rows)]
+
+    def scores_in(self, values: Values) -> Scores:
+        return self.by_mode[self.modes[self._modes(values, 1)[0]]]
+
+    @property
+    def deciders(self) -> set[str]:
+        return {*super().deciders, self.mode}
+
+    def key(self, mode: str | None) -> FormulaKey:
+        return super().key(mode) if mode is None else ("modes", mode, "scores", self.name)
+
+    def ratings(self, values: Values, rows: int) -> Floats:
+        found, modes = np.full((len(self.actions), rows), -np.inf), self._modes(values, rows)
+        for code, scores in enumerate(self.by_mode.values()):
+            for action, formula in scores.items() if (modes == code).any() else ():
+                at = self.actions.index(action)
+                found[at] = np.where(modes == code, evaluate(formula, values, rows), found[at])
+        return found
+
+    def ruled_out(self, values: Values, rows: int) -> Bools:
+        absent = [[a not in scores for scores in self.by_mode.values()] for a in self.actions]
+        return np.asarray(
+            super().ruled_out(values, rows) | np.array(absent)[:, self._modes(values, rows)]
+        )
+
+    def lower(self, draft: Draft) -> None:
+        actions = {name: only_action(scores) for name, scores in self.by_mode.items()}
+        fixed = {name: action for name, action in actions.items() if action is not None}
+        if fixed == actions and self.controls == Controls():
+            draft.choose(self.name, action_by_mode(draft, self.name, fixed))
+            return
+        scores = scores_by_mode(draft, self.name, self.own, self.scores)
+        limited = [a for a in self.actions if any(a not in each for each in self.by_mode.values())]
+        draft.choose(self.name, chosen(draft, self.name, self.controls, scores, limited))
+
+    def _modes(self, values: Values, rows: int) -> Ints:
+        """A state that names no mode is in the first."""
+        column = values.get(self.mode)
+        if not isinstance(column, Words):
+            return np.zeros(rows, dtype=np.intp)
+        return np.array([self.modes.index(name) for name in column.labels])[column.codes]
