@@ -17,6 +17,7 @@ from .brain.inputs import Input
 from .brain.model import Brain, Recording
 from .brain.shared_parts import scope_of
 from .brain.survey import gap_tests, survey
+from .editing.numbering import numbered_as, placeholders
 from .errors import NpcsmithError, OptionError, suggest
 from .formula.checking import mistakes
 from .formula.parser import FormulaError, parse
@@ -29,7 +30,7 @@ from .logs.holdout import hold_out
 from .logs.sources import Paths
 from .logs.study import Study, study
 from .logs.timing import stretches, with_a_future
-from .logs.wording import counted
+from .logs.wording import counted, listed, shown
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 HOLDOUT = 0.2
@@ -113,6 +114,7 @@ def run(
     options: Mapping[str, Any],
     on_findings: Callable[[Sequence[Finding]], None],
     progress: Progress = quietly,
+    earlier: Brain | None = None,
 ) -> Outcome:
     learner = _learner(model, options)
     if not 0 <= holdout < 1:
@@ -143,6 +145,8 @@ def run(
     lesson = replace(lesson, name=name, recording=recording, seed=seed, progress=progress)
     log = lesson.log
     learned: Learned = learner(lesson, **options)
+    if earlier is not None:
+        learned = _numbered_as(earlier, learned)
     # Every figure comes from the file as it is written.
     brain = reread(_with_order(learned.brain, found))
     result = score(brain, found.log.take(held) if len(held) else log)
@@ -204,6 +208,16 @@ def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson
         features=features,
         offered=(*features, *found.inputs),
     )
+
+
+def _numbered_as(earlier: Brain, learned: Learned) -> Learned:
+    brain = numbered_as(learned.brain, earlier)
+    notes = [
+        f"These logs have no {listed(actions)} in {shown(name)}. The brain lists it all the same, "
+        "so that the other actions keep their numbers in C# and C++."
+        for name, actions in placeholders(learned.brain, brain).items()
+    ]
+    return replace(learned, brain=brain, notes=(*learned.notes, *notes))
 
 
 def _with_order(brain: Brain, found: Study) -> Brain:

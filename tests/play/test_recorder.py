@@ -1,16 +1,31 @@
 import csv
+import json
 import random
-import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+import npcsmith
+from npcsmith.export import CODE
 from npcsmith.export.recorder import BUFFER_ROWS
-from support.programs import load_lua, load_python, need, run_csharp
-from support.runtimes import LUAS, target_of
+from support.programs import (
+    compile_typescript,
+    load_lua,
+    load_python,
+    need,
+    need_module,
+    output_of,
+    run_cpp,
+    run_csharp,
+    run_godot,
+    run_luau,
+    write_files,
+)
+from support.runtimes import LUAS, RUNTIMES, decisions, target_of
 from support.samples import run
 
-everywhere = pytest.mark.parametrize("runtime", ["python", "csharp", *LUAS])
+everywhere = pytest.mark.parametrize("runtime", [each for each in RUNTIMES if each != "luau"])
 
 COLUMNS = "hp,class:bool,größe 1:text"
 NAMES = ("hp", "class", "größe 1")
@@ -43,6 +58,52 @@ public static class Driver
     }
 }
 """
+CPP_DRIVER = """
+#include "driver.h"
+#include "recorder.h"
+
+struct Comma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+};
+
+int main() {
+    std::string text, flag, action;
+    std::getline(std::cin, text);
+    std::locale::global(std::locale(std::locale(), new Comma));
+    auto* recorder = new play::Recorder(text);
+    const char* stances[] = {"stand", "a, \\"b\\"\\nc", "体力"};
+    for (int stance; std::cin >> text;) {
+        if (text == "new_episode") recorder->new_episode();
+        else if (text == "close") delete std::exchange(recorder, nullptr);
+        else if (std::cin >> flag >> stance >> action) {
+            recorder->observe(std::stod(text), flag == "True", stances[stance]);
+            recorder->act(action);
+        }
+    }
+}
+"""
+GODOT_DRIVER = """extends SceneTree
+func _init():
+    quit()
+    var recorder = load("recorder.gd").new(".")
+    for step in JSON.parse_string(FileAccess.get_file_as_string("steps.json")):
+        if step is String:
+            recorder.call(step)
+        else:
+            recorder.observe(step[0])
+            step[0]["hp"] = 99999
+            recorder.act(step[1])
+"""
+NODE_DRIVER = """
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { Recorder } from "./recorder.js";
+const path = existsSync("play-1.csv") ? "play-2.csv" : "play-1.csv";
+const recorder = new Recorder((text) => appendFileSync(path, text));
+for (const step of JSON.parse(readFileSync("steps.json"))) {
+  if (typeof step === "string") recorder[step.replace("_e", "E")]();
+  else recorder.observe(step[0]), (step[0].hp = 99999), recorder.act(step[1]);
+}
+"""
 
 
 def source_for(to, *more):
@@ -60,13 +121,29 @@ def session(episodes, rows):
     return steps[:-1]
 
 
+def state_of(step):
+    return dict(zip(NAMES, [*step[:2], STANCES[step[2]]], strict=True))
+
+
 def record(runtime, folder, steps):
     """Returns whatever must stay alive, so that nothing is flushed by being collected."""
     source = source_for(target_of(runtime))
+    lines = [step if isinstance(step, str) else " ".join(map(str, step)) for step in steps]
+    stdin = "\n".join([str(folder), *lines])
     if runtime == "csharp":
-        lines = [step if isinstance(step, str) else " ".join(map(str, step)) for step in steps]
-        assert run_csharp(source, CSHARP_DRIVER, stdin="\n".join([str(folder), *lines])) == "1,5"
+        assert run_csharp(source, CSHARP_DRIVER, stdin=stdin) == "1,5"
         return None
+    if runtime == "cpp":
+        return run_cpp(CPP_DRIVER, {"recorder.h": source}, stdin, ["-frtti"])  # for its own locale
+    calls = [x if isinstance(x, str) else [state_of(x), x[3]] for x in steps]
+    write_files(folder, {"steps.json": json.dumps(calls)})
+    if runtime == "gdscript":
+        write_files(folder, {"recorder.gd": source, "main.gd": GODOT_DRIVER})
+        return run_godot(folder, "--script", "main.gd")
+    if runtime == "typescript":
+        compile_typescript(folder, {"recorder.ts": source})
+        node = need("node", "Node.js")
+        return output_of(node, "--input-type=module", stdin=NODE_DRIVER, folder=folder)
     if runtime == "python":
         recorder, state, own = load_python(source).Recorder(folder), {}, ()
     else:
@@ -77,7 +154,7 @@ def record(runtime, folder, steps):
         if isinstance(step, str):
             getattr(recorder, step)(*own)
             continue
-        for name, value in zip(NAMES, [*step[:2], STANCES[step[2]]], strict=True):
+        for name, value in state_of(step).items():
             state[name] = value
         recorder.observe(*own, state)
         state["hp"] = 99999
@@ -102,9 +179,14 @@ def test_learn_reads_the_log_without_a_warning(tmp_path, runtime):
     ]
     assert read == [step for step in steps if step != "new_episode"]
     assert [row["episode"] for row in rows_of(log)] == [n for n in "123456" for _ in range(70)]
-    if runtime in ("csharp", "python", "luajit21"):
+    assert [int(row["recorded_frame"]) for row in rows_of(log)] == list(range(1, 421))
+    if runtime not in LUAS:
+        times = [float(row["recorded_time"]) for row in rows_of(log)]
+        assert times == sorted(times) and 0 <= times[0] < times[-1] < 60
+    if runtime not in ("lua51", "lua54"):
         options = "--action", "action", "--episode", "episode"
         assert run("learn", log, *options, "-o", tmp_path / "npc.toml").stderr == ""
+        assert "recorded" not in (tmp_path / "npc.toml").read_text(encoding="utf-8")
 
 
 @everywhere
@@ -129,8 +211,55 @@ def test_lua_writes_to_a_function_and_mends_a_decimal_comma():
         recorder:close()
         return table.concat(pieces), acts_unobserved
     """
-    text = "episode,hp,class,größe 1,action\n1,-1.5e-07,,,wait\n"
+    text = "episode,recorded_frame,recorded_time,hp,class,größe 1,action\n1,1,,-1.5e-07,,,wait\n"
     assert lua.execute(script, module) == (text, False)
+
+
+YIELDING = """
+    local pieces, waiting, fails = {}, {}, true
+    local recorder = Recorder.new(function(text)
+      if text:find("^1,") then coroutine.yield() end
+      if text:find("^1,1,") and fails then fails = false error("throttled") end
+      pieces[#pieces + 1] = text
+    end)
+    local function start(job)
+      waiting[#waiting + 1] = coroutine.create(job)
+      coroutine.resume(waiting[#waiting])
+    end
+    local function wake()
+      for i = #waiting, 1, -1 do coroutine.resume(waiting[i]) end
+    end
+    for frame = 1, 450 do
+      start(function() recorder:observe({ hp = frame }) recorder:act("wait") end)
+      if frame % 130 == 0 then wake() end
+    end
+    start(function() recorder:close() end)
+    for _ = 1, 3 do wake() end
+    return table.concat(pieces)
+"""
+
+
+@pytest.mark.parametrize("runtime", [*LUAS, "luau"])
+def test_a_writer_that_yields_or_fails_gets_each_row_once_and_in_order(runtime):
+    script = f"local Recorder = (function()\n{source_for('lua')}\nend)()\n{YIELDING}"
+    text = run_luau(script) if runtime == "luau" else load_lua(script, runtime)[1]
+    assert [int(row["hp"]) for row in csv.DictReader(text.splitlines())] == list(range(1, 451))
+
+
+@pytest.mark.parametrize("place", [(3, 4), {"x": 3, "y": 4}, SimpleNamespace(x=3, y=4), None])
+def test_a_vector_and_its_parts_are_alike_to_a_recorder_an_export_and_the_library(tmp_path, place):
+    path = tmp_path / "npc.toml"
+    path.write_text(
+        'format = 1\n[inputs]\nplace_y = { of = "place" }\n'
+        '[scores.action]\nno = "0.5"\nyes = "place_y == 4"\n'
+    )
+    state, brain = {"place": place} if place else {"place_y": 4}, npcsmith.load(path)
+    recorder = load_python(run("recorder", path, "--to", "python").stdout).Recorder(tmp_path)
+    recorder.observe(state)
+    recorder.act("yes")
+    recorder.close()
+    assert npcsmith.predict(brain, recorder.path)["action"] == ["yes"]
+    assert decisions(brain, "python", [state]) == decisions(brain, "library", [state]) == ["yes"]
 
 
 def test_a_brain_gives_its_columns(tmp_path):
@@ -139,26 +268,50 @@ def test_a_brain_gives_its_columns(tmp_path):
         'format = 1\n[log]\nepisode = "day"\nreward = "joy"\n[inputs]\nhp = {}\n'
         '[scores.move]\nsit = "hp"\nrun = "0"\n[scores.self]\nbark = "0"\n'
     )
-    recorder = load_python(run("recorder", brain, "--to", "python").stdout).Recorder(tmp_path)
+    recorder = load_python(run("recorder", brain, "--to", "python").stdout).Recorder(
+        tmp_path, iter([7, 7.25]).__next__
+    )
     recorder.observe({"hp": 3, "other": 4})
     recorder.act("sit", "bark", 0.5)
     with pytest.raises(RuntimeError, match="observe"):
         recorder.act("sit", "bark", 0.5)
     recorder.close()
-    assert recorder.path.read_text() == "day,hp,move,self,joy\n1,3,sit,bark,0.5\n"
+    assert (
+        recorder.path.read_text()
+        == "day,recorded_frame,recorded_time,hp,move,self,joy\n1,1,0.25,3,sit,bark,0.5\n"
+    )
     assert "100.0%" in run("check", brain, recorder.path).stdout
     main = "class Program { static void Main() {} }"
-    run_csharp(run("recorder", brain, "--to", "csharp").stdout, main)
+    spaces = [run("recorder", brain, "--to", "csharp", "--namespace", x).stdout for x in "AB"]
+    run_csharp(*spaces, main)
 
 
 def test_recorders_pass_their_linters(tmp_path):
-    actions = [word for name in ("end", "cell", "jump:bool", "len") for word in ("--action", name)]
-    source_for("lua", *actions, "-o", tmp_path / "recorder.lua")
-    source_for("python", *actions, "-o", tmp_path / "recorder.py")
-    pytest.importorskip("ruff")
-    for command in [sys.executable, "-m", "ruff", "check"], [need("luacheck", "lua-check")]:
-        done = subprocess.run([*command, "."], cwd=tmp_path, capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stdout
+    """With the names of their own parts for actions, and with and without a vector's part."""
+    names = ("end", "cell", "jump:bool", "len", "text", "path", "add_text", "frame", "clock")
+    actions = [word for name in names for word in ("--action", name)]
+    (brain := tmp_path / "npc.toml").write_text(
+        'format = 1\n[inputs]\np_x = { of = "p" }\n[scores.action]\nno = "p_x"\n'
+    )
+    for suffix in CODE.values():
+        run("recorder", "--columns", COLUMNS, *actions, "-o", tmp_path / f"recorder{suffix}")
+        run("recorder", brain, "-o", tmp_path / f"other{suffix}")
+        run("export", brain, "-o", tmp_path / f"npc{suffix}")
+    need_module("ruff", "ruff"), need_module("gdtoolkit", "gdtoolkit")
+    for linter in ["ruff", "check"], ["gdtoolkit.linter"]:
+        output_of(sys.executable, "-m", *linter, ".", folder=tmp_path)
+    output_of(need("luacheck", "lua-check"), ".", folder=tmp_path)
+    loads = "".join(f'\tload("{name}.gd")\n' for name in ("recorder", "other", "npc"))
+    write_files(tmp_path, {"main.gd": f"extends SceneTree\nfunc _init():\n\tquit()\n{loads}"})
+    run_godot(tmp_path, "--script", "main.gd")
+
+    def texts(suffix):
+        return {path.name: path.read_text("utf-8") for path in tmp_path.glob(f"*{suffix}")}
+
+    compile_typescript(tmp_path, texts(".ts"))
+    run_csharp(*texts(".cs").values(), "class Program { static void Main() {} }")
+    includes = "".join(f'#include "{name}"\n' for name in texts(".h"))
+    run_cpp(f'#include "driver.h"\n{includes}int main() {{}}', texts(".h"))
 
 
 @pytest.mark.parametrize(

@@ -110,10 +110,10 @@ def _precompiled():
     return folder
 
 
-def run_cpp(main, headers, stdin=""):
+def run_cpp(main, headers, stdin="", more_flags=()):
     with tempfile.TemporaryDirectory() as folder:
         write_files(folder, {"main.cpp": main, **headers})
-        flags = [*CPP_FLAGS.split(), "-I", _precompiled().name]
+        flags = [*CPP_FLAGS.split(), *more_flags, "-I", _precompiled().name]
         output_of(need("g++", "g++"), *flags, "main.cpp", "-o", "test", folder=folder)
         return output_of(Path(folder, "test"), stdin=stdin)
 

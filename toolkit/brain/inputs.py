@@ -10,7 +10,6 @@ from ..arrays import Floats
 from ..errors import NpcsmithError
 from ..formula.evaluation import Words
 from ..logs.log import HUGE, Column, Kind, Log
-from ..logs.spelling import is_number
 
 # Stands for the values of a text column that no formula reads, since they may be people's names.
 UNLISTED = "..."
@@ -27,6 +26,7 @@ class Input:
     missing: float | None = None
     values: tuple[str, ...] = ()
     was: tuple[str, ...] = ()  # its names in older logs
+    vector: str = ""  # what it is the x, y, z or w of
 
     def read(self, log: Log) -> Floats | Words:
         column = log.column(self.name)
@@ -63,11 +63,6 @@ class Input:
             return self.filled(Column.of(self.name, [np.nan if value is None else float(value)]))
         except (TypeError, ValueError):
             raise NpcsmithError(f"`{self.name}` is {value!r}. Pass a {self.kind}.") from None
-
-    @property
-    def may_not_be_text(self) -> bool:
-        """Whether a game may well pass this text input a gap, or a number such as 1 for '1'."""
-        return self.has_gaps or any(map(is_number, self.values))
 
     @property
     def has_gaps(self) -> bool:

@@ -8,7 +8,7 @@ from typing import TypedDict
 from ..errors import suggest
 from ..formula.checking import Scope, own_past
 from ..formula.tree import Formula, reads
-from ..logs.log import HUGE, Kind
+from ..logs.log import AXES, HUGE, Kind
 from .inputs import Input
 from .model import Brain, Recording
 from .reader import Reader
@@ -91,7 +91,7 @@ def check_former_names(reader: Reader, brain: Brain) -> None:
 
 def _input(reader: Reader, name: str) -> Input:
     key = ("inputs", name)
-    entry = reader.table(key, ("type", "min", "max", "missing", "values", "was"))
+    entry = reader.table(key, ("type", "min", "max", "missing", "values", "was", "of"))
     values = reader.texts((*key, "values"))
     stated = reader.get((*key, "type"), str) or ("text" if "values" in entry else "number")
     if stated not in _KINDS:
@@ -102,6 +102,7 @@ def _input(reader: Reader, name: str) -> Input:
         ("min", "number"),
         ("max", "number"),
         ("missing", "number"),
+        ("of", "number"),
         ("values", "text"),
     ):
         if word in entry and kind != owner:
@@ -113,7 +114,9 @@ def _input(reader: Reader, name: str) -> Input:
     if low > high:
         reader.complain((*key, "min"), f"The min of `{name}` is above its max. Swap them.")
     missing, was = reader.number((*key, "missing")), reader.texts((*key, "was"))
-    return Input(name, kind, low, high, missing, values or (), was or ())
+    if (vector := reader.get((*key, "of"), str) or "") and not name.endswith(AXES):
+        reader.complain((*key, "of"), "The name of a vector's part ends in _x, _y, _z or _w.")
+    return Input(name, kind, low, high, missing, values or (), was or (), vector)
 
 
 def _in_reading_order(reader: Reader, features: dict[str, Formula]) -> dict[str, Formula]:

@@ -31,6 +31,7 @@ def survey(column: Column) -> Input:
         min=max(-HUGE, below if (cells < -HUGE).any() else _outward(low, -span)),
         max=min(HUGE, above if (cells > HUGE).any() else _outward(high, span)),
         missing=_stand_in(known, span) if np.isnan(cells).any() else None,
+        vector=column.vector,
     )
 
 

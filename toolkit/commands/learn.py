@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import OptionError
+from ..errors import NpcsmithError, OptionError
 from .accuracy_view import print_score
 from .options import FILE, log_options, logs_argument, refuse_to_overwrite, seed_option
 from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_about
 
 if TYPE_CHECKING:
+    from ..brain.model import Brain
     from ..learning import Lag, Outcome
 
 _COUNT = click.IntRange(min=1)
@@ -121,12 +122,24 @@ def learn(
             options={name: value for name, value in options.items() if value is not None},
             on_findings=warn_about,
             progress=progress,
+            earlier=_earlier(output),
         )
     if force and output.is_file():
         warn(f"the previous brain is kept as {keep_backup(output)}", "Note")
     save(outcome.learned.brain, output, force=force)
     _print_outcome(outcome)
     click.echo(f"Wrote {output} (size {outcome.score.size}, from {outcome.trained_rows:,} rows).")
+
+
+def _earlier(path: Path) -> Brain | None:
+    """The brain that is about to be replaced, whose order of actions a game may rely on."""
+    from ..brain.file import load
+
+    try:
+        return load(path) if path.is_file() else None
+    except NpcsmithError:
+        warn(f"{path} cannot be read, so actions may get other numbers than they had in it.")
+        return None
 
 
 def _named_formulas(features: tuple[str, ...]) -> dict[str, str]:

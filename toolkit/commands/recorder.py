@@ -3,15 +3,15 @@ from pathlib import Path
 import click
 
 from ..errors import OptionError
-from ..export import SUFFIXES
+from ..export import CODE, check_options
 from .options import FILE, split_names
-from .saving import check_output, deliver
+from .saving import check_output, deliver, namespace_option, target_of
 from .terminal import warn
 
 
 @click.command()
 @click.argument("brain_path", metavar="[BRAIN]", type=FILE, required=False)
-@click.option("--to", type=click.Choice(["python", "csharp", "lua"]), required=True)
+@click.option("--to", type=click.Choice(list(CODE)), help="[default: by the ending of -o]")
 @click.option(
     "--columns",
     metavar="A,B:bool,C:text",
@@ -25,18 +25,22 @@ from .terminal import warn
     help="With --columns: the player's choice, as text unless marked.  [default: action]",
 )
 @click.option("-o", "--output", type=FILE, help="The file to write.  [default: stdout]")
+@namespace_option
 def recorder(
     brain_path: Path | None,
-    to: str,
+    to: str | None,
     columns: tuple[str, ...] | None,
     action: tuple[str, ...],
     output: Path | None,
+    namespace: str,
 ) -> None:
     """Write a logger for your game, from a list of columns or a brain."""
     from ..brain.file import load
     from ..export.recorder import layout_from, layout_of, render
 
-    check_output(output, [brain_path] if brain_path else [], SUFFIXES[to])
+    to = target_of(to, output, CODE)
+    check_options(to, namespace)
+    check_output(output, [brain_path] if brain_path else [], CODE[to])
     if brain_path is None and columns is not None:
         layout = layout_from(columns, action or ["action"])
     elif brain_path is not None and columns is None and not action:
@@ -53,4 +57,4 @@ def recorder(
             "Give either a brain file, or the columns, as in "
             "--columns hp,distance,on_ground:bool,stance:text --action move."
         )
-    deliver(render(layout, to), output)
+    deliver(render(layout, to, namespace), output)

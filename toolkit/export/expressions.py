@@ -22,7 +22,7 @@ from ..program.expressions import (
 )
 from ..program.program import Program
 from ..program.statements import Function, Invoke, Reach
-from ..program.types import ANY_ACTION, COUNT, FLAG, NUMBER, Array, Field, Options, Type
+from ..program.types import ANY_ACTION, COUNT, FLAG, NUMBER, Array, Field, Options, Type, axis_of
 from .names import Names, pascal_case, snake_case, words
 
 # A designer's name gives way to these, and games call it by the longer one. So the list is closed:
@@ -99,6 +99,9 @@ class CodePrinter(Printer, ABC):
     situation_in_read: ClassVar[str] = "s"
     # Where what is keyed has no order, a function that serves every choice is told the actions.
     passes_actions: ClassVar[bool] = False
+    # Whether the game may pass a vector in place of its parts.
+    takes_vectors: ClassVar[bool] = True
+    first_place: ClassVar[int] = 0
     fields_meet_functions: ClassVar[bool] = False
     # Between two parts of a file.
     blank_lines: ClassVar[int] = 1
@@ -265,13 +268,26 @@ class CodePrinter(Printer, ABC):
 
     def operation(self, name: str, args: Sequence[Formula], kind: Type) -> Printed:
         self.uses.add(name)
+        if name == "word":
+            return self.operation("text", args, kind)
         if name not in self.operations:
-            reads_state = name in ("finite", "flag", "text", "word")
+            reads_state = name in ("finite", "flag", "text")
             values = [self.value(arg, None if reads_state else NUMBER) for arg in args]
+            if reads_state and self.takes_vectors:
+                values[0] = self.axis(args[0]) or values[0]
             return applied(self.operator(name), values)
         text, binding = self.operations[name]
         facts = self.facts(type_of(args[0]) if kind is NUMBER else kind, text)
         return [text.format(*(self.text(arg, Binding.ATOM) for arg in args), **facts)], binding
+
+    def axis(self, given: Formula) -> Line:
+        """The game's value of an input, if that is part of a vector."""
+        if not (isinstance(given, Member) and given.field.vector):
+            return []
+        self.uses.add("axis")
+        names = ", ".join(map(self.string, (given.name, given.field.vector)))
+        at = axis_of(given.name) + self.first_place
+        return [f"{self.operator('axis')}({self.text(given.owner)}, {names}, {at})"]
 
     def facts(self, kind: Type, spelling: str) -> dict[str, object]:
         """What a spelling may say about the options, or the array, that it works on."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from ..brain.model import Brain
 from ..errors import OptionError, suggest
+from ..logs.log import STAMPS
+from ..program.types import axis_of
 from .languages import LANGUAGES
 from .names import Names, pascal_case, snake_case
 from .rendering import render_template
@@ -15,6 +17,12 @@ BUFFER_ROWS = 100
 _KINDS = ("number", "bool", "text")
 # What the recorders' own methods read beside their arguments.
 _OWN = "cell self state observed rows episode table error len"
+# And in these languages only, since a game may name an argument.
+_NEWER = {
+    "lua": "axis create index part text",
+    "gdscript": "path act observe flush close new_episode",
+    "cpp": "add_number add_bool add_text end_row",
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,11 @@ class Recorded:
     name: str
     kind: str
     values: Sequence[str] = ()
+    vector: str = ""
+
+    @property
+    def axis(self) -> int:
+        return axis_of(self.name)
 
 
 @dataclass(frozen=True)
@@ -40,7 +53,8 @@ def layout_of(brain: Brain) -> LogColumns:
     how = brain.recording
     actions = [Recorded(name, "text", values) for name, values in brain.decisions.items()]
     actions += [Recorded(how.reward, "number")] if how.reward else []
-    state = [Recorded(name, each.kind, each.values) for name, each in brain.inputs.items()]
+    inputs = [each for each in brain.inputs.values() if each.name not in STAMPS]
+    state = [Recorded(each.name, each.kind, each.values, each.vector) for each in inputs]
     episode = how.episode or "episode"
     while episode in (each.name for each in (*state, *actions)):
         episode += "_"
@@ -53,7 +67,7 @@ def layout_from(columns: Sequence[str], actions: Sequence[str]) -> LogColumns:
     taken = {each.name for each in chosen}
     state = [_column(text, "number") for text in columns]
     state = [each for each in state if each.name not in {"episode", *taken}]
-    names = ["episode", *(each.name for each in (*state, *chosen))]
+    names = ["episode", *STAMPS, *(each.name for each in (*state, *chosen))]
     for name in names:
         if names.count(name) > 1:
             raise OptionError(f"The log would have two columns called `{name}`. Rename one.")
@@ -73,16 +87,19 @@ def _column(text: str, kind: str) -> Recorded:
     return Recorded(name, kind)
 
 
-def render(layout: LogColumns, to: str) -> str:
+def render(layout: LogColumns, to: str, namespace: str = "") -> str:
     language = LANGUAGES[to]
-    scope = language.local_names(_OWN.split())
+    scope = language.local_names(f"{_OWN} {_NEWER.get(to, '')}".split())
     columns = [*layout.actions, *layout.state]
     arguments = {each.name: scope.claim(each.name, "value") for each in columns}
-    header = [layout.episode, *(each.name for each in (*layout.state, *layout.actions))]
+    header = [layout.episode, *STAMPS, *(each.name for each in (*layout.state, *layout.actions))]
     return render_template(
         language,
         "recorder",
         layout=layout,
+        namespace=namespace,
+        trims=False,
+        reads_axes=any(each.vector for each in layout.state),
         header=header,
         arguments=arguments,
         acted=[arguments[each.name] for each in layout.actions],

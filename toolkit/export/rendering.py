@@ -31,5 +31,5 @@ def _environment(language: type[CodePrinter]) -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(string=language.string, within=_within)
-    environment.globals.update(aside=language.aside)
+    environment.globals.update(aside=language.aside, language=language)
     return environment

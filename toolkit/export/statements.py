@@ -65,6 +65,7 @@ class Language(CodePrinter):
         }
         takes = [each.name for each in program.decide.parameters]
         context = {**parts, **self.declarations(), "takes": takes, "uses": self.uses}
+        context |= {"reads_axes": "axis" in self.uses, "trims": "word" not in self.uses}
         printed = [
             *(text for each in parts.values() for text in each),
             *context.get("constants", ()),

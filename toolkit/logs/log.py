@@ -14,6 +14,9 @@ Kind = Literal["number", "bool", "text"]
 
 # Games write float.MaxValue for "nothing in sight", so numbers past this count as infinite.
 HUGE = 1e30
+AXES = ("_x", "_y", "_z", "_w")
+# What the recorders add to each row. They are inputs only on request.
+STAMPS = ("recorded_frame", "recorded_time")
 
 
 def no_such_column(source: str, name: str, known: Iterable[str]) -> NpcsmithError:
@@ -28,6 +31,7 @@ class Column:
     kind: Kind
     values: NDArray[Any]
     labels: tuple[str, ...] = ()
+    vector: str = ""  # the logged column of which this is an axis
 
     @staticmethod
     def of(name: str, cells: Sequence[Any] | NDArray[Any]) -> "Column":

@@ -11,7 +11,7 @@ from .cells import joined
 from .kinds import typed_column
 from .labels import merge_spellings
 from .limits import MAX_ACTIONS
-from .log import Column, Log, no_such_column
+from .log import AXES, Column, Log, no_such_column
 from .raw_log import RawLog
 from .spelling import GAPS
 from .wording import and_others, counted, listed, shown
@@ -49,9 +49,10 @@ def build_log(
                 columns[name] = joined(name, raw.blocks(name))  # any words will do
         for file in raw.files:
             file.columns.get(name, []).clear()
-    for axis in (axis for axes in raw.vectors.values() for axis in axes if axis in columns):
-        if columns[axis].kind == "bool":
-            columns[axis] = replace(columns[axis], kind="number")
+    for vector, axes in raw.vectors.items():
+        for axis in (each for each in axes if each in columns and columns[each].kind != "text"):
+            is_usual = axes == [vector + letter for letter in AXES[: len(axes)]]
+            columns[axis] = replace(columns[axis], kind="number", vector=vector * is_usual)
     _warn_of_absent_columns(raw, columns, actions)
     unread = tuple(name for name in names if name not in columns)
     return Log(columns, episodes, raw.source, tuple(raw.warnings), unread)

@@ -9,7 +9,7 @@ from .audit.bookkeeping import bookkeeping, possible_clocks
 from .audit.checks import audit_log
 from .finding import Finding
 from .limits import MAX_TEXT_VALUES
-from .log import Log, no_such_column
+from .log import STAMPS, Log, no_such_column
 from .raw_log import Known, RawLog, matching, read_files
 from .reading import build_log
 from .sources import Paths
@@ -54,7 +54,7 @@ def study(
     action = [action] if isinstance(action, str) else action
     known = {**{name: () for name in (episode, reward) if name}, **(was or {})}
     raw = read_files(paths, columns, encoding, known, [*action, *filter(None, [episode])])
-    ignored, kept = _resolve(raw, ignore), _resolve(raw, keep)
+    ignored, kept = [*_resolve(raw, ignore), *STAMPS], _resolve(raw, keep)
     rewards = [] if reward is None else [reward]
     if reward is not None and reward not in raw.names:
         raise no_such_column(raw.source, reward, raw.names)

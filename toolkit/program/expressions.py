@@ -82,7 +82,7 @@ class Cast(Leaf):
     """An operation whose type is not fixed. Its name says which:
 
     `first` (keyed), `option_at` (number), `lesson` (lessons, key), and for the game's value of
-    a text input, `word` if it is sure to be text and else `text`.
+    a text input, `text`, which drops spaces around it as a log does, or `word`, which keeps them.
     """
 
     args: tuple[Formula, ...]

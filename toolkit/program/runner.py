@@ -44,7 +44,7 @@ from .statements import (
     Statement,
     Together,
 )
-from .states import READERS
+from .states import READERS, or_from_vector
 from .types import FLAG, LESSONS, NPC, NUMBER, Array, ByOutput, Field, Keyed, Options, Record, Type
 
 Locals = dict[Formula, int]
@@ -248,6 +248,7 @@ class Runner:
             assert isinstance(given, Member)
             numbers = [each.value for each in limits if isinstance(each, Number)]
             read = READERS[name](given.name, given.maybe, *numbers)
+            read = or_from_vector(read, given.field) if given.field.vector else read
             return applied(read, [self._value(given.owner, scope)])
         parts = [self._value(arg, scope) for arg in args]
         if name in ("and", "or"):

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import NpcsmithError
 from ..formula.parser import MAX_NUMBER
+from .types import Field, axis_of
 
 InputReader = Callable[[Mapping[str, Any]], Any]
 
@@ -42,9 +43,9 @@ def _flag(name: str, maybe: bool) -> InputReader:
     return read
 
 
-def _text(name: str, maybe: bool) -> InputReader:
+def _word(name: str, maybe: bool) -> InputReader:
     def read(state: Mapping[str, Any]) -> str:
-        if type(value := state.get(name)) is str:
+        if isinstance(value := state.get(name), str):
             return value
         value = _given(state, name, maybe)
         return "" if value is None or value != value else str(value)
@@ -52,9 +53,27 @@ def _text(name: str, maybe: bool) -> InputReader:
     return read
 
 
+def _text(name: str, maybe: bool) -> InputReader:
+    read = _word(name, maybe)
+    return lambda state: read(state).strip()
+
+
+def or_from_vector(read: InputReader, each: Field) -> InputReader:
+    at = axis_of(each.name)
+
+    def part(state: Mapping[str, Any]) -> Any:
+        if each.name in state or each.vector not in state:
+            return read(state)
+        if (vector := state[each.vector]) is None or not hasattr(vector, "__getitem__"):
+            return read({each.name: getattr(vector, each.name[-1], None)})
+        return read({each.name: vector[each.name[-1] if isinstance(vector, Mapping) else at]})
+
+    return part
+
+
 READERS: dict[str, Callable[..., InputReader]] = {
     "finite": _finite,
     "flag": _flag,
     "text": _text,
-    "word": _text,
+    "word": _word,
 }

@@ -60,6 +60,8 @@ class Field:
     start: Formula | None = None
     per_episode: bool = False
     public: bool = False
+    # For an input: the vector that the game may pass in its place.
+    vector: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +103,11 @@ class Mask:
 
 
 Type = Scalar | Options | Record | ByOutput | Array | Keyed | Mask
+
+
+def axis_of(name: str) -> int:
+    """Which part of its vector an input is."""
+    return "xyzw".index(name[-1])
 
 
 def is_mask(kind: Type) -> bool:

@@ -141,7 +141,8 @@ class Situation:
             return call("finite", given, each.min, each.max, *filter(None, [each.missing]))
         if each.kind == "bool":
             return call("flag", given)
-        return Cast("text" if each.may_not_be_text else "word", type=given.type, args=(given,))
+        is_padded = any(value != value.strip() for value in each.values)
+        return Cast("word" if is_padded else "text", type=given.type, args=(given,))
 
 
 def _field(each: Input) -> Field:
@@ -151,7 +152,13 @@ def _field(each: Input) -> Field:
     known = each.kind == "number" and each.min > -MAX_NUMBER and each.max < MAX_NUMBER
     notes = [f"{number_text(each.min)} to {number_text(each.max)}"] * known
     notes += ["NaN if there is none"] * (each.missing is not None)
-    return Field(each.name, FLAG if each.kind == "bool" else NUMBER, ", ".join(notes), "input")
+    return Field(
+        each.name,
+        FLAG if each.kind == "bool" else NUMBER,
+        ", ".join(notes),
+        "input",
+        vector=each.vector,
+    )
 
 
 def _worth_storing(features: Mapping[str, Formula], read_by: Sequence[str]) -> list[str]:

@@ -71,7 +71,7 @@ class Cpp(Numbered):
         **{"and": "&&", "or": "||", "not": "!", "self": "*this", "lowest": "-HUGE_VAL"},
     }
     operations: ClassVar[dict[str, Spelling]] = {
-        **dict.fromkeys(("flag", "text", "word"), ("{0}", Binding.ATOM)),
+        **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
         "fraction": ("std::fmod({0}, 1.0)", Binding.ATOM),
         "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("!{0} || (*{0})[{1}]", Binding.OR),

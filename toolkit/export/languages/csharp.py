@@ -56,7 +56,7 @@ class CSharp(Numbered):
         "lowest": "double.NegativeInfinity",
     }
     operations: ClassVar[dict[str, Spelling]] = {
-        **dict.fromkeys(("flag", "text", "word"), ("{0}", Binding.ATOM)),
+        **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
         "fraction": ("{0} % 1.0", Binding.PRODUCT),
         "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("{0} == null || {0}[(int){1}]", Binding.OR),

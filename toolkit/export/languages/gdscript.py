@@ -66,7 +66,7 @@ _OWN = """
 _KEPT = """
     decide memory reset scores s state action actions
     value missing lowest highest key saved words word numbers number shapes shape limits item items
-    levels taught line lines at i age lessons vector letter length message is_ours
+    levels taught line lines at i age lessons vector letter length message is_ours is_gap
 """
 
 
@@ -79,7 +79,7 @@ class GDScript(Indented):
     spellings: ClassVar = {f"raw_{name}": name for name in LIBRARY} | {
         **{name: f"{name}f" for name in ("min", "max", "abs")},
         **{"raw_floor": "floorf", "is": "float", "lowest": "-INF"},
-        **{"finite": "_finite", "flag": "_flag", "text": "_text", "word": "str"},
+        **{"finite": "_finite", "flag": "_flag", "text": "_text", "axis": "_axis"},
     }
     operations: ClassVar[dict[str, Spelling]] = {
         "fraction": ("fmod({0}, 1.0)", Binding.ATOM),

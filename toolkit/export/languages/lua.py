@@ -49,7 +49,7 @@ _KEYWORDS = """
 """
 _BUILTINS = """
     math self error tostring finite flag text is number_of filled arc_tangent new_lessons lead_in
-    lesson_in
+    lesson_in axis index part
 """
 
 
@@ -58,7 +58,7 @@ class Lua(Language):
     most_arguments, ascii_identifiers, adds_in_place = 6, True, False
     assigns_together, reuses_records, passes_actions = True, True, True
     # Luau needs a register for each term, and has 255.
-    most_terms = 50
+    most_terms, first_place = 50, 1
     keywords, builtins = frozenset(_KEYWORDS.split()), frozenset(_BUILTINS.split())
     kept = frozenset(["actions", "decide", "memory", "new", "read", "reset", "scores", "situation"])
     spellings: ClassVar = {f"raw_{name}": f"math.{name}" for name in LIBRARY} | {
@@ -66,7 +66,6 @@ class Lua(Language):
         **{"!=": "~=", "lowest": "-math.huge", "is": "is", "raw_atan2": "arc_tangent"},
     }
     operations: ClassVar[dict[str, Spelling]] = {
-        "word": ("{0}", Binding.ATOM),
         "fraction": ("{0} % 1.0", Binding.PRODUCT),
         "bit": ("{0} and 1 or 0", Binding.OR),
         "allows": ("not {0} or {0}[{1}]", Binding.OR),

@@ -20,6 +20,7 @@ class Numbered(Braced):
     # Between an enum and its member, and before an output's name at the end of another name.
     scope_mark: ClassVar[str]
     joint: ClassVar[str]
+    takes_vectors = False
 
     def name_types(self, prefix: str, taken: Iterable[str]) -> None:
         program, ascii_only = self.program, self.ascii_identifiers

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula
+from ...logs.spelling import GAPS
 from ...program.expressions import SELF, Member, Whole, own, type_of
 from ...program.program import Program, start_of
 from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, leaves_in
@@ -43,12 +44,12 @@ class Python(Indented):
     kept = builtins | {"dataclass", "s", "state", "action", "actions"}
     kept |= {each.replace(" ", "_") for each in FIRST_HELPERS}
     spellings: ClassVar = {f"raw_{name}": f"math.{name}" for name in LIBRARY} | {
+        "axis": "_axis",
         "true": "True",
         "false": "False",
         "lowest": "-math.inf",
     }
     operations: ClassVar[dict[str, Spelling]] = {
-        "word": ("{0}", Binding.ATOM),
         "fraction": ("{0} % 1.0", Binding.PRODUCT),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} is None or {1} in {0}", Binding.OR),
@@ -231,10 +232,13 @@ class Python(Indented):
         for options in self.lists:
             values = [["None" if v is None else self.string(v)] for v in options.numbered]
             constants += self.bracketed_list(f"{self.list_of(options)} = [", values, "]")
+        if "finite" in self.uses:
+            gaps = [[self.string(each)] for each in GAPS]
+            constants += self.bracketed_list("GAPS = (", gaps, ")")
         needs_math = any(each.startswith("raw_") for each in self.uses)
         return {
             "fields": fields,
             "remember": remember,
             "constants": constants,
-            "needs_math": needs_math or bool(self.uses & {"infinity", "finite", "flag"}),
+            "needs_math": needs_math or "infinity" in self.uses,
         }

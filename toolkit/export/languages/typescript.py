@@ -43,9 +43,9 @@ _KEYWORDS = """
 """
 _TYPES = """
     Actions Allowed Array Brain Error Given Infinity Map Math Memory Number Object Option Readonly
-    ReadonlySet Record Scores Situation State String
+    ReadonlySet Record Scores Situation State String Vector ArrayLike
 """
-_OWN = "axis each finite flag lessonIn rows text"
+_OWN = "axis each finite flag lessonIn part rows text"
 
 
 class TypeScript(Braced):
@@ -59,7 +59,7 @@ class TypeScript(Braced):
     spellings: ClassVar = {f"raw_{name}": f"Math.{name}" for name in LIBRARY} | {
         **{name: f"Math.{name}" for name in ("min", "max", "abs")},
         **{"and": "&&", "or": "||", "not": "!", "==": "===", "!=": "!=="},
-        **{"self": "this", "is": "Number", "lowest": "-Infinity", "word": "text"},
+        **{"self": "this", "is": "Number", "lowest": "-Infinity"},
     }
     operations: ClassVar[dict[str, Spelling]] = {
         "fraction": ("{0} % 1", Binding.PRODUCT),
@@ -94,10 +94,11 @@ class TypeScript(Braced):
             return f"[{cls.string(name)}]"
         return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) else cls.string(name)
 
-    def at(self, owner: str, name: str, mark: str = "") -> str:
-        if self.key(name) == name:
+    @classmethod
+    def at(cls, owner: str, name: str, mark: str = "") -> str:
+        if cls.key(name) == name:
             return f"{owner}{mark or '.'}{name}"
-        return f"{owner}{mark}[{self.string(name)}]"
+        return f"{owner}{mark}[{cls.string(name)}]"
 
     def number(self, value: float) -> str:
         return super().number(value).removesuffix(".0")
@@ -260,7 +261,7 @@ class TypeScript(Braced):
             "constants": constants,
             "unions": [self.union(options, name) for options, name in self.unions.items()],
             "by_output": [each for each in kinds if isinstance(each, ByOutput)],
-            "required": {x.field for x in given if type_of(x.owner) is program.state},
+            "required": {x.field for x in given if not x.field.vector},
         }
 
     def union(self, options: Options, name: str) -> str:

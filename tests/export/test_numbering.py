@@ -1,0 +1,45 @@
+"""Unity keeps an enum's numbers in scenes, so `learn --force` must not change them."""
+
+import re
+from random import Random
+
+import pytest
+
+import npcsmith
+from support.samples import run, write_log
+
+
+def learn(folder, answers, model):
+    rng = Random(0)
+    seen = [*answers, *rng.choices(list(answers), k=200)]
+    chosen = [
+        rng.choice(list(answers.values())) if model == "modular" else answers[x] for x in seen
+    ]
+    rows = [
+        {"sees": x, "action": action, "reward": int(action == answers[x])}
+        for x, action in zip(seen, chosen, strict=True)
+    ]
+    options = ["--model", model, "--reward" if model == "modular" else "--ignore", "reward"]
+    log, path = write_log(folder / "log.csv", rows), folder / "npc.toml"
+    said = run("learn", log, "--action", "action", *options, "-o", path, "--force").stdout
+    brain = npcsmith.load(path)
+    assert {x: brain.npc().decide({"sees": x}) for x in answers} == answers
+    enums = re.findall(r"enum (\w+)\s+\{(.*?)\}", npcsmith.export(brain, "csharp"), re.DOTALL)
+    return {name: re.findall(r"(?m)^ +(\w+),", members) for name, members in enums}, said
+
+
+@pytest.mark.parametrize("model", ["icn", "dn", "modular"])
+def test_old_members_keep_their_numbers_and_new_ones_come_last(tmp_path, model):
+    before, _ = learn(tmp_path, {"food": "eat", "foe": "flee", "wall": "turn"}, model)
+    after, said = learn(tmp_path, {"bed": "sleep", "wall": "turn", "food": "eat"}, model)
+    assert after == {
+        "NpcAction": [*before["NpcAction"], "Sleep"],
+        "NpcSees": [*before["NpcSees"], "Bed"],
+    }
+    assert "no `flee` in `action`" in said
+
+
+def test_an_unrelated_brain_leaves_nothing_behind(tmp_path):
+    learn(tmp_path, {"food": "eat", "foe": "flee"}, "icn")
+    after, _ = learn(tmp_path, {"red": "stop", "green": "go"}, "icn")
+    assert after == {"NpcAction": ["Stop", "Go"], "NpcSees": ["Other", "Green", "Red"]}
