@@ -64,7 +64,7 @@ static func _read(s: Situation, state: Dictionary) -> Situation:
 	s.my_x = _finite(state["my_x"], 20.0, 940.0)
 	s.opp_x = _finite(state["opp_x"], 20.0, 940.0)
 	s.opp_attacking = _flag(state["opp_attacking"])
-	s.opp_stance = str(state["opp_stance"])
+	s.opp_stance = _text(state["opp_stance"])
 	return s
 
 
@@ -104,19 +104,33 @@ static func _best(scores_value: Dictionary) -> String:
 	return winner
 
 
-# null and NAN read as `missing`, and an infinity as the end of the range.
+# A gap reads as `missing`, and an infinity as the end of the range.
 static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
-	if value == null:
+	if value is float and absf(value) <= 1e30:
+		return value
+	var is_gap: bool = value == null or (value is String and not value.is_valid_float())
+	var number := NAN if is_gap else float(value)
+	if is_nan(number):
 		return missing
-	var number := float(value)
-	if absf(number) <= 1e30:
-		return number
-	return missing if is_nan(number) else highest if number > 0.0 else lowest
+	return highest if number > 1e30 else lowest if number < -1e30 else number
 
 
-# null, 0 and NAN read as false.
+# A gap and 0 read as false.
 static func _flag(value: Variant) -> bool:
-	return value if value is bool else value != null and absf(float(value)) > 0.0
+	if value is bool:
+		return value
+	if value is String:
+		return value.to_lower() in ["true", "yes", "1", "1.0"]
+	return value != null and absf(float(value)) > 0.0
+
+
+# A value as a log spells it. null and NAN are gaps.
+static func _text(value: Variant) -> String:
+	if value is float:
+		if is_finite(value):
+			return JSON.stringify(value).trim_suffix(".0")
+		return "" if is_nan(value) else str(value)
+	return "" if value == null else str(value).strip_edges()
 
 
 ## The game's inputs, as the logic reads them.
@@ -127,4 +141,4 @@ class Situation:
 	var opp_stance: String = "air"
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3a29f56f.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum fd376286.

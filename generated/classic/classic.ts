@@ -141,7 +141,7 @@ function flag(value: unknown): boolean {
 
 /** A value as a log spells it. null, undefined and NaN are gaps. */
 function text(value: unknown): string {
-  return typeof value === "string" ? value : Number.isNaN(value) ? "" : String(value ?? "");
+  return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum c31d748d.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum be64c6cf.

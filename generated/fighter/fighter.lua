@@ -8,15 +8,32 @@ Brain.__index = Brain
 
 local ACTIONS = { "move_forward", "punch", "move_backward", "block" }
 
--- nil and NaN read as `missing`, and an infinity as the end of the range.
+-- A gap reads as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
+  if type(value) ~= "number" then
+    value = value == true and 1 or value == false and 0 or tonumber(value or "")
+  end
   if value == nil or value ~= value then return missing or 0.0 end
   return value > 1e30 and high or value < -1e30 and low or value + 0.0
 end
 
--- nil, 0 and NaN read as false.
+-- A gap and 0 read as false.
 local function flag(value)
+  if type(value) == "string" then
+    return value:lower() == "true" or value:lower() == "yes" or tonumber(value) == 1
+  end
   return value == true or (type(value) == "number" and math.abs(value) > 0)
+end
+
+-- A value as a log spells it, in any Lua and any locale. nil and NaN are gaps.
+local function text(value)
+  if value == nil or value ~= value then return "" end
+  if type(value) == "number" then
+    return (string.format("%.15g", value):gsub("[^%w+-]+", "."))
+  end
+  value = tostring(value)
+  local is_padded = value ~= "" and (value:byte(1) <= 32 or value:byte(-1) <= 32)
+  return is_padded and value:match("^%s*(.-)%s*$") or value
 end
 
 local function is(condition)
@@ -39,7 +56,7 @@ local function read(s, state)
   s.my_x = finite(state.my_x, 20.0, 940.0)
   s.opp_x = finite(state.opp_x, 20.0, 940.0)
   s.opp_attacking = flag(state.opp_attacking)
-  s.opp_stance = state.opp_stance
+  s.opp_stance = text(state.opp_stance)
   return s
 end
 
@@ -87,4 +104,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0ad05fb2.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 7b48ad29.

@@ -10,6 +10,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+GAPS = ("", "-", "na", "n/a", "#n/a", "null", "<null>", "none", "nil", "undefined")
+
 
 class State:
     """The game's inputs, as the logic reads them."""
@@ -19,7 +21,7 @@ class State:
         self.my_x = finite(state["my_x"], 20.0, 940.0)
         self.opp_x = finite(state["opp_x"], 20.0, 940.0)
         self.opp_attacking = flag(state["opp_attacking"])
-        self.opp_stance: str = state["opp_stance"]
+        self.opp_stance: str = text(state["opp_stance"])
 
 
 def distance(s: State) -> float:
@@ -72,16 +74,31 @@ def best(scores: Mapping[str, float]) -> str:
     return winner
 
 
-def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
-    """None and NaN read as `missing`, and an infinity as the end of the range."""
-    if value is None or math.isnan(value):
-        return missing
-    return high if value > 1e30 else low if value < -1e30 else float(value)
+def finite(value: Any, low: float, high: float, missing: float = 0.0) -> float:
+    """A gap reads as `missing`, and an infinity as the end of the range."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        if str(value).strip().lower() in GAPS:
+            return missing
+        raise
+    if -1e30 <= number <= 1e30:
+        return number
+    return high if number > 0 else low if number < 0 else missing
 
 
-def flag(value: float | None) -> bool:
-    """None and NaN read as false."""
-    return value is not None and value != 0 and not math.isnan(value)
+def flag(value: Any) -> bool:
+    """A gap and 0 read as false."""
+    if isinstance(value, str):
+        return value.strip().lower() in ("true", "yes", "1", "1.0")
+    return value is not None and abs(float(value)) > 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum aaa9c197.
+def text(value: object) -> str:
+    """A value as a log spells it. None and NaN are gaps."""
+    if not isinstance(value, str):
+        value = "" if value is None or str(value) == "nan" else str(value)
+    return value.strip()
+
+
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 87ca704b.

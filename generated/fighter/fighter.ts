@@ -107,7 +107,7 @@ function flag(value: unknown): boolean {
 
 /** A value as a log spells it. null, undefined and NaN are gaps. */
 function text(value: unknown): string {
-  return typeof value === "string" ? value : Number.isNaN(value) ? "" : String(value ?? "");
+  return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9c7da4e7.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 82f0fddf.

@@ -245,8 +245,8 @@ static func _next_face_action(s: Situation) -> String:
 
 
 static func _read(s: Situation, state: Dictionary) -> Situation:
-	s.command = str(state["command"])
-	s.touch = str(state["touch"])
+	s.command = _text(state["command"])
+	s.touch = _text(state["touch"])
 	s.owner_near = _flag(state["owner_near"])
 	s.food = _flag(state["food"])
 	s.hunger = _finite(state["hunger"], 0.0, 100.0)
@@ -260,19 +260,33 @@ static func _count_lesson(lesson: Array, action: int) -> void:
 		lesson[0] = action
 
 
-# null and NAN read as `missing`, and an infinity as the end of the range.
+# A gap reads as `missing`, and an infinity as the end of the range.
 static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
-	if value == null:
+	if value is float and absf(value) <= 1e30:
+		return value
+	var is_gap: bool = value == null or (value is String and not value.is_valid_float())
+	var number := NAN if is_gap else float(value)
+	if is_nan(number):
 		return missing
-	var number := float(value)
-	if absf(number) <= 1e30:
-		return number
-	return missing if is_nan(number) else highest if number > 0.0 else lowest
+	return highest if number > 1e30 else lowest if number < -1e30 else number
 
 
-# null, 0 and NAN read as false.
+# A gap and 0 read as false.
 static func _flag(value: Variant) -> bool:
-	return value if value is bool else value != null and absf(float(value)) > 0.0
+	if value is bool:
+		return value
+	if value is String:
+		return value.to_lower() in ["true", "yes", "1", "1.0"]
+	return value != null and absf(float(value)) > 0.0
+
+
+# A value as a log spells it. null and NAN are gaps.
+static func _text(value: Variant) -> String:
+	if value is float:
+		if is_finite(value):
+			return JSON.stringify(value).trim_suffix(".0")
+		return "" if is_nan(value) else str(value)
+	return "" if value == null else str(value).strip_edges()
 
 
 # Containers in containers. Each level is given by its length, or by a list of its keys.
@@ -280,7 +294,7 @@ static func _filled(value: Variant, levels: Array) -> Variant:
 	if levels.is_empty():
 		return value
 	if levels[0] is int:
-		return range(levels[0]).map(func(_i: int) -> Variant: return _filled(value, levels.slice(1)))
+		return range(levels[0]).map(func(_i): return _filled(value, levels.slice(1)))
 	var items := {}
 	for key: String in levels[0]:
 		items[key] = _filled(value, levels.slice(1))
@@ -305,4 +319,4 @@ class Situation:
 	var hunger: float = 0.0  # 0 to 100
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0464c27c.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 6a06a1d5.

@@ -16,15 +16,32 @@ local VALUES = {
   hunger_band = { "low", "mid", "high" },
 }
 
--- nil and NaN read as `missing`, and an infinity as the end of the range.
+-- A gap reads as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
+  if type(value) ~= "number" then
+    value = value == true and 1 or value == false and 0 or tonumber(value or "")
+  end
   if value == nil or value ~= value then return missing or 0.0 end
   return value > 1e30 and high or value < -1e30 and low or value + 0.0
 end
 
--- nil, 0 and NaN read as false.
+-- A gap and 0 read as false.
 local function flag(value)
+  if type(value) == "string" then
+    return value:lower() == "true" or value:lower() == "yes" or tonumber(value) == 1
+  end
   return value == true or (type(value) == "number" and math.abs(value) > 0)
+end
+
+-- A value as a log spells it, in any Lua and any locale. nil and NaN are gaps.
+local function text(value)
+  if value == nil or value ~= value then return "" end
+  if type(value) == "number" then
+    return (string.format("%.15g", value):gsub("[^%w+-]+", "."))
+  end
+  value = tostring(value)
+  local is_padded = value ~= "" and (value:byte(1) <= 32 or value:byte(-1) <= 32)
+  return is_padded and value:match("^%s*(.-)%s*$") or value
 end
 
 local function number_of(value, values, otherwise)
@@ -115,8 +132,8 @@ end
 
 -- The game's inputs, as the logic reads them.
 local function read(s, state)
-  s.command = state.command
-  s.touch = state.touch
+  s.command = text(state.command)
+  s.touch = text(state.touch)
   s.owner_near = flag(state.owner_near)
   s.food = flag(state.food)
   s.hunger = finite(state.hunger, 0.0, 100.0)
@@ -286,4 +303,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 6a901f6c.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1266f1df.

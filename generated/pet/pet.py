@@ -6,7 +6,6 @@ actions = npc.decide(state)
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,14 +16,15 @@ TAIL_VALUES = ["still", "tucked", "wag", "(start)"]
 COMMAND_VALUES = [None, "bed", "come", "none", "sit"]
 TOUCH_VALUES = [None, "none", "smack", "stroke"]
 HUNGER_BAND_VALUES = ["low", "mid", "high"]
+GAPS = ("", "-", "na", "n/a", "#n/a", "null", "<null>", "none", "nil", "undefined")
 
 
 class State:
     """The game's inputs, as the logic reads them."""
 
     def __init__(self, state: Mapping[str, Any]) -> None:
-        self.command: str = state["command"]
-        self.touch: str = state["touch"]
+        self.command: str = text(state["command"])
+        self.touch: str = text(state["touch"])
         self.owner_near = flag(state["owner_near"])
         self.food = flag(state["food"])
         self.hunger = finite(state["hunger"], 0.0, 100.0)
@@ -246,20 +246,35 @@ def count_lesson(lesson: list[int], action: int) -> None:
         lesson[0] = action
 
 
-def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
-    """None and NaN read as `missing`, and an infinity as the end of the range."""
-    if value is None or math.isnan(value):
-        return missing
-    return high if value > 1e30 else low if value < -1e30 else float(value)
+def finite(value: Any, low: float, high: float, missing: float = 0.0) -> float:
+    """A gap reads as `missing`, and an infinity as the end of the range."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        if str(value).strip().lower() in GAPS:
+            return missing
+        raise
+    if -1e30 <= number <= 1e30:
+        return number
+    return high if number > 0 else low if number < 0 else missing
 
 
-def flag(value: float | None) -> bool:
-    """None and NaN read as false."""
-    return value is not None and value != 0 and not math.isnan(value)
+def flag(value: Any) -> bool:
+    """A gap and 0 read as false."""
+    if isinstance(value, str):
+        return value.strip().lower() in ("true", "yes", "1", "1.0")
+    return value is not None and abs(float(value)) > 0
+
+
+def text(value: object) -> str:
+    """A value as a log spells it. None and NaN are gaps."""
+    if not isinstance(value, str):
+        value = "" if value is None or str(value) == "nan" else str(value)
+    return value.strip()
 
 
 def _number_of(value: str, values: Sequence[str | None]) -> int:
     return values.index(value) if value in values else 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 185444d2.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum af7d8e90.

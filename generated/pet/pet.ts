@@ -273,7 +273,7 @@ function flag(value: unknown): boolean {
 
 /** A value as a log spells it. null, undefined and NaN are gaps. */
 function text(value: unknown): string {
-  return typeof value === "string" ? value : Number.isNaN(value) ? "" : String(value ?? "");
+  return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
 function lessonIn(lessons: Map<string, number[]>, key: number[], length: number): number[] {
@@ -282,4 +282,4 @@ function lessonIn(lessons: Map<string, number[]>, key: number[], length: number)
   return lesson;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d8a8aea4.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 98d0e94b.

@@ -401,19 +401,24 @@ static func _best(scores_value: Dictionary) -> String:
 	return winner
 
 
-# null and NAN read as `missing`, and an infinity as the end of the range.
+# A gap reads as `missing`, and an infinity as the end of the range.
 static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
-	if value == null:
+	if value is float and absf(value) <= 1e30:
+		return value
+	var is_gap: bool = value == null or (value is String and not value.is_valid_float())
+	var number := NAN if is_gap else float(value)
+	if is_nan(number):
 		return missing
-	var number := float(value)
-	if absf(number) <= 1e30:
-		return number
-	return missing if is_nan(number) else highest if number > 0.0 else lowest
+	return highest if number > 1e30 else lowest if number < -1e30 else number
 
 
-# null, 0 and NAN read as false.
+# A gap and 0 read as false.
 static func _flag(value: Variant) -> bool:
-	return value if value is bool else value != null and absf(float(value)) > 0.0
+	if value is bool:
+		return value
+	if value is String:
+		return value.to_lower() in ["true", "yes", "1", "1.0"]
+	return value != null and absf(float(value)) > 0.0
 
 
 # Containers in containers. Each level is given by its length, or by a list of its keys.
@@ -421,7 +426,7 @@ static func _filled(value: Variant, levels: Array) -> Variant:
 	if levels.is_empty():
 		return value
 	if levels[0] is int:
-		return range(levels[0]).map(func(_i: int) -> Variant: return _filled(value, levels.slice(1)))
+		return range(levels[0]).map(func(_i): return _filled(value, levels.slice(1)))
 	var items := {}
 	for key: String in levels[0]:
 		items[key] = _filled(value, levels.slice(1))
@@ -457,4 +462,4 @@ class Situation:
 	var outlook_1: float = 0.0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 662556ae.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3b93f72d.

@@ -14,14 +14,20 @@ local FULL_REWARD = 3.6 -- this much or more is feedback of 1
 local EMPATHY = 5.0 -- how far away feedback of 1 is felt
 local ACTIONS = { "left", "up", "down", "eat", "right" }
 
--- nil and NaN read as `missing`, and an infinity as the end of the range.
+-- A gap reads as `missing`, and an infinity as the end of the range.
 local function finite(value, low, high, missing)
+  if type(value) ~= "number" then
+    value = value == true and 1 or value == false and 0 or tonumber(value or "")
+  end
   if value == nil or value ~= value then return missing or 0.0 end
   return value > 1e30 and high or value < -1e30 and low or value + 0.0
 end
 
--- nil, 0 and NaN read as false.
+-- A gap and 0 read as false.
 local function flag(value)
+  if type(value) == "string" then
+    return value:lower() == "true" or value:lower() == "yes" or tonumber(value) == 1
+  end
   return value == true or (type(value) == "number" and math.abs(value) > 0)
 end
 
@@ -426,4 +432,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 618774b4.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b1dd2ffc.

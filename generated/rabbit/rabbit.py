@@ -17,6 +17,7 @@ FADING = 0.8  # each older step gets this much of the credit
 FULL_REWARD = 3.6  # this much or more is feedback of 1
 EMPATHY = 5.0  # how far away feedback of 1 is felt
 ACTIONS = ["left", "up", "down", "eat", "right"]
+GAPS = ("", "-", "na", "n/a", "#n/a", "null", "<null>", "none", "nil", "undefined")
 
 
 class State:
@@ -388,16 +389,24 @@ def best(scores: Mapping[str, float]) -> str:
     return winner
 
 
-def finite(value: float | None, low: float, high: float, missing: float = 0.0) -> float:
-    """None and NaN read as `missing`, and an infinity as the end of the range."""
-    if value is None or math.isnan(value):
-        return missing
-    return high if value > 1e30 else low if value < -1e30 else float(value)
+def finite(value: Any, low: float, high: float, missing: float = 0.0) -> float:
+    """A gap reads as `missing`, and an infinity as the end of the range."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        if str(value).strip().lower() in GAPS:
+            return missing
+        raise
+    if -1e30 <= number <= 1e30:
+        return number
+    return high if number > 0 else low if number < 0 else missing
 
 
-def flag(value: float | None) -> bool:
-    """None and NaN read as false."""
-    return value is not None and value != 0 and not math.isnan(value)
+def flag(value: Any) -> bool:
+    """A gap and 0 read as false."""
+    if isinstance(value, str):
+        return value.strip().lower() in ("true", "yes", "1", "1.0")
+    return value is not None and abs(float(value)) > 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 08254813.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 675bdc34.
