@@ -17,7 +17,7 @@ from .brain.inputs import Input
 from .brain.model import Brain, Recording
 from .brain.shared_parts import scope_of
 from .brain.survey import gap_tests, survey
-from .editing.numbering import numbered_as, placeholders
+from .editing.numbering import numbered_as, remarks
 from .errors import NpcsmithError, OptionError, suggest
 from .formula.checking import mistakes
 from .formula.parser import FormulaError, parse
@@ -30,7 +30,7 @@ from .logs.holdout import hold_out
 from .logs.sources import Paths
 from .logs.study import Study, study
 from .logs.timing import stretches, with_a_future
-from .logs.wording import counted, listed, shown
+from .logs.wording import counted
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 HOLDOUT = 0.2
@@ -146,7 +146,9 @@ def run(
     log = lesson.log
     learned: Learned = learner(lesson, **options)
     if earlier is not None:
-        learned = _numbered_as(earlier, learned)
+        numbered = numbered_as(learned.brain, earlier)
+        notes += remarks(learned.brain, numbered, earlier)
+        learned = replace(learned, brain=numbered)
     # Every figure comes from the file as it is written.
     brain = reread(_with_order(learned.brain, found))
     result = score(brain, found.log.take(held) if len(held) else log)
@@ -208,16 +210,6 @@ def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson
         features=features,
         offered=(*features, *found.inputs),
     )
-
-
-def _numbered_as(earlier: Brain, learned: Learned) -> Learned:
-    brain = numbered_as(learned.brain, earlier)
-    notes = [
-        f"These logs have no {listed(actions)} in {shown(name)}. The brain lists it all the same, "
-        "so that the other actions keep their numbers in C# and C++."
-        for name, actions in placeholders(learned.brain, brain).items()
-    ]
-    return replace(learned, brain=brain, notes=(*learned.notes, *notes))
 
 
 def _with_order(brain: Brain, found: Study) -> Brain:

@@ -39,7 +39,8 @@ def test_old_members_keep_their_numbers_and_new_ones_come_last(tmp_path, model):
     assert "no `flee` in `action`" in said
 
 
-def test_an_unrelated_brain_leaves_nothing_behind(tmp_path):
-    learn(tmp_path, {"food": "eat", "foe": "flee"}, "icn")
-    after, _ = learn(tmp_path, {"red": "stop", "green": "go"}, "icn")
-    assert after == {"NpcAction": ["Stop", "Go"], "NpcSees": ["Other", "Green", "Red"]}
+def test_another_game_leaves_nothing_behind_and_says_what_moved(tmp_path):
+    learn(tmp_path, {"food": "eat", "foe": "flee", "green": "go"}, "icn")
+    after, said = learn(tmp_path, {"red": "stop", "green": "go"}, "icn")
+    assert after == {"NpcAction": ["Go", "Stop"], "NpcSees": ["Other", "Green", "Red"]}
+    assert "stores `go`, set it again" in said

@@ -1,12 +1,13 @@
 """Games keep the numbers of an export's enums, so a brain that is learned again keeps its order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
 from ..brain.table.model import TableBrain
 from ..formula.tree import Number
+from ..logs.wording import listed, shown
 
 _NEVER = Number(-1e9)
 
@@ -30,18 +31,32 @@ def numbered_as(brain: Brain, earlier: Brain) -> Brain:
     return replace(brain, inputs=inputs, scores=scores)
 
 
-def placeholders(brain: Brain, numbered: Brain) -> Mapping[str, list[str]]:
-    """The actions that stay only to hold their number."""
-    found = {
-        name: [each for each in actions if each not in brain.decisions[name]]
-        for name, actions in numbered.decisions.items()
-    }
-    return {name: actions for name, actions in found.items() if actions}
+def remarks(brain: Brain, numbered: Brain, earlier: Brain) -> Iterator[str]:
+    """What it took to keep the numbers, and where that was not done."""
+    for name, actions in numbered.decisions.items():
+        if gone := [each for each in actions if each not in brain.decisions[name]]:
+            yield (
+                f"These logs have no {listed(gone)} in {shown(name)}. The brain lists it all the "
+                "same, so that the other actions keep their numbers in C# and C++."
+            )
+    before, after = _enums(earlier), _enums(numbered)
+    for name in (each for each in after if each in before):
+        shared = [each for each in after[name] if each in before[name]]
+        if moved := [x for x in shared if before[name].index(x) != after[name].index(x)]:
+            yield (
+                f"Most of what {shown(name)} held is gone, so its numbers in C# and C++ start "
+                f"afresh. If a scene or a save stores {listed(moved)}, set it again."
+            )
+
+
+def _enums(brain: Brain) -> dict[str, tuple[str, ...]]:
+    return {name: each.values for name, each in brain.used_inputs.items()} | brain.decisions
 
 
 def _merged(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
-    """One that is gone stays if another comes after it. With none in common, nothing is kept."""
-    merged = list(dict.fromkeys([*old, *new] if set(old) & set(new) else new))
+    """One that is gone holds its place for those after it, unless most of them are gone."""
+    stay = [each for each in old if each in new]
+    merged = list(dict.fromkeys([*(old if 2 * len(stay) >= len(old) else stay), *new]))
     while merged and merged[-1] not in new:
         merged.pop()
     return tuple(merged)
