@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 
 from ..formula.tree import Call, Formula, call
-from .expressions import FALSE, SELF, TRUE, Leaf, Variable, all_of, type_of
+from .expressions import FALSE, SELF, TRUE, Leaf, Variable, all_of, any_of, type_of
 from .types import ANY_ACTION, NUMBER, Keyed, Type
 
 
@@ -197,8 +198,9 @@ def when(condition: Formula, then: Block, otherwise: Block = (), remark: str = "
 
 
 def first_of(branches: Iterable[tuple[Formula, Block]], otherwise: Block = ()) -> Block:
-    """The first branch whose condition holds."""
-    for condition, then in reversed([each for each in branches if each[1]]):
+    """The first branch whose condition holds. Neighbours that do the same become one."""
+    alike = groupby((each for each in branches if each[1]), key=lambda each: each[1])
+    for condition, then in reversed([(any_of(*(c for c, _ in run)), then) for then, run in alike]):
         otherwise = when(condition, then, otherwise)
     return otherwise
 
