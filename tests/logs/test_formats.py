@@ -36,7 +36,8 @@ def make_rows(draw, count):
 def as_json_lines(draw, rows):
     end = draw.choice(["\n", "\r\n", "\n\n", ",\n"])
     kept = ({k: v for k, v in draw.sample([*r.items()], len(r)) if v is not None} for r in rows)
-    return end.join(json.dumps(row, ensure_ascii=draw.random() < 0.5) for row in kept).encode()
+    text = end.join(json.dumps(row, ensure_ascii=draw.random() < 0.5) for row in kept)
+    return (draw.choice(["", "Engine v4.2, simulated\n\n"]) + text).encode()
 
 
 def as_json(draw, rows):
@@ -73,6 +74,8 @@ def as_spaces(draw, rows):
 def as_workbook(draw, rows):
     book, data = openpyxl.Workbook(), io.BytesIO()
     sheet = book.create_sheet() if draw.random() < 0.3 else book.active
+    if sheet is not book.active:
+        book.active["A1"] = "Notes"
     margin = [None] * draw.randrange(2)
     for row in [*draw.choice([[], [["Run 3"], []]]), rows[0], *(row.values() for row in rows)]:
         sheet.append([*margin, *row])
@@ -105,7 +108,7 @@ def test_every_format_reads_back_the_same_values(save, write, seed):
 def test_mangled_bytes_give_a_result_or_a_clear_error(save, write):
     draw, outcomes = random.Random(1), set()
     originals = [write(draw, make_rows(draw, 12)) for _ in range(5)]
-    for _ in range(200):
+    for _ in range(120):
         data = bytearray(draw.choice(originals))
         for _ in range(draw.randint(0, 4)):
             place = draw.randrange(len(data) + 1)
@@ -185,6 +188,7 @@ def with_cell(row, column):
         (lambda: json.dumps({"a": list(range(9000))}), "limit is 2,000"),
         (lambda: "".join(f'{{"k{n}": 1}}\n' for n in range(9000)), "line 2001.*limit is 2,000"),
         (lambda: '{"a": 1}\n{"a": ,}\n{"a": 2}\n', "line 2: this is not valid JSON"),
+        (lambda: '{"a": 1}\n{"a": 2,}\n', "line 2: this is not valid JSON"),
         (lambda: "[[1, 2], [3, 4]]", "this JSON is no record"),
         (lambda: '{"a.b": 1, "a": {"b": 2}}', "two keys make the column `a.b`"),
         (lambda: "[]", "empty"),

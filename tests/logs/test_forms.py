@@ -10,6 +10,7 @@ import pytest
 import npcsmith
 from npcsmith.errors import NpcsmithError, OptionError
 from npcsmith.logs.decoding import decode
+from npcsmith.logs.formats import delimited
 from npcsmith.logs.study import study
 from support.reading import read_log
 
@@ -119,6 +120,32 @@ def test_a_long_file_keeps_its_values_and_line_numbers(save, end):
     lines[9_000:9_002] = ["1", "a,1,2,3,b"]
     with pytest.raises(NpcsmithError, match="line 9001: this row has"):
         read_log(save(end.join(lines) + end))
+
+
+def test_the_quick_reader_and_the_careful_one_agree_on_mangled_files(save, monkeypatch):
+    def outcome(path):
+        try:
+            log = read_log(path, as_text=["action"])
+        except NpcsmithError as error:
+            return str(error)
+        columns = [(c.name, c.kind, c.as_text()) for c in log.columns.values()]
+        return log.warnings, [(n, kind, [c.labels[i] for i in c.values]) for n, kind, c in columns]
+
+    monkeypatch.setattr(delimited, "_FIRST_PIECE", 600)
+    monkeypatch.setattr(delimited, "_ROWS", 6)
+    quick, used = delimited.even_rows, []
+    for seed in range(60):
+        draw = random.Random(seed)
+        data = bytearray(spell(draw, make_table(draw, 60), range(60)))
+        for _ in range(draw.randint(0, 2)):
+            place = draw.randrange(len(data) // 2, len(data))
+            data[place : place + draw.randint(0, 1)] = draw.choices(b'\n\r",;()\t -._e1', k=2)
+        path = save(bytes(data))
+        monkeypatch.setattr(delimited, "even_rows", lambda *_: None)
+        careful = outcome(path)
+        monkeypatch.setattr(delimited, "even_rows", lambda *a: used.append(quick(*a)) or used[-1])
+        assert outcome(path) == careful, seed
+    assert sum(map(bool, used)) > 50
 
 
 def test_mangled_bytes_give_a_result_or_a_clear_error(save):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from .log import Column
 from .numbers import swap_marks
@@ -39,6 +39,14 @@ def has_words(block: Column) -> bool:
     return any(label.lower() not in GAPS for label in block.labels)
 
 
+def _numbers(cells: Sequence[str], mark: str) -> Floats:
+    text = swap_marks("\0".join(cells), mark)
+    if "_" not in text:
+        with suppress(ValueError):
+            return np.fromiter(map(float, text.split("\0")), float)
+    return np.fromiter(map(to_number, text.split("\0")), float)
+
+
 class Cells:
     """Collects a column of a file. A vector becomes a part for each axis, unless it is `whole`."""
 
@@ -58,9 +66,7 @@ class Cells:
         for blocks, part in zip(self.parts.values(), parts, strict=True):
             if not self._as_text and has_words(part):
                 with suppress(ValueError):
-                    labels = swap_marks("\0".join(part.labels), mark).split("\0")
-                    numbers = np.fromiter(map(to_number, labels), float)
-                    part = Column(part.name, "number", numbers[part.values])
+                    part = Column(part.name, "number", _numbers(part.labels, mark)[part.values])
             if NULL in part.labels:
                 part = replace(part, labels=tuple("" if x == NULL else x for x in part.labels))
             blocks.append(part)

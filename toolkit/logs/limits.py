@@ -3,6 +3,7 @@
 MAX_BYTES = 1_000_000_000  # of one file, unpacked
 MAX_WORKBOOK_BYTES = 200_000_000  # unpacked
 MAX_WORKBOOK_ROWS = 1_048_576
+MAX_SHEETS = 10  # looked at in one workbook
 MAX_JSON_DEPTH = 20
 MAX_CELLS = 100_000_000  # of JSON or a workbook, where an empty cell takes no room in the file
 MAX_COLUMNS = 2_000

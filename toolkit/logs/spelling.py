@@ -2,6 +2,7 @@
 
 import re
 from math import inf, nan
+from unicodedata import normalize
 
 BOOLEANS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
@@ -35,7 +36,8 @@ def to_number(cell: str) -> float:
         # Python reads 1_2 as twelve; a game means a name.
         return float("_" if "_" in cell else cell)
     except ValueError:
-        plain = cell.strip().lower().replace("\N{MINUS SIGN}", "-").replace("_", "?")
+        plain = normalize("NFKC", cell) if "\uff0e" in cell else cell  # a full-width point
+        plain = plain.strip().lower().replace("\N{MINUS SIGN}", "-").replace("_", "?")
         return _SPECIAL[plain] if plain in _SPECIAL else float(plain)
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from .log import Column
 from .spelling import GAPS
 
+INNER = "\x1f"
+
 _POINTED = r"[-+\u2212]?(?:\d[\d.]*(?:e[-+]?\d+)?|nan|inf(?:inity)?|∞)"
 # With decimal commas, only the space tells the axes apart: (1,5, 2,0).
 _SPACED = _POINTED.replace(r"[\d.]*", r"[\d.]*(?:,\d+)?")
@@ -22,10 +24,10 @@ _BARE = re.compile(rf"\({_INSIDE}(?:\)|$)|\[{_INSIDE}\]|<{_INSIDE}>|\{{{_INSIDE}
 
 
 def protect_vectors(text: str, separator: str) -> str:
-    """Engines write vectors without quotes, so a zero stands in for each separator inside one."""
+    """Engines write vectors without quotes, so INNER stands in for each separator inside one."""
     if separator not in ", " or not any(bracket in text for bracket in "([<{"):
         return text
-    return _BARE.sub(lambda vector: vector[0].replace(separator, "\0"), text)
+    return _BARE.sub(lambda vector: vector[0].replace(separator, INNER), text)
 
 
 @dataclass(frozen=True)

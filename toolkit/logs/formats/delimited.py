@@ -13,7 +13,7 @@ from ..limits import MAX_CELL_LENGTH
 from ..log import Column
 from ..numbers import decimal_mark
 from ..spelling import GAPS, is_number
-from ..vectors import protect_vectors
+from ..vectors import INNER, protect_vectors
 from ..wording import counted, shown
 from .even_rows import even_rows
 from .header import DECIMAL_COMMA_FIX, check_names, may_have_decimal_commas, read_header
@@ -32,8 +32,9 @@ def read_columns(
     table: Delimited, new_cells: Callable[[str], Cells], warnings: list[str]
 ) -> LogFile | None:
     """None if the file holds no row."""
-    source, pieces = table.source, _pieces(table)
-    filled = ([row for row in _split(table, *piece[:2]) if any(row[1])] for piece in pieces)
+    source = table.source
+    pieces = _pieces(table.text, table.start, table.first_line, _FIRST_PIECE, _ROWS)
+    filled = ([row for row in _split(table, text, n) if any(row[1])] for text, n, _ in pieces)
     if not (rows := next(filter(None, filled), None)):
         return None
     if table.titles:
@@ -49,14 +50,14 @@ def read_columns(
     body = _Body(table, names, new_cells, warnings)
     body.add_rows(rows)
     for piece in pieces:
-        if not body.add_even_lines(*piece):
-            body.add_rows(_split(table, *piece[:2]))
+        body.add_piece(*piece)
     return body.finish()
 
 
-def _pieces(table: Delimited) -> Iterator[tuple[str, int, int]]:
+def _pieces(
+    text: str, start: int, line: int, size: int, rows: int
+) -> Iterator[tuple[str, int, int]]:
     """Whole rows, some at a time, with the number of their first line and their line breaks."""
-    text, start, line, size = table.text, table.start, table.first_line, _FIRST_PIECE
     while start < len(text):
         stop = _line_end(text, start + size)
         # Never end inside quotes. A quote that nothing closes within reach is a stray one.
@@ -66,8 +67,8 @@ def _pieces(table: Delimited) -> Iterator[tuple[str, int, int]]:
             stop = _line_end(text, quote)
             quotes += text.count('"', quote, stop)
         piece = text[start:stop]
-        yield protect_vectors(piece, table.separator), line, (lines := line_breaks(piece))
-        start, line, size = stop, line + lines, min(_ROWS * len(piece) // (lines + 1), 10**7)
+        yield piece, line, (lines := line_breaks(piece))
+        start, line, size = stop, line + lines, min(rows * len(piece) // (lines + 1), 10**7)
 
 
 def _line_end(text: str, place: int) -> int:
@@ -75,9 +76,9 @@ def _line_end(text: str, place: int) -> int:
 
 
 def _split(table: Delimited, piece: str, line: int) -> Rows:
-    rows = list(table.rows(piece, line))
-    if "\0" in piece:
-        return [(n, [cell.replace("\0", table.separator) for cell in row]) for n, row in rows]
+    rows = list(table.rows(piece := protect_vectors(piece, table.separator), line))
+    if INNER in piece:
+        return [(n, [cell.replace(INNER, table.separator) for cell in row]) for n, row in rows]
     return rows
 
 
@@ -107,7 +108,18 @@ class _Body:
         names = (f"column_{place}{'_' * more}" for more in count())
         return next(name for name in names if name not in self.names)
 
-    def add_even_lines(self, piece: str, line: int, count: int) -> bool:
+    def add_piece(self, piece: str, line: int, count: int) -> None:
+        """Closes in on odd rows, so that a few of them do not slow down the rest."""
+        if self._add_even_lines(piece, line, count):
+            return
+        parts = list(_pieces(piece, 0, line, len(piece) // 6, count // 6)) if count > 100 else []
+        if parts[1:]:
+            for part in parts:
+                self.add_piece(*part)
+        else:
+            self.add_rows(_split(self.table, piece, line))
+
+    def _add_even_lines(self, piece: str, line: int, count: int) -> bool:
         """The quick way. False if a row or a cell among these `count` lines is odd."""
         # The last line goes the slow way, so that there is always a row held back.
         end = max(piece.rfind("\n", 0, -1), piece.rfind("\r", 0, -2)) + 1

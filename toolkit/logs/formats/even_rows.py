@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..limits import MAX_CELL_LENGTH
 from ..log import Column
 from ..numbers import swap_marks
+from ..vectors import INNER, protect_vectors
 
 _TEXT = DataType.dictionary(DataType.int32(), DataType.string())
 
@@ -21,9 +22,15 @@ def even_rows(
     text: str, rows: int, separator: str, mark: str, numbers: Sequence[bool]
 ) -> list[Column] | None:
     """The columns, or None unless each line is a row with plain numbers wherever `numbers` says."""
-    if '"' in text and re.search(rf'(?:\A|[\r\n{re.escape(separator)}]) +"', text):
-        return None
-    if '"' not in text and " " in text and separator != " ":
+    if "\0" in text:
+        return None  # in one of its error messages, this would abort the process
+    text = protect_vectors(text, separator)
+    if '"' in text:
+        if ' "' in text and re.search(rf'(?:\A|[\r\n{re.escape(separator)}]) +"', text):
+            return None
+    elif separator == " " and "  " in text:
+        text = re.sub(" +", " ", text).replace("\n ", "\n").lstrip(" ")
+    elif " " in text:
         text = text.replace(f"{separator} ", separator)
     fields = [Field(str(n), DataType.float64() if x else _TEXT) for n, x in enumerate(numbers)]
     try:
@@ -53,7 +60,7 @@ def _filled(cells: Array, gap: float) -> NDArray[Any]:
 
 def _text(cells: Array, separator: str, mark: str) -> Column:
     spelt = dictionary_dictionary(cells).to_pylist() + [""] * bool(cells.null_count)
-    labels = swap_marks("\n".join(spelt), mark).replace("\0", separator).split("\n")
+    labels = swap_marks("\n".join(spelt), mark).replace(INNER, separator).split("\n")
     codes = _filled(dictionary_indices(cells), len(spelt) - 1).astype(
         np.min_scalar_type(len(spelt))
     )

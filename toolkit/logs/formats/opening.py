@@ -51,8 +51,8 @@ def open_table(
         raise NpcsmithError(
             f"{path}: it holds zero bytes, so it is damaged or not text. Save it as CSV in UTF-8."
         )
-    if records.START.match(text):
-        return records.json_table(path, text, warnings)
+    if found := records.START.match(text):
+        return records.json_table(path, text, found.end(), warnings)
     if arff.START.match(text):
         return arff.arff_table(path, text)
     return replace(find_table(path, text), names=columns)

@@ -14,18 +14,24 @@ from ..wording import shown
 from .header import check_size
 from .layout import Delimited, csv_line, line_breaks
 
-START = re.compile(r'(?:\s*+(?:#|//)[^\r\n]*+)*+\s*+(?:\{\s*["}]|\[\s*(?:[{\[\]]|\Z))')
-_BETWEEN = re.compile(r"(?:[\s,\]]++|\[(?=\s*(?:[{\]]|\Z))|(?:#|//)[^\r\n]*+)*+")
+# It ends where the JSON starts: at once, or after a few lines such as an engine's greeting.
+START = re.compile(
+    r'\s*+(?=\{\s*["}]|\[\s*(?:[{\[\]]|\Z))'
+    r'|(?:[^\r\n]*+\s++){1,10}?(?=\{"[^"][^\r\n]*\},?\r?$|(?:\[\s*\{|\{\r?\n)\s*"[^"])',
+    re.MULTILINE,
+)
+_BETWEEN = re.compile(r"(?:[\s,\]]++|\[(?=\s*(?:[{\]]|\Z))|(?:#|//|```)[^\r\n]*+)*+")
 # Numbers keep their spelling, as in every other format.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 
-def json_table(source: str, text: str, warnings: list[str]) -> Delimited:
+def json_table(source: str, text: str, start: int, warnings: list[str]) -> Delimited:
+    titles = tuple(filter(str.strip, text[:start].splitlines()))
     columns: dict[str, str] = {}
     filled: set[str] = set()
     rows: list[tuple[str, int]] = []
     written = 1
-    for line, record in _records(source, text, warnings):
+    for line, record in _records(source, text, start, warnings):
         place = f"{source}, line {line}"
         pairs = list(islice(_flat(record, "", place, 1), MAX_COLUMNS + 1))
         if len(cells := dict(pairs)) < len(pairs):
@@ -42,7 +48,7 @@ def json_table(source: str, text: str, warnings: list[str]) -> Delimited:
     # A key that is null in some records and an object in others leaves an empty column behind.
     parents = {name[: dot.start()] for name in columns for dot in re.finditer(r"\.", name)} - filled
     names = ["" if name in parents else _clean(name) for name in columns]
-    return Delimited(source, _clean(table), names=names)
+    return Delimited(source, _clean(table), titles=titles, names=names)
 
 
 def _clean(text: str) -> str:
@@ -50,8 +56,10 @@ def _clean(text: str) -> str:
     return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
-def _records(source: str, text: str, warnings: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-    end, counted, line, first, inner = 0, 0, 1, True, False
+def _records(
+    source: str, text: str, end: int, warnings: list[str]
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    counted, line, first, inner = 0, 1, True, False
     while (start := next(_BETWEEN.finditer(text, end)).end()) < len(text):
         if inner and "]" in text[end:start]:
             return
@@ -61,7 +69,7 @@ def _records(source: str, text: str, warnings: list[str]) -> Iterator[tuple[int,
         except RecursionError:
             raise _too_deep(f"{source}, line {line}") from None
         except json.JSONDecodeError as error:
-            if first or line_breaks(text[error.pos :].strip()):
+            if first or re.search(r"[\r\n]\s*\S|\}", text[error.pos :]):
                 raise NpcsmithError(
                     f"{source}, line {error.lineno}: this is not valid JSON ({error.msg}). "
                     "Correct the record or delete it."
@@ -73,7 +81,9 @@ def _records(source: str, text: str, warnings: list[str]) -> Iterator[tuple[int,
                 f"{source}, line {line}: this JSON is no record. Write each decision as an object, "
                 'such as {"hp": 5, "action": "flee"}.'
             )
-        alone = first and not text[end:].strip() and "[" not in text[:start]
+        alone = (
+            first and not text[end:].strip("`\r\n\t ") and not text[:start].rstrip().endswith("[")
+        )
         if alone and (found := _longest_list(record, text)):
             end, inner = found, True
         else:

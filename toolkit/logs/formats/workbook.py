@@ -1,4 +1,4 @@
-"""The first sheet of an Excel workbook that holds anything."""
+"""The fullest sheet of an Excel workbook."""
 
 import io
 from typing import Any
@@ -6,7 +6,7 @@ from warnings import catch_warnings
 from zipfile import ZipFile
 
 from ...errors import NpcsmithError
-from ..limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_ROWS
+from ..limits import MAX_SHEETS, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_ROWS
 from ..wording import listed, shown
 from .header import check_size
 from .layout import csv_line
@@ -22,8 +22,10 @@ def workbook_text(source: str, data: bytes, warnings: list[str]) -> str:
             raise _too_large(source, f"unpacks to more than {MAX_WORKBOOK_BYTES // 10**6} MB")
         with catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = ((sheet.title, _as_csv(source, sheet)) for sheet in book.worksheets)
-            title, text = next((each for each in sheets if each[1]), ("", ""))
+            sheets = (
+                (sheet.title, _as_csv(source, sheet)) for sheet in book.worksheets[:MAX_SHEETS]
+            )
+            title, text = max(sheets, key=lambda each: len(each[1]))
     except NpcsmithError:
         raise
     except Exception:  # openpyxl lets every kind of error through from a damaged file
