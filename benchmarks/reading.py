@@ -2,7 +2,7 @@
 
     python benchmarks/reading.py [--rows 1000000]
 
-Each figure is the median of three fresh processes, and includes Python's start and the imports.
+Each figure is the median of five fresh processes. "Seconds" includes Python's start.
 """
 
 import argparse
@@ -11,21 +11,29 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pandas
 from measuring import print_table, python
 
 HEADER = "frame,hp,opp_hp,x,y,speed,angle,distance,ammo,visible,stance,action"
 # The separator, the decimal mark, and the share of empty `distance` cells.
 FORMS = {"plain": (",", ".", 0.0), "semicolons, decimal commas, gaps": (";", ",", 0.02)}
+# What each reader imports, and how it reads.
 READERS = {
-    "npcsmith, read": "from npcsmith.logs.reading import build_log\n"
-    "from npcsmith.logs.raw_log import read_files\n"
-    "rows = len(build_log(read_files(path, as_text=['action']), ['action'], None, None))",
-    "npcsmith, read and audit": "from npcsmith.logs.study import study\n"
-    "rows = len(study(path, action=['action']).log)",
-    "pandas, told the dialect": "import pandas\n"
-    "rows = len(pandas.read_csv(path, sep=separator, decimal=mark))",
+    "pandas, told the dialect": ("import pandas", "pandas.read_csv(path, sep=sep, decimal=mark)"),
+    "npcsmith, read": (
+        "from npcsmith.logs.raw_log import read_files; from npcsmith.logs.reading import build_log",
+        "build_log(read_files(path, as_text=['action']), ['action'], None, None)",
+    ),
+    "npcsmith, read and audit": (
+        "from npcsmith.logs.study import study",
+        "study(path, action=['action']).log",
+    ),
 }
-SCRIPT = "import sys\npath, separator, mark = sys.argv[1:]\n{}\nprint(rows)"
+SCRIPT = """import sys, time
+path, sep, mark = sys.argv[1:]
+{}
+start = time.perf_counter()
+print(len({}), time.perf_counter() - start)"""
 
 
 def write_log(path: Path, rows: int, separator: str, mark: str, gaps: float) -> None:
@@ -42,6 +50,14 @@ def write_log(path: Path, rows: int, separator: str, mark: str, gaps: float) -> 
             file.write(separator.join(map(str, cells)) + "\n")
 
 
+def measure(reader: str, path: Path, rows: int, separator: str = ",", mark: str = ".") -> list[str]:
+    cost = python("-c", SCRIPT.format(*READERS[reader]), path, separator, mark, repeats=5)
+    found, seconds = cost.printed.split()
+    if int(found) != rows:
+        sys.exit(f"{reader} read {found} of {rows} rows.")
+    return [reader, f"{cost.seconds:.2f}", f"{float(seconds):.2f}", f"{cost.megabytes:.0f}"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
@@ -49,17 +65,21 @@ def main() -> None:
     results = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.csv"
-        for rows, form in [(10_000, "plain"), *((large, form) for form in FORMS)]:
-            separator, mark, gaps = FORMS[form]
-            write_log(path, rows, separator, mark, gaps)
-            for name, reader in READERS.items():
-                cost = python("-c", SCRIPT.format(reader), path, separator, mark, repeats=3)
-                if int(cost.printed) != rows:
-                    sys.exit(f"{name} read {cost.printed.strip()} of {rows} rows.")
-                results.append(
-                    [f"{rows:,}", form, name, f"{cost.seconds:.2f}", round(cost.megabytes)]
-                )
-    print_table(["Rows of 12 columns", "File", "Reader", "Seconds", "Peak MB"], results)
+        for form, (separator, mark, gaps) in FORMS.items():
+            write_log(path, large, separator, mark, gaps)
+            results += [
+                [f"{large:,}", form, *measure(r, path, large, separator, mark)] for r in READERS
+            ]
+        rows = large // 10
+        write_log(path, rows, *FORMS["plain"])
+        results.append([f"{rows:,}", "plain", *measure("npcsmith, read and audit", path, rows)])
+        table = pandas.read_csv(path)
+        table.to_json(lines := path.with_suffix(".jsonl"), orient="records", lines=True)
+        table[: rows // 10].to_excel(book := path.with_suffix(".xlsx"), index=False)
+        for form, file, count in ("JSON Lines", lines, rows), ("workbook", book, rows // 10):
+            results.append([f"{count:,}", form, *measure("npcsmith, read", file, count)])
+    header = ["Rows of 12 columns", "File", "Reader", "Seconds", "After imports", "Peak MB"]
+    print_table(header, results)
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ def learn(
     seed: int = 0,
     **options: Any,
 ) -> Brain:
-    """Learn a brain from CSV logs. What may mislead in them comes as warnings.
+    """Learn a brain from logs. What may mislead in them comes as warnings.
 
     The arguments are the options of `npcsmith learn`. `options` are the model's own, such as
     `max_size` for `icn`.

@@ -191,6 +191,7 @@ def with_cell(row, column):
         (lambda: '{"a": 1}\n{"a": 2,}\n', "line 2: this is not valid JSON"),
         (lambda: "[[1, 2], [3, 4]]", "this JSON is no record"),
         (lambda: '{"a.b": 1, "a": {"b": 2}}', "two keys make the column `a.b`"),
+        (lambda: json.dumps({"." * 10**5: 1}), "a key is longer than the limit"),
         (lambda: "[]", "empty"),
         (lambda: "@relation r\n@attribute a real\n1\n", "no @data line"),
         (lambda: "@relation r\n@attribute a real\n@data\n{0 1}\n", "line 4: this is sparse ARFF"),

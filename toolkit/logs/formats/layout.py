@@ -10,6 +10,7 @@ from statistics import median_low
 from ...errors import NpcsmithError
 from ..limits import MAX_CELL_LENGTH
 from ..spelling import is_value
+from .header import check_size
 
 REMARKS = ("# ", "//")
 # In order of preference: a line with both semicolons and commas has decimal commas.
@@ -86,6 +87,7 @@ def find_table(source: str, text: str, separator: str | None = None) -> Delimite
     # A header narrower than its rows is a fault to report, not a title to pass over.
     while first and _has_values(rows[first]) and len(rows[first - 1]) > 1:
         first -= 1
+    check_size(len(rows[first]), 0, source)
     hashed = separator == " " and spelt[first].startswith("# ")  # as numpy writes a header
     start = found[first].start() + 2 * hashed
     return Delimited(source, text, separator, start, tuple(spelt[:first]))

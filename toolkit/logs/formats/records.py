@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ...errors import NpcsmithError
-from ..limits import MAX_COLUMNS, MAX_JSON_DEPTH
+from ..limits import MAX_COLUMNS, MAX_JSON_DEPTH, MAX_KEY_LENGTH
 from ..spelling import is_number
 from ..wording import shown
 from .header import check_size
@@ -46,7 +46,8 @@ def json_table(source: str, text: str, start: int, warnings: list[str]) -> Delim
         written += 1 + row.count("\n")
     table = "".join(f"{row}{',' * (len(columns) - max(width, 1))}\n" for row, width in rows)
     # A key that is null in some records and an object in others leaves an empty column behind.
-    parents = {name[: dot.start()] for name in columns for dot in re.finditer(r"\.", name)} - filled
+    levels = range(1, MAX_JSON_DEPTH)
+    parents = {name.rsplit(".", n)[0] for name in columns if "." in name for n in levels} - filled
     names = ["" if name in parents else _clean(name) for name in columns]
     return Delimited(source, _clean(table), titles=titles, names=names)
 
@@ -106,6 +107,10 @@ def _flat(value: Any, name: str, place: str, depth: int) -> Iterator[tuple[str, 
     if depth > MAX_JSON_DEPTH:
         raise _too_deep(place)
     for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(key, str) and len(key) > MAX_KEY_LENGTH:
+            raise NpcsmithError(
+                f"{place}: a key is longer than the limit of {MAX_KEY_LENGTH}. Shorten it."
+            )
         if isinstance(each, str):
             yield f"{name}{key}", each
         elif each is None or isinstance(each, bool):
@@ -119,7 +124,7 @@ def _flat(value: Any, name: str, place: str, depth: int) -> Iterator[tuple[str, 
 def _is_one_cell(items: list[Any]) -> bool:
     """Whether a list is a vector, or words such as the keys held. Longer ones are, say, rays."""
     plain = all(isinstance(item, str) for item in items)
-    return plain and (len(items) <= 4 or not all(map(is_number, items)))
+    return plain and (len(items) <= 4 or not all(map(is_number, items[:50])))
 
 
 def _too_deep(place: str) -> NpcsmithError:
