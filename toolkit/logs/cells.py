@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
-from .log import Column
+from .log import Column, coded
 from .numbers import swap_marks
 from .spelling import GAPS, NULL, to_number
 from .vectors import Notation, find_notation
@@ -17,12 +17,6 @@ from .wording import shown
 Blocks = list[Column]
 
 _GAP_WORDS = frozenset(GAPS) - {""}
-
-
-def coded(cells: Sequence[str]) -> Column:
-    index: dict[str, int] = {}
-    codes = [index.setdefault(cell, len(index)) for cell in cells]
-    return Column("", "text", np.array(codes, dtype=np.intp), tuple(index))
 
 
 def joined(name: str, blocks: Blocks) -> Column:

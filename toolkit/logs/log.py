@@ -38,10 +38,7 @@ class Column:
         """A column of Python or numpy values that all have one type."""
         array = np.asarray(cells)
         if array.dtype.kind in "UO":
-            labels = tuple(dict.fromkeys(array.tolist()))
-            index = {label: code for code, label in enumerate(labels)}
-            codes = np.array([index[cell] for cell in array.tolist()], dtype=np.intp)
-            return Column(name, "text", codes, labels)
+            return coded(array.tolist(), name)
         return Column(name, "bool" if array.dtype.kind == "b" else "number", array.astype(float))
 
     def as_text(self) -> "Column":
@@ -51,6 +48,12 @@ class Column:
         values, codes = np.unique(self.values, return_inverse=True)
         labels = ("" if np.isnan(v) else repr(v).removesuffix(".0") for v in values.tolist())
         return Column(self.name, "text", codes, tuple(labels))
+
+
+def coded(cells: Sequence[str], name: str = "") -> Column:
+    index: dict[str, int] = {}
+    codes = [index.setdefault(cell, len(index)) for cell in cells]
+    return Column(name, "text", np.array(codes, dtype=np.intp), tuple(index))
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from .leaks import Leak, find_leaks
 
 _FEW_ROWS = 20
 _RARE_SHARE = 0.002
+_HIGH_CAP = 0.98
 
 
 def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[Finding, ...]:
@@ -101,11 +102,13 @@ def _rare(action: Column) -> Finding | None:
 
 
 def _conflict(states: Ints, action: Column) -> Finding | None:
+    if states.max() > _HIGH_CAP * len(states):
+        return None  # nearly every state is new
     pairs, counts = np.unique(states * len(action.labels) + action.values, return_counts=True)
     firsts = np.flatnonzero(np.diff(pairs // len(action.labels), prepend=-1))
     commonest, sizes = np.maximum.reduceat(counts, firsts), np.add.reduceat(counts, firsts)
     cap = commonest.sum() / len(states)
-    if cap > 0.98:
+    if cap > _HIGH_CAP:
         return None
     shared = sizes[sizes > commonest].sum() / len(states)
     return Finding(

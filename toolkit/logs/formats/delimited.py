@@ -8,9 +8,9 @@ import numpy as np
 
 from ...arrays import Ints
 from ...errors import NpcsmithError
-from ..cells import Cells, LogFile, coded
+from ..cells import Cells, LogFile
 from ..limits import MAX_CELL_LENGTH
-from ..log import Column
+from ..log import Column, coded
 from ..numbers import decimal_mark
 from ..spelling import GAPS, is_number
 from ..vectors import INNER, protect_vectors
