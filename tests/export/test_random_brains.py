@@ -9,7 +9,7 @@ import pytest
 import npcsmith
 from support.brains import KINDS
 from support.controls import random_steps, ticking, timed
-from support.runtimes import RESET, RUNTIMES, Step, decisions
+from support.runtimes import RESET, RUNTIMES, Step, decisions, nearly
 from support.samples import random_state, write_log
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -21,7 +21,7 @@ every_kind = pytest.mark.parametrize("kind", KINDS)
 def test_every_runtime_agrees_with_the_library(kind, runtime, seed):
     brain = KINDS[kind](seed)
     steps = random_steps(Random(seed), brain, 150)
-    assert decisions(brain, runtime, steps) == decisions(brain, "library", steps)
+    assert decisions(brain, runtime, steps) == nearly(decisions(brain, "library", steps))
 
 
 @every_kind
@@ -42,7 +42,9 @@ def test_the_library_agrees_with_the_evaluator_of_whole_logs(tmp_path, kind, see
     logs = [write_log(tmp_path / f"{i}.csv", states) for i, states in enumerate(episodes)]
     columns = npcsmith.predict(brain, logs)
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    assert decisions(brain, "library", steps) == [r if len(r) > 1 else r.popitem()[1] for r in rows]
+    assert decisions(brain, "library", steps) == nearly(
+        r if len(r) > 1 else r.popitem()[1] for r in rows
+    )
 
 
 @every_kind

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from random import Random
 
+from npcsmith.brain.amount import Easing
 from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.brain.modes import Mode, Transition
 from npcsmith.brain.network.model import NetworkBrain
 from npcsmith.brain.network.settings import Network
 from npcsmith.brain.table.model import TableBrain
@@ -83,7 +85,38 @@ def random_tables(seed, zones=("body", "face")):
     return parse_brain(brain_text(replace(brain, tables=tables)))
 
 
+def random_amounts(seed):
+    """Numbers alone or beside choices, with and without modes, a clock and controls."""
+    rng, base = Random(seed), timed_brain(seed, has_modes=seed % 4 > 1)
+    names = ["steer", "2nd pedal"][: 1 + (seed % 5 > 2)]
+
+    def amount():
+        terms = ["clamp(gap/4, -1, 1)", "0.5*last(steer)", "kept/3", "rise(hp, 10, 70)", "angry"]
+        terms += ["min(held(last(steer) > 0.123), 3)", "tanh(gap*hp/90)", "0.25"]
+        return parse(" + ".join(rng.sample(terms, rng.randint(1, 3))))
+
+    brain = replace(
+        base,
+        inputs={**INPUTS, **base.inputs},
+        amounts={name: amount() for name in names},
+        easing={n: Easing(rng.choice([0, 0.4, 3]), rng.choice([0, 0.3])) for n in names},
+        memory={**base.memory, "kept": parse("clamp(steer, -2, 2)")},
+        modes={
+            name: replace(mode, amounts={n: amount() for n in names if rng.random() < 0.5})
+            for name, mode in base.modes.items()
+        },
+    )
+    if seed % 3 == 0:
+        turns = {"a": "b", "b": "a"} if base.modes else {}
+        go = {name: (Transition(to, parse("angry"), 2),) for name, to in turns.items()}
+        modes = {name: Mode({}, each, {"steer": amount()}) for name, each in go.items()}
+        memory = {"kept": brain.memory["kept"]}
+        brain = replace(brain, scores={}, controls={}, memory=memory, modes=modes)
+    return parse_brain(brain_text(brain))
+
+
 KINDS = {
+    "amounts": random_amounts,
     "scores": random_scores,
     "timers": lambda seed: timed_brain(seed, has_modes=False),
     "modes": lambda seed: timed_brain(seed, has_modes=True),

@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 import npcsmith
 from npcsmith.export.languages.lua import Lua
 
@@ -45,6 +47,17 @@ def target_of(runtime):
     return "lua" if runtime.startswith("lua") else runtime
 
 
+def nearly(results):
+    """For a comparison in which numbers need to agree only to 1e-9."""
+
+    def near(x):
+        if isinstance(x, dict):
+            return {name: near(each) for name, each in x.items()}
+        return pytest.approx(x, rel=1e-9, abs=1e-9) if isinstance(x, float) else x
+
+    return [near(each) for each in results]
+
+
 def decisions(brain, runtime, states):
     """The action for each state, from the brain's export or, for "library", from npcsmith."""
     script = [(0, "reset") if each == RESET else (0, "decide", each) for each in states]
@@ -80,7 +93,7 @@ def _arguments(brain, method, given):
     found = [state, *[random] * (random is not None)]
     if allowed is not None:
         sets = {name: set(each) for name, each in allowed.items()}
-        found.append(sets if len(brain.decisions) > 1 else sets.popitem()[1])
+        found.append(sets if len(brain.outputs) > 1 else sets.popitem()[1])
     return found
 
 
@@ -111,7 +124,7 @@ def _in_process(brain, runtime, source, calls):
             if method != "restore":
                 raise
             result = str(error).splitlines()[0]
-        yield result if isinstance(result, str | None) else dict(result)
+        yield result if isinstance(result, str | float | int | None) else dict(result)
 
 
 def _json(value):
@@ -205,7 +218,11 @@ def _line(brain, who, method, *given):
 def _read_line(brain, line):
     if line.startswith("text "):
         return line.removeprefix("text ").replace("|", "\n")
-    return brain.spelt(dict(zip(brain.decisions, map(int, line.split()), strict=True)))
+    found = {
+        name: brain.decisions[name][int(cell)] if name in brain.decisions else float(cell)
+        for name, cell in zip(brain.outputs, line.split(), strict=True)
+    }
+    return found if len(found) > 1 else found.popitem()[1]
 
 
 def _in_csharp(brain, source, lines, teachable):
@@ -214,7 +231,7 @@ def _in_csharp(brain, source, lines, teachable):
 
 def _in_cpp(brain, source, lines, teachable):
     """C++ has no reflection, so the driver is told the shape of each call."""
-    actions = [f"a{at}" for at in range(len(brain.decisions))]
+    actions = [f"a{at}" for at in range(len(brain.outputs))]
     more = ["std::stod(word())"] * brain.needs_random + ["Mask{}"] * len(_masked(brain))
     defines = {
         "NAMESPACE": source.rpartition("} // namespace ")[2].split()[0],
@@ -222,7 +239,9 @@ def _in_cpp(brain, source, lines, teachable):
         "READ_MORE": "".join(f"const auto more{at} = {x};" for at, x in enumerate(more)),
         "MORE": "".join(f", more{at}" for at in range(len(more))),
         "RESULT": f"[{', '.join(actions)}]" if actions[1:] else "a0",
-        "PRINT": "".join(f'std::printf("%d ", static_cast<int>({each}));' for each in actions),
+        "PRINT": "".join(
+            f'std::printf("%.17g ", static_cast<double>({each}));' for each in actions
+        ),
         "SHOWN": f"{{{', '.join(['Cell{}'] * len(actions))}}}" if actions[1:] else "Cell{}",
         f"IS_{brain.kind.upper() if teachable else 'PLAIN'}": "",
     }

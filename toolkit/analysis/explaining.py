@@ -63,7 +63,7 @@ def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Explanation]:
     refusal = OptionError(f"A {brain.kind} has no scores. Use the command `npcsmith explain`.")
     brain = require(brain, ScoreBrain, refusal)
     situation = _Situation(brain, state)
-    return {name: situation.explain(choice) for name, choice in brain.outputs.items()}
+    return {name: situation.explain(choice) for name, choice in brain.scored.items()}
 
 
 class _Situation:
@@ -76,7 +76,7 @@ class _Situation:
             name for name in brain.definitions if name not in state and not brain.labels(name)
         )
         self.derived = {name: brain.definitions[name] for name in unknown}
-        choices = brain.outputs.values()
+        choices = brain.scored.values()
         self.direct = {name for choice in choices for name in choice.deciders} - {*brain.hidden}
         needed = looked_up((name for choice in choices for name in choice.needs), self.derived)
         self.derived = {name: each for name, each in self.derived.items() if name in needed}
@@ -100,7 +100,7 @@ class _Situation:
         return with_features({**values, **changes}, derived, rows)
 
     def explain(self, choice: ScoredChoice) -> Explanation:
-        formulas = self.brain.readable().outputs[choice.name].scores_in(self.values)
+        formulas = self.brain.readable().scored[choice.name].scores_in(self.values)
         scores = choice.rate(self.values, 1)
         winner = int(choice.leaders(self.values, 1)[0])
         closed = choice.ruled_out(self.values, 1)[:, 0]

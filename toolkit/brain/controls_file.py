@@ -20,19 +20,23 @@ _SELECTIONS = ("highest", "weighted")
 
 
 def read_controls(
-    reader: Reader, decisions: Mapping[str, Collection[str]], scope: Scope
+    reader: Reader,
+    decisions: Mapping[str, Collection[str]],
+    scope: Scope,
+    others: Collection[str] = (),
 ) -> dict[str, Controls]:
-    """The controls of each decision that has any."""
+    """The controls of each decision that has any. `others` are outputs that read their own."""
     found = {}
-    for name in reader.table(("controls",)):
+    for name in (each for each in reader.table(("controls",)) if each not in others):
         key = ("controls", name)
         if name in decisions and isinstance(reader.raw(key), dict):
             found[name] = _controls(reader, key, decisions[name], scope)
-        elif name in KEYS or name in decisions:
-            heading = f"[controls.{key_text(next(iter(decisions), 'action'))}]"
+        elif name in (*KEYS, "smoothing", "rate", *decisions):
+            heading = f"[controls.{key_text(next(iter([*decisions, *others]), 'action'))}]"
             reader.complain(key, f"Name the action column in the heading, as in {heading}.")
         else:
-            reader.complain(key, f"There are no scores for `{name}`. {suggest(name, decisions)}")
+            advice = suggest(name, [*decisions, *others])
+            reader.complain(key, f"There are no scores for `{name}`. {advice}")
     return {name: found[name] for name in decisions if found.get(name, Controls()) != Controls()}
 
 

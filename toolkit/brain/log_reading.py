@@ -22,7 +22,7 @@ from .model import Brain
 def known_names(brain: Brain) -> Known:
     """Every column that the brain names, each with its former names."""
     how = brain.recording
-    others = filter(None, [*brain.decisions, how.episode, how.reward])
+    others = filter(None, [*brain.output_names, how.episode, how.reward])
     return {n: how.was.get(n, ()) for n in others} | {n: i.was for n, i in brain.inputs.items()}
 
 
@@ -63,7 +63,7 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
 def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """States paired with the logged actions and rewards, as they were when the brain learned."""
     how = brain.recording
-    outcomes = [*brain.decisions, *([how.reward] if how.reward else [])]
+    outcomes = [*brain.output_names, *([how.reward] if how.reward else [])]
     log = read_states(brain, logs, {*outcomes, *more})
     return lagged(log, [name for name in outcomes if name in log.columns], how.lag)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..formula.evaluation import Values, Words, evaluate
+from ..formula.evaluation import Values, evaluate
 from .controls import Controls
 from .lowering.controls import chosen
 from .lowering.draft import Draft
 from .lowering.modes import action_by_mode, scores_by_mode
-from .modes import only_action
+from .modes import mode_codes, only_action
 from .outputs import FormulaKey
 from .scored_choice import ScoredChoice, Scores
 
@@ -72,8 +72,4 @@ class ModalChoice(ScoredChoice):
         draft.choose(self.name, chosen(draft, self.name, self.controls, scores, limited))
 
     def _modes(self, values: Values, rows: int) -> Ints:
-        """A state that names no mode is in the first."""
-        column = values.get(self.mode)
-        if not isinstance(column, Words):
-            return np.zeros(rows, dtype=np.intp)
-        return np.array([self.modes.index(name) for name in column.labels])[column.codes]
+        return mode_codes(self.modes, values.get(self.mode), rows)

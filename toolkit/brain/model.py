@@ -23,7 +23,8 @@ from ..formula.tree import Call, Formula, reads, size
 from ..logs.log import Log
 from ..program.program import Program
 from ..program.runner import Runner
-from .history import through_time, timeline
+from .amount import Amount
+from .history import through_time, timeline, with_past
 from .inputs import Input
 from .lowering.draft import Draft
 from .lowering.modes import lower_modes
@@ -104,14 +105,25 @@ class Brain(ABC):
     def choose(self, log: Log) -> dict[str, Ints]:
         """Each decision's action on each row, as an NPC that lives through each episode chooses."""
 
+    def gauge(self, log: Log) -> dict[str, Floats]:
+        """What `choose` is for choices: each amount on each row."""
+        found = {}
+        for name, each in self.analog.items():
+            whole, rows = with_past(log) if each.easing else (log, slice(None))
+            goals = each.goals(self.values(whole), len(whole))
+            found[name] = (
+                each.easing.applied(goals, self.timeline(whole)) if each.easing else goals
+            )[rows]
+        return found
+
     @abstractmethod
     def lower(self, draft: Draft) -> None:
         """Add what the outputs do at each step."""
 
     def program(self, teachable: bool = False, sources: Sources | None = None) -> Program:
         """What every export prints, and what the library's NPC runs."""
-        choices = {name: each.options for name, each in self.choices.items()}
-        draft = Draft(sources or self.sources, choices, teachable)
+        kinds = {name: each.type for name, each in self.outputs.items()}
+        draft = Draft(sources or self.sources, kinds, teachable)
         if self.modes:
             lower_modes(draft, self.modes)
         self.lower(draft)
@@ -144,6 +156,10 @@ class Brain(ABC):
     @cached_property
     def choices(self) -> Mapping[str, Choice]:
         return {name: each for name, each in self.outputs.items() if isinstance(each, Choice)}
+
+    @cached_property
+    def analog(self) -> Mapping[str, Amount]:
+        return self.outputs_of(Amount)
 
     @property
     def decisions(self) -> dict[str, tuple[str, ...]]:
@@ -209,7 +225,8 @@ class Brain(ABC):
         if name in self.inputs:
             return self.inputs[name].values
         if name in self.timers and self.timers[name].function == "last":
-            return NO_ACTION_YET, *self.decisions[reads(self.timers[name])[0]]
+            actions = self.decisions.get(reads(self.timers[name])[0])
+            return (NO_ACTION_YET, *actions) if actions else ()
         return tuple(self.modes) if name == self.mode_name else ()
 
     @property

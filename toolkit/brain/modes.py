@@ -1,9 +1,13 @@
 """Modes: an automaton says which mood the NPC is in, and scores say what it does there."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..formula.evaluation import Words
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import Formula, Number
 from .diagram import Arrow, Diagram, steps_from
@@ -29,13 +33,21 @@ class Transition:
 
 @dataclass(frozen=True)
 class Mode:
-    """`scores` holds each column's actions here. The first of `go` to hold wins."""
+    """Each column has `scores` or `amounts` here. The first of `go` to hold wins."""
 
     scores: Mapping[str, Mapping[str, Formula]]
     go: tuple[Transition, ...] = ()
+    amounts: Mapping[str, Formula] = field(default_factory=dict)
 
 
 Modes = Mapping[str, Mode]
+
+
+def mode_codes(modes: tuple[str, ...], column: Floats | Words | None, rows: int) -> Ints:
+    """Each row's place among the modes. A state that names none is in the first."""
+    if not isinstance(column, Words):
+        return np.zeros(rows, dtype=np.intp)
+    return np.array([modes.index(name) for name in column.labels])[column.codes]
 
 
 def only_action(scores: Mapping[str, Formula]) -> str | None:
@@ -55,7 +67,7 @@ def transition_table(modes: Modes) -> list[list[str]]:
     lines, numbers = [["mode", "does", "", "goes to", "after", "when"]], count(1)
     for name, mode in modes.items():
         does = ", ".join(only_action(each) or "by scores" for each in mode.scores.values())
-        first = [name, does or "by scores"]
+        first = [name, does or ("by amounts" if mode.amounts else "by scores")]
         lines += [[*first, "", "", "", ""]] * (not mode.go)
         for each in mode.go:
             after = number_text(each.after) if each.after else ""

@@ -6,13 +6,14 @@ from ..errors import suggest
 from ..formula.checking import Scope
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import Formula, Number
+from .amounts_file import read_amounts
 from .modes import Mode, Modes, Transition, only_action
 from .reader import Reader
 from .source import Key
 from .toml_text import WIDTH, formula_entry, key_text, string_text
 
 MAX_MODES = 256
-_OWN_KEYS = ("scores", "go")
+_OWN_KEYS = ("scores", "amounts", "go")
 _EXAMPLE = 'go = [{ to = "flee", when = "hp < 30" }]'
 _ABOUT = """
 # The NPC is in one mode at a time, and starts in the first. At each step it takes the first
@@ -33,8 +34,10 @@ def actions_in_modes(reader: Reader) -> list[tuple[str, str]]:
     return found
 
 
-def read_modes(reader: Reader, scope: Scope, needed: Collection[str]) -> dict[str, Mode]:
-    """`needed` are the columns that have no scores outside the modes."""
+def read_modes(
+    reader: Reader, scope: Scope, needed: Collection[str], numbers: Collection[str]
+) -> dict[str, Mode]:
+    """`needed` are the choices, and `numbers` the amounts, that have nothing outside the modes."""
     names = reader.table(("modes",))
     if len(names) > MAX_MODES:
         reader.complain(("modes",), f"A brain has at most {MAX_MODES} modes. Join some.")
@@ -52,9 +55,16 @@ def read_modes(reader: Reader, scope: Scope, needed: Collection[str]) -> dict[st
                 f'This mode does not say what `{column}` is. Add {key_text(column)} = "ACTION", or '
                 f"scores.{key_text(column)}, or [scores.{key_text(column)}] for all such modes.",
             )
+        amounts = read_amounts(reader, (*key, "amounts"), scope)
+        for column in (each for each in numbers if each not in amounts):
+            reader.complain(
+                key,
+                f"This mode does not say what `{column}` is. Add amounts.{key_text(column)} = 0, "
+                "or a line under [amounts] for all such modes.",
+            )
         count = len(reader.get((*key, "go"), list) or ())
         go = [_transition(reader, (*key, "go", index), names, scope) for index in range(count)]
-        modes[name] = Mode(scores, tuple(go))
+        modes[name] = Mode(scores, tuple(go), amounts)
     return modes
 
 
@@ -64,7 +74,8 @@ def _scores(reader: Reader, key: Key, scope: Scope) -> dict[str, dict[str, Formu
         if column in found:
             reader.complain((*key, column), f"`{column}` has scores in this mode too. Keep one.")
         elif column not in _OWN_KEYS and not isinstance(action, str):
-            advice = f'Write COLUMN = "action", scores.COLUMN = {{ ... }}, or {_EXAMPLE}.'
+            forms = 'COLUMN = "action", scores.COLUMN = { ... }, amounts.COLUMN = 0'
+            advice = f"Write {forms}, or {_EXAMPLE}."
             reader.complain((*key, column), f"`{column}` means nothing here. {advice}")
         elif column not in _OWN_KEYS:
             found[column] = {action: Number(0.0)}
@@ -103,6 +114,7 @@ def mode_lines(modes: Modes) -> list[str]:
                 lines.append(f"{key_text(column)} = {string_text(only)}")
             else:
                 lines += [f"scores.{key_text(column)}.{formula_entry(*x)}" for x in scores.items()]
+        lines += [f"amounts.{formula_entry(*each)}" for each in mode.amounts.items()]
         go = [transition_text(each) for each in mode.go]
         if len(go) == 1 and len(go[0]) < WIDTH - 7:
             lines.append(f"go = [{go[0]}]")

@@ -25,8 +25,8 @@ class Npc:
         random: float | None = None,
         *,
         allowed: Allowed | None = None,
-    ) -> str | dict[str, str]:
-        """The action for this state; with several decisions, one action for each, by name.
+    ) -> Any:
+        """The action or the number for this state; with several columns, one for each, by name.
 
         `random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names the
         actions that the game allows now; with several decisions, those of each, by name.
@@ -34,8 +34,7 @@ class Npc:
         """
         if random is not None or allowed is not None or "random" in self._takes:
             self._check(random, allowed)
-        action: str | dict[str, str] = self._call("decide", state, random, allowed)
-        return action
+        return self._call("decide", state, random, allowed)
 
     def reset(self) -> None:
         """Start a new episode. What was taught in the game is kept."""
@@ -67,7 +66,7 @@ class Npc:
         if allowed is None:
             return
         decisions, masks = self._runner.program.outputs, self._takes.get("allowed")
-        by_name = allowed if len(decisions) > 1 else dict.fromkeys(decisions, allowed)
+        by_name = allowed if self._runner.program.actions else dict.fromkeys(decisions, allowed)
         if not isinstance(by_name, Mapping) or any(isinstance(a, str) for a in by_name.values()):
             raise OptionError(
                 "`allowed` is a set of actions, or with several decisions a dict of such sets."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..formula.tree import Formula
 from ..logs.labels import identifier_words
-from ..program.types import Options
+from ..program.types import Options, Type
 from .source import Key, Problem
 
 # A formula's place in the brain file, such as ("scores", "action", "punch").
@@ -18,6 +18,11 @@ class Output(ABC):
     """`name` is its column in a log."""
 
     name: str
+
+    @property
+    @abstractmethod
+    def type(self) -> Type:
+        """What the game is given."""
 
     @property
     @abstractmethod
@@ -53,6 +58,10 @@ class Choice(Output):
     """One of a few named actions."""
 
     actions: tuple[str, ...]
+
+    @property
+    def type(self) -> Type:
+        return self.options
 
     @property
     def options(self) -> Options:

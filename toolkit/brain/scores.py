@@ -1,6 +1,6 @@
 """A brain that scores every action with a formula and takes the highest."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,13 +8,15 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..formula.evaluation import Values, Words, evaluate, take
-from ..formula.tree import Formula
+from ..formula.tree import Formula, reads
 from ..logs.log import Log
+from .amount import Amount, Easing
 from .controls import STIR, Chooser, Controls, best
 from .history import through_time, with_past
 from .lowering.draft import Draft
 from .modal_choice import ModalChoice
 from .model import Brain, with_features
+from .modes import Mode
 from .replay import Carried, replay
 from .scored_choice import ScoredChoice
 from .stepping import Played, log_randoms, remembered, stepped
@@ -27,22 +29,41 @@ _RANDOM = "\ud800"
 class ScoreBrain(Brain):
     """`scores` holds a formula for each action of each decision.
 
-    `controls` holds the decisions that do more than take the highest score.
+    `controls` holds the decisions that do more than take the highest score. `amounts` and `easing`
+    are the same for the outputs that are numbers.
     """
 
     kind = "scores"
 
     scores: Mapping[str, Mapping[str, Formula]]
     controls: Mapping[str, Controls] = field(default_factory=dict)
+    amounts: Mapping[str, Formula] = field(default_factory=dict)
+    easing: Mapping[str, Easing] = field(default_factory=dict)
 
     @cached_property
-    def outputs(self) -> Mapping[str, ScoredChoice]:
-        return {name: self._choice(name) for name in self.output_names}
+    def outputs(self) -> Mapping[str, ScoredChoice | Amount]:
+        return {name: make(name) for name, make in self._makers.items()}
+
+    @cached_property
+    def scored(self) -> Mapping[str, ScoredChoice]:
+        return self.outputs_of(ScoredChoice)
 
     @property
     def output_names(self) -> tuple[str, ...]:
-        in_modes = (name for mode in self.modes.values() for name in mode.scores)
-        return tuple(dict.fromkeys([*self.scores, *in_modes]))
+        return tuple(self._makers)
+
+    @property
+    def _makers(self) -> dict[str, Callable[[str], ScoredChoice | Amount]]:
+        parts: list[ScoreBrain | Mode] = [self, *self.modes.values()]
+        return {
+            **{name: self._choice for each in parts for name in each.scores},
+            **{name: self._amount for each in parts for name in each.amounts},
+        }
+
+    def _amount(self, name: str) -> Amount:
+        own = {n: mode.amounts[name] for n, mode in self.modes.items() if name in mode.amounts}
+        usual, easing = self.amounts.get(name), self.easing.get(name, Easing())
+        return Amount(name, usual, easing, tuple(self.modes), own, self.mode_name)
 
     def _choice(self, name: str) -> ScoredChoice:
         usual, controls = self.scores.get(name, {}), self.controls.get(name, Controls())
@@ -54,7 +75,7 @@ class ScoreBrain(Brain):
 
     def rate(self, decision: str, values: Values, rows: int) -> Floats:
         """A row of scores for each action. `values` holds inputs, memory and features."""
-        return self.outputs[decision].rate(values, rows)
+        return self.scored[decision].rate(values, rows)
 
     def at_start(self) -> dict[str, float]:
         """What an NPC carries into the first step of an episode."""
@@ -84,6 +105,8 @@ class ScoreBrain(Brain):
         return choices, handed | {n: evaluate(each, after, rows) for n, each in self.memory.items()}
 
     def choose(self, log: Log) -> dict[str, Ints]:
+        if not self.scored:
+            return {}
         if not self.remembers:
             return self._played(log).choices
         rows = with_past(log)[1]
@@ -101,7 +124,7 @@ class ScoreBrain(Brain):
             known = through_time(
                 {**chosen, **values, **state}, self.used_features, time, self.own_formulas
             )
-            values = {name: each for name, each in known.items() if name not in chosen}
+            values = {name: each for name, each in known.items() if name not in self.outputs}
         return take(values, rows)
 
     def lower(self, draft: Draft) -> None:
@@ -117,7 +140,8 @@ class ScoreBrain(Brain):
         counts_time = self.clock is not None and any(
             c.hold or c.cooldown for c in self.controls.values()
         )
-        if not (self.modes or counts_time or self.fed_back & self.timers.keys()):
+        keeps_amount = any(n in self.analog for f in self.memory.values() for n in reads(f))
+        if not (self.modes or counts_time or keeps_amount or self.fed_back & self.timers.keys()):
             random = {_RANDOM: log_randoms(len(log))} if self.needs_random else {}
             found = replay(self.step, values | random, self.at_start(), log.starts, must=False)
             if found is not None:

@@ -6,6 +6,14 @@ from ..formula.checking import own_past
 from ..formula.functions import FUNCTIONS
 from ..formula.timers import TIMERS
 from ..formula.tree import Call, walk
+from .amounts_file import (
+    amount_lines,
+    amount_names,
+    easing_legend,
+    easing_lines,
+    read_amounts,
+    read_easing,
+)
 from .controls_file import control_lines, read_controls
 from .modes_file import actions_in_modes, mode_lines, read_modes
 from .reader import Reader
@@ -13,7 +21,7 @@ from .scores import ScoreBrain
 from .shared_parts import read_shared, scope_of
 from .toml_text import formula_entry, key_text
 
-KEYS = ("memory", "scores", "modes", "controls")
+KEYS = ("memory", "scores", "amounts", "modes", "controls")
 
 
 def read(reader: Reader) -> ScoreBrain:
@@ -22,22 +30,42 @@ def read(reader: Reader) -> ScoreBrain:
     decisions = {name: list(each) for name, each in tables.items() if isinstance(each, dict)}
     for column, action in actions_in_modes(reader):
         decisions[column] = list(dict.fromkeys([*decisions.get(column, ()), action]))
-    shared = read_shared(reader, decisions, remembered)
-    scope = {**own_past(decisions), **scope_of(shared["inputs"], shared["features"], remembered)}
+    numbers = amount_names(reader)
+    columns = {**decisions, **dict.fromkeys(numbers)}
+    shared = read_shared(reader, columns, remembered)
+    scope = {**own_past(columns), **scope_of(shared["inputs"], shared["features"], remembered)}
     scores = {name: reader.scores(("scores", name), scope) for name in tables}
-    modes = read_modes(reader, scope, [name for name in decisions if name not in scores])
-    for name in (name for name in decisions if name in scope):
-        key = ("scores", name) if name in tables else ("modes",)
-        reader.complain(key, f"`{name}` names an input, feature or memory too. Rename one.")
-    if not (reader.raw(("scores",)) or decisions):
+    amounts = read_amounts(reader, ("amounts",), scope)
+    modes = read_modes(
+        reader,
+        scope,
+        [name for name in decisions if name not in scores],
+        [name for name in numbers if name not in amounts],
+    )
+    for name in columns:
+        section = "amounts" if name in amounts else "scores" if name in tables else None
+        key = (section, name) if section else ("modes",)
+        if name in scope:
+            reader.complain(key, f"`{name}` names an input, feature or memory too. Rename one.")
+        if name in numbers and name in decisions:
+            reader.complain(key, f"`{name}` is both a number and a choice of actions. Keep one.")
+    if not (reader.raw(("scores",)) or columns):
         reader.complain((), "The brain has no scores. Add [scores.action] and a line per action.")
     for name in remembered:
         if name in shared["inputs"] or name in shared["features"]:
             reader.complain(("memory", name), f"`{name}` is taken already. Rename this one.")
-    after = {**{decision: tuple(actions) for decision, actions in decisions.items()}, **scope}
+    after = {**{n: None if each is None else tuple(each) for n, each in columns.items()}, **scope}
     memory = {name: reader.formula(("memory", name), after) for name in remembered}
-    controls = read_controls(reader, decisions, scope)
-    return ScoreBrain(**shared, scores=scores, modes=modes, memory=memory, controls=controls)
+    controls = read_controls(reader, decisions, scope, numbers)
+    return ScoreBrain(
+        **shared,
+        scores=scores,
+        amounts=amounts,
+        modes=modes,
+        memory=memory,
+        controls=controls,
+        easing=read_easing(reader, numbers),
+    )
 
 
 def write(brain: ScoreBrain) -> list[str]:
@@ -54,11 +82,15 @@ def write(brain: ScoreBrain) -> list[str]:
     for decision, scores in brain.scores.items():
         lines += [f"[scores.{key_text(decision)}]"]
         lines += [*(formula_entry(action, formula) for action, formula in scores.items()), ""]
+    if brain.amounts:
+        lines += [*[""] * (not brain.scores), *amount_lines(brain.amounts)]
     if brain.modes:
-        lines += mode_lines(brain.modes)[bool(brain.scores) :]
+        lines += mode_lines(brain.modes)[bool(brain.scores or brain.amounts) :]
     for decision, controls in brain.controls.items():
         lines += [f"[controls.{key_text(decision)}]"]
         lines += [*control_lines(controls, brain.decisions[decision]), ""]
+    for name, easing in brain.easing.items():
+        lines += [f"[controls.{key_text(name)}]", *easing_lines(easing), ""]
     return [*lines, *_legend(brain)]
 
 
@@ -75,7 +107,14 @@ def _legend(brain: ScoreBrain) -> list[str]:
         "# Text goes in 'quotes'; a name with spaces or signs goes in `backticks`.",
         *(f"#   {calls[name]:{width}}  {known[name].meaning}" for name in shown),
         *wrap(f"# Also: {others}.", 100, subsequent_indent="#   "),
-        f"# Under [controls.{key_text(next(iter(brain.decisions)))}] you may set, for any ACTION:",
+        *(_controls_legend(next(iter(brain.decisions))) if brain.decisions else ()),
+        *(easing_legend(next(iter(brain.analog))) if brain.analog else ()),
+    ]
+
+
+def _controls_legend(name: str) -> list[str]:
+    return [
+        f"# Under [controls.{key_text(name)}] you may set, for any ACTION:",
         '#   margin = 0.5, hold = 3, cooldown.ACTION = 10, select = "weighted", mask = true,',
         '#   when.ACTION = "formula", urgent.ACTION = "formula", fallback = "ACTION"',
     ]

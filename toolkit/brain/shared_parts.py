@@ -35,7 +35,7 @@ def scope_of(inputs: Mapping[str, Input], *others: Mapping[str, object]) -> Scop
 
 def read_shared(
     reader: Reader,
-    decisions: Mapping[str, Iterable[str]],
+    decisions: Mapping[str, Iterable[str] | None],
     remembered: Mapping[str, object] | None = None,
 ) -> SharedParts:
     """`remembered` holds further names that features may read."""
@@ -75,7 +75,7 @@ def read_shared(
 def check_former_names(reader: Reader, brain: Brain) -> None:
     """Each belongs to a name that the brain has, and leads to no other."""
     how = brain.recording
-    columns = [*brain.inputs, *filter(None, [*brain.decisions, how.episode, how.reward])]
+    columns = [*brain.inputs, *filter(None, [*brain.output_names, how.episode, how.reward])]
     groups = [columns, *brain.decisions.values()]
     reader.table(("log", "was"), [n for names in groups for n in names if n not in brain.inputs])
     for names in groups:

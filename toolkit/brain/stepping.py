@@ -27,7 +27,7 @@ _CHUNK = 10_000
 
 
 class Played(NamedTuple):
-    """Each output on each row, and what the NPC had in mind there: its memory and its mode."""
+    """Each choice on each row; and beside it the NPC's memory, its mode and its amounts."""
 
     choices: dict[str, Ints]
     state: dict[str, Floats | Words]
@@ -70,6 +70,7 @@ def stepped(brain: Brain, values: Values, starts: Bools) -> Played:
     codes = {name: {a: at for at, a in enumerate(each)} for name, each in brain.decisions.items()}
     choices = {name: np.zeros(len(starts), dtype=np.intp) for name in codes}
     state = {name: np.zeros(len(starts)) for name in brain.memory}
+    amounts = {name: np.zeros(len(starts)) for name in brain.analog}
     modes, mode_codes = (
         np.zeros(len(starts), dtype=np.intp),
         {m: i for i, m in enumerate(brain.modes)},
@@ -88,13 +89,16 @@ def stepped(brain: Brain, values: Values, starts: Bools) -> Played:
             memories.append({} if memory is None else npc[memory])
             actions.append(decide(npc, dict(zip(columns, row, strict=False)), random, None))
             moods.append("" if mode is None else npc[mode])
+        is_alone = len(brain.outputs) == 1
         for name, code in codes.items():
-            choices[name][rows] = [code[each[name] if len(codes) > 1 else each] for each in actions]
+            choices[name][rows] = [code[each if is_alone else each[name]] for each in actions]
+        for name, column in amounts.items():
+            column[rows] = [each if is_alone else each[name] for each in actions]
         for name, column in state.items():
             column[rows] = [each[name] for each in memories]
         modes[rows] = [mode_codes.get(each, 0) for each in moods]
     in_mode = {brain.mode_name: Words(modes, tuple(brain.modes))} if brain.modes else {}
-    return Played(choices, {**state, **in_mode})
+    return Played(choices, {**state, **amounts, **in_mode})
 
 
 def _beforehand(

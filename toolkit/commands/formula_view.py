@@ -35,7 +35,7 @@ def show(brain: ScoreBrain) -> None:
         heading(f"Modes: starts in {next(iter(brain.modes))}; the first line that holds is taken")
         print_table(transition_table(brain.modes), left=6)
         click.echo()
-    for name, choice in brain.outputs.items():
+    for name, choice in brain.scored.items():
         title = ""
         for mode, action, formula, terms in worded_scores(brain, name, states, _TRIAL_STATES):
             if title != (title := name if mode is None else f"{name} in {mode}"):

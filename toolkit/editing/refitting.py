@@ -128,7 +128,7 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
 
 def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
     names = (
-        name for formula in brain.outputs[decision].formulas.values() for name in reads(formula)
+        name for formula in brain.scored[decision].formulas.values() for name in reads(formula)
     )
     return reached(names, brain.features)
 
@@ -154,7 +154,7 @@ def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
 
 def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) -> ScoreBrain:
     """Each set of scores on the rows where it counts, with timers and memory as they are now."""
-    choice, values = brain.outputs[decision], brain.values(log)
+    choice, values = brain.scored[decision], brain.values(log)
     for mode in choice.score_sets:
         brain = _tuned_in(
             brain, log, decision, mode, choice.in_force(mode, values, len(log)), pinned
@@ -171,7 +171,7 @@ def _tuned_in(
     pinned: Collection[Key],
 ) -> ScoreBrain:
     brain, source = written(brain, "refit")
-    choice = brain.outputs[decision]
+    choice = brain.scored[decision]
     formulas = choice.score_sets[mode]
     logged = match_actions(log.column(decision), list(formulas))
     rows = np.flatnonzero((logged >= 0) & counts)

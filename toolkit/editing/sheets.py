@@ -89,7 +89,10 @@ def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
     if after and not (wait is not None and 0 <= wait <= 1e30):
         raise NpcsmithError(f"`after` is {shown(after)}. Write a number, 0 or more, or nothing.")
     guard = parse(when.removeprefix("'")) if when else None
-    scope = {**own_past(brain.decisions), **scope_of(brain.inputs, brain.features, brain.memory)}
+    scope = {
+        **own_past({**brain.decisions, **dict.fromkeys(brain.analog)}),
+        **scope_of(brain.inputs, brain.features, brain.memory),
+    }
     for mistake in mistakes(guard, scope) if guard else ():
         raise mistake
     return Transition(_mode(brain, to), guard, wait or 0.0)

@@ -54,9 +54,12 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
                 yield from mistakes(arg, inner)
 
 
-def own_past(decisions: Mapping[str, Iterable[str]]) -> Scope:
-    """What lets a formula ask `last` and `lasted` about these action columns."""
-    return {timer_name(call("last", Name(name))): tuple(each) for name, each in decisions.items()}
+def own_past(decisions: Mapping[str, Iterable[str] | None]) -> Scope:
+    """What lets a formula ask `last` and `lasted` about these columns. None marks a number."""
+    return {
+        timer_name(call("last", Name(name))): None if each is None else tuple(each)
+        for name, each in decisions.items()
+    }
 
 
 def _action_columns(scope: Scope) -> list[str]:
@@ -64,8 +67,11 @@ def _action_columns(scope: Scope) -> list[str]:
 
 
 def _own_past(timer: Call, scope: Scope, text: Text | None = None) -> Iterator[FormulaError]:
-    actions = scope.get(timer_name(Call("last", timer.args)))
-    if actions is None:
+    actions = scope.get(last := timer_name(Call("last", timer.args)))
+    if actions is None and last in scope:
+        if text is not None or timer.function != "last":
+            yield FormulaError(f"This column is a number. Use it as in {last} > 0.", timer.span)
+    elif actions is None:
         known = [name for name in scope if name.startswith("last(")]
         advice = f"Write {known[0].replace('last', timer.function, 1)}." if known else "Remove it."
         yield FormulaError(

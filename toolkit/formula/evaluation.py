@@ -56,7 +56,8 @@ def take(values: Values, rows: Ints) -> dict[str, Floats | Words]:
 def _timer(timer: Call, values: Values, timeline: Moments) -> Any:
     watched = _value(timer.args[0], values)
     if not isinstance(watched, Words):
-        return over_time(timer.function, np.broadcast_to(watched, len(timeline.now)), timeline)
+        found = over_time(timer.function, np.broadcast_to(watched, len(timeline.now)), timeline)
+        return np.where(timeline.starts, 0.0, found) if timer.function == "last" else found
     found = over_time(timer.function, watched.codes, timeline)
     return Words(found + 1, (NO_ACTION_YET, *watched.labels)) if timer.function == "last" else found
 
@@ -64,11 +65,7 @@ def _timer(timer: Call, values: Values, timeline: Moments) -> Any:
 def _at_first(timer: Call, values: Values) -> Any:
     """A timer that nobody has given a value is as on the first step of an episode."""
     if timer.function in OF_ACTIONS:
-        return (
-            Words(np.zeros((), dtype=np.intp), (NO_ACTION_YET,))
-            if timer.function == "last"
-            else 0.0
-        )
+        return 0.0
     watched = np.asarray(_value(timer.args[0], values))
     found = over_time(timer.function, watched.ravel(), Moments.of_beginnings(watched.size))
     return found.reshape(watched.shape)
@@ -92,7 +89,9 @@ def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
     args = [_value(arg, values) for arg in formula.args]
     if formula.function in ("==", "!=") and any(isinstance(arg, str) for arg in args):
         text, words = args if isinstance(args[0], str) else args[::-1]
-        args = [words.codes, words.labels.index(text) if text in words.labels else -1]
+        # Before any action, `last` is a plain 0.
+        is_known = isinstance(words, Words) and text in words.labels
+        args = [getattr(words, "codes", 0), words.labels.index(text) if is_known else -1]
     if formula.function in PRIMITIVES:
         return np.asarray(PRIMITIVES[formula.function](*args), dtype=float)
     function = FUNCTIONS[formula.function]

@@ -7,6 +7,8 @@ public static class Driver
 {
     static double Number(string word) => double.Parse(word, CultureInfo.InvariantCulture);
 
+    static string Cell(object value) => Convert.ToDouble(value).ToString("G17", CultureInfo.InvariantCulture);
+
     static object Read(Type type, string word)
     {
         if (type == typeof(string)) return word;
@@ -41,9 +43,9 @@ public static class Driver
                 result = error.InnerException.Message;
             }
             if (result is string) Console.WriteLine("text " + $"{result}".Replace('\n', '|'));
-            else if (result is Enum) Console.WriteLine((int)result);
+            else if (result is Enum || result is double) Console.WriteLine(Cell(result));
             else if (result != null) Console.WriteLine(string.Join(" ",
-                result.GetType().GetFields().Select(field => (int)field.GetValue(result))));
+                result.GetType().GetFields().Select(field => Cell(field.GetValue(result)))));
         }
     }
 }

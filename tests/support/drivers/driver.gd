@@ -17,7 +17,7 @@ func _init() -> void:
 		if step[1] == "restore":
 			result = [null, refusals.last][int(result != OK)]
 		results.append(result)
-	FileAccess.open("results.json", FileAccess.WRITE).store_string(JSON.stringify(results))
+	FileAccess.open("results.json", FileAccess.WRITE).store_string(JSON.stringify(results, "", true, true))
 
 
 func revived(value: Variant) -> Variant:

@@ -29,22 +29,24 @@ _STEP = Field("step", NUMBER, "decisions so far", per_episode=True)
 class Draft:
     """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`."""
 
-    def __init__(self, sources: Sources, choices: Mapping[str, Options], teachable: bool):
+    def __init__(self, sources: Sources, outputs: Mapping[str, Type], teachable: bool):
         self.teachable = teachable
-        self.several = len(choices) > 1
+        self.several = len(outputs) > 1
         self.options = {
             name: each if self.several else replace(each, name="action")
-            for name, each in choices.items()
+            for name, each in outputs.items()
+            if isinstance(each, Options)
         }
-        self._fields = {n: Field(n, each, role="action") for n, each in self.options.items()}
-        self.actions: Type = next(iter(self.options.values()))
+        kinds = {**outputs, **self.options}
+        self._fields = {n: Field(n, each, role="action") for n, each in kinds.items()}
+        self.actions: Type = next(iter(kinds.values()))
         self.result: Formula = Variable("action", type=self.actions)
         if self.several:
             note = "One action for each decision."
             self.actions = Record("actions", [*self._fields.values()], note, is_mapping=True)
             self.result = own(Field("actions", self.actions))
         self.situation = Situation(
-            sources, {name: self.part(self.result, name) for name in choices}
+            sources, {name: self.part(self.result, name) for name in outputs}
         )
         self.s = self.situation.s
 

@@ -87,14 +87,14 @@ def _curve(name: str, in_order: bool) -> Function:
     assert entry.body is not None
     note = f"{entry.meaning[0].upper()}{entry.meaning[1:]}."
     if in_order:
-        return _helper(name, entry.parameters, _IN_ORDER[name], note)
+        return helper(name, entry.parameters, _IN_ORDER[name], note)
     variables = {each: Variable(each, type=NUMBER) for each in entry.parameters}
     body = expression(entry.body, lambda x: variables[x.name] if isinstance(x, Name) else None)
     name = f"{name} any order" if name in _IN_ORDER else name
     return _small(name, variables, body, note)
 
 
-def _helper(name: str, parameters: Collection[str], text: str, note: str) -> Function:
+def helper(name: str, parameters: Collection[str], text: str, note: str) -> Function:
     """From text that may use `if`, and whose every `/` is safe."""
     variables = {each: Variable(each, type=NUMBER) for each in parameters}
     body = rewrite(parse(text), lambda x: variables[x.name] if isinstance(x, Name) else x)
@@ -108,4 +108,4 @@ def _small(name: str, variables: Mapping[str, Variable], body: Formula, note: st
     )
 
 
-_DIVIDE = _helper("divide", "ab", f"if(abs(b) < {TINY}, 0, a/b)", "Dividing by zero gives zero.")
+_DIVIDE = helper("divide", "ab", f"if(abs(b) < {TINY}, 0, a/b)", "Dividing by zero gives zero.")

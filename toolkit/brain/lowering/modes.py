@@ -38,7 +38,7 @@ def lower_modes(draft: Draft, modes: Modes) -> None:
         began = [Set(entered, due if has_clock and each.after else early)] * is_timed
         return all_of(is_due, holds), [Set(mode, option(options, each.to)), *began]
 
-    moves = [(_is_in(draft, n), first_of(map(branch, each.go))) for n, each in modes.items()]
+    moves = [(is_in(draft, n), first_of(map(branch, each.go))) for n, each in modes.items()]
     body: list[Statement] = [*first_of(moves)]
     if has_clock:
         begin = If(
@@ -57,7 +57,7 @@ def action_by_mode(draft: Draft, output: str, actions: Mapping[str, str]) -> For
     *others, last = dict.fromkeys(actions.values())
     body: list[Statement] = [
         If(
-            _is_in(draft, *(name for name, each in actions.items() if each == action)),
+            is_in(draft, *(name for name, each in actions.items() if each == action)),
             [Return(option(options, action))],
         )
         for action in others
@@ -85,7 +85,7 @@ def scores_by_mode(
     modes = type_of(draft.mode)
     assert isinstance(modes, Options)
     otherwise = rating("", usual) if modes.words.keys() - theirs.keys() else ()
-    body = first_of([(_is_in(draft, n), rating(n, each)) for n, each in theirs.items()], otherwise)
+    body = first_of([(is_in(draft, n), rating(n, each)) for n, each in theirs.items()], otherwise)
     note = "Scores the actions that the present mode has."
     draft.steps.append(
         Do(Function(draft.title(output, "actions", "score"), [draft.s], body, note=note)())
@@ -93,7 +93,7 @@ def scores_by_mode(
     return kept
 
 
-def _is_in(draft: Draft, *names: str) -> Formula:
+def is_in(draft: Draft, *names: str) -> Formula:
     options = type_of(draft.mode)
     assert isinstance(options, Options)
     return any_of(*(call("==", draft.mode, option(options, name)) for name in names))

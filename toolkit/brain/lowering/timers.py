@@ -51,6 +51,10 @@ class Timers:
         ) -> Formula:
             return self._keep((timer, title), title.format(name), kind, update, start)
 
+        if timer.function == "last":
+            assert isinstance(argument, Name)
+            amount = self._chosen[argument.name]
+            return keep("last {}", NUMBER, lambda _: amount)
         if timer.function == "lasted":
             assert isinstance(argument, Name)
             chosen = self._chosen[argument.name]
