@@ -266,6 +266,7 @@ def test_another_separator_in_a_name(save, separator, name):
 
 def test_cells_of_several_lines_throughout_a_long_file(save):
     rows = [f'{n},"said\n{n % 3}\nthen"\n' if n % 2 else f"{n},quiet\n" for n in range(20_000)]
+    rows[::14] = [f'{n},a 5" pipe\n' for n in range(0, 20_000, 14)]
     log = read_log(save("n,chat\n" + "".join(rows)))
     assert cells(log, "n") == list(range(20_000))
     assert cells(log, "chat")[-2:] == ["quiet", "said\n1\nthen"]

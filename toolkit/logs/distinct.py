@@ -16,4 +16,8 @@ def distinct_states(columns: Iterable[Floats | Ints], rows: int) -> Ints:
         marks ^= marks >> np.uint64(32)
         marks *= np.uint64(0x9E3779B97F4A7C15)
         marks ^= marks >> np.uint64(29)
-    return np.unique(marks, return_inverse=True)[1]
+    # As np.unique's inverse, in half its memory: this is the peak of an audit.
+    order, states = marks.argsort(), marks.view(np.int64)
+    marks[:] = marks[order]
+    states[order[1:]], states[order[:1]] = np.cumsum(marks[1:] != marks[:-1]), 0
+    return states

@@ -20,6 +20,7 @@ from .header import DECIMAL_COMMA_FIX, check_names, may_have_decimal_commas, rea
 from .layout import REMARKS, Delimited, line_breaks
 
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
+_QUOTED = re.compile(r' *"(?:[^"]++|"")*+"')
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _CUT_OFF = "is cut off as if by a crash"
 _FIRST_PIECE = 30_000  # characters; it always goes the slow way
@@ -33,7 +34,9 @@ def read_columns(
 ) -> LogFile | None:
     """None if the file holds no row."""
     source = table.source
-    pieces = _pieces(table.text, table.start, table.first_line, _FIRST_PIECE, _ROWS)
+    pieces = _pieces(
+        table.separator, table.text, table.start, table.first_line, _FIRST_PIECE, _ROWS
+    )
     filled = ([row for row in _split(table, text, n) if any(row[1])] for text, n, _ in pieces)
     if not (rows := next(filter(None, filled), None)):
         return None
@@ -55,20 +58,28 @@ def read_columns(
 
 
 def _pieces(
-    text: str, start: int, line: int, size: int, rows: int
+    separator: str, text: str, start: int, line: int, size: int, rows: int
 ) -> Iterator[tuple[str, int, int]]:
     """Whole rows, some at a time, with the number of their first line and their line breaks."""
     while start < len(text):
-        stop = _line_end(text, start + size)
-        # Never end inside quotes. A quote that nothing closes within reach is a stray one.
-        quotes = text.count('"', start, stop) if text.find('"', start, stop) >= 0 else 0
-        reach = stop + 2 * MAX_CELL_LENGTH
-        while quotes % 2 and (quote := text.find('"', stop, reach)) >= 0:
-            stop = _line_end(text, quote)
-            quotes += text.count('"', quote, stop)
+        stop = _row_end(text, start, _line_end(text, start + size), separator)
         piece = text[start:stop]
         yield piece, line, (lines := line_breaks(piece))
         start, line, size = stop, line + lines, min(rows * len(piece) // (lines + 1), 10**7)
+
+
+def _row_end(text: str, start: int, stop: int, separator: str) -> int:
+    """`stop`, or a later line's end if that one is inside quotes. 5" opens no quote."""
+    last, ends = text.rfind('"', start, stop), re.escape(separator) + r"\r\n"
+    if last < 0 or (last > start and text[last - 1] not in f'{separator}\r\n "'):
+        return stop
+    cells = re.compile(rf'(?:(?:{_QUOTED.pattern}|(?! *"))[^{ends}]*+[{ends}])*+')
+    while (start := next(cells.finditer(text, start, stop)).end()) < stop:
+        quoted = _QUOTED.match(text, start, stop + 2 * MAX_CELL_LENGTH)
+        if not quoted or stop == len(text):
+            break
+        stop = _line_end(text, quoted.end())
+    return stop
 
 
 def _line_end(text: str, place: int) -> int:
@@ -112,8 +123,8 @@ class _Body:
         """Closes in on odd rows, so that a few of them do not slow down the rest."""
         if self._add_even_lines(piece, line, count):
             return
-        parts = list(_pieces(piece, 0, line, len(piece) // 6, count // 6)) if count > 100 else []
-        if parts[1:]:
+        parts = list(_pieces(self.table.separator, piece, 0, line, len(piece) // 6, count // 6))
+        if count > 100 and parts[1:]:
             for part in parts:
                 self.add_piece(*part)
         else:
