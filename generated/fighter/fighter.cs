@@ -70,17 +70,17 @@ public sealed class FighterBrain
 
     public static double Punch(in FighterState s)
     {
-        return 3.0 * Is(Distance(s) < 151.0) - 1.5;
+        return 3.5 * Is(Distance(s) < 151.0) - 2.2;
     }
 
     public static double MoveBackward(in FighterState s)
     {
-        return 5.0 * Is(s.OppStance == FighterOppStance.Air) - 1.3;
+        return 4.5 * Is(s.OppStance == FighterOppStance.Air) - 2.3;
     }
 
     public static double Block(in FighterState s)
     {
-        return 8.0 * Is(s.MyHp < 300.0) * Is(s.OppAttacking) - 2.0;
+        return 6.0 * Is(s.OppAttacking) * Is(s.MyHp < 296.0) - 2.5;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -121,4 +121,4 @@ public sealed class FighterBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 614bc9e9.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 259da395.

@@ -38,15 +38,15 @@ static func move_forward(_s: Situation) -> float:
 
 
 static func punch(s: Situation) -> float:
-	return 3.0 * float(distance(s) < 151.0) - 1.5
+	return 3.5 * float(distance(s) < 151.0) - 2.2
 
 
 static func move_backward(s: Situation) -> float:
-	return 5.0 * float(s.opp_stance == "air") - 1.3
+	return 4.5 * float(s.opp_stance == "air") - 2.3
 
 
 static func block(s: Situation) -> float:
-	return 8.0 * float(s.my_hp < 300.0) * float(s.opp_attacking) - 2.0
+	return 6.0 * float(s.opp_attacking) * float(s.my_hp < 296.0) - 2.5
 
 
 static func _read(s: Situation, state: Dictionary) -> Situation:
@@ -107,4 +107,4 @@ class Situation:
 	var opp_stance: String = "air"
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 95dcb999.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a1a75a68.

@@ -77,15 +77,15 @@ public:
     }
 
     static double punch(const State& s) {
-        return 3.0 * is(distance(s) < 151.0) - 1.5;
+        return 3.5 * is(distance(s) < 151.0) - 2.2;
     }
 
     static double move_backward(const State& s) {
-        return 5.0 * is(s.opp_stance == OppStance::Air) - 1.3;
+        return 4.5 * is(s.opp_stance == OppStance::Air) - 2.3;
     }
 
     static double block(const State& s) {
-        return 8.0 * is(s.my_hp < 300.0) * is(s.opp_attacking) - 2.0;
+        return 6.0 * is(s.opp_attacking) * is(s.my_hp < 296.0) - 2.5;
     }
 
 private:
@@ -124,4 +124,4 @@ private:
 
 } // namespace fighter
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 38e4b81e.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 7826ded7.

@@ -69,15 +69,15 @@ function Brain.move_forward(_)
 end
 
 function Brain.punch(s)
-  return 3.0 * is(Brain.distance(s) < 151.0) - 1.5
+  return 3.5 * is(Brain.distance(s) < 151.0) - 2.2
 end
 
 function Brain.move_backward(s)
-  return 5.0 * is(s.opp_stance == "air") - 1.3
+  return 4.5 * is(s.opp_stance == "air") - 2.3
 end
 
 function Brain.block(s)
-  return 8.0 * is(s.my_hp < 300.0) * is(s.opp_attacking) - 2.0
+  return 6.0 * is(s.opp_attacking) * is(s.my_hp < 296.0) - 2.5
 end
 
 -- One NPC. After a decision, `scores` holds every action's score.
@@ -104,4 +104,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 7b48ad29.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 520c24f4.

@@ -33,15 +33,15 @@ def move_forward(_: State) -> float:
 
 
 def punch(s: State) -> float:
-    return 3.0 * (distance(s) < 151.0) - 1.5
+    return 3.5 * (distance(s) < 151.0) - 2.2
 
 
 def move_backward(s: State) -> float:
-    return 5.0 * (s.opp_stance == "air") - 1.3
+    return 4.5 * (s.opp_stance == "air") - 2.3
 
 
 def block(s: State) -> float:
-    return 8.0 * (s.my_hp < 300.0) * s.opp_attacking - 2.0
+    return 6.0 * s.opp_attacking * (s.my_hp < 296.0) - 2.5
 
 
 class Brain:
@@ -101,4 +101,4 @@ def text(value: object) -> str:
     return value.strip()
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 87ca704b.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d808fc45.

@@ -42,15 +42,15 @@ export function moveForward(_s: Situation): number {
 }
 
 export function punch(s: Situation): number {
-  return 3 * Number(distance(s) < 151) - 1.5;
+  return 3.5 * Number(distance(s) < 151) - 2.2;
 }
 
 export function moveBackward(s: Situation): number {
-  return 5 * Number(s.oppStance === "air") - 1.3;
+  return 4.5 * Number(s.oppStance === "air") - 2.3;
 }
 
 export function block(s: Situation): number {
-  return 8 * Number(s.myHp < 300) * Number(s.oppAttacking) - 2;
+  return 6 * Number(s.oppAttacking) * Number(s.myHp < 296) - 2.5;
 }
 
 /** One NPC. After a decision, `scores` holds every action's score. */
@@ -110,4 +110,4 @@ function text(value: unknown): string {
   return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 82f0fddf.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 35e919c0.

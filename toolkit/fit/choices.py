@@ -4,6 +4,7 @@ On a share `holds` of rows the player just keeps its last key down. Otherwise it
 `slips` of the time for any action at all, and else for each action with odds of exp(score).
 """
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -41,6 +42,11 @@ class Choices(Loss):
         return np.asarray(self.targets[:, 0])
 
     @property
+    def wrong_keys(self) -> float:
+        """The share of decisions that slips change: some land on the right action anyway."""
+        return self.slips * (1 - 1 / self.outputs)
+
+    @property
     def counts(self) -> Reals:
         return np.bincount(self.chosen, self.amounts, self.outputs).astype(float)
 
@@ -67,7 +73,7 @@ class Odds(Verdict):
         lags = scores - scores.max(axis=0)
         own = lags.take(self._cells)
         # Products of smaller chances become denormal, which is many times slower.
-        self.chances: Reals = np.exp(np.maximum(lags, -25, out=lags), out=lags)
+        self.chances: Reals = np.exp(np.maximum(lags, -18, out=lags), out=lags)
         sums = self.chances.sum(axis=0)
         self.chances /= sums
         self._log_meant = own - np.log(sums)
@@ -119,7 +125,7 @@ class Odds(Verdict):
     def misses(self) -> float:
         """A close call shares the credit, so luck wins little."""
         sharp = np.square(np.square(np.maximum(self.chances, 1e-4)))
-        return float((self.loss.stakes * (1 - sharp.take(self._cells) / sharp.sum(axis=0))).sum())
+        return float(self.loss.stakes @ (1 - sharp.take(self._cells) / sharp.sum(axis=0)))
 
     def surprises_if(self, signs: Reals, change: Reals) -> Reals:
         meant, whole = self._meant, (signs == 0) @ self.chances
@@ -145,8 +151,9 @@ class Odds(Verdict):
             slips = improved(slips, (1 - holds) * (1 / loss.outputs - self._meant), MOST_SLIPS)
         if holds:
             holds = improved(holds, self._repeats - self._decided(self._meant), _MOST_HOLDS)
-        fresh = Odds.__new__(Odds)
-        kept = ("scores", "chances", "_cells", "_log_meant", "_meant", "_repeats")
-        fresh.__dict__ = {name: self.__dict__[name] for name in kept}
+        # The chances are the costly part, and stay as they are.
+        fresh = copy(self)
         fresh.loss = replace(loss, slips=slips, holds=holds)
+        for cached in ("surprises", "total", "_trusted", "pulls", "stiffness", "coupling"):
+            vars(fresh).pop(cached, None)
         return fresh if fresh.total <= self.total else self

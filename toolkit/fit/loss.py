@@ -102,12 +102,19 @@ class Verdict(ABC):
 
     def curvatures(self, columns: Reals, signs: Reals, first: int = 0) -> Floats:
         """The second derivatives between the columns from `first` on and all columns."""
-        coupled = signs @ self.coupling
+        stiffness, coupling = self.stiffness, self.coupling
+        # A sharp rule leaves most examples in no doubt, and those add only time and rounding.
+        unsure = np.flatnonzero((stiffness - coupling**2).max(axis=0) > 1e-5)
+        if len(unsure) < 0.8 * len(self.loss):
+            columns, stiffness, coupling = (
+                a.take(unsure, 1) for a in (columns, stiffness, coupling)
+            )
+        coupled = signs @ coupling
         coupled *= columns
         found: Floats = -(coupled[first:] @ coupled.T).astype(float)
         for output in np.flatnonzero(signs[first:].any(axis=0)):
             own = np.flatnonzero(signs[:, output])
             block, sign, late = columns[own], signs[own, output], np.count_nonzero(own < first)
-            products = (block[late:] * self.stiffness[output]) @ block.T
+            products = (block[late:] * stiffness[output]) @ block.T
             found[own[late:, None] - first, own] += products * sign[late:, None] * sign
         return found

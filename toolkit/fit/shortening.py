@@ -11,8 +11,11 @@ from .objective import Fit
 from .thresholds import best_cut
 
 
-def rounded(fit: Fit, descent: Descent) -> Fit:
-    """A number that is about as good as written goes back to that; a learner's goes to 0."""
+def rounded(fit: Fit, descent: Descent, budget: float = 0.0) -> Fit:
+    """A number that is about as good as written goes back to that; a learner's goes to 0.
+
+    Rounding may cost what chance could, or `budget` nats if that is more.
+    """
     slack = fit.slack
     dear = descent.written if fit.panel.source else np.zeros(len(fit.numbers))
     for at, knob in enumerate(fit.panel.knobs):
@@ -29,10 +32,11 @@ def rounded(fit: Fit, descent: Descent) -> Fit:
             fit = descent.settle(fit, free, 3)
             units = np.where(descent.is_weight[free], fit.sharpness, 1.0)
             doubts = inverse(descent.slopes(fit, free)[1] * np.outer(units, units))
-            for share in (1, 0.3, 0.1, 0.02):
+            allowed = max(budget, slack * (2 + len(free) / 2))
+            for share in (*((30, 10, 3) if budget else ()), 1, 0.3, 0.1, 0.02):
                 numbers = _together(fit.numbers[free], dear[free], doubts, slack * share)
                 short = fit.moved(dict(zip(free, numbers, strict=True)))
-                if _serves(short, fit, slack * (2 + len(free) / 2)):
+                if _serves(short, fit, allowed):
                     return short
         for at in singly:
             fit = _shortened(fit, at, slack)

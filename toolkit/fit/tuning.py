@@ -40,7 +40,8 @@ def polish(start: Fit) -> Fit:
         descent, fit = Descent(start, start.sharpness), start
         for at, knob in enumerate(start.panel.knobs):
             fit = best_cut(fit, at) if knob.role == "cut" else fit
-        return rounded(fit, descent)
+        blank = replace(fit, sharpness=0.0)
+        return rounded(fit, descent, blank.surprise / 500)
 
 
 class _Climber:

@@ -3,18 +3,21 @@
 import math
 import random
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
+import numpy as np
 from deap import base
 
 from ...fit.loss import Loss
+from .bending import levelled, resloped
 from .curves import SHAPES, STRAIGHT
 from .examples import Examples, FittedTerms
 from .proposing import Proposer
 from .pruning import Pruner
 from .readings import Readings
 from .sharing import sharings
-from .terms import Owner, Term, Weights, is_shared, tidied, with_term
+from .terms import Owner, Term, Weights, is_shared, leaves, tidied, with_term
 from .tuning import Tuner
 
 # A wrong decision costs this many nats beside its log loss: the game sees only the top score.
@@ -31,9 +34,10 @@ class Candidate:
     """One fitted structure. `doubt` is its loss with a charge for each term and ornate curve,
     and `cost` adds its wrong decisions."""
 
-    def __init__(self, fitted: FittedTerms, size: int, doubt: float) -> None:
+    def __init__(self, fitted: FittedTerms, size: int, placed: int, doubt: float) -> None:
         self.fit = fitted
         self.size = size
+        self.is_smooth = 2 * placed < sum(bool(term.path) for term in fitted.weights)
         self.doubt = doubt
         self.cost = doubt + MISS * fitted.misses
         self.fitness = FitAndSize((self.cost, size))
@@ -53,7 +57,12 @@ class Breeder:
         self.limit = limit
         self.proposer = Proposer(readings, examples, owners)
         self.tuner = Tuner(examples, TUNING_BINS)
+        self._dearness = 1.0
+        # The share of its cost that each term must save, beside the toll, to survive thinning.
+        self.thrift = 0.0
         self.best: dict[int, Candidate] = {}
+        # The same for each count of placed curves, whose price may yet rise.
+        self._kinds: dict[tuple[int, int], Candidate] = {}
 
     @property
     def toll(self) -> float:
@@ -62,21 +71,37 @@ class Breeder:
         return 0.8 * math.log(tries) * self.examples.luck
 
     def rate(self, weights: Weights, loss: Loss) -> Candidate:
-        candidate = self._priced(self.examples.fit(tidied(weights), loss))
-        if candidate.size not in self.best or candidate.cost < self.best[candidate.size].cost:
-            self.best[candidate.size] = candidate
-        return candidate
+        return self._entered(self.examples.fit(tidied(weights), loss))
 
-    def add_luck(self, luck: float) -> None:
-        self.examples.luck += luck
-        self.best = {size: self._priced(each.fit) for size, each in self.best.items()}
+    def charge_thresholds(self, times: float) -> None:
+        """From now on a curve that has a place on its axis must gain this many times its toll."""
+        known, self._dearness = list(self._kinds.values()), times
+        self.best, self._kinds = {}, {}
+        for each in known:
+            self._entered(each.fit)
 
-    def _priced(self, fitted: FittedTerms) -> Candidate:
+    def stop_forgiving(self) -> None:
+        self.examples.loss = self.examples.loss.strict
+        known, self.best, self._kinds = list(self.best.values()), {}, {}
+        for each in known:
+            self.strict(each)
+
+    def _entered(self, fitted: FittedTerms) -> Candidate:
         curves = [term.path[-1] for term in fitted.weights if term.path]
-        size = len(curves) + self.readings.definitions_size({curve.name for curve in curves})
+        names = [name for curve in curves for name in curve.reads]
+        size = len(names) + self.readings.definitions_size(names)
         size += 2 * sum(map(is_shared, {term.owner for term in fitted.weights}))
-        effort = sum(SHAPES[curve.shape].effort for curve in curves) * self.examples.luck
-        return Candidate(fitted, size, fitted.surprise + effort + self.toll * len(curves))
+        shapes = [SHAPES[curve.shape] for curve in curves]
+        placed = sum(shape.is_placed for shape in shapes)
+        effort = sum(shape.effort for shape in shapes) * self.examples.luck
+        tolls = len(names) + placed * (self._dearness - 1)
+        new = Candidate(fitted, size, placed, fitted.surprise + effort + self.toll * tolls)
+        self.best[size] = min(self.best.get(size, new), new, key=_cost)
+        self._kinds[size, placed] = min(self._kinds.get((size, placed), new), new, key=_cost)
+        return new
+
+    def burden(self, candidate: Candidate) -> float:
+        return candidate.cost * math.exp(self.thrift * candidate.size)
 
     def strict(self, parent: Candidate) -> Candidate:
         """With no slips allowed for, since a rule that is still missing would pass for them."""
@@ -95,26 +120,85 @@ class Breeder:
     def tuned(self, parent: Candidate, terms: Sequence[Term] | None = None) -> Candidate:
         weights, loss, *_ = parent.fit
         tuned = self.tuner.tuned(weights, weights if terms is None else terms, loss)
-        if tuned is weights:
-            return parent
-        return min(parent, self.rate(tuned, loss), key=lambda each: each.cost)
-
-    def shared(self, parent: Candidate, choices: int = 1) -> Candidate:
-        """With a sum that two actions hold together."""
-        if options := sharings(parent.fit.weights, self.proposer.owners)[:choices]:
-            return self.thinned(self.rate(random.choice(options), parent.fit.loss))
+        if tuned is not weights:
+            parent = min(parent, self.rate(tuned, loss), key=_cost)
+        for term in leaves(weights) if terms is None else ():
+            if term.path[-1].other:
+                parent = self._resloped(parent, term, term.path[-1].reads)[0]
         return parent
+
+    def filled(self, parent: Candidate, choices: int = 1) -> Candidate:
+        """With every line fitted at once, which finds terms that only help together."""
+        strict = self.strict(parent).fit
+        shared = [owner for owner in {t.owner: 0 for t in strict.weights} if is_shared(owner)]
+        lines = self.proposer.smooth_terms(strict, [*self.proposer.owners, *shared])
+        together = self.rate(dict.fromkeys(lines, 0.0) | strict.weights, strict.loss)
+        return self.thinned(self.forgiven(together))
+
+    def mended(self, parent: Candidate, choices: int = 1) -> Candidate:
+        """With terms for what passed for slips."""
+        child = self.grown(self.grown(self.strict(parent), choices), choices)
+        return self.thinned(self.tuned(self.grown(self.forgiven(child))))
+
+    def shared(self, parent: Candidate, choices: int = 2) -> Candidate:
+        """With a sum that two actions hold together."""
+        options = sharings(parent.fit.weights, self.proposer.owners)[:choices]
+        children = (self.thinned(self.rate(each, parent.fit.loss)) for each in options)
+        return min(children, key=self.burden, default=parent)
 
     def split(self, parent: Candidate, choices: int = 1) -> Candidate:
         """With a test under which every line may take another weight."""
-        lines = [t for t in parent.fit.weights if len(t.path) == 1 and t.path[0].shape in STRAIGHT]
-        if not lines:
+        if not (lines := _lines(parent, STRAIGHT)):
             return parent
         strict = self.strict(parent).fit
         gate, weights = random.choice(self.proposer.gates(strict, lines)[:choices]), strict.weights
         for line in lines:
             weights = with_term(weights, Term(line.owner, (gate, *line.path)))
         return self.thinned(self.tuned(self.forgiven(self.rate(weights, strict.loss))))
+
+    def bent(self, parent: Candidate, choices: int = 1) -> Candidate:
+        """With a line that levels off, alone or summed with another input."""
+        bends = self.proposer.bends(self.strict(parent).fit, _lines(parent, ["line"]))
+        bends, tries = random.sample(bends[: choices + 1], min(2, len(bends))), []
+        for (line, end), stretch in product(bends, (1, 2)):
+            weights, ramp = levelled(self.examples, parent.fit.weights, line, end, stretch)
+            tries.append((self.rate(weights, parent.fit.loss), ramp))
+        tries = sorted(tries, key=lambda each: each[0].cost)[:1]
+        plain = [ramp for ramp in _lines(parent, ["rise"]) if not ramp.path[0].other]
+        tries += [(parent, ramp) for ramp in plain[:1]]
+        children = (self.thinned(self._mixed(*each)) for each in tries)
+        return min(children, key=self.burden, default=parent)
+
+    def _mixed(self, parent: Candidate, ramp: Term) -> Candidate:
+        """With the best second input in a ramp. That input's other terms only stood in for it."""
+        name, (best, ramp) = ramp.path[0].name, self._resloped(parent, ramp, ramp.path[0].reads)
+        strict = self.strict(best).fit
+        for other in self.proposer.partners(strict, ramp):
+            weights = {
+                term: weight
+                for term, weight in strict.weights.items()
+                if not np.dot(term.owner, ramp.owner) or all(c.name != other for c in term.path)
+            }
+            child, moved = self._resloped(self.rate(weights, strict.loss), ramp, (name, other))
+            child = self._resloped(self.forgiven(child), moved, (name, other))[0]
+            best = min(best, child, key=self.burden)
+        return best
+
+    def _resloped(
+        self, current: Candidate, ramp: Term, names: Sequence[str]
+    ) -> tuple[Candidate, Term]:
+        lines = [self.proposer.lines[name] for name in names]
+        for _ in range(6):
+            if ramp not in current.fit.weights:
+                break
+            weights, moved = resloped(self.examples, current.fit, ramp, lines)
+            child = self.rate(weights, current.fit.loss)
+            gain = current.fit.surprise - child.fit.surprise
+            if gain > 0:
+                current, ramp = child, moved
+            if gain < self.toll:
+                break
+        return current, ramp
 
     def thinned(self, current: Candidate) -> Candidate:
         """Without the terms that do not pay their toll, dropped many at a time."""
@@ -123,14 +207,17 @@ class Breeder:
             # Far past the limit, even terms that pay must go.
             excess = current.size - self.limit - 8
             while count <= len(current.fit.weights) // 4 and (options := pruner.options()):
-                if options[0][0] > self.toll / 2 and count >= excess / 2:
+                if (
+                    options[0][0] > (self.toll + self.thrift * current.cost) / 2
+                    and count >= excess / 2
+                ):
                     break
                 pruner.drop(options[0][1])
                 count += 1
             thinner = self.rate(pruner.weights, current.fit.loss) if count > 1 else current
-            if thinner is current or (thinner.cost >= current.cost and excess <= 0):
+            if thinner is current or (self.burden(thinner) >= self.burden(current) and excess <= 0):
                 thinner = self.pruned(current)
-            if thinner.cost > current.cost and excess <= 0:
+            if self.burden(thinner) > self.burden(current) and excess <= 0:
                 break
             current = thinner
         return current
@@ -146,3 +233,11 @@ class Breeder:
             if (harm := (child.fit.surprise - parent.fit.surprise) / saved) < least:
                 least, best = harm, child
         return best
+
+
+def _cost(candidate: Candidate) -> float:
+    return candidate.cost
+
+
+def _lines(parent: Candidate, shapes: Sequence[str]) -> list[Term]:
+    return [t for t in leaves(parent.fit.weights) if len(t.path) == 1 and t.path[0].shape in shapes]

@@ -99,11 +99,9 @@ def smooth_curves(name: str, values: Floats) -> list[Curve]:
     mean, spread = float(values.mean()), float(values.std())
     # A line is written from zero, unless its input lives far from there.
     origin = roundest(mean - spread, mean + spread) if abs(mean) > 4 * spread else 0.0
-    two_sided = min(np.mean(values < 0), np.mean(values > 0)) > 0.15
-    return [
-        Curve(name, "line", origin, spread),
-        *[Curve(name, "size", 0.0, spread)] * int(two_sided),
-    ]
+    sides = np.maximum(values, 0).sum(), np.maximum(-values, 0).sum()
+    shapes = [("line", origin), *[("size", 0.0)] * int(min(sides) > 0.1 * max(sides))]
+    return [Curve(name, shape, a, spread) for shape, a in shapes]
 
 
 def _number_families(bins: Bins, values: Floats) -> dict[str, tuple[Floats, Any]]:

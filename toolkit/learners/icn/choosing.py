@@ -13,7 +13,7 @@ from .examples import Examples
 # How many standard errors a bigger brain must lead by.
 DOUBT = 1.0
 # And by how many on the rows that it was fitted to.
-PROOF = 4.0
+PROOF = 3.0
 
 
 class Result(NamedTuple):

@@ -38,7 +38,9 @@ def compose(readings: Readings, examples: Examples, weights: Weights, owner: Own
 
 
 def _curve_formula(readings: Readings, examples: Examples, curve: Curve) -> Formula:
-    x = Name(curve.name)
+    x: Formula = Name(curve.name)
+    if curve.other:
+        x = total([x, weighted(curve.mix, Name(curve.other))])
     if curve.shape == "line":
         return call("pin", total([x, Number(-curve.a)])) if curve.a else x
     if curve.shape == "size":

@@ -59,14 +59,23 @@ STRAIGHT = ("line", "size")
 
 
 class Curve(NamedTuple):
-    """A shape on one input or feature. For text, `a` is the value's code."""
+    """A shape on one input or feature. For text, `a` is the value's code.
+
+    With an `other`, the shape is put on the sum of the input and `mix` times that one.
+    """
 
     name: str
     shape: str
     a: float = 0.0
     b: float = 0.0
+    other: str = ""
+    mix: float = 0.0
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (self.name, self.other) if self.other else (self.name,)
 
     @property
     def opposite(self) -> "Curve | None":
         shape = SHAPES[self.shape].opposite
-        return None if shape is None else Curve(self.name, shape, self.a, self.b)
+        return None if shape is None else self._replace(shape=shape)

@@ -77,7 +77,7 @@ class _DecisionLearner:
         self.taps = (
             [] if balance or offsets is not None else brief_actions(chosen, len(self.labels))
         )
-        self.worth, self.streak = np.ones(len(self.labels)), 1.0
+        self.worth = np.ones(len(self.labels))
         self.learned = LearnedScores()
 
     def learn(self, max_size: int | None) -> LearnedScores:
@@ -87,15 +87,24 @@ class _DecisionLearner:
         if echo and self.clock.has_time:
             search = self._without_echo(search, echo)
             timeline = Timeline(self.readings, self.loss, self.offsets)
-        self.worth = self._worth(search)
         streak = timeline.streak(search.front[-1].fit)
-        if search.is_smooth:
-            self.streak = streak
-            search.add_luck(streak - 1)
+        # A threshold can be placed around one streak of mistakes, so it must gain more than that.
+        search.charge_thresholds(2 * streak)
+        search.is_smooth |= search.front[-1].is_smooth and _slips_explain(search)
+        if not search.is_smooth:
+            search.charge_thresholds(1)
+            if not _slips_explain(search):
+                self.loss = self.loss.strict
+                search.stop_forgiving()
+        self.worth = self._worth(search)
         trials = self._evolved(search)
         training = self._trial(search, search.front, search.examples)
-        training.luck += streak - self.streak
+        training.luck += 0 if search.is_smooth else streak - 1
         self.learned.trade_offs = choose(trials, training, max_size is None)
+        if self.worth.max() > 1 or self.loss.holds:
+            self.learned.notes.append(
+                f"The size table for {shown(self.decision)} weighs moments of decision, not rows."
+            )
         chosen = search.best[next(step.size for step in self.learned.trade_offs if step.chosen)]
         if echo := timeline.echo(chosen.fit.weights):
             self.learned.warnings.append(
@@ -108,9 +117,7 @@ class _DecisionLearner:
 
     def _examples(self, most: int, rows: Bools | None = None) -> Examples:
         kept = np.arange(len(self.log)) if rows is None else np.flatnonzero(rows)
-        examples = self.readings.examples(self.loss, kept, most, self.offsets)
-        examples.luck += self.streak - 1
-        return examples
+        return self.readings.examples(self.loss, kept, most, self.offsets)
 
     def _search(self, limit: int, examples: Examples) -> Search:
         count = len(self.labels)
@@ -148,8 +155,9 @@ class _DecisionLearner:
         worth, (weights, loss, *_) = np.ones(len(self.labels)), search.front[-1].fit
         top = search.examples.judge(weights, loss)
         for action in self.taps:
-            if boost(top, top.scores, action):
-                worth[action] = np.sqrt(len(self.log) / self.counts[action])
+            if raised := boost(top, top.scores, action):
+                rarity = len(self.log) / self.counts[action]
+                worth[action] = min(rarity, 2 * np.exp(min(raised.score, 20)))
         return worth
 
     def _evolved(self, search: Search) -> list[Trial]:
@@ -172,8 +180,7 @@ class _DecisionLearner:
                     )
                     search.adopt(rehearsal.front)
         if clock.has_time:
-            generations = GENERATIONS * leisure * (2 if search.is_smooth else 1)
-            clock.run(search.evolve(max(1, round(generations))), 0.7, 0.25)
+            clock.run(search.evolve(max(1, round(GENERATIONS * leisure))), 0.7, 0.25)
         for part in parts if search.is_smooth else []:
             if clock.has_time:
                 rehearsal = self._search(search.limit, self._examples(most, ~part))
@@ -204,11 +211,20 @@ class _DecisionLearner:
                     f"{raised.score:g}{' and given a cooldown' * bool(raised.cooldown)}, so that "
                     "the NPC takes it about as often as the player. That costs some accuracy."
                 )
-        assert isinstance(fit.loss, Choices)
-        slips = fit.loss.slips * (1 - 1 / len(self.labels))
-        if chosen.size and slips >= 0.005:
-            amount = "at least" if fit.loss.slips >= MOST_SLIPS else "about"
+        player = chosen.fit.loss
+        assert isinstance(player, Choices)
+        if chosen.size and (slips := player.wrong_keys) >= 0.005:
+            amount = "at least" if player.slips >= MOST_SLIPS else "about"
             learned.notes.append(
                 f"{about}, {amount} {slips:.0%} of the player's choices look like slips: nothing "
                 "in the log accounts for them. The NPC does not copy them."
             )
+
+
+def _slips_explain(search: Search) -> bool:
+    """Whether the player follows a rule but for slips. A player with moods does not, and to call
+    the other mood slips would hide what little the log shows of it."""
+    _, loss, _, misses, _ = search.front[-1].fit
+    assert isinstance(loss, Choices)
+    unexplained = misses / loss.stakes.sum() - loss.wrong_keys
+    return bool(loss.slips < 0.8 * MOST_SLIPS and unexplained < 0.05)

@@ -62,8 +62,9 @@ class Examples:
             return self.column(path[:-1]) * self.column(path[-1:])
         if not path:
             return np.ones(len(self), dtype=np.float32)
-        name, shape, a, b = path[0]
-        column = SHAPES[shape].at(self.values[name], a, b).astype(np.float32)
+        name, shape, a, b, other, mix = path[0]
+        x = self.values[name] + mix * self.values[other] if other else self.values[name]
+        column = SHAPES[shape].at(x, a, b).astype(np.float32)
         # Products of tiny numbers become denormal, which is many times slower.
         return column * (np.abs(column) > 1e-5)
 
@@ -81,7 +82,7 @@ class Examples:
 
     def fit(self, start: Weights, loss: Loss) -> FittedTerms:
         numbers = np.array(list(start.values()))
-        found = solve(loss, *self.design(start), self.offsets, numbers, self.luck)
+        found = solve(loss, *self.design(start), self.offsets, numbers, 2 * self.luck)
         weights = dict(zip(start, found.weights.tolist(), strict=True))
         verdict = found.verdict
         return FittedTerms(weights, verdict.loss, found.cost, verdict.misses, found.curvature)

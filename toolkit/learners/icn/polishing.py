@@ -17,6 +17,9 @@ from .examples import Examples, FittedTerms
 from .readings import Readings
 from .terms import Weights, flipped, is_shared, leaves, sole, tidied
 
+# Past this, scores gain digits and say no more.
+_USUAL_LEAD = 10.0
+
 
 def polished(
     readings: Readings,
@@ -27,6 +30,11 @@ def polished(
 ) -> tuple[list[Formula], Fit]:
     """A formula for each of `actions`, and how they fit."""
     fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss))
+    # Scores that cover the slips too are true log-odds. They are taken if they decide alike.
+    plain = examples.fit(fitted.weights, fitted.loss.strict)
+    picks = [examples.scores(each.weights).argmax(axis=0) for each in (fitted, plain)]
+    if np.average(picks[0] != picks[1], weights=examples.loss.amounts) < 0.0002:
+        fitted = plain
     weights, sharpness, count = tidied(_facing_up(fitted.weights)), 1.0, len(labels)
     values = dict(readings.readable(examples.values))
     fixed: list[list[Formula]] = [[] for _ in examples.offsets]
@@ -54,7 +62,7 @@ def polished(
     loss = replace(fitted.loss, amounts=fitted.loss.amounts / examples.luck)
     fit = polish(replace(Fit.start(panel, values, loss), sharpness=sharpness))
 
-    def plain(node: Formula) -> Formula:
+    def unmarked(node: Formula) -> Formula:
         match node:
             case Call("pin", (inner,)):
                 return inner
@@ -63,7 +71,7 @@ def polished(
         return total([]) if [node] in fixed else node
 
     def written(formula: Formula) -> Formula:
-        formula = rewrite(panel.filled(formula, fit.numbers), plain)
+        formula = rewrite(panel.filled(formula, fit.numbers), unmarked)
         return simplify(formula, conditions=readings.lesson.conditions)
 
     readings.sums |= {name: written(each) for name, each in panel.features.items()}
@@ -71,11 +79,18 @@ def polished(
 
 
 def _sharpness(examples: Examples, fitted: FittedTerms) -> float:
-    """How much to shrink the scores, so that as log-odds they cover the slips too."""
-    scores, loss = examples.scores(fitted.weights), fitted.loss.strict
-    tries = 1.15 ** np.arange(50)
-    losses = np.array([loss.judge(scores / each).total for each in tries.tolist()])
-    return float(tries[losses <= losses.min() + 0.002 * loss.amounts.sum()].max())
+    """How much to shrink the scores, so that drawing by them strays as often as the player did."""
+    scores, loss = examples.scores(fitted.weights), fitted.loss
+    lags = scores - scores.max(axis=0)
+    strays = np.average(lags.argmax(axis=0) != loss.targets[:, 0], weights=loss.stakes)
+    lead = float(np.median(-np.sort(lags, axis=0)[-2:][0]))
+    sharpness = max(1.0, lead / _USUAL_LEAD)
+    for _ in range(70):
+        top = 1 / np.exp(np.maximum(lags / (1.1 * sharpness), -25)).sum(axis=0)
+        if 1 - np.average(top, weights=loss.stakes) > strays or not lags.any():
+            break
+        sharpness *= 1.1
+    return sharpness
 
 
 def _facing_up(weights: Weights) -> Weights:

@@ -5,12 +5,12 @@ few are then rated again, allowing for what the present terms could take over (a
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Reals
+from ...arrays import Floats, Reals
 from ...fit.weights import RIDGE
 from .catalogue import Catalogue, smooth_curves
 from .curves import SHAPES, STRAIGHT, Curve
@@ -50,6 +50,13 @@ class Proposer:
             name: Catalogue(self.sketch, name, kind) for name, kind in readings.kinds.items()
         }
         self.promise = dict.fromkeys(self.catalogues, 0.0)
+        self.smooth: list[Curve] = []
+        for name, kind in self.readings.kinds.items():
+            if kind == "number":
+                self.smooth += smooth_curves(name, self.examples.values[name])
+            elif kind == "bool":
+                self.smooth.append(Curve(name, "true"))
+        self.lines = {curve.name: curve for curve in self.smooth if curve.shape == "line"}
 
     def propose(self, current: FittedTerms, thorough: bool = False) -> list[Proposal]:
         """Grown brains, by gain for the size that they add, best first."""
@@ -75,22 +82,17 @@ class Proposer:
         shortlist = [(b, b.term.then(curve), extra) for _, b, curve, extra in rated[:SHORTLIST]]
         return self._confirmed(current, [each for each in shortlist if each[1] not in weights])
 
-    def smooth_terms(self, start: FittedTerms) -> list[Term]:
+    def smooth_terms(self, start: FittedTerms, owners: Sequence[Owner]) -> list[Term]:
         """Lines and flags to be fitted all together. Of too many, least squares picks the best."""
-        curves: list[Curve] = []
-        for name, kind in self.readings.kinds.items():
-            if kind == "number":
-                curves += smooth_curves(name, self.examples.values[name])
-            elif kind == "bool":
-                curves.append(Curve(name, "true"))
-        terms = [Term(owner, (curve,)) for owner in self.owners for curve in curves]
+        curves = self.smooth
+        terms = [Term(owner, (curve,)) for owner in owners for curve in curves]
         if len(terms) <= TOGETHER:
             return terms
         amounts = self.sketch.loss.amounts
         columns = np.array([self.sketch.column((curve,)) for curve in curves], dtype=float)
         columns -= np.average(columns, axis=1, weights=amounts)[:, None]
         columns /= np.sqrt(columns**2 @ amounts)[:, None] + 1e-9
-        pulls = np.array(self.owners) @ self.sketch.judge(start.weights, start.loss).pulls
+        pulls = np.array(owners) @ self.sketch.judge(start.weights, start.loss).pulls
         overlaps = (columns * amounts) @ columns.T + 0.01 * np.eye(len(curves))
         worth = np.abs(np.linalg.solve(overlaps, columns @ pulls.T))
         worth /= np.sqrt(np.abs(pulls).sum(axis=1)) + 1e-9
@@ -106,6 +108,52 @@ class Proposer:
             worth = gains[:, : catalogue.tests].sum(axis=0)
             rated[catalogue.curve(int(worth.argmax()))] = worth.max()
         return sorted(rated, key=lambda curve: -rated[curve])
+
+    def bends(self, current: FittedTerms, lines: Sequence[Term]) -> list[tuple[Term, float]]:
+        """The lines that would most like to level off, and where, best first."""
+        kinks = []
+        for line in lines:
+            name = line.path[0].name
+            marks = np.quantile(
+                self.sketch.values[name], [0, 0.05, 0.15, 0.3, 0.7, 0.85, 0.95, 1]
+            ).tolist()
+            ramps = [(marks[0], m, m) for m in marks[1:4]] + [(m, marks[-1], m) for m in marks[4:7]]
+            kinks += [
+                (line, end, Term(line.owner, (Curve(name, "rise", a, b),)))
+                for a, b, end in ramps
+                if a < b
+            ]
+        gains = self._tested(current, [ramp for *_, ramp in kinks])
+        best: dict[Term, float] = {}
+        for at in np.argsort(-gains):
+            best.setdefault(kinks[at][0], kinks[at][1])
+        return list(best.items())
+
+    def partners(self, current: FittedTerms, ramp: Term) -> list[str]:
+        """The two inputs that would help most on a ramp's slope."""
+        part = ramp.parent.then(ramp.path[-1]._replace(shape="inside"))
+        lines = [line for name, line in self.lines.items() if name != ramp.path[-1].name]
+        gains = self._tested(current, [part.then(line) for line in lines])
+        return [lines[at].name for at in np.argsort(-gains)[:2]]
+
+    def _tested(self, current: FittedTerms, fresh: Sequence[Term]) -> Floats:
+        if not fresh:
+            return np.zeros(0)
+        slope, left, _ = self._leftover(current, fresh)
+        return slope**2 / left.diagonal()
+
+    def _leftover(
+        self, current: FittedTerms, fresh: Iterable[Term]
+    ) -> tuple[Floats, Floats, Reals]:
+        """The loss's slope along new terms, its curvature once the present terms have taken over
+        what they can, and the new columns."""
+        known = len(current.weights)
+        verdict = self.examples.judge(current.weights, current.loss)
+        columns, signs = self.examples.design([*current.weights, *fresh])
+        across, among = np.hsplit(verdict.curvatures(columns, signs, known), [known])
+        left = among - across @ np.linalg.solve(current.curvature, across.T)
+        np.fill_diagonal(left, np.maximum(left.diagonal(), 0) + RIDGE + 0.01 * among.diagonal())
+        return verdict.slopes(columns[known:], signs[known:]), left, columns[known:]
 
     def _evidence(self, current: FittedTerms, terms: Sequence[Term]) -> Reals:
         """In each state, the loss's slope along each term, and then its curvature."""
@@ -148,22 +196,15 @@ class Proposer:
     def _confirmed(
         self, current: FittedTerms, shortlist: list[tuple[Branch, Term, float]]
     ) -> list[Proposal]:
-        weights, examples = current.weights, self.examples
+        weights = current.weights
         groups = [[*_missing(weights, branch), term] for branch, term, _ in shortlist]
         fresh = {term: i for i, term in enumerate(dict.fromkeys(t for g in groups for t in g))}
         if not fresh:
             return []
-        known = len(weights)
-        verdict = examples.judge(weights, current.loss)
-        columns, signs = examples.design([*weights, *fresh])
-        slope = verdict.slopes(columns[known:], signs[known:])
-        across, among = np.hsplit(verdict.curvatures(columns, signs, known), [known])
-        left = among - across @ np.linalg.solve(current.curvature, across.T)
-        floor = RIDGE + 0.01 * among.diagonal()
-        np.fill_diagonal(left, np.maximum(left.diagonal(), 0) + floor)
+        slope, left, columns = self._leftover(current, fresh)
         # A line shifts the scores most where they are far apart already, which changes little.
         smooth = np.array([term.path[-1].shape in (*STRAIGHT, "rise") for term in fresh])
-        reach = np.where(smooth, 0.5, np.ptp(columns[known:], axis=1))
+        reach = np.where(smooth, 0.5, np.ptp(columns, axis=1))
         proposals = []
         for (branch, term, extra), group in zip(shortlist, groups, strict=True):
             at = [fresh[each] for each in group]

@@ -18,6 +18,7 @@ from .terms import Owner, Weights, flipped, leaves, rerouted, with_term
 POPULATION = 24
 BROOD = 4
 OVERGROWTH = 8
+THRIFT = 0.03
 # Generations in a row that may bring nothing.
 PATIENCE = 7
 
@@ -55,9 +56,7 @@ class Search(Breeder):
         stepped = self.front[-1]
         yield from ((1 + done) / 2 for done in self._from_lines())
         top = self.front[-1]
-        shapes = [SHAPES[term.path[-1].shape] for term in top.fit.weights if term.path]
-        placed = sum(shape.is_placed for shape in shapes)
-        self.is_smooth = top.cost < stepped.cost - self.toll and 2 * placed < len(shapes)
+        self.is_smooth = top.is_smooth and top.cost < stepped.cost - self.toll
 
     def adopt(self, strangers: Sequence[Candidate]) -> None:
         """Fit another search's brains to these examples."""
@@ -79,21 +78,20 @@ class Search(Breeder):
         yield from (0.7 + 0.3 * done for done in self._pruning(self.forgiven(current)))
 
     def _from_lines(self) -> Iterator[float]:
-        """Fit every line at once. This finds terms that only help together."""
-        blank = self._blank.fit
-        together = blank.weights | dict.fromkeys(self.proposer.smooth_terms(blank), 0.0)
-        current = self.thinned(self.forgiven(self.rate(together, blank.loss)))
-        for turn, change in enumerate((self.shared, self.split, self._regrown)):
-            for _ in range(2):
-                changed = change(current)
-                yield (turn + 1) / 4
-                if changed.cost > current.cost - self.toll:
-                    break
-                current = changed
+        # Small terms only patch what is not yet understood, and would hide the outline.
+        self.thrift = THRIFT
+        current = self.filled(self._blank)
+        changes = (self._paired, self.bent, self.mended, self.split, self._paired, self.mended)
+        for turn, change in enumerate(changes, 1):
+            current = min(current, change(current), key=self.burden)
+            yield turn / 8
+        self.thrift = 0.0
         yield from ((3 + done) / 4 for done in self._pruning(current))
 
-    def _regrown(self, parent: Candidate) -> Candidate:
-        return self.thinned(self.tuned(self.grown(self.grown(self.grown(parent)))))
+    def _paired(self, parent: Candidate, choices: int = 2) -> Candidate:
+        """Two actions may seem to differ only because each mends a bend in its own way."""
+        child = self.shared(parent, choices)
+        return parent if child is parent else min(child, self.bent(child), key=self.burden)
 
     def _pruning(self, current: Candidate) -> Iterator[float]:
         top = current.size
@@ -107,9 +105,14 @@ class Search(Breeder):
         population, stalls = self.front, 0
         for generation in range(generations):
             children, record = [], min(each.cost for each in population)
-            for parent in tools.selTournament(population, BROOD, 2):
+            if self.is_smooth:
+                self.thrift = THRIFT * max(0.0, 1 - 1.5 * generation / generations)
+                children.append(self._rebuilt(min(population, key=self.burden), generation))
+            # A smooth brain is large and slow to fit, so it has fewer children, of better parents.
+            brood, rivals = (1, 4) if self.is_smooth else (BROOD, 2)
+            for turn, parent in enumerate(tools.selTournament(population, brood, rivals), 1):
                 children.append(self._varied(parent, random.choice(population)))
-                yield (generation + len(children) / BROOD) / generations
+                yield (generation + turn / brood) / generations
             pool = [*population, *children, *self.best.values()]
             distinct = {(c.size, round(c.cost)): c for c in pool if c.size <= self.limit}
             population = tools.selNSGA2(
@@ -119,20 +122,26 @@ class Search(Breeder):
             if stalls == PATIENCE:
                 break
 
+    def _rebuilt(self, parent: Candidate, turn: int) -> Candidate:
+        """A child that differs in many terms at once."""
+        changes = (self.filled, self._paired, self.bent, self.mended, self.split, self.mended)
+        child = changes[turn % len(changes)](parent, 2 + turn // 6)
+        while child.size > self.limit:
+            child = self.pruned(child)
+        return self.thinned(self.tuned(child))
+
     def _varied(self, parent: Candidate, mate: Candidate) -> Candidate:
         """A child of about the parent's size."""
         dice, (weights, loss, *_) = random.random(), parent.fit
-        if dice < 0.15:
-            child = self.forgiven(self.grown(self.grown(self.strict(parent), choices=3)))
+        if dice < 0.05:
+            child = self.mended(parent, choices=3)
         elif dice < 0.35:
-            child = self.grown(self.grown(parent, choices=3), choices=3)
-        elif dice < 0.55:
+            child = self.grown(parent if dice < 0.2 else self.grown(parent, 3), 3)
+        elif dice < 0.6:
             child = self.grown(self.rate(_without_a_branch(weights), loss), choices=2)
             while child.size < parent.size and (more := self.grown(child)).size > child.size:
                 child = more
-        elif dice < 0.65:
-            child = random.choice((self.shared, self.split))(parent, choices=3)
-        elif dice < 0.82:
+        elif dice < 0.8:
             child = self.rate(_reshaped(weights), loss)
         else:
             child = self.rate(_crossed(weights, mate.fit.weights), loss)

@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from .terms import Owner, Path, Term, Weights, with_term
+from .terms import Owner, Path, Term, Weights, leaves, with_term
 
 
 def sharings(weights: Weights, owners: Sequence[Owner]) -> list[Weights]:
-    """The same scores with a tree that two of `owners` hold together, the likeliest pair first.
+    """Nearly the same scores with a tree that two of `owners` hold together, the likeliest first.
 
-    Each keeps its own terms for what is left over, and pruning decides which of them stay.
+    A term that only one of them has is offered to both, and pruning decides where it stays.
     """
     trees: dict[Owner, dict[Path, float]] = {owner: {} for owner in owners}
     for term, weight in weights.items():
@@ -25,14 +25,16 @@ def sharings(weights: Weights, owners: Sequence[Owner]) -> list[Weights]:
             likeness = sum(2 * abs(a * b) / (a * a + b * b) for p, a, b in pairs if p in common)
             if likeness > 1.5:
                 rated.append((likeness, first, second, sign, common))
-    found = []
+    found, ends = [], set(leaves(weights))
     for _, first, second, sign, common in sorted(rated, key=lambda each: -each[0])[:3]:
         both, changed = tuple((np.array(first) + sign * np.array(second)).tolist()), weights
         for path in (*trees[first], *trees[second]):
             changed = with_term(changed, Term(both, path))
         for path, weight in common.items():
             changed[Term(both, path)] += weight
-            changed[Term(first, path)] -= weight
-            changed[Term(second, path)] -= sign * weight
+            for own, share in (Term(first, path), weight), (Term(second, path), sign * weight):
+                changed[own] -= share
+                if own in ends:
+                    del changed[own]
         found.append(changed)
     return found

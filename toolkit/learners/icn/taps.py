@@ -44,7 +44,11 @@ def boost(verdict: Verdict, scores: Reals, action: int) -> Boost | None:
     caught = logged[groups <= last].sum() / logged.sum()
     if caught / (taken[last] / taken[-1]) < (2 if caught > 0.9 else _LIFT):
         return None
-    # Any boost within a tenth of the right rate will do.
+    # A tap often ends its own chance, so the count alone would make the NPC late. It should be
+    # sooner than the player half of the time.
+    middle = np.searchsorted(np.bincount(groups, logged).cumsum(), logged.sum() / 2)
+    last = min(max(last, int(middle)), len(levels) - 2)
     low, high = np.searchsorted(taken, taken[last] * np.array([0.95, 1.05]))
     score = cut_between(float(levels[low]), float(levels[min(high, len(levels) - 1)]))
-    return Boost(score, round(taken[last] / meant) - 1)
+    excess = taken[last] / meant
+    return Boost(score, round(excess) - 1 if excess > 3 else 0)

@@ -52,5 +52,7 @@ class Timeline:
         late = np.count_nonzero(picks(None) == self._chosen[rows - 1])
         if late < 0.6 * len(rows) + np.sqrt(len(rows)) + 1:
             return None
-        names = dict.fromkeys(term.path[-1].name for term in weights if term.path)
+        names = dict.fromkeys(
+            name for term in weights for curve in term.path for name in curve.reads
+        )
         return max(names, key=lambda n: np.sum(picks(n) == self._chosen[rows]), default=None)

@@ -29,6 +29,8 @@ class Tuner:
         for term in sorted(terms, key=lambda term: -len(term.path)):
             if not term.path or term.path[-1].shape not in _TUNABLE or term not in weights:
                 continue
+            if term.path[-1].other:
+                continue
             verdict = verdict or loss.judge(self.examples.scores(weights))
             curve = self._best(term.path[-1], *self._losses(weights, term, verdict))
             if curve != term.path[-1]:
