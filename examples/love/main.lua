@@ -1,0 +1,20 @@
+-- The NPC plays once picker.lua is there.
+local game = require("orchard")
+local has_npc = love.filesystem.getInfo("picker.lua")
+local actor = require(has_npc and "npc" or "player")
+local STEP, due = 1 / 60, 0
+
+-- On a fixed step, so that the brain decides as often as the player did, on any display.
+function love.update(seconds)
+  due = math.min(due + seconds, 0.25)
+  while due >= STEP do
+    due = due - STEP
+    actor.step()
+  end
+end
+
+function love.draw()
+  game.draw(has_npc and "The NPC plays." or "Recording. Use the arrow keys.")
+end
+
+love.quit = actor.quit

@@ -1,0 +1,42 @@
+-- Catch the apples, and dodge the rotten ones.
+local GROUND, APPLES_PER_ROUND = 360, 5
+local STEPS = { left = -6, wait = 0, right = 6 }
+
+local game = { basket = 320, apple = { x = 200, y = 60 }, rotten = false, score = 0, fallen = 0 }
+
+-- What the player can see. The recorder and the brain both get this.
+function game.state()
+  return { gap = game.apple.x - game.basket, height = GROUND - game.apple.y, rotten = game.rotten }
+end
+
+-- Returns whether a round has ended.
+function game.step(action)
+  game.basket = math.max(0, math.min(game.basket + STEPS[action], 640))
+  game.apple.y = game.apple.y + 4
+  if game.apple.y < GROUND then return false end
+  if math.abs(game.apple.x - game.basket) < 40 then
+    game.score = game.score + (game.rotten and -1 or 1)
+  end
+  game.rotten = love.math.random() < 0.35
+  local x = game.rotten and game.basket + love.math.random(-90, 90) or love.math.random(120, 520)
+  game.apple = { x = math.max(120, math.min(x, 520)), y = 60 }
+  game.fallen = game.fallen + 1
+  return game.fallen % APPLES_PER_ROUND == 0
+end
+
+function game.draw(caption)
+  local graphics = love.graphics
+  graphics.clear(0.81, 0.91, 0.96)
+  graphics.setColor(0.42, 0.6, 0.31)
+  graphics.rectangle("fill", 0, GROUND, 640, 40)
+  graphics.setColor(0.22, 0.4, 0.25)
+  for x = 0, 640, 80 do graphics.circle("fill", x, 10, 64) end
+  graphics.setColor(game.rotten and { 0.37, 0.31, 0.25 } or { 0.84, 0.16, 0.16 })
+  graphics.circle("fill", game.apple.x, game.apple.y, 12)
+  graphics.setColor(0.74, 0.54, 0.29)
+  graphics.rectangle("fill", game.basket - 32, GROUND - 22, 64, 22)
+  graphics.setColor(1, 1, 1)
+  graphics.print(caption .. " Score " .. game.score, 12, 372)
+end
+
+return game

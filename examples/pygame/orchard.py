@@ -1,0 +1,51 @@
+"""Catch the apples, and dodge the rotten ones."""
+
+import random
+
+import pygame
+
+GROUND, APPLES_PER_ROUND = 360, 5
+STEPS = {"left": -6, "wait": 0, "right": 6}
+
+
+class Orchard:
+    def __init__(self, caption):
+        pygame.init()
+        self.screen, self.caption = pygame.display.set_mode((640, 400)), caption
+        self.clock, self.font = pygame.time.Clock(), pygame.font.Font(None, 24)
+        self.basket, self.apple, self.rotten = 320, pygame.Vector2(200, 60), False
+        self.score = self.fallen = 0
+
+    def state(self):
+        """What the player can see. The recorder and the brain both get this."""
+        gap, height = self.apple.x - self.basket, GROUND - self.apple.y
+        return {"gap": gap, "height": height, "rotten": self.rotten}
+
+    def step(self, action):
+        """Returns whether a round has ended."""
+        self.basket = max(0, min(self.basket + STEPS[action], 640))
+        self.apple.y += 4
+        if self.apple.y < GROUND:
+            return False
+        if abs(self.apple.x - self.basket) < 40:
+            self.score += -1 if self.rotten else 1
+        self.rotten = random.random() < 0.35
+        x = self.basket + random.randint(-90, 90) if self.rotten else random.randint(120, 520)
+        self.apple.update(max(120, min(x, 520)), 60)
+        self.fallen += 1
+        return self.fallen % APPLES_PER_ROUND == 0
+
+    def next_frame(self):
+        """Draws and waits. Returns whether the window is still open."""
+        screen = self.screen
+        screen.fill("#cfe8f5")
+        screen.fill("#6a994e", (0, GROUND, 640, 40))
+        for x in range(0, 700, 80):
+            pygame.draw.circle(screen, "#386641", (x, 10), 64)
+        pygame.draw.circle(screen, "#5e503f" if self.rotten else "#d62828", self.apple, 12)
+        screen.fill("#bc8a4b", (self.basket - 32, GROUND - 22, 64, 22))
+        words = f"{self.caption} Score {self.score}"
+        screen.blit(self.font.render(words, True, "white"), (12, 372))
+        pygame.display.flip()
+        self.clock.tick(60)
+        return not any(event.type == pygame.QUIT for event in pygame.event.get())

@@ -1,0 +1,53 @@
+"""Follows each sample's guide in the real engine, with scripted hands on the keys."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.programs import need, need_module, output_of, run_godot
+from support.samples import run
+
+ROOT, HANDS = Path(__file__).parents[2], Path(__file__).parent / "scripted"
+
+
+def in_godot(script):
+    return run_godot(Path.cwd(), "--fixed-fps", "60", "--script", HANDS / "hands.gd")
+
+
+def in_love(script):
+    original = (ROOT / "examples/love/conf.lua").read_text()
+    Path("conf.lua").write_text(original + (HANDS / "hands.lua").read_text())
+    env = {"SDL_VIDEODRIVER": "dummy", "XDG_DATA_HOME": str(Path.cwd())}
+    return output_of(need("love", "love"), ".", env=env)
+
+
+def in_pygame(script):
+    need_module("pygame", "pygame-ce")
+    env = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "PYTHONPATH": "."}
+    env["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    return output_of(sys.executable, HANDS / "hands.py", f"{script}.py", env=env)
+
+
+def agreement(printed):
+    steps = [line.split() for line in printed.splitlines()]
+    assert len(steps) >= 6700 and {taken for _, taken in steps} == {"left", "wait", "right"}
+    return sum(meant == taken for meant, taken in steps) / len(steps)
+
+
+@pytest.mark.parametrize(
+    ("engine", "play"), [("godot", in_godot), ("love", in_love), ("pygame", in_pygame)]
+)
+def test_play_record_learn_and_watch(engine, play, tmp_path, monkeypatch):
+    made = shutil.ignore_patterns("picker.*", "recorder.*", "*.csv", ".godot")
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples" / engine, tmp_path / engine, ignore=made))
+    guide = (ROOT / "docs/engines" / f"{engine}.md").read_text(encoding="utf-8")
+    record, player, learn, npc = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
+    for commands, script, shown, least in (record, "player", player, 1), (learn, "npc", npc, 0.95):
+        assert [path.read_text() for path in Path().glob(f"{script}.*")] == [shown]
+        for words in map(str.split, commands.splitlines()):
+            if words[0] == "npcsmith":
+                run(*words[1:])
+        assert agreement(play(script)) >= least
