@@ -1,12 +1,13 @@
 """The cost of one decision in each export: python benchmarks/deciding.py
 
 A brain of size 24 decides on the states of a simulated arena log, beside m2cgen's export of a
-scikit-learn tree with 24 splits (m2cgen has no Lua). It needs mcs, mono and luajit on PATH, and
-also times Roslyn and .NET if `dotnet` is there. Each figure is the best of five, in CPU time.
+scikit-learn tree with 24 splits (m2cgen has no Lua). It needs luajit, and the runtimes that
+.ci/runtimes installs. Each figure is the best of five, in CPU time; Godot's is in real time.
 """
 
 import csv
 import io
+import json
 import runpy
 import shutil
 import subprocess
@@ -19,6 +20,7 @@ from measuring import print_table
 from sklearn.tree import DecisionTreeClassifier
 
 import npcsmith
+from npcsmith.export import CODE
 from npcsmith.games.arena import STANCES
 from npcsmith.games.bundled import arena_log
 
@@ -127,6 +129,62 @@ for _ = 1, 5 do
 end
 io.write(best, " ", bytes, " ", sum)
 """
+CPP = """
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <fstream>
+#include <vector>
+#include "npc.h"
+
+int main() {
+    std::vector<fighter::State> states;
+    std::ifstream rows("rows.txt");
+    fighter::State s;
+    int stance;
+    while (rows >> s.my_hp >> s.opp_hp >> s.my_x >> s.opp_x >> s.opp_attacking >> stance) {
+        s.opp_stance = static_cast<fighter::OppStance>(stance + 1);
+        states.push_back(s);
+    }
+    fighter::Brain npc;
+    double best = HUGE_VAL;
+    volatile int last = 0;
+    for (int run = 0; run < 5; run++) {
+        const auto start = std::clock();
+        for (int pass = 0; pass < 300; pass++)
+            for (std::size_t i = 0; i < states.size(); i++) last = (int)npc.decide(states[i]DICE);
+        best = std::min(best, 1e9 * (std::clock() - start) / CLOCKS_PER_SEC / 300 / states.size());
+    }
+    std::printf("%f %d", best, last);
+}
+"""
+NODE = """
+import { readFileSync } from "node:fs";
+import { Brain } from "./npc.mjs";
+const npc = new Brain(), states = JSON.parse(readFileSync("states.json"));
+let best = Infinity, sum = 0;
+for (let run = 0; run < 5; run++) {
+  const start = process.cpuUsage();
+  for (let pass = 0; pass < 100; pass++)
+    for (let i = 0; i < states.length; i++) sum += npc.decide(states[i], i % 97 / 97).length;
+  const { user, system } = process.cpuUsage(start);
+  best = Math.min(best, (user + system) * 1000 / 100 / states.length);
+}
+console.log(best, sum);
+"""
+GODOT = """extends SceneTree
+func _init():
+    quit()
+    var npc := preload("npc.gd").new()
+    var states: Array = JSON.parse_string(FileAccess.get_file_as_string("states.json"))
+    var best := INF
+    for run in 5:
+        var start := Time.get_ticks_usec()
+        for i in states.size():
+            npc.decide(states[i]DICE)
+        best = minf(best, (Time.get_ticks_usec() - start) * 1000.0 / states.size())
+    print(best)
+"""
 
 
 def call(folder, *command):
@@ -146,8 +204,6 @@ def time_csharp(folder, expression):
     flags = "-optimize", "-langversion:7.2", "-out:bench.exe"
     call(folder, "mcs", *flags, "bench.cs", "npc.cs", "tree.cs")
     costs = [cost(call(folder, "mono", "bench.exe", "rows.txt"))]
-    if not shutil.which("dotnet"):
-        return [*costs, "no dotnet", "no dotnet"]
     costs.append(time_roslyn_on_mono(folder))
     (folder / "bench.csproj").write_text(PROJECT)
     # With a folder as its only source, the build asks no registry for anything.
@@ -167,6 +223,20 @@ def time_roslyn_on_mono(folder):
     return cost(call(folder, "mono", "roslyn.exe", "rows.txt"))
 
 
+def time_others(folder, dice):
+    """C++, TypeScript in Node, and GDScript in the editor's build of Godot, which is the slower."""
+    for name, text in ("bench.cpp", CPP), ("bench.mjs", NODE), ("bench.gd", GODOT):
+        (folder / name).write_text(text.replace("DICE", ", i % 97 / 97.0" * dice))
+    call(folder, "g++", "-std=c++17", "-O2", "bench.cpp", "-o", "bench")
+    call(folder, "tsc", "--target", "es2020", "npc.mts")
+    commands = [
+        ["./bench"],
+        ["node", "bench.mjs"],
+        ["godot", "--headless", "--no-header", "--script", "bench.gd"],
+    ]
+    return [f"{float(call(folder, *each).split()[0]):,.0f} ns" for each in commands]
+
+
 def time_python(decide, calls):
     runs = []
     for _ in range(5):
@@ -180,14 +250,15 @@ def time_python(decide, calls):
 def time_brain(text, folder, states):
     (folder / "npc.toml").write_text(text)
     brain = npcsmith.load(folder / "npc.toml")
-    for to, name in ("csharp", "npc.cs"), ("lua", "npc.lua"), ("python", "npc.py"):
-        npcsmith.export(brain, to, folder / name)
+    for to, suffix in (CODE | {"typescript": ".mts"}).items():
+        npcsmith.export(brain, to, folder / f"npc{suffix}")
     dice = brain.needs_random
     calls = [(state, i % 97 / 97) if dice else (state,) for i, state in enumerate(states)]
     return [
         brain.size,
         *time_csharp(folder, f"(int)npc.Decide(in states[i]{', i % 97 / 97.0' * dice})"),
         cost(call(folder, "luajit", "-e", LUA)),
+        *time_others(folder, dice),
         time_python(runpy.run_path(str(folder / "npc.py"))["Brain"]().decide, calls),
         time_python(brain.npc().decide, calls),
     ]
@@ -202,6 +273,7 @@ def main(folder):
     ]
     rows = [[*(int(row[n]) for n in NUMBERS), VALUES.index(row["opp_stance"])] for row in logged]
     (folder / "rows.txt").write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
+    (folder / "states.json").write_text(json.dumps(states))
     tree = DecisionTreeClassifier(max_leaf_nodes=25, random_state=0)
     tree.fit(rows, [row["action"] for row in logged])
     (folder / "tree.cs").write_text(m2cgen.export_to_c_sharp(tree))
@@ -219,7 +291,7 @@ def main(folder):
             "m2cgen tree",
             tree.get_n_leaves() - 1,
             *time_csharp(folder, "Top(ML.Model.Score(rows[i]))"),
-            "no Lua",
+            *[""] * 4,
             time_python(tree_decides, [([*map(float, row)],) for row in rows]),
             "",
         ],
@@ -229,10 +301,15 @@ def main(folder):
         "C#, Roslyn on Mono",
         "C#, .NET",
         "LuaJIT",
+        "C++, g++ -O2",
+        "TypeScript, Node",
+        "GDScript",
         "Python",
         "`Brain.npc()`",
     )
-    print_table(["Time and allocation", "Size", *runtimes], table)
+    names, *rows = zip(*table, strict=True)
+    titles = ["Size", *runtimes]
+    print_table(["", *names], [[title, *row] for title, row in zip(titles, rows, strict=True)])
 
 
 if __name__ == "__main__":

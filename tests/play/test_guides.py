@@ -1,18 +1,25 @@
-"""Follows each engine guide to the letter, with a stand-in for the engine."""
+"""Follows each guide without a sample to the letter, with a stand-in for the engine."""
 
 import random
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from support.programs import load_lua, run_csharp
+from support.programs import (
+    compile_typescript,
+    load_lua,
+    need,
+    output_of,
+    run_cpp,
+    run_csharp,
+    write_files,
+)
 from support.samples import run
 
 GUIDES = Path(__file__).parents[2] / "docs" / "engines"
 STAND_INS = Path(__file__).parent / "stand_ins"
+WITH_SAMPLES = {path.name for path in (GUIDES.parents[1] / "examples").iterdir()}
 
 
 def read(path):
@@ -34,24 +41,31 @@ def frames(count, slips):
     return "".join(lines)
 
 
-def perform(guide, language, script, shown):
+def perform(language, script, shown):
     """The actions that the script takes on these frames."""
     if language == "csharp":
         sources = map(read, [STAND_INS / "engines.cs", *Path().rglob("*.cs")])
         return run_csharp(script, *sources, stdin=shown).split()
-    if language == "python":
-        command = [sys.executable, "-c", read(STAND_INS / "engines.py") + script]
-        return subprocess.check_output(command, input=shown, encoding="utf-8").split()
-    lua, _ = load_lua("", "luajit21" if guide == "love" else "lua51")
+    if language == "cpp":
+        main = f'#include "driver.h"\n{read(STAND_INS / "engines.h")}{script}'
+        return run_cpp(main, {path.name: read(path) for path in Path().glob("*.h")}, shown).split()
+    if language == "typescript":
+        files = {name: read(STAND_INS / name) for name in ("fighters.ts", "page.mjs")}
+        write_files(".", files)
+        compile_typescript(".", {"script.ts": script}, "es2020,dom")
+        return output_of(need("node", "Node.js"), "page.mjs", stdin=shown).split()
+    lua, _ = load_lua("", "lua51")
     stand_in = read(STAND_INS / "engines.lua")
-    actions, printed = lua.execute(stand_in, script, shown, lambda name: Path(name).mkdir(), read)
+    actions, printed = lua.execute(stand_in, script, shown, read)
     if printed:
         Path("logs").mkdir()
         Path("logs/play-1.csv").write_text(printed)
     return actions.split()
 
 
-@pytest.mark.parametrize("guide", sorted(page.stem for page in GUIDES.glob("*.md")))
+@pytest.mark.parametrize(
+    "guide", sorted(page.stem for page in GUIDES.glob("*.md") if page.stem not in WITH_SAMPLES)
+)
 def test_record_learn_and_drop_in(guide, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```(\w+)\n(.*?)```", read(GUIDES / f"{guide}.md"), re.DOTALL)
@@ -63,7 +77,7 @@ def test_record_learn_and_drop_in(guide, tmp_path, monkeypatch):
 
     follow(write_recorder)
     played = frames(450, slips=0.2)
-    assert perform(guide, *recording, played) == played.split()[2::3]
+    assert perform(*recording, played) == played.split()[2::3]
     follow(learn_and_export)
     unseen = frames(50, slips=0)
-    assert perform(guide, *playing, unseen) == unseen.split()[2::3]
+    assert perform(*playing, unseen) == unseen.split()[2::3]

@@ -49,5 +49,6 @@ def test_play_record_learn_and_watch(engine, play, tmp_path, monkeypatch):
         assert [path.read_text() for path in Path().glob(f"{script}.*")] == [shown]
         for words in map(str.split, commands.splitlines()):
             if words[0] == "npcsmith":
-                run(*words[1:])
+                # Unlike a person, the scripted hands react at once.
+                run(*words[1:], *["--lag", 0] * (words[1] == "learn"))
         assert agreement(play(script)) >= least

@@ -48,14 +48,21 @@ public class Fighter : UnityEngine.MonoBehaviour
 
 namespace UnityEngine
 {
-    public enum KeyCode { J, K }
     public class Transform { public Vector3 position => default(Vector3); }
     public class MonoBehaviour { public Transform transform => new Transform(); }
     public struct Vector3 { public static float Distance(Vector3 a, Vector3 b) => Frame.Distance; }
     public static class Application { public static string persistentDataPath => "."; }
-    public static class Input
+    public static class Time { public static float fixedTime => 0; }
+}
+
+namespace UnityEngine.InputSystem
+{
+    public class Keyboard
     {
-        public static bool GetKey(KeyCode key) => Frame.Key == (key == KeyCode.K ? "block" : "attack");
+        public static Keyboard current => new Keyboard();
+        public Keyboard kKey => new Keyboard { isPressed = Frame.Key == "block" };
+        public Keyboard jKey => new Keyboard { isPressed = Frame.Key == "attack" };
+        public bool isPressed;
     }
 }
 

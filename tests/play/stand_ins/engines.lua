@@ -1,5 +1,5 @@
--- Just enough of LÖVE and Roblox for the guides' scripts. Returns the actions and what was printed.
-local script, frames, make_folder, read_file = ...
+-- Just enough of Roblox for the guide's scripts. Returns the actions and what was printed.
+local script, frames, read_file = ...
 local performed, printed, callbacks = {}, {}, {}
 local me, enemy = { x = 0, root = {} }, { root = {} }
 
@@ -12,24 +12,17 @@ function require(name)
   return assert(loadstring(read_file(name .. ".lua")))()
 end
 
-if script:find("love.", 1, true) then
-  love = callbacks
-  love.filesystem = { createDirectory = make_folder, getSaveDirectory = function() return "." end }
-  love.keyboard = { isDown = function(key) return me.wanted == ({ k = "block", j = "attack" })[key] end }
-else
-  io = nil
-  local services = {
-    ServerScriptService = { Fighters = "Fighters", Recorder = "Recorder", Guard = "Guard" },
-    RunService = { Heartbeat = { Connect = function(_, update) callbacks.update = update end } },
-  }
-  game = {
-    GetService = function(_, name) return services[name] end,
-    BindToClose = function(_, quit) callbacks.quit = quit end,
-  }
-end
+io = nil
+local services = {
+  ServerScriptService = { Fighters = "Fighters", Recorder = "Recorder", Guard = "Guard" },
+  RunService = { Heartbeat = { Connect = function(_, update) callbacks.update = update end } },
+}
+game = {
+  GetService = function(_, name) return services[name] end,
+  BindToClose = function(_, quit) callbacks.quit = quit end,
+}
 
 assert(loadstring(script))()
-if callbacks.load then callbacks.load() end
 for distance, attacking, key in frames:gmatch("(%d+) (%d) (%a+)") do
   enemy.x, enemy.attacking, me.wanted = tonumber(distance), attacking == "1", key
   callbacks.update(1 / 60)
