@@ -2,12 +2,13 @@
 
 A brain of size 24 decides on the states of a simulated arena log, beside m2cgen's export of a
 scikit-learn tree with 24 splits (m2cgen has no Lua). It needs luajit, and the runtimes that
-.ci/runtimes installs. Each figure is the best of five, in CPU time; Godot's is in real time.
+.ci/runtimes installs. Each figure is the best of five, in CPU time.
 """
 
 import csv
 import io
 import json
+import os
 import runpy
 import shutil
 import subprocess
@@ -177,13 +178,9 @@ func _init():
     quit()
     var npc := preload("npc.gd").new()
     var states: Array = JSON.parse_string(FileAccess.get_file_as_string("states.json"))
-    var best := INF
-    for run in 5:
-        var start := Time.get_ticks_usec()
+    for run in int(OS.get_cmdline_user_args()[0]):
         for i in states.size():
             npc.decide(states[i]DICE)
-        best = minf(best, (Time.get_ticks_usec() - start) * 1000.0 / states.size())
-    print(best)
 """
 
 
@@ -223,18 +220,22 @@ def time_roslyn_on_mono(folder):
     return cost(call(folder, "mono", "roslyn.exe", "rows.txt"))
 
 
-def time_others(folder, dice):
+def time_others(folder, dice, rows):
     """C++, TypeScript in Node, and GDScript in the editor's build of Godot, which is the slower."""
     for name, text in ("bench.cpp", CPP), ("bench.mjs", NODE), ("bench.gd", GODOT):
         (folder / name).write_text(text.replace("DICE", ", i % 97 / 97.0" * dice))
     call(folder, "g++", "-std=c++17", "-O2", "bench.cpp", "-o", "bench")
     call(folder, "tsc", "--target", "es2020", "npc.mts")
-    commands = [
-        ["./bench"],
-        ["node", "bench.mjs"],
-        ["godot", "--headless", "--no-header", "--script", "bench.gd"],
-    ]
-    return [f"{float(call(folder, *each).split()[0]):,.0f} ns" for each in commands]
+    found = [float(call(folder, *x).split()[0]) for x in (["./bench"], ["node", "bench.mjs"])]
+
+    def in_godot(passes):
+        """It has no clock for CPU time, so a run is timed whole, less one that decides nothing."""
+        start = sum(os.times()[2:4])
+        call(folder, "godot", "--headless", "--script", "bench.gd", "--", str(passes))
+        return sum(os.times()[2:4]) - start
+
+    idle, busy = (min(in_godot(passes) for _ in range(5)) for passes in (0, 15))
+    return [f"{each:,.0f} ns" for each in (*found, (busy - idle) * 1e9 / (15 * rows))]
 
 
 def time_python(decide, calls):
@@ -258,7 +259,7 @@ def time_brain(text, folder, states):
         brain.size,
         *time_csharp(folder, f"(int)npc.Decide(in states[i]{', i % 97 / 97.0' * dice})"),
         cost(call(folder, "luajit", "-e", LUA)),
-        *time_others(folder, dice),
+        *time_others(folder, dice, len(states)),
         time_python(runpy.run_path(str(folder / "npc.py"))["Brain"]().decide, calls),
         time_python(brain.npc().decide, calls),
     ]

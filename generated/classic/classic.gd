@@ -35,9 +35,9 @@ static func distance(s: Situation) -> float:
 
 static func move_forward(s: Situation) -> float:
 	return 2.0 * (
-		0.0015 * distance(s)
-		+ _log_rise(distance(s), 60.0, 650.0)
-		+ _logistic(distance(s), 385.0, 650.0)
+		0.0015 * s.distance
+		+ _log_rise(s.distance, 60.0, 650.0)
+		+ _logistic(s.distance, 385.0, 650.0)
 		+ float(s.opp_stance == "stand")
 		+ float(s.opp_stance == "air")
 		+ float(s.opp_stance == "crouch")
@@ -46,16 +46,16 @@ static func move_forward(s: Situation) -> float:
 
 
 static func punch(s: Situation) -> float:
-	return 0.00075 * distance(s) + 0.25 * _exp_curve((distance(s) - 60.0) / 650.0) - 0.045
+	return 0.00075 * s.distance + 0.25 * _exp_curve((s.distance - 60.0) / 650.0) - 0.045
 
 
 static func move_backward(s: Situation) -> float:
-	return 2.0 * minf(0.0015 * (distance(s) - 60.0), float(s.opp_stance == "air") - 0.5)
+	return 2.0 * minf(0.0015 * (s.distance - 60.0), float(s.opp_stance == "air") - 0.5)
 
 
 static func block(s: Situation) -> float:
 	return 5.0 * minf(
-		minf(-0.0015 * (distance(s) - 60.0), -float(s.opp_attacking) + 0.5),
+		minf(-0.0015 * (s.distance - 60.0), -float(s.opp_attacking) + 0.5),
 		-float(s.opp_stance == "air") + 0.5
 	)
 
@@ -65,6 +65,7 @@ static func _read(s: Situation, state: Dictionary) -> Situation:
 	s.opp_x = _finite(state["opp_x"], 20.0, 940.0)
 	s.opp_attacking = _flag(state["opp_attacking"])
 	s.opp_stance = _text(state["opp_stance"])
+	s.distance = distance(s)
 	return s
 
 
@@ -98,9 +99,10 @@ static func _best(scores_value: Dictionary) -> String:
 	var winner: String = scores_value.keys()[0]
 	var top: float = -INF
 	for action: String in scores_value:
-		if scores_value[action] > top:
+		var score: float = scores_value[action]
+		if score > top:
 			winner = action
-			top = scores_value[action]
+			top = score
 	return winner
 
 
@@ -139,6 +141,7 @@ class Situation:
 	var opp_x: float = 0.0  # 20 to 940
 	var opp_attacking: bool = false
 	var opp_stance: String = "air"
+	var distance: float
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum fd376286.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 282817b1.

@@ -63,9 +63,10 @@ static func _best(scores_value: Dictionary) -> String:
 	var winner: String = scores_value.keys()[0]
 	var top: float = -INF
 	for action: String in scores_value:
-		if scores_value[action] > top:
+		var score: float = scores_value[action]
+		if score > top:
 			winner = action
-			top = scores_value[action]
+			top = score
 	return winner
 
 
@@ -107,4 +108,4 @@ class Situation:
 	var opp_stance: String = "air"
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a1a75a68.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum c3e9e6ff.

@@ -395,9 +395,10 @@ static func _best(scores_value: Dictionary) -> String:
 	var winner: String = scores_value.keys()[0]
 	var top: float = -INF
 	for action: String in scores_value:
-		if scores_value[action] > top:
+		var score: float = scores_value[action]
+		if score > top:
 			winner = action
-			top = scores_value[action]
+			top = score
 	return winner
 
 
@@ -462,4 +463,4 @@ class Situation:
 	var outlook_1: float = 0.0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3b93f72d.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 119983cf.

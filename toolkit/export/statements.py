@@ -58,11 +58,13 @@ class Language(CodePrinter):
             "formulas": program.formulas,
             "methods": program.methods,
             "statics": program.statics(Reach.BRAIN),
-            "helpers": program.statics(Reach.HELPER),
         }
         parts = {
             name: ["\n".join(self.definition(f)) for f in each] for name, each in groups.items()
         }
+        # Callers first, since a language may have written a call out.
+        helpers = filter(self.is_called, reversed(program.statics(Reach.HELPER)))
+        parts["helpers"] = ["\n".join(self.definition(each)) for each in helpers][::-1]
         takes = [each.name for each in program.decide.parameters]
         context = {**parts, **self.declarations(), "takes": takes, "uses": self.uses}
         context |= {"reads_axes": "axis" in self.uses, "trims": "word" not in self.uses}
@@ -72,6 +74,9 @@ class Language(CodePrinter):
         ]
         context["widest"] = max(len(x.encode()) for text in printed for x in text.split("\n"))
         return render_template(type(self), "brain", program=program, code=self, **context)
+
+    def is_called(self, helper: Function) -> bool:
+        return True
 
     @abstractmethod
     def declarations(self) -> dict[str, Any]:

@@ -1,14 +1,16 @@
 """Typed GDScript for Godot 4. Options are strings, and every container is made once and reused."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
+from ...formula.layout import flat
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula
-from ...program.expressions import SELF, Member, Variable, Whole, own, type_of
+from ...program.expressions import SELF, Member, Variable, Whole, item, own, type_of
 from ...program.program import Program, start_of
-from ...program.statements import Each, For, Function, Invoke, Reach, Refuse
+from ...program.statements import Each, For, Function, Invoke, Let, Reach, Refuse, leaves_in
 from ...program.types import (
     COUNT,
     FLAG,
@@ -68,6 +70,13 @@ _KEPT = """
     value missing lowest highest key saved words word numbers number shapes shape limits item items
     levels taught line lines at i age lessons vector letter length message is_ours is_gap
 """
+# A call of a script's function costs as much as ten operators, so these curves are written out.
+_WRITTEN_OUT: dict[str, Spelling] = {
+    "rise": ("clampf(inverse_lerp({1}, {2}, {0}), 0.0, 1.0)", Binding.ATOM),
+    "fall": ("clampf(inverse_lerp({2}, {1}, {0}), 0.0, 1.0)", Binding.ATOM),
+    "clamp": ("clampf({0}, {1}, {2})", Binding.ATOM),
+    "band": ("{1} <= {0} and {0} <= {2}", Binding.AND),
+}
 
 
 class GDScript(Indented):
@@ -98,6 +107,17 @@ class GDScript(Indented):
         super().__init__(program, namespace)
         self.claim_names()
         self.fields = self.record_fields(["memory"])
+        # For the same reason, a feature that several formulas read is kept in the situation.
+        calls = Counter(
+            x.function
+            for each in program.formulas
+            for x in each.leaves
+            if isinstance(x, Invoke) and each.role != "feature"
+        )
+        scope = self.names([*self.fields.values(), "memory"])
+        features = (each for each in program.formulas if each.role == "feature" and calls[each] > 1)
+        self.kept_features = {each: scope.claim(each.name, "feature") for each in features}
+        self.invoked: set[Function] = set()
 
     @staticmethod
     def escape(letter: str) -> str:
@@ -143,10 +163,10 @@ class GDScript(Indented):
                 return self.string(next(iter(values)))
             case Record(is_mapping=False):
                 return f"{self.type(kind)}.new()"
-        item, levels = self.levels(kind)
+        inner, levels = self.levels(kind)
         self.uses.update(["filled"] * bool(levels))
         if levels:
-            return f"_filled({self.blank(item)}, [{', '.join(levels)}])"
+            return f"_filled({self.blank(inner)}, [{', '.join(levels)}])"
         return self.zeros.get(kind, "{}")
 
     def member(self, member: Member) -> str:
@@ -166,10 +186,21 @@ class GDScript(Indented):
         return "_" * (not is_public or function is self.program.read) + self.identifiers[function]
 
     def invoke(self, call: Invoke) -> Printed:
-        args = self.arguments(call)
+        function, args = call.function, self.arguments(call)
+        is_read = self.within is self.program.read or self.within.role == "feature"
+        if function in self.kept_features and not is_read:
+            return [f"{flat(args[0])}.{self.kept_features[function]}"], Binding.ATOM
+        is_short = all(re.fullmatch(r"[-\w.]+", flat(each)) for each in args)
+        if function.reach == Reach.HELPER and function.name in _WRITTEN_OUT and is_short:
+            text, binding = _WRITTEN_OUT[function.name]
+            return [text.format(*map(flat, args))], binding
+        self.invoked.add(function)
         if call.function is self.program.read:
             args.insert(0, [f"_{self.situation_for(call)}"])
         return self.called(self.function_name(call.function), args)
+
+    def is_called(self, helper: Function) -> bool:
+        return helper in self.invoked
 
     def operation(self, name: str, args: Sequence[Formula], kind: Type) -> Printed:
         line, binding = super().operation(name, args, kind)
@@ -202,7 +233,9 @@ class GDScript(Indented):
 
     def each(self, loop: Each) -> Lines:
         head = f"for {self.locals[loop.option]}: String in {self.text(loop.keyed)}:"
-        return [head, *self.looked_up(loop)]
+        if [*leaves_in(loop.body)].count(loop.item) < 2:
+            return [head, *self.looked_up(loop)]
+        return [head, *self.nested([Let(loop.item, item(loop.keyed, loop.option)), *loop.body])]
 
     def refusal(self, refusal: Refuse) -> Lines:
         parts = [self.string(refusal.message), *map(self.text, filter(None, [refusal.culprit]))]
@@ -220,11 +253,15 @@ class GDScript(Indented):
         returns = "void" if function.returns is None else self.type(function.returns)
         lead = f"{'static ' * (not function.is_method)}func {self.function_name(function)}("
         head = self.bracketed_list(lead, parameters, f") -> {returns}:")
+        if is_read:
+            kept = self.kept_features.items()
+            calls = (f"s.{name} = {self.function_name(each)}(s)" for each, name in kept)
+            body = [*body, *self.indented([*calls, "return s"])]
         mark = "##" if function.reach == Reach.GAME else "#"
         return [
             *(f"{mark} {note}" for note in self.notes(function)),
             *self.remarked(head, self.title(function)),
-            *([*body, *["    return s"] * is_read] or ["    pass"]),
+            *(body or ["    pass"]),
         ]
 
     def variable(self, name: str, field: Field, is_set_later: bool = False) -> Lines:
@@ -251,6 +288,10 @@ class GDScript(Indented):
             record: [x for f in record.fields for x in self.variable(self.fields[f], f)]
             for record in filter(None, [program.memory, program.situation])
         }
+        classes[program.situation] += [
+            f"var {name}: {self.type(each.returns or NUMBER)}"
+            for each, name in self.kept_features.items()
+        ]
         for options in self.lists:
             values = [["null" if v is None else self.string(v)] for v in options.numbered]
             constants += self.bracketed_list(f"const {self.list_of(options)} := [", values, "]")
