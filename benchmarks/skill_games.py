@@ -11,8 +11,11 @@ from typing import NamedTuple
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.box2d.bipedal_walker import BipedalWalkerHeuristics
 from gymnasium.envs.box2d.lunar_lander import heuristic
 from gymnasium.spaces import Box, Discrete
+
+from npcsmith.games import track, track_players
 
 
 class Game(NamedTuple):
@@ -20,6 +23,15 @@ class Game(NamedTuple):
     inputs: tuple[str, ...]
     actions: tuple[str, ...]
     teacher: Callable[[Sequence[float]], int]
+
+
+class AnalogGame(NamedTuple):
+    """`axes` are the action columns, each with its travel. A teacher plays one game."""
+
+    env: str
+    inputs: tuple[str, ...]
+    axes: dict[str, tuple[float, float]]
+    new_teacher: Callable[[], Callable[[Sequence[float]], Sequence[float]]]
 
 
 class _Small(gymnasium.Env):
@@ -128,6 +140,41 @@ class Mine(_Small):
         return 1 if depth < 18 else 3
 
 
+class Drive(gymnasium.Env):
+    """The bundled track. A point for each metre."""
+
+    observation_names = tuple(track.Road(0).state())
+    observation_space = Box(-np.inf, np.inf, (len(observation_names),), np.float64)
+    action_space = Box(*np.array(list(track.AMOUNTS.values())).T, dtype=np.float64)
+
+    def reset(self, *, seed=None, options=None):
+        self.game = track.Road(seed)
+        return np.array([*self.game.state().values()]), {}
+
+    def step(self, action):
+        before = self.game.outcome()["metres driven"]
+        self.game.act(dict(zip(track.AMOUNTS, map(float, action), strict=True)))
+        gain = self.game.outcome()["metres driven"] - before
+        return np.array([*self.game.state().values()]), gain, self.game.over, False, {}
+
+    @classmethod
+    def teacher(cls, state):
+        return [*track_players.racer(dict(zip(cls.observation_names, state, strict=True))).values()]
+
+
+gymnasium.register("Drive-v0", Drive)
+
+
+def _land_softly(state):
+    return heuristic(SimpleNamespace(unwrapped=SimpleNamespace(continuous=True)), state)
+
+
+def _walker():
+    walker = BipedalWalkerHeuristics()
+    walker.a = np.zeros(4)  # the class shares one array among all walkers
+    return lambda state: walker.step_heuristic(state).copy()
+
+
 def _own(game: type[_Small]) -> Game:
     name = f"{game.__name__}-v0"
     gymnasium.register(name, game, max_episode_steps=400)
@@ -171,4 +218,24 @@ GAMES = {
     "flap": _own(Flap),
     "boat": _own(Boat),
     "mine": _own(Mine),
+}
+_LEG = ("hip", "hip_speed", "knee", "knee_speed", "contact")
+GAMES |= {
+    "analog_lander": AnalogGame(
+        "LunarLanderContinuous-v3",
+        GAMES["lander"].inputs,
+        dict.fromkeys(("main", "side"), (-1, 1)),
+        lambda: _land_softly,
+    ),
+    "track": AnalogGame("Drive-v0", Drive.observation_names, track.AMOUNTS, lambda: Drive.teacher),
+    "walker": AnalogGame(
+        "BipedalWalker-v3",
+        (
+            *("tilt", "spin", "vx", "vy"),
+            *(f"{part}{leg}" for leg in "12" for part in _LEG),
+            *(f"lidar{at}" for at in range(10)),
+        ),
+        dict.fromkeys(("push_hip1", "push_knee1", "push_hip2", "push_knee2"), (-1, 1)),
+        _walker,
+    ),
 }

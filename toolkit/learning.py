@@ -50,8 +50,9 @@ class Outcome:
 
 def learn(
     logs: Paths,
-    action: str | Sequence[str],
+    action: str | Sequence[str] = (),
     *,
+    analog: str | Sequence[str] = (),
     model: str = "icn",
     name: str = "npc",
     ignore: str | Sequence[str] = (),
@@ -79,6 +80,7 @@ def learn(
     outcome = run(
         logs,
         action=_sequence(action),
+        analog=_sequence(analog),
         model=model,
         name=name,
         ignore=_sequence(ignore),
@@ -113,6 +115,7 @@ def run(
     seed: int,
     options: Mapping[str, Any],
     on_findings: Callable[[Sequence[Finding]], None],
+    analog: Sequence[str] = (),
     progress: Progress = quietly,
     earlier: Brain | None = None,
 ) -> Outcome:
@@ -127,8 +130,17 @@ def run(
     formulas = {title: _parse_feature(title, text) for title, text in features.items()}
     needed = [each for formula in formulas.values() for each in reads(formula)]
     progress("Reading", 0.0)
-    found = study(logs, action=action, ignore=ignore, keep=keep, needed=needed, **recording.options)
-    train, held = hold_out(found.log, () if model == "modular" else found.actions, holdout, seed)
+    found = study(
+        logs,
+        action=action,
+        analog=analog,
+        ignore=ignore,
+        keep=keep,
+        needed=needed,
+        **recording.options,
+    )
+    _check_amounts(found, model)
+    train, held = hold_out(found.log, () if model == "modular" else found.outputs, holdout, seed)
     notes = []
     if lag == "auto" and (late := find_lag(found, model, train, formulas)):
         # Each action stays on its side, so the lag owes nothing to the held-out ones.
@@ -174,7 +186,7 @@ def find_lag(
     if model == "modular":
         return 0
     if train is None:
-        train, _ = hold_out(found.log, found.actions, HOLDOUT)
+        train, _ = hold_out(found.log, found.outputs, HOLDOUT)
     # A long log has more to show, and more time to spare.
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
     return reaction_lag(_lesson(found, sample, formulas or {}), remembers=model == "dn")
@@ -197,15 +209,16 @@ def lag_note(lag: int) -> str:
 def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson:
     log = found.log.take(rows)
     needed = [each for formula in formulas.values() for each in reads(formula)]
-    readable = {*found.inputs, *needed} - {*found.actions}
+    readable = {*found.inputs, *needed} - {*found.outputs}
     inputs = {n: survey(column) for n, column in log.columns.items() if n in readable}
-    _check_features(formulas, inputs, found.actions)
+    _check_features(formulas, inputs, found.outputs)
     offered = [inputs[each] for each in found.inputs]
     features = {**formulas, **gap_tests(offered, {*log.columns, *log.unread, *formulas})}
     return Lesson(
         name="npc",
         log=log,
         actions=found.actions,
+        amounts=found.amounts,
         inputs=inputs,
         features=features,
         offered=(*features, *found.inputs),
@@ -244,6 +257,14 @@ def _learner(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
             flag = "--" + option.replace("_", "-")
             raise OptionError(f"{flag} does not apply to --model {model}. Leave it out.")
     return learner
+
+
+def _check_amounts(found: Study, model: str) -> None:
+    if found.amounts and model != "icn":
+        raise NpcsmithError(
+            f"{found.log.source}: `{found.amounts[0]}` is continuous, and --model {model} only "
+            "chooses among named actions. Leave out --model to learn a formula for the number."
+        )
 
 
 def _parse_feature(name: str, text: str) -> Formula:

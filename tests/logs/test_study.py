@@ -165,7 +165,6 @@ def test_a_vector_is_ignored_by_its_own_name(save):
         ({"reward": "ster"}, "Did you mean `steer`"),
         ({"reward": "word"}, "a reward is a number"),
         ({"action": ["same"]}, "single action"),
-        ({"action": ["steer"]}, "`steer` is continuous"),
         ({"action": ["word"]}, "the limit is 256"),
         ({}, "limit for an input is 1,000.*--ignore word"),
     ],
@@ -185,7 +184,9 @@ def test_a_column_has_one_use(table):
 
 @pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.csv")), ids=lambda path: path.stem)
 def test_the_bundled_logs_have_no_leak(path):
-    actions = ["body", "face", "tail"] if path.stem == "pet" else ["action"]
+    actions = {"pet": ["body", "face", "tail"], "track_racer": ["steer", "throttle", "brake"]}.get(
+        path.stem, ["action"]
+    )
     reward = "reward" if path.stem.startswith("garden") else None
     assert not about(study(path, action=actions, reward=reward).findings, "leak")
 

@@ -1,12 +1,13 @@
 """How well a brain's choices match a log."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..brain.model import Brain, Figure, running_free
 from ..errors import NpcsmithError
+from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.limits import MAX_ACTIONS
 from ..logs.log import Column, Log
@@ -43,21 +44,43 @@ class DecisionScore:
 
 
 @dataclass(frozen=True)
+class AmountScore:
+    """One number's results. `r2` is the share of the player's variation that the NPC matches: 1 for
+    all, and 0 for no better than the player's mean. `mae` is its mean error, in the game's units,
+    and `baseline_mae` that of the player's mean."""
+
+    r2: float
+    mae: float
+    baseline_mae: float
+
+    @staticmethod
+    def of(logged: Floats, given: Floats) -> "AmountScore":
+        errors, spread = given - logged, logged - logged.mean()
+        missed = errors @ errors / (spread @ spread) if np.ptp(logged) else errors.any()
+        return AmountScore(1 - float(missed), *(float(np.abs(x).mean()) for x in (errors, spread)))
+
+
+@dataclass(frozen=True)
 class Score:
-    """A brain's results on some logs. With several decisions, `accuracy` is their mean."""
+    """A brain's results on some logs: `decisions` for its choices, and `amounts` for its numbers.
+
+    `accuracy` is the mean over the choices. A brain that has none gives its mean `r2` there.
+    """
 
     rows: int
     size: int
     decisions: dict[str, DecisionScore]
     figures: tuple[Figure, ...] = ()
+    amounts: dict[str, AmountScore] = field(default_factory=dict)
 
     @property
     def accuracy(self) -> float:
-        return float(np.mean([each.accuracy for each in self.decisions.values()]))
+        shares = [each.accuracy for each in self.decisions.values()]
+        return float(np.mean(shares or [each.r2 for each in self.amounts.values()]))
 
     @property
     def baseline(self) -> float:
-        return float(np.mean([each.baseline for each in self.decisions.values()]))
+        return float(np.mean([each.baseline for each in self.decisions.values()] or 0.0))
 
 
 def figure_text(figure: Figure) -> str:
@@ -71,8 +94,9 @@ def score(brain: Brain, log: Log) -> Score:
         name: _score_decision(log.column(name), actions, chosen[name], log.starts)
         for name, actions in brain.decisions.items()
     }
-    result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)))
-    if brain.remembers and brain.imitates and not result.figures:
+    amounts = {n: AmountScore.of(amounts_in(log, n), each) for n, each in brain.gauge(log).items()}
+    result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)), amounts)
+    if decisions and brain.remembers and brain.imitates and not result.figures:
         return replace(result, figures=(running_free(result.accuracy),))
     return result
 

@@ -17,6 +17,11 @@ def shortcomings(
     # A network is right to shun an action that does not pay, and to disagree with the player.
     if model == "modular":
         return
+    for name in (name for name, each in result.amounts.items() if each.r2 < 0.05):
+        yield (
+            f"For {shown(name)}, the brain does little better than always giving the mean. "
+            "Log what the player reacts to, or record more play."
+        )
     for decision, chosen in brain.choose(log).items():
         actions, found = brain.decisions[decision], result.decisions[decision]
         counts = np.bincount(chosen, minlength=len(actions))

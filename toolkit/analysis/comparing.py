@@ -63,16 +63,18 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
     constants = [each.column for each in found.findings if each.kind == "constant"]
     unused = [each.column for each in found.findings if each.kind == "unused-action"]
     names, episode = [*found.actions, *unused], options.get("episode")
+    numbers = [n for n in (*found.amounts, *unused) if found.log.column(n).kind != "text"]
+    names = [name for name in names if name not in numbers]
     wanted = [name for name in (*found.inputs, *constants) if name != _EPISODE]
 
     texts = [name for name in wanted if found.log.column(name).kind == "text"]
-    known = dict.fromkeys([*names, *wanted], ())
+    known = dict.fromkeys([*names, *numbers, *wanted], ())
     spelt = [*names, *texts, episode or _EPISODE, _EPISODE]
     sheet = read_files(npc_logs, options.get("columns"), options.get("encoding"), known, spelt)
-    for name in (name for name in names if name not in sheet.names):
+    for name in (name for name in (*names, *numbers) if name not in sheet.names):
         raise no_such_column(sheet.source, name, sheet.names)
     episode = next((name for name in (episode, _EPISODE) if name in sheet.names), None)
-    npc = build_log(sheet, names, episode, wanted, verbatim=texts)
+    npc = build_log(sheet, names, episode, [*wanted, *numbers], verbatim=texts)
     player = found.log if options.get("episode") else _split_at_episodes(found.log)
     inputs = tuple(name for name in wanted if name in npc.columns)
     for name in inputs:
@@ -87,7 +89,8 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
 
     actions = {name: _actions_of_both(player, npc, name) for name in names}
     taught, played = (
-        Side(log, conduct_in(log, actions), _frozen(log, inputs, names)) for log in (player, npc)
+        Side(log, conduct_in(log, actions, None, numbers), _frozen(log, inputs, [*names, *numbers]))
+        for log in (player, npc)
     )
     overstays = float(_overstays(npc, actions, taught.conduct).mean())
     return Contrast(taught, played, inputs, overstays, strays(player, npc, inputs), (*warnings,))

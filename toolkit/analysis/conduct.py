@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.timing import changes
@@ -21,6 +22,14 @@ class Lasting(NamedTuple):
     longest: int
 
 
+class Handling(NamedTuple):
+    """How a number is used: its mean, its deviation, and its mean change from step to step."""
+
+    mean: float
+    spread: float
+    change: float
+
+
 @dataclass(frozen=True)
 class Conduct:
     """`mix` is each action's share, by action column. `switching` is the share of steps on which
@@ -31,6 +40,7 @@ class Conduct:
     lasting: Mapping[str, Mapping[str, Lasting]]
     switching: float
     stuck: int
+    amounts: Mapping[str, Handling]
 
 
 def run_lengths(firsts: Bools) -> Ints:
@@ -38,7 +48,10 @@ def run_lengths(firsts: Bools) -> Ints:
 
 
 def conduct_in(
-    log: Log, actions: Mapping[str, Sequence[str]], outcome: Mapping[str, float] | None = None
+    log: Log,
+    actions: Mapping[str, Sequence[str]],
+    outcome: Mapping[str, float] | None = None,
+    amounts: Sequence[str] = (),
 ) -> Conduct:
     """`actions` lists all that each action column may hold."""
     starts, changed = log.starts, np.zeros(len(log), dtype=bool)
@@ -57,11 +70,22 @@ def conduct_in(
             for action, each in runs.items()
         }
     switching = float(changed.sum() / max((~starts).sum(), 1))
-    return Conduct(outcome or {}, mix, lasting, switching, int(run_lengths(starts | changed).max()))
+    handling = {}
+    for name in amounts:
+        values = amounts_in(log, name)
+        moves = np.abs(np.diff(values))[~starts[1:]]
+        changed[1:] |= np.diff(values) != 0
+        handling[name] = Handling(
+            float(values.mean()), float(values.std()), float(moves.sum() / max(len(moves), 1))
+        )
+    stuck = int(run_lengths(starts | changed).max())
+    return Conduct(outcome or {}, mix, lasting, switching, stuck, handling)
 
 
 def mix_distance(a: Conduct, b: Conduct) -> float:
     """Total variation: the share of actions that would have to change to make the mixes equal."""
+    if not a.mix:
+        return 0.0
     return fmean(
         sum(abs(share - b.mix[name][action]) for action, share in mix.items()) / 2
         for name, mix in a.mix.items()

@@ -72,12 +72,12 @@ def _texts(brain: Brain) -> dict[Key, str]:
 def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     """Both brains on the same rows, which are read as the new one reads them."""
     shared = [name for name in new.decisions if name in old.decisions]
-    if not shared:
+    if not shared and new.analog.keys().isdisjoint(old.analog):
         raise NpcsmithError(
             "The two brains decide different columns. Give an earlier copy of this one."
         )
     inputs = {**old.inputs, **new.inputs}
-    outcomes = [*{**old.decisions, **new.decisions}, *filter(None, [new.recording.reward])]
+    outcomes = [*{**old.outputs, **new.outputs}, *filter(None, [new.recording.reward])]
     states = read_states(replace(new, inputs=inputs), logs, {*old.used, *outcomes})
     # No column of a file has an empty name, so this one carries each row's number through the lag.
     numbered = {**states.columns, "": Column.of("", np.arange(1, len(states) + 1))}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..brain.amount import Amount, unwrapped
 from ..brain.model import Brain, Value, looked_up, require, with_features
 from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
@@ -54,8 +55,18 @@ class Explanation:
     flips: list[Flip]
 
 
-def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Explanation]:
-    """Each decision's scores in one state, and the changes that would flip it.
+@dataclass(frozen=True)
+class AmountExplanation:
+    """One number in one state, before its controls. `terms` add up to it, limits aside."""
+
+    state: dict[str, Value]
+    value: float
+    terms: list[tuple[str, float]]
+
+
+def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Any]:
+    """Each decision's scores in one state and the changes that would flip it, as an `Explanation`;
+    and for each number, an `AmountExplanation`.
 
     The state may give a feature in place of the inputs behind it. Unless they are given, memory,
     timers and the mode are as at the start of an episode.
@@ -63,7 +74,9 @@ def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Explanation]:
     refusal = OptionError(f"A {brain.kind} has no scores. Use the command `npcsmith explain`.")
     brain = require(brain, ScoreBrain, refusal)
     situation = _Situation(brain, state)
-    return {name: situation.explain(choice) for name, choice in brain.scored.items()}
+    return {name: situation.explain(choice) for name, choice in brain.scored.items()} | {
+        name: situation.add_up(each) for name, each in brain.analog.items()
+    }
 
 
 class _Situation:
@@ -77,8 +90,9 @@ class _Situation:
         )
         self.derived = {name: brain.definitions[name] for name in unknown}
         choices = brain.scored.values()
-        self.direct = {name for choice in choices for name in choice.deciders} - {*brain.hidden}
-        needed = looked_up((name for choice in choices for name in choice.needs), self.derived)
+        read = {name for each in brain.outputs.values() for name in each.deciders}
+        self.direct = read - {*brain.hidden}
+        needed = looked_up(read.union(*(choice.needs for choice in choices)), self.derived)
         self.derived = {name: each for name, each in self.derived.items() if name in needed}
         inputs = {name: each for name, each in brain.inputs.items() if name in needed}
         if missing := [name for name in inputs if name not in state]:
@@ -122,6 +136,19 @@ class _Situation:
             terms=parts,
             ruled_out=[action for action in formulas if closed[choice.actions.index(action)]],
             flips=sorted(flips, key=lambda flip: flip.effort),
+        )
+
+    def add_up(self, amount: Amount) -> AmountExplanation:
+        values = self.values
+        formula = next(f for m, f in amount.by_mode.items() if amount.in_force(m, values, 1)[0])
+        names = [name for name in values if name in self.given or name in self.direct]
+        return AmountExplanation(
+            state={name: self.brain.value_at(name, values, 0) for name in names},
+            value=float(amount.goals(values, 1)[0]),
+            terms=[
+                (formula_text(each.formula), float(each.on(values, 1)[0]))
+                for each in terms(unwrapped(formula)[0])
+            ],
         )
 
     def flip(self, choice: ScoredChoice, winner: int, name: str) -> Flip | None:

@@ -26,6 +26,8 @@ def story(brain: Brain, log: Log, at: int) -> Iterator[str]:
             why = _overruled(choice, chosen, leader, now)
             actions = choice.actions
             yield f"In play its {name} is {actions[chosen[-1]]}, not {actions[leader]}: {why}."
+    for name in (name for name, each in brain.analog.items() if each.easing):
+        yield f"In play its {name} has come to {short(float(brain.gauge(log)[name][at]), 4)}."
 
 
 def _run_start(codes: Ints) -> int:

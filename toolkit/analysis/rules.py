@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from ..brain.amount import unwrapped
 from ..brain.model import Brain
 from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Values
 from ..formula.tree import Formula
 from .made_up_states import known_ranges
-from .terms import by_influence
+from .terms import Addend, by_influence
 from .words import in_words
 
 
@@ -30,12 +31,23 @@ class WordedScore(NamedTuple):
 
 def worded_scores(brain: Brain, decision: str, values: Values, rows: int) -> list[WordedScore]:
     """Each formula's terms come in the order of how far they move it on these rows."""
-    sets, ranges = (
-        brain.readable().outputs_of(ScoredChoice)[decision].score_sets,
-        known_ranges(brain),
-    )
+    sets = brain.readable().outputs_of(ScoredChoice)[decision].score_sets
     scores = [(mode, action, f) for mode, each in sets.items() for action, f in each.items()]
-    ranked = [by_influence(formula, values, rows) for _, _, formula in scores]
+    return _worded(brain, scores, [by_influence(f, values, rows) for _, _, f in scores])
+
+
+def worded_amount(brain: Brain, name: str, values: Values, rows: int) -> list[WordedScore]:
+    """The same for a number. The terms are those inside its limits."""
+    scores = [(mode, name, each) for mode, each in brain.analog[name].by_mode.items()]
+    return _worded(brain, scores, [by_influence(unwrapped(f)[0], values, rows) for *_, f in scores])
+
+
+def _worded(
+    brain: Brain,
+    scores: list[tuple[str | None, str, Formula]],
+    ranked: list[list[tuple[Addend, float]]],
+) -> list[WordedScore]:
+    ranges = known_ranges(brain)
     most = max((influence for terms in ranked for _, influence in terms), default=0) or 1.0
     return [
         WordedScore(

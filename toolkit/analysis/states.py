@@ -9,6 +9,7 @@ from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.timers import NEVER
+from ..logs.actions import amounts_in
 from ..logs.labels import NO_ACTION, match_actions
 from ..logs.log import HUGE, Log
 from ..logs.sources import Paths
@@ -71,7 +72,7 @@ def _typed(brain: Brain, name: str, text: str) -> Value | None:
 
 def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], dict[str, str], Log]:
     """The state on a row (the first is 1), and what the player did in it if the log tells."""
-    log = read_states(brain, logs, brain.decisions)
+    log = read_states(brain, logs, brain.outputs)
     if not 1 <= row <= len(log):
         raise NpcsmithError(f"{log.source}: there is no row {row}. Choose from 1 to {len(log):,}.")
     at = row - 1
@@ -87,7 +88,8 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
             index = match_actions(column, brain.decisions[name])[other]
             label = column.labels[column.values[other]]
             found[name] = (label or NO_ACTION) if index < 0 else brain.decisions[name][index]
-        return found
+        numbers = (name for name in brain.analog if name in log.columns)
+        return found | {name: short(float(amounts_in(log, name)[other]), 4) for name in numbers}
 
     acted = at + brain.recording.lag
     if at > 0 and not log.starts[at]:

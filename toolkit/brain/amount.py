@@ -13,12 +13,13 @@ from ..arrays import Bools, Floats
 from ..formula.evaluation import Values, evaluate
 from ..formula.parser import MAX_NUMBER
 from ..formula.timers import Moments, direct_reads
-from ..formula.tree import Formula
+from ..formula.tree import Call, Formula, Number
 from ..program.types import NUMBER, Type
 from .lowering.amounts import by_mode, eased
 from .lowering.draft import Draft
 from .modes import mode_codes
 from .outputs import FormulaKey, Output
+from .source import Problem
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,17 @@ class Easing:
                 move = math.copysign(min(abs(move), self.rate * spans[row]), move)
             found[row] = found[row - 1] + move
         return np.array(found, dtype=float)
+
+
+def unwrapped(formula: Formula) -> tuple[Formula, dict[str, list[float]]]:
+    """What a formula aims at, and the numbers of the `clamp` and the dead zone around that."""
+    around: dict[str, list[float]] = {}
+    for names in (("clamp",), ("dead_zone", "cut_off")):
+        if isinstance(formula, Call) and formula.function in names:
+            numbers = [each.value for each in formula.args[1:] if isinstance(each, Number)]
+            if len(numbers) == len(formula.args) - 1:
+                around[formula.function], formula = numbers, formula.args[0]
+    return formula, around
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +97,14 @@ class Amount(Output):
     @property
     def remembers(self) -> bool:
         return bool(self.easing)
+
+    def cautions(self) -> list[Problem]:
+        limits = {key: unwrapped(each)[1].get("clamp") for key, each in self.formulas.items()}
+        return [
+            Problem(key, "This `clamp` leaves one value only. Put the lower end first.")
+            for key, ends in limits.items()
+            if ends and ends[0] >= ends[1]
+        ]
 
     def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
         """The rows on which one of `by_mode` counts."""

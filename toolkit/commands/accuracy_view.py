@@ -33,6 +33,11 @@ def print_score(result: Score, rows_are: str = "rows") -> None:
         click.echo()
         print_table([("action", "player", "NPC", "recall"), *rows])
         click.echo()
+    for name, amount in result.amounts.items():
+        heading(f"{name}: R2 {amount.r2:.3f} on {result.rows:,} {rows_are} (1 is a perfect match)")
+        errors = ("Mean error", amount.mae), ("Always giving the mean", amount.baseline_mae)
+        print_table([(label, f"{error:.3g}") for label, error in errors])
+        click.echo()
     for figure in (each for each in result.figures if each not in first):
         click.echo(f"{figure.label}: {figure_text(figure)}")
     if len(result.decisions) > 1:
@@ -53,6 +58,16 @@ def print_confusion(result: Score) -> None:
             for mark, action, counts in zip(marks, each.actions, each.confusion, strict=True)
         ]
         print_table([("", *marks), *rows])
+        click.echo()
+
+
+def print_amount_changes(before: Score, after: Score) -> None:
+    for name in (name for name in after.amounts if name in before.amounts):
+        old, new = before.amounts[name], after.amounts[name]
+        heading(
+            f"{name}: R2 {old.r2:.3f} -> {new.r2:.3f}, mean error {old.mae:.3g} -> {new.mae:.3g} "
+            f"on {after.rows:,} rows"
+        )
         click.echo()
 
 

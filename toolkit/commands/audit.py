@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .options import log_options, logs_argument
-from .terminal import heading, percent, print_table
+from .terminal import heading, percent, plain, print_table
 
 if TYPE_CHECKING:
     from ..learning import Lag
@@ -37,16 +37,44 @@ def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     for name in found.actions:
         click.echo()
         _print_mix(log.columns[name])
+    for name in found.amounts:
+        click.echo()
+        _print_amount(log.columns[name])
     click.echo()
     heading("Findings" if found.findings else "No findings.")
     for line in summarise(found.findings):
         click.echo(f"- {line}")
+    click.echo(plain(f"\nTo learn from it: {_learn_command(logs, lag, options)}"))
+
+
+def _learn_command(logs: tuple[Path, ...], lag: Lag, options: dict[str, Any]) -> str:
+    """With the options that `audit` was given."""
+    from ..logs.wording import flag
+
+    words = ["npcsmith learn", *(flag("", str(path)).strip() for path in logs)]
+    for name, given in {**options, "lag": None if lag == "auto" else lag}.items():
+        each = [",".join(given)] if name == "columns" and given else given
+        values = each if isinstance(each, tuple | list) else [each]
+        words += [flag(f"--{name}", str(value)) for value in values if value is not None]
+    return " ".join([*words, "-o npc.toml"])
+
+
+def _print_amount(amount: Column) -> None:
+    from ..fit.gauging import Gauge
+
+    values = amount.values
+    low, high, dead, *_ = Gauge.of(values).travel
+    heading(f"{amount.name} is continuous: `learn` gives it one formula for a number")
+    shares = [(f"at its least, {low:g}", values <= low), (f"at its most, {high:g}", values >= high)]
+    shares += [("in a dead zone, at 0", values == 0)] * bool(dead)
+    print_table([(label, percent(rows.mean())) for label, rows in shares])
 
 
 def _uses(found: Study, episode: str | None, reward: str | None) -> dict[str | None, str]:
     uses: dict[str | None, str] = dict.fromkeys(found.log.columns, "left out")
     uses.update(dict.fromkeys(found.inputs, "input"))
     uses.update(dict.fromkeys(found.actions, "action"))
+    uses.update(dict.fromkeys(found.amounts, "amount"))
     return uses | {episode: "episode", reward: "reward"}
 
 

@@ -48,7 +48,7 @@ def check(
     def once(previous: Brain | None = None) -> tuple[Brain, float | None]:
         try:
             brain = load(brain_path)
-            if previous and previous.decisions.keys() != brain.decisions.keys():
+            if previous and previous.outputs.keys() != brain.outputs.keys():
                 previous = None
             checkup = examine(brain, logs, load(against) if against else previous)
         except NpcsmithError as error:

@@ -17,7 +17,7 @@ from ..brain.model import Brain
 from ..brain.source import BrainError, Problem, Source
 from ..errors import NpcsmithError
 from ..logs.wording import counted
-from .accuracy_view import print_change, print_confusion, print_score
+from .accuracy_view import print_amount_changes, print_change, print_confusion, print_score
 from .terminal import heading, plain, print_table, warn_of_each
 
 _LINES_SHOWN = 20
@@ -44,6 +44,7 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
         for decision, flips in checkup.comparison.flips.items():
             print_change(decision, checkup.comparison.before, result)
             _print_flips(flips)
+        print_amount_changes(checkup.comparison.before, result)
     warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
     click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
 
@@ -123,6 +124,7 @@ def checkup_json(checkup: Checkup) -> dict[str, Any]:
         found |= {"baseline": result.baseline, "rows": result.rows}
         found |= {figure.key: _finite(figure.value) for figure in result.figures}
         found["decisions"] = {name: asdict(each) for name, each in result.decisions.items()}
+        found["decisions"] |= {name: asdict(each) for name, each in result.amounts.items()}
     if checkup.old:
         comparison = checkup.comparison
         found["against"] = {

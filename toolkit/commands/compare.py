@@ -57,7 +57,13 @@ def _print_comparison(found: Contrast) -> None:
     ]
     print_conduct({title: side.conduct for title, side in sides.items()}, [frozen])
     print_mix_distance(npc, player)
+    if player.mix:
+        _print_lasting(found)
+    _print_strays(found)
 
+
+def _print_lasting(found: Contrast) -> None:
+    player, npc = found.player.conduct, found.npc.conduct
     click.echo()
     heading("How long each action lasts, in steps")
     rows = [["", "player's mean", "NPC's mean", "player's longest", "NPC's longest"]]
@@ -72,6 +78,9 @@ def _print_comparison(found: Contrast) -> None:
         f"\nOn {percent(found.overstays)} of its steps, the NPC is stuck on an action for longer "
         "than the player ever was.\n"
     )
+
+
+def _print_strays(found: Contrast) -> None:
     if not found.inputs:
         heading("The logs share no column of state, so they do not show where the NPC went.")
         return
@@ -110,6 +119,7 @@ def _side_json(side: Side) -> dict[str, Any]:
             name: {action: each._asdict() for action, each in actions.items()}
             for name, actions in conduct.lasting.items()
         },
+        "amounts": {name: each._asdict() for name, each in conduct.amounts.items()},
         "switching": conduct.switching,
         "stuck": conduct.stuck,
         "frozen": side.frozen,

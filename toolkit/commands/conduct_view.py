@@ -26,7 +26,13 @@ def print_conduct(conducts: Mapping[str, Conduct], more: Iterable[Sequence[str]]
         for name, mix in npc.mix.items()
         for action in mix
     ]
-    rows.append(["steps that change action", *(percent(each.switching) for each in every)])
+    rows += [
+        [f"{name}: {label}", *(f"{each.amounts[name][at]:.3g}" for each in every)]
+        for name in npc.amounts
+        for at, label in enumerate(("mean", "deviation", "change in a step"))
+    ]
+    if npc.mix:
+        rows.append(["steps that change action", *(percent(each.switching) for each in every)])
     rows.append(["longest stuck on one (steps)", *(f"{each.stuck:,}" for each in every)])
     print_table([*rows, *more])
 
@@ -35,4 +41,6 @@ def print_mix_distance(npc: Conduct, player: Conduct) -> None:
     from ..analysis.conduct import mix_distance
 
     distance = percent(mix_distance(npc, player))
-    click.echo(f"\nThe NPC's mix of actions differs from the player's by {distance}.")
+    click.echo(
+        f"\nThe NPC's mix of actions differs from the player's by {distance}." * bool(npc.mix)
+    )

@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from ..analysis import explaining
-from ..analysis.explaining import Explanation
+from ..analysis.explaining import AmountExplanation, Explanation
 from ..analysis.made_up_states import MadeUpStates
-from ..analysis.rules import worded_scores
+from ..analysis.rules import Effect, worded_amount, worded_scores
 from ..analysis.states import spelt
 from ..analysis.words import short
+from ..brain.amounts_file import easing_lines
 from ..brain.modes import transition_table
 from ..brain.scores import ScoreBrain
 from ..formula.printing import formula_lines
@@ -40,20 +41,33 @@ def show(brain: ScoreBrain) -> None:
         for mode, action, formula, terms in worded_scores(brain, name, states, _TRIAL_STATES):
             if title != (title := name if mode is None else f"{name} in {mode}"):
                 heading(f"{title}: the highest score wins")
-            _print_formula(action, formula)
-            for words, influence, rises in terms:
-                bar = "\N{BLACK SQUARE}" * -int(-_BAR * influence // 1)
-                bar = click.style(f"{bar:>{_BAR}}", fg="cyan" if rises else "yellow")
-                click.echo(f"    {bar} {plain(words)}")
-            click.echo()
-        if choice.control_lines:
-            heading(f"{name}: controls")
-            for line in choice.control_lines:
-                click.echo("\n".join(f"  {plain(piece)}" for piece in line.split("\n")))
-            click.echo()
+            _print_worded(action, formula, terms)
+        _print_controls(name, choice.control_lines)
+    for name, amount in brain.analog.items():
+        for mode, _, formula, terms in worded_amount(brain, name, states, _TRIAL_STATES):
+            heading(f"{name if mode is None else f'{name} in {mode}'}: a number")
+            _print_worded(name, formula, terms)
+        _print_controls(name, easing_lines(amount.easing))
     has_bars = any(each.formulas for each in brain.outputs.values())
     note = " A longer bar moves the score more over the inputs' ranges." * has_bars
     click.echo(f"Size {brain.size}.{note}")
+
+
+def _print_worded(name: str, formula: Formula, terms: list[Effect]) -> None:
+    _print_formula(name, formula)
+    for words, influence, rises in terms:
+        bar = "\N{BLACK SQUARE}" * -int(-_BAR * influence // 1)
+        bar = click.style(f"{bar:>{_BAR}}", fg="cyan" if rises else "yellow")
+        click.echo(f"    {bar} {plain(words)}")
+    click.echo()
+
+
+def _print_controls(name: str, lines: list[str]) -> None:
+    if lines:
+        heading(f"{name}: controls")
+        for line in lines:
+            click.echo("\n".join(f"  {plain(piece)}" for piece in line.split("\n")))
+        click.echo()
 
 
 def _print_formula(name: str, formula: Formula) -> None:
@@ -68,13 +82,27 @@ def explain(brain: ScoreBrain, state: Mapping[str, Any]) -> None:
     for at, (decision, found) in enumerate(explaining.explain(brain, state).items()):
         if not at:
             _print_state(found)
+        if isinstance(found, AmountExplanation):
+            _print_amount(decision, found, decision in brain.easing)
+            continue
         _print_scores(decision, found)
         _print_flips(found)
         if decision in brain.controls:
             click.echo(plain(f"In play, [controls.{decision}] may hold or pick another action."))
 
 
-def _print_state(found: Explanation) -> None:
+def _print_amount(name: str, found: AmountExplanation, is_eased: bool) -> None:
+    click.echo()
+    heading(f"{name} = {short(found.value, 4)}")
+    for text, part in sorted(found.terms, key=lambda each: -abs(each[1])):
+        click.secho(f"  {_signed(part, 3):>9}  {plain(text)}", dim=not part)
+    if abs((aim := sum(part for _, part in found.terms)) - found.value) > 1e-9 * (1 + abs(aim)):
+        click.echo(f"These add up to {short(aim, 4)}, before the formula's limits.")
+    if is_eased:
+        click.echo(plain(f"In play, [controls.{name}] moves it there by degrees."))
+
+
+def _print_state(found: Explanation | AmountExplanation) -> None:
     pairs = (plain(f"{name}={spelt(value)}") for name, value in found.state.items())
     click.echo(fill("  ".join(pairs), 98, break_on_hyphens=False))
 

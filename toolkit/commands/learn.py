@@ -83,6 +83,7 @@ def learn(
     logs: tuple[Path, ...],
     output: Path,
     action: tuple[str, ...],
+    analog: tuple[str, ...],
     ignore: tuple[str, ...],
     keep: tuple[str, ...],
     episode: str | None,
@@ -110,6 +111,7 @@ def learn(
         outcome = run(
             logs,
             action=action,
+            analog=analog,
             model=model,
             name=output.stem,
             ignore=ignore,
@@ -165,10 +167,10 @@ def _print_outcome(outcome: Outcome) -> None:
             for step, record in zip(steps, records, strict=False)
             if step.accuracy > record + 0.001 or step.chosen or step in (best, steps[-1])
         ]
-        rows = [
-            (str(s.size), percent(s.accuracy), f"<- chosen: {s.reason}" * s.chosen) for s in shown
-        ]
-        print_table([("size", "accuracy", ""), *rows], left=0)
+        is_amount = decision in outcome.score.amounts
+        text = "{:.3f}".format if is_amount else percent
+        rows = [(str(s.size), text(s.accuracy), f"<- chosen: {s.reason}" * s.chosen) for s in shown]
+        print_table([("size", "R2" if is_amount else "accuracy", ""), *rows], left=0)
         click.echo()
     print_score(outcome.score, "held-out rows" if outcome.held_out else "training rows")
     for note in outcome.learned.notes:

@@ -63,8 +63,13 @@ def state_options(command: Command) -> Command:
             "--action",
             metavar="COL",
             multiple=True,
-            required=True,
-            help="The column with the player's choice. Repeat it, or use a glob, for several.",
+            help="The column with what the player did. Repeat it, or use a glob, for several.",
+        ),
+        click.option(
+            "--analog",
+            metavar="COL",
+            multiple=True,
+            help="An action column that is an amount, although it has few values. Repeatable.",
         ),
         click.option(
             "--ignore", metavar="COL", multiple=True, help="Not an input. Repeatable; takes globs."

@@ -25,7 +25,9 @@ _OWN_OPTIONS = {"game": ("player", "replay"), "env": ("observations", "actions",
 
 @click.command()
 @brain_argument
-@click.option("--game", type=click.Choice(["arena", "castle", "garden"]), help="A bundled game.")
+@click.option(
+    "--game", type=click.Choice(["arena", "castle", "garden", "track"]), help="A bundled game."
+)
 @click.option("--env", metavar="ID", help="A Gymnasium environment, or your own as module:ID.")
 @click.option(
     "--games",
@@ -132,8 +134,9 @@ def _in_game(
     heading(f"{_games(seeds)} in the {game}, beside the simulated `{name}` player")
     print_conduct(conducts)
     print_mix_distance(conducts["NPC"], conducts["player"])
+    does = "does about" if rules.amounts else "does"
     click.echo(
-        f"In its own games it does what the script would on {percent(agreements[name])} of steps."
+        f"In its own games it {does} what the script would on {percent(agreements[name])} of steps."
     )
     if replay is not None:
         panels = {f"Simulated player: {name}": taught[0].choices, "NPC": played[0].choices}

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from .accuracy_view import print_change
+from .accuracy_view import print_amount_changes, print_change
 from .options import brain_argument, logs_argument
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import percent, progress_bar, warn_of_each
@@ -47,6 +47,9 @@ def refit(
         click.echo()
         for decision in brain.decisions:
             print_change(decision, result.before, result.after)
+        print_amount_changes(result.before, result.after)
+    elif not brain.decisions:
+        click.echo("Found no numbers that beat the present ones on these rows.")
     else:
         click.echo(
             f"Found no numbers that beat the present {percent(result.before.accuracy)} on these "

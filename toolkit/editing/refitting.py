@@ -2,28 +2,31 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..analysis.accuracy import Score, score
 from ..analysis.cautions import settled, unknown_actions
-from ..arrays import Bools
+from ..arrays import Bools, Ints
+from ..brain.amount import unwrapped
 from ..brain.log_reading import read_play
 from ..brain.model import Brain, reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
 from ..fit.choices import Choices
+from ..fit.gauging import Gauge
 from ..fit.knobs import Panel
 from ..fit.objective import Fit
 from ..fit.tuning import tune
 from ..formula.evaluation import take
 from ..formula.timers import as_names
-from ..formula.tree import Span, reads
+from ..formula.tree import Formula, Span, reads
 from ..learners.lesson import Progress, quietly
+from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
@@ -72,6 +75,8 @@ def run(
         raise OptionError(
             "--grow cannot add terms to a brain with modes. Leave it out, or learn again."
         )
+    if grow and not brain.decisions:
+        raise OptionError("--grow adds terms to scores, not to amounts. Learn with --max-size.")
     pinned = _pinned_keys(brain, pin)
     offered = switched_on(source)[0] if grow else brain
     log = read_play(offered, logs, offered.inputs if grow else ())
@@ -101,6 +106,14 @@ def run(
                     brain, after = trial, result
             # A feature that an earlier decision has tuned must go on serving it.
             pinned |= {("features", name) for name in _features_of(brain, decision)}
+        for done, name in enumerate(brain.analog):
+            progress(f"Tuning {name}", done / len(brain.analog))
+            for mode in brain.analog[name].by_mode:
+                result = score(trial := _amount_tuned(brain, log, name, mode, pinned), log)
+                new, old = result.amounts[name], after.amounts[name]
+                if new.r2 > old.r2 or new.mae < old.mae:
+                    brain, after = trial, result
+            pinned |= {("features", each) for each in _features_of(brain, name)}
     return Refitted(brain, before, after, (*notes, *_switched_off(offered, brain)))
 
 
@@ -128,7 +141,7 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
 
 def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
     names = (
-        name for formula in brain.scored[decision].formulas.values() for name in reads(formula)
+        name for formula in brain.outputs[decision].formulas.values() for name in reads(formula)
     )
     return reached(names, brain.features)
 
@@ -170,27 +183,56 @@ def _tuned_in(
     counts: Bools,
     pinned: Collection[Key],
 ) -> ScoreBrain:
-    brain, source = written(brain, "refit")
     choice = brain.scored[decision]
     formulas = choice.score_sets[mode]
     logged = match_actions(log.column(decision), list(formulas))
-    rows = np.flatnonzero((logged >= 0) & counts)
-    if len(rows) > _TUNING_ROWS:
-        rows = np.sort(np.random.default_rng(0).permutation(rows)[:_TUNING_ROWS])
+    rows = _some((logged >= 0) & counts)
     # An action that no row has takes no part, or the others would be raised to drown it.
     taught, chosen = np.unique(logged[rows], return_inverse=True)
     actions = [list(formulas)[index] for index in taught]
     scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
-    panel = Panel(scores, {n: as_names(f) for n, f in brain.features.items()}, pinned, source)
-    if len(panel.knobs) > MAX_NUMBERS:
-        raise NpcsmithError(
-            f"{source.path}: `{decision}` has {len(panel.knobs):,} numbers, and `refit` tunes at "
-            f"most {MAX_NUMBERS} at once. Hold some actions still with --pin."
-        )
+    panel = _panel(brain, decision, scores, pinned)
     if len(actions) < 2 or not panel.knobs:
         return brain
     start = Fit.start(panel, take(brain.values(log), rows), Choices.of(len(actions), chosen))
-    fit = tune(start, len(actions) < len(formulas), _temperature(brain, decision))
+    return _with_numbers(tune(start, len(actions) < len(formulas), _temperature(brain, decision)))
+
+
+def _amount_tuned(
+    brain: ScoreBrain, log: Log, name: str, mode: str | None, pinned: Collection[Key]
+) -> ScoreBrain:
+    """Its limits and its dead zone stay as written."""
+    amount, values = brain.analog[name], brain.values(log)
+    aim, around = unwrapped(amount.by_mode[mode])
+    rows = _some(amount.in_force(mode, values, len(log)))
+    panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, pinned)
+    if not len(rows) or not panel.knobs:
+        return brain
+    gauge = Gauge.as_written(logged := amounts_in(log, name)[rows], around)
+    start = Fit.start(panel, take(values, rows), gauge.loss(logged))
+    return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
+
+
+def _some(counts: Bools) -> Ints:
+    return np.sort(np.random.default_rng(0).permutation(np.flatnonzero(counts))[:_TUNING_ROWS])
+
+
+def _panel(
+    brain: ScoreBrain, output: str, formulas: Mapping[Key, Formula], pinned: Collection[Key]
+) -> Panel:
+    source = written(brain, "refit")[1]
+    panel = Panel(formulas, {n: as_names(f) for n, f in brain.features.items()}, pinned, source)
+    if len(panel.knobs) > MAX_NUMBERS:
+        raise NpcsmithError(
+            f"{source.path}: `{output}` has {len(panel.knobs):,} numbers, and `refit` tunes at "
+            f"most {MAX_NUMBERS} at once. Hold some actions still with --pin."
+        )
+    return panel
+
+
+def _with_numbers(fit: Fit) -> ScoreBrain:
+    panel, source = fit.panel, fit.panel.source
+    assert source is not None
     changes: dict[Key, dict[Span, float]] = {}
     for knob, value in zip(panel.knobs, fit.numbers.tolist(), strict=True):
         if value != knob.written:

@@ -20,6 +20,7 @@ from ..formula.evaluation import Values, evaluate
 from ..formula.rounding import cut_between, significant
 from ..formula.timers import NEVER, Moments, direct_reads, is_timer, timers_in
 from ..formula.tree import Call, Formula, Number, Span, reads
+from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from .text_edits import new_numbers, spliced, written
@@ -51,6 +52,7 @@ def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
     rows = np.flatnonzero(steps < longest)[:_ROWS]
     log, worth = replace(log.take(rows), origin=None), 1 / (1 + steps[rows] / _FADING_ROWS)
     logged = {name: match_actions(log.column(name), each) for name, each in brain.decisions.items()}
+    amounts = {name: amounts_in(log, name) for name in brain.analog}
 
     def turned(numbers: tuple[float, ...]) -> ScoreBrain:
         changes: dict[Key, dict[Span, float]] = {}
@@ -63,8 +65,11 @@ def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
 
     @cache
     def merit(numbers: tuple[float, ...]) -> float:
-        chosen = turned(numbers).choose(log)
-        return float(sum(worth @ (chosen[name] == each) for name, each in logged.items()))
+        trial = turned(numbers)
+        chosen, given = trial.choose(log), trial.gauge(log)
+        hits = sum(worth @ (chosen[name] == each) for name, each in logged.items())
+        misses = sum(worth @ np.abs(given[n] - x) / (x.std() or 1) for n, x in amounts.items())
+        return float(hits - misses)
 
     values = brain.values(log)
     leaps = [_leaps(brain, log, values, dial) for dial in dials]

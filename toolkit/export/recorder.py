@@ -52,6 +52,7 @@ class LogColumns:
 def layout_of(brain: Brain) -> LogColumns:
     how = brain.recording
     actions = [Recorded(name, "text", values) for name, values in brain.decisions.items()]
+    actions += [Recorded(name, "number") for name in brain.analog]
     actions += [Recorded(how.reward, "number")] if how.reward else []
     inputs = [each for each in brain.inputs.values() if each.name not in STAMPS]
     state = [Recorded(each.name, each.kind, each.values, each.vector) for each in inputs]

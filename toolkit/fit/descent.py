@@ -89,7 +89,7 @@ class Descent:
 
     def settle(self, fit: Fit, free: Sequence[int], steps: int, sharpen: bool = False) -> Fit:
         """Step until the gain is slight. `sharpen` needs every weight to be free."""
-        cost = self.cost(fit)
+        cost, sharpen = self.cost(fit), sharpen and fit.loss.is_relative
         for _ in range(steps if free or sharpen else 0):
             gradient, curvature = self.slopes(fit, free, sharpen)
             for damping, share in _TRIES:

@@ -7,7 +7,7 @@ a column for each example.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from ..arrays import Floats, Ints, Reals
 @dataclass(frozen=True)
 class Loss(ABC):
     """What the player did in each example, and how many logged rows the example stands for."""
+
+    # Whether only the order of the scores reaches the game, so that their scale is free.
+    is_relative: ClassVar[bool] = True
 
     outputs: int
     targets: Any

@@ -29,6 +29,8 @@ def tune(start: Fit, keep_scale: bool, temperature: float = 0.0) -> Fit:
     with np.errstate(all="ignore"):
         search = _Climber(replace(start, loss=start.loss.strict) if temperature else start)
         fit = search.explore()
+        if not start.loss.is_relative:
+            return rounded(fit, search.descent)
         if temperature:
             return rounded(search.at_sharpness(fit, 1 / temperature), search.descent)
         return rounded(search.rescaled(fit, start.spread, keep_scale), search.descent)
@@ -52,6 +54,7 @@ class _Climber:
         tries = [1.0, *(each / start.spread for each in (0.3, 0.6, 1.2, 2.4, 5, 10))]
         sharpness = min(tries, key=lambda each: replace(start, sharpness=each).surprise)
         floor = 1.0 if sharpness >= 0.5 else sharpness
+        floor = floor if start.loss.is_relative else start.sharpness
         self.start = replace(revived(start), sharpness=floor)
         self.descent = Descent(self.start, floor)
         self.rng = np.random.default_rng(0)

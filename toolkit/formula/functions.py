@@ -112,6 +112,10 @@ FUNCTIONS: dict[str, Definition] = {
     "max": Definition(("a", "b"), "the largest", takes_more=True),
     "abs": Definition(("x",), "x without its sign"),
     "clamp": Definition(("x", "low", "high"), "x, kept from low to high", "min(max(x, low), high)"),
+    "dead_zone": Definition(
+        ("x", "width"), "0 within width of 0, and growing from there", "x - clamp(x, -width, width)"
+    ),
+    "cut_off": Definition(("x", "width"), "0 within width of 0, else x", "x*(abs(x) > width)"),
     "hypot": Definition(("x", "y"), "the length of a 2-D vector", "raw_sqrt(x*x + y*y)"),
     "hypot3": Definition(
         ("x", "y", "z"), "the length of a 3-D vector", "raw_sqrt(x*x + y*y + z*z)"

@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
 
 State = Mapping[str, float | bool | str]
-# An action for each action column.
-Choice = Mapping[str, str]
+# An action or a number for each action column.
+Choice = Mapping[str, Any]
 # Plays one game, and may remember what it has seen in it.
 Player = Callable[[State], Choice]
 
@@ -53,6 +53,8 @@ class Rules:
     # The share of slips in the bundled logs.
     slips: float
     picture_size: tuple[int, int]
+    # The columns that are numbers, each with its least and greatest.
+    amounts: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

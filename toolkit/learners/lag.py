@@ -39,7 +39,7 @@ def reaction_lag(lesson: Lesson, remembers: bool = False) -> int:
     For a learner that `remembers` its last action, a lag must explain more than that action does.
     """
     log = lesson.log
-    logged = [log.column(name).values for name in lesson.actions]
+    logged = [log.column(name).as_choice().values for name in (*lesson.actions, *lesson.amounts)]
     logged = [each for each in logged if comes_back(each, log.starts)]
     logged.sort(key=lambda each: -changes(each, log.starts).sum())
     # A lag must leave most of an episode.

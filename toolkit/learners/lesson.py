@@ -29,6 +29,8 @@ class Lesson:
     name: str
     log: Log
     actions: tuple[str, ...]
+    # The columns that are numbers. `actions` are the choices.
+    amounts: tuple[str, ...] = ()
     inputs: Mapping[str, Input]
     features: Mapping[str, Formula] = field(default_factory=dict)
     offered: tuple[str, ...]

@@ -1,16 +1,17 @@
 """Which action columns can be learned, and what their empty cells mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import NpcsmithError
 from .finding import Finding
 from .labels import empty_action, is_button, is_released, merge_spellings
 from .limits import MAX_ACTIONS
-from .log import Column, Log
-from .spelling import read_number
+from .log import HUGE, Column, Log
+from .spelling import GAPS, read_number
 from .wording import counted, listed, shown
 
 
@@ -20,6 +21,10 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
     findings = []
     for name in names:
         column = columns[name]
+        if column.kind != "text":
+            columns[name] = replace(column, values=amounts_in(log, name))
+            findings += _at_rest(column)
+            continue
         _check_discrete(column, log.source)
         empty = column.values == column.labels.index("") if "" in column.labels else np.False_
         if empty.any():
@@ -35,15 +40,15 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
                 )
             )
         columns[name] = merge_spellings(column)
-    usable = tuple(name for name in names if len(columns[name].labels) > 1)
+    usable = tuple(name for name in names if np.ptp(columns[name].values))
     if not usable:
         raise NpcsmithError(
             f"{log.source}: {shown(names[0])} holds a single action, "
-            f"{shown(columns[names[0]].labels[0])}"
+            f"{shown(columns[names[0]].as_text().labels[0])}"
             f"{', and no other action column changes either' if names[1:] else ''}, so there is "
             "no choice to learn. Record play with two actions or more, or check --action."
         )
-    findings += [_unused(columns[name]) for name in names if name not in usable]
+    findings += [_unused(columns[name].as_text()) for name in names if name not in usable]
     return replace(log, columns=columns), usable, findings
 
 
@@ -58,17 +63,36 @@ def _unused(column: Column) -> Finding:
     )
 
 
-def _check_discrete(column: Column, source: str) -> None:
-    labels = [label for label in column.labels if label]
+def amounts_in(log: Log, name: str) -> Floats:
+    """A control of which nothing was logged is at rest."""
+    column = log.column(name)
+    if column.kind == "text":
+        words = [each for each in column.labels[:1000] if each and read_number(each) is None]
+        raise NpcsmithError(
+            f"{log.source}: {shown(name)} should hold numbers, but holds text, such as "
+            f"{listed((words or column.labels)[:3])}. Mend those cells, or name another column."
+        )
+    return np.where(np.abs(column.values) <= HUGE, column.values, 0.0)
+
+
+def _at_rest(column: Column) -> list[Finding]:
+    gaps = int(np.count_nonzero(~(np.abs(column.values) <= HUGE)))
+    what = f"{shown(column.name)} has no finite value on {counted(gaps, 'row')}, read as 0."
+    fix = "If the amount there is unknown, delete those rows."
+    return [Finding("empty-action", column.name, what, fix)] * bool(gaps)
+
+
+def is_continuous(spellings: Iterable[str]) -> bool:
+    """Whether an action column that is spelt in these ways measures something."""
+    labels = [label for label in dict.fromkeys(spellings) if label.lower() not in GAPS]
     numbers = [read_number(label.replace(",", ".")) for label in labels[:1000]]
     # Whole numbers from zero up may be the ids of moves.
     measured = any(n and (n % 1 > 0 or n < -1) for n in numbers) or len(labels) > MAX_ACTIONS
-    if len(labels) > 16 and None not in numbers and measured:
-        raise NpcsmithError(
-            f"{source}: {shown(column.name)} is continuous: it holds {len(labels):,} different "
-            f"numbers, such as {listed(labels[:3])}. A brain chooses among named actions. "
-            "Round the column to a few steps, such as -1, 0 and 1, or check --action."
-        )
+    return len(labels) > 16 and None not in numbers and measured
+
+
+def _check_discrete(column: Column, source: str) -> None:
+    labels = [label for label in column.labels if label]
     if len(labels) > MAX_ACTIONS:
         raise NpcsmithError(
             f"{source}: {shown(column.name)} holds {len(labels):,} different actions and the limit "

@@ -37,7 +37,7 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
     if len(log) < 2 or len(shares) < 2:
         return np.zeros(len(log), dtype=np.intp)
     random = np.random.default_rng(abs(seed))
-    codes = [log.column(name).as_text().values for name in actions]
+    codes = [log.column(name).as_choice().values for name in actions]
     rarity = np.full(len(log), len(log))
     for each in codes:
         np.minimum(rarity, np.bincount(each)[each], out=rarity)

@@ -41,6 +41,14 @@ class Column:
             return coded(array.tolist(), name)
         return Column(name, "bool" if array.dtype.kind == "b" else "number", array.astype(float))
 
+    def as_choice(self) -> "Column":
+        """An action column as a few named actions, which for an amount are its rough levels."""
+        if self.kind == "text":
+            return self
+        cuts = self.values.mean() + self.values.std() * np.array([-0.5, 0.5])
+        seen, codes = np.unique(np.searchsorted(cuts, self.values), return_inverse=True)
+        return Column(self.name, "text", codes, tuple(("low", "middling", "high")[i] for i in seen))
+
     def as_text(self) -> "Column":
         """The column with a label for each distinct value. A gap is the empty label."""
         if self.kind == "text":

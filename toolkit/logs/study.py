@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ..errors import NpcsmithError, OptionError
-from .actions import settle_actions
+from .actions import amounts_in, is_continuous, settle_actions
 from .audit.bookkeeping import bookkeeping, possible_clocks
 from .audit.checks import audit_log
+from .cells import joined
 from .finding import Finding
 from .limits import MAX_TEXT_VALUES
 from .log import STAMPS, Log, no_such_column
@@ -27,12 +28,19 @@ class Study:
     findings: tuple[Finding, ...]
     # The same files at another lag, without reading them again.
     at_lag: Callable[[int], "Study"]
+    # The action columns that are numbers. `actions` are the choices.
+    amounts: tuple[str, ...] = ()
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return *self.actions, *self.amounts
 
 
 def study(
     paths: Paths,
     *,
     action: Sequence[str],
+    analog: Sequence[str] = (),
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
     episode: str | None = None,
@@ -47,11 +55,12 @@ def study(
 
     `action`, `ignore` and `keep` take names or globs. `keep` wins over `ignore` and over the
     defaults that leave out counters, ids and constants. `needed` columns are read even if ignored.
+    `analog` names action columns that are numbers, however few values they hold.
     `was` gives the former names of columns.
     """
+    action = [*([action] if isinstance(action, str) else action), *analog]
     if not action:
         raise OptionError("Name the column that holds the player's choice, with --action.")
-    action = [action] if isinstance(action, str) else action
     known = {**{name: () for name in (episode, reward) if name}, **(was or {})}
     raw = read_files(paths, columns, encoding, known, [*action, *filter(None, [episode])])
     ignored, kept = [*_resolve(raw, ignore), *STAMPS], _resolve(raw, keep)
@@ -61,11 +70,15 @@ def study(
     named = _action_columns(raw, action, ignored, [episode, reward])
     taken = {*named, episode, reward}
     offered = [n for n in raw.names if n not in taken and (n not in ignored or n in kept)]
-    whole = build_log(raw, named, episode, {*offered, *needed, *rewards})
+    forced = _resolve(raw, analog)
+    numbers = [n for n in named if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)]
+    whole = build_log(raw, {*named} - {*numbers}, episode, {*numbers, *offered, *needed, *rewards})
     if reward is not None and whole.column(reward).kind == "text":
         raise NpcsmithError(
             f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
         )
+    for name in numbers:
+        amounts_in(whole, name)
 
     left_out = bookkeeping(whole, [name for name in offered if name not in kept])
     inputs = tuple(name for name in offered if name not in left_out)
@@ -81,7 +94,9 @@ def study(
         if reward is not None:
             # Learning from rewards expects random play, in which one state has many actions.
             findings = [finding for finding in findings if finding.kind != "conflict"]
-        return Study(log, actions, inputs, tuple(findings), at_lag)
+        choices = tuple(name for name in actions if name not in numbers)
+        amounts = tuple(name for name in actions if name in numbers)
+        return Study(log, choices, inputs, tuple(findings), at_lag, amounts)
 
     return at_lag(lag)
 

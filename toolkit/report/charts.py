@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ..analysis.words import short
 from ..arrays import Floats, Ints
-from .axes import Axis, round_ticks
+from .axes import Axis, round_ticks, tick_text
 
 _LETTER = 6.2
 # A bin with fewer rows than this is drawn fainter, since its shares are mostly chance.
@@ -172,3 +172,35 @@ def _roomiest(region: Ints) -> tuple[int, int, int]:
     others = np.flatnonzero(region[line] == 0)
     start = others[others < column].max(initial=-1) + 1
     return line, int(start), int(others[others > column].min(initial=region.shape[1]))
+
+
+def _player_and_npc(frame: Frame, axis: Axis, title: str, logged: Floats, given: Floats) -> Markup:
+    low, high = float(np.nanmin([logged, given])), float(np.nanmax([logged, given]))
+    room = max(high - low, 1e-6 * abs(high)) / 20 or 1.0
+    low, span = low - room, high - low + 2 * room
+    levels = [((at - low) / span, tick_text(at)) for at in round_ticks(low, low + span, 5)]
+    lines = (
+        _path(_line(frame, (each - low) / span, axis.categories is not None), style)
+        for each, style in ((logged, "hand"), (given, "npc"))
+    )
+    return frame.svg(title, [*_rules(frame, axis, levels), *lines])
+
+
+def trace_chart(name: str, rows: slice, logged: Floats, given: Floats) -> Markup:
+    """A number on each of these rows: a broad line for the player, a thin one for the NPC."""
+    first, count = rows.start + 1, rows.stop - rows.start
+    marks = (at for at in round_ticks(first, first + count, 8) if at % 1 == 0)
+    ticks = [((at - first) / count, f"row {at:,.0f}") for at in marks]
+    axis = Axis("row", np.arange(count), count, ticks)
+    return _player_and_npc(Frame(1100, 170), axis, f"{name} over time", logged[rows], given[rows])
+
+
+def mean_chart(axis: Axis, name: str, logged: Floats, given: Floats) -> Markup:
+    """The same lines for the number's mean in each bin."""
+    rows = axis.bins >= 0
+    counts = np.bincount(axis.bins[rows], minlength=axis.count)
+    means = (
+        np.bincount(axis.bins[rows], each[rows], axis.count) / np.where(counts, counts, np.nan)
+        for each in (logged, given)
+    )
+    return _player_and_npc(_SMALL, axis, f"{name} by {axis.name}", *means)

@@ -36,6 +36,9 @@ def comparison_page(found: Contrast) -> str:
         distance=mix_distance(found.player.conduct, found.npc.conduct),
         frozen_steps=FROZEN_STEPS,
         spreads={name: spread_chart(axis, taught) for name, axis in axes.items()},
+        amounts={
+            name: spread_chart(_axis(found, name), taught) for name in found.player.conduct.amounts
+        },
         maps=[_map(axes[across], axes[up], taught) for across, up in pairs[:_MOST_MAPS]],
         visitors=_VISITORS,
     )

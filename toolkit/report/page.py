@@ -24,6 +24,7 @@ from ..logs.sources import Paths, as_list
 from ..logs.study import study
 from ..logs.wording import percent
 from . import network, table
+from .amounts import amount_sections
 from .charts import map_chart, score_chart, share_chart
 from .rendering import load_template
 from .responses import Responses, ScoreResponses
@@ -65,7 +66,8 @@ def render(brain: Brain, logs: Paths) -> str:
         score=result,
         features=brain.readable().features,
         decisions=decisions,
-        most_actions=max(len(each.actions) for each in result.decisions.values()),
+        amounts=amount_sections(brain, log, values),
+        most_actions=max((len(each.actions) for each in result.decisions.values()), default=1),
         sections=_SECTIONS[type(brain)](brain, log),
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
@@ -83,13 +85,13 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
     """The findings on the whole log, with those on columns that the brain never reads set apart."""
     try:
         how = {**brain.recording.options, "was": known_names(brain)}
-        found = study(logs, action=list(brain.decisions), **how).findings
+        found = study(logs, action=list(brain.decisions), analog=list(brain.analog), **how).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
     if brain.remembers:
         # That cap holds for brains without memory.
         found = tuple(each for each in found if each.kind != "conflict")
-    read = {"", *brain.used, *brain.decisions}
+    read = {"", *brain.used, *brain.outputs}
     return {
         "findings": summarise([each for each in found if each.column in read]),
         "leaks": [each.column for each in found if each.kind == "leak" and each.column in read],

@@ -7,15 +7,19 @@ from statistics import fmean
 from ..analysis.conduct import Conduct, conduct_in
 from ..brain.model import Brain
 from ..errors import NpcsmithError, OptionError, suggest
-from ..games import arena_players, castle_players, garden_players
+from ..games import arena_players, castle_players, garden_players, track_players
 from ..games.game import Choice, Episode, Player, Rules, State, run
 from ..logs.log import Log
+from ..logs.wording import listed
 
+# Two numbers within this share of a control's travel count as the same.
+_ALIKE = 0.1
 # The parts that a brain can take in each game.
 GAMES = {
     "arena": [arena_players.RULES],
     "castle": [castle_players.RULES],
     "garden": [garden_players.RULES, garden_players.FOX_RULES],
+    "track": [track_players.RULES],
 }
 
 
@@ -32,12 +36,12 @@ def play_games(
 
 def npc_player(brain: Brain, seed: int) -> Player:
     npc, random = brain.npc(), Random(f"npc {seed}").random
-    decide: Callable[..., str | Choice] = npc.decide
+    decide: Callable[..., object] = npc.decide
     weighted = brain.needs_random
 
     def player(state: State) -> Choice:
         chosen = decide(state, random()) if weighted else decide(state)
-        return dict.fromkeys(brain.decisions, chosen) if isinstance(chosen, str) else chosen
+        return chosen if isinstance(chosen, Mapping) else dict.fromkeys(brain.outputs, chosen)
 
     return player
 
@@ -64,8 +68,13 @@ def _misfits(brain: Brain, rules: Rules) -> list[str]:
         for name in brain.inputs
         if name in brain.used and name not in state
     ]
-    if set(brain.decisions) != set(rules.actions):
-        faults.append(f"its action column is `{'`, `'.join(rules.actions)}`.")
+    if set(brain.decisions) != set(rules.actions) or set(brain.analog) != set(rules.amounts):
+        columns = listed([*rules.actions, *rules.amounts])
+        faults.append(
+            f"it takes the numbers {columns}."
+            if rules.amounts
+            else f"its action column is {columns}."
+        )
     else:
         faults += [
             f"it has no action `{action}`. {suggest(action, rules.actions[name])}"
@@ -82,14 +91,25 @@ def mean_outcome(episodes: Sequence[Episode]) -> dict[str, float]:
 
 def conduct(actions: Mapping[str, Sequence[str]], episodes: Sequence[Episode]) -> Conduct:
     numbers = [number for number, each in enumerate(episodes) for _ in each.choices]
-    taken = {name: [c[name] for each in episodes for c in each.choices] for name in actions}
-    return conduct_in(Log.of(taken, numbers), actions, mean_outcome(episodes))
+    first = episodes[0].choices[0]
+    amounts = [name for name, each in first.items() if isinstance(each, float)]
+    taken = {n: [c[n] for each in episodes for c in each.choices] for n in (*actions, *amounts)}
+    return conduct_in(Log.of(taken, numbers), actions, mean_outcome(episodes), amounts)
 
 
 def agreement(rules: Rules, player: str, episodes: Iterable[Episode]) -> float:
     """How often a script without slips, watching these games, would have chosen the same."""
+
+    def is_alike(meant: Choice, taken: Choice) -> bool:
+        room = {name: _ALIKE * (high - low) for name, (low, high) in rules.amounts.items()}
+        return all(
+            abs(x - taken[n]) <= room[n] if n in room else x == taken[n] for n, x in meant.items()
+        )
+
     same = []
     for index, episode in enumerate(episodes):
         script = rules.players[player](index, 0.0)
-        same += [script(s) == c for s, c in zip(episode.states, episode.choices, strict=True)]
+        same += [
+            is_alike(script(s), c) for s, c in zip(episode.states, episode.choices, strict=True)
+        ]
     return fmean(same)

@@ -128,11 +128,25 @@ def action_maker(
     columns, slots = list(brain.outputs), list(_controls(space))
     if isinstance(space, spaces.Dict) and {*space.spaces} == {*columns}:
         columns = list(space.spaces)
+    elif slots.count(None) == len(brain.analog):
+        # A brain lists its choices before its numbers, wherever they stood in the log.
+        numbers, others = iter(brain.analog), (n for n in columns if n not in brain.analog)
+        columns = (
+            [next(numbers if x is None else others, "") for x in slots]
+            if len(slots) == len(columns)
+            else columns
+        )
     if len(columns) != len(slots):
         raise OptionError(
             f"The environment takes {counted(len(slots), 'action')} at each step ({space}), but "
             f"the brain decides {listed(columns)}. Learn with one --action for each."
         )
+    for column, slot in zip(columns, slots, strict=True):
+        if column in brain.analog and slot is not None:
+            raise OptionError(
+                f"The brain gives any number for {shown(column)}, but the environment takes "
+                f"{counted(len(slot), 'action')} there ({space}). Learn that column as a choice."
+            )
     if len(given) not in (0, 1, len(columns)):
         raise OptionError(f"Give --actions once, or once for each of {listed(columns)}.")
     named = given if len(given) > 1 else [*given[:1], ()][:1] * len(columns)
@@ -169,7 +183,9 @@ def _assembled(space: Any, values: Iterator[Any]) -> Any:
     if isinstance(space, spaces.Discrete):
         return int(next(values))
     flat = [next(values) for _ in range(int(np.prod(space.shape)))]
-    return np.array(flat, dtype=space.dtype).reshape(space.shape)
+    found = np.reshape(flat, space.shape)
+    found = found.clip(space.low, space.high) if isinstance(space, spaces.Box) else found
+    return found.astype(space.dtype)
 
 
 def _codes(actions: Sequence[str], slot: range | None, names: Sequence[str]) -> dict[str, float]:

@@ -96,7 +96,9 @@ class _Play:
         for name, column in lesson.log.columns.items():
             if name not in numbers and column.kind == "number" and np.ptp(column.values) == 0:
                 self.places[name] = Number(float(column.values[0]))
-        chosen = [log.column(name).values for name in lesson.actions]
+        chosen = [
+            log.column(name).as_choice().values for name in (*lesson.actions, *lesson.amounts)
+        ]
         marks = [each == code for each in chosen for code in np.unique(each)]
         self.marks = np.array(sorted(marks, key=np.sum)[-_MOST_ACTIONS:], dtype=float)
         self.counts = self.marks.sum(axis=1)

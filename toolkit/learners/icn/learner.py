@@ -7,8 +7,9 @@ from ...formula.tree import size
 from ...logs.wording import listed
 from ..lesson import Learned, Lesson
 from ..seeding import seeded
+from .amounts import LearnedAmount, learn_amount
 from .clock import Clock
-from .decision import learn_decision
+from .decision import LearnedScores, learn_decision
 from .readings import Readings
 
 MAX_SIZE = 200
@@ -21,14 +22,21 @@ def learn(
         raise OptionError(f"--max-size is {max_size}. Give a size from 1 to {MAX_SIZE}.")
     clock = Clock(time, lesson.progress)
     readings = Readings(lesson)
-    found = {}
+    found, numbers = {}, {}
+    turns = len(lesson.actions) + len(lesson.amounts)
     with clock.stopping_on_interrupt():
         for index, decision in enumerate(lesson.actions):
-            clock.start_turn(f"Learning {decision}", index, len(lesson.actions))
+            clock.start_turn(f"Learning {decision}", index, turns)
             with seeded(lesson.seed):
                 found[decision] = learn_decision(readings, decision, clock, max_size, balance)
+        for index, name in enumerate(lesson.amounts, len(found)):
+            clock.start_turn(f"Learning {name}", index, turns)
+            with seeded(lesson.seed):
+                numbers[name] = learn_amount(readings, name, clock, max_size)
+    amounts = {name: each.formula for name, each in numbers.items()}
     scores = {name: each.formulas for name, each in found.items()}
-    warnings = [warning for each in found.values() for warning in each.warnings]
+    every: dict[str, LearnedScores | LearnedAmount] = {**found, **numbers}
+    warnings = [warning for each in every.values() for warning in each.warnings]
     if clock.cut_short:
         warnings.append("The search was stopped early. This is the best brain so far.")
     elif blank := [name for name, each in scores.items() if not any(map(size, each.values()))]:
@@ -36,11 +44,13 @@ def learn(
             f"Learned next to nothing about {listed(blank)}: no formula beats always taking the "
             "commonest action. Log what the player reacts to, or record more play."
         )
-    features = readings.used_features(f for each in scores.values() for f in each.values())
+    features = readings.used_features(
+        f for each in (*scores.values(), amounts) for f in each.values()
+    )
     controls = {n: Controls(cooldown=each.cooldowns) for n, each in found.items() if each.cooldowns}
     return Learned(
-        ScoreBrain(**lesson.shared(features), scores=scores, controls=controls),
-        tuple(note for each in found.values() for note in each.notes),
+        ScoreBrain(**lesson.shared(features), scores=scores, amounts=amounts, controls=controls),
+        tuple(note for each in every.values() for note in each.notes),
         tuple(warnings),
-        {name: each.trade_offs for name, each in found.items()},
+        {name: each.trade_offs for name, each in every.items()},
     )

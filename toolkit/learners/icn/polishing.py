@@ -35,7 +35,7 @@ def polished(
     picks = [examples.scores(each.weights).argmax(axis=0) for each in (fitted, plain)]
     if np.average(picks[0] != picks[1], weights=examples.loss.amounts) < 0.0002:
         fitted = plain
-    weights, sharpness, count = tidied(_facing_up(fitted.weights)), 1.0, len(labels)
+    weights, sharpness, count = tidied(facing_up(fitted.weights)), 1.0, len(labels)
     values = dict(readings.readable(examples.values))
     fixed: list[list[Formula]] = [[] for _ in examples.offsets]
     if examples.offsets.any():
@@ -93,7 +93,7 @@ def _sharpness(examples: Examples, fitted: FittedTerms) -> float:
     return sharpness
 
 
-def _facing_up(weights: Weights) -> Weights:
+def facing_up(weights: Weights) -> Weights:
     """A threshold or ramp at the top level faces the way that speaks for its action. Any other
     faces the way that leaves its branch the smaller weight, which can then often go."""
     for leaf in leaves(weights):

@@ -22,7 +22,8 @@ def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[
     """Leaks, gaps, rare actions and identical states with different actions."""
     if not len(log):
         return ()
-    chosen = [log.column(name).as_text() for name in actions]
+    chosen = [log.column(name).as_choice() for name in actions]
+    named = [each for each in chosen if log.column(each.name).kind == "text"]
     read = [log.column(name) for name in inputs]
     leaks: dict[str, list[Leak]] = {}
     for leak in find_leaks(chosen, read):
@@ -32,8 +33,8 @@ def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[
         *(_leak(each, len(chosen) > 1) for each in leaks.values()),
         *map(_gaps, read),
         *map(_cases, read),
-        *map(_rare, chosen),
-        *(_conflict(states, action) for action in chosen),
+        *map(_rare, named),
+        *(_conflict(states, action) for action in named),
     ]
     return tuple(filter(None, findings))
 

@@ -1,0 +1,131 @@
+"""Simulated hands, whose rule is known."""
+
+import numpy as np
+import pytest
+
+import npcsmith
+from npcsmith.brain.amount import unwrapped
+from npcsmith.formula.evaluation import evaluate
+from npcsmith.formula.printing import formula_text
+from support.samples import write_log
+
+ROWS = 3000
+
+
+def wander(rng, pace=0.8):
+    values = rng.normal(size=ROWS) * np.sqrt(1 - pace**2)
+    for row in range(1, ROWS):
+        values[row] += pace * values[row - 1]
+    return values.round(3)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(5)
+
+
+@pytest.fixture
+def state(rng):
+    return {name: wander(rng) for name in ("angle", "offset", "wind")}
+
+
+@pytest.fixture
+def log(tmp_path, state):
+    def write(**columns):
+        cells = {name: np.asarray(each).tolist() for name, each in {**state, **columns}.items()}
+        rows = [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
+        return write_log(tmp_path / "log.csv", rows)
+
+    return write
+
+
+def aim(state):
+    return 1.3 * state["angle"] - 0.4 * state["offset"]
+
+
+def lapsing(rng, values, low=-1):
+    return np.where(rng.random(ROWS) < 0.08, rng.uniform(low, 1, ROWS), values)
+
+
+def dead(x):
+    return (x - x.clip(-0.3, 0.3)).clip(-1, 1)
+
+
+# What is meant, from the aim; and what is logged, from the aim, a wobble and a generator.
+HANDS = {
+    "steady": (lambda x: x.clip(-1, 1), lambda x, w, r: x.clip(-1, 1)),
+    "wobbling": (lambda x: x.clip(-1, 1), lambda x, w, r: (x + w).clip(-1, 1)),
+    "wobbling at the ends": (
+        lambda x: x.clip(-1, 1),
+        lambda x, w, r: (x.clip(-1, 1) + w).clip(-1, 1),
+    ),
+    "wobbling past the ends": (lambda x: x.clip(-1, 1), lambda x, w, r: x.clip(-1, 1) + w),
+    "lapsing": (lambda x: x.clip(-1, 1), lambda x, w, r: lapsing(r, (x + w).clip(-1, 1))),
+    "pedal": (lambda x: (x - 1).clip(0, 1), lambda x, w, r: (x - 1 + w).clip(0, 1)),
+    "lapsing pedal": (
+        lambda x: (x - 1).clip(0, 1),
+        lambda x, w, r: lapsing(r, (x - 1 + w).clip(0, 1), 0),
+    ),
+    "dead zone": (dead, lambda x, w, r: dead(x + w)),
+    "cut off": (
+        lambda x: x.clip(-1, 1) * (abs(x) > 0.3),
+        lambda x, w, r: (x + w).clip(-1, 1) * (abs(x + w) > 0.3),
+    ),
+    "far from zero": (lambda x: 900 + x, lambda x, w, r: 900 + x + w),
+}
+
+
+@pytest.mark.parametrize("hand", HANDS)
+def test_the_rule_behind_a_hand_is_found(rng, state, log, hand):
+    meant, logged = HANDS[hand]
+    path = log(steer=logged(aim(state), rng.normal(0, 0.1, ROWS), rng).round(4))
+    brain = npcsmith.learn(path, "steer")
+    formula = brain.amounts["steer"]
+    assert (brain.size, brain.recording.lag) == (2, 0), formula_text(formula)
+    assert np.abs(evaluate(formula, state, ROWS) - meant(aim(state))).mean() < 0.02
+    zones = {"dead zone": {"dead_zone"}, "cut off": {"cut_off"}}.get(hand, set())
+    assert unwrapped(formula)[1].keys() == {"clamp", *zones}
+
+
+def test_a_late_hand_is_paired_with_what_it_saw(rng, state, log):
+    late = np.roll(aim(state), 4) + rng.normal(0, 0.1, ROWS)
+    brain = npcsmith.learn(log(steer=late.clip(-1, 1)), "steer")
+    assert (brain.recording.lag, brain.size) == (4, 2)
+
+
+def test_numbers_and_choices_share_a_brain(state, log):
+    path = log(steer=aim(state).clip(-1, 1), horn=np.where(state["wind"] > 1, "honk", "quiet"))
+    brain = npcsmith.learn(path, ["steer", "horn"])
+    given = brain.npc().decide({"angle": 0.5, "offset": 1.0, "wind": 2.0})
+    assert given == {"horn": "honk", "steer": pytest.approx(0.25, abs=0.01)}
+
+
+def test_a_few_whole_numbers_are_a_choice_unless_called_analog(state, log):
+    path = log(gear=(3 + state["angle"]).round().clip(1, 5).astype(int))
+    assert sorted(npcsmith.learn(path, "gear").decisions["gear"]) == list("12345")
+    brain = npcsmith.learn(path, analog="gear")
+    assert not brain.decisions
+    assert npcsmith.check(brain, path).amounts["gear"].r2 > 0.88
+
+
+def test_noise_gives_a_constant_and_a_warning(rng, log):
+    with pytest.warns(UserWarning, match="little better than always giving the mean"):
+        assert npcsmith.learn(log(steer=rng.normal(size=ROWS)), "steer").size == 0
+
+
+def test_an_input_that_follows_the_stick_is_named(rng, log):
+    steer = wander(rng, 0.97)
+    path = log(steer=steer, spin=np.roll(steer, 3))
+    with pytest.warns(UserWarning, match="leans on `spin`"):
+        npcsmith.learn(path, "steer")
+
+
+@pytest.mark.parametrize("model", ["dn", "modular", "icn-classic"])
+def test_other_models_refuse_numbers(state, log, model):
+    with pytest.raises(npcsmith.NpcsmithError, match=r"`steer` is continuous.*Leave out --model"):
+        npcsmith.learn(log(steer=aim(state)), "steer", model=model)
+
+
+def test_words_in_an_analog_column_are_named(log):
+    with pytest.raises(npcsmith.NpcsmithError, match=r"should hold numbers.*`full`"):
+        npcsmith.learn(log(steer=["0.5", "full"] * (ROWS // 2)), analog="steer")

@@ -1,0 +1,171 @@
+"""Learning the formula of one number, with the search that a choice's scores get."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...fit.amounts import MOST_LAPSES, Amounts, Errors
+from ...fit.gauging import Gauge
+from ...fit.knobs import Panel
+from ...fit.objective import Fit
+from ...fit.tuning import polish
+from ...formula.simplify import simplify
+from ...formula.tree import Call, Formula, rewrite
+from ...logs.holdout import folds
+from ...logs.timing import with_a_future
+from ...logs.wording import shown
+from ..lesson import TradeOff
+from .clock import Clock
+from .composing import compose
+from .decision import DEFAULT_SIZE, FINAL_STATES, FOLDS, GENERATIONS, MIN_VALIDATED_ROWS
+from .examples import Examples, FittedTerms
+from .polishing import facing_up
+from .readings import Readings
+from .search import Search
+from .terms import Term
+
+# A number says more than a choice does, so fewer rows serve.
+SEARCH_STATES = 6_000
+# A bigger formula must make the error on unseen rows this much smaller.
+_WORTH = 0.015
+_ECHO_ROWS = 3
+_OWNER = (1,)
+
+
+@dataclass
+class LearnedAmount:
+    formula: Formula
+    trade_offs: tuple[TradeOff, ...]
+    notes: list[str]
+    warnings: list[str]
+
+
+def learn_amount(
+    readings: Readings, name: str, clock: Clock, max_size: int | None
+) -> LearnedAmount:
+    return _AmountLearner(readings, name, clock).learn(max_size)
+
+
+class _AmountLearner:
+    def __init__(self, readings: Readings, name: str, clock: Clock) -> None:
+        self.readings, self.name, self.clock = readings, name, clock
+        self.log = readings.lesson.log
+        logged = self.log.column(name).values
+        self.gauge = Gauge.of(logged)
+        self.loss = self.gauge.loss(logged)
+
+    def learn(self, max_size: int | None) -> LearnedAmount:
+        search = self._explored(max_size or DEFAULT_SIZE, 0.0)
+        if self.clock.has_time and not _lapses_are_blind(search.examples, search.front[-1].fit):
+            self.loss = self.loss.strict
+            search = self._explored(search.limit, 0.25)
+        if self.clock.has_time:
+            self.clock.run(search.evolve(GENERATIONS), 0.5, 0.45)
+        steps = self._trade_offs(search, max_size is None)
+        chosen = search.best[next(step.size for step in steps if step.chosen)]
+        formula, loss = self._written(chosen.fit)
+        notes = []
+        if chosen.size and loss.lapses >= 0.005:
+            notes.append(
+                f"For {shown(self.name)}, {'at least' if loss.lapses >= MOST_LAPSES else 'about'} "
+                f"{loss.lapses:.0%} of the rows look like lapses: nothing in the log accounts for "
+                "them. The NPC does not copy them."
+            )
+        warnings = [
+            f"For {shown(self.name)}, the brain leans on {shown(echo)}, which seems to follow from "
+            "what the player did. The NPC may only go on as it is going. Log what the player "
+            "reacts to, or leave out the columns behind it with --ignore."
+            for echo in self._echoes(chosen.fit)
+        ]
+        return LearnedAmount(formula, steps, notes, warnings)
+
+    def _echoes(self, fitted: FittedTerms) -> list[str]:
+        """The input whose later values tell best what the player does now, if they tell more."""
+        rows = with_a_future(self.log, _ECHO_ROWS)
+        rows = rows[:: len(rows) // SEARCH_STATES + 1]
+        now, later = (
+            self.readings.rows(self.loss.on(rows), rows + ahead, None) for ahead in (0, _ECHO_ROWS)
+        )
+
+        def error(*moved: str) -> float:
+            mixed = replace(now, values={**now.values, **{n: later.values[n] for n in moved}})
+            return float(np.square(_given(mixed, fitted) - now.loss.targets).sum())
+
+        names = list(dict.fromkeys(curve.name for term in fitted.weights for curve in term.path))
+        return [min(names, key=error)] if error(*names) < 0.85 * error() else []
+
+    def _examples(self, most: int, rows: Bools | None = None) -> Examples:
+        kept = np.arange(len(self.log)) if rows is None else np.flatnonzero(rows)
+        examples = self.readings.examples(self.loss, kept, most)
+        # Each example counts once, so the search's tolerances mean the same on any length of log.
+        amounts = examples.loss.amounts / np.float32(examples.luck)
+        return replace(examples, loss=replace(examples.loss, amounts=amounts), luck=1.0)
+
+    def _explored(self, limit: int, done: float) -> Search:
+        start = {Term(_OWNER, ()): float(self.loss.targets.mean())}
+        search = Search(self.readings, self._examples(SEARCH_STATES), [_OWNER], limit, start)
+        self.clock.run(search.explore(), done, 0.25)
+        return search
+
+    def _trade_offs(self, search: Search, smallest: bool) -> tuple[TradeOff, ...]:
+        """Each size's weights are fitted to part of the rows, and tried on the rest."""
+        front = search.front
+        parts = [(search.examples, search.examples)]
+        if len(self.log) >= MIN_VALIDATED_ROWS and len(front) > 1 and self.clock.has_time:
+            fold = folds(self.log, [self.name], FOLDS, self.readings.lesson.seed)
+            halves = (fold % 2 == 0, fold % 2 == 1)
+            first, second = (self._examples(SEARCH_STATES, each) for each in halves)
+            parts = [(first, second), (second, first)]
+        errors, squares, spread = np.zeros(len(front)), np.zeros(len(front)), 0.0
+        for taught, tried in parts:
+            logged, amounts = tried.loss.targets, tried.loss.amounts
+            spread += float(amounts @ np.square(logged - self.loss.targets.mean()))
+            for at, (weights, loss, *_) in enumerate(each.fit for each in front):
+                misses = _given(tried, taught.fit(weights, taught.loss.like(loss))) - logged
+                squares[at] += amounts @ np.square(misses)
+                # Lapses swell every size's squares alike, and would hide what a term is worth.
+                errors[at] += amounts @ (np.abs(misses) if self.loss.lapses else misses**2)
+        errors = errors if self.loss.lapses else np.sqrt(errors)
+        best = int(errors.argmin())
+        at = int(np.argmax(errors <= errors[best] * (1 + _WORTH))) if smallest else best
+        reason = f"the smallest whose error is within {_WORTH:.1%} of size {front[best].size}'s"
+        reason = "the least error" if at == best else reason
+        return tuple(
+            TradeOff(each.size, float(1 - squares[i] / (spread or 1)), i == at, reason * (i == at))
+            for i, each in enumerate(front)
+        )
+
+    def _written(self, chosen: FittedTerms) -> tuple[Formula, Amounts]:
+        examples, scale = self._examples(FINAL_STATES // 3), self.gauge.scale
+        fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss))
+        weights = {term: weight / scale for term, weight in facing_up(fitted.weights).items()}
+        panel = Panel({(0,): compose(self.readings, examples, weights, _OWNER)}, {}, ())
+        start = Fit.start(panel, self.readings.readable(examples.values), fitted.loss)
+        fit = polish(replace(start, sharpness=scale)) if panel.knobs else start
+        aim = rewrite(panel.filled(panel.scores[0], fit.numbers), _unpinned)
+        assert isinstance(fit.loss, Amounts)
+        whole = self.gauge.written(aim, fit.loss.travel)
+        return simplify(whole, conditions=self.readings.lesson.conditions), fit.loss
+
+
+def _unpinned(node: Formula) -> Formula:
+    return node.args[0] if isinstance(node, Call) and node.function == "pin" else node
+
+
+def _given(examples: Examples, fitted: FittedTerms) -> Floats:
+    assert isinstance(fitted.loss, Amounts)
+    return np.asarray(fitted.loss.travel.given(examples.scores(fitted.weights)[0]), dtype=float)
+
+
+def _lapses_are_blind(examples: Examples, fitted: FittedTerms) -> bool:
+    """A lapse owes nothing to the state. If heeding the odd rows foretells the player much better,
+    they were a person's boldest moves, and the NPC needs those too."""
+    strict = examples.fit(fitted.weights, fitted.loss.strict)
+    amounts, logged = examples.loss.amounts, examples.loss.targets
+    verdict, steady = examples.judge(fitted.weights, fitted.loss), _given(examples, fitted)
+    assert isinstance(verdict, Errors)
+    odd = amounts - verdict.trusted
+    blind = steady + (odd @ logged - odd.sum() * steady) / amounts.sum()
+    forgiving, heeding = (amounts @ (x - logged) ** 2 for x in (blind, _given(examples, strict)))
+    return bool(heeding > 0.96 * forgiving)

@@ -1,0 +1,42 @@
+"""A number on the page: its formulas, and the NPC's value over the player's."""
+
+from typing import Any
+
+import numpy as np
+
+from ..analysis.rules import worded_amount
+from ..brain.amounts_file import easing_lines
+from ..brain.model import Brain
+from ..formula.evaluation import Values
+from ..logs.actions import amounts_in
+from ..logs.log import Log
+from .axes import axis_of
+from .charts import mean_chart, trace_chart
+
+_TRACED_ROWS = 600
+_TRACES = 2
+_MOST_INPUTS = 10
+
+
+def amount_sections(brain: Brain, log: Log, values: Values) -> list[dict[str, Any]]:
+    firsts = np.flatnonzero(log.starts)
+    lengths = np.diff(firsts, append=len(log)).clip(max=_TRACED_ROWS)
+    # The longest episodes, and of those the first and the last: none is picked for its looks.
+    longest = np.flatnonzero(lengths >= 0.8 * lengths.max())
+    episodes = longest[np.unique(np.linspace(0, len(longest) - 1, _TRACES).astype(int))]
+    spans = [slice(firsts[at], firsts[at] + lengths[at]) for at in episodes]
+    found = []
+    for name, given in brain.gauge(log).items():
+        amount, logged = brain.analog[name], amounts_in(log, name)
+        read = [each for each in values if each in amount.deciders][:_MOST_INPUTS]
+        axes = [axis_of(each, values[each], each in brain.conditions) for each in read]
+        found.append(
+            {
+                "name": name,
+                "formulas": worded_amount(brain, name, values, len(log)),
+                "controls": easing_lines(amount.easing),
+                "traces": [trace_chart(name, each, logged, given) for each in spans],
+                "means": {axis.name: mean_chart(axis, name, logged, given) for axis in axes},
+            }
+        )
+    return found
