@@ -27,6 +27,7 @@ from .learners.lag import LAG_ROWS, reaction_lag
 from .learners.lesson import Learned, Lesson, Progress, quietly
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
+from .logs.lists import NO_LISTS, ListOptions
 from .logs.sources import Paths
 from .logs.study import Study, study
 from .logs.timing import stretches, with_a_future
@@ -53,6 +54,9 @@ def learn(
     action: str | Sequence[str] = (),
     *,
     analog: str | Sequence[str] = (),
+    lists: str | Sequence[str] = (),
+    pick: str | Sequence[str] = (),
+    per: str | None = None,
     model: str = "icn",
     name: str = "npc",
     ignore: str | Sequence[str] = (),
@@ -81,6 +85,7 @@ def learn(
         logs,
         action=_sequence(action),
         analog=_sequence(analog),
+        shape=ListOptions.of(_sequence(lists), _sequence(pick), per),
         model=model,
         name=name,
         ignore=_sequence(ignore),
@@ -116,6 +121,7 @@ def run(
     options: Mapping[str, Any],
     on_findings: Callable[[Sequence[Finding]], None],
     analog: Sequence[str] = (),
+    shape: ListOptions = NO_LISTS,
     progress: Progress = quietly,
     earlier: Brain | None = None,
 ) -> Outcome:
@@ -134,15 +140,20 @@ def run(
         logs,
         action=action,
         analog=analog,
+        shape=shape,
         ignore=ignore,
         keep=keep,
         needed=needed,
         **recording.options,
     )
     _check_amounts(found, model)
+    if shape.lists:
+        from .learners.picks.learner import with_lists
+
+        learner = with_lists(learner, model, found.log, shape, keep)
     train, held = hold_out(found.log, () if model == "modular" else found.outputs, holdout, seed)
     notes = []
-    if lag == "auto" and (late := find_lag(found, model, train, formulas)):
+    if lag == "auto" and found.outputs and (late := find_lag(found, model, train, formulas)):
         # Each action stays on its side, so the lag owes nothing to the held-out ones.
         trained = np.isin(with_a_future(found.log, late) + late, train)
         train, held = np.flatnonzero(trained), np.flatnonzero(~trained)

@@ -16,6 +16,7 @@ from npcsmith.brain.file import parse_brain
 from npcsmith.export import CODE
 from support.brains import KINDS
 from support.controls import WORDS, controlled_brain
+from support.crowds import crowded_brain
 from support.programs import (
     CPP_FLAGS,
     compile_typescript,
@@ -56,6 +57,7 @@ def brains():
     return [
         *(make(seed) for make in KINDS.values() for seed in range(3)),
         *(parse_brain(PLAIN + body) for body in BODIES),
+        *map(crowded_brain, range(5)),
         *(controlled_brain(rng, {"action": words}) for words in kinds),
         *(controlled_brain(rng, {"move": a, "aim": ["hold"], "say": []}) for a in kinds[:9]),
     ]

@@ -74,11 +74,20 @@ def results(brain, runtime, script, teachable=True):
     if runtime in TYPED:
         lines = "".join(_line(brain, *call) for call in script)
         printed = (_in_csharp if to == "csharp" else _in_cpp)(brain, source, lines, teachable)
-        return [_read_line(brain, line) for line in printed.splitlines()]
+        return [_counted(brain, to, _read_line(brain, line)) for line in printed.splitlines()]
     calls = [(who, method, *_arguments(brain, method, given)) for who, method, *given in script]
     run = {"gdscript": _in_godot, "typescript": _in_node, "luau": _in_luau}.get(runtime)
     found = run(source, calls) if run else _in_process(brain, runtime, source, calls)
-    return [each for each in found if each is not None]
+    return [_counted(brain, to, each) for each in found if each is not None]
+
+
+def _counted(brain, to, result):
+    """With each pick counted from 0, and -1 for nobody."""
+    first = int(to == "lua")
+    if isinstance(result, dict):
+        picks = {name: result.get(name) for name in brain.crowd.picks}
+        return result | {name: -1 if x is None else int(x) - first for name, x in picks.items()}
+    return int(result) - first if brain.crowd.picks else result
 
 
 def _as_step(state):
@@ -107,6 +116,8 @@ def _in_process(brain, runtime, source, calls):
     def as_lua(value):
         if isinstance(value, set):
             return lua.table_from(dict.fromkeys(value, True))
+        if isinstance(value, list):
+            return lua.table_from([as_lua(each) for each in value])
         if isinstance(value, dict):
             return lua.table_from({key: as_lua(each) for key, each in value.items()})
         return value
@@ -124,6 +135,8 @@ def _in_process(brain, runtime, source, calls):
             if method != "restore":
                 raise
             result = str(error).splitlines()[0]
+        if result is None and method == "decide":
+            result = 0 if lua else -1
         yield result if isinstance(result, str | float | int | None) else dict(result)
 
 
@@ -186,7 +199,14 @@ def _number(value):
 
 def _cells(brain, state):
     """A number for each field of the state's struct."""
-    for name, each in brain.inputs.items():
+    yield from _fields(brain.inputs, state)
+    for name, fields in brain.crowd.lists.items():
+        yield str(len(state[name]))
+        yield from (cell for each in state[name] for cell in _fields(fields, each))
+
+
+def _fields(inputs, state):
+    for name, each in inputs.items():
         value = state.get(name)
         if each.kind == "text":
             value = value if isinstance(value, str) else ""
@@ -233,9 +253,11 @@ def _in_cpp(brain, source, lines, teachable):
     """C++ has no reflection, so the driver is told the shape of each call."""
     actions = [f"a{at}" for at in range(len(brain.outputs))]
     more = ["std::stod(word())"] * brain.needs_random + ["Mask{}"] * len(_masked(brain))
+    counts = (range(len(fields)) for fields in brain.crowd.lists.values())
+    lists = [f"Cells<{', '.join(map(str, each))}>{{}}" for each in counts]
     defines = {
         "NAMESPACE": source.rpartition("} // namespace ")[2].split()[0],
-        "STATE": ", ".join(["Cell{}"] * len(brain.inputs)),
+        "STATE": ", ".join(["Cell{}"] * len(brain.inputs) + lists),
         "READ_MORE": "".join(f"const auto more{at} = {x};" for at, x in enumerate(more)),
         "MORE": "".join(f", more{at}" for at in range(len(more))),
         "RESULT": f"[{', '.join(actions)}]" if actions[1:] else "a0",

@@ -11,6 +11,7 @@ from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.limits import MAX_ACTIONS
 from ..logs.log import Column, Log
+from .candidates import PickScore
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ class AmountScore:
 
 @dataclass(frozen=True)
 class Score:
-    """A brain's results on some logs: `decisions` for its choices, and `amounts` for its numbers.
+    """A brain's results on some logs: `decisions` for its choices, `amounts` and `picks`.
 
-    `accuracy` is the mean over the choices. A brain that has none gives its mean `r2` there.
+    `accuracy` is the mean over choices and picks. A brain that has none gives its mean `r2` there.
     """
 
     rows: int
@@ -72,15 +73,20 @@ class Score:
     decisions: dict[str, DecisionScore]
     figures: tuple[Figure, ...] = ()
     amounts: dict[str, AmountScore] = field(default_factory=dict)
+    picks: dict[str, PickScore] = field(default_factory=dict)
+
+    @property
+    def _matches(self) -> list[DecisionScore | PickScore]:
+        return [*self.decisions.values(), *self.picks.values()]
 
     @property
     def accuracy(self) -> float:
-        shares = [each.accuracy for each in self.decisions.values()]
+        shares = [each.accuracy for each in self._matches]
         return float(np.mean(shares or [each.r2 for each in self.amounts.values()]))
 
     @property
     def baseline(self) -> float:
-        return float(np.mean([each.baseline for each in self.decisions.values()] or 0.0))
+        return float(np.mean([each.baseline for each in self._matches] or 0.0))
 
 
 def figure_text(figure: Figure) -> str:
@@ -95,7 +101,8 @@ def score(brain: Brain, log: Log) -> Score:
         for name, actions in brain.decisions.items()
     }
     amounts = {n: AmountScore.of(amounts_in(log, n), each) for n, each in brain.gauge(log).items()}
-    result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)), amounts)
+    picks = {n: PickScore.of(log, brain.crowd.picks[n], x) for n, x in brain.picked(log).items()}
+    result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)), amounts, picks)
     if decisions and brain.remembers and brain.imitates and not result.figures:
         return replace(result, figures=(running_free(result.accuracy),))
     return result

@@ -63,6 +63,8 @@ def edits(old: Brain, new: Brain) -> list[Edit]:
 
 def _texts(brain: Brain) -> dict[Key, str]:
     found = {key: formula_text(formula) for key, formula in brain.formulas.items()}
+    for name, table in brain.crowd.tiers.items():
+        found |= {("tiers", name, value): number_text(n) for value, n in table.items()}
     for name, mode in brain.modes.items():
         waits = {at: each.after for at, each in enumerate(mode.go) if each.after}
         found |= {("modes", name, "go", at, "after"): number_text(n) for at, n in waits.items()}
@@ -72,7 +74,7 @@ def _texts(brain: Brain) -> dict[Key, str]:
 def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     """Both brains on the same rows, which are read as the new one reads them."""
     shared = [name for name in new.decisions if name in old.decisions]
-    if not shared and new.analog.keys().isdisjoint(old.analog):
+    if new.outputs.keys().isdisjoint(old.outputs):
         raise NpcsmithError(
             "The two brains decide different columns. Give an earlier copy of this one."
         )

@@ -13,10 +13,13 @@ from ..logs.log import HUGE
 def known_ranges(brain: Brain) -> dict[str, tuple[float, float]]:
     """Limits for each number that hold while the inputs stay in their stated ranges."""
     ranges = dict.fromkeys(brain.conditions, (0.0, 1.0))
-    for name, each in brain.inputs.items():
+    for name, each in {**brain.crowd.inputs, **brain.inputs}.items():
         if each.kind == "number":
             gap = [] if each.missing is None else [each.missing]
             ranges[name] = min([each.min, *gap]), max([each.max, *gap])
+    for name, (_, field) in brain.crowd.of_picked.items():
+        if field and field.missing is None:
+            ranges[name] = min(ranges.get(name, (0, 0))[0], 0), max(ranges.get(name, (0, 0))[1], 0)
     for name, formula in brain.definitions.items():
         ranges[name] = bounds(formula, ranges)
     return ranges
@@ -34,7 +37,7 @@ class MadeUpStates:
         self.marks: Floats = np.unique([0.0, *numbers, *(-number for number in numbers)])
         self.ranges = known_ranges(brain)
         self.free = [name for name in (*brain.inputs, *brain.memory) if name in brain.used]
-        self.free += [*brain.timers, *[brain.mode_name] * bool(brain.modes)]
+        self.free += [*brain.from_lists, *brain.timers, *[brain.mode_name] * bool(brain.modes)]
 
     def range(self, name: str) -> tuple[float, float]:
         low, high = self.ranges.get(name, (-HUGE, HUGE))

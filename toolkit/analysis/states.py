@@ -76,8 +76,8 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
     if not 1 <= row <= len(log):
         raise NpcsmithError(f"{log.source}: there is no row {row}. Choose from 1 to {len(log):,}.")
     at = row - 1
-    values = brain.values(log)
-    state = {n: brain.value_at(n, values, at) for n in values if n not in brain.features}
+    values, known = brain.values(log), {*brain.settable} - brain.features.keys()
+    state = {n: brain.value_at(n, values, at) for n in values if n in known}
 
     def actions_on(other: int) -> dict[str, str]:
         if not (0 <= other < len(log) and log.episodes[other] == log.episodes[at]):

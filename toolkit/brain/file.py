@@ -114,6 +114,7 @@ def _recording(brain: Brain) -> list[str]:
     entries = {
         "episode": how.episode is not None and string_text(how.episode),
         "reward": how.reward is not None and string_text(how.reward),
+        "per": how.per is not None and string_text(how.per),
         "lag": how.lag,
         "columns": how.columns and list_text(how.columns),
         "encoding": how.encoding and string_text(how.encoding),

@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import NpcsmithError, suggest
 from ..logs.cells import has_words, joined
 from ..logs.labels import folded
+from ..logs.lists import shaped, slot_columns
 from ..logs.log import Column, Log
 from ..logs.raw_log import Known, read_files
 from ..logs.reading import build_log
@@ -29,6 +30,7 @@ def known_names(brain: Brain) -> Known:
 def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """Every row, with the columns that the brain reads and any of `more` that the log has."""
     how, episode = brain.recording, brain.recording.episode
+    shape = brain.crowd.shape(how.per)
     actions = [name for name in brain.decisions if name in more]
     texts = [name for name, each in brain.inputs.items() if each.kind == "text"]
     spelt = [name for name in (*actions, *texts, episode) if name]
@@ -50,7 +52,13 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
                 + "Otherwise record it, or edit the brain."
             )
         raw.names.append(each.name)
-    log = build_log(raw, actions, episode, {*brain.used, *more}, verbatim=texts)
+    wanted = {*brain.used, *more, *shape.columns(raw.names)}
+    wanted -= shape.picks.keys() - {*more}
+    if how.per is not None:
+        wanted |= {field for fields in brain.crowd.lists.values() for field in fields}
+    _check_fields(brain, raw.names, raw.source)
+    log = build_log(raw, actions, episode, wanted, verbatim=texts)
+    log = shaped(log, shape, raw.place, shared={*brain.inputs, *brain.output_names, *more})
     log = replace(log, columns={n: _in_its_terms(brain, c) for n, c in log.columns.items()})
     misfits = [
         f"{log.source}: {misfit}"
@@ -66,6 +74,18 @@ def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     outcomes = [*brain.output_names, *([how.reward] if how.reward else [])]
     log = read_states(brain, logs, {*outcomes, *more})
     return lagged(log, [name for name in outcomes if name in log.columns], how.lag)
+
+
+def _check_fields(brain: Brain, names: Collection[str], source: str) -> None:
+    for name, fields in brain.crowd.lists.items():
+        slots = slot_columns(names, name).values()
+        logged = names if brain.recording.per else {field for each in slots for field in each}
+        for field, each in fields.items():
+            if logged and each.name in brain.used_fields and field not in logged:
+                raise NpcsmithError(
+                    f"{source}: no column holds the {shown(field)} of {shown(name)}, which the "
+                    f"brain reads. {suggest(field, logged)}"
+                )
 
 
 def _in_its_terms(brain: Brain, column: Column) -> Column:

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+import numpy as np
+
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
+from ..formula.lists import list_calls
 from ..formula.timers import (
     NO_ACTION_YET,
     OF_ACTIONS,
@@ -20,6 +23,7 @@ from ..formula.timers import (
     timers_in,
 )
 from ..formula.tree import Call, Formula, reads, size
+from ..logs.lists import NOBODY
 from ..logs.log import Log
 from ..program.program import Program
 from ..program.runner import Runner
@@ -32,6 +36,8 @@ from .lowering.situation import Sources
 from .modes import Modes, transition_guards
 from .npc import Npc
 from .outputs import Choice, FormulaKey, Output
+from .picking import Scene
+from .picks import Crowd
 from .source import Problem, Source
 
 Value = float | bool | str
@@ -54,11 +60,17 @@ class Recording:
     order: tuple[str, ...] | None = None
     # The input that tells the time. Without one, time is counted in steps.
     clock: str | None = None
+    # The column that tells decisions apart, in a log with a row for each candidate.
+    per: str | None = None
 
     @property
     def options(self) -> dict[str, Any]:
         """As `study` takes them."""
-        return {name: value for name, value in vars(self).items() if name not in ("order", "clock")}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("order", "clock", "per")
+        }
 
 
 class Figure(NamedTuple):
@@ -92,6 +104,7 @@ class Brain(ABC):
     features: Mapping[str, Formula] = field(default_factory=dict)
     memory: Mapping[str, Formula] = field(default_factory=dict)
     modes: Modes = field(default_factory=dict)
+    crowd: Crowd = field(default_factory=Crowd)
     recording: Recording = Recording()
     # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
     source: Source | None = field(default=None, init=False, compare=False, repr=False)
@@ -133,13 +146,14 @@ class Brain(ABC):
     def sources(self) -> Sources:
         return Sources(
             inputs=self.inputs,
-            features=self.features,
+            features={**self.plain_features, **self.features} if self.crowd else self.features,
+            crowd=self.crowd,
             memory=self.memory,
             used=self.used,
             conditions=self.conditions,
             read_by=self.reads(),
             clock=self.clock,
-            has_timers=bool(self.timers),
+            has_timers=bool(self.timers) or any(x.remembers for x in self.crowd.picks.values()),
         )
 
     def npc(self) -> Npc:
@@ -224,6 +238,8 @@ class Brain(ABC):
         """The values of a name that is text: an input, the mode, or an action chosen last."""
         if name in self.inputs:
             return self.inputs[name].values
+        if name in self.crowd.inputs:
+            return self.crowd.inputs[name].values
         if name in self.timers and self.timers[name].function == "last":
             actions = self.decisions.get(reads(self.timers[name])[0])
             return (NO_ACTION_YET, *actions) if actions else ()
@@ -269,7 +285,52 @@ class Brain(ABC):
         """The used inputs on each row, and the features and timers that follow from them alone."""
         features = {n: f for n, f in self.used_features.items() if n not in self.fed_back}
         timers = [each for name, each in self.timers.items() if name not in self.fed_back]
-        return through_time(self.input_values(log), features, self.timeline(log), timers)
+        given = self.scene(log).values if self.crowd else self.input_values(log)
+        return through_time(given, features, self.timeline(log), timers)
+
+    @cached_property
+    def plain_features(self) -> dict[str, Formula]:
+        """Those that read no list and nothing of the NPC's own past."""
+        others = {*self.crowd.inputs, *self.memory, *self.output_names}
+        found = {}
+        for name, formula in self.features.items():
+            if others.isdisjoint(reads(formula)):
+                found[name] = formula
+            else:
+                others.add(name)
+        return found
+
+    def scene(self, log: Log) -> Scene:
+        features = {n: each for n, each in self.plain_features.items() if n in self.used}
+        scene = Scene(self.crowd, log, self.timeline(log), self.input_values(log), features)
+        scene.work_out([*self.used_features.values(), *self.own_formulas])
+        return scene
+
+    def picked(self, log: Log) -> dict[str, Ints]:
+        """What `choose` is for choices: the slot that each pick takes on each row, or NOBODY."""
+        if not self.crowd.picks:
+            return {}
+        whole, rows = with_past(log) if self.remembers else (log, slice(None))
+        scene = self.scene(whole)
+        return {
+            name: np.append(scene.lists[each.among].slots, NOBODY)[scene.picked(each)][rows]
+            for name, each in self.crowd.picks.items()
+        }
+
+    @cached_property
+    def from_lists(self) -> list[str]:
+        """What formulas other than picks read of lists, picks and tier lists, by name."""
+        own = [f for key, f in self.formulas.items() if key[0] not in ("picks", "features")]
+        formulas = [*self.used_features.values(), *own, *self.guards]
+        names = {*self.crowd.of_picked, *map(timer_name, list_calls(formulas))}
+        formulas += [each.args[0] for each in self.timers.values()]
+        return list(dict.fromkeys(n for f in formulas for n in direct_reads(f) if n in names))
+
+    @cached_property
+    def used_fields(self) -> set[str]:
+        picked = (self.crowd.of_picked[n][1] for n in self.used if n in self.crowd.of_picked)
+        marks = (each.id for each in self.crowd.picks.values())
+        return {*self.used, *(each.name for each in picked if each), *filter(None, marks)}
 
     @property
     def settable(self) -> list[str]:
@@ -279,6 +340,7 @@ class Brain(ABC):
             *self.features,
             *self.memory,
             *self.timers,
+            *self.from_lists,
             *[self.mode_name] * bool(self.modes),
         ]
 
@@ -334,6 +396,7 @@ class Brain(ABC):
         """The names that are only ever true or false."""
         known = conditions_among(self.inputs, self.features)
         flags = {name for name, formula in self.memory.items() if is_condition(formula, known)}
+        flags |= {name for name, each in self.crowd.inputs.items() if each.kind == "bool"}
         flags |= {name for name, timer in self.timers.items() if is_condition(timer)}
         return frozenset(conditions_among(self.inputs, self.features, flags))
 

@@ -1,7 +1,7 @@
 """A brain that scores every action with a formula and takes the highest."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from .lowering.draft import Draft
 from .modal_choice import ModalChoice
 from .model import Brain, with_features
 from .modes import Mode
+from .picks import Crowd, Pick
 from .replay import Carried, replay
 from .scored_choice import ScoredChoice
 from .stepping import Played, log_randoms, remembered, stepped
@@ -41,7 +42,7 @@ class ScoreBrain(Brain):
     easing: Mapping[str, Easing] = field(default_factory=dict)
 
     @cached_property
-    def outputs(self) -> Mapping[str, ScoredChoice | Amount]:
+    def outputs(self) -> Mapping[str, ScoredChoice | Amount | Pick]:
         return {name: make(name) for name, make in self._makers.items()}
 
     @cached_property
@@ -53,11 +54,12 @@ class ScoreBrain(Brain):
         return tuple(self._makers)
 
     @property
-    def _makers(self) -> dict[str, Callable[[str], ScoredChoice | Amount]]:
+    def _makers(self) -> dict[str, Callable[[str], ScoredChoice | Amount | Pick]]:
         parts: list[ScoreBrain | Mode] = [self, *self.modes.values()]
         return {
             **{name: self._choice for each in parts for name in each.scores},
             **{name: self._amount for each in parts for name in each.amounts},
+            **dict.fromkeys(self.crowd.picks, self.crowd.picks.__getitem__),
         }
 
     def _amount(self, name: str) -> Amount:
@@ -113,7 +115,7 @@ class ScoreBrain(Brain):
         return {name: each[rows] for name, each in remembered(self, log, self._played)[0].items()}
 
     def values(self, log: Log) -> dict[str, Floats | Words]:
-        if not (self.memory or self.modes or self.timers):
+        if not (self.memory or self.modes or self.timers or (self.crowd and self.remembers)):
             return self.settled_values(log)
         whole, rows = with_past(log)
         values = self.settled_values(whole)
@@ -124,12 +126,17 @@ class ScoreBrain(Brain):
             known = through_time(
                 {**chosen, **values, **state}, self.used_features, time, self.own_formulas
             )
-            values = {name: each for name, each in known.items() if name not in self.outputs}
+            values = {
+                name: each for name, each in known.items() if name not in {*chosen, *self.analog}
+            }
         return take(values, rows)
 
     def lower(self, draft: Draft) -> None:
         for output in self.outputs.values():
-            output.lower(draft)
+            if isinstance(output, Pick):
+                draft.choose(output.name, draft.situation.lists.picked(output))
+            else:
+                output.lower(draft)
 
     @cached_property
     def _choosers(self) -> dict[str, Chooser]:
@@ -146,4 +153,4 @@ class ScoreBrain(Brain):
             found = replay(self.step, values | random, self.at_start(), log.starts, must=False)
             if found is not None:
                 return Played(found[0], {name: found[1][name] for name in self.memory})
-        return stepped(self, values, log.starts)
+        return stepped(replace(self, crowd=Crowd()) if self.crowd else self, values, log.starts)

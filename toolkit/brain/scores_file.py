@@ -4,6 +4,7 @@ from textwrap import wrap
 
 from ..formula.checking import own_past
 from ..formula.functions import FUNCTIONS
+from ..formula.lists import LIST_FUNCTIONS
 from ..formula.timers import TIMERS
 from ..formula.tree import Call, walk
 from .amounts_file import (
@@ -16,12 +17,13 @@ from .amounts_file import (
 )
 from .controls_file import control_lines, read_controls
 from .modes_file import actions_in_modes, mode_lines, read_modes
+from .picks_file import crowd_lines, misuses, read_lists, read_picks
 from .reader import Reader
 from .scores import ScoreBrain
 from .shared_parts import read_shared, scope_of
 from .toml_text import formula_entry, key_text
 
-KEYS = ("memory", "scores", "amounts", "modes", "controls")
+KEYS = ("memory", "scores", "amounts", "modes", "controls", "lists", "picks", "tiers")
 
 
 def read(reader: Reader) -> ScoreBrain:
@@ -32,8 +34,10 @@ def read(reader: Reader) -> ScoreBrain:
         decisions[column] = list(dict.fromkeys([*decisions.get(column, ()), action]))
     numbers = amount_names(reader)
     columns = {**decisions, **dict.fromkeys(numbers)}
-    shared = read_shared(reader, columns, remembered)
-    scope = {**own_past(columns), **scope_of(shared["inputs"], shared["features"], remembered)}
+    crowd = read_lists(reader)
+    shared = read_shared(reader, columns, remembered, crowd.inputs)
+    inputs = {**crowd.inputs, **shared["inputs"]}
+    scope = {**own_past(columns), **scope_of(inputs, shared["features"], remembered)}
     scores = {name: reader.scores(("scores", name), scope) for name in tables}
     amounts = read_amounts(reader, ("amounts",), scope)
     modes = read_modes(
@@ -49,7 +53,7 @@ def read(reader: Reader) -> ScoreBrain:
             reader.complain(key, f"`{name}` names an input, feature or memory too. Rename one.")
         if name in numbers and name in decisions:
             reader.complain(key, f"`{name}` is both a number and a choice of actions. Keep one.")
-    if not (reader.raw(("scores",)) or columns):
+    if not (reader.raw(("scores",)) or columns or crowd.picks):
         reader.complain((), "The brain has no scores. Add [scores.action] and a line per action.")
     for name in remembered:
         if name in shared["inputs"] or name in shared["features"]:
@@ -57,7 +61,7 @@ def read(reader: Reader) -> ScoreBrain:
     after = {**{n: None if each is None else tuple(each) for n, each in columns.items()}, **scope}
     memory = {name: reader.formula(("memory", name), after) for name in remembered}
     controls = read_controls(reader, decisions, scope, numbers)
-    return ScoreBrain(
+    brain = ScoreBrain(
         **shared,
         scores=scores,
         amounts=amounts,
@@ -65,11 +69,16 @@ def read(reader: Reader) -> ScoreBrain:
         memory=memory,
         controls=controls,
         easing=read_easing(reader, numbers),
+        crowd=read_picks(reader, crowd, scope),
     )
+    if not reader.problems:
+        reader.problems += misuses(brain)
+    return brain
 
 
 def write(brain: ScoreBrain) -> list[str]:
-    lines = []
+    lines = crowd_lines(brain)
+    lines = lines[:-1] if brain.scores or brain.amounts or brain.modes else lines
     if brain.memory:
         lines += [
             "",
@@ -95,7 +104,10 @@ def write(brain: ScoreBrain) -> list[str]:
 
 
 def _legend(brain: ScoreBrain) -> list[str]:
-    formulas, known = brain.formulas.values(), FUNCTIONS | TIMERS
+    formulas, known = (
+        brain.formulas.values(),
+        FUNCTIONS | TIMERS | (LIST_FUNCTIONS if brain.crowd else {}),
+    )
     called = {node.function for each in formulas for node in walk(each) if isinstance(node, Call)}
     shown = [name for name in known if name in called | {"rise", "fall", "band", "pin"}]
     calls = {name: f"{name}({', '.join(known[name].parameters)})" for name in shown}

@@ -7,11 +7,13 @@ from typing import TypedDict
 
 from ..errors import suggest
 from ..formula.checking import Scope, own_past
+from ..formula.lists import list_calls
 from ..formula.tree import Formula, reads
 from ..logs.log import AXES, HUGE, Kind
 from .inputs import Input
 from .model import Brain, Recording
 from .reader import Reader
+from .source import Key
 
 SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "features")
 MAX_FEATURE_DEPTH = 100
@@ -37,11 +39,17 @@ def read_shared(
     reader: Reader,
     decisions: Mapping[str, Iterable[str] | None],
     remembered: Mapping[str, object] | None = None,
+    listed: Mapping[str, Input] | None = None,
 ) -> SharedParts:
-    """`remembered` holds further names that features may read."""
-    inputs = {name: _input(reader, name) for name in reader.table(("inputs",))}
+    """`remembered` and `listed` hold further names that features may read."""
+    inputs = {
+        name: read_input(reader, ("inputs", name), name) for name in reader.table(("inputs",))
+    }
     names = reader.table(("features",))
-    scope = {**own_past(decisions), **scope_of(inputs, names, remembered or {})}
+    scope = {
+        **own_past(decisions),
+        **scope_of({**(listed or {}), **inputs}, names, remembered or {}),
+    }
     clock, numbers = (
         reader.get(("clock",), str),
         [n for n, i in inputs.items() if i.kind == "number"],
@@ -54,13 +62,21 @@ def read_shared(
         if name in inputs:
             reader.complain(("features", name), f"`{name}` is an input already. Rename this one.")
     features = {name: reader.formula(("features", name), scope) for name in names}
-    reader.table(("log",), ("episode", "reward", "lag", "columns", "encoding", "was", "order"))
+    reader.table(
+        ("log",), ("episode", "reward", "lag", "columns", "encoding", "was", "order", "per")
+    )
+    if "table" in reader.source.data or "network" in reader.source.data:
+        for name in (name for name, each in features.items() if list_calls([each])):
+            reader.complain(
+                ("features", name), "Only a brain of formulas can read lists and tiers."
+            )
     return SharedParts(
         name=reader.get(("name",), str) or Path(reader.source.path).stem,
         inputs=inputs,
         features=_in_reading_order(reader, features),
         recording=Recording(
             clock=clock,
+            per=reader.get(("log", "per"), str),
             episode=reader.get(("log", "episode"), str),
             reward=reader.get(("log", "reward"), str),
             lag=reader.count(("log", "lag")) or 0,
@@ -89,8 +105,7 @@ def check_former_names(reader: Reader, brain: Brain) -> None:
                 taken.add(old)
 
 
-def _input(reader: Reader, name: str) -> Input:
-    key = ("inputs", name)
+def read_input(reader: Reader, key: Key, name: str) -> Input:
     entry = reader.table(key, ("type", "min", "max", "missing", "values", "was", "of"))
     values = reader.texts((*key, "values"))
     stated = reader.get((*key, "type"), str) or ("text" if "values" in entry else "number")

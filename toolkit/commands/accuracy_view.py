@@ -38,6 +38,14 @@ def print_score(result: Score, rows_are: str = "rows") -> None:
         errors = ("Mean error", amount.mae), ("Always giving the mean", amount.baseline_mae)
         print_table([(label, f"{error:.3g}") for label, error in errors])
         click.echo()
+    for name, pick in result.picks.items():
+        heading(f"{name}: accuracy {percent(pick.accuracy)} on {result.rows:,} {rows_are}")
+        facts = [("Picking at random, or always nobody", pick.baseline)]
+        if pick.logged_nobody or pick.chosen_nobody:
+            facts.append(("The player picks nobody", pick.logged_nobody))
+            facts.append(("The NPC picks nobody", pick.chosen_nobody))
+        print_table([(label, percent(share)) for label, share in facts])
+        click.echo()
     for figure in (each for each in result.figures if each not in first):
         click.echo(f"{figure.label}: {figure_text(figure)}")
     if len(result.decisions) > 1:
@@ -62,6 +70,10 @@ def print_confusion(result: Score) -> None:
 
 
 def print_amount_changes(before: Score, after: Score) -> None:
+    for name in (name for name in after.picks if name in before.picks):
+        shares = " -> ".join(percent(each.picks[name].accuracy) for each in (before, after))
+        heading(f"{name}: accuracy {shares} on {after.rows:,} rows")
+        click.echo()
     for name in (name for name in after.amounts if name in before.amounts):
         old, new = before.amounts[name], after.amounts[name]
         heading(

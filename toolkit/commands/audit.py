@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import log_options, logs_argument
+from .options import list_options, log_options, logs_argument
 from .terminal import heading, percent, plain, print_table
 
 if TYPE_CHECKING:
@@ -17,21 +17,28 @@ if TYPE_CHECKING:
 @click.command()
 @logs_argument
 @log_options
+@list_options
 def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     """Describe a log, and say what in it may mislead."""
     from ..learning import at_found_lag, find_lag, lag_note
+    from ..logs.audit.shapes import ADVICE
     from ..logs.finding import summarise
+    from ..logs.lists import ROW, ListOptions
     from ..logs.study import study
     from ..logs.wording import counted
 
-    found = study(logs, lag=0 if lag == "auto" else lag, **options)
-    if lag == "auto" and (late := find_lag(found)):
+    given = {name: options.pop(name) for name in ("lists", "pick", "per")}
+    shape = ListOptions.of(given["lists"], given["pick"], given["per"])
+    found = study(logs, lag=0 if lag == "auto" else lag, shape=shape, **options)
+    if lag == "auto" and found.outputs and (late := find_lag(found)):
         found = at_found_lag(found, late)
         click.echo(lag_note(late) + "\n")
     log = found.log
     heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
     uses = _uses(found, options["episode"], options["reward"])
-    rows = [(c.name, uses[c.name], str(c.kind), *_contents(c)) for c in log.columns.values()]
+    uses |= {n: "pick" if n in shape.picks else "list" for n in shape.columns(log.columns)}
+    columns = (each for each in log.columns.values() if not each.name.endswith(ROW))
+    rows = [(c.name, uses[c.name], str(c.kind), *_contents(c)) for c in columns]
     rows += [(name, "ignored", "", "", "") for name in log.unread]
     print_table([("column", "use", "type", "range", "gaps"), *rows], left=4)
     for name in found.actions:
@@ -44,10 +51,19 @@ def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     heading("Findings" if found.findings else "No findings.")
     for line in summarise(found.findings):
         click.echo(f"- {line}")
-    click.echo(plain(f"\nTo learn from it: {_learn_command(logs, lag, options)}"))
+    picks = {
+        each.column: each.fix.removeprefix(ADVICE)
+        for each in found.findings
+        if each.kind == "shape"
+    }
+    options |= {"list": given["lists"], "pick": given["pick"], "per": given["per"]}
+    if picks:
+        options["action"] = [name for name in found.outputs if name not in picks]
+    command = _learn_command(logs, lag, options, *picks.values())
+    click.echo("\n" + plain(f"To learn from it: {command}"))
 
 
-def _learn_command(logs: tuple[Path, ...], lag: Lag, options: dict[str, Any]) -> str:
+def _learn_command(logs: tuple[Path, ...], lag: Lag, options: dict[str, Any], *more: str) -> str:
     """With the options that `audit` was given."""
     from ..logs.wording import flag
 
@@ -56,7 +72,7 @@ def _learn_command(logs: tuple[Path, ...], lag: Lag, options: dict[str, Any]) ->
         each = [",".join(given)] if name == "columns" and given else given
         values = each if isinstance(each, tuple | list) else [each]
         words += [flag(f"--{name}", str(value)) for value in values if value is not None]
-    return " ".join([*words, "-o npc.toml"])
+    return " ".join([*words, *more, "-o npc.toml"])
 
 
 def _print_amount(amount: Column) -> None:

@@ -125,6 +125,7 @@ def checkup_json(checkup: Checkup) -> dict[str, Any]:
         found |= {figure.key: _finite(figure.value) for figure in result.figures}
         found["decisions"] = {name: asdict(each) for name, each in result.decisions.items()}
         found["decisions"] |= {name: asdict(each) for name, each in result.amounts.items()}
+        found["decisions"] |= {name: asdict(each) for name, each in result.picks.items()}
     if checkup.old:
         comparison = checkup.comparison
         found["against"] = {

@@ -22,6 +22,7 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
     from ..analysis.in_play import story
     from ..analysis.states import logged_state, typed_state
     from ..brain.file import load
+    from .pick_view import print_ratings
     from .views import VIEWS
 
     logs, pairs = logs_and_pairs("explain", arguments, row)
@@ -36,6 +37,10 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
         state, logged, log = logged_state(brain, logs, row)
         warn_of_each(log.warnings)
     state |= typed_state(brain, pairs)
+    if row is not None and brain.crowd.picks:
+        print_ratings(brain, log, row - 1)
+    elif brain.crowd.picks.keys() == brain.outputs.keys():
+        raise OptionError("A pick needs its candidates. Give a log, and --row N.")
     VIEWS[type(brain)].explain(brain, state)
     for sentence in story(brain, log, row - 1) if row is not None and not pairs else ():
         click.echo(plain(sentence))

@@ -17,6 +17,7 @@ from ..brain.modes import transition_table
 from ..brain.scores import ScoreBrain
 from ..formula.printing import formula_lines
 from ..formula.tree import Formula
+from .pick_view import print_picks
 from .terminal import heading, plain, print_table
 
 _TRIAL_STATES = 2000
@@ -36,6 +37,7 @@ def show(brain: ScoreBrain) -> None:
         heading(f"Modes: starts in {next(iter(brain.modes))}; the first line that holds is taken")
         print_table(transition_table(brain.modes), left=6)
         click.echo()
+    print_picks(brain)
     for name, choice in brain.scored.items():
         title = ""
         for mode, action, formula, terms in worded_scores(brain, name, states, _TRIAL_STATES):
@@ -48,7 +50,7 @@ def show(brain: ScoreBrain) -> None:
             heading(f"{name if mode is None else f'{name} in {mode}'}: a number")
             _print_worded(name, formula, terms)
         _print_controls(name, easing_lines(amount.easing))
-    has_bars = any(each.formulas for each in brain.outputs.values())
+    has_bars = any(each.formulas for each in (*brain.scored.values(), *brain.analog.values()))
     note = " A longer bar moves the score more over the inputs' ranges." * has_bars
     click.echo(f"Size {brain.size}.{note}")
 

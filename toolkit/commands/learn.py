@@ -8,7 +8,14 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from .accuracy_view import print_score
-from .options import FILE, log_options, logs_argument, refuse_to_overwrite, seed_option
+from .options import (
+    FILE,
+    list_options,
+    log_options,
+    logs_argument,
+    refuse_to_overwrite,
+    seed_option,
+)
 from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_about
 
 if TYPE_CHECKING:
@@ -21,6 +28,7 @@ _COUNT = click.IntRange(min=1)
 @click.command()
 @logs_argument
 @log_options
+@list_options
 @click.option("-o", "--output", type=FILE, required=True, help="The brain file to write.")
 @click.option(
     "--model",
@@ -84,6 +92,9 @@ def learn(
     output: Path,
     action: tuple[str, ...],
     analog: tuple[str, ...],
+    lists: tuple[str, ...],
+    pick: tuple[str, ...],
+    per: str | None,
     ignore: tuple[str, ...],
     keep: tuple[str, ...],
     episode: str | None,
@@ -103,6 +114,7 @@ def learn(
     from ..brain.model import Recording
     from ..files import keep_backup
     from ..learning import run
+    from ..logs.lists import ListOptions
 
     refuse_to_overwrite(output, logs)
     if not force:
@@ -112,6 +124,7 @@ def learn(
             logs,
             action=action,
             analog=analog,
+            shape=ListOptions.of(lists, pick, per),
             model=model,
             name=output.stem,
             ignore=ignore,

@@ -56,6 +56,33 @@ def log_options(command: Command) -> Command:
     return state_options(_lag_option(command))
 
 
+def list_options(command: Command) -> Command:
+    """The arguments of `logs.lists.ListOptions.of`."""
+    options = [
+        click.option(
+            "--list",
+            "lists",
+            metavar="NAME",
+            multiple=True,
+            help="Gather columns such as NAME1_hp and NAME2_hp into a list. Repeatable.",
+        ),
+        click.option(
+            "--pick",
+            metavar="COL=LIST",
+            multiple=True,
+            help="The column with the slot that the player picked. With --per, just COL.",
+        ),
+        click.option(
+            "--per",
+            metavar="COL",
+            help="Each row is a candidate; this column numbers the decisions.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def state_options(command: Command) -> Command:
     """The same without --lag, for a command that does not pair states with actions."""
     options = [

@@ -26,7 +26,9 @@ _OWN_OPTIONS = {"game": ("player", "replay"), "env": ("observations", "actions",
 @click.command()
 @brain_argument
 @click.option(
-    "--game", type=click.Choice(["arena", "castle", "garden", "track"]), help="A bundled game."
+    "--game",
+    type=click.Choice(["arena", "castle", "garden", "raid", "track"]),
+    help="A bundled game.",
 )
 @click.option("--env", metavar="ID", help="A Gymnasium environment, or your own as module:ID.")
 @click.option(

@@ -36,7 +36,7 @@ def recorder(
 ) -> None:
     """Write a logger for your game, from a list of columns or a brain."""
     from ..brain.file import load
-    from ..export.recorder import layout_from, layout_of, render
+    from ..export.recorder import SLOTS, layout_from, layout_of, render
 
     to = target_of(to, output, CODE)
     check_options(to, namespace)
@@ -46,6 +46,11 @@ def recorder(
     elif brain_path is not None and columns is None and not action:
         brain = load(brain_path)
         layout = layout_of(brain)
+        if brain.crowd.lists and not brain.recording.per:
+            warn(
+                f"Each list gets {SLOTS} slots, counted from 0. Pass gaps for an absent one.",
+                "Note",
+            )
         if brain.recording.lag or brain.recording.columns:
             warn(
                 "The recorder's logs have a header, and hold the state before the action. Before "

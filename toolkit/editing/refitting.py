@@ -31,6 +31,7 @@ from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
+from .repicking import repicked
 from .retiming import retimed
 from .switched_off import switched_on
 from .text_edits import new_numbers, spliced, written
@@ -71,9 +72,9 @@ def run(
     if grow < 0:
         raise OptionError(f"--grow is {grow}. Give a size to add, 0 or more.")
     brain, source = written(brain, "refit")
-    if grow and brain.modes:
+    if grow and (brain.modes or brain.crowd):
         raise OptionError(
-            "--grow cannot add terms to a brain with modes. Leave it out, or learn again."
+            "--grow cannot add terms to a brain with modes or lists. Leave it out, or learn again."
         )
     if grow and not brain.decisions:
         raise OptionError("--grow adds terms to scores, not to amounts. Learn with --max-size.")
@@ -86,6 +87,9 @@ def run(
         if (timed := retimed(brain, log, pinned)) is not brain:
             result = score(timed, log)
             brain, after = (timed, result) if result.accuracy > after.accuracy else (brain, after)
+        for name in brain.crowd.picks:
+            result = score(trial := repicked(brain, log, name, pinned), log)
+            brain, after = (trial, result) if result.accuracy > after.accuracy else (brain, after)
         for done, decision in enumerate(brain.decisions):
             progress(f"Tuning {decision}", done / len(brain.decisions))
             tries = [_tuned(brain, log, decision, pinned)]
@@ -149,7 +153,7 @@ def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
 def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     keys = [*brain.formulas, *(("modes", name) for name in brain.modes)]
     keys = [key for key in keys if "go" not in key[2:3]]
-    known = [*(str(key[-1]) for key in keys), *brain.decisions]
+    known = [*(str(key[-1]) for key in keys), *brain.outputs]
     for name in names:
         if name not in known:
             raise OptionError(

@@ -11,6 +11,7 @@ from ..formula.layout import TIMES, Chain, Line, flat
 from ..formula.printing import Binding, Printed, Printer, applied, number_text
 from ..formula.tree import Call, Formula, Number
 from ..program.expressions import (
+    NO_ONE,
     SELF,
     Cast,
     Constant,
@@ -22,7 +23,18 @@ from ..program.expressions import (
 )
 from ..program.program import Program
 from ..program.statements import Function, Invoke, Reach
-from ..program.types import ANY_ACTION, COUNT, FLAG, NUMBER, Array, Field, Options, Type, axis_of
+from ..program.types import (
+    ANY_ACTION,
+    COUNT,
+    FLAG,
+    NUMBER,
+    Array,
+    Field,
+    Items,
+    Options,
+    Type,
+    axis_of,
+)
 from .names import Names, pascal_case, snake_case, words
 
 # A designer's name gives way to these, and games call it by the longer one. So the list is closed:
@@ -92,6 +104,7 @@ class CodePrinter(Printer, ABC):
     most_arguments: ClassVar[int]
     # A longer sum or product is printed in groups.
     most_terms: ClassVar[int] = 10**9
+    no_one: ClassVar[str] = "-1"
     nothing: ClassVar[str] = "null"
     zeros: ClassVar[Mapping[Type, str]] = {NUMBER: "0.0", FLAG: "false", COUNT: "0"}
     # Between the parts of a namespace, if the language has namespaces.
@@ -165,7 +178,7 @@ class CodePrinter(Printer, ABC):
                 self.identifiers[each] = self.style(each.name.split())
             elif each.reach != Reach.FORMULA:
                 self.identifiers[each] = ours.claim(each.name, each.role)
-        self.identifiers |= {c: ours.claim(c.name, "setting") for c in program.constants}
+        self.identifiers |= {c: ours.claim(c.name, "setting") for c in program.all_constants}
         fields = self.local_names(self.identifiers.values() if self.fields_meet_functions else ())
         for field in sorted(program.fields, key=lambda each: bool(each.role)):
             self.identifiers[field] = fields.claim(field.name, field.role or "field")
@@ -173,7 +186,9 @@ class CodePrinter(Printer, ABC):
     def record_fields(self, taken: Iterable[str]) -> dict[Field, str]:
         """Identifiers for every record's fields. The situation shares the state's."""
         program, found = self.program, {}
-        others = (each.fields for each in (program.memory, program.actions) if each)
+        others = (
+            each.fields for each in (program.memory, program.actions, *program.candidates) if each
+        )
         for fields in [dict.fromkeys([*program.state.fields, *program.situation.fields]), *others]:
             scope = self.names(taken)
             for each in fields:
@@ -207,6 +222,8 @@ class CodePrinter(Printer, ABC):
             case Number(lowest) if lowest == -math.inf:
                 self.uses.add("infinity")
                 return [self.operator("lowest")], Binding.SIGN
+            case Literal() if formula == NO_ONE:
+                text = self.no_one
             case Literal(type=Options() as options, value=value):
                 text = self.option(options, str(value))
             case Literal(value=value):
@@ -294,6 +311,8 @@ class CodePrinter(Printer, ABC):
         if isinstance(kind, Options):
             values = self.list_of(kind) if "{values}" in spelling else ""
             return {"values": values, "count": len(kind.words), "type": self.type(kind)}
+        if isinstance(kind, Items):
+            return {"type": self.type(kind.item)}
         return {"count": self.text(kind.length)} if isinstance(kind, Array) else {}
 
     def list_of(self, options: Options) -> str:

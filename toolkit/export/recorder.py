@@ -13,6 +13,8 @@ from .rendering import render_template
 
 # The most rows that a crash can lose.
 BUFFER_ROWS = 100
+# The candidates that it has columns for, in each list.
+SLOTS = 6
 
 _KINDS = ("number", "bool", "text")
 # What the recorders' own methods read beside their arguments.
@@ -56,6 +58,18 @@ def layout_of(brain: Brain) -> LogColumns:
     actions += [Recorded(how.reward, "number")] if how.reward else []
     inputs = [each for each in brain.inputs.values() if each.name not in STAMPS]
     state = [Recorded(each.name, each.kind, each.values, each.vector) for each in inputs]
+    for name, fields in brain.crowd.lists.items():
+        if how.per is not None:
+            state += [Recorded(how.per, "number")]
+            state += [Recorded(short, each.kind, each.values) for short, each in fields.items()]
+            continue
+        # A truth goes as a number, since an absent slot must be able to leave every cell empty.
+        state += [
+            Recorded(f"{name}{slot}_{short}", each.kind.replace("bool", "number"), each.values)
+            for slot in range(SLOTS)
+            for short, each in fields.items()
+        ]
+    actions += [Recorded(name, "bool" if how.per else "number") for name in brain.crowd.picks]
     episode = how.episode or "episode"
     while episode in (each.name for each in (*state, *actions)):
         episode += "_"

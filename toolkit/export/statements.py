@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..formula.layout import Line, lines
 from ..formula.tree import Call, Formula, split_sign
-from ..program.expressions import Member, Variable, Whole, item, member, type_of
+from ..program.expressions import Member, Variable, Whole, item, member, tier_list, type_of
 from ..program.program import Program
 from ..program.statements import (
     Block,
@@ -44,6 +44,10 @@ class Language(CodePrinter):
     assigns_together: ClassVar[bool] = False
     # Records are references, made once. So a copy is made field by field.
     reuses_records: ClassVar[bool] = False
+    # A tier list's first line, one of its entries, and its last line.
+    tier_form: ClassVar[tuple[str, str, str]]
+    # Whether its first entry is for any other value.
+    numbers_options: ClassVar[bool] = False
 
     def __init__(self, program: Program, namespace: str = "") -> None:
         super().__init__(program, namespace)
@@ -68,9 +72,10 @@ class Language(CodePrinter):
         takes = [each.name for each in program.decide.parameters]
         context = {**parts, **self.declarations(), "takes": takes, "uses": self.uses}
         context |= {"reads_axes": "axis" in self.uses, "trims": "word" not in self.uses}
+        context["constants"] = [*context.get("constants", ()), *self.tier_lists()]
         printed = [
             *(text for each in parts.values() for text in each),
-            *context.get("constants", ()),
+            *context["constants"],
         ]
         context["widest"] = max(len(x.encode()) for text in printed for x in text.split("\n"))
         return render_template(type(self), "brain", program=program, code=self, **context)
@@ -81,6 +86,17 @@ class Language(CodePrinter):
     @abstractmethod
     def declarations(self) -> dict[str, Any]:
         """Types, constants and fields, for the frame."""
+
+    def tier_lists(self) -> Lines:
+        head, entry, tail = self.tier_form
+        found: Lines = []
+        for each in (each for each in self.program.all_constants if isinstance(each.type, Keyed)):
+            keys = {self.string(value): number for value, number in tier_list(each).items()}
+            keys = {"any other": 0.0, **keys} if self.numbers_options else keys
+            entries = [entry.format(key=key, number=self.number(n)) for key, n in keys.items()]
+            found += [f"{self.comment} {each.note}", head.format(name=self.constant(each))]
+            found += [*self.indented(entries), tail]
+        return found
 
     def definition(self, function: Function) -> Lines:
         self.enter(function)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .checking import is_condition
 from .functions import FUNCTIONS, PRIMITIVES, TINY
-from .timers import NEVER, TIMERS
+from .timers import LOOKED_UP, NEVER
 from .tree import Call, Formula, Name, Number, reads
 
 Ranges = Mapping[str, tuple[float, float]]
@@ -17,6 +17,10 @@ _Interval = tuple[Any, Any]
 _ANYTHING = (-np.inf, np.inf)
 _INCREASING = ("+", "min", "max", "pin", "raw_exp", "raw_log", "raw_sqrt", "raw_floor")
 _SWINGS = {"raw_sin": 1.0, "raw_cos": 1.0, "raw_atan2": np.pi}
+_LOOKED_UP = {
+    "ever": (0.0, 1.0),
+    **dict.fromkeys(("since", "held", "lasted", "count"), (0.0, NEVER)),
+}
 _SLICES = 256
 
 
@@ -43,8 +47,8 @@ def _interval(formula: Formula, ranges: Mapping[str, _Interval]) -> _Interval:
         return ranges.get(formula.name, _ANYTHING)
     if not isinstance(formula, Call):
         return _ANYTHING
-    if formula.function in TIMERS:
-        return {"change": _ANYTHING, "ever": (0.0, 1.0)}.get(formula.function, (0.0, NEVER))
+    if formula.function in LOOKED_UP:
+        return _LOOKED_UP.get(formula.function, _ANYTHING)
     name, args = formula.function, [_interval(arg, ranges) for arg in formula.args]
     low, high = args[0]
     if name in ("<", "<=", ">", ">="):

@@ -6,7 +6,7 @@ from ..errors import suggest
 from .functions import FUNCTIONS
 from .parser import FormulaError
 from .printing import name_text
-from .timers import TIMERS, is_timer, timer_name
+from .timers import LOOKED_UP, is_timer, timer_name
 from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text, call, reads, walk
 
 # Each name that may be read: a text input's values, or None for a number or a boolean.
@@ -24,6 +24,8 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
             yield from _call(last) if len(last.args) != 1 else _own_past(last, scope, text)
         case Call("last" | "lasted", (_,)):
             yield from _own_past(formula, scope)
+        case Call("tier", (Name(name),)) if scope.get(name) is not None:
+            pass
         case Name(name) if name not in scope:
             advice = suggest(name, scope)
             yield FormulaError(f"`{name}` is not an input or a feature. {advice}", formula.span)
@@ -104,7 +106,7 @@ def _call(formula: Call) -> Iterator[FormulaError]:
     if name in _OPERATORS and (name != "neg" or given == 1):
         return
     span = (formula.span[0], formula.span[0] + len(name))
-    known = FUNCTIONS | TIMERS
+    known = FUNCTIONS | LOOKED_UP
     if name not in known:
         yield FormulaError(f"`{name}` is not a function. {suggest(name, known)}", span)
         return

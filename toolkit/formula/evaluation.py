@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .functions import FUNCTIONS, PRIMITIVES
+from .lists import LIST_FUNCTIONS
 from .timers import NO_ACTION_YET, OF_ACTIONS, TIMERS, Moments, over_time, timer_name, timers_in
 from .tree import Call, Formula, Name, Number, Text
 
@@ -77,6 +78,8 @@ def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
             return value
         case Name(name):
             return values[name]
+        case Call(name) if name in LIST_FUNCTIONS:
+            return values[timer_name(formula)]
         case Call(name) if name in TIMERS:
             known = values.get(timer_name(formula))
             return _at_first(formula, values) if known is None else known

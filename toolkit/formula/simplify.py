@@ -12,7 +12,7 @@ from .checking import is_condition
 from .evaluation import Words, evaluate
 from .parser import MAX_NUMBER
 from .printing import formula_text
-from .timers import TIMERS, direct_reads, timer_name, timers_in
+from .timers import LOOKED_UP, direct_reads, timer_name, timers_in
 from .tree import Call, Formula, Name, Number, Text, is_call, negated, reads, size, total, walk
 
 _PROBES = 256
@@ -54,7 +54,7 @@ class _Simplifier:
 
     def tidy(self, formula: Formula, exact: bool = False) -> Formula:
         """`exact` is set where a last-digit change could flip a test, so sums stay in order."""
-        if not isinstance(formula, Call) or formula.function in ("pin", *TIMERS):
+        if not isinstance(formula, Call) or formula.function in ("pin", *LOOKED_UP):
             return formula
         jumps = is_condition(formula)
         divides = formula.function == "/"

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .functions import PRIMITIVES, Definition
+from .lists import LIST_FUNCTIONS
 from .printing import formula_text
 from .tree import Call, Formula, Name
 
@@ -30,6 +31,8 @@ TIMERS = {
 }
 # These name an action column, and read the NPC's own earlier choices.
 OF_ACTIONS = ("last", "lasted")
+# One state is not enough to work these out.
+LOOKED_UP = TIMERS | LIST_FUNCTIONS
 
 
 class Moments(NamedTuple):
@@ -69,7 +72,7 @@ def timers_in(formulas: Iterable[Formula]) -> Iterator[Call]:
 def direct_reads(formula: Formula) -> list[str]:
     """The names that a formula looks up in one state: its timers, and not what they watch."""
     if isinstance(formula, Call):
-        is_timed = formula.function in TIMERS
+        is_timed = formula.function in LOOKED_UP
         return (
             [timer_name(formula)]
             if is_timed
@@ -82,7 +85,7 @@ def as_names(formula: Formula) -> Formula:
     """With each timer as the name that its value goes by."""
     if not isinstance(formula, Call):
         return formula
-    if formula.function in TIMERS:
+    if formula.function in LOOKED_UP:
         return Name(timer_name(formula), formula.span)
     return Call(formula.function, tuple(map(as_names, formula.args)), formula.span)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from . import arena_players, castle_players, track_players
+from . import arena_players, castle_players, raid, track_players
 from .game import Rules, log_text, run
 from .garden_players import garden_log
 from .pet import pet_log
@@ -22,6 +22,7 @@ LOGS: dict[str, Callable[[], str]] = {
     f"arena_{player}": partial(arena_log, player) for player in arena_players.RULES.players
 }
 LOGS["castle_sentry"] = partial(recorded, castle_players.RULES, "sentry")
+LOGS["raid_cleric"] = partial(recorded, raid.RULES, "cleric")
 LOGS["track_racer"] = partial(recorded, track_players.RULES, "racer")
 LOGS["pet"] = pet_log
 LOGS["garden_rabbit"] = garden_log

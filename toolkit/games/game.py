@@ -2,11 +2,12 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
-State = Mapping[str, float | bool | str]
+# A number, a truth, a text, or a list with the fields of each candidate.
+State = Mapping[str, Any]
 # An action or a number for each action column.
 Choice = Mapping[str, Any]
 # Plays one game, and may remember what it has seen in it.
@@ -55,6 +56,8 @@ class Rules:
     picture_size: tuple[int, int]
     # The columns that are numbers, each with its least and greatest.
     amounts: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    # The columns that are picks, each with its list.
+    picks: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,12 +78,24 @@ def run(game: Game, player: Player) -> Episode:
 
 def log_text(episodes: Iterable[Episode]) -> str:
     """A CSV log in which each row holds an action and the state seen before it."""
+    rows = [
+        {"episode": number, **dict(_cells(state)), **choice}
+        for number, episode in enumerate(episodes, start=1)
+        for state, choice in zip(episode.states, episode.choices, strict=True)
+    ]
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for number, episode in enumerate(episodes, start=1):
-        if number == 1:
-            writer.writerow(["episode", *episode.states[0], *episode.choices[0]])
-        for state, choice in zip(episode.states, episode.choices, strict=True):
-            cells = (int(cell) if isinstance(cell, bool) else cell for cell in state.values())
-            writer.writerow([number, *cells, *choice.values()])
+    names = dict.fromkeys(name for row in rows for name in row)
+    writer = csv.DictWriter(text, names, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
     return text.getvalue()
+
+
+def _cells(state: State, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A list has a group of columns for each slot, counted from 0."""
+    for name, value in state.items():
+        if isinstance(value, list):
+            for slot, each in enumerate(value):
+                yield from _cells(each, f"{name}{slot}_")
+        else:
+            yield prefix + name, int(value) if isinstance(value, bool) else value

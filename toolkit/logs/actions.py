@@ -41,7 +41,7 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
             )
         columns[name] = merge_spellings(column)
     usable = tuple(name for name in names if np.ptp(columns[name].values))
-    if not usable:
+    if names and not usable:
         raise NpcsmithError(
             f"{log.source}: {shown(names[0])} holds a single action, "
             f"{shown(columns[names[0]].as_text().labels[0])}"

@@ -17,6 +17,7 @@ FindingKind = Literal[
     "gaps",
     "rare-action",
     "conflict",
+    "shape",
 ]
 
 

@@ -11,3 +11,4 @@ MAX_COLUMNS = 2_000
 MAX_CELL_LENGTH = 131_072  # the csv module's own limit
 MAX_ACTIONS = 256  # in one action column
 MAX_TEXT_VALUES = 1_000  # in one input
+MAX_CANDIDATES = 256  # in one list of a log

@@ -7,9 +7,11 @@ from ..errors import NpcsmithError, OptionError
 from .actions import amounts_in, is_continuous, settle_actions
 from .audit.bookkeeping import bookkeeping, possible_clocks
 from .audit.checks import audit_log
+from .audit.shapes import likely_picks
 from .cells import joined
 from .finding import Finding
 from .limits import MAX_TEXT_VALUES
+from .lists import NO_LISTS, ListOptions, shaped
 from .log import STAMPS, Log, no_such_column
 from .raw_log import Known, RawLog, matching, read_files
 from .reading import build_log
@@ -50,6 +52,7 @@ def study(
     encoding: str | None = None,
     was: Known | None = None,
     needed: Collection[str] = (),
+    shape: ListOptions = NO_LISTS,
 ) -> Study:
     """Read a log, settle which columns are actions and inputs, and find what may mislead.
 
@@ -59,7 +62,7 @@ def study(
     `was` gives the former names of columns.
     """
     action = [*([action] if isinstance(action, str) else action), *analog]
-    if not action:
+    if not (action or shape.picks):
         raise OptionError("Name the column that holds the player's choice, with --action.")
     known = {**{name: () for name in (episode, reward) if name}, **(was or {})}
     raw = read_files(paths, columns, encoding, known, [*action, *filter(None, [episode])])
@@ -67,12 +70,27 @@ def study(
     rewards = [] if reward is None else [reward]
     if reward is not None and reward not in raw.names:
         raise no_such_column(raw.source, reward, raw.names)
-    named = _action_columns(raw, action, ignored, [episode, reward])
-    taken = {*named, episode, reward}
+    named = _action_columns(raw, action, ignored, [episode, reward]) if action else []
+    listed = [n for n in shape.columns(raw.names) if n not in ignored or n in (*kept, shape.per)]
+    for name in (name for name in listed if name not in raw.names or name in named):
+        if name in named:
+            raise OptionError(
+                f"{shown(name)} is part of a list or a pick. Leave it out of --action."
+            )
+        raise no_such_column(raw.source, name, raw.names)
+    taken = {*named, episode, reward, *listed}
     offered = [n for n in raw.names if n not in taken and (n not in ignored or n in kept)]
     forced = _resolve(raw, analog)
     numbers = [n for n in named if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)]
-    whole = build_log(raw, {*named} - {*numbers}, episode, {*numbers, *offered, *needed, *rewards})
+    whole = build_log(
+        raw, {*named} - {*numbers}, episode, {*numbers, *offered, *needed, *rewards, *listed}
+    )
+    whole = shaped(whole, shape, raw.place)
+    for name in (name for name in named if name not in whole.columns):
+        raise NpcsmithError(
+            f"{whole.source}: {shown(name)} differs within a decision. Check --action."
+        )
+    offered = [name for name in offered if name in whole.columns]
     if reward is not None and whole.column(reward).kind == "text":
         raise NpcsmithError(
             f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
@@ -87,12 +105,15 @@ def study(
     watched = [*inputs, *(n for n in ignored if n in needed and n not in {*inputs, *taken})]
 
     def at_lag(lag: int) -> Study:
-        log, actions, about_actions = settle_actions(lagged(whole, named + rewards, lag), named)
+        log, actions, about_actions = settle_actions(
+            lagged(whole, [*named, *rewards, *shape.picks], lag), named
+        )
         _check_text_values(log, inputs)
         findings = [Finding("reading", "", warning) for warning in log.warnings]
         findings += [*about_actions, *doubts, *audit_log(log, actions, watched)]
-        if reward is not None:
-            # Learning from rewards expects random play, in which one state has many actions.
+        findings += [] if shape.picks else likely_picks(log, actions)
+        if reward is not None or shape.lists:
+            # Rewards expect random play, and lists hold more of the state than the inputs do.
             findings = [finding for finding in findings if finding.kind != "conflict"]
         choices = tuple(name for name in actions if name not in numbers)
         amounts = tuple(name for name in actions if name in numbers)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..formula.tree import COMPARISONS, LOGIC, Call, Formula, Name, Number, call, operands
-from .types import COUNT, FLAG, NPC, NUMBER, Array, Field, Keyed, Options, Type
+from .types import COUNT, FLAG, NPC, NUMBER, PICK, Array, Field, Keyed, Options, Type
 
 # What each language spells in its own way, and the type of its result.
 OPERATIONS: dict[str, Type] = {
@@ -18,6 +18,9 @@ OPERATIONS: dict[str, Type] = {
     "finite": NUMBER,  # (the game's value, low, high[, missing])
     "flag": FLAG,  # (the game's value)
     "allows": FLAG,  # (mask, action)
+    "someone": FLAG,  # (pick)
+    "length": COUNT,  # (items)
+    "worth": NUMBER,  # (a constant that is keyed, option), or 0 for any other value
     "not_an_npc": FLAG,  # (value)
     "not_an_action": FLAG,  # (value)
     "number_of": COUNT,  # (option)
@@ -42,6 +45,8 @@ class Literal(Leaf):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Constant(Leaf):
+    """The value of one that is keyed is a call, with a number for each option."""
+
     value: Formula
     note: str = ""
 
@@ -81,8 +86,9 @@ class Item(Leaf):
 class Cast(Leaf):
     """An operation whose type is not fixed. Its name says which:
 
-    `first` (keyed), `option_at` (number), `lesson` (lessons, key), and for the game's value of
-    a text input, `text`, which drops spaces around it as a log does, or `word`, which keeps them.
+    `first` (keyed), `option_at` (number), `lesson` (lessons, key), `items` (the game's list), and
+    for the game's value of a text input, `text`, which drops spaces around it as a log does, or
+    `word`, which keeps them.
     """
 
     args: tuple[Formula, ...]
@@ -108,6 +114,7 @@ class Whole(Leaf):
 
 SELF = Variable("self", type=NPC)
 TRUE, FALSE = (Literal("", type=FLAG, value=value) for value in (True, False))
+NO_ONE = Literal("", type=PICK, value="no one")
 
 
 def type_of(expression: Formula) -> Type:
@@ -130,6 +137,12 @@ def count(value: int) -> Literal:
 def setting(name: str, value: Formula | float, note: str) -> Constant:
     value = value if isinstance(value, Formula) else Number(float(value))
     return Constant(name, type=type_of(value), value=value, note=note)
+
+
+def tier_list(constant: Constant) -> dict[str, float]:
+    assert isinstance(constant.type, Keyed)
+    numbers = [x.value for x in operands(constant.value, "tiers") if isinstance(x, Number)]
+    return dict(zip(constant.type.options.words, numbers, strict=True))
 
 
 def array_of(kind: Type, values: Sequence[Formula]) -> Whole:

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..formula.tree import Formula, Number
-from .expressions import FALSE, SELF, Constant, Member, Variable, Whole, option, own
+from .expressions import FALSE, NO_ONE, SELF, Constant, Member, Variable, Whole, option, own
 from .statements import Function, Reach, Set
-from .types import FLAG, NUMBER, Field, Options, Record, Type
+from .types import FLAG, NUMBER, PICK, Field, Items, Keyed, Options, Record, Type
 
 
 class Saving(NamedTuple):
@@ -83,6 +83,14 @@ class Program:
 
     @cached_property
     def constants(self) -> list[Constant]:
+        return [each for each in self.all_constants if not isinstance(each.type, Keyed)]
+
+    @property
+    def candidates(self) -> list[Record]:
+        return [each.type.item for each in self.state.fields if isinstance(each.type, Items)]
+
+    @cached_property
+    def all_constants(self) -> list[Constant]:
         leaves = (leaf for each in self.functions for leaf in each.leaves)
         return list(dict.fromkeys(leaf for leaf in leaves if isinstance(leaf, Constant)))
 
@@ -116,5 +124,5 @@ def start_of(each: Field) -> Formula:
         return Whole("", type=each.type, entries={f: start_of(f) for f in each.type.fields})
     if each.start is None and isinstance(each.type, Options):
         return option(each.type, next(iter(each.type.words)))
-    zeros: dict[Type, Formula] = {NUMBER: Number(0.0), FLAG: FALSE}
+    zeros: dict[Type, Formula] = {NUMBER: Number(0.0), FLAG: FALSE, PICK: NO_ONE}
     return each.start or zeros.get(each.type) or Whole("", type=each.type)

@@ -26,7 +26,19 @@ from .closures import (
     restoring,
     stored,
 )
-from .expressions import SELF, Cast, Constant, Item, Literal, Member, Variable, Whole, type_of
+from .expressions import (
+    NO_ONE,
+    SELF,
+    Cast,
+    Constant,
+    Item,
+    Literal,
+    Member,
+    Variable,
+    Whole,
+    tier_list,
+    type_of,
+)
 from .program import Program, start_of
 from .statements import (
     Block,
@@ -65,6 +77,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "fraction": lambda x: x % 1.0,
     "allows": lambda mask, action: mask is None or action in mask,
     "not_an_npc": lambda value: not isinstance(value, dict),
+    "someone": lambda pick: pick is not None,
+    "length": len,
     "first": lambda keyed: next(iter(keyed)),
     "lead": lambda lessons, key: lessons.get(tuple(key), (-1,))[0],
 }
@@ -187,6 +201,8 @@ class Runner:
 
     def _value(self, node: Formula, scope: Locals) -> Operand:
         match node:
+            case Literal() if node == NO_ONE:
+                return self._constant(None)
             case Number(value) | Literal(value=value):
                 return self._constant(value)
             case Constant(value=known):
@@ -250,6 +266,10 @@ class Runner:
             read = READERS[name](given.name, given.maybe, *numbers)
             read = or_from_vector(read, given.field) if given.field.vector else read
             return applied(read, [self._value(given.owner, scope)])
+        if name == "worth":
+            assert isinstance(args[0], Constant)
+            table = tier_list(args[0])
+            return applied(lambda value: table.get(value, 0.0), [self._value(args[1], scope)])
         parts = [self._value(arg, scope) for arg in args]
         if name in ("and", "or"):
             return junction(name == "or", parts)

@@ -1,6 +1,6 @@
 """How the library reads a state: as the Python export does, with an error that names the input."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..errors import NpcsmithError
@@ -71,9 +71,22 @@ def or_from_vector(read: InputReader, each: Field) -> InputReader:
     return part
 
 
+def _items(name: str, maybe: bool) -> InputReader:
+    def read(state: Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
+        items = _given(state, name, maybe) or ()
+        if not isinstance(items, list | tuple) or not all(hasattr(x, "keys") for x in items):
+            raise NpcsmithError(
+                f"`{name}` is {items!r}. Pass a list with a dict for each candidate."
+            )
+        return items
+
+    return read
+
+
 READERS: dict[str, Callable[..., InputReader]] = {
     "finite": _finite,
     "flag": _flag,
+    "items": _items,
     "text": _text,
     "word": _word,
 }

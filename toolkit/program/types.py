@@ -16,9 +16,11 @@ class Scalar(Enum):
     NPC = auto()
     # What a player has taught a table: a row of counts for each key, a key being an array.
     LESSONS = auto()
+    # A place in a list from the game, or else the language's own value for nothing.
+    PICK = auto()
 
 
-NUMBER, FLAG, COUNT, PLACE, NPC, LESSONS = Scalar
+NUMBER, FLAG, COUNT, PLACE, NPC, LESSONS, PICK = Scalar
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +90,13 @@ class Array:
 
 
 @dataclass(frozen=True)
+class Items:
+    """A list of any length that the game passes in. It is read where it is, and never copied."""
+
+    item: Record
+
+
+@dataclass(frozen=True)
 class Keyed:
     """An item for each option. Blank, it has no scalars yet: they are written before any read."""
 
@@ -102,7 +111,7 @@ class Mask:
     options: Options
 
 
-Type = Scalar | Options | Record | ByOutput | Array | Keyed | Mask
+Type = Scalar | Options | Record | ByOutput | Array | Items | Keyed | Mask
 
 
 def axis_of(name: str) -> int:

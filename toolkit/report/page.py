@@ -68,7 +68,7 @@ def render(brain: Brain, logs: Paths) -> str:
         decisions=decisions,
         amounts=amount_sections(brain, log, values),
         most_actions=max((len(each.actions) for each in result.decisions.values()), default=1),
-        sections=_SECTIONS[type(brain)](brain, log),
+        sections=[*table.pick_sections(brain, result), *_SECTIONS[type(brain)](brain, log)],
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
     )
@@ -85,6 +85,7 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
     """The findings on the whole log, with those on columns that the brain never reads set apart."""
     try:
         how = {**brain.recording.options, "was": known_names(brain)}
+        how["shape"] = brain.crowd.shape(brain.recording.per)
         found = study(logs, action=list(brain.decisions), analog=list(brain.analog), **how).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}

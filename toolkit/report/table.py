@@ -1,8 +1,10 @@
 """The report's sections for a transition table, or for modes: the state diagram and the rows."""
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from ..analysis.accuracy import Score
+from ..analysis.candidates import pick_lines, tier_line
 from ..brain.model import Brain
 from ..brain.modes import mode_diagram, transition_table
 from ..brain.table.diagram import diagram
@@ -57,6 +59,26 @@ def mode_sections(brain: Brain, log: Log) -> list[tuple[str, Markup]]:
     listing = _table([*heading, "of this log", ""], lines)
     picture = state_diagram(mode_diagram(brain.modes), 0)
     return [("Modes", picture + listing)]
+
+
+def pick_sections(brain: Brain, result: Score) -> list[tuple[str, Markup]]:
+    found = []
+    for name, pick in brain.crowd.picks.items():
+        each = result.picks[name]
+        shares = {
+            "matches the player": each.accuracy,
+            "at random, or always nobody": each.baseline,
+            "the player picks nobody": each.logged_nobody,
+            "the NPC picks nobody": each.chosen_nobody,
+        }
+        lines = [*pick_lines(pick), *((label, f"{share:.1%}") for label, share in shares.items())]
+        listing = _table(
+            ["", f"the {pick.among} with the highest score", ""], [[*x, ""] for x in lines]
+        )
+        found.append((f"Who is picked as {name}", listing))
+    for name, table in brain.crowd.tiers.items():
+        found.append((f"The tier list of {name}", escape(tier_line(table))))
+    return found
 
 
 def _table(heading: list[str], lines: list[list[str]]) -> Markup:

@@ -7,7 +7,7 @@ from statistics import fmean
 from ..analysis.conduct import Conduct, conduct_in
 from ..brain.model import Brain
 from ..errors import NpcsmithError, OptionError, suggest
-from ..games import arena_players, castle_players, garden_players, track_players
+from ..games import arena_players, castle_players, garden_players, raid, track_players
 from ..games.game import Choice, Episode, Player, Rules, State, run
 from ..logs.log import Log
 from ..logs.wording import listed
@@ -19,6 +19,7 @@ GAMES = {
     "arena": [arena_players.RULES],
     "castle": [castle_players.RULES],
     "garden": [garden_players.RULES, garden_players.FOX_RULES],
+    "raid": [raid.RULES],
     "track": [track_players.RULES],
 }
 
@@ -68,7 +69,12 @@ def _misfits(brain: Brain, rules: Rules) -> list[str]:
         for name in brain.inputs
         if name in brain.used and name not in state
     ]
-    if set(brain.decisions) != set(rules.actions) or set(brain.analog) != set(rules.amounts):
+    if {name: each.among for name, each in brain.crowd.picks.items()} != rules.picks:
+        picks = (f"{name}={among}" for name, among in rules.picks.items())
+        faults.append(
+            f"its picks are {listed(picks)}." if rules.picks else "it has no list to pick from."
+        )
+    elif set(brain.decisions) != set(rules.actions) or set(brain.analog) != set(rules.amounts):
         columns = listed([*rules.actions, *rules.amounts])
         faults.append(
             f"it takes the numbers {columns}."

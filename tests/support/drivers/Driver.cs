@@ -1,5 +1,6 @@
 // Makes the calls that support/runtimes.py writes, one to a line: who|method|argument|...
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 
@@ -16,10 +17,21 @@ public static class Driver
         if (type == typeof(bool)) return Math.Abs(Number(word)) > 0;
         if (type == typeof(bool[])) return word == "" ? null : word.Select(x => x == '1').ToArray();
         if (type.IsEnum) return Enum.ToObject(type, (int)Number(word));
+        return Take(type, new Queue<string>(word.Split(' ')));
+    }
+
+    static object Take(Type type, Queue<string> cells)
+    {
+        if (type.IsPrimitive || type.IsEnum) return Read(type, cells.Dequeue());
+        if (type.IsInterface)
+        {
+            var item = type.GetGenericArguments()[0];
+            var items = Array.CreateInstance(item, (int)Number(cells.Dequeue()));
+            for (var at = 0; at < items.Length; at++) items.SetValue(Take(item, cells), at);
+            return items;
+        }
         var record = Activator.CreateInstance(type);
-        var cells = word.Split(' ');
-        var at = 0;
-        foreach (var field in type.GetFields()) field.SetValue(record, Read(field.FieldType, cells[at++]));
+        foreach (var field in type.GetFields()) field.SetValue(record, Take(field.FieldType, cells));
         return record;
     }
 
@@ -43,7 +55,7 @@ public static class Driver
                 result = error.InnerException.Message;
             }
             if (result is string) Console.WriteLine("text " + $"{result}".Replace('\n', '|'));
-            else if (result is Enum || result is double) Console.WriteLine(Cell(result));
+            else if (result is Enum || result is double || result is int) Console.WriteLine(Cell(result));
             else if (result != null) Console.WriteLine(string.Join(" ",
                 result.GetType().GetFields().Select(field => Cell(field.GetValue(result)))));
         }

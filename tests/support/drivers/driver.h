@@ -51,6 +51,20 @@ struct Cell {
     }
 };
 
+// A count, and then a cell for each field of each candidate.
+template <int... Field>
+struct Cells {
+    template <typename List>
+    operator List() const {
+        using Item = std::remove_const_t<std::remove_pointer_t<decltype(List::items)>>;
+        static std::vector<Item> items;
+        items.clear();
+        const double count = Cell{};
+        while (items.size() < count) items.push_back(Item{(void(Field), Cell{})...});
+        return List(items);
+    }
+};
+
 struct Mask {
     std::string digits = word();
 

@@ -17,6 +17,7 @@ function perform(calls)
     local npc = npcs[call[1] + 1]
     if call[2] == "learn_from" then table.insert(call, 3, npcs[2 - call[1]]) end
     local _, result = pcall(npc[call[2]], npc, table.unpack(call, 3))
+    if call[2] == "decide" then result = result or 0 end
     results[#results + 1] = result and json(result)
   end
   return "[" .. table.concat(results, ",") .. "]"

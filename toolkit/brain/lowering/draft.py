@@ -18,7 +18,7 @@ from ...program.statements import (
     leaves_in,
     returning,
 )
-from ...program.types import NUMBER, ByOutput, Field, Keyed, Mask, Options, Record, Type
+from ...program.types import NUMBER, ByOutput, Field, Items, Keyed, Mask, Options, Record, Type
 from ..controls import STIR
 from .situation import Situation, Sources
 
@@ -128,9 +128,11 @@ class Draft:
         body = [*returning([*body, *self.afterwards], self.result)]
         parameters = [situation.state, *[_RANDOM] * self._draws]
         parameters += [self._allowed] * bool(self._masked)
-        texts = [f.type for f in situation.inputs.values() if isinstance(f.type, Options)]
         buttons = [each.words for each in self.options.values() if is_switch(list(each.words))]
         assert isinstance(situation.state.type, Record)
+        given = [f.type for f in situation.state.type.fields]
+        given += [f.type for each in given if isinstance(each, Items) for f in each.item.fields]
+        texts = [each for each in given if isinstance(each, Options)]
         return Program(
             name=name,
             note=self.note,

@@ -4,16 +4,27 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...formula.parser import MAX_NUMBER
-from ...formula.printing import number_text
 from ...formula.timers import is_timer, timer_name
-from ...formula.tree import Call, Formula, Name, Text, call, reads
-from ...program.expressions import TRUE, Cast, Variable, Whole, member, negation, own
+from ...formula.tree import Call, Formula, Name, Text, reads
+from ...program.expressions import (
+    TRUE,
+    Cast,
+    Member,
+    Variable,
+    Whole,
+    member,
+    negation,
+    own,
+    type_of,
+)
 from ...program.statements import Function, Reach, Return, Set
-from ...program.types import FLAG, NUMBER, Field, Options, Record, Type
+from ...program.types import FLAG, NUMBER, Field, Record, Type
 from ..inputs import Input
+from ..picks import Crowd
 from .formulas import condition, expression
-from .timers import Timers
+from .inputs import input_field, reading
+from .lists import Lists, list_fields
+from .timers import Timers, free_name
 
 # A feature that costs more reads than this, and is read twice, is worked out once per decision.
 _CHEAP = 4
@@ -34,6 +45,7 @@ class Sources:
     read_by: Sequence[str]
     clock: str | None
     has_timers: bool
+    crowd: Crowd
     given: Mapping[Formula, str] = field(default_factory=dict)
     # Whether gaps and infinities have been dealt with, so that inputs are taken as they come.
     is_mended: bool = False
@@ -47,8 +59,11 @@ class Situation:
             return FLAG if name in sources.conditions else NUMBER
 
         self.sources, self.has_clock = sources, sources.clock is not None
-        self.inputs = {name: _field(each) for name, each in sources.inputs.items()}
-        state = Record("state", [*self.inputs.values()], "What the game passes in.", True)
+        self.inputs = {name: input_field(each, name) for name, each in sources.inputs.items()}
+        lists = list_fields(sources.crowd)
+        state = Record(
+            "state", [*self.inputs.values(), *lists.values()], "What the game passes in.", True
+        )
         self.state = Variable("state", type=state, note="The game as it is now.")
         self.used = {name: each for name, each in self.inputs.items() if name in sources.used}
         self._remembered = {name: Field(name, kind(name), role="memory") for name in sources.memory}
@@ -60,17 +75,29 @@ class Situation:
         stored = {
             n: Field(n, kind(n), role="input") for n in _worth_storing(features, sources.read_by)
         }
-        fields = [*self.used.values(), *[self.kept] * self.remembers, *stored.values()]
+        self._fields = fields = [
+            *self.used.values(),
+            *lists.values(),
+            *[self.kept] * self.remembers,
+            *stored.values(),
+        ]
         note = "The game's inputs, as the logic reads them."
         self.s = s = Variable("s", type=Record("situation", fields, note))
 
         self._meanings: dict[str, Formula] = dict(chosen)
-        self._meanings |= {name: member(s, each) for name, each in self.used.items()}
+        self._meanings |= {name: member(s, each) for name, each in (self.used | lists).items()}
         self._meanings |= {each.name: member(member(s, self.kept), each) for each in kept}
         clock = self._meanings.get(sources.clock) if sources.clock else None
         self.timers = Timers(kept, member(s, self.kept), chosen, clock)
         self.formulas: list[Function] = []
         body = [Set(member(s, f), self._reading(sources.inputs[n])) for n, f in self.used.items()]
+        for each in lists.values():
+            body.append(
+                Set(
+                    member(s, each), Cast("items", type=each.type, args=(member(self.state, each),))
+                )
+            )
+        self._body, self.lists = body, Lists(sources.crowd, self)
         memory = Variable("memory", type=self.memory)
         body += [Set(member(s, self.kept), memory)] * self.remembers
         for name, formula in features.items():
@@ -84,7 +111,7 @@ class Situation:
         return self.read(state, *[own(self.kept)] * self.remembers)
 
     def value(self, formula: Formula, as_condition: bool = False) -> Formula:
-        return (condition if as_condition else expression)(formula, self._meaning)
+        return (condition if as_condition else expression)(formula, self.meaning)
 
     def formula(
         self, name: str, formula: Formula, role: str, is_test: bool = False, inline: bool = False
@@ -113,9 +140,18 @@ class Situation:
         )
         return self.formulas[-1]()
 
-    def _meaning(self, node: Formula) -> Formula | None:
+    def kept_as(self, name: str, value: Formula) -> Member:
+        """Worked out once for each decision, after all that has been kept so far."""
+        self._fields.append(Field(free_name(name, self._fields), type_of(value), role="input"))
+        kept = member(self.s, self._fields[-1])
+        self._body.append(Set(kept, value))
+        return kept
+
+    def meaning(self, node: Formula) -> Formula | None:
         if self.sources.given and node in self.sources.given:
             return self._meanings[self.sources.given[node]]
+        if (known := self.lists.meaning(node)) is not None:
+            return known
         match node:
             case Name(name):
                 return self._meanings[name]
@@ -134,31 +170,10 @@ class Situation:
         return self._meanings[name]
 
     def _reading(self, each: Input) -> Formula:
-        given = member(self.state, self.inputs[each.name], maybe=each.has_gaps)
+        field = self.inputs[each.name]
         if self.sources.is_mended:
-            return member(self.state, given.field)
-        if each.kind == "number":
-            return call("finite", given, each.min, each.max, *filter(None, [each.missing]))
-        if each.kind == "bool":
-            return call("flag", given)
-        is_padded = any(value != value.strip() for value in each.values)
-        return Cast("word" if is_padded else "text", type=given.type, args=(given,))
-
-
-def _field(each: Input) -> Field:
-    if each.kind == "text":
-        options = Options(each.name, {v: v for v in each.values}, "value", has_other=True)
-        return Field(each.name, options, role="input")
-    known = each.kind == "number" and each.min > -MAX_NUMBER and each.max < MAX_NUMBER
-    notes = [f"{number_text(each.min)} to {number_text(each.max)}"] * known
-    notes += ["NaN if there is none"] * (each.missing is not None)
-    return Field(
-        each.name,
-        FLAG if each.kind == "bool" else NUMBER,
-        ", ".join(notes),
-        "input",
-        vector=each.vector,
-    )
+            return member(self.state, field)
+        return reading(each, self.state, field)
 
 
 def _worth_storing(features: Mapping[str, Formula], read_by: Sequence[str]) -> list[str]:

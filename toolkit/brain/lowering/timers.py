@@ -1,7 +1,7 @@
 """Timers, as fields of the NPC's memory and a function of the situation that reads them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from ...formula.printing import formula_text
 from ...formula.timers import NEVER
@@ -11,6 +11,13 @@ from ...program.types import FLAG, NUMBER, Field, Options, Type
 from .formulas import divided
 
 _NAME_LENGTH = 40
+
+
+def free_name(title: str, fields: Sequence[Field]) -> str:
+    name = "_".join(re.findall(r"[^\W_]+", title))[-_NAME_LENGTH:].lstrip("_0123456789")
+    while not name or name in (each.name for each in fields):
+        name += "_value"
+    return name
 
 
 class Timers:
@@ -85,6 +92,11 @@ class Timers:
     def has_stepped(self) -> Member:
         return self._keep("started", "started", FLAG, lambda _: TRUE)
 
+    def field(self, title: str, kind: Type, start: Formula | None = None) -> Member:
+        """A new one in the memory. Whoever asks for it adds it to `updates`."""
+        self._fields.append(Field(free_name(title, self._fields), kind, role="timer", start=start))
+        return member(self._memory, self._fields[-1])
+
     def _ago(self, time: Formula) -> Formula:
         return call("+", self.now, negated(time))
 
@@ -97,11 +109,6 @@ class Timers:
         start: float = 0.0,
     ) -> Member:
         if key not in self._kept:
-            name = "_".join(re.findall(r"[^\W_]+", title))[-_NAME_LENGTH:].lstrip("_0123456789")
-            while not name or name in (each.name for each in self._fields):
-                name += "_timer"
-            field = Field(name, kind, role="timer", start=Number(start) if start else None)
-            self._fields.append(field)
-            self._kept[key] = member(self._memory, field)
-            self.updates[field] = update(self._kept[key])
+            self._kept[key] = kept = self.field(title, kind, Number(start) if start else None)
+            self.updates[kept.field] = update(kept)
         return self._kept[key]

@@ -14,9 +14,11 @@ from ...program.types import (
     LESSONS,
     NPC,
     NUMBER,
+    PICK,
     PLACE,
     Array,
     Field,
+    Items,
     Keyed,
     Mask,
     Options,
@@ -34,6 +36,7 @@ _SCALARS: dict[Type, str] = {
     FLAG: "bool",
     COUNT: "int",
     PLACE: "int",
+    PICK: "int",
     LESSONS: "Lessons",
 }
 _KEYWORDS = """
@@ -70,8 +73,13 @@ class Cpp(Numbered):
         **{"min": "lesser", "max": "greater", "abs": "std::abs", "is": "is"},
         **{"and": "&&", "or": "||", "not": "!", "self": "*this", "lowest": "-HUGE_VAL"},
     }
+    tier_form = ("static constexpr double {name}[] = {{", "{number}, // {key}", "};")
     operations: ClassVar[dict[str, Spelling]] = {
         **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
+        "someone": ("{0} >= 0", Binding.COMPARISON),
+        "length": ("{0}.count", Binding.ATOM),
+        "items": ("{0}", Binding.ATOM),
+        "worth": ("{0}[static_cast<int>({1})]", Binding.ATOM),
         "fraction": ("std::fmod({0}, 1.0)", Binding.ATOM),
         "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("!{0} || (*{0})[{1}]", Binding.OR),
@@ -85,7 +93,7 @@ class Cpp(Numbered):
 
     def __init__(self, program: Program, namespace: str = "") -> None:
         super().__init__(program, namespace or self.default_namespace(program.name))
-        self.name_types("", ["Each", "Item", "Key", "Lessons", "Option"])
+        self.name_types("", ["Each", "Item", "Key", "Lessons", "List", "Option"])
 
     @classmethod
     def default_namespace(cls, name: str) -> str:
@@ -110,6 +118,8 @@ class Cpp(Numbered):
                 return f"std::array<{self.type(item)}, {size}>"
             case Array(item):
                 return f"std::vector<{self.type(item)}>"
+            case Items(one):
+                return f"List<{self.type(one)}>"
             case Keyed(options, item):
                 self.uses.add("keyed")
                 return f"Each<{self.type(options)}, {self.type(item)}>"

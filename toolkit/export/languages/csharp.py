@@ -13,9 +13,11 @@ from ...program.types import (
     FLAG,
     LESSONS,
     NUMBER,
+    PICK,
     PLACE,
     Array,
     ByOutput,
+    Items,
     Keyed,
     Mask,
     Options,
@@ -28,7 +30,14 @@ from ..names import camel_case, pascal_case
 from ..statements import Lines
 from .numbered import Numbered
 
-_SCALARS = {NUMBER: "double", FLAG: "bool", COUNT: "int", PLACE: "int", LESSONS: "Lessons"}
+_SCALARS = {
+    NUMBER: "double",
+    FLAG: "bool",
+    COUNT: "int",
+    PLACE: "int",
+    PICK: "int",
+    LESSONS: "Lessons",
+}
 _BUILTINS = "Array Decide Finite Is Main Math MethodImpl MethodImplOptions Reset ScoreOf System"
 _KEYWORDS = """
     abstract as base bool break byte case catch char checked class const continue decimal default
@@ -55,8 +64,13 @@ class CSharp(Numbered):
         **{"and": "&&", "or": "||", "not": "!", "self": "this", "is": "Is", "finite": "Finite"},
         "lowest": "double.NegativeInfinity",
     }
+    tier_form = ("private static readonly double[] {name} = {{", "{number}, // {key}", "};")
     operations: ClassVar[dict[str, Spelling]] = {
         **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
+        "someone": ("{0} >= 0", Binding.COMPARISON),
+        "length": ("{0}.Count", Binding.ATOM),
+        "items": ("{0} ?? Array.Empty<{type}>()", Binding.CONDITIONAL),
+        "worth": ("{0}[(int){1}]", Binding.ATOM),
         "fraction": ("{0} % 1.0", Binding.PRODUCT),
         "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("{0} == null || {0}[(int){1}]", Binding.OR),
@@ -95,6 +109,8 @@ class CSharp(Numbered):
             case Array() | Keyed():
                 item, lengths = self.shape(kind)
                 return f"{item}[{',' * (len(lengths) - 1)}]"
+            case Items(one):
+                return f"IReadOnlyList<{self.type(one)}>"
             case Mask() | ByOutput():
                 return "bool[]"
         return _SCALARS.get(kind, f"{self.prefix}Brain")

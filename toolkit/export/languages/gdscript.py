@@ -16,10 +16,12 @@ from ...program.types import (
     FLAG,
     NPC,
     NUMBER,
+    PICK,
     PLACE,
     Array,
     ByOutput,
     Field,
+    Items,
     Mask,
     Options,
     Record,
@@ -35,6 +37,7 @@ _SCALARS: dict[Type, str] = {
     FLAG: "bool",
     COUNT: "int",
     PLACE: "int",
+    PICK: "int",
     NPC: "RefCounted",
 }
 _KEYWORDS = """
@@ -90,7 +93,12 @@ class GDScript(Indented):
         **{"raw_floor": "floorf", "is": "float", "lowest": "-INF"},
         **{"finite": "_finite", "flag": "_flag", "text": "_text", "axis": "_axis"},
     }
+    tier_form = ("const {name} := {{", "{key}: {number},", "}")
     operations: ClassVar[dict[str, Spelling]] = {
+        "someone": ("{0} >= 0", Binding.COMPARISON),
+        "length": ("{0}.size()", Binding.ATOM),
+        "items": ("{0}", Binding.ATOM),
+        "worth": ("float({0}.get({1}, 0.0))", Binding.ATOM),
         "fraction": ("fmod({0}, 1.0)", Binding.ATOM),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} == null or {1} in {0}", Binding.OR),
@@ -151,7 +159,7 @@ class GDScript(Indented):
                 return "String"
             case Record(name, is_mapping=False):
                 return name.capitalize()
-            case Array():
+            case Array() | Items():
                 return "Array"
             case Mask():
                 return "Variant"
@@ -163,6 +171,8 @@ class GDScript(Indented):
                 return self.string(next(iter(values)))
             case Record(is_mapping=False):
                 return f"{self.type(kind)}.new()"
+            case Items():
+                return "[]"
         inner, levels = self.levels(kind)
         self.uses.update(["filled"] * bool(levels))
         if levels:

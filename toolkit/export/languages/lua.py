@@ -65,7 +65,13 @@ class Lua(Language):
         **{name: f"math.{name}" for name in ("min", "max", "abs")},
         **{"!=": "~=", "lowest": "-math.huge", "is": "is", "raw_atan2": "arc_tangent"},
     }
+    tier_form = ("{name} = {{", "[{key}] = {number},", "}")
+    no_one = "nil"
     operations: ClassVar[dict[str, Spelling]] = {
+        "someone": ("{0} ~= nil", Binding.COMPARISON),
+        "length": ("#{0}", Binding.ATOM),
+        "items": ("{0} or {{}}", Binding.OR),
+        "worth": ("{0}[{1}] or 0.0", Binding.OR),
         "fraction": ("{0} % 1.0", Binding.PRODUCT),
         "bit": ("{0} and 1 or 0", Binding.OR),
         "allows": ("not {0} or {0}[{1}]", Binding.OR),
@@ -122,7 +128,10 @@ class Lua(Language):
         return f"{self.text(item.owner)}[{index}]"
 
     def constant(self, constant: Constant) -> str:
-        return "Brain." * (len(self.program.constants) > _MOST_LOCALS) + super().constant(constant)
+        is_local = (
+            len(self.program.constants) <= _MOST_LOCALS and constant in self.program.constants
+        )
+        return "Brain." * (not is_local) + super().constant(constant)
 
     def list_of(self, options: Options) -> str:
         if options is ANY_ACTION:

@@ -20,6 +20,7 @@ class Numbered(Braced):
     # Between an enum and its member, and before an output's name at the end of another name.
     scope_mark: ClassVar[str]
     joint: ClassVar[str]
+    numbers_options = True
     takes_vectors = False
 
     def name_types(self, prefix: str, taken: Iterable[str]) -> None:
@@ -28,6 +29,8 @@ class Numbered(Braced):
         types = Names(pascal_case, ascii_only, {*own, *taken})
         self.type_prefix = prefix
         self.enums = {x: types.claim(f"{prefix} {x.name}", "kind") for x in program.options}
+        self.structs = {x: types.claim(f"{prefix} {x.name}", "item") for x in program.candidates}
+        own |= {*self.structs.values()}
         self.members: dict[Options, dict[str | None, str]] = {}
         for options in program.options:
             scope = Names(pascal_case, ascii_only, self.keywords)
@@ -43,6 +46,8 @@ class Numbered(Braced):
         self.is_extended = not set(program.situation.fields) <= set(program.state.fields)
 
     def struct(self, record: Record) -> str:
+        if record in self.structs:
+            return self.structs[record]
         is_state = record is self.program.situation and not self.is_extended
         return self.type_prefix + ("State" if is_state else record.name.capitalize())
 
@@ -50,7 +55,7 @@ class Numbered(Braced):
     def records(self) -> list[Record]:
         program = self.program
         records = [program.state, program.actions, program.memory, program.situation]
-        return [each for each in records[: 3 + self.is_extended] if each]
+        return program.candidates + [each for each in records[: 3 + self.is_extended] if each]
 
     def apart(self, kind: Type) -> dict[str, Type]:
         """What is by output is a variable for each, with these endings to its name."""

@@ -7,18 +7,20 @@ from typing import Any, ClassVar
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula
 from ...logs.spelling import GAPS
-from ...program.expressions import SELF, Member, Whole, own, type_of
+from ...program.expressions import SELF, Item, Member, Whole, own, type_of
 from ...program.program import Program, start_of
-from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, leaves_in
+from ...program.statements import Each, For, Function, Invoke, Let, Reach, Refuse, leaves_in
 from ...program.types import (
     COUNT,
     FLAG,
     LESSONS,
     NPC,
     NUMBER,
+    PICK,
     PLACE,
     Array,
     ByOutput,
+    Items,
     Keyed,
     Mask,
     Options,
@@ -31,7 +33,9 @@ from ..statements import Lines
 from .indented import Indented
 
 _SCALARS = {NUMBER: "float", FLAG: "bool", COUNT: "int", PLACE: "int", NPC: "Brain"}
+_SCALARS[PICK] = "int | None"
 _SCALARS[LESSONS] = "dict[tuple[int, ...], list[int]]"
+_BLANKS: dict[Type, str] = {NUMBER: "0.0", FLAG: "False", COUNT: "0", PICK: "None"}
 
 
 class Python(Indented):
@@ -49,7 +53,13 @@ class Python(Indented):
         "false": "False",
         "lowest": "-math.inf",
     }
+    tier_form = ("{name} = {{", "{key}: {number},", "}")
+    no_one = "None"
     operations: ClassVar[dict[str, Spelling]] = {
+        "someone": ("{0} is not None", Binding.COMPARISON),
+        "length": ("len({0})", Binding.ATOM),
+        "items": ("{0} or ()", Binding.OR),
+        "worth": ("{0}.get({1}, 0.0)", Binding.ATOM),
         "fraction": ("{0} % 1.0", Binding.PRODUCT),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} is None or {1} in {0}", Binding.OR),
@@ -76,8 +86,13 @@ class Python(Indented):
         match kind:
             case Options():
                 return "str"
-            case Record(is_mapping=True):
-                return f"{table}[str, {'Any' if kind is self.program.state else 'str'}]"
+            case Record(is_mapping=True, fields=fields):
+                is_text = kind is not self.program.state and all(
+                    isinstance(f.type, Options) for f in fields
+                )
+                return f"{table}[str, {'str' if is_text else 'Any'}]"
+            case Items():
+                return "Sequence[Mapping[str, Any]]"
             case Record():
                 return "Memory" if kind is self.program.memory else "State"
             case ByOutput() if is_mask(kind):
@@ -104,9 +119,7 @@ class Python(Indented):
                 return f"[{self.blank(item)}] * {self.text(length)}"
             case Keyed(options, Array() as item):
                 return f"{{key: {self.blank(item)} for key in {self.list_of(options)}}}"
-        return (
-            "0.0" if kind is NUMBER else "False" if kind is FLAG else "0" if kind is COUNT else "{}"
-        )
+        return _BLANKS.get(kind, "{}")
 
     def member(self, member: Member) -> str:
         owner, kind, field = self.text(member.owner), type_of(member.owner), member.field
@@ -134,7 +147,7 @@ class Python(Indented):
     def assignment(self, target: Formula, value: Formula) -> Lines:
         kind, lead = type_of(target), self.text(target)
         is_empty = isinstance(value, Whole) and not value.entries and self.blank(kind) == "{}"
-        if is_empty or (self.within is self.program.read and isinstance(kind, Options)):
+        if is_empty or (self.within is self.program.read and isinstance(kind, Options | Items)):
             lead += f": {self.type(kind)}"
         return self.anew(f"{lead} = ", value, kind)
 
@@ -155,6 +168,12 @@ class Python(Indented):
         return (f"{self.type(kind)}(", ")", "") if is_object else super().brackets(kind)
 
     def counted(self, loop: For, body: Lines) -> Lines:
+        match loop.body:
+            case [Let(one, Item(owner=owner)), *rest] if isinstance(type_of(owner), Items):
+                names, items = self.text(one), self.text(owner)
+                if loop.place in leaves_in(rest):
+                    names, items = f"{self.text(loop.place)}, {names}", f"enumerate({items})"
+                return [f"for {names} in {items}:", *self.nested(rest)]
         places = f"range({f'{loop.skip}, ' * bool(loop.skip)}{self.text(loop.length)})"
         places = f"reversed({places})" if loop.backwards else places
         return [f"for {self.locals[loop.place] if loop.reads_place else '_'} in {places}:", *body]

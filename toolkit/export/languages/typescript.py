@@ -16,10 +16,12 @@ from ...program.types import (
     LESSONS,
     NPC,
     NUMBER,
+    PICK,
     PLACE,
     Array,
     ByOutput,
     Field,
+    Items,
     Keyed,
     Mask,
     Options,
@@ -34,6 +36,7 @@ from .braced import Braced
 from .narrowing import doubtful_tests
 
 _SCALARS = {NUMBER: "number", FLAG: "boolean", COUNT: "number", PLACE: "number", NPC: "Brain"}
+_SCALARS[PICK] = "number"
 _SCALARS[LESSONS] = "Map<string, number[]>"
 _KEYWORDS = """
     arguments await break case catch class const constructor continue debugger default delete do
@@ -61,7 +64,12 @@ class TypeScript(Braced):
         **{"and": "&&", "or": "||", "not": "!", "==": "===", "!=": "!=="},
         **{"self": "this", "is": "Number", "lowest": "-Infinity"},
     }
+    tier_form = ("const {name} = new Map<string, number>([", "[{key}, {number}],", "]);")
     operations: ClassVar[dict[str, Spelling]] = {
+        "someone": ("{0} >= 0", Binding.COMPARISON),
+        "length": ("{0}.length", Binding.ATOM),
+        "items": ("{0}", Binding.ATOM),
+        "worth": ("{0}.get({1}) ?? 0", Binding.CONDITIONAL),
         "fraction": ("{0} % 1", Binding.PRODUCT),
         "bit": ("Number({0})", Binding.ATOM),
         "allows": ("!{0} || {0}.has({1})", Binding.OR),
@@ -80,6 +88,7 @@ class TypeScript(Braced):
         self.fields = self.record_fields(["memory"])
         types = Names(pascal_case, True, _TYPES.split())
         self.unions = {x: types.claim(x.name, "kind") for x in program.options if not x.has_other}
+        self.interfaces = {x: types.claim(x.name, "item") for x in program.candidates}
         self.starts: dict[Options, str] = {}
         self.doubtful: set[Formula] = set()
 
@@ -108,7 +117,9 @@ class TypeScript(Braced):
             case Options():
                 return "Option" if kind is ANY_ACTION else self.unions.get(kind, "string")
             case Record(name):
-                return name.capitalize()
+                return self.interfaces.get(kind, name.capitalize())
+            case Items(one):
+                return f"readonly {self.type(one)}[]"
             case ByOutput():
                 return "Allowed" if is_mask(kind) else "Scores"
             case Keyed(options, item):
@@ -255,7 +266,8 @@ class TypeScript(Braced):
             for x, name in self.starts.items()
         ]
         kinds = [x.type for x in program.decide.parameters] + [x.type for x in program.fields]
-        given = (x for x in program.read.leaves if isinstance(x, Member) and not x.maybe)
+        leaves = (x for each in program.functions for x in each.leaves)
+        given = (x for x in leaves if isinstance(x, Member) and not x.maybe)
         return {
             "fields": fields,
             "constants": constants,

@@ -20,7 +20,7 @@ _HIGH_CAP = 0.98
 
 def audit_log(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> tuple[Finding, ...]:
     """Leaks, gaps, rare actions and identical states with different actions."""
-    if not len(log):
+    if not (len(log) and actions):
         return ()
     chosen = [log.column(name).as_choice() for name in actions]
     named = [each for each in chosen if log.column(each.name).kind == "text"]

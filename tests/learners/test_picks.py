@@ -1,0 +1,202 @@
+"""Learning to whom, from both shapes of log, and the commands on the brain that comes out."""
+
+import json
+from random import Random
+from statistics import correlation
+
+import pytest
+
+import npcsmith
+from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.games import raid
+from npcsmith.games.bundled import recorded
+from npcsmith.simulate import playing
+from support.crowds import slot_log
+from support.samples import run, write_log
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+MEDIC = """\
+format = 1
+
+[inputs]
+mana = { min = 0, max = 100 }
+
+[lists.ally]
+hp = { min = 0, max = 100 }
+gap = { min = 0, max = 30 }
+
+[picks.patient]
+from = "ally"
+score = "-ally.hp - 3*ally.gap"  # the weak and the near
+when = "ally.hp < 60 and mana >= 30"
+"""
+
+
+def medic_states(count, most=4, seed=0, first=1):
+    rng, npc, states = Random(seed), parse_brain(MEDIC).npc(), []
+    for _ in range(count):
+        allies = [
+            {"hp": rng.randint(1, 100), "gap": round(rng.uniform(1, 30), 1)}
+            for _ in range(rng.randint(0, most))
+        ]
+        state = {"mana": rng.randint(0, 100), "ally": allies}
+        picked = npc.decide(state)
+        states.append({**state, "patient": None if picked is None else picked + first})
+    return states
+
+
+def card_rows(count):
+    """A player who mostly takes the best card on offer."""
+    rng, worth = Random(1), {f"card {n}": n / 3 for n in range(12)}
+    for offer in range(count):
+        cards = rng.sample(list(worth), rng.randint(2, 4))
+        best = max(cards, key=lambda card: worth[card] + rng.gauss(0, 0.3))
+        yield from (
+            {"offer": offer, "floor": offer % 9, "card": c, "taken": c == best} for c in cards
+        )
+
+
+@pytest.fixture
+def medic(tmp_path):
+    (tmp_path / "medic.toml").write_text(MEDIC)
+    return tmp_path / "medic.toml", slot_log(tmp_path / "log.csv", medic_states(600))
+
+
+def words(result):
+    return " ".join(result.output.split())
+
+
+@pytest.mark.parametrize(("spelling", "first"), [("{}{}_{}", 1), ("{}_{}_{}", 0), ("{}[{}].{}", 1)])
+def test_the_rule_is_found_in_slots_and_serves_longer_lists(tmp_path, spelling, first):
+    log = slot_log(tmp_path / "log.csv", medic_states(1200, first=first), spelling, first)
+    brain = npcsmith.learn(log, lists="ally", pick="patient=ally")
+    npc, states = brain.npc(), medic_states(500, most=9, seed=1, first=0)
+    assert brain.size == 4
+    assert sum(npc.decide(each) == each["patient"] for each in states) >= 490
+
+
+def test_a_text_field_with_many_values_becomes_a_tier_list(tmp_path):
+    rows = list(card_rows(700))
+    log = write_log(tmp_path / "cards.csv", rows)
+    brain = npcsmith.learn(log, per="offer", pick="taken")
+    tiers = brain.crowd.tiers["candidate.card"]
+    assert brain.size == 1
+    assert correlation([tiers[f"card {n}"] for n in range(12)], range(12)) > 0.97
+    assert brain.npc().decide({"candidate": [{"card": "card 2"}, {"card": "card 9"}]}) == 1
+
+    Random(0).shuffle(rows)
+    marks = npcsmith.predict(brain, write_log(tmp_path / "mixed.csv", rows))["taken"]
+    assert sum(marks) == 700
+    assert sum(mark and row["taken"] for mark, row in zip(marks, rows, strict=True)) > 600
+
+
+def test_the_cleric_plays_as_its_script_does_among_twice_as_many(tmp_path):
+    log = tmp_path / "raid.csv"
+    log.write_text(recorded(raid.RULES, "cleric", range(50, 62)))
+    brain = npcsmith.learn(log, "action", pick=["patient=ally", "target=enemy"], episode="episode")
+    games = playing.play_games(raid.CROWDED, lambda n: playing.npc_player(brain, n), range(5))
+    assert playing.agreement(raid.CROWDED, "cleric", games) > 0.95
+    npc = brain.npc()
+    for state, choice in zip(games[0].states, games[0].choices, strict=True):
+        turned = {**state, "ally": state["ally"][::-1], "enemy": state["enemy"][::-1]}
+        other = npc.decide(turned)
+        for name, among in raid.PICKS.items():
+            if choice[name] is not None:
+                assert not state[among][choice[name]]["warded"]
+                assert turned[among][other[name]] == state[among][choice[name]]
+
+
+def test_an_action_is_learned_from_the_least_of_a_list(tmp_path):
+    states = medic_states(1000)
+    for state in states:
+        del state["patient"]
+        state["action"] = "heal" if any(each["hp"] < 30 for each in state["ally"]) else "wait"
+    brain = npcsmith.learn(slot_log(tmp_path / "log.csv", states), "action", lists="ally")
+    assert "least(ally.hp)" in brain_text(brain)
+    assert all(brain.npc().decide(each) == each["action"] for each in states)
+
+
+def test_a_margin_and_a_hold_keep_a_pick_on_its_candidate():
+    def picks(more, *rows):
+        npc = parse_brain(MEDIC + more).npc()
+        return [npc.decide({"mana": 99, "ally": [{"hp": n, "gap": 0} for n in x]}) for x in rows]
+
+    rows = [10, 20], [20, 15], [40, 15], [40, 15], [90, 90], [30, 20]
+    assert picks("", *rows) == [0, 1, 1, 1, None, 1]
+    assert picks("margin = 6", *rows) == [0, 0, 1, 1, None, 1]
+    assert picks("hold = 3", *rows) == [0, 0, 0, 1, None, 1]
+
+
+def test_audit_prints_the_command_for_each_shape(tmp_path, medic):
+    assert (
+        "--list ally --pick"
+        in run("audit", medic[1], "--action", "patient").output.splitlines()[-1]
+    )
+    cards = write_log(tmp_path / "cards.csv", list(card_rows(200)))
+    last = run("audit", cards, "--action", "taken").output.splitlines()[-1]
+    assert "--per offer --pick taken" in last
+    assert "--action" not in last
+    assert "pick" in run("audit", cards, "--per", "offer", "--pick", "taken").output
+
+
+def test_a_pick_of_an_absent_slot_is_reported_with_its_line(tmp_path):
+    states = medic_states(300)
+    states[6] |= {"ally": states[6]["ally"][:1], "patient": 3}
+    log = slot_log(tmp_path / "log.csv", states)
+    told = words(run("learn", log, "--pick", "patient=ally", "-o", tmp_path / "b.toml"))
+    assert "line 8: `patient` is 3, but that slot of `ally` is absent" in told
+
+
+def test_two_chosen_rows_and_too_long_a_list_are_refused_with_their_line(tmp_path):
+    def refusal(rows):
+        log = write_log(tmp_path / "cards.csv", rows)
+        return words(
+            run("learn", log, "--per", "offer", "--pick", "taken", "-o", tmp_path / "b", status=1)
+        )
+
+    rows = list(card_rows(50))
+    assert "line 3: `taken` is true a second time" in refusal([r | {"taken": 1} for r in rows])
+    assert "line 2: this decision has 300 candidates" in refusal(rows[:1] * 300)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('from = "ally"', 'from = "aly"', "Did you mean `ally`"),
+        ("3*ally.gap", "3*ally.gab", "Did you mean `ally.gap`"),
+        ("3*ally.gap", "patient.gap", "cannot read `patient.gap`"),
+        ("3*ally.gap", "least(mana)", "fields of one list"),
+        ("3*ally.gap", "since(ally.hp < 9)", "A timer cannot follow a candidate"),
+        ("3*ally.gap", "tier(ally.hp)", "no table under"),
+        ("[lists", '[scores.action]\nheal = "ally.hp"\n[lists', "differs from one candidate"),
+        ("mana = {", "patient = {}\nmana = {", "in use already"),
+    ],
+)
+def test_a_mistake_in_a_brain_is_named(old, new, message):
+    with pytest.raises(npcsmith.NpcsmithError, match=message):
+        parse_brain(MEDIC.replace(old, new))
+
+
+def test_show_check_predict_explain_and_report_serve_a_pick(medic):
+    brain, log = medic
+    states = medic_states(600)
+    assert "score = -ally.hp - 3*ally.gap" in run("show", brain).output
+    assert json.loads(run("check", brain, log, "--json").output)["accuracy"] == 1
+    assert npcsmith.predict(npcsmith.load(brain), log)["patient"] == [s["patient"] for s in states]
+    row = next(at for at, s in enumerate(states) if s["patient"] == 2 and s["ally"][0]["hp"] > 60)
+    told = words(run("explain", brain, log, "--row", row + 1))
+    assert "patient: slot 2 is picked" in told
+    assert "ruled out by `when`" in told
+    assert "Who is picked as patient" in npcsmith.report(npcsmith.load(brain), log)
+    assert "ally0_hp" in run("recorder", brain, "--to", "lua").output
+
+
+def test_refit_finds_a_pick_s_numbers_again_and_simplify_keeps_them(medic):
+    brain, log = medic
+    brain.write_text(MEDIC.replace("3*ally.gap", "9*ally.gap + 0*mana").replace("< 60", "< 85"))
+    run("refit", brain, log)
+    run("simplify", brain)
+    assert npcsmith.check(npcsmith.load(brain), log).accuracy > 0.99
+    assert "# the weak and the near" in brain.read_text()
+    assert "ally.hp < 60" in brain.read_text()

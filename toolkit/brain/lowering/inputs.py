@@ -1,0 +1,28 @@
+"""An input as a field of what the game passes in, and its value with gaps mended."""
+
+from ...formula.parser import MAX_NUMBER
+from ...formula.printing import number_text
+from ...formula.tree import Formula, call
+from ...program.expressions import Cast, member
+from ...program.types import FLAG, NUMBER, Field, Options
+from ..inputs import Input
+
+
+def input_field(each: Input, name: str) -> Field:
+    if each.kind == "text":
+        options = Options(each.name, {v: v for v in each.values}, "value", has_other=True)
+        return Field(name, options, role="input")
+    known = each.kind == "number" and each.min > -MAX_NUMBER and each.max < MAX_NUMBER
+    notes = [f"{number_text(each.min)} to {number_text(each.max)}"] * known
+    notes += ["NaN if there is none"] * (each.missing is not None)
+    return Field(name, FLAG if each.kind == "bool" else NUMBER, ", ".join(notes), "input")
+
+
+def reading(each: Input, owner: Formula, field: Field) -> Formula:
+    given = member(owner, field, maybe=each.has_gaps)
+    if each.kind == "number":
+        return call("finite", given, each.min, each.max, *filter(None, [each.missing]))
+    if each.kind == "bool":
+        return call("flag", given)
+    is_padded = any(value != value.strip() for value in each.values)
+    return Cast("word" if is_padded else "text", type=given.type, args=(given,))

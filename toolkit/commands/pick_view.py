@@ -1,0 +1,41 @@
+"""Printing a brain's picks, and why one candidate won."""
+
+from textwrap import fill
+
+import click
+
+from ..analysis.candidates import pick_lines, ratings, tier_line
+from ..analysis.states import spelt
+from ..analysis.words import short
+from ..brain.model import Brain
+from ..logs.log import Log
+from .terminal import heading, plain, print_table
+
+
+def print_picks(brain: Brain) -> None:
+    for name, pick in brain.crowd.picks.items():
+        heading(f"{name}: the {pick.among} with the highest score is picked")
+        for word, text in pick_lines(pick):
+            click.echo(fill(plain(f"  {word} = {text}"), 98, subsequent_indent="      "))
+        click.echo()
+    for name, table in brain.crowd.tiers.items():
+        heading(f"tier({name})")
+        click.echo(fill(plain(f"  {tier_line(table)}"), 98, subsequent_indent="  ") + "\n")
+
+
+def print_ratings(brain: Brain, log: Log, row: int) -> None:
+    for name, people in ratings(brain, log, row).items():
+        winner = next((f"slot {each.slot}" for each in people if each.is_picked), "nobody")
+        heading(f"{name}: {winner} is picked")
+        rows = [
+            (
+                str(each.slot),
+                *map(spelt, each.fields.values()),
+                short(each.score, 4),
+                "<- picked" if each.is_picked else "" if each.passes else "ruled out by `when`",
+            )
+            for each in people
+        ]
+        if people:
+            print_table([("slot", *people[0].fields, "score", ""), *rows], left=0)
+        click.echo()

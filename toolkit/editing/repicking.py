@@ -1,0 +1,77 @@
+"""Tuning the numbers in a pick: the limits in its `when`, and then its score."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from ..brain.scores import ScoreBrain
+from ..brain.source import Key
+from ..fit.descent import Descent
+from ..fit.knobs import Panel
+from ..fit.objective import Fit
+from ..fit.picks import Picks, best_limit
+from ..fit.shortening import rounded
+from ..formula.evaluation import evaluate, take
+from ..formula.timers import as_names
+from ..formula.tree import Number
+from ..logs.lists import ABSENT
+from ..logs.log import Log
+from .text_edits import new_numbers, spliced, written
+
+_CANDIDATES = 60_000
+
+
+def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) -> ScoreBrain:
+    """Features, tier lists and `above` stay as they are."""
+    brain, source = written(brain, "refit")
+    pick, scene = brain.crowd.picks[name], brain.scene(log)
+    people = scene.lists[pick.among]
+    logged = people.named_by(log.column(name))
+    stride = 1 + len(people) // _CANDIDATES
+    kept = np.flatnonzero((logged[people.rows] != ABSENT) & (people.rows % stride == 0))
+    if not len(kept):
+        return brain
+    values = take(scene.for_each(pick.among, list(pick.formulas.values())), kept)
+    loss = Picks.of(people.rows[kept], logged[people.rows[kept]] == kept)
+    score, when = (
+        Panel(
+            {key: as_names(pick.formulas.get(key, Number(1.0)))},
+            {},
+            {*pinned} | ({key} - pick.formulas.keys()),
+            source,
+        )
+        for key in (("picks", name, "score"), ("picks", name, "when"))
+    )
+    limits = np.array([knob.written for knob in when.knobs])
+
+    def ruled(changes: dict[int, float]) -> Picks:
+        numbers = np.array([changes.get(at, each) for at, each in enumerate(limits)])
+        passes = evaluate(when.filled(when.scores[0], numbers), values, len(kept)) != 0
+        return loss.ruled(passes, pick.above)
+
+    with np.errstate(all="ignore"):
+        fit = Fit.start(score, values, ruled({}))
+        for _ in range(2):
+            for at, knob in enumerate(when.knobs):
+                if knob.role == "cut" and knob.subject is not None:
+                    levels = np.unique(
+                        evaluate(when.filled(knob.subject, limits), values, len(kept))
+                    )
+
+                    def cost(value: float, at: int = at, scores: np.ndarray = fit.scores) -> float:
+                        return ruled({at: value}).judge(scores).total
+
+                    if cost(found := best_limit(levels, cost, limits[at])) < cost(limits[at]) - 2:
+                        limits[at] = found
+            fit = replace(fit, loss=ruled({}))
+            if score.knobs:
+                descent = Descent(fit, 1.0)
+                fit = descent.settle(fit, descent.weights + descent.curves, 20)
+        fit = rounded(fit, descent) if score.knobs else fit
+    splices = []
+    for panel, numbers in ((score, fit.numbers), (when, limits)):
+        pairs = zip(panel.knobs, numbers.tolist(), strict=True)
+        if changes := {knob.span: value for knob, value in pairs if value != knob.written}:
+            splices += new_numbers(source, panel.knobs[0].key, changes)
+    return spliced(source, splices)[0]

@@ -1,0 +1,97 @@
+"""What a pick's formulas might be made of: terms for the score, and tests for `when`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...formula.checking import is_condition
+from ...formula.evaluation import Values, Words, evaluate
+from ...formula.rounding import significant
+from ...formula.tree import Formula, Name, Text, call, reads
+
+# A text with more values than this may become a tier list.
+FEW_VALUES = 3
+NAMED_VALUES = 8
+_RATIO_FIELDS = 6
+
+
+class Pool:
+    """The readings of every candidate. `own` holds the names that differ between candidates."""
+
+    def __init__(
+        self,
+        readings: Sequence[Formula],
+        values: Values,
+        flags: set[str],
+        own: set[str],
+        count: int,
+    ) -> None:
+        self.values, self.own, self.truths, self._count = values, own, flags, count
+        self.texts = {
+            x.name: words
+            for x in readings
+            if isinstance(x, Name) and isinstance(words := values[x.name], Words)
+        }
+        plain = [x for x in readings if not (isinstance(x, Name) and x.name in self.texts)]
+        self.flags = [x for x in plain if is_condition(x, flags)] + list(self._named(self.texts))
+        self.numbers = {x: self.column(x) for x in plain if not is_condition(x, flags)}
+
+    def column(self, formula: Formula) -> Floats:
+        return np.nan_to_num(evaluate(formula, self.values, self._count)).clip(-1e15, 1e15)
+
+    def is_own(self, formula: Formula) -> bool:
+        return not self.own.isdisjoint(reads(formula))
+
+    def terms(self) -> Iterator[tuple[Formula, float]]:
+        """Each with the nats that it must gain over a plain line to be worth reading."""
+        yield from ((each, 0.0) for each in self.flags)
+        for x, column in self.numbers.items():
+            yield x, 0.0
+            if column.min() < 0 < column.max():
+                yield call("abs", x), 1.0
+            marks = _marks(column, (0, 0.15, 0.35, 0.5, 0.65, 0.85, 1))
+            yield from ((call(">", x, mark), 3.0) for mark in marks[:-1])
+            for mark in marks[1:-1]:
+                yield from ((call(side, x, mark), 3.0) for side in ("min", "max"))
+        fields = [x for x in self.numbers if isinstance(x, Name) and self.is_own(x)]
+        for a, b in permutations(fields[:_RATIO_FIELDS], 2):
+            if self.numbers[b].min() > 0:
+                yield call("/", a, b), 2.0
+
+    def gates(self) -> list[Formula]:
+        """Tests that may switch a term on."""
+        middles = ((x, _marks(column, (0.3, 0.7))) for x, column in self.numbers.items())
+        cuts = [call(">", x, mark) for x, marks in middles if isinstance(x, Name) for mark in marks]
+        return [*self.flags, *cuts]
+
+    def tests(self, picked: Bools) -> Iterator[Formula]:
+        """Those that nearly all who were picked pass, and that rule some others out."""
+        found: list[Formula] = [*self.flags, *map(_denied, self.flags)]
+        for x, column in self.numbers.items():
+            levels = np.unique(column)
+            for share in (0, 0.003, 0.015, 0.05):
+                low, high = np.quantile(column[picked], (share, 1 - share), method="nearest")
+                found += [call(">=", x, low), *(call("<", x, n) for n in levels[levels > high][:1])]
+        for test in dict.fromkeys(found):
+            passes = self.column(test) != 0
+            if passes[picked].mean() > 0.85 and passes.mean() < 0.995:
+                yield test
+
+    @staticmethod
+    def _named(texts: Mapping[str, Words]) -> Iterator[Formula]:
+        for name, words in texts.items():
+            counts = np.bincount(words.codes)
+            for code in np.argsort(-counts, kind="stable")[:NAMED_VALUES]:
+                if counts[code]:
+                    yield call("==", Name(name), Text(words.labels[code]))
+
+
+def _marks(column: Floats, shares: Sequence[float]) -> list[float]:
+    return sorted({significant(each, 2) for each in np.quantile(column, shares).tolist()})
+
+
+def _denied(test: Formula) -> Formula:
+    is_equality = getattr(test, "function", "") == "=="
+    return call("!=", *getattr(test, "args", ())) if is_equality else call("not", test)

@@ -1,0 +1,158 @@
+"""The search for one pick: add the best term or test, and drop what no longer pays."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from ...arrays import Bools
+from ...fit.picks import Picks, best_limit
+from ...fit.weights import RIDGE, solve
+from ...formula.checking import is_condition
+from ...formula.tree import Call, Formula, Name, Number, call, is_call, reads, size
+from .guess import CONSTANT, Guess, Ingredient
+from .ideas import FEW_VALUES, Pool
+from .writing import Found, written
+
+# Scales a tier's columns so that the pull towards zero expects odds within a factor of three.
+_TIER_SCALE = RIDGE**0.5
+_TIER_VALUES = 400
+_FINALISTS = 3
+
+
+class PickSearch:
+    """A constant among the parts means that a low score leaves nobody picked."""
+
+    def __init__(self, pool: Pool, loss: Picks, max_size: int) -> None:
+        self.pool, self.loss, self.max_size = pool, loss, max_size
+        # What one more read must gain. It grows with the log, to keep formulas short.
+        self.price = max(2.0, 0.002 * float(np.log(np.bincount(loss.rows) + 1).sum()))
+        self.skips = bool(loss.targets.sum() <= loss.rows[-1])
+        self.terms = [(f, x) for f, x in pool.terms() if self.skips or pool.is_own(f)]
+        self.tests = list(pool.tests(loss.targets)) if loss.targets.any() else []
+        texts = ((name, words) for name, words in pool.texts.items() if name in pool.own)
+        self.tiers = [self._tier(name) for name, words in texts if len(words.labels) > FEW_VALUES]
+
+    def run(self) -> Found:
+        best = self._fit(
+            [Ingredient(CONSTANT, np.ones((1, len(self.loss))))] * self.skips, (), None
+        )
+        for _ in range(2 * self.max_size):
+            grown = [each for each in self._grown(best) if each.size <= self.max_size]
+            if not grown or (step := min(grown, key=lambda x: x.cost)).cost > best.cost - 0.5:
+                break
+            best = self._pruned(self._with_limits(step), keep=CONSTANT)
+        return written(self._with_limits(self._pruned(best), always=True), self.price / 2)
+
+    def _ruled(self, parts: Sequence[Ingredient], tests: Sequence[Formula], loss: Picks) -> Picks:
+        everyone = np.ones(len(loss), dtype=bool)
+        passes: Bools = reduce(np.logical_and, map(self.pool.column, tests), everyone)
+        return loss.ruled(passes, 0.0 if any(x.formula == CONSTANT for x in parts) else None)
+
+    def _fit(
+        self, parts: Sequence[Ingredient], tests: Sequence[Formula], near: Guess | None
+    ) -> Guess:
+        known, loss = ({}, self.loss) if near is None else (near.weights, near.loss)
+        start = [known.get(each.formula, np.zeros(len(each.columns))) for each in parts]
+        # An idle column spares the solver an empty sum.
+        columns = np.vstack([*(each.columns for each in parts), np.zeros((1, len(loss)))])
+        signs, none = np.ones((len(columns), 1)), np.zeros((1, len(loss)))
+        loss = self._ruled(parts, tests, replace(loss, slips=max(loss.slips, 0.002)))
+        solution = solve(loss, columns, signs, none, np.concatenate([*start, [0.0]]), 0.05)
+        doubt = float(np.log(np.linalg.eigvalsh(solution.curvature / RIDGE).clip(1)).sum()) / 2
+        guess = Guess(tuple(parts), tuple(tests), solution, 0.0)
+        effort = sum(each.effort for each in parts) + self.price * guess.size
+        return replace(guess, cost=solution.cost + doubt + effort)
+
+    def _grown(self, best: Guess) -> Iterator[Guess]:
+        scores, loss = best.solution.verdict.scores, best.loss
+
+        def with_test(test: Formula) -> float:
+            return self._ruled(best.parts, [*best.tests, test], loss).judge(scores).total
+
+        fresh = [each for each in self.tests if each not in best.tests]
+        fresh.sort(key=with_test)
+        for test in fresh[:_FINALISTS]:
+            yield self._fit(best.parts, [*best.tests, test], best)
+        # A steep penalty may really be a rule.
+        for part in (each for each in best.parts if is_condition(each.formula, self.pool.truths)):
+            others = [each for each in best.parts if each is not part]
+            for test in [each for each in fresh if reads(each) == reads(part.formula)][:1]:
+                yield self._with_limits(self._fit(others, [*best.tests, test], best))
+        tiers = [each for each in self.tiers if each.formula not in best.weights]
+        for part in (*self._promising(best), *tiers):
+            yield self._fit([*best.parts, part], best.tests, best)
+
+    def _promising(self, best: Guess) -> list[Ingredient]:
+        """The terms that would gain most, going by slope and curvature at the present weights."""
+        stems = [x.formula for x in best.parts if reads(x.formula) and not x.values]
+        gated = [
+            (call("*", gate, x), 2.0) for x in stems if size(x) == 1 for gate in self.pool.gates()
+        ]
+        ideas = [each for each in (*self.terms, *gated) if each[0] not in best.weights]
+        present = np.vstack([*(x.columns for x in best.parts), np.zeros((1, len(self.loss)))])
+        verdict, doubts, gains = best.solution.verdict, np.linalg.inv(best.solution.curvature), {}
+        for at in range(0, len(ideas), 24):
+            parts = [self._part(*each) for each in ideas[at : at + 24]]
+            columns = np.vstack([present, *(each.columns for each in parts)])
+            signs, first = np.ones((len(columns), 1)), len(present)
+            curvatures = verdict.curvatures(columns, signs, first)
+            shared = curvatures[:, :first]
+            own = np.diag(curvatures[:, first:]) - ((shared @ doubts) * shared).sum(axis=1)
+            worth = verdict.slopes(columns, signs)[first:] ** 2 / (own.clip(0) + RIDGE) / 2
+            for part, gain in zip(parts, worth, strict=True):
+                gains[part.formula, part.effort] = (
+                    gain - part.effort - self.price * size(part.formula)
+                )
+        ranked = sorted(gains, key=lambda each: -gains[each])
+        # A sharp rule hides what a line would gain, so the best line is always tried.
+        lines = [each for each in ranked if not each[1]]
+        return [self._part(*each) for each in dict.fromkeys([*ranked[:_FINALISTS], *lines[:1]])]
+
+    def _part(self, formula: Formula, effort: float) -> Ingredient:
+        column = self.pool.column(formula)
+        mean, spread = float(column.mean()), float(column.std()) or 1.0
+        return Ingredient(formula, ((column - mean) / spread)[None], effort, mean, spread)
+
+    def _tier(self, name: str) -> Ingredient:
+        words = self.pool.texts[name]
+        counts = np.bincount(words.codes)
+        codes = np.argsort(-counts, kind="stable")[: min(_TIER_VALUES, np.count_nonzero(counts))]
+        columns = (words.codes == codes[:, None]) * _TIER_SCALE
+        values = tuple(words.labels[code] for code in codes)
+        return Ingredient(call("tier", Name(name)), columns, spread=1 / _TIER_SCALE, values=values)
+
+    def _pruned(self, best: Guess, keep: Formula | None = None) -> Guess:
+        while True:
+            parts, tests = best.parts, best.tests
+            fewer = [
+                *(([p for p in parts if p is not x], tests) for x in parts if x.formula != keep),
+                *((parts, [t for t in tests if t != x]) for x in tests),
+            ]
+            tries = [self._fit(*each, best) for each in fewer]
+            if not tries or (step := min(tries, key=lambda x: x.cost)).cost > best.cost:
+                return best
+            best = step
+
+    def _with_limits(self, best: Guess, always: bool = False) -> Guess:
+        """With each test's threshold in its best place."""
+        tests, scores, loss = list(best.tests), best.solution.verdict.scores, best.loss
+        for at, test in enumerate(tests):
+            if (
+                isinstance(test, Call)
+                and isinstance(limit := test.args[-1], Number)
+                and is_call(test, "<", ">=")
+            ):
+
+                def cost(value: float, at: int = at, test: Call = test) -> float:
+                    moved = [
+                        *tests[:at],
+                        call(test.function, test.args[0], value),
+                        *tests[at + 1 :],
+                    ]
+                    return self._ruled(best.parts, moved, loss).judge(scores).total
+
+                levels = np.unique(self.pool.column(test.args[0]))
+                tests[at] = call(test.function, test.args[0], best_limit(levels, cost, limit.value))
+        return self._fit(best.parts, tests, best) if always or tuple(tests) != best.tests else best

@@ -1,0 +1,246 @@
+"""Lists of candidates in a log. A list is a group of columns for each slot.
+
+A log with a row for each candidate is first brought into that shape too.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..errors import NpcsmithError, OptionError
+from .cells import joined
+from .limits import MAX_CANDIDATES
+from .log import Column, Log
+from .spelling import GAPS
+from .wording import counted, shown
+
+NOBODY, ABSENT = -1, -2
+# The list that rows of candidates become, unless it is given a name.
+CANDIDATE = "candidate"
+# The field that keeps the row that a candidate stood on. No file can hold a surrogate.
+ROW = "\ud800"
+
+_SPELLINGS = (
+    r"{}[_ .]?\[?(?P<slot>\d+)\]?[_ .]?(?P<field>\D.*)",
+    r"{}[_ .](?P<field>.*?[^\d_ .\[])[_ .]?\[?(?P<slot>\d+)\]?",
+)
+
+PlaceOf = Callable[[int], str]
+
+
+class ListOptions(NamedTuple):
+    """The lists to gather, the list that each pick is from, and the column of `--per`."""
+
+    lists: tuple[str, ...] = ()
+    picks: Mapping[str, str] = {}
+    per: str | None = None
+
+    @staticmethod
+    def of(lists: Sequence[str], picks: Sequence[str], per: str | None) -> "ListOptions":
+        """From --list, --pick and --per. A pick is COLUMN=LIST, or COLUMN if the list is plain."""
+        pairs = [[part.strip() for part in each.split("=", 1)] for each in picks]
+        named = tuple(dict.fromkeys([*lists, *(each[1] for each in pairs if each[1:])]))
+        named = named or (CANDIDATE,) * (per is not None)
+        if per is not None and (not pairs or named[1:]):
+            raise OptionError("--per needs a --pick for the row taken, and one list at most.")
+        for pair in (each for each in pairs if not all(each) or (not each[1:] and len(named) != 1)):
+            raise OptionError(
+                f"--pick {'='.join(pair)}: name its list, as in --pick target=enemy. "
+                "If each row is a candidate, add --per with the column that tells decisions apart."
+            )
+        return ListOptions(named, {each[0]: (each[1:] or named)[0] for each in pairs}, per)
+
+    def columns(self, names: Collection[str]) -> list[str]:
+        """Those that are not the shared state."""
+        slots = (slot for each in self.lists for slot in slot_columns(names, each).values())
+        found = [column for slot in slots for column in slot.values()]
+        return [*found, *self.picks, *filter(None, [self.per])]
+
+
+NO_LISTS = ListOptions()
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """All who are present on any row, in the order of rows and then of slots."""
+
+    rows: Ints
+    slots: Ints
+    fields: Mapping[str, Column]
+    # For each row, where its candidates begin, and then where the last row's end.
+    firsts: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def places(self) -> Ints:
+        """Where each stands in its row's list."""
+        return np.arange(len(self)) - self.firsts[self.rows]
+
+    def named_by(self, pick: Column) -> Ints:
+        """The candidate that each row's pick names, or else NOBODY or ABSENT."""
+        found = np.where(np.isnan(pick.values), NOBODY, ABSENT)
+        hits = np.flatnonzero(self.slots == pick.values[self.rows])
+        found[self.rows[hits]] = hits
+        return found
+
+
+def slot_columns(names: Iterable[str], list_name: str) -> dict[int, dict[str, str]]:
+    """For each slot in order, the column of each of its fields."""
+    patterns = [re.compile(each.format(re.escape(list_name)), re.I | re.S) for each in _SPELLINGS]
+    found: dict[int, dict[str, str]] = {}
+    for name in names:
+        if match := next(filter(None, (each.fullmatch(name) for each in patterns)), None):
+            found.setdefault(int(match["slot"][:9]), {})[match["field"]] = name
+    return dict(sorted(found.items()))
+
+
+def likely_lists(names: Collection[str]) -> list[str]:
+    """The words that several numbered groups of columns begin with."""
+    stems = (re.match(r"(\D*?[^\W\d_])[_ .]?\[?\d+\]?[_ .]?\D", name) for name in names)
+    found = dict.fromkeys(match[1] for match in stems if match)
+    return [stem for stem in found if len(slot_columns(names, stem)) > 1]
+
+
+def gather(log: Log, list_name: str) -> Candidates:
+    slots = slot_columns(log.columns, list_name)
+    present = np.zeros((len(log), len(slots)), dtype=bool)
+    for at, columns in enumerate(slots.values()):
+        for name in columns.values():
+            present[:, at] |= _is_filled(log.columns[name])
+    rows, places = np.nonzero(present)
+    fields = {}
+    for field in dict.fromkeys(field for columns in slots.values() for field in columns):
+        gaps = Column(field, "bool", np.full(len(log), np.nan))
+        parts = [log.columns[each[field]] if field in each else gaps for each in slots.values()]
+        whole = _stacked(f"{list_name}.{field}", parts)
+        fields[field] = replace(whole, values=whole.values[places * len(log) + rows])
+    firsts = np.searchsorted(rows, np.arange(len(log) + 1))
+    return Candidates(rows, np.array(list(slots), dtype=np.intp)[places], fields, firsts)
+
+
+def shaped(
+    log: Log, shape: ListOptions, place: PlaceOf, shared: Collection[str] | None = None
+) -> Log:
+    """With a row for each decision, and each pick as a slot's number or NaN.
+
+    `shared` names the columns that are no candidate's own. By default the log shows which.
+    """
+    if shape.per is not None:
+        return _by_decision(log, shape, place, shared)
+    columns, warnings = dict(log.columns), list(log.warnings)
+    slots = {name: slot_columns(columns, name) for name in shape.lists}
+    for name, found in slots.items():
+        if not found:
+            raise NpcsmithError(
+                f"{log.source}: no columns make up the list {shown(name)}. Name them as in "
+                f"{name}1_hp, {name}_1_hp or {name}[1].hp."
+            )
+        _check_length(len(found), f"{log.source}: the list {shown(name)}")
+    for name in (name for name in shape.picks if name in columns):
+        columns[name] = _slot_numbers(columns[name], slots[shape.picks[name]], place)
+        lost = np.flatnonzero(gather(log, shape.picks[name]).named_by(columns[name]) == ABSENT)
+        warnings += [
+            f"{place(row)}: {shown(name)} is {columns[name].values[row]:g}, but that slot of "
+            f"{shown(shape.picks[name])} is absent. Such picks are left out: "
+            f"{counted(len(lost), 'row')} in all."
+            for row in lost[:1].tolist()
+        ]
+    return replace(log, columns=columns, warnings=tuple(warnings))
+
+
+def _is_filled(column: Column) -> Bools:
+    if column.kind == "text":
+        return np.take([label.lower() not in GAPS for label in column.labels], column.values)
+    return np.asarray(~np.isnan(column.values))
+
+
+def _stacked(name: str, parts: list[Column]) -> Column:
+    kinds = {each.kind for each in parts if _is_filled(each).any()}
+    if "text" in kinds:
+        return joined(name, [each.as_text() for each in parts])
+    values = np.concatenate([np.where(_is_filled(each), each.values, np.nan) for each in parts])
+    return Column(name, "number" if "number" in kinds else "bool", values)
+
+
+def _check_length(length: int, what: str) -> None:
+    if length > MAX_CANDIDATES:
+        raise NpcsmithError(
+            f"{what} has {length:,} candidates, and the limit is {MAX_CANDIDATES}. "
+            "Log only the nearest ones."
+        )
+
+
+def _slot_numbers(column: Column, slots: Collection[int], place: PlaceOf) -> Column:
+    """Games also write -1 for nobody, or 0 where slots count from 1."""
+    values = column.values
+    if column.kind == "text":
+        matches = [re.fullmatch(r"\D*?(-?\d{1,9})(\.0*)?\]?", each) for each in column.labels]
+        is_unclear = _is_filled(column) & np.array([m is None for m in matches])[values]
+        for row in np.flatnonzero(is_unclear)[:1].tolist():
+            raise NpcsmithError(
+                f"{place(row)}: {shown(column.name)} is {shown(column.labels[values[row]])}. "
+                "A pick is a slot's number, or empty for nobody."
+            )
+        values = np.array([float(m[1]) if m else np.nan for m in matches])[values]
+    is_nobody = (values < 0) | ((values == 0) & (0 not in slots))
+    return Column(column.name, "number", np.where(is_nobody, np.nan, values))
+
+
+def _by_decision(
+    log: Log, shape: ListOptions, place: PlaceOf, shared: Collection[str] | None
+) -> Log:
+    assert shape.per is not None
+    ids = log.column(shape.per).as_text()
+    marks = log.episodes * len(ids.labels) + ids.values
+    _, heads, groups = np.unique(marks, return_index=True, return_inverse=True)
+    groups, heads = np.argsort(np.argsort(heads))[groups], np.sort(heads)
+    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    _check_length(int(sizes.max()), f"{place(int(heads[sizes.argmax()]))}: this decision")
+    places = np.empty(len(log), dtype=np.intp)
+    places[order] = np.arange(len(log)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    grid = np.full((sizes.max(), len(heads)), -1)
+    grid[places, groups] = np.arange(len(log))
+
+    columns = {}
+    for name, column in {**log.columns, ROW: Column.of(ROW, np.arange(len(log)))}.items():
+        cells = column.values
+        if name in shape.picks:
+            columns[name] = _taken(column, groups, places, place)
+        elif name in (shared or ()) or (
+            shared is None
+            and name != ROW
+            and np.array_equal(cells, cells[heads][groups], equal_nan=True)
+        ):
+            columns[name] = replace(column, values=cells[heads])
+        else:
+            is_text = column.kind == "text"
+            labels = (*dict.fromkeys([*column.labels, ""]),) if is_text else ()
+            padded = np.append(cells, labels.index("") if is_text else np.nan)
+            for slot, rows in enumerate(grid):
+                title = f"{shape.lists[0]}[{slot}].{name}"
+                columns[title] = Column(title, column.kind, padded[rows], labels)
+    return replace(log, columns=columns, episodes=log.episodes[heads])
+
+
+def _taken(column: Column, groups: Ints, places: Ints, place: PlaceOf) -> Column:
+    odd = np.nan_to_num(column.values) ** 2 != np.nan_to_num(column.values)
+    for row in np.flatnonzero(odd | (column.kind == "text"))[:1].tolist():
+        raise NpcsmithError(
+            f"{place(row)}: with --per, {shown(column.name)} must be true or 1 on the row that "
+            "was taken, and false or 0 on the others."
+        )
+    rows = np.flatnonzero(column.values == 1)
+    for row in np.delete(rows, np.unique(groups[rows], return_index=True)[1])[:1].tolist():
+        raise NpcsmithError(
+            f"{place(row)}: {shown(column.name)} is true a second time in one decision. Only one "
+            "row can be taken. If decisions are numbered anew in each game, give --episode too."
+        )
+    taken = np.full(groups.max() + 1, np.nan)
+    taken[groups[rows]] = places[rows]
+    return Column(column.name, "number", taken)
