@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 import npcsmith
+from npcsmith.brain.file import parse_brain, reread
+from npcsmith.editing.numbering import numbered_as
 from support.samples import run, write_log
 
 
@@ -44,3 +46,15 @@ def test_another_game_leaves_nothing_behind_and_says_what_moved(tmp_path):
     after, said = learn(tmp_path, {"red": "stop", "green": "go"}, "icn")
     assert after == {"NpcAction": ["Go", "Stop"], "NpcSees": ["Other", "Green", "Red"]}
     assert "stores `go`, set it again" in said
+
+
+def test_actions_that_only_modes_name_keep_their_numbers_too():
+    earlier = parse_brain('format = 1\n[scores.action]\nrest = "0"\nslam = "0"\nwalk = "0"\n')
+    brain = parse_brain(
+        'format = 1\n[modes.roam]\naction = "walk"\ngo = [{ to = "hit", after = 2 }]\n'
+        '[modes.hit]\naction = "slam"\n'
+    )
+    numbered = reread(numbered_as(brain, earlier))
+    assert numbered.decisions == earlier.decisions
+    npc, other = numbered.npc(), brain.npc()
+    assert [npc.decide({}) for _ in range(5)] == [other.decide({}) for _ in range(5)]

@@ -147,7 +147,7 @@ def by_name(columns):
 
 
 def in_python(runtime, picks, records):
-    need_module("pygame", "pygame-ce")
+    need_module("pygame.math", "pygame-ce")
     program = filled(IN_PYTHON, VALUES=by_name(PYTHON), PICKS=picks, RECORDS=records)
     return output_of(sys.executable, "-c", program, env={"PYGAME_HIDE_SUPPORT_PROMPT": "1"})
 

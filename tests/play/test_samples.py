@@ -25,7 +25,7 @@ def in_love(script):
 
 
 def in_pygame(script):
-    need_module("pygame", "pygame-ce")
+    need_module("pygame.math", "pygame-ce")
     env = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "PYTHONPATH": "."}
     env["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     return output_of(sys.executable, HANDS / "hands.py", f"{script}.py", env=env)

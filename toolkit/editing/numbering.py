@@ -27,7 +27,12 @@ def numbered_as(brain: Brain, earlier: Brain) -> Brain:
         tables = {name: replace(each, actions=order[name]) for name, each in brain.tables.items()}
         return replace(brain, inputs=inputs, tables=tables)
     assert isinstance(brain, ScoreBrain)
-    scores = {n: {a: each.get(a, _NEVER) for a in order[n]} for n, each in brain.scores.items()}
+    # The scores outside any mode come first in the file, and so give the order.
+    scores = {**brain.scores} | {
+        name: {action: brain.scores.get(name, {}).get(action, _NEVER) for action in actions}
+        for name, actions in order.items()
+        if actions != brain.decisions[name]
+    }
     return replace(brain, inputs=inputs, scores=scores)
 
 
