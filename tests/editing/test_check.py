@@ -1,6 +1,7 @@
 import json
 
 import npcsmith
+from npcsmith.commands import COMMANDS, TASKS
 from npcsmith.commands import check as check_module
 from support.samples import run
 
@@ -85,3 +86,22 @@ def test_an_action_column_full_of_other_values_is_refused(brain_file, played):
     path = brain_file('[scores.hp]\nidle = "distance"')
     path.write_text(path.read_text().replace("hp = {", "# hp = {"))
     assert "that the brain does not have" in run("check", path, played(), status=1).stderr
+
+
+def test_diff_says_what_changed_from_old_to_new(brain_file, played):
+    old, new, log = brain_file(name="old.toml"), brain_file(), played()
+    assert "The two files are the same." in run("diff", old, new).stdout
+    new.write_text(old.read_text().replace("hp < 100", "hp < 200"))
+    formulas, decisions = run("diff", old, new).stdout, run("diff", old, new, log).stdout
+    assert "after   attacked*(2 + 3*(hp < 200)) - 2.5" in formulas
+    assert "flipped" not in formulas
+    assert "accuracy 100.0% -> " in decisions
+    assert decisions.split("\n", 1)[1] in run("check", new, log, "--against", old).stdout
+    assert "nowhere.toml" in run("diff", "nowhere.toml", new, status=1).stderr
+
+
+def test_help_lists_each_command_once_under_a_task():
+    tasks = run("--help").stdout.split("\n\n")[-len(TASKS) :]
+    listed = [line.split()[0] for task in tasks for line in task.splitlines()[1:]]
+    assert sorted(listed) == sorted(set(COMMANDS))
+    assert "\n  diff " in next(task for task in tasks if task.startswith("Test it:"))

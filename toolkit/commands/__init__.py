@@ -10,10 +10,20 @@ import click
 from ..errors import NpcsmithError, OptionError
 
 # In the order of a designer's work. Each is a click command in a module of the same name.
-COMMANDS = (
-    *("demo", "recorder", "audit", "learn", "show", "check", "explain", "report"),
-    *("refit", "simplify", "teach", "import", "plan", "predict", "play", "compare", "export"),
-)
+TASKS = {
+    "Start": ("demo", "recorder", "audit", "learn"),
+    "Understand a brain": ("show", "explain", "report", "predict"),
+    "Change it": ("refit", "simplify", "teach", "import", "plan"),
+    "Test it": ("check", "diff", "play", "compare"),
+    "Put it in a game": ("export",),
+}
+COMMANDS = tuple(name for names in TASKS.values() for name in names)
+
+
+def _load(name: str) -> click.Command:
+    module = name + "_" * (name == "import")
+    command: click.Command = getattr(import_module(f".{module}", __name__), module)
+    return command
 
 
 class _Commands(click.Group):
@@ -21,11 +31,16 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = cmd_name + "_" * (cmd_name == "import")
-        command: click.Command = getattr(import_module(f".{module}", __name__), module)
-        return command
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        room = formatter.width - width - 6
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(name.ljust(width), _load(name).get_short_help_str(room)) for name in names]
+                )
 
     def main(self, *args: Any, **options: Any) -> Any:
         # On Windows click would turn a column glob such as "p1*" into the names of files.
@@ -47,7 +62,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="npcsmith")
 def main() -> None:
-    """Learn readable NPC logic from gameplay logs, and export it as Python, C# and Lua.
+    """Learn readable NPC logic from gameplay logs, and export it as code for your game.
 
     Start with `npcsmith demo`.
     """

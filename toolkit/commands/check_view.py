@@ -30,8 +30,14 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
     if result:
         print_score(result)
         print_confusion(result)
+    print_differences(checkup, f"Against {old_name}")
+    warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
+    click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
+
+
+def print_differences(checkup: Checkup, title: str) -> None:
     if checkup.old:
-        heading(f"Against {old_name}")
+        heading(title)
         print_edits(checkup.edits)
         old, new = (_beside(checkup.edits, each) for each in (checkup.old, checkup.brain))
         _print_changed_lines(
@@ -40,13 +46,11 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
         if checkup.old.size != checkup.brain.size:
             click.echo(f"  Size {checkup.old.size} -> {checkup.brain.size}")
         click.echo()
-    if result and checkup.comparison:
+    if (result := checkup.score) and checkup.comparison:
         for decision, flips in checkup.comparison.flips.items():
             print_change(decision, checkup.comparison.before, result)
             _print_flips(flips)
         print_amount_changes(checkup.comparison.before, result)
-    warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
-    click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
 
 
 def print_edits(edits: Iterable[Edit]) -> None:
