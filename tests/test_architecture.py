@@ -29,8 +29,6 @@ LAYERS = [
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 
-CLASS_NAMES_USED_TWICE = {"Fit"}
-
 
 def module_of(path):
     parts = path.relative_to(ROOT / "toolkit").with_suffix("").parts
@@ -82,7 +80,7 @@ def test_no_class_name_is_used_twice():
         for node in nodes(path, ast.ClassDef):
             homes[node.name].append(name)
     twice = {name: modules for name, modules in homes.items() if len(modules) > 1}
-    assert {name: twice[name] for name in twice.keys() - CLASS_NAMES_USED_TWICE} == {}
+    assert twice == {}
 
 
 @pytest.mark.parametrize(("folder", "other"), [("tests", "benchmarks"), ("benchmarks", "tests")])
