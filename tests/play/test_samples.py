@@ -49,6 +49,5 @@ def test_play_record_learn_and_watch(engine, play, tmp_path, monkeypatch):
         assert [path.read_text() for path in Path().glob(f"{script}.*")] == [shown]
         for words in map(str.split, commands.splitlines()):
             if words[0] == "npcsmith":
-                # Unlike a person, the scripted hands react at once.
-                run(*words[1:], *["--lag", 0] * (words[1] == "learn"))
+                run(*words[1:])
         assert agreement(play(script)) >= least

@@ -15,6 +15,7 @@ from .habits import Singles, Track, fit_habits
 from .icn.extraction import propose_features
 from .lesson import Lesson
 from .seeding import seeded
+from .reflexes import tree_misses
 
 MAX_LAG = 30
 # Enough rows to show a lag. The time grows with the rows that it is given.
@@ -31,6 +32,7 @@ _TEXT_VALUES = 8
 _CANDIDATES = 40
 _LINES = 16
 _BENDS = 8
+_TREE_LINES = 8
 
 
 def reaction_lag(lesson: Lesson, remembers: bool = False) -> int:
@@ -103,6 +105,13 @@ def _likeliest(columns: Singles, tracks: list[Track], seen: Ints, remembers: boo
         tried = tried | nearby
     blind = sum(int(np.count_nonzero(track.actions)) for track in tracks)
     if not _is_clear(fitted(best), fitted(0), blind):
+        return 0
+
+    def misses(lag: int) -> int:
+        return sum(tree_misses(lines[:_TREE_LINES, seen[lag]], track.actions) for track in tracks)
+
+    # The model has no products, so it can take a script's plain rules for a late reaction.
+    if (prompt := misses(0)) < 0.01 * seen.shape[1] and 2 * prompt < misses(best):
         return 0
     # A fit can settle on an echo of the last action, where long holds explain the log better.
     return best if fitted(best)[0] < fitted(0, 0.9)[0] else 0
