@@ -87,6 +87,22 @@ def test_the_rule_behind_a_hand_is_found(rng, state, log, hand):
     assert unwrapped(formula)[1].keys() == {"clamp", *zones}
 
 
+def test_a_hand_that_lets_go_is_not_taken_for_a_dead_zone(rng, state, log):
+    stunned, stance = rng.random(ROWS) < 0.2, rng.choice(["air", "road", "mud"], ROWS)
+    steer = aim(state).clip(-1, 1) * ~stunned * (stance != "air")
+    brain = npcsmith.learn(log(stunned=stunned, stance=stance, steer=steer), "steer")
+    expected = "clamp((stance != 'air')*(not stunned)*(1.3*angle - 0.4*offset), -1, 1)"
+    assert formula_text(brain.amounts["steer"]) == expected
+
+
+def test_a_pedal_answers_to_a_bend_either_way(state, log):
+    brake = (abs(state["angle"]) - 0.5).clip(0, 0.6) * (state["wind"] > 0)
+    path = log(brake=brake)
+    brain = npcsmith.learn(path, "brake")
+    assert brain.size <= 4
+    assert npcsmith.check(brain, path).amounts["brake"].r2 > 0.98
+
+
 def test_a_late_hand_is_paired_with_what_it_saw(rng, state, log):
     late = np.roll(aim(state), 4) + rng.normal(0, 0.1, ROWS)
     brain = npcsmith.learn(log(steer=late.clip(-1, 1)), "steer")

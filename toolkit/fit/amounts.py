@@ -15,7 +15,7 @@ from ..arrays import Floats, Reals
 from .loss import Loss, Verdict
 
 SPREAD = 2.0
-MOST_LAPSES = 0.2
+FEWEST_LAPSES, MOST_LAPSES = 0.005, 0.2
 # No formula is worth a term for an error smaller than this.
 _FINEST = 0.015 * SPREAD
 # One frame is nearly a copy of the last, so a row is this much of a fresh decision.
@@ -136,7 +136,7 @@ class Errors(Verdict):
     def with_noise_fitted(self) -> "Errors":
         loss, trusted, travel = self.loss, self.trusted, self.loss.travel
         wobble = np.sqrt(trusted @ np.square(self._errors) / (trusted @ self._is_free + 1))
-        lapses = float(np.clip(1 - trusted.sum() / loss.amounts.sum(), 1e-4, MOST_LAPSES))
+        lapses = float(np.clip(1 - trusted.sum() / loss.amounts.sum(), FEWEST_LAPSES, MOST_LAPSES))
         if travel.slack and not loss.is_fixed:
             sides = -np.sign(np.where(loss.targets == 0, self.scores[0], loss.targets))
             stiff = self.stiffness[0]

@@ -1,6 +1,6 @@
 """What a column of numbers says about the control behind it: its ends, and its dead zone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,13 +51,20 @@ class Gauge:
         travel = self.travel.scaled(self.origin, self.scale)
         return Amounts.of((logged - self.origin) * self.scale, travel, self.is_fixed)
 
-    def written(self, aim: Formula, fitted: Travel) -> Formula:
-        """The whole formula, from the sum that was fitted."""
+    def written(self, aim: Formula, fitted: Travel, tests: Sequence[Formula]) -> Formula:
+        """The whole formula, from the sum that was fitted. It is 0 unless all `tests` hold."""
         low, high, _, snaps, _ = self.travel
         aim = total([*operands(aim, "+"), Number(self.origin)])
+        if tests:
+            aim, low, high = call("*", *tests, aim), min(low, 0.0), max(high, 0.0)
         if (dead := fitted.dead / self.scale) > (high - low) / 400:
             aim = call("cut_off" if snaps else "dead_zone", aim, significant(dead, 2))
         return call("clamp", aim, low, high)
+
+
+def wobble_of(logged: Floats) -> float:
+    """The deviation of what changes too fast to be meant."""
+    return float(np.median(np.abs(np.diff(logged, 2)))) / 1.65 if len(logged) > 2 else 0.0
 
 
 def _end(logged: Floats) -> float:
@@ -68,10 +75,9 @@ def _end(logged: Floats) -> float:
     counts, edges = np.histogram(logged, _BINS)
     peak = _BINS * 2 // 3 + int(counts[_BINS * 2 // 3 :].argmax())
     middle = float(logged[np.abs(logged - edges[peak : peak + 2].mean()) < span / 20].mean())
-    wobble = float(np.median(np.abs(np.diff(logged, 2)))) / 1.65
     beyond = logged[logged > middle] - middle
     stands_out = counts[peak] > 2 * counts[_BINS // 2 : peak].min() + 20
-    if stands_out and len(beyond) and np.median(beyond) < min(wobble, span / 20):
+    if stands_out and len(beyond) and np.median(beyond) < min(wobble_of(logged), span / 20):
         return roundest(middle - span / 100, middle + span / 100)
     return roundest(top, top + span / 20)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...fit.amounts import MOST_LAPSES, Amounts, Errors
+from ...fit.amounts import FEWEST_LAPSES, MOST_LAPSES, Amounts, Errors
 from ...fit.gauging import Gauge
 from ...fit.knobs import Panel
 from ...fit.objective import Fit
 from ...fit.tuning import polish
 from ...formula.simplify import simplify
-from ...formula.tree import Call, Formula, rewrite
+from ...formula.tree import Call, Formula, Name, call, rewrite
 from ...logs.holdout import folds
 from ...logs.timing import with_a_future
 from ...logs.wording import shown
@@ -20,6 +20,7 @@ from .clock import Clock
 from .composing import compose
 from .decision import DEFAULT_SIZE, FINAL_STATES, FOLDS, GENERATIONS, MIN_VALIDATED_ROWS
 from .examples import Examples, FittedTerms
+from .letting_go import in_use
 from .polishing import facing_up
 from .readings import Readings
 from .search import Search
@@ -27,8 +28,8 @@ from .terms import Term
 
 # A number says more than a choice does, so fewer rows serve.
 SEARCH_STATES = 6_000
-# A bigger formula must make the error on unseen rows this much smaller.
-_WORTH = 0.015
+# Each unit of size must make the error on unseen rows this much smaller.
+_WORTH = 0.01
 _ECHO_ROWS = 3
 _OWNER = (1,)
 
@@ -44,29 +45,33 @@ class LearnedAmount:
 def learn_amount(
     readings: Readings, name: str, clock: Clock, max_size: int | None
 ) -> LearnedAmount:
-    return _AmountLearner(readings, name, clock).learn(max_size)
+    return _AmountLearner(readings, name, clock, max_size).learn()
 
 
 class _AmountLearner:
-    def __init__(self, readings: Readings, name: str, clock: Clock) -> None:
-        self.readings, self.name, self.clock = readings, name, clock
+    def __init__(self, readings: Readings, name: str, clock: Clock, max_size: int | None) -> None:
+        self.sizes = _sizes(readings)
+        self.readings, self.name, self.clock = readings.with_free(self.sizes), name, clock
         self.log = readings.lesson.log
         logged = self.log.column(name).values
-        self.gauge = Gauge.of(logged)
+        self.is_sized, limit = max_size is not None, max_size or DEFAULT_SIZE
+        self.tests, self.rows = in_use(readings.lesson, logged, limit // 2)
+        self.limit = limit - len(self.tests)
+        self.gauge = Gauge.of(logged[self.rows])
         self.loss = self.gauge.loss(logged)
 
-    def learn(self, max_size: int | None) -> LearnedAmount:
-        search = self._explored(max_size or DEFAULT_SIZE, 0.0)
+    def learn(self) -> LearnedAmount:
+        search = self._explored(0.0)
         if self.clock.has_time and not _lapses_are_blind(search.examples, search.front[-1].fit):
             self.loss = self.loss.strict
-            search = self._explored(search.limit, 0.25)
+            search = self._explored(0.25)
         if self.clock.has_time:
             self.clock.run(search.evolve(GENERATIONS), 0.5, 0.45)
-        steps = self._trade_offs(search, max_size is None)
-        chosen = search.best[next(step.size for step in steps if step.chosen)]
+        steps = self._trade_offs(search, not self.is_sized)
+        chosen = search.best[next(step.size for step in steps if step.chosen) - len(self.tests)]
         formula, loss = self._written(chosen.fit)
         notes = []
-        if chosen.size and loss.lapses >= 0.005:
+        if chosen.size and loss.lapses >= 2 * FEWEST_LAPSES:
             notes.append(
                 f"For {shown(self.name)}, {'at least' if loss.lapses >= MOST_LAPSES else 'about'} "
                 f"{loss.lapses:.0%} of the rows look like lapses: nothing in the log accounts for "
@@ -83,6 +88,7 @@ class _AmountLearner:
     def _echoes(self, fitted: FittedTerms) -> list[str]:
         """The input whose later values tell best what the player does now, if they tell more."""
         rows = with_a_future(self.log, _ECHO_ROWS)
+        rows = rows[self.rows[rows]]
         rows = rows[:: len(rows) // SEARCH_STATES + 1]
         now, later = (
             self.readings.rows(self.loss.on(rows), rows + ahead, None) for ahead in (0, _ECHO_ROWS)
@@ -96,15 +102,15 @@ class _AmountLearner:
         return [min(names, key=error)] if error(*names) < 0.85 * error() else []
 
     def _examples(self, most: int, rows: Bools | None = None) -> Examples:
-        kept = np.arange(len(self.log)) if rows is None else np.flatnonzero(rows)
+        kept = np.flatnonzero(self.rows if rows is None else self.rows & rows)
         examples = self.readings.examples(self.loss, kept, most)
         # Each example counts once, so the search's tolerances mean the same on any length of log.
         amounts = examples.loss.amounts / np.float32(examples.luck)
         return replace(examples, loss=replace(examples.loss, amounts=amounts), luck=1.0)
 
-    def _explored(self, limit: int, done: float) -> Search:
-        start = {Term(_OWNER, ()): float(self.loss.targets.mean())}
-        search = Search(self.readings, self._examples(SEARCH_STATES), [_OWNER], limit, start)
+    def _explored(self, done: float) -> Search:
+        start = {Term(_OWNER, ()): float(self.loss.targets[self.rows].mean())}
+        search = Search(self.readings, self._examples(SEARCH_STATES), [_OWNER], self.limit, start)
         self.clock.run(search.explore(), done, 0.25)
         return search
 
@@ -115,12 +121,13 @@ class _AmountLearner:
         if len(self.log) >= MIN_VALIDATED_ROWS and len(front) > 1 and self.clock.has_time:
             fold = folds(self.log, [self.name], FOLDS, self.readings.lesson.seed)
             halves = (fold % 2 == 0, fold % 2 == 1)
-            first, second = (self._examples(SEARCH_STATES, each) for each in halves)
-            parts = [(first, second), (second, first)]
+            if all((each & self.rows).any() for each in halves):
+                first, second = (self._examples(SEARCH_STATES, each) for each in halves)
+                parts = [(first, second), (second, first)]
         errors, squares, spread = np.zeros(len(front)), np.zeros(len(front)), 0.0
         for taught, tried in parts:
             logged, amounts = tried.loss.targets, tried.loss.amounts
-            spread += float(amounts @ np.square(logged - self.loss.targets.mean()))
+            spread += float(amounts @ np.square(logged - self.loss.targets[self.rows].mean()))
             for at, (weights, loss, *_) in enumerate(each.fit for each in front):
                 misses = _given(tried, taught.fit(weights, taught.loss.like(loss))) - logged
                 squares[at] += amounts @ np.square(misses)
@@ -128,11 +135,16 @@ class _AmountLearner:
                 errors[at] += amounts @ (np.abs(misses) if self.loss.lapses else misses**2)
         errors = errors if self.loss.lapses else np.sqrt(errors)
         best = int(errors.argmin())
-        at = int(np.argmax(errors <= errors[best] * (1 + _WORTH))) if smallest else best
-        reason = f"the smallest whose error is within {_WORTH:.1%} of size {front[best].size}'s"
+        at = int(np.argmin(errors * (1 + _WORTH * smallest) ** np.array([x.size for x in front])))
+        reason = f"more would cut the error by less than {_WORTH:.0%} for each unit of size"
         reason = "the least error" if at == best else reason
         return tuple(
-            TradeOff(each.size, float(1 - squares[i] / (spread or 1)), i == at, reason * (i == at))
+            TradeOff(
+                each.size + len(self.tests),
+                float(1 - squares[i] / (spread or 1)),
+                i == at,
+                reason * (i == at),
+            )
             for i, each in enumerate(front)
         )
 
@@ -143,14 +155,28 @@ class _AmountLearner:
         panel = Panel({(0,): compose(self.readings, examples, weights, _OWNER)}, {}, ())
         start = Fit.start(panel, self.readings.readable(examples.values), fitted.loss)
         fit = polish(replace(start, sharpness=scale)) if panel.knobs else start
-        aim = rewrite(panel.filled(panel.scores[0], fit.numbers), _unpinned)
+        aim = rewrite(panel.filled(panel.scores[0], fit.numbers), self._plain)
         assert isinstance(fit.loss, Amounts)
-        whole = self.gauge.written(aim, fit.loss.travel)
+        whole = self.gauge.written(aim, fit.loss.travel, self.tests)
         return simplify(whole, conditions=self.readings.lesson.conditions), fit.loss
 
+    def _plain(self, node: Formula) -> Formula:
+        match node:
+            case Call("pin", (inner,)):
+                return inner
+            case Name(name):
+                return self.sizes.get(name, node)
+        return node
 
-def _unpinned(node: Formula) -> Formula:
-    return node.args[0] if isinstance(node, Call) and node.function == "pin" else node
+
+def _sizes(readings: Readings) -> dict[str, Formula]:
+    """Each signed input without its sign: a pedal answers to a bend, whichever way it goes."""
+    found: dict[str, Formula] = {}
+    for name, each in readings.lesson.inputs.items():
+        is_even = each.kind == "number" and 0 < -each.min < 3 * each.max < -9 * each.min
+        if is_even and name in readings.kinds and f"abs({name})" not in readings.kinds:
+            found[f"abs({name})"] = call("abs", Name(name))
+    return found
 
 
 def _given(examples: Examples, fitted: FittedTerms) -> Floats:

@@ -1,6 +1,7 @@
 """From a lesson to what the search works on: the names that it may read, and merged rows."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -67,6 +68,14 @@ class Readings:
                 kept[name] = formula
                 known.append(probe)
         return kept
+
+    def with_free(self, numbers: Mapping[str, Formula]) -> "Readings":
+        """With more to read. Each reads one input and is written out in place, so adds no size."""
+        wider = copy(self)
+        wider.extracted = {**self.extracted, **numbers}
+        wider.kinds = {**self.kinds, **dict.fromkeys(numbers, "number")}
+        wider._needs = {**self._needs, **{name: set() for name in numbers}}
+        return wider
 
     def readable(self, columns: Mapping[str, Floats]) -> Values:
         """With text as words again, as a formula reads it."""

@@ -1,0 +1,54 @@
+"""Conditions under which the player lets go of a control, as of the wheel while in the air.
+
+They multiply the whole formula. Found a term at a time, each would have to cancel every other.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...fit.gauging import wobble_of
+from ...formula.evaluation import Words
+from ...formula.tree import Formula, Name, Text, call
+from ..lesson import Lesson
+
+_MOST = 3
+_TEXT_VALUES = 12
+# The control is used under such a condition this much as often as otherwise, at most.
+_RARITY = 0.1
+# And would have been on this many rows, if the condition meant nothing.
+_EVIDENCE = 12
+
+
+def in_use(lesson: Lesson, logged: Floats, most: int) -> tuple[list[Formula], Bools]:
+    """Up to `most` tests that all hold while the control is in use, and the rows where they do."""
+    is_used = np.abs(logged) > min(2.5 * wobble_of(logged), np.ptp(logged) / 8)
+    tests: list[Formula] = []
+    rows = np.ones(len(logged), dtype=bool)
+
+    def spared(holds: Bools) -> float:
+        kept, dropped = is_used[rows & holds], is_used[rows & ~holds]
+        expected = len(dropped) * kept.mean() if len(kept) >= _EVIDENCE else 0.0
+        return float(expected) if dropped.sum() < _RARITY * expected else 0.0
+
+    while len(tests) < min(most, _MOST):
+        best = max(_tests(lesson), key=lambda each: spared(each[1]), default=None)
+        if best is None or spared(best[1]) < _EVIDENCE:
+            break
+        tests.append(best[0])
+        rows &= best[1]
+    return tests, rows
+
+
+def _tests(lesson: Lesson) -> Iterator[tuple[Formula, Bools]]:
+    for name in lesson.offered:
+        values = lesson.values[name]
+        if isinstance(values, Words):
+            for code in np.argsort(-np.bincount(values.codes), kind="stable")[:_TEXT_VALUES]:
+                label = Text(values.labels[code])
+                yield call("==", Name(name), label), values.codes == code
+                yield call("!=", Name(name), label), values.codes != code
+        elif name in lesson.conditions:
+            yield Name(name), values != 0
+            yield call("not", Name(name)), values == 0
