@@ -135,6 +135,8 @@ def test_audit_gives_a_command_that_learns_a_good_driver(tmp_path, monkeypatch):
     printed = run("audit", LOG, *columns, "--episode", "episode").stdout
     assert "steer is continuous" in printed
     run(*shlex.split(printed.rpartition("npcsmith ")[2]))
+    # The brake rests on most rows, and no one input tells when it does not.
+    assert npcsmith.check(npcsmith.load("npc.toml"), LOG).amounts["brake"].r2 > 0.5
     printed = run("play", "npc.toml", "--game", "track", "--games", 5, "--log", "npc.csv").stdout
     npc, player, _ = printed.partition("metres driven")[2].split()[:3]
     assert float(npc) > 0.95 * float(player)

@@ -61,6 +61,7 @@ class Amounts(Loss):
     travel: Travel
     # Otherwise the width of a dead zone is an estimate, which fitting improves.
     is_fixed: bool
+    freshness: float = _FRESHNESS
     wobble: float = SPREAD
     lapses: float = 0.02
 
@@ -69,6 +70,11 @@ class Amounts(Loss):
         return Amounts(
             1, logged.astype(np.float32), np.ones(len(logged), np.float32), travel, is_fixed
         )
+
+    def for_its_use(self) -> "Amounts":
+        """Only rows within the travel count a better fit, so a pedal that mostly rests has few.
+        They then stand for the others too, which tell as much by resting."""
+        return replace(self, freshness=_FRESHNESS / max(float(self.layout[3].mean()), 0.1))
 
     def judge(self, scores: Reals) -> "Errors":
         return Errors(self, scores)
@@ -117,7 +123,7 @@ class Errors(Verdict):
     @cached_property
     def surprises(self) -> Reals:
         nats = -np.log(self._chances[1]) if self.loss.lapses else self._plain
-        return np.asarray(_FRESHNESS * self.loss.amounts * nats)
+        return np.asarray(self.loss.freshness * self.loss.amounts * nats)
 
     @cached_property
     def trusted(self) -> Any:
@@ -127,7 +133,9 @@ class Errors(Verdict):
 
     @cached_property
     def stiffness(self) -> Reals:
-        return np.asarray(self.trusted * self._moves * (_FRESHNESS / self.loss.wobble**2))[None]
+        return np.asarray(self.trusted * self._moves * (self.loss.freshness / self.loss.wobble**2))[
+            None
+        ]
 
     @cached_property
     def pulls(self) -> Reals:

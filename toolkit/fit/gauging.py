@@ -49,7 +49,7 @@ class Gauge:
 
     def loss(self, logged: Floats) -> Amounts:
         travel = self.travel.scaled(self.origin, self.scale)
-        return Amounts.of((logged - self.origin) * self.scale, travel, self.is_fixed)
+        return Amounts.of((logged - self.origin) * self.scale, travel, self.is_fixed).for_its_use()
 
     def written(self, aim: Formula, fitted: Travel, tests: Sequence[Formula]) -> Formula:
         """The whole formula, from the sum that was fitted. It is 0 unless all `tests` hold."""
