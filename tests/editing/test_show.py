@@ -67,3 +67,12 @@ def test_latex_keeps_brackets_and_escapes_names():
     )
     assert latex(parse("1 - pin(x + 2)")) == r"1 - \left(\text{x} + 2\right)"
     assert r"\input" not in latex(parse(r"`\input{x}`"))
+
+
+def test_a_list_of_values_is_put_in_words(brain_file):
+    path = brain_file(
+        '[scores.action]\nidle = "2*(hp in (1, 2))"\npunch = "3*(hp != 3 and hp != 4)"'
+    )
+    printed = run("show", path).stdout
+    assert "rises by 2 when hp is one of (1, 2)" in printed
+    assert "rises by 3 when hp is none of (3, 4)" in printed

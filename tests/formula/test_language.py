@@ -11,6 +11,7 @@ from npcsmith.formula.parser import FormulaError, parse
 from npcsmith.formula.printing import formula_lines, formula_text
 from npcsmith.formula.rounding import cut_between, roundest
 from npcsmith.formula.simplify import simplify
+from npcsmith.formula.timers import timer_name
 from npcsmith.formula.tree import Name, call, size
 from support.samples import random_formula
 
@@ -165,3 +166,36 @@ def test_round_numbers():
 def test_an_if_is_answered_with_the_way_to_write_it(text):
     with pytest.raises(FormulaError, match="There is no if"):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [
+        ("stance in ('air', 'stand')", "stance == 'air' or stance == 'stand'"),
+        ("2*(hp not in (-1, 5, 7))", "2*(hp != -1 and hp != 5 and hp != 7)"),
+        (
+            "angry and last(move) in ('a', 'b')",
+            "angry and (last(move) == 'a' or last(move) == 'b')",
+        ),
+        ("in in (1, 2) or not in", "(in == 1 or in == 2) or not in"),
+    ],
+)
+def test_in_is_short_for_several_comparisons(short, long):
+    assert parse(short) == parse(long)
+    assert formula_text(parse(long)) == short
+    assert parse("\n".join(formula_lines(parse(long), 12))) == parse(long)
+
+
+@pytest.mark.parametrize("text", ["a == 1 or b == 2", "a == 1 and a == 2", "a == 1 or a != 2"])
+def test_other_comparisons_are_not_written_with_in(text):
+    assert formula_text(parse(text)) == text
+
+
+@pytest.mark.parametrize("text", ["a in b", "a in (b, c)", "a + 1 in (1, 2)", "a not (1, 2)"])
+def test_a_misused_in_is_shown_an_example(text):
+    with pytest.raises(FormulaError, match="as in weapon in"):
+        parse(text)
+
+
+def test_a_timer_keeps_the_name_that_saves_know_it_by():
+    assert timer_name(parse("since(a in (1, 2))")) == "since(a == 1 or a == 2)"

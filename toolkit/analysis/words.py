@@ -7,7 +7,18 @@ from ..formula.bounds import Ranges, bounds
 from ..formula.checking import is_condition
 from ..formula.printing import formula_text, number_text
 from ..formula.rounding import significant
-from ..formula.tree import Call, Formula, Name, Number, Text, call, is_call, reads, rewrite
+from ..formula.tree import (
+    Call,
+    Formula,
+    Name,
+    Number,
+    Text,
+    call,
+    is_call,
+    membership,
+    reads,
+    rewrite,
+)
 from .terms import Addend
 
 _RELATIONS = {
@@ -61,6 +72,9 @@ def _said(formula: Formula) -> str:
 
 
 def _when(test: Formula, conditions: Collection[str], inside: str = "") -> str:
+    if found := membership(test):
+        relation = "one" if is_call(test, "or") else "none"
+        return f"{_said(found[0])} is {relation} of ({', '.join(map(_said, found[1]))})"
     match test:
         case Call("and" | "or", (only,)):
             return _when(only, conditions, inside)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..formula.evaluation import Values, Words, evaluate, take, with_timers
 from ..formula.lists import is_over_list, list_calls
-from ..formula.printing import formula_text
+from ..formula.printing import formula_key
 from ..formula.timers import NEVER, Moments, direct_reads, timers_in
 from ..formula.tree import Call, Formula, Name, reads
 from ..logs.lists import NOBODY, Candidates, gather
@@ -42,7 +42,7 @@ class Scene:
             if name in self.crowd.of_picked and name not in self.values:
                 self.values[name] = self._of_picked(*self.crowd.of_picked[name])
         for each in list_calls(formulas):
-            if (name := formula_text(each)) in self.values:
+            if (name := formula_key(each)) in self.values:
                 continue
             if is_over_list(each):
                 self.values[name] = self._over_list(each)
@@ -62,7 +62,7 @@ class Scene:
         found |= {each.name: self._field(among, each) for each in fields}
         for each in list_calls(formulas):
             if each.function == "tier" and self.crowd.lists_in([each]) == [among]:
-                found[formula_text(each)] = self._tier(each, found[reads(each)[0]])
+                found[formula_key(each)] = self._tier(each, found[reads(each)[0]])
         return found
 
     def rated(self, pick: Pick) -> tuple[Floats, Floats]:

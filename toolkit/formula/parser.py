@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import NpcsmithError
-from .tree import COMPARISONS, Call, Formula, Name, Number, Span, Text
+from .tree import COMPARISONS, Call, Formula, Name, Number, Span, Text, is_listable
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 30
@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 )
 
 _NO_IF = "There is no if. A test counts as 1 or 0, so multiply by it, as in 3*(hp < 50)."
+_HOW_TO_LIST = "`in` takes a name and a list of texts or numbers, as in weapon in ('axe', 'bow')."
 _ADVICE = {
     **dict.fromkeys(("**", "^"), "There is no power operator. Write x*x, or use sqrt or exp."),
     **dict.fromkeys(("&&", "&"), "Write `and`."),
@@ -35,6 +36,7 @@ _ADVICE = {
     **dict.fromkeys("\u2212\u2013\u2014", "Write a plain minus: -."),
     "%": "There is no % sign. Write 30% as 0.3, or as 30 if the input runs to 100.",
     **dict.fromkeys(("if", "?"), _NO_IF),
+    "[": "Write round brackets.",
     "!": "Write `not`.",
     "~=": "Write `!=`.",
     "=": "Write `==` to compare.",
@@ -130,12 +132,28 @@ class _Parser:
         if self.accept("not"):
             return self.node("not", [self.nested(self.negation)], start)
         left = self.sum()
+        # No name can stand here, so `in` need not be a keyword, and an input may be called so.
+        if self.accept("in", "not"):
+            return self.membership(left, start)
         if not self.accept(*COMPARISONS):
             return left
         comparison = self.node(self.last.text, [left, self.sum()], start)
         if self.next.text in COMPARISONS:
             raise self.unexpected("Join two comparisons with `and`, or use band(x, low, high).")
         return comparison
+
+    def membership(self, subject: Formula, start: int) -> Formula:
+        """`x in (a, b)` is `x == a or x == b`, and `x not in (a, b)` is `x != a and x != b`."""
+        word, sign = ("or", "==") if self.last.text == "in" else ("and", "!=")
+        if not ((word == "or" or self.accept("in")) and self.accept("(")):
+            raise self.unexpected(_HOW_TO_LIST)
+        values = [self.nested(self.signed)]
+        while self.accept(","):
+            values.append(self.nested(self.signed))
+        self.close()
+        if not all(is_listable(subject, value) for value in values):
+            raise FormulaError(_HOW_TO_LIST, (start, self.last.span[1]))
+        return self.joined(word, [self.node(sign, [subject, x], start) for x in values], start)
 
     def sum(self) -> Formula:
         start, terms = self.next.span[0], [self.product()]

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from .layout import Chain, Line, flat, lines
 from .parser import BARE_NAME, KEYWORDS
-from .tree import COMPARISONS, Call, Formula, Name, Number, Text, split_sign
+from .tree import COMPARISONS, Call, Formula, Name, Number, Text, membership, split_sign
 
 
 class Binding(IntEnum):
@@ -127,9 +127,24 @@ class Printer:
         return applied(name, [self.amount(arg) for arg in args])
 
 
+class _ListingPrinter(Printer):
+    def junction(self, word: str, conditions: Sequence[Formula]) -> Printed:
+        if (found := membership(Call(word, tuple(conditions)))) is None:
+            return super().junction(word, conditions)
+        subject, values = found
+        sign = " in " if word == "or" else " not in "
+        listed = applied(sign, [self.amount(value) for value in values])[0]
+        return [*self.amount(subject), *listed], Binding.COMPARISON
+
+
 def formula_text(formula: Formula) -> str:
-    return flat(Printer().amount(formula))
+    return flat(_ListingPrinter().amount(formula))
 
 
 def formula_lines(formula: Formula, width: int) -> list[str]:
-    return lines(Printer().amount(formula), width)
+    return lines(_ListingPrinter().amount(formula), width)
+
+
+def formula_key(formula: Formula) -> str:
+    """Text without shorthand, which must never change: saves and exports are named by it."""
+    return flat(Printer().amount(formula))

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .functions import PRIMITIVES, Definition
 from .lists import LIST_FUNCTIONS
-from .printing import formula_text
+from .printing import formula_key
 from .tree import Call, Formula, Name
 
 # `since`, for what has not happened yet.
@@ -57,7 +57,7 @@ def is_timer(formula: Formula) -> TypeGuard[Call]:
 
 @lru_cache(maxsize=4096)
 def timer_name(timer: Call) -> str:
-    return formula_text(timer)
+    return formula_key(timer)
 
 
 def timers_in(formulas: Iterable[Formula]) -> Iterator[Call]:

@@ -56,6 +56,27 @@ def operands(formula: Formula, function: str) -> tuple[Formula, ...]:
     return (formula,)
 
 
+def is_listable(subject: Formula, value: Formula) -> bool:
+    """Whether `subject in (value, ...)` may be written."""
+    match subject, value:
+        case Name() | Call("last", (Name(),)), Text() | Number():
+            return True
+    return False
+
+
+def membership(formula: Formula) -> tuple[Formula, list[Formula]] | None:
+    """The subject and values of `x == a or x == b ...`, or of `x != a and x != b ...`."""
+    if not isinstance(formula, Call) or formula.function not in ("or", "and"):
+        return None
+    sign = "==" if formula.function == "or" else "!="
+    sides = [operands(test, sign) for test in formula.args]
+    if len(sides) > 1 and all(
+        len(x) == 2 and x[0] == sides[0][0] and is_listable(*x) for x in sides
+    ):
+        return sides[0][0], [value for _, value in sides]
+    return None
+
+
 def negated(formula: Formula) -> Formula:
     match formula:
         case Number(value):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from ...formula.lists import bare_reads, is_over_list
-from ...formula.printing import formula_text
+from ...formula.printing import formula_key
 from ...formula.timers import NEVER
 from ...formula.tree import Call, Formula, Name, Number, Text, call, negated, reads
 from ...program.expressions import (
@@ -180,7 +180,7 @@ class Lists:
             ]
             return when(all_of(*(condition(each, meaning) for each in tests)), steps)
 
-        name = formula_text(over)[:40]
+        name = formula_key(over)[:40]
         steps = [Let(_FOUND, Number(start)), self._loop(among, over.args, body), Return(_FOUND)]
         return self._host.kept_as(name, self._function(f"find {name}", steps, NUMBER))
 

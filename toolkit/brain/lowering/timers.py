@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from ...formula.printing import formula_text
+from ...formula.printing import formula_key
 from ...formula.timers import NEVER
 from ...formula.tree import Call, Formula, Name, Number, call, negated
 from ...program.expressions import TRUE, Member, all_of, any_of, member, negation, option, type_of
@@ -51,7 +51,7 @@ class Timers:
     def value(self, timer: Call, watched: Callable[[Formula, bool], Formula]) -> Formula:
         """`watched` lowers a formula, as a condition if asked."""
         (argument,) = timer.args
-        name = formula_text(argument)
+        name = formula_key(argument)
 
         def keep(
             title: str, kind: Type, update: Callable[[Formula], Formula], start: float = 0.0

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...errors import NpcsmithError
 from ...formula.evaluation import Values, Words, evaluate
-from ...formula.printing import formula_text
+from ...formula.printing import formula_key
 from ...formula.tree import Formula, Name, is_call, operands, reads, total
 from ...logs.labels import match_actions
 from ...logs.log import HUGE, Log
@@ -190,7 +190,7 @@ class NetworkBrain(ScoreBrain):
         """Tuning scores or settings leaves the fingerprint as it is."""
         senses = self.network.senses
         behind = sorted(reached(senses, self.features) & set(self.features))
-        formulas = {name: "".join(formula_text(self.features[name]).split()) for name in behind}
+        formulas = {name: "".join(formula_key(self.features[name]).split()) for name in behind}
         mark = fingerprint([self.name, self.actions, self.network.ages, senses, formulas])
         return Saving("network_saving", saves.TITLE, saves.VERSION, mark, saves.REFUSALS)
 
