@@ -1,4 +1,4 @@
-"""Scripted characters that remember, each in a small game, for benchmarks/remembering.py."""
+"""Scripted characters that remember, each in a small game, for benchmarks/moods.py."""
 
 from functools import partial
 from math import inf

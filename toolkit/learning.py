@@ -1,5 +1,6 @@
 """From log files to a brain: read, hold out, call the learner, and score what it wrote."""
 
+import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,28 +16,31 @@ from .arrays import Ints
 from .brain.file import reread
 from .brain.inputs import Input
 from .brain.model import Brain, Recording
+from .brain.scores import ScoreBrain
 from .brain.shared_parts import scope_of
 from .brain.survey import gap_tests, survey
 from .editing.numbering import numbered_as, remarks
 from .errors import NpcsmithError, OptionError, suggest
-from .formula.checking import mistakes
+from .formula.checking import mistakes, own_past
 from .formula.parser import FormulaError, parse
+from .formula.timers import direct_reads, timers_in
 from .formula.tree import Formula, reads
 from .learners.dn.holdout import spare_rare_transitions
 from .learners.lag import LAG_ROWS, reaction_lag
 from .learners.lesson import Learned, Lesson, Progress, quietly
+from .learners.moods.learner import opening_rows, with_memory
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
 from .logs.lists import NO_LISTS, ListOptions
 from .logs.sources import Paths
 from .logs.study import Study, study
-from .logs.timing import stretches, with_a_future
-from .logs.wording import counted
+from .logs.timing import in_clock_units, is_in_time_order, paired_rows, stretches, usual_step
+from .logs.wording import counted, shown
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 HOLDOUT = 0.2
 
-Lag = int | Literal["auto"]
+Lag = float | Literal["auto"]
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,8 @@ def learn(
     lag: Lag = "auto",
     columns: Sequence[str] | None = None,
     encoding: str | None = None,
+    clock: str | None = None,
+    stateless: bool = False,
     holdout: float = HOLDOUT,
     seed: int = 0,
     **options: Any,
@@ -92,9 +98,14 @@ def learn(
         keep=_sequence(keep),
         features=features or {},
         recording=Recording(
-            episode, reward, columns=None if columns is None else tuple(columns), encoding=encoding
+            episode,
+            reward,
+            columns=None if columns is None else tuple(columns),
+            encoding=encoding,
+            clock=clock,
         ),
         lag=lag,
+        stateless=stateless,
         holdout=holdout,
         seed=seed,
         options=options,
@@ -122,6 +133,7 @@ def run(
     on_findings: Callable[[Sequence[Finding]], None],
     analog: Sequence[str] = (),
     shape: ListOptions = NO_LISTS,
+    stateless: bool = False,
     progress: Progress = quietly,
     earlier: Brain | None = None,
 ) -> Outcome:
@@ -130,13 +142,13 @@ def run(
         raise OptionError(f"--holdout is {holdout}. Give a share from 0 to below 1, such as 0.2.")
     if seed < 0:
         raise OptionError(f"--seed is {seed}. Give a whole number, 0 or more.")
-    if lag != "auto" and not (isinstance(lag, int | np.integer) and lag >= 0):
-        raise OptionError(f"--lag is {lag!r}. Give a whole number of rows, 0 or more, or auto.")
-    recording = replace(recording, lag=0 if lag == "auto" else int(lag))
+    clock = recording.clock
+    _check_lag(lag, clock)
     formulas = {title: _parse_feature(title, text) for title, text in features.items()}
     needed = [each for formula in formulas.values() for each in reads(formula)]
     progress("Reading", 0.0)
-    found = study(
+    how = replace(recording, lag=0).options
+    prompt = study(
         logs,
         action=action,
         analog=analog,
@@ -144,30 +156,56 @@ def run(
         ignore=ignore,
         keep=keep,
         needed=needed,
-        **recording.options,
+        **how,
     )
-    _check_amounts(found, model)
+    _check_amounts(prompt, model)
     if shape.lists:
         from .learners.picks.learner import with_lists
 
-        learner = with_lists(learner, model, found.log, shape, keep)
-    train, held = hold_out(found.log, () if model == "modular" else found.outputs, holdout, seed)
-    notes = []
-    if lag == "auto" and found.outputs and (late := find_lag(found, model, train, formulas)):
-        # Each action stays on its side, so the lag owes nothing to the held-out ones.
-        trained = np.isin(with_a_future(found.log, late) + late, train)
-        train, held = np.flatnonzero(trained), np.flatnonzero(~trained)
-        found, recording = at_found_lag(found, late), replace(recording, lag=late)
-        notes.append(lag_note(late))
-    # A table remembers its last action, so like states with unlike actions are no cap on it.
-    on_findings([each for each in found.findings if (model, each.kind) != ("dn", "conflict")])
+        learner = with_lists(learner, model, prompt.log, shape, keep)
+    _check_timers(formulas, prompt, stateless, options)
+    taught, _ = hold_out(prompt.log, () if model == "modular" else prompt.outputs, holdout, seed)
 
+    def lesson_of(found: Study, rows: Ints, lag: float) -> Lesson:
+        lesson = _lesson(found, rows, formulas, replace(recording, lag=lag))
+        return replace(lesson, name=name, stateless=stateless, seed=seed, progress=progress)
+
+    def divided(late: float) -> tuple[Study, Ints, Ints]:
+        """Each action stays on its side, so the lag owes nothing to the held-out ones."""
+        found = prompt
+        if late:
+            found = at_found_lag(prompt, late) if lag == "auto" else prompt.at_lag(late)
+        is_taught = np.isin(paired_rows(prompt.log, late, clock)[1], taught)
+        return found, np.flatnonzero(is_taught), np.flatnonzero(~is_taught)
+
+    late = find_lag(prompt, model, taught, formulas, clock) if lag == "auto" else lag
+    found, train, held = divided(late)
+    # Like states with unlike actions are no cap on a brain that remembers.
+    on_findings([each for each in found.findings if each.kind != "conflict"])
     if model == "dn":
         train, held = spare_rare_transitions(found.log, found.actions, found.inputs, train, held)
-    lesson = _lesson(found, train, formulas)
-    lesson = replace(lesson, name=name, recording=recording, seed=seed, progress=progress)
-    log = lesson.log
-    learned: Learned = learner(lesson, **options)
+
+    def learn_from(lesson: Lesson) -> Learned:
+        return _in_clock_units(learner(lesson, **options), lesson)
+
+    learned = plain = learn_from(lesson_of(found, train, late))
+    may_remember = model in ("icn", "dn") and found.actions and not (stateless or shape.lists)
+    if may_remember and not plain.cut_short:
+        rows = opening_rows(prompt.log.starts, taught)
+        learned = with_memory(
+            plain,
+            lesson_of(prompt, rows, 0),
+            np.isin(rows, taught),
+            learn_from,
+            finds_lag=lag == "auto",
+            max_size=options.get("max_size", math.inf),
+        )
+    if learned is not plain:
+        found, train, held = divided(late := learned.brain.recording.lag)
+    elif model != "dn":
+        on_findings([each for each in found.findings if each.kind == "conflict"])
+    notes = [lag_note(late, clock)] if late and lag == "auto" else []
+    log = found.log.take(train)
     if earlier is not None:
         numbered = numbered_as(learned.brain, earlier)
         notes += remarks(learned.brain, numbered, earlier)
@@ -191,38 +229,78 @@ def find_lag(
     model: str = "icn",
     train: Ints | None = None,
     formulas: Mapping[str, Formula] | None = None,
-) -> int:
+    clock: str | None = None,
+) -> float:
     """The lag on the training rows, which by default are those of a plain `learn`."""
     # A reward follows from the state as it really was, however late the player saw it.
-    if model == "modular":
+    if model == "modular" or not found.outputs:
         return 0
     if train is None:
         train, _ = hold_out(found.log, found.outputs, HOLDOUT)
     # A long log has more to show, and more time to spare.
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
-    return reaction_lag(_lesson(found, sample, formulas or {}), remembers=model == "dn")
+    lesson = _lesson(found, sample, formulas or {}, Recording(clock=clock))
+    return in_clock_units(reaction_lag(lesson, model == "dn"), usual_step(found.log, clock))
 
 
-def at_found_lag(found: Study, lag: int) -> Study:
+def at_found_lag(found: Study, lag: float) -> Study:
     """A column that foretells the action from several rows before is its cause, and no leak."""
     late = found.at_lag(lag)
-    return replace(late, findings=tuple(f for f in late.findings if lag < 2 or f.kind != "leak"))
+    is_slight = len(found.log) - len(late.log) < 1.5 * found.log.starts.sum()
+    return replace(late, findings=tuple(f for f in late.findings if is_slight or f.kind != "leak"))
 
 
-def lag_note(lag: int) -> str:
+def lag_note(lag: float, clock: str | None = None) -> str:
+    late = counted(int(lag), "row") if clock is None else f"{lag:g} by {shown(clock)}"
     return (
-        f"The player reacts {counted(lag, 'row')} late, so each action is paired with the state "
-        f"{counted(lag, 'row')} earlier (lag = {lag}). The NPC reacts at once. "
-        "--lag 0 turns this off."
+        f"The player reacts {late} late, so each action is paired with the state "
+        f"{late} earlier (lag = {lag:g}). The NPC reacts at once. --lag 0 turns this off."
     )
 
 
-def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson:
+def _check_lag(lag: Lag, clock: str | None) -> None:
+    kinds = int | np.integer if clock is None else int | float | np.number
+    if lag != "auto" and not (isinstance(lag, kinds) and 0 <= lag < math.inf):
+        unit = "a whole number of rows" if clock is None else "a time in the clock's units"
+        raise OptionError(f"--lag is {lag!r}. Give {unit}, 0 or more, or auto.")
+
+
+def _check_timers(
+    formulas: Mapping[str, Formula], found: Study, stateless: bool, options: Mapping[str, Any]
+) -> None:
+    if stateless and options.get("memory"):
+        raise OptionError("--memory remembers, and --stateless forbids that. Leave one out.")
+    for name in (name for name, formula in formulas.items() if any(timers_in([formula]))):
+        if stateless:
+            raise OptionError(f"--feature {name} is a timer, which --stateless forbids.")
+        if not is_in_time_order(found.log, found.outputs or found.inputs):
+            raise NpcsmithError(
+                f"{found.log.source}: --feature {name} is a timer, but the rows look shuffled or "
+                "sorted, so no row follows from the one before. Use the log as it was recorded."
+            )
+
+
+def _in_clock_units(learned: Learned, lesson: Lesson) -> Learned:
+    """A learner counts its cooldowns in rows, and a stateless brain may have none."""
+    brain = learned.brain
+    if not isinstance(brain, ScoreBrain) or not brain.controls:
+        return learned
+    step = usual_step(lesson.log, brain.clock)
+    controls = {
+        name: replace(each, cooldown={a: in_clock_units(n, step) for a, n in each.cooldown.items()})
+        for name, each in brain.controls.items()
+    }
+    return replace(learned, brain=replace(brain, controls={} if lesson.stateless else controls))
+
+
+def _lesson(
+    found: Study, rows: Ints, formulas: Mapping[str, Formula], recording: Recording
+) -> Lesson:
     log = found.log.take(rows)
     needed = [each for formula in formulas.values() for each in reads(formula)]
-    readable = {*found.inputs, *needed} - {*found.outputs}
+    readable = {*found.inputs, *needed, recording.clock} - {*found.outputs}
     inputs = {n: survey(column) for n, column in log.columns.items() if n in readable}
-    _check_features(formulas, inputs, found.outputs)
+    _check_features(formulas, inputs, {name: log.column(name).labels for name in found.outputs})
     offered = [inputs[each] for each in found.inputs]
     features = {**formulas, **gap_tests(offered, {*log.columns, *log.unread, *formulas})}
     return Lesson(
@@ -233,6 +311,7 @@ def _lesson(found: Study, rows: Ints, formulas: Mapping[str, Formula]) -> Lesson
         inputs=inputs,
         features=features,
         offered=(*features, *found.inputs),
+        recording=recording,
     )
 
 
@@ -286,14 +365,25 @@ def _parse_feature(name: str, text: str) -> Formula:
 
 
 def _check_features(
-    formulas: Mapping[str, Formula], inputs: Mapping[str, Input], actions: Sequence[str]
+    formulas: Mapping[str, Formula],
+    inputs: Mapping[str, Input],
+    actions: Mapping[str, Sequence[str]],
 ) -> None:
     earlier: dict[str, Formula] = {}
     for name, formula in formulas.items():
         if name in inputs or name in actions:
             raise NpcsmithError(f"--feature {name}: a column has that name. Choose another.")
-        if leaked := [each for each in reads(formula) if each in actions]:
-            raise NpcsmithError(f"--feature {name}: `{leaked[0]}` is the action. Read inputs only.")
-        for error in mistakes(formula, scope_of(inputs, earlier)):
+        if leaked := [each for each in direct_reads(formula) if each in actions]:
+            raise NpcsmithError(
+                f"--feature {name}: `{leaked[0]}` is the action. Read inputs only, or the action "
+                f"before with last({leaked[0]})."
+            )
+        for error in mistakes(
+            formula,
+            {
+                **own_past({n: each for n, each in actions.items() if each}),
+                **scope_of(inputs, earlier),
+            },
+        ):
             raise NpcsmithError(f"--feature {name}: {error}")
         earlier[name] = formula

@@ -14,6 +14,7 @@ from ..logs.labels import NO_ACTION, match_actions
 from ..logs.log import HUGE, Log
 from ..logs.sources import Paths
 from ..logs.spelling import BOOLEANS, read_number
+from ..logs.timing import paired_rows
 from .words import short
 
 UNLISTED = "other"
@@ -91,7 +92,8 @@ def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], d
         numbers = (name for name in brain.analog if name in log.columns)
         return found | {name: short(float(amounts_in(log, name)[other]), 4) for name in numbers}
 
-    acted = at + brain.recording.lag
+    seen, later = paired_rows(log, brain.recording.lag, brain.clock)
+    acted = int(later[seen == at].max(initial=-1))
     if at > 0 and not log.starts[at]:
         state |= {n: action for n, action in actions_on(acted - 1).items() if n in brain.settable}
     return state, actions_on(acted), log

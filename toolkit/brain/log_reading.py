@@ -73,7 +73,7 @@ def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     how = brain.recording
     outcomes = [*brain.output_names, *([how.reward] if how.reward else [])]
     log = read_states(brain, logs, {*outcomes, *more})
-    return lagged(log, [name for name in outcomes if name in log.columns], how.lag)
+    return lagged(log, [name for name in outcomes if name in log.columns], how.lag, how.clock)
 
 
 def _check_fields(brain: Brain, names: Collection[str], source: str) -> None:

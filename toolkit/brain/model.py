@@ -51,7 +51,7 @@ class Recording:
 
     episode: str | None = None
     reward: str | None = None
-    lag: int = 0
+    lag: float = 0  # in rows, or by the clock
     columns: tuple[str, ...] | None = None
     encoding: str | None = None
     # The names in older logs of actions, and of columns that are not inputs.
@@ -66,11 +66,7 @@ class Recording:
     @property
     def options(self) -> dict[str, Any]:
         """As `study` takes them."""
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name not in ("order", "clock", "per")
-        }
+        return {name: value for name, value in vars(self).items() if name not in ("order", "per")}
 
 
 class Figure(NamedTuple):

@@ -79,7 +79,7 @@ def read_shared(
             per=reader.get(("log", "per"), str),
             episode=reader.get(("log", "episode"), str),
             reward=reader.get(("log", "reward"), str),
-            lag=reader.count(("log", "lag")) or 0,
+            lag=_lag(reader, clock),
             columns=reader.texts(("log", "columns")),
             encoding=reader.get(("log", "encoding"), str),
             was={n: reader.texts(("log", "was", n)) or () for n in reader.table(("log", "was"))},
@@ -103,6 +103,13 @@ def check_former_names(reader: Reader, brain: Brain) -> None:
                     key = ("inputs", name, "was") if is_input else ("log", "was", name)
                     reader.complain(key, f"The name `{old}` is in use already. Remove it here.")
                 taken.add(old)
+
+
+def _lag(reader: Reader, clock: str | None) -> float:
+    lag = (reader.count if clock is None else reader.number)(("log", "lag")) or 0
+    if lag < 0:
+        reader.complain(("log", "lag"), "`lag` must be 0 or more.")
+    return lag
 
 
 def read_input(reader: Reader, key: Key, name: str) -> Input:

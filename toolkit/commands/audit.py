@@ -30,12 +30,12 @@ def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     given = {name: options.pop(name) for name in ("lists", "pick", "per")}
     shape = ListOptions.of(given["lists"], given["pick"], given["per"])
     found = study(logs, lag=0 if lag == "auto" else lag, shape=shape, **options)
-    if lag == "auto" and found.outputs and (late := find_lag(found)):
+    if lag == "auto" and (late := find_lag(found, clock=options["clock"])):
         found = at_found_lag(found, late)
-        click.echo(lag_note(late) + "\n")
+        click.echo(lag_note(late, options["clock"]) + "\n")
     log = found.log
     heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
-    uses = _uses(found, options["episode"], options["reward"])
+    uses = _uses(found, options["episode"], options["reward"]) | {options["clock"]: "clock"}
     uses |= {n: "pick" if n in shape.picks else "list" for n in shape.columns(log.columns)}
     columns = (each for each in log.columns.values() if not each.name.endswith(ROW))
     rows = [(c.name, uses[c.name], str(c.kind), *_contents(c)) for c in columns]

@@ -51,6 +51,7 @@ _COUNT = click.IntRange(min=1)
     show_default=True,
     help="The share of rows kept back to measure accuracy. 0 trains on every row.",
 )
+@click.option("--stateless", is_flag=True, help="A brain with no timers, modes or other memory.")
 @seed_option
 @click.option("--force", is_flag=True, help="Replace an existing brain file, keeping a backup.")
 @click.option("--max-size", metavar="N", type=_COUNT, help="icn: the best brain up to this size.")
@@ -100,6 +101,8 @@ def learn(
     episode: str | None,
     reward: str | None,
     lag: Lag,
+    clock: str | None,
+    stateless: bool,
     columns: tuple[str, ...] | None,
     encoding: str | None,
     model: str,
@@ -130,8 +133,9 @@ def learn(
             ignore=ignore,
             keep=keep,
             features=_named_formulas(features),
-            recording=Recording(episode, reward, columns=columns, encoding=encoding),
+            recording=Recording(episode, reward, columns=columns, encoding=encoding, clock=clock),
             lag=lag,
+            stateless=stateless,
             holdout=holdout,
             seed=seed,
             options={name: value for name, value in options.items() if value is not None},

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,9 +28,14 @@ def split_names(ctx: click.Context, param: click.Parameter, text: str | None) ->
 
 def _read_lag(ctx: click.Context, param: click.Parameter, text: str) -> Any:
     try:
-        return "auto" if text == "auto" else int(text)
+        lag = "auto" if text == "auto" else float(text)
     except ValueError:
-        raise click.BadParameter(f"`{text}` is not a whole number of rows, or auto.") from None
+        lag = math.nan
+    if isinstance(lag, str) or (math.isfinite(lag) and ctx.params["clock"] and lag % 1):
+        return lag
+    if lag % 1:
+        raise click.BadParameter(f"`{text}` is not a whole number of rows, or auto.")
+    return int(lag)
 
 
 _lag_option = click.option(
@@ -37,7 +43,13 @@ _lag_option = click.option(
     metavar="N|auto",
     callback=_read_lag,
     default="auto",
-    help="Pair each action with the state N rows earlier.  [default: auto]",
+    help="Pair each action with the state N rows (or --clock units) earlier.  [default: auto]",
+)
+_clock_option = click.option(
+    "--clock",
+    metavar="COL",
+    is_eager=True,
+    help="The column with the game's time. Timers and the lag then count in its units.",
 )
 
 
@@ -53,7 +65,7 @@ def logs_and_pairs(
 
 def log_options(command: Command) -> Command:
     """How to read a log: the keyword arguments of `logs.study.study`."""
-    return state_options(_lag_option(command))
+    return state_options(_clock_option(_lag_option(command)))
 
 
 def list_options(command: Command) -> Command:
@@ -84,7 +96,7 @@ def list_options(command: Command) -> Command:
 
 
 def state_options(command: Command) -> Command:
-    """The same without --lag, for a command that does not pair states with actions."""
+    """The same without --lag and --clock, for a command that does not pair states with actions."""
     options = [
         click.option(
             "--action",

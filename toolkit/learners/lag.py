@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..formula.evaluation import Words, evaluate
+from ..logs.log import Log
 from ..logs.timing import changes, comes_back
 from .habits import Singles, Track, fit_habits
 from .icn.extraction import propose_features
@@ -44,8 +45,7 @@ def reaction_lag(lesson: Lesson, remembers: bool = False) -> int:
     logged = [log.column(name).as_choice().values for name in (*lesson.actions, *lesson.amounts)]
     logged = [each for each in logged if comes_back(each, log.starts)]
     logged.sort(key=lambda each: -changes(each, log.starts).sum())
-    # A lag must leave most of an episode.
-    longest = min(MAX_LAG, int(np.median(np.bincount(log.episodes)[log.episodes])) // 3)
+    longest = longest_lag(log)
     columns = list(_columns(lesson)) if logged and longest and len(log) >= _FEWEST else []
     if not columns:
         return 0
@@ -56,6 +56,11 @@ def reaction_lag(lesson: Lesson, remembers: bool = False) -> int:
     tracks = [Track.of(_by_frequency(each), log.starts) for each in logged[:_DECISIONS]]
     with seeded(lesson.seed):
         return _likeliest(np.array(columns), tracks, seen, remembers)
+
+
+def longest_lag(log: Log) -> int:
+    """In rows. A lag must leave most of an episode."""
+    return min(MAX_LAG, int(np.median(np.bincount(log.episodes)[log.episodes])) // 3)
 
 
 def _columns(lesson: Lesson) -> Iterator[Singles]:

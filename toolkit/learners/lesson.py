@@ -35,6 +35,7 @@ class Lesson:
     features: Mapping[str, Formula] = field(default_factory=dict)
     offered: tuple[str, ...]
     recording: Recording = field(default_factory=Recording)
+    stateless: bool = False
     seed: int = 0
     progress: Progress = quietly
 
@@ -72,3 +73,5 @@ class Learned:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     trade_offs: Mapping[str, tuple[TradeOff, ...]] = field(default_factory=dict)
+    # Whether time ran out, or the designer pressed Ctrl-C.
+    cut_short: bool = False

@@ -16,7 +16,7 @@ from .log import STAMPS, Log, no_such_column
 from .raw_log import Known, RawLog, matching, read_files
 from .reading import build_log
 from .sources import Paths
-from .timing import lagged
+from .timing import lagged, usual_step
 from .wording import flag, shown
 
 __all__ = ["Finding", "Study", "study"]
@@ -29,7 +29,7 @@ class Study:
     inputs: tuple[str, ...]
     findings: tuple[Finding, ...]
     # The same files at another lag, without reading them again.
-    at_lag: Callable[[int], "Study"]
+    at_lag: Callable[[float], "Study"]
     # The action columns that are numbers. `actions` are the choices.
     amounts: tuple[str, ...] = ()
 
@@ -47,7 +47,8 @@ def study(
     keep: Sequence[str] = (),
     episode: str | None = None,
     reward: str | None = None,
-    lag: int = 0,
+    lag: float = 0,
+    clock: str | None = None,
     columns: Sequence[str] | None = None,
     encoding: str | None = None,
     was: Known | None = None,
@@ -64,13 +65,16 @@ def study(
     action = [*([action] if isinstance(action, str) else action), *analog]
     if not (action or shape.picks):
         raise OptionError("Name the column that holds the player's choice, with --action.")
-    known = {**{name: () for name in (episode, reward) if name}, **(was or {})}
+    known = {**{name: () for name in (episode, reward, clock) if name}, **(was or {})}
     raw = read_files(paths, columns, encoding, known, [*action, *filter(None, [episode])])
     ignored, kept = [*_resolve(raw, ignore), *STAMPS], _resolve(raw, keep)
     rewards = [] if reward is None else [reward]
-    if reward is not None and reward not in raw.names:
-        raise no_such_column(raw.source, reward, raw.names)
-    named = _action_columns(raw, action, ignored, [episode, reward]) if action else []
+    clocks = [] if clock is None else [clock]
+    for name in {*rewards, *clocks} - {*raw.names}:
+        raise no_such_column(raw.source, name, raw.names)
+    if clock is not None and clock in (*action, episode, reward):
+        raise OptionError(f"{shown(clock)} has another use, so it cannot be the --clock too.")
+    named = _action_columns(raw, action, ignored, [episode, reward, clock]) if action else []
     listed = [n for n in shape.columns(raw.names) if n not in ignored or n in (*kept, shape.per)]
     for name in (name for name in listed if name not in raw.names or name in named):
         if name in named:
@@ -78,12 +82,15 @@ def study(
                 f"{shown(name)} is part of a list or a pick. Leave it out of --action."
             )
         raise no_such_column(raw.source, name, raw.names)
-    taken = {*named, episode, reward, *listed}
+    taken = {*named, episode, reward, clock, *listed}
     offered = [n for n in raw.names if n not in taken and (n not in ignored or n in kept)]
     forced = _resolve(raw, analog)
     numbers = [n for n in named if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)]
     whole = build_log(
-        raw, {*named} - {*numbers}, episode, {*numbers, *offered, *needed, *rewards, *listed}
+        raw,
+        {*named} - {*numbers},
+        episode,
+        {*numbers, *offered, *needed, *rewards, *clocks, *listed},
     )
     whole = shaped(whole, shape, raw.place)
     for name in (name for name in named if name not in whole.columns):
@@ -91,6 +98,7 @@ def study(
             f"{whole.source}: {shown(name)} differs within a decision. Check --action."
         )
     offered = [name for name in offered if name in whole.columns]
+    usual_step(whole, clock)
     if reward is not None and whole.column(reward).kind == "text":
         raise NpcsmithError(
             f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
@@ -104,9 +112,9 @@ def study(
     # A formula can carry an ignored column's leak into the brain.
     watched = [*inputs, *(n for n in ignored if n in needed and n not in {*inputs, *taken})]
 
-    def at_lag(lag: int) -> Study:
+    def at_lag(lag: float) -> Study:
         log, actions, about_actions = settle_actions(
-            lagged(whole, [*named, *rewards, *shape.picks], lag), named
+            lagged(whole, [*named, *rewards, *shape.picks], lag, clock), named
         )
         _check_text_values(log, inputs)
         findings = [Finding("reading", "", warning) for warning in log.warnings]

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import NpcsmithError, OptionError
-from .log import Log
+from .log import Column, Log
+from .wording import counted, shown
+
+_FEWEST_TO_TELL, _ENOUGH_TO_TELL = 200, 20_000
 
 
 def changes(actions: Ints, starts: Bools) -> Bools:
@@ -30,31 +33,100 @@ def stretches(rows: int, most: int) -> Ints:
     return (firsts[:, None] + np.arange(most // 8)).ravel()
 
 
-def with_a_future(log: Log, lag: int) -> Ints:
-    """The rows that have another `lag` rows later in their episode."""
-    runs = np.cumsum(log.starts)
-    return np.flatnonzero(runs[lag:] == runs[: max(len(runs) - lag, 0)])
+def is_in_time_order(log: Log, actions: Sequence[str]) -> bool:
+    """False for rows that are sorted by action, or that owe nothing to the row before."""
+    follows = np.flatnonzero(~log.starts)
+    if len(follows) < _FEWEST_TO_TELL:
+        return len(log) < 2 * _FEWEST_TO_TELL
+    codes = log.column(actions[0]).as_text().values
+    if np.count_nonzero(np.diff(codes)) + 1 == len(np.unique(codes)) > 1:
+        return False
+    follows = follows[:_ENOUGH_TO_TELL]
+    columns = [log.column(name) for name in actions]
+    columns += [each for name, each in log.columns.items() if name not in actions]
+    before = [_marks(each, follows - 1) for each in columns]
+    links = [a @ _marks(column, follows).T for a, column in zip(before, columns, strict=True)]
+    # Where every input is dealt afresh, the action may still answer those of the row before.
+    links.append(np.vstack(before) @ _marks(columns[0], follows).T)
+    return bool(max(np.abs(each).max() for each in links) > 4.5 * len(follows) ** 0.5)
 
 
-def lagged(log: Log, actions: Sequence[str], lag: int) -> Log:
-    """Each row's `actions` columns, beside the other columns from `lag` rows earlier.
+def _marks(column: Column, rows: Ints) -> Floats:
+    """Some true-or-false views of a column, in standard units."""
+    values = np.nan_to_num(column.values[rows])
+    if column.kind == "text":
+        marks = values == np.argsort(-np.bincount(values))[:4, None]
+    else:
+        marks = np.array([values > np.median(values), values < np.median(values)])
+    return np.asarray((marks - marks.mean(axis=1)[:, None]) / (marks.std(axis=1)[:, None] + 1e-9))
 
-    Name the reward column among `actions`, since it moves with them. The first `lag` actions of
-    each episode have no such state and are left out.
+
+def times(log: Log, clock: str) -> Floats:
+    """The clock on each row."""
+    column = log.column(clock)
+    if column.kind != "number" or not np.isfinite(column.values).all():
+        raise NpcsmithError(
+            f"{log.source}: the clock {shown(clock)} must hold a number on every row. "
+            "Log the game's time in seconds."
+        )
+    now = column.values
+    for row in np.flatnonzero((np.diff(now) < 0) & ~log.starts[1:])[:1]:
+        raise NpcsmithError(
+            f"{log.source}: the clock {shown(clock)} runs backwards, from {now[row]:.10g} to "
+            f"{now[row + 1]:.10g}, after {counted(row + 1, 'row')}. Put the rows in time order or, "
+            "if a new game begins there, name the episode column."
+        )
+    return now
+
+
+def usual_step(log: Log, clock: str | None) -> float:
+    """The time from one row to the next."""
+    if clock is None:
+        return 1
+    steps = np.diff(times(log, clock))[~log.starts[1:]]
+    if not steps.any():
+        raise NpcsmithError(
+            f"{log.source}: the clock {shown(clock)} never moves within an episode. Check --clock."
+        )
+    return float(steps[steps <= 5 * np.median(steps[steps > 0])].mean())
+
+
+def in_clock_units(rows: float, step: float) -> float:
+    return rows if step == 1 else float(f"{rows * step:.3g}")
+
+
+def paired_rows(log: Log, lag: float, clock: str | None = None) -> tuple[Ints, Ints]:
+    """The rows whose episode goes on for `lag`, and for each the row nearest to that time."""
+    episodes = np.cumsum(log.starts)
+    if clock is None or not lag:
+        ahead = int(lag)
+        earlier = np.flatnonzero(episodes[ahead:] == episodes[: max(len(episodes) - ahead, 0)])
+        return earlier, earlier + ahead
+    step = usual_step(log, clock)
+    # All episodes on one line of time, with room between them.
+    line = np.where(log.starts, 2 * lag + step, np.diff(times(log, clock), prepend=0)).cumsum()
+    later = np.searchsorted((line[1:] + line[:-1]) / 2, line + lag)
+    is_last = np.roll(log.starts, -1)[later]
+    earlier = np.flatnonzero(~is_last | (line + lag < line[later] + step / 2))
+    return earlier, later[earlier]
+
+
+def lagged(log: Log, actions: Sequence[str], lag: float, clock: str | None = None) -> Log:
+    """Each row's `actions` columns, beside the other columns from `lag` earlier.
+
+    The lag counts rows, or else the units of the `clock`. Name the reward column among `actions`,
+    since it moves with them. The first actions of each episode have no such state and are left out.
     """
     if lag < 0:
         raise OptionError(f"--lag counts rows back, so it cannot be {lag}. Use 0 or more.")
     if lag == 0:
         return log
-    earlier = with_a_future(log, lag)
+    earlier, later = paired_rows(log, lag, clock)
     if not len(earlier):
         raise NpcsmithError(
             f"{log.source}: --lag {lag} leaves no rows, because no episode is longer than that. "
             "Use a smaller lag, or check that each episode's rows are together."
         )
     states = log.take(earlier)
-    moved = {
-        name: replace(log.column(name), values=log.column(name).values[earlier + lag])
-        for name in actions
-    }
+    moved = {n: replace(log.column(n), values=log.column(n).values[later]) for n in actions}
     return replace(states, columns={**states.columns, **moved}, origin=None)

@@ -32,7 +32,7 @@ class TableChoice(Choice):
 
     @property
     def remembers(self) -> bool:
-        return True
+        return self.table.stays or self.name in self.asked
 
     def patterns(self, columns: Sequence[str]) -> list[dict[int, int]]:
         """Each row's conditions, as a code for each place in `columns`."""

@@ -14,7 +14,7 @@ from .rules import find_rules
 
 # A table that makes fewer of the player's changes of action than this only copies itself.
 _STUCK = 0.1
-_ROWS_FOR_A_PLAYER = 40
+_ROWS_FOR_A_PLAYER, _LEAST_WORTH = 40, 0.002
 # The weights to try for lessons in going astray, the accuracy that they may cost with the
 # logged state, and what they must gain running free.
 _STRAYING, _MOST_GIVEN_UP, _LEAST_GAINED = (0.4, 0.6, 1.0, 2.0), 0.04, 0.05
@@ -31,9 +31,7 @@ class LoggedSteps(NamedTuple):
 
 def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: LoggedSteps) -> RuleDraft:
     """Column 0 of `contexts` is the state."""
-    # Each context's lessons, shared out as the network responds to it.
-    shares = responses / responses.sum(axis=1, keepdims=True)
-    votes = (shares * counts.sum(axis=1, keepdims=True)).round(6)
+    votes = _votes(counts, responses)
     price = price_of_a_row(counts.astype(float), len(counts))
     if price.is_for_a_machine:
         draft = _drafted(contexts, counts, votes, price)
@@ -43,6 +41,24 @@ def draft_table(contexts: Ints, counts: Ints, responses: Floats, steps: LoggedSt
     if not is_stuck(draft):
         return shortest(draft)
     return _self_reliant(draft, Price(price.doubtful, price.doubtful), steps)
+
+
+def draft_stateless(contexts: Ints, counts: Ints, responses: Floats) -> RuleDraft:
+    """For contexts that all have one state, which is no action.
+
+    Neighbouring frames share their slips, so a row must put right a share of all lessons.
+    """
+    worth = max(_LEAST_WORTH * counts.sum(), 0.5)
+    draft = _drafted(contexts, counts, _votes(counts, responses), Price(worth, worth))
+    draft.fallback = int(draft.otherwise[0])
+    shorten([draft], 0, _ROWS_FOR_A_PLAYER)
+    return shortest(draft)
+
+
+def _votes(counts: Ints, responses: Floats) -> Floats:
+    """Each context's lessons, shared out as the network responds to it."""
+    shares = responses / responses.sum(axis=1, keepdims=True)
+    return np.asarray((shares * counts.sum(axis=1, keepdims=True)).round(6))
 
 
 def is_stuck(draft: RuleDraft) -> bool:

@@ -2,21 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ...arrays import Ints
+from ...brain.model import Brain
 from ...brain.table.matching import distinct, tally
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import START, STAY, Row, Table
 from ...errors import OptionError
 from ...formula.evaluation import Words
+from ...formula.tree import Formula
+from ...logs.labels import match_actions
 from ...logs.spelling import natural_order
+from ...logs.timing import changes, stretches
 from ...logs.wording import counted, listed
+from ..icn.extraction import propose_features
 from ..lesson import Learned, Lesson
 from ..seeding import seeded
 from .bands import Scale
-from .drafting import LoggedSteps, draft_table, is_stuck
+from .drafting import LoggedSteps, draft_stateless, draft_table, is_stuck
 from .merging import RuleDraft, shorten
 from .network import taught_votes
 from .records import remembered, rows_of, with_record
@@ -24,6 +30,10 @@ from .senses import choose_senses
 from .starts import explains_first_rows, likeliest_start
 
 Codes = Mapping[str, Ints]
+
+_TRIAL_ROWS = 40_000
+# A table must gain more than this share of rows by its state, to keep it.
+_AS_WELL = 0.002
 
 
 def learn(
@@ -37,9 +47,54 @@ def learn(
     for flag, value in ("--min-support", min_support), ("--max-rows", max_rows):
         if value is not None and value < 1:
             raise OptionError(f"{flag} is {value}. Give a whole number, 1 or more.")
+    taught = partial(_taught, neurons=neurons, readout=readout, least=min_support, most=max_rows)
+    inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
+    found = propose_features(inputs, {*lesson.values, *lesson.log.columns}, lesson)
+    found = {name: each for name, each in found.items() if each not in lesson.features.values()}
+    learned = taught(lesson, found)
+    if lesson.stateless or not _may_only_echo(learned.brain, lesson):
+        return learned
+    afresh = taught(replace(lesson, stateless=True), found)
+    return afresh if _plays_as_well(afresh.brain, learned.brain, lesson) else learned
+
+
+def _may_only_echo(brain: Brain, lesson: Lesson) -> bool:
+    """Where actions mostly repeat, the last one foretells the next without being its cause."""
+    log = lesson.log
+    changing = [changes(log.column(name).values, log.starts).mean() for name in lesson.actions]
+    return brain.remembers and max(changing) < 0.5
+
+
+def _plays_as_well(stateless: Brain, table: Brain, lesson: Lesson) -> bool:
+    """On its own choices, and also at the player's changes, where a real machine knows better."""
+    log = lesson.log.take(stretches(len(lesson.log), _TRIAL_ROWS))
+    afresh, free, as_logged = stateless.choose(log), table.choose(log), table.choose_as_logged(log)
+    for name, actions in table.decisions.items():
+        logged = match_actions(log.column(name), actions)
+        moments = changes(logged, log.starts)
+        right = afresh[name] == logged
+        made = right[moments].sum() - (as_logged[name] == logged)[moments].sum()
+        if right.mean() < np.mean(free[name] == logged) - _AS_WELL or made < -0.1 * moments.sum():
+            return False
+    return True
+
+
+def _taught(
+    given: Lesson,
+    found: Mapping[str, Formula],
+    neurons: int | None,
+    readout: str,
+    least: int | None,
+    most: int | None,
+) -> Learned:
+    """`found` are features to offer beside those of the lesson."""
+    lesson = replace(given, features={**given.features, **found}, offered=(*given.offered, *found))
     with seeded(lesson.seed):
         brain, actions, seen, columns = _survey(lesson)
-        starts = _settle_starts(brain, actions, seen, columns)
+        if lesson.stateless:
+            starts = {name: table.actions[0] for name, table in brain.tables.items()}
+        else:
+            starts = _settle_starts(brain, actions, seen, columns)
         drafts, grown = {}, 0
         for at, name in enumerate(actions):
             lesson.progress(f"Teaching {name}", 0.6 + 0.4 * at / len(actions))
@@ -48,11 +103,17 @@ def learn(
             sizes = [len(brain.vocabulary[each]) for each in columns[name]]
             responses, size = taught_votes(sizes, contexts, which, motor, neurons, readout)
             counts = tally(which, len(contexts), actions[name], len(brain.tables[name].actions))
-            steps = LoggedSteps(which, actions[name], lesson.log.starts)
-            drafts[name] = draft_table(contexts, counts, responses[:, : counts.shape[1]], steps)
+            responses = responses[:, : counts.shape[1]]
+            if lesson.stateless:
+                # Past the last state stands one that is not known, so no lesson is tied to any.
+                contexts[:, 0] = sizes[0]
+                drafts[name] = draft_stateless(contexts, counts, responses)
+            else:
+                steps = LoggedSteps(which, actions[name], lesson.log.starts)
+                drafts[name] = draft_table(contexts, counts, responses, steps)
             grown += size
-        dropped = shorten(list(drafts.values()), min_support or 0, max_rows)
-    is_unbounded = min_support is None and max_rows is None
+        dropped = shorten(list(drafts.values()), least or 0, most)
+    is_unbounded = least is None and most is None
     tables = {
         name: _table(
             brain, columns[name], starts[name], draft, is_unbounded and not draft.has_strays
@@ -60,7 +121,13 @@ def learn(
         for name, draft in drafts.items()
     }
     brain = replace(brain, tables=tables)
-    return Learned(brain, _notes(lesson, brain, grown, dropped), _warnings(drafts))
+    unused = found.keys() - brain.used
+    brain = replace(
+        brain,
+        features={name: each for name, each in brain.features.items() if name not in unused},
+        bands={name: each for name, each in brain.bands.items() if name not in unused},
+    )
+    return Learned(brain, _notes(given, brain, grown, dropped), _warnings(drafts))
 
 
 def _survey(
@@ -73,6 +140,7 @@ def _survey(
         labels = tuple(sorted(column.labels, key=natural_order))
         codes = np.array([*map(labels.index, column.labels), len(labels)], dtype=np.intp)
         actions[name], states[name] = codes[column.values], codes[lesson.log.previous(name)]
+        states[name] *= not lesson.stateless
         tables[name] = Table(labels, START, STAY, ())
     symbols, scales = {}, {}
     for name in lesson.offered:
@@ -89,6 +157,7 @@ def _survey(
     for at, name in enumerate(actions):
         lesson.progress(f"Choosing inputs for {name}", 0.1 + 0.5 * at / len(actions))
         others = {other: codes for other, codes in states.items() if other != name}
+        others = {} if lesson.stateless else others
         chosen[name] = choose_senses(
             states[name], actions[name], symbols | others, scales, others, cuts, lesson.seed
         )

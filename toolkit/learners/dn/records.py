@@ -9,6 +9,8 @@ from ...arrays import Ints
 from ...brain.table.matching import distinct
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import UNKNOWN, Lessons, Row, rival_of
+from ...logs.labels import match_actions
+from ...logs.log import Log
 from .merging import RuleDraft
 
 Vocabulary = Mapping[str, Sequence[str]]
@@ -79,3 +81,21 @@ def recalled(brain: TableBrain, decision: str) -> tuple[dict[str, Ints], Ints]:
             counts.append([votes.get(action, 0) for action in actions])
     columns = dict(zip(places, np.array(contexts, dtype=np.intp).T, strict=True)) if counts else {}
     return columns, np.array(counts, dtype=np.intp).reshape(len(counts), len(actions))
+
+
+def with_lessons(brain: TableBrain, log: Log) -> TableBrain:
+    """Tables whose rows are settled, with this log's lessons counted towards them."""
+    seen = brain.sensed(log, brain.senses) | brain.logged_states(log)
+    tables = {}
+    for name, (deciders, _) in brain.answers_as_logged(log).items():
+        table = brain.tables[name]
+        taught = np.eye(len(table.actions), dtype=np.intp)
+        taught = taught[match_actions(log.column(name), table.actions)]
+        decided = summed(deciders, len(table.rows) + 1, taught)
+        rows = (
+            with_record(*each, table.actions) for each in zip(table.rows, decided, strict=False)
+        )
+        contexts = {column: seen[column] for column in brain.columns[name]}
+        lessons = remembered(contexts, taught, brain.vocabulary, table.actions)
+        tables[name] = replace(table, rows=tuple(rows), lessons=lessons)
+    return replace(brain, tables=tables)

@@ -13,7 +13,7 @@ from ...fit.tuning import polish
 from ...formula.simplify import simplify
 from ...formula.tree import Call, Formula, Name, call, rewrite
 from ...logs.holdout import folds
-from ...logs.timing import with_a_future
+from ...logs.timing import paired_rows
 from ...logs.wording import shown
 from ..lesson import TradeOff
 from .clock import Clock
@@ -87,7 +87,7 @@ class _AmountLearner:
 
     def _echoes(self, fitted: FittedTerms) -> list[str]:
         """The input whose later values tell best what the player does now, if they tell more."""
-        rows = with_a_future(self.log, _ECHO_ROWS)
+        rows = paired_rows(self.log, _ECHO_ROWS)[0]
         rows = rows[self.rows[rows]]
         rows = rows[:: len(rows) // SEARCH_STATES + 1]
         now, later = (

@@ -53,4 +53,5 @@ def learn(
         tuple(note for each in every.values() for note in each.notes),
         tuple(warnings),
         {name: each.trade_offs for name, each in every.items()},
+        clock.cut_short,
     )

@@ -47,6 +47,8 @@ def bookkeeping(log: Log, names: Sequence[str]) -> dict[str, Finding]:
             kind, what = "constant", "never changes"
         elif _is_clock(column, words, within):
             kind, what = "counter", "looks like a frame counter or a timestamp"
+            if _tells_the_time(column, within):
+                fix = f"To count timers and the lag in its units: {flag('--clock', name)}. {fix}"
         elif _is_id(column, words):
             kind, what = "id", "looks like an id"
             if any(map(_EPISODES.fullmatch, words)):
@@ -119,6 +121,13 @@ def _is_clock(column: Column, words: list[str], within: Bools) -> bool:
     # A timer of the game's own starts again every few rows.
     long = np.nanmax(column.values) >= np.nanmin(column.values) + step * min(len(steps) / 2, 100)
     return bool(even and long and _PLACES.isdisjoint(words))
+
+
+def _tells_the_time(column: Column, within: Bools) -> bool:
+    """A count of rows would add nothing."""
+    steps = np.diff(np.nan_to_num(column.values))[within]
+    is_whole = column.kind == "number" and np.isfinite(column.values).all()
+    return bool(is_whole and (steps >= 0).mean() > 0.98 and (steps[steps >= 0] != 1).any())
 
 
 def _different(column: Column) -> int:

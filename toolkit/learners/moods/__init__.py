@@ -1,0 +1,1 @@
+"""Finding what a player remembers: timers, and modes with transitions between them."""

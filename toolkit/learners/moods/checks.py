@@ -1,0 +1,153 @@
+"""The simple tests that guards and timers are made of, and the timers that are worth trying."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...formula.rounding import cut_between, roundest
+from ...formula.timers import NEVER, timers_in
+from ...formula.tree import Call, Formula, Name, Number, call, is_call, rewrite, size, walk
+from .footage import Footage
+
+_GRID = (0.08, 0.25, 0.5, 0.75, 0.92)
+_GRIDDED = 8
+
+
+@dataclass(frozen=True)
+class OwnPast:
+    """Something that the NPC knows of its own modes.
+
+    age: how long it has been in the present one. since: how long ago it left `mode`. came: whether
+    it came here from `mode`. count: its steps in `mode` since it was last in `reset`.
+    """
+
+    kind: Literal["age", "since", "came", "count"]
+    mode: int = -1
+    reset: int = -1
+
+
+AGE = OwnPast("age")
+Signal = Formula | OwnPast
+
+
+class Check(NamedTuple):
+    """Whether a signal has reached `cut`, or else whether it is below."""
+
+    signal: Signal
+    above: bool
+    cut: float
+
+    @property
+    def opposite(self) -> "Check":
+        return self._replace(above=not self.above)
+
+    @property
+    def size(self) -> int:
+        return int(self.signal != AGE) if isinstance(self.signal, OwnPast) else size(self.signal)
+
+    def on(self, values: Floats) -> Bools:
+        return np.asarray((values >= self.cut) == self.above)
+
+
+def holds(footage: Footage, check: Check) -> Bools:
+    assert not isinstance(check.signal, OwnPast)
+    values, ranks = footage.ranked(check.signal)
+    return np.asarray(check.on(values)[ranks])
+
+
+def is_timed(signal: Signal) -> bool:
+    return isinstance(signal, OwnPast) or any(timers_in([signal]))
+
+
+def parting(values: Floats, below: float, above: float) -> float:
+    """A round cut between two of a signal's sorted `values`."""
+    if above >= NEVER / 2:
+        return NEVER / 2
+    if (values[:50] % 1).any() or below % 1 or above % 1:
+        cut = cut_between(below, above)
+        return cut if below < cut <= above else above
+    return float(np.ceil(roundest(below + 1, above)))
+
+
+def formula_of(footage: Footage, check: Check) -> Formula:
+    signal = check.signal
+    assert not isinstance(signal, OwnPast)
+    if isinstance(signal, Call) and signal.function == "since" and check.cut >= NEVER / 2:
+        ever = Call("ever", signal.args)
+        return denied(ever) if check.above else ever
+    if isinstance(signal, Call) and signal.function == "since":
+        values = footage.ranked(signal).values
+        if not ((values > 0) & (values < check.cut)).any():
+            return denied(signal.args[0]) if check.above else signal.args[0]
+    if footage.is_condition(signal) and not is_call(signal, "since", "held"):
+        return signal if check.above else denied(signal)
+    return call(">=" if check.above else "<", signal, check.cut)
+
+
+def denied(condition: Formula) -> Formula:
+    match condition:
+        case Call("not", (inner,)):
+            return inner
+        case Call("<" | ">=" | "==" | "!=" as sign, args):
+            return Call({"<": ">=", ">=": "<", "==": "!=", "!=": "=="}[sign], args)
+    return call("not", condition)
+
+
+def all_of(conditions: Iterable[Formula]) -> Formula:
+    first, *rest = conditions
+    return call("and", first, *rest) if rest else first
+
+
+def plain_events(footage: Footage) -> Iterator[Formula]:
+    """What may set a timer going, among the conditions that the log states."""
+    for sight in filter(footage.is_condition, footage.sights):
+        yield sight
+        if not is_timed(sight):
+            yield denied(sight)
+
+
+def levels(footage: Footage) -> dict[Formula, list[float]]:
+    """For the first few numbers, some cuts from all over each one's range."""
+    found = {}
+    numbers = [sight for sight in footage.sights if not footage.is_condition(sight)]
+    for sight in numbers[:_GRIDDED]:
+        values, ranks = footage.ranked(sight)
+        places = np.unique(np.quantile(ranks, _GRID).astype(np.intp).clip(1))
+        found[sight] = [parting(values, values[at - 1], values[at]) for at in places.tolist()]
+    return found
+
+
+def level_events(footage: Footage) -> Iterator[Formula]:
+    for sight, cuts in levels(footage).items():
+        yield from (call(sign, sight, cut) for cut in cuts for sign in ("<", ">="))
+
+
+def timers_on(events: Iterable[Formula]) -> list[Formula]:
+    found: list[Formula] = []
+    for event in dict.fromkeys(events):
+        found += [call("since", event), *[call("held", event)] * (not is_timed(event))]
+    return found
+
+
+def levels_within(signal: Formula) -> Iterator[Call]:
+    """The tests of a number against a cut, inside a timer."""
+    for node in walk(signal):
+        match node:
+            case Call("<" | ">=", (Name() | Call("abs"), Number())):
+                yield node
+
+
+def with_level(signal: Formula, level: Call, cut: float) -> Formula:
+    new = Call(level.function, (level.args[0], Number(cut)))
+    return rewrite(signal, lambda node: new if node == level else node)
+
+
+def latches(pairs: Iterable[tuple[Formula, Formula]]) -> Iterator[Formula]:
+    """Conditions that one event of a pair sets and the other resets."""
+    for pair in pairs:
+        for sets, resets in permutations(pair):
+            yield call("<", call("since", sets), call("since", resets))

@@ -1,0 +1,218 @@
+"""Play in time order, as the search for timers and modes sees it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...brain.history import timeline
+from ...brain.model import reached
+from ...brain.table.matching import distinct
+from ...formula.evaluation import Words, evaluate, with_timers
+from ...formula.timers import NEVER, Moments, timer_name, timers_in
+from ...formula.tree import Call, Formula, Name, Text, call, is_call
+from ...logs.timing import paired_rows
+from ..icn.extraction import propose_features
+from ..lesson import Lesson
+from .lapses import without_lapses
+
+# These bound the time, whatever the log's width.
+MOST_ACTS = 12
+_MOST_SIGHTS = 32
+_TEXT_VALUES = 8
+# An act is rare below this share of rows. Footage with too many rare ones has no few modes.
+_MOST_RARE = 0.05
+
+
+class Ranked(NamedTuple):
+    """A column as each row's place among its distinct values."""
+
+    values: Floats
+    ranks: Ints
+
+    @staticmethod
+    def of(column: Floats) -> "Ranked":
+        whole = np.minimum(column, len(column)).clip(-1).astype(np.intp)
+        if not (whole.min() >= 0 and ((whole == column) | (column == NEVER)).all()):
+            return Ranked(*np.unique(column, return_inverse=True))
+        # Most timers count rows, and need no sorting.
+        present = np.bincount(whole) > 0
+        ranks, values = (present.cumsum() - 1)[whole], np.empty(np.count_nonzero(present))
+        values[ranks] = column
+        return Ranked(values, ranks)
+
+
+@dataclass(frozen=True)
+class Footage:
+    """Episodes from their first rows on. An act is an action for each action column.
+
+    Each row has the act that was `shown` a `lag` later, on the row `acted`, and the one that was
+    `meant`, lapses aside. Only `counted` rows may be learned from, and of those only `sure` ones
+    tell when an act began. `sights` are the numbers and conditions to be seen on one step.
+    """
+
+    lesson: Lesson
+    features: Mapping[str, Formula]
+    sights: tuple[Formula, ...]
+    acts: tuple[tuple[str, ...], ...]
+    time: Moments
+    shown: Ints
+    meant: Ints
+    counted: Bools
+    sure: Bools
+    acted: Ints
+    lag: float = 0
+    _values: Mapping[str, Floats | Words] = field(default_factory=dict)
+    _ranked: dict[Formula, Ranked] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.shown)
+
+    def at_lag(self, lag: float) -> "Footage":
+        """Of footage at no lag."""
+        earlier, later = paired_rows(self.lesson.log, lag, self.lesson.recording.clock)
+        acted, there = self.ends - 1, np.zeros(len(self), dtype=bool)
+        acted[earlier], there[earlier] = later, True
+        return replace(
+            self,
+            shown=self.shown[acted],
+            meant=self.meant[acted],
+            counted=self.counted[acted] & there,
+            sure=self.sure[acted] & there,
+            acted=acted,
+            lag=lag,
+        )
+
+    def among(self, acts: Sequence[int]) -> "Footage":
+        """Counting only the rows on which one of these acts was meant and shown."""
+        inside = np.isin(self.meant, acts) & np.isin(self.shown, acts)
+        return replace(self, counted=self.counted & inside, sure=self.sure & inside)
+
+    @cached_property
+    def lagged_lesson(self) -> Lesson:
+        lesson, columns = self.lesson, dict(self.lesson.log.columns)
+        for name in lesson.actions:
+            columns[name] = replace(columns[name], values=columns[name].values[self.acted])
+        log = replace(lesson.log, columns=columns, origin=None)
+        return replace(lesson, log=log, recording=replace(lesson.recording, lag=self.lag))
+
+    @cached_property
+    def ends(self) -> Ints:
+        """For each row, the first one past its episode."""
+        firsts = np.flatnonzero(self.time.starts)
+        return np.asarray(np.append(firsts[1:], len(self))[np.cumsum(self.time.starts) - 1])
+
+    def column(self, formula: Formula) -> Floats:
+        known = dict(self._values)
+        for timer in filter(self._ranked.__contains__, timers_in([formula])):
+            values, ranks = self._ranked[timer]
+            known[timer_name(timer)] = values[ranks]
+        column = evaluate(formula, with_timers(known, [formula], self.time), len(self))
+        return column if np.isfinite(column.sum()) else np.nan_to_num(column)
+
+    def ranked(self, formula: Formula) -> Ranked:
+        if formula not in self._ranked:
+            column = self.column(formula)
+            counts_time = self.lesson.recording.clock and is_call(formula, "since", "held")
+            self._ranked[formula] = Ranked.of(steady(column) if counts_time else column)
+        return self._ranked[formula]
+
+    def is_condition(self, formula: Formula) -> bool:
+        return {*self.ranked(formula).values[:3].tolist()} <= {0, 1}
+
+    def mistakes(self, chosen: Ints) -> int:
+        return int(np.count_nonzero((chosen != self.shown) & self.counted))
+
+
+def steady(times: Floats) -> Floats:
+    """Differences of a clock that are equal but for rounding, made equal."""
+    return np.where(times < NEVER, times.round(7), times)
+
+
+def footage_of(lesson: Lesson, counted: Bools) -> Footage | None:
+    """None if the player has too many acts, or sees nothing."""
+    log, clock = lesson.log, lesson.recording.clock
+    columns = [log.column(name) for name in lesson.actions]
+    kinds, which = distinct([each.values for each in columns], len(log))
+    counts = np.bincount(which[counted], minlength=len(kinds))
+    order = np.argsort(-counts, kind="stable")[: min(MOST_ACTS, np.count_nonzero(counts))]
+    if len(order) < 2 or counts[order].sum() < (1 - _MOST_RARE) * counts.sum():
+        return None
+    places = np.full(len(kinds), len(order))
+    places[order] = np.arange(len(order))
+    meant, sure = without_lapses(places[which], log.starts, len(order))
+    inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
+    taught = replace(lesson, log=log.take(np.flatnonzero(counted)))
+    features = propose_features(inputs, {*lesson.values, *log.columns}, taught)
+    values = lesson.values | {n: evaluate(f, lesson.values, len(log)) for n, f in features.items()}
+    # On a log, `last` and `lasted` would tell the player's own past, and not the NPC's.
+    offered = [name for name in lesson.offered if not _reads_actions(name, lesson)]
+    footage = Footage(
+        lesson,
+        features,
+        tuple(_sights(offered, features, values)),
+        tuple(
+            tuple(column.labels[code] for column, code in zip(columns, kind, strict=True))
+            for kind in kinds[order].tolist()
+        ),
+        timeline(log, None if clock is None else lesson.inputs[clock]),
+        places[which],
+        meant,
+        counted,
+        sure & counted,
+        np.arange(len(log)),
+        _values=values,
+    )
+    sights = _most_telling(footage)
+    return replace(footage, sights=sights) if sights else None
+
+
+def _reads_actions(name: str, lesson: Lesson) -> bool:
+    return not reached([name], lesson.features).isdisjoint(lesson.actions)
+
+
+def _sights(
+    offered: Sequence[str], found: Iterable[str], values: Mapping[str, Floats | Words]
+) -> Iterator[Formula]:
+    for name in (*offered, *found):
+        if isinstance(column := values[name], Words):
+            counts = np.bincount(column.codes)
+            for code in np.argsort(-counts)[: min(_TEXT_VALUES, np.count_nonzero(counts))]:
+                yield Call("==", (Name(name), Text(column.labels[code])))
+        else:
+            yield Name(name)
+            # An offset's size matters as often as its side.
+            if min(-column.min(), column.max()) > 0.2 * np.ptp(column) and name in offered:
+                yield call("abs", Name(name))
+            # Hit points and scores mostly stand still, so a change in one is an event.
+            if np.count_nonzero(np.diff(column) < 0) < 0.1 * len(column):
+                yield from [call("<", call("change", Name(name)), 0)] * _is_amount(column)
+            if np.count_nonzero(np.diff(column) > 0) < 0.1 * len(column):
+                yield from [call(">", call("change", Name(name)), 0)] * _is_amount(column)
+
+
+def _is_amount(column: Floats) -> bool:
+    return bool(((column != column.min()) & (column != column.max())).any())
+
+
+def _most_telling(footage: Footage) -> tuple[Formula, ...]:
+    """Of too many sights, those that differ most between acts, or from usual as an act ends."""
+    sights = [each for each in footage.sights if len(footage.ranked(each).values) > 1]
+    if len(sights) <= _MOST_SIGHTS:
+        return tuple(sights)
+    kinds = len(footage.acts)
+    groups = (
+        footage.meant * kinds + footage.meant[np.minimum(footage.acted + 6, footage.ends - 1)]
+    )[footage.counted]
+    sizes = np.bincount(groups)
+
+    def spread(sight: Formula) -> float:
+        ranks = footage.ranked(sight).ranks[footage.counted]
+        sums = np.bincount(groups, (ranks - ranks.mean()) / (ranks.std() + 1e-9))
+        return float((sums**2 / sizes.clip(1)).sum())
+
+    best = set(sorted(sights, key=spread)[-_MOST_SIGHTS:])
+    return tuple(each for each in sights if each in best)

@@ -1,0 +1,237 @@
+"""Proposing each mode's exits, from the moments at which the player changed its act.
+
+Within a mode every row is a chance to leave. A guard is grown check by check, for as long as a
+check makes the player's changes likelier by more than it costs to write down.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...formula.timers import over_time
+from ...formula.tree import Call, Number
+from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, parting
+from .footage import Footage, Ranked, steady
+from .machine import Exit, Machine
+
+_MOST_EXITS, _MOST_CHECKS, _BEAM = 6, 4, 3
+# In nats: what a check must gain, by what it reads, and one that another guard has already.
+_AGE_PRICE, _SIGHT_PRICE, _TIMER_PRICE, _KNOWN_PRICE = 4.0, 6.0, 8.0, 2.5
+_LEVEL_PRICE = 2.0
+# A guard that opens in vain more often than this is no guard.
+_LEAST_HIT_RATE = 0.05
+
+
+class _Guard(NamedTuple):
+    """`gain` is in nats, net of its price, and `rows` are those on which it is open."""
+
+    gain: float
+    checks: tuple[Check, ...]
+    rows: Ints
+
+
+def own_past(footage: Footage, counts: bool) -> dict[Signal, Ranked]:
+    """What the player knew on each row of its own earlier acts."""
+    meant, time = footage.meant, footage.time
+    last = over_time("last", meant, time)
+    age = over_time("lasted", meant, time)
+    found = {AGE: age}
+    for mode in range(len(footage.acts)):
+        since = over_time("since", last == mode, time)
+        found[OwnPast("since", mode)] = since
+        found[OwnPast("came", mode)] = 1.0 * ((since <= age) & (last != mode))
+    if counts:
+        found |= dict(_counts(last, time.starts, len(footage.acts)))
+    return {signal: Ranked.of(steady(column)) for signal, column in found.items()}
+
+
+def _counts(last: Ints, starts: Bools, kinds: int) -> Iterator[tuple[OwnPast, Floats]]:
+    """Tallies that mostly stand at one number when they are reset, as shots do at a reload."""
+    rows = np.arange(len(last))
+    for reset in range(kinds):
+        latest = np.maximum.accumulate(np.where(starts | (last == reset), rows, 0))
+        moments = np.flatnonzero((last[1:] == reset) & (last[:-1] != reset))
+        for mode in set(range(kinds)) - {reset} if len(moments) >= 8 else ():
+            steps = np.cumsum(last == mode)
+            visits = np.cumsum((last == mode) & (np.roll(last, 1) != mode))
+            steps, visits = steps - steps[latest], visits - visits[latest]
+            is_alike = np.bincount(steps[moments]).max() > len(moments) / 2
+            if is_alike and np.median(visits[moments]) > 1:
+                yield OwnPast("count", mode, reset), steps.astype(float)
+
+
+class Chances:
+    """The rows on which the player could have changed its act, with every signal on each."""
+
+    def __init__(
+        self, footage: Footage, signals: dict[Signal, Ranked], known: Collection[Check] = ()
+    ) -> None:
+        self.footage, self.signals, self.names = footage, signals, list(signals)
+        rows, self.known = len(footage), [*known, *(c.opposite for c in known if c.signal != AGE)]
+        # Each signal's ranks have a range of their own, so that one search serves them all.
+        self.floors = np.arange(len(signals), dtype=np.int32)[:, None] * np.int32(rows)
+        self.keys = np.array([each.ranks for each in signals.values()], np.int32) + self.floors
+        self.passed = np.array([self.holds(check) for check in self.known], bool).reshape(-1, rows)
+        prices = np.array([_price(each) for each in signals])
+        self.prices = np.array([np.where([s == AGE for s in signals], np.inf, prices), prices])
+        steps = np.arange(rows + 1)
+        self._xlogx = steps * np.log(steps.clip(1))
+
+    def holds(self, check: Check) -> Bools:
+        values, ranks = self.signals[check.signal]
+        return check.on(values)[ranks]
+
+    def in_mode(self, mode: int) -> Ints:
+        footage = self.footage
+        return np.flatnonzero(footage.sure & ~footage.time.starts & (self.before == mode))
+
+    @cached_property
+    def before(self) -> Ints:
+        return np.roll(self.footage.meant, 1)
+
+    def machine(self) -> Machine:
+        footage = self.footage
+        start = np.bincount(footage.meant[footage.time.starts]).argmax()
+        return Machine(int(start), tuple(map(self._exits, range(len(footage.acts)))))
+
+    def sharpness(self) -> float:
+        """How much single checks tell of the changes. It peaks at the player's lag."""
+        total = 0.0
+        for mode in range(len(self.footage.acts)):
+            rows = self.in_mode(mode)
+            everyone = self._sorted(rows)
+            for target in self._targets(mode, rows):
+                wanted = self.footage.meant == target
+                whole = int(wanted[rows].sum()), len(rows)
+                total += max(0.0, self._cut_gains(rows, wanted, whole, everyone)[0].max())
+        return total
+
+    def _targets(self, mode: int, rows: Ints) -> list[int]:
+        counts = np.bincount(self.footage.meant[rows])
+        return [to for to in np.flatnonzero(counts > 1).tolist() if to != mode]
+
+    def _exits(self, mode: int) -> tuple[Exit, ...]:
+        """The surest guard goes first, and the rest are grown on the rows that it leaves."""
+        rows, meant = self.in_mode(mode), self.footage.meant
+        exits: list[Exit] = []
+        targets = self._targets(mode, rows)
+        while len(exits) < _MOST_EXITS:
+            everyone, left = self._sorted(rows), self._targets(mode, rows)
+            guards = {to: self._grown(rows, meant == to, everyone) for to in targets if to in left}
+            hits = {to: int((meant[each.rows] == to).sum()) for to, each in guards.items()}
+            rates = {to: hits[to] / (len(each.rows) + 2) for to, each in guards.items()}
+            targets = [to for to in guards if guards[to].gain > 0 and rates[to] > _LEAST_HIT_RATE]
+            if not targets:
+                break
+            # An exit that is mostly taken waits until the exceptions are out of the way.
+            common = [to for to in targets if 2 * np.count_nonzero(meant[rows] == to) > len(rows)]
+            to = max(targets, key=lambda to: (to not in common, rates[to]))
+            exits.append(Exit(to, guards[to].checks))
+            rows = np.setdiff1d(rows, guards[to].rows, assume_unique=True)
+        usual = [to for to in self._targets(mode, rows) if np.mean(meant[rows] == to) > 0.5]
+        return (*exits, *(Exit(to, ()) for to in usual))
+
+    def _grown(self, rows: Ints, wanted: Bools, everyone: Ints) -> _Guard:
+        whole = int(wanted[rows].sum()), len(rows)
+
+        def narrowed(guard: _Guard, most: int) -> list[_Guard]:
+            ordered = self._sorted(guard.rows) if guard.checks else everyone
+            return [
+                guard_of((*guard.checks, check), guard.rows[self.holds(check)[guard.rows]])
+                for check in self._best_checks(guard.rows, wanted, whole, ordered, most)
+            ]
+
+        def guard_of(checks: Sequence[Check], open_rows: Ints | None = None) -> _Guard:
+            if open_rows is None:
+                open_rows = rows
+                for check in checks:
+                    open_rows = open_rows[self.holds(check)[open_rows]]
+            price = sum(_KNOWN_PRICE if c in self.known else _price(c.signal) for c in checks)
+            gain = float(self._gain(wanted[open_rows].sum(), len(open_rows), *whole))
+            return _Guard(gain - price, tuple(checks), open_rows)
+
+        def finished(guard: _Guard) -> _Guard:
+            while len(guard.checks) < _MOST_CHECKS and not wanted[guard.rows].all():
+                if (longer := narrowed(guard, 1)[0]).gain <= guard.gain:
+                    break
+                guard = longer
+            return guard
+
+        best = _best([finished(first) for first in narrowed(guard_of(()), _BEAM)])
+        # An early check was chosen without the later ones, which may have made it a poor one.
+        for check in best.checks[:-1]:
+            rest = guard_of([each for each in best.checks if each != check])
+            best = _best([rest, best, *narrowed(rest, 1)])
+        return best
+
+    def _best_checks(
+        self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints, most: int
+    ) -> list[Check]:
+        gains, edges = self._cut_gains(rows, wanted, whole, ordered)
+        found = []
+        for at in np.argsort(-gains.max(axis=2), axis=None, kind="stable")[:most].tolist():
+            above, index = divmod(at, len(self.names))
+            place = gains[above, index].argmax()
+            edge = edges[above, index, place].clip(
+                index * len(rows) + 1, (index + 1) * len(rows) - 1
+            )
+            values = self.signals[self.names[index]].values
+            low, high = values[ordered[edge - 1 : edge + 1] - self.floors[index]].tolist()
+            cut = parting(values, low, high) if low < high else high
+            found.append((gains[above, index, place], Check(self.names[index], bool(above), cut)))
+        if self.known:
+            passed = self.passed[:, rows]
+            known = self._gain(passed[:, wanted[rows]].sum(axis=1), passed.sum(axis=1), *whole)
+            found += [
+                (known[at] - _KNOWN_PRICE, self.known[at]) for at in np.argsort(-known)[:most]
+            ]
+        return [check for _, check in sorted(found, key=lambda each: -each[0])[:most]]
+
+    def _cut_gains(
+        self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints
+    ) -> tuple[Floats, Ints]:
+        """By side, signal and change: the gain of a cut just there, and its place in `ordered`."""
+        changes = self._sorted(rows[wanted[rows]])
+        count, signals = len(changes) // len(self.names), np.arange(len(self.names))[:, None]
+        tried = changes.reshape(len(signals), count)
+        if count > 64:
+            # The cuts that matter most lie near either end.
+            ends = np.geomspace(1, count / 2, 24).astype(np.intp) - 1
+            tried = tried[:, np.unique([ends, count - 1 - ends])]
+        edges = np.array([np.searchsorted(ordered, tried, side) for side in _SIDES])
+        hits = (
+            np.array([np.searchsorted(changes, tried, side) for side in _SIDES]) - signals * count
+        )
+        opened = edges - signals * len(rows)
+        hits[1], opened[1] = count - hits[1], len(rows) - opened[1]
+        return self._gain(hits, opened, *whole) - self.prices[:, :, None], edges
+
+    def _sorted(self, rows: Ints) -> Ints:
+        return np.sort(self.keys.take(rows, axis=1), axis=1).ravel()
+
+    def _gain(self, hits: Any, opened: Any, changes: int, rows: int) -> Floats:
+        def cost(some: Any, every: Any) -> Any:
+            return self._xlogx[every] - self._xlogx[some] - self._xlogx[every - some]
+
+        gain = cost(changes, rows) - cost(hits, opened) - cost(changes - hits, rows - opened)
+        return np.where(hits * rows > changes * opened, gain, 0.0)
+
+
+_SIDES: tuple[Any, Any] = ("right", "left")
+
+
+def _best(guards: Sequence[_Guard]) -> _Guard:
+    return max(guards, key=lambda guard: guard.gain)
+
+
+def _price(signal: Signal) -> float:
+    if signal == AGE or (isinstance(signal, OwnPast) and signal.kind == "came"):
+        return _AGE_PRICE + (signal != AGE)
+    if isinstance(signal, OwnPast):
+        return _TIMER_PRICE
+    is_event = isinstance(signal, Call) and isinstance(signal.args[-1], Number)
+    price = _TIMER_PRICE if is_timed(signal) and not is_event else _SIGHT_PRICE
+    return price + _LEVEL_PRICE * len([*levels_within(signal)])

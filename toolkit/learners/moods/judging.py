@@ -1,0 +1,75 @@
+"""Comparing brains by running each on its own earlier choices."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...brain.model import Brain
+from ...logs.labels import match_actions
+from ...logs.timing import changes
+from .footage import Footage
+
+_STRETCHES = 20
+# As shares of the rows: what each part of a brain is worth, and the least gain that counts.
+PART, _LEAST_GAIN = 0.002, 0.004
+# Memory that does not halve the mistakes must mend this share of them, with this many standard
+# errors to spare, and as many acts for each of its parts as chance would let one part mend.
+_LEAST_MENDED, _STANDARD_ERRORS, _BY_CHANCE = 0.06, 2.0, 2.0
+
+
+class Showing(NamedTuple):
+    """The share of mistakes, in all and by stretch, and that of the player's changes made too."""
+
+    wrong: float
+    by_stretch: list[float]
+    at_changes: float
+    size: int
+
+    @property
+    def cost(self) -> float:
+        return self.wrong + PART * self.size
+
+
+def showing(footage: Footage, chosen: Ints, size: int, as_logged: Ints | None = None) -> Showing:
+    wrong = (chosen != footage.shown)[footage.counted]
+    moments = changes(footage.meant, footage.time.starts) & footage.sure
+    made = (chosen if as_logged is None else as_logged)[moments] == footage.shown[moments]
+    by_stretch = [float(np.sum(each)) / len(wrong) for each in np.array_split(wrong, _STRETCHES)]
+    return Showing(sum(by_stretch), by_stretch, float(made.sum() / max(len(made), 1)), size)
+
+
+def acts_of(brain: Brain, footage: Footage, as_logged: bool = False) -> Ints:
+    """The shown act wherever the brain takes it too, and -1 elsewhere."""
+    log = footage.lagged_lesson.log
+    chosen = brain.choose_as_logged(log) if as_logged else brain.choose(log)
+    right: Bools = np.ones(len(log), dtype=bool)
+    for name, actions in brain.decisions.items():
+        right &= chosen[name] == match_actions(log.column(name), actions)
+    return np.where(right, footage.shown, -1)
+
+
+def foresees(new: Showing, old: Showing) -> bool:
+    """An echo of the last action gains on most rows, but never at the moments of change."""
+    enough = min(old.at_changes + (old.wrong - new.wrong) / 4, max(0.75, old.at_changes - 0.1))
+    return new.at_changes >= enough
+
+
+def is_clearly_better(new: Showing, old: Showing, footage: Footage, parts: int) -> bool:
+    """Or as good and much shorter. `parts` counts what was searched for to tell the time."""
+    gain = max(old.wrong - new.wrong, old.cost - new.cost)
+    if gain < _LEAST_GAIN or new.wrong > old.wrong + PART or not foresees(new, old):
+        return False
+    acts = np.count_nonzero(changes(footage.meant, footage.time.starts) & footage.counted)
+    if new.wrong < old.wrong / 2 and acts > 3 * parts:
+        return True
+    spread = np.std(np.subtract(old.by_stretch, new.by_stretch)) * _STRETCHES**0.5
+    doubts = _LEAST_MENDED * old.wrong, _STANDARD_ERRORS * spread, _BY_CHANCE * parts / (acts + 1)
+    return bool(gain > max(doubts))
+
+
+def is_no_worse(new: Showing, old: Showing) -> bool:
+    """Shorter, and as often right but for what the longer brain may have learned by rote."""
+    saved = old.size - new.size
+    is_level = saved >= 0 and new.wrong <= old.wrong + PART * (1 + saved / 10)
+    return is_level and new.cost < old.cost - PART and foresees(new, old)

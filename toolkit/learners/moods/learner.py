@@ -1,0 +1,182 @@
+"""Giving a brain timers or modes, if it then runs clearly better on its own choices.
+
+Like PLUNDER (Xin et al., 2023), this infers the modes behind noisy actions and then searches for
+guards that make their changes likely.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...brain.model import Brain
+from ...brain.table.model import TableBrain
+from ...logs.timing import is_in_time_order
+from ...logs.wording import counted, listed
+from ..lag import longest_lag
+from ..lesson import Learned, Lesson
+from .checks import level_events, plain_events, timers_on
+from .footage import Footage, footage_of
+from .grouping import Groups, grouped, singly, switching_groups
+from .judging import Showing, acts_of, is_clearly_better, is_no_worse, showing
+from .search import MachineSearch, price_of_a_check, sharpest_lag
+from .timers import Forester, Timed
+from .writing import Learner, Writer, with_amounts
+
+# Enough rows to show a few modes. The time grows with the rows that it is given.
+MOST_ROWS = 20_000
+_FEWEST_ROWS = 300
+_NEARLY_RIGHT = 0.005
+# A mode for each act reads best, so joining some must save more than this many checks.
+_PLAINNESS = 3
+
+
+class _Entry(NamedTuple):
+    """`cost` is the share of mistakes, with a charge for each part of the brain."""
+
+    cost: float
+    learned: Learned
+
+
+def opening_rows(starts: Bools, train: Ints) -> Ints:
+    """Episodes with rows to learn from, from all over the log, each from its first row on."""
+    episodes = np.cumsum(starts) - 1
+    taught = np.unique(episodes[train])
+    sizes = np.bincount(episodes)[taught]
+    most = max(int(len(taught) * MOST_ROWS / sizes.sum()), min(len(taught), 4))
+    kept = taught[np.unique(np.linspace(0, len(taught) - 1, min(most, len(taught))).astype(int))]
+    rows = np.flatnonzero(np.isin(episodes, kept))
+    ages = rows - np.flatnonzero(starts)[episodes[rows]]
+    return np.asarray(rows[ages <= np.sort(ages)[min(len(ages), MOST_ROWS) - 1]])
+
+
+def with_memory(
+    plain: Learned, lesson: Lesson, taught: Bools, learn: Learner, finds_lag: bool, max_size: float
+) -> Learned:
+    """`plain`, or a better brain that remembers.
+
+    `lesson` holds episodes at no lag, and `taught` marks the rows that may be learned from.
+    """
+    if taught.sum() < _FEWEST_ROWS or not is_in_time_order(lesson.log, lesson.actions):
+        return plain
+    prompt = footage_of(replace(lesson, amounts=()), taught)
+    if prompt is None:
+        return plain
+    footage, brain = prompt.at_lag(plain.brain.recording.lag), plain.brain
+    as_logged = acts_of(brain, footage, as_logged=True) if isinstance(brain, TableBrain) else None
+    bar = showing(footage, acts_of(brain, footage), brain.size, as_logged)
+    if bar.wrong < _NEARLY_RIGHT:
+        return plain
+    lesson.progress("Looking for timers and modes", 0.0)
+    tries = [footage]
+    if (
+        finds_lag
+        and not lesson.amounts
+        and (lag := sharpest_lag(prompt, longest_lag(lesson.log))) != footage.lag
+    ):
+        tries.append(prompt.at_lag(lag))
+    contest = _Contest(tries, bar, learn, as_table=isinstance(brain, TableBrain))
+    entries = [each for each in contest.entries() if each.learned.brain.size <= max_size]
+    if not entries:
+        return plain
+    best = min(entries, key=lambda each: each.cost).learned
+    notes = (_note(best.brain, bar), *best.notes)
+    return replace(best, brain=with_amounts(best.brain, brain), notes=notes)
+
+
+class _Contest:
+    """`tries` are the footage at each likely lag, and `plain` is the brain to beat."""
+
+    def __init__(
+        self, tries: list[Footage], plain: Showing, learn: Learner, as_table: bool
+    ) -> None:
+        self.tries, self.plain, self.learn, self.as_table = tries, plain, learn, as_table
+        self.foresters = [Forester(each) for each in tries]
+        self.trees = [each.timed() for each in self.foresters]
+
+    def entries(self) -> Iterator[_Entry]:
+        pairs = zip(self.foresters, self.trees, strict=True)
+        found = [(each.footage, each.with_timers(tree)) for each, tree in pairs]
+        footage, timed = min(found, key=lambda each: each[1].showing.cost)
+        has_timers = bool(timed.checks) and self._wins(footage, timed.showing, len(timed.checks))
+        entries = list(self._machines(timed, has_timers))
+        yield from entries
+        # The tree shows about how well scores will do, and those take a while to learn.
+        if has_timers and all(timed.showing.wrong < each.cost for each in entries):
+            yield from self._timed(footage, timed)
+
+    def _wins(self, footage: Footage, new: Showing, parts: int) -> bool:
+        """A tree may read what the plain learner rightly shunned, or fit where that could not. So
+        memory must beat the trees too, or it would get the credit."""
+        return all(
+            is_clearly_better(new, each.showing, footage, parts) for each in self.trees
+        ) and (is_no_worse(new, self.plain) or is_clearly_better(new, self.plain, footage, parts))
+
+    def _timed(self, footage: Footage, timed: Timed) -> Iterator[_Entry]:
+        for latch in () if self.as_table else timed.checks:
+            others = [check for check in timed.checks if check != latch]
+            if brain := Writer(footage, self.learn).with_latch(latch, others):
+                yield from self._entered(footage, Learned(brain), len(timed.checks))
+                return
+        learned = Writer(footage, self.learn).with_timers(timed.checks)
+        yield from self._entered(footage, learned, len(timed.checks))
+
+    def _machines(self, timed: Timed, has_timers: bool) -> Iterator[_Entry]:
+        known = [*timers_on(plain_events(self.tries[0])), *timed.signals]
+        searches = [MachineSearch(each, known, counts=not self.as_table) for each in self.tries]
+        search = min(searches, key=lambda each: each.cost)
+        footage = search.footage
+        least = min(self.plain.wrong, *(each.showing.wrong for each in self.trees))
+        if not search.is_promising(least) and not (
+            has_timers and timed.showing.wrong < 0.7 * least
+        ):
+            return
+        timers = [*known, *timers_on(level_events(footage))]
+        search.deepen(timers)
+        yield from self._written(footage, singly(footage), search)
+        groups = () if self.as_table else switching_groups(footage)
+        if 1 < len(groups) < len(footage.acts):
+            joined = MachineSearch(grouped(footage, groups), known, counts=True)
+            joined.deepen(timers)
+            if joined.cost < search.cost - _PLAINNESS * _charge(footage):
+                yield from self._written(footage, groups, joined)
+
+    def _written(self, footage: Footage, groups: Groups, search: MachineSearch) -> Iterator[_Entry]:
+        machine, parts = search.machine, len([*search.machine.checks])
+        modes = search.run.modes(machine)
+        chosen = np.where(modes == search.footage.shown, footage.shown, -1)
+        if self._wins(footage, showing(footage, chosen, parts + len(groups)), parts):
+            writer = Writer(footage, self.learn, groups)
+            brain = writer.as_table(machine) if self.as_table else writer.with_modes(machine)
+            # The brain has no head start, so where that matters the machine speaks for it.
+            is_astray = modes != search.run.modes(machine._replace(head_start=0.0))
+            excused = is_astray & (modes == search.footage.shown)
+            yield from self._entered(footage, Learned(brain), parts, excused)
+
+    def _entered(
+        self, footage: Footage, learned: Learned, parts: int, excused: Bools | bool = False
+    ) -> Iterator[_Entry]:
+        brain = learned.brain
+        chosen = np.where(excused, footage.shown, acts_of(brain, footage))
+        new = showing(footage, chosen, brain.size)
+        is_better = is_no_worse(new, self.plain) or is_clearly_better(
+            new, self.plain, footage, parts
+        )
+        if brain.remembers and is_better:
+            length = brain.size + sum(len(mode.go) for mode in brain.modes.values())
+            yield _Entry(new.wrong + _charge(footage) * length / 2, learned)
+
+
+def _charge(footage: Footage) -> float:
+    return price_of_a_check(footage) / np.count_nonzero(footage.counted)
+
+
+def _note(brain: Brain, plain: Showing) -> str:
+    parts = [f"{counted(len(brain.modes), 'mode')} ({listed(brain.modes)})"] * bool(brain.modes)
+    parts += [counted(len(brain.timers), "timer")] * bool(brain.timers)
+    return (
+        f"The player remembers, so the brain has {' and '.join(parts) or 'a state'}. Without "
+        f"them it got {1 - plain.wrong:.1%} of the training rows. --stateless turns this off."
+    )

@@ -1,0 +1,120 @@
+"""A state machine with a mode for each act, and running one through footage on its own choices."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Ints
+from .checks import Check, OwnPast, holds
+from .footage import Footage
+
+
+class Exit(NamedTuple):
+    """A way out of a mode, which is open while all its checks hold."""
+
+    to: int
+    checks: tuple[Check, ...]
+
+
+class Machine(NamedTuple):
+    """Each mode's exits, of which the first open one is taken.
+
+    A late player's own timers may have run for its lag before it sees the first row move on, which
+    is its `head_start`. The NPC has none.
+    """
+
+    start: int
+    exits: tuple[tuple[Exit, ...], ...]
+    head_start: float = 0.0
+
+    @property
+    def checks(self) -> Iterator[Check]:
+        return (check for exits in self.exits for each in exits for check in each.checks)
+
+    @property
+    def size(self) -> int:
+        return sum(check.size for check in self.checks)
+
+    def with_exits(self, mode: int, exits: tuple[Exit, ...]) -> "Machine":
+        return self._replace(exits=(*self.exits[:mode], exits, *self.exits[mode + 1 :]))
+
+
+class _Way(NamedTuple):
+    """An exit, with the next row on which its checks of the world hold, for each row."""
+
+    to: int
+    next_open: list[int]
+    after: float
+    own: list[tuple[str, int, int, bool, float]]
+
+
+class FreeRun:
+    """It leaps from each change of mode to the next, so a run takes about a millisecond."""
+
+    def __init__(self, footage: Footage) -> None:
+        self.footage = footage
+        firsts = np.flatnonzero(footage.time.starts)
+        self._episodes = list(zip(firsts.tolist(), footage.ends[firsts].tolist(), strict=True))
+        self._now: list[float] = footage.time.now.tolist()
+        self._open: dict[frozenset[Check], list[int]] = {}
+
+    def mistakes(self, machine: Machine) -> int:
+        return self.footage.mistakes(self.modes(machine))
+
+    def modes(self, machine: Machine) -> Ints:
+        ways, now = [[*map(self._way, exits)] for exits in machine.exits], self._now
+        visited, entries = [], []
+        for first, end in self._episodes:
+            mode, came, row, soonest = machine.start, -1, first, first
+            entered = now[first] - machine.head_start
+            left, steps = [-inf] * len(ways), [0] * len(ways)
+            marks = [steps] * len(ways)
+            while row < end:
+                visited.append(mode)
+                entries.append(row)
+                leaves, to = end, -1
+                for target, next_open, after, own in ways[mode]:
+                    low = bisect_left(now, entered + after, soonest, end) if after else soonest
+                    high = leaves
+                    for kind, other, reset, above, cut in own:
+                        if kind == "since":
+                            at = bisect_left(now, left[other] + cut, first, end)
+                            at = end if other == mode else first if left[other] == -inf else at
+                        elif kind == "came":
+                            at = first if came == other else end
+                        else:
+                            short = int(cut) - (steps[other] - marks[reset][other]) * (
+                                reset != mode
+                            )
+                            at = first if short <= 0 else row + short if other == mode else end
+                        low, high = (max(low, at), high) if above else (low, min(high, at))
+                    if low < high and next_open[low] < high:
+                        leaves, to = next_open[low], target
+                if leaves < end and leaves > row:
+                    steps = steps.copy()
+                    steps[mode] += leaves - row
+                    came, left[mode], marks[mode] = mode, now[leaves], steps
+                mode, row, soonest = to, leaves, leaves + 1
+                entered = now[row] if row < end else 0.0
+        return np.repeat(visited, np.diff(entries, append=len(now)))
+
+    def _way(self, way: Exit) -> _Way:
+        seen = frozenset(c for c in way.checks if not isinstance(c.signal, OwnPast))
+        if seen not in self._open:
+            if len(self._open) > 100:
+                self._open.clear()
+            rows = len(self.footage)
+            places = np.arange(rows)
+            for check in seen:
+                places = np.where(holds(self.footage, check), places, rows)
+            self._open[seen] = np.minimum.accumulate(places[::-1])[::-1].tolist()
+        own = [
+            (signal.kind, signal.mode, signal.reset, above, cut)
+            for signal, above, cut in way.checks
+            if isinstance(signal, OwnPast)
+        ]
+        after = max((cut for kind, *_, cut in own if kind == "age"), default=0.0)
+        return _Way(way.to, self._open[seen], after, [each for each in own if each[0] != "age"])

@@ -1,0 +1,79 @@
+"""Names for the features of a brain that remembers, in the words of its log."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from ...brain.model import reached
+from ...formula.tree import Call, Formula, Name, Text, reads, rewrite
+
+
+class Glossary:
+    """Named features, of which no two have one formula. Each stands after those that it reads."""
+
+    def __init__(self, features: Mapping[str, Formula], taken: Collection[str]) -> None:
+        self.features, self._taken = dict(features), taken
+
+    def named(self, formula: Formula, wish: str | None = None) -> Name:
+        if isinstance(formula, Name):
+            return formula
+        for name, each in self.features.items():
+            if each == formula:
+                return Name(name)
+        name = unused(wish or phrase(formula), {*self._taken, *self.features})
+        self.features[name] = formula
+        return Name(name)
+
+    def adopted(
+        self, formulas: Mapping[str, Formula], features: Mapping[str, Formula]
+    ) -> dict[str, Formula]:
+        """Another brain's formulas, with its features entered here."""
+        names: dict[str, Name] = {}
+
+        def ours(formula: Formula) -> Formula:
+            return rewrite(formula, lambda n: names.get(n.name, n) if isinstance(n, Name) else n)
+
+        for name, formula in features.items():
+            known = self.features.get(name) == formula
+            names[name] = Name(name) if known else self.named(ours(formula), name)
+        return {name: ours(formula) for name, formula in formulas.items()}
+
+    def read_by(self, formulas: Iterable[Formula]) -> dict[str, Formula]:
+        needed = reached([name for each in formulas for name in reads(each)], self.features)
+        return {name: each for name, each in self.features.items() if name in needed}
+
+
+def unused(wish: str, taken: Collection[str]) -> str:
+    names = (f"{wish}_{count}" if count > 1 else wish for count in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def word(text: str) -> str:
+    return re.sub(r"\W+", "_", text).strip("_") or "none"
+
+
+def phrase(formula: Formula) -> str:
+    """What a condition says, without its numbers."""
+    match formula:
+        case Name(text) | Text(text):
+            return word(text)
+        case Call("<" | ">" as sign, (Call("change", (what,)), _)):
+            return f"{phrase(what)}_{'fell' if sign == '<' else 'rose'}"
+        case Call("<", (Call("since", (sets,)), Call("since", (resets,)))):
+            return f"{phrase(sets)}_until_{phrase(resets)}"
+        case Call("<=", (Call("since", (what,)), _)):
+            return f"came_from_{phrase(what)}"
+        case Call("<" | ">=" as sign, (Call("since", (what,)), _)):
+            return f"{'not_' * (sign != '<')}lately_{phrase(what)}"
+        case Call("<" | ">=" as sign, (Call("held", (what,)), _)):
+            return f"{'not_' * (sign == '<')}long_{phrase(what)}"
+        case Call("<" | ">=" as sign, (what, _)):
+            return f"{phrase(what)}_{'low' if sign == '<' else 'high'}"
+        case Call("==", (Call("last"), action)):
+            return phrase(action)
+        case Call("==" | "!=" as sign, (what, value)):
+            return f"{phrase(what)}_{'not_' * (sign == '!=')}{phrase(value)}"
+        case Call("and" | "or" as joint, parts):
+            return f"_{joint}_".join(map(phrase, parts))
+        case Call(function, (what, *_)):
+            return f"{function}_{phrase(what)}"
+    return "value"

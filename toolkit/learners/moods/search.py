@@ -1,0 +1,111 @@
+"""From footage to the machine that runs best through it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, product
+
+import numpy as np
+
+from ...formula.tree import Formula
+from ...logs.timing import changes, in_clock_units, usual_step
+from .checks import Check, OwnPast, Signal, all_of, formula_of, is_timed, latches, timers_on
+from .footage import Footage, Ranked
+from .guards import Chances, own_past
+from .lapses import as_explained
+from .machine import FreeRun, Machine
+from .tuning import cost, tuned
+
+# A check must put right this share of the rows, and no fewer than two.
+_PRICE = 0.0006
+_TURNS = 6
+
+
+def price_of_a_check(footage: Footage) -> float:
+    return max(2.0, _PRICE * int(footage.counted.sum()))
+
+
+def sharpest_lag(footage: Footage, longest: int) -> float:
+    """The lag at which what the player sees best foretells the very row of each change."""
+    signals: dict[Signal, Ranked] = {each: footage.ranked(each) for each in footage.sights}
+    step = usual_step(footage.lesson.log, footage.lesson.recording.clock)
+    moments = np.count_nonzero(changes(footage.meant, footage.time.starts) & footage.sure)
+    found: list[float] = []
+    for rows in range(longest + 1):
+        found.append(Chances(footage.at_lag(in_clock_units(rows, step)), signals).sharpness())
+        # A clear peak is the only one.
+        if max(found) > moments and max(found[-4:]) < 0.9 * max(found):
+            break
+    return in_clock_units(int(np.argmax(found)), step)
+
+
+class MachineSearch:
+    """A quick first machine, which `deepen` improves."""
+
+    def __init__(self, footage: Footage, timers: Sequence[Formula], counts: bool) -> None:
+        self.footage, self.run, self.price = footage, FreeRun(footage), price_of_a_check(footage)
+        self._own, self._counts = own_past(footage, counts), counts
+        self.machine = self._proposed(footage, timers, ())
+
+    @property
+    def cost(self) -> float:
+        return cost(self.run, self.machine, self.price) / int(self.footage.counted.sum())
+
+    def is_promising(self, wrong: float) -> bool:
+        """Whether it may come to beat a brain with this share of mistakes."""
+        return bool(self.run.mistakes(self.machine) < 0.9 * wrong * self.footage.counted.sum())
+
+    def deepen(self, timers: Sequence[Formula]) -> None:
+        """Propose afresh, now with timers on the guards found and with their checks made cheap.
+
+        Every other turn, the machine so far says which brief acts were lapses.
+        """
+        self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=1)
+        idle = 0
+        for turn in range(_TURNS):
+            footage = self._reviewed() if turn % 2 else self.footage
+            more = [*timers, *timers_on(self._events()), *latches(self._opposed_events())]
+            fresh = self._proposed(footage, more, dict.fromkeys(self.machine.checks))
+            fresh = tuned(self.run, fresh, self._own, self.price, rounds=1)
+            if cost(self.run, fresh, self.price) < cost(self.run, self.machine, self.price):
+                self.machine, idle = fresh, 0
+            elif (idle := idle + 1) == 2:
+                break
+        self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=3)
+
+    def _reviewed(self) -> Footage:
+        footage, chosen = self.footage, self.run.modes(self.machine)
+        trusted = as_explained(footage.shown, chosen, footage.time.starts)
+        meant = np.where(trusted, chosen, footage.meant)
+        sure = np.where(trusted, footage.counted & (chosen == footage.shown), footage.sure)
+        return replace(footage, meant=meant, sure=sure)
+
+    def _proposed(
+        self, footage: Footage, timers: Iterable[Formula], known: Collection[Check]
+    ) -> Machine:
+        signals = self._own | ({} if footage is self.footage else own_past(footage, self._counts))
+        self._own = signals | self._own
+        for each in (*footage.sights, *(check.signal for check in known), *timers):
+            if not isinstance(each, OwnPast):
+                signals[each] = footage.ranked(each)
+        return Chances(footage, signals, known).machine()
+
+    def _plain_guards(self) -> list[list[Check]]:
+        exits = (each for exits in self.machine.exits for each in exits)
+        guards = ([check for check in each.checks if not is_timed(check.signal)] for each in exits)
+        return [guard for guard in guards if guard]
+
+    def _events(self) -> Iterator[Formula]:
+        for guard in self._plain_guards():
+            for check in guard:
+                yield from (formula_of(self.footage, c) for c in (check, check.opposite))
+            yield self._condition(guard)
+
+    def _opposed_events(self) -> Iterator[tuple[Formula, Formula]]:
+        """Guards that test one number at two different levels."""
+        for first, second in combinations(self._plain_guards(), 2):
+            pairs = [(a, b) for a, b in product(first, second) if a.signal == b.signal]
+            if any(a.cut != b.cut and a.above != b.above for a, b in pairs):
+                yield self._condition(first), self._condition(second)
+
+    def _condition(self, guard: list[Check]) -> Formula:
+        return all_of(formula_of(self.footage, check) for check in guard)

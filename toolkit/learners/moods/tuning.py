@@ -1,0 +1,182 @@
+"""Changing a machine one part at a time, for as long as it runs better on its own choices."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+import numpy as np
+
+from ...formula.timers import NEVER
+from ...formula.tree import Call, Number, is_call
+from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, parting, with_level
+from .footage import Footage, Ranked
+from .machine import Exit, FreeRun, Machine
+
+# How far a cut is moved, as shares of the signal's values. Small moves go by single values.
+_STRIDES = (0.001, 0.004, 0.015, 0.05)
+
+Change = Callable[[Machine], Iterator[Machine]]
+
+
+def cost(run: FreeRun, machine: Machine, price: float) -> float:
+    """In mistakes. An exit costs `price`, and so does each check, or less if it is a repeat."""
+    kinds = {(c.signal, c.cut): c.size + is_timed(c.signal) * 0.5 for c in machine.checks}
+    # A late player overshoots, so a level that only a timer tests may be one that no NPC reaches.
+    for sight, number in (level.args for level in _levels_in(machine)):
+        kinds.setdefault((sight, getattr(number, "value", 0.0)), 3)
+    uses = sum(1 + 0.2 * is_timed(check.signal) for check in machine.checks)
+    parts = sum(map(len, machine.exits)) + uses + sum(kinds.values())
+    return run.mistakes(machine) + price * parts / 3
+
+
+def tuned(
+    run: FreeRun, machine: Machine, own: Mapping[Signal, Ranked], price: float, rounds: int
+) -> Machine:
+    least = cost(run, machine, price)
+
+    def improve(change: Change) -> None:
+        nonlocal machine, least
+        while (found := _cheapest(run, change(machine), price)) and found[0] < least:
+            least, machine = found
+
+    for _ in range(max(rounds, 1)):
+        before = least
+        improve(partial(_other_starts, run.footage))
+        for mode in range(len(machine.exits)):
+            improve(partial(_shorter, mode))
+        if rounds:
+            for signal, cut in dict.fromkeys((c.signal, c.cut) for c in machine.checks):
+                ranked = own[signal] if isinstance(signal, OwnPast) else run.footage.ranked(signal)
+                improve(partial(_other_cuts, run, price, ranked, signal, cut))
+            for level in dict.fromkeys(_levels_in(machine)):
+                improve(partial(_other_levels, run, price, level))
+            for mode in range(len(machine.exits)):
+                improve(partial(_borrowing, run.footage, mode))
+        if least == before:
+            break
+    return machine
+
+
+def _cheapest(
+    run: FreeRun, machines: Iterator[Machine], price: float
+) -> tuple[float, Machine] | None:
+    costs = ((cost(run, each, price), each) for each in machines)
+    return min(costs, key=lambda each: each[0], default=None)
+
+
+def _other_starts(footage: Footage, machine: Machine) -> Iterator[Machine]:
+    yield machine._replace(head_start=0.0 if machine.head_start else footage.lag)
+    for start in np.unique(footage.meant[footage.time.starts]).tolist():
+        yield from [machine._replace(start=start)] * (start != machine.start)
+
+
+def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
+    """Without one exit or one check, or with an exit moved to the front."""
+    exits = machine.exits[mode]
+    for at, (to, checks) in enumerate(exits):
+        before, after = exits[:at], exits[at + 1 :]
+        yield machine.with_exits(mode, (*before, *after))
+        if at:
+            yield machine.with_exits(mode, (exits[at], *before, *after))
+        for check in checks:
+            fewer = Exit(to, tuple(each for each in checks if each != check))
+            yield machine.with_exits(mode, (*before, fewer, *after))
+            for plainer in _plainer(check):
+                rest = (each for each in fewer.checks if each.signal != plainer.signal)
+                yield machine.with_exits(mode, (*before, Exit(to, (*rest, plainer)), *after))
+
+
+def _plainer(check: Check) -> Iterator[Check]:
+    """The mode's own age in place of a timer, or else the event that the timer watches."""
+    signal = check.signal
+    counts = (
+        signal.kind == "since" if isinstance(signal, OwnPast) else is_call(signal, "since", "held")
+    )
+    if counts and check.above and check.cut < NEVER / 2:
+        yield Check(AGE, True, check.cut)
+    match check.signal:
+        case Call("since" | "held" as timer, (event,)):
+            above = check.above == (timer == "held")
+            match event:
+                case Call("<" | ">=" as sign, (sight, Number(cut))) if not is_timed(sight):
+                    yield Check(sight, above == (sign == ">="), cut)
+                case Call("not", (inner,)):
+                    yield Check(inner, not above, 1.0)
+                case _ if not is_call(event, "and"):
+                    yield Check(event, above, 1.0)
+
+
+def _borrowing(footage: Footage, mode: int, machine: Machine) -> Iterator[Machine]:
+    """With another mode's exit, if the player ever went that way from here."""
+    taken = set(footage.meant[1:][footage.meant[:-1] == mode].tolist()) - {mode}
+    exits = machine.exits[mode]
+    for other in dict.fromkeys(each for others in machine.exits for each in others):
+        if other.to in taken and other not in exits and all(c.signal != AGE for c in other.checks):
+            yield machine.with_exits(mode, (other, *exits))
+
+
+def _with_checks(machine: Machine, change: Callable[[Check], Check]) -> Machine:
+    exits = (tuple(Exit(to, tuple(map(change, cs))) for to, cs in each) for each in machine.exits)
+    return machine._replace(exits=tuple(exits))
+
+
+def _other_cuts(
+    run: FreeRun, price: float, ranked: Ranked, signal: Signal, cut: float, machine: Machine
+) -> Iterator[Machine]:
+    """The machine with one cut moved downhill, wherever that cut is used."""
+
+    def moved(new: float) -> Machine:
+        return _with_checks(
+            machine, lambda c: c._replace(cut=new) if (c.signal, c.cut) == (signal, cut) else c
+        )
+
+    cuts = {check.cut for check in machine.checks if check.signal == signal}
+    if cut in cuts:
+        yield moved(descend(lambda new: cost(run, moved(new), price), ranked, cut, cuts - {cut}))
+
+
+def descend(
+    cost_at: Callable[[float], float], ranked: Ranked, cut: float, others: set[float]
+) -> float:
+    """A nearby cut, or one of `others`, that costs least. `cut` itself wins a tie."""
+    values = ranked.values
+    if len(values) < 3 or cut >= NEVER / 2:
+        return cut
+    strides = {1, 2, *(max(1, round(share * len(values))) for share in _STRIDES)}
+    costs = {each: cost_at(each) for each in (cut, *sorted(others))}
+    for _ in range(6):
+        best = min(costs, key=costs.__getitem__)
+        at = int(np.searchsorted(values, best))
+        for place in (at + side * stride for stride in sorted(strides) for side in (-1, 1)):
+            if 0 < place < len(values):
+                new = parting(values, float(values[place - 1]), float(values[place]))
+                costs[new] = costs[new] if new in costs else cost_at(new)
+        if costs[best] == min(costs.values()):
+            break
+    return min(costs, key=costs.__getitem__)
+
+
+def _levels_in(machine: Machine) -> Iterator[Call]:
+    for check in machine.checks:
+        yield from () if isinstance(check.signal, OwnPast) else levels_within(check.signal)
+
+
+def _other_levels(run: FreeRun, price: float, level: Call, machine: Machine) -> Iterator[Machine]:
+    sight, number = level.args
+    assert isinstance(number, Number)
+    if level not in _levels_in(machine):
+        return
+
+    def moved(cut: float) -> Machine:
+        def change(check: Check) -> Check:
+            if isinstance(check.signal, OwnPast):
+                return check
+            return check._replace(signal=with_level(check.signal, level, cut))
+
+        return _with_checks(machine, change)
+
+    others = {check.cut for check in machine.checks if check.signal == sight} - {number.value}
+    yield moved(
+        descend(
+            lambda c: cost(run, moved(c), price), run.footage.ranked(sight), number.value, others
+        )
+    )

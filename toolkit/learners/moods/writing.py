@@ -1,0 +1,229 @@
+"""From a machine or some timers to a brain: modes with scores, or a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools
+from ...brain.model import Brain
+from ...brain.modes import Mode, Transition, transition_guards
+from ...brain.scores import ScoreBrain
+from ...brain.table.model import TableBrain
+from ...brain.table.parts import STAY, TRUTHS, Row, Table
+from ...formula.printing import number_text
+from ...formula.tree import Call, Formula, Name, Number, Text, call
+from ...logs.spelling import natural_order
+from ..dn.records import with_lessons
+from ..lesson import Learned, Lesson
+from .checks import AGE, Check, OwnPast, all_of, denied, formula_of, is_timed
+from .footage import Footage
+from .grouping import Groups
+from .machine import Exit, Machine
+from .naming import Glossary, phrase, unused, word
+from .timers import condition_of
+
+Learner = Callable[[Lesson], Learned]
+Scores = Mapping[str, Mapping[str, Formula]]
+
+
+class Writer:
+    """Writes one brain. `learn` finds the scores or the table where a choice is left."""
+
+    def __init__(self, footage: Footage, learn: Learner, groups: Groups = ()) -> None:
+        self.footage, self.learn, self.groups = footage, learn, groups
+        self.lesson = lesson = footage.lagged_lesson
+        taken = {*lesson.log.columns, *lesson.log.unread}
+        self.glossary = Glossary({**lesson.features, **footage.features}, taken)
+        self.memory: dict[str, Formula] = {}
+
+    def with_timers(self, checks: Sequence[Check]) -> Learned:
+        """A brain that reads these timers as it reads any feature."""
+        return self.learn(self._lesson(self.footage.counted, checks))
+
+    def with_latch(self, latch: Check, others: Sequence[Check]) -> Brain | None:
+        """Two modes with scores of their own, if the timer is one that stays set."""
+        match condition := condition_of(self.footage, latch):
+            case Call("ever", (sets,)):
+                back = []
+            case Call("<", (Call("since", (sets,)), Call("since", (resets,)))):
+                back = [Transition("usual", resets)]
+            case _:
+                return None
+        is_set, name = self.footage.column(condition) != 0, f"after_{phrase(sets)}"
+        usual, later = (self._scores(self.footage.counted & e, others) for e in (~is_set, is_set))
+        return self._brain(
+            {"usual": Mode(usual, (Transition(name, sets),)), name: Mode(later, tuple(back))}
+        )
+
+    def with_modes(self, machine: Machine) -> Brain:
+        """A mode whose exits ask where the NPC came from is written as several."""
+        scores = [self._scores(self.footage.among(acts).counted, ()) for acts in self.groups]
+        names: dict[tuple[int, int], str] = {}
+        pending: list[tuple[int, int]] = []
+
+        def name_of(mode: int, came: int) -> str:
+            asked = {c.signal for each in machine.exits[mode] for c in each.checks}
+            key = mode, came if OwnPast("came", came) in asked else -1
+            if key not in names:
+                whence = f"_after_{self._title(came)}" if key[1] >= 0 else ""
+                names[key] = unused(self._title(mode) + whence, names.values())
+                pending.append(key)
+            return names[key]
+
+        name_of(machine.start, -1)
+        modes = {}
+        for mode, came in pending:
+            exits = _exits_after(machine.exits[mode], came)
+            go = (self._transition(name_of(to, mode), checks) for to, checks in exits)
+            modes[names[mode, came]] = Mode(scores[mode], tuple(go))
+        return self._brain(modes)
+
+    def as_table(self, machine: Machine) -> Brain:
+        """A table's state is its last action, so each exit is a row."""
+        columns, acts = self.lesson.actions, self.footage.acts
+        ways = [
+            (dict(zip(columns, acts[mode], strict=True)) | dict(map(self._cell, checks)), acts[to])
+            for mode, exits in enumerate(machine.exits)
+            for to, checks in exits
+        ]
+        tables = {
+            name: Table(
+                tuple(sorted(self.lesson.log.column(name).labels, key=natural_order)),
+                acts[machine.start][at],
+                STAY,
+                tuple(Row(when, act[at]) for when, act in ways),
+            )
+            for at, name in enumerate(columns)
+        }
+        features = self.glossary.read_by(Name(name) for when, _ in ways for name in when)
+        brain = TableBrain(**self.lesson.shared(features), tables=tables)
+        return with_lessons(brain, self.lesson.log.take(np.flatnonzero(self.footage.counted)))
+
+    def _lesson(self, rows: Bools, checks: Sequence[Check]) -> Lesson:
+        timers = [self.glossary.named(condition_of(self.footage, check)) for check in checks]
+        return replace(
+            self.lesson,
+            log=self.lesson.log.take(np.flatnonzero(rows)),
+            features={**self.lesson.features, **self.glossary.read_by(timers)},
+            offered=(*(timer.name for timer in timers), *self.lesson.offered),
+        )
+
+    def _scores(self, rows: Bools, checks: Sequence[Check]) -> Scores:
+        """For the actions that win on some of these rows."""
+        lesson, columns = self._lesson(rows, checks), {}
+        found: dict[str, dict[str, Formula]] = {}
+        for name in lesson.actions:
+            column = lesson.log.column(name)
+            present, codes = np.unique(column.values, return_inverse=True)
+            labels = tuple(column.labels[code] for code in present.tolist())
+            columns[name] = replace(column, values=codes, labels=labels)
+            found[name] = dict.fromkeys(labels[:1], Number(0.0))
+        if undecided := tuple(name for name, each in columns.items() if len(each.labels) > 1):
+            log = replace(lesson.log, columns={**lesson.log.columns, **columns})
+            brain = self.learn(replace(lesson, log=log, actions=undecided)).brain
+            assert isinstance(brain, ScoreBrain)
+            for name, chosen in replace(brain, controls={}).choose(log).items():
+                winners = [brain.decisions[name][code] for code in np.unique(chosen).tolist()]
+                scores = {a: brain.scores[name][a] if winners[1:] else Number(0.0) for a in winners}
+                found[name] = self.glossary.adopted(scores, brain.used_features)
+        return found
+
+    def _brain(self, modes: Mapping[str, Mode]) -> Brain:
+        scores = (f for mode in modes.values() for s in mode.scores.values() for f in s.values())
+        features = self.glossary.read_by([*scores, *dict(transition_guards(modes)).values()])
+        shared = self.lesson.shared(features)
+        return ScoreBrain(**shared, scores={}, modes=modes, memory=self.memory)
+
+    def _title(self, mode: int) -> str:
+        acts = (self.footage.acts[act] for act in self.groups[mode])
+        return "_or_".join("_".join(map(word, act)) for act in acts)
+
+    def _transition(self, to: str, checks: Sequence[Check]) -> Transition:
+        after = max((check.cut for check in checks if check.signal == AGE), default=0.0)
+        tests = [self._test(check) for check in checks if check.signal != AGE]
+        return Transition(to, all_of(tests) if tests else None, after)
+
+    def _test(self, check: Check) -> Formula:
+        """A timer gets a name, and is asked the same way round wherever it is used."""
+        signal = check.signal
+        if isinstance(signal, OwnPast) and signal.kind == "count":
+            return call(">=" if check.above else "<", self._tally(signal), check.cut)
+        if not is_timed(signal):
+            return formula_of(self.footage, check)
+        name, value = self._cell(check)
+        return Name(name) if value == TRUTHS[True] else denied(Name(name))
+
+    def _cell(self, check: Check) -> tuple[str, str]:
+        """The check as a column of a table, and the value that it asks for."""
+        signal, wish, footage = check.signal, None, self.footage
+        if isinstance(signal, OwnPast):
+            lasted = [call("lasted", Name(name)) for name in self.lesson.actions]
+            age = call("min", *lasted) if lasted[1:] else lasted[0]
+            if signal == AGE:
+                test, wish = call(">=", age, check.cut), f"lasted_{word(number_text(check.cut))}"
+            else:
+                since = call("since", self._is_in(signal.mode, lambda n: call("last", Name(n))))
+                test = (
+                    call("<=", since, age) if signal.kind == "came" else call("<", since, check.cut)
+                )
+            is_true = check.above != (signal.kind == "since")
+            return self.glossary.named(test, wish).name, TRUTHS[is_true]
+        formula = condition_of(footage, check)
+        is_true = formula == formula_of(footage, check)
+        match formula:
+            case Call("not", (inner,)):
+                formula, is_true = inner, not is_true
+            case Name(name) if name not in self.lesson.conditions:
+                formula = call("!=", formula, 0)
+        return self.glossary.named(formula).name, TRUTHS[is_true]
+
+    def _is_in(self, mode: int, action: Callable[[str], Formula]) -> Formula:
+        first, *rest = (
+            all_of(
+                call("==", action(name), Text(label))
+                for name, label in zip(self.lesson.actions, self.footage.acts[act], strict=True)
+            )
+            for act in self.groups[mode]
+        )
+        return call("or", first, *rest) if rest else first
+
+    def _tally(self, count: OwnPast) -> Name:
+        wish = f"{self._title(count.mode)}_steps_since_{self._title(count.reset)}"
+        name = Name(unused(wish, {*self.lesson.log.columns, *self.glossary.features}))
+        more = call("+", name, self._is_in(count.mode, Name))
+        self.memory[name.name] = call("*", more, denied(self._is_in(count.reset, Name)))
+        return name
+
+
+def with_amounts(brain: Brain, plain: Brain) -> Brain:
+    """With the formulas that a brain without memory has for the outputs that are numbers."""
+    if not (isinstance(brain, ScoreBrain) and isinstance(plain, ScoreBrain) and plain.amounts):
+        return brain
+    glossary = Glossary(brain.features, plain.inputs)
+    amounts = glossary.adopted(plain.amounts, plain.used_features)
+    features = {**brain.features, **glossary.read_by(amounts.values())}
+    return replace(brain, amounts=amounts, features=features)
+
+
+def _exits_after(exits: Sequence[Exit], came: int) -> list[Exit]:
+    """As they are for an NPC that came from this mode."""
+    kept: list[Exit] = []
+    for to, checks in exits:
+        whence = {
+            check: (check.signal.mode == came) == check.above
+            for check in checks
+            if isinstance(check.signal, OwnPast) and check.signal.kind == "came"
+        }
+        if all(whence.values()):
+            way = Exit(to, tuple(check for check in checks if check not in whence))
+            kept += [way] * (not any(_forestalls(earlier, way) for earlier in kept))
+    return kept
+
+
+def _forestalls(earlier: Exit, later: Exit) -> bool:
+    ages = [check.cut for check in later.checks if check.signal == AGE]
+    return all(
+        check in later.checks or (check.signal == AGE and check.cut <= max(ages, default=0))
+        for check in earlier.checks
+    )
