@@ -25,26 +25,6 @@ from npcsmith.simulate.playing import agreement, conduct, new_seeds, play_games
 NEW_GAMES = new_seeds(0, 200)
 WON = "games won (%)"
 
-# The hybrid player's rule as a designer would add it to the brain file. No learner wrote this.
-BY_HAND = """
-format = 1
-[inputs]
-my_hp = {}
-opp_hp = {}
-my_x = {}
-opp_x = {}
-opp_attacking = { type = "bool" }
-[features]
-wary = "fell_behind or opp_hp - my_hp >= 50"
-[memory]
-fell_behind = "wary"
-[scores.action]
-move_forward = "0"
-punch = "abs(my_x - opp_x) <= 150"
-move_backward = "2*wary"
-block = "3*wary*opp_attacking"
-"""
-
 
 class ArenaWithSpeed(Arena):
     """Also shows the player's speed towards the opponent, which its own last action set."""
@@ -86,32 +66,25 @@ def play_export(brain, folder, rules=RULES):
     return play_games(rules, player, NEW_GAMES)
 
 
-def imitation_row(title, name, brain, folder, weighted=True):
+def imitation_row(name, brain, folder):
     taught = conduct(RULES.actions, play_games(RULES, teacher(name), NEW_GAMES))
     played = play_export(brain, folder)
-    npc, mixed = conduct(RULES.actions, played), "n/a"
-    if weighted:
-        dicing = replace(brain, controls={"action": Controls(temperature=1.0)})
-        mixed = f"{mix_distance(conduct(RULES.actions, play_export(dicing, folder)), taught):.3f}"
+    dicing = replace(brain, controls={"action": Controls(temperature=1.0)})
+    npc, mixed = (conduct(RULES.actions, each) for each in (played, play_export(dicing, folder)))
     return [
-        title,
+        name,
         brain.size,
         f"{agreement(RULES, name, played):.1%}",
         f"{mix_distance(npc, taught):.3f}",
-        mixed,
+        f"{mix_distance(mixed, taught):.3f}",
         f"{npc.outcome[WON]:.1f}% / {taught.outcome[WON]:.1f}%",
     ]
 
 
 def imitation(folder):
     rows = [
-        imitation_row(name, name, learn(arena_log(name), folder)[0], folder)
-        for name in RULES.players
+        imitation_row(name, learn(arena_log(name), folder)[0], folder) for name in RULES.players
     ]
-    (folder / "by_hand.toml").write_text(BY_HAND, encoding="utf-8")
-    by_hand = npcsmith.load(folder / "by_hand.toml")
-    title = "hybrid, not learned: written with `[memory]`"
-    rows.append(imitation_row(title, "hybrid", by_hand, folder, weighted=False))
     header = ["Teacher", "Size", "Agrees with the script", "Mix distance, highest"]
     print_table([*header, "Mix distance, weighted", "Games won, NPC / teacher"], rows)
 
