@@ -28,7 +28,7 @@ def agrees(brain, rules, player):
     return agreement(rules, player, play_games(rules, partial(npc_player, brain), new_seeds(0, 8)))
 
 
-def log_of(new_script, games=8, steps=300, seed=0, fps=None, late=0, header="action"):
+def log_of(new_script, games=8, steps=300, seed=0, fps=None, late=0, jitter=0.1, header="action"):
     """A foe drifts about, and a bell rings now and then."""
     random, lines = Random(seed), [f"episode,distance,bell,{'time,' * bool(fps)}{header}"]
     for game in range(games):
@@ -39,7 +39,7 @@ def log_of(new_script, games=8, steps=300, seed=0, fps=None, late=0, header="act
             meant.append(script(distance, bell, now if fps else step))
             time = f"{now:.4f}," if fps else ""
             lines.append(f"{game},{distance},{int(bell)},{time}{meant[max(step - late, 0)]}")
-            now += random.uniform(0.9, 1.1) / (fps or 1)
+            now += random.uniform(1 - jitter, 1 + jitter) / (fps or 1)
     return "\n".join(lines) + "\n"
 
 
@@ -144,12 +144,13 @@ def test_a_number_is_still_given_beside_the_modes(tmp_path):
     assert brain.npc().decide({"distance": 10, "bell": False})["pace"] == pytest.approx(0.5, 0.05)
 
 
-def test_with_a_clock_timers_and_the_lag_are_in_its_units(tmp_path):
-    text = log_of(partial(ogre, 0.2, 0.5), games=10, fps=60, late=6)
+@pytest.mark.parametrize("jitter", [0, 0.1])
+def test_with_a_clock_timers_and_the_lag_are_in_its_units(tmp_path, jitter):
+    text = log_of(partial(ogre, 0.195, 0.495), games=10, fps=60, late=6, jitter=jitter)
     brain = learned(tmp_path, text, clock="time")
     assert brain.recording.lag == pytest.approx(0.1, abs=0.005)
     assert waits(brain) == pytest.approx([0.2, 0.5], rel=0.1)
-    slower = log_of(partial(ogre, 0.2, 0.5), games=30, steps=50, fps=30, late=3, seed=1)
+    slower = log_of(partial(ogre, 0.195, 0.495), games=30, steps=50, fps=30, late=3, jitter=jitter)
     assert accuracy_on(brain, tmp_path, slower) > 0.9
 
 

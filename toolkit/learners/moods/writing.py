@@ -12,6 +12,7 @@ from ...brain.scores import ScoreBrain
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import STAY, TRUTHS, Row, Table
 from ...formula.printing import number_text
+from ...formula.rounding import roundest
 from ...formula.tree import Call, Formula, Name, Number, Text, call
 from ...logs.spelling import natural_order
 from ..dn.records import with_lessons
@@ -142,7 +143,18 @@ class Writer:
     def _transition(self, to: str, checks: Sequence[Check]) -> Transition:
         after = max((check.cut for check in checks if check.signal == AGE), default=0.0)
         tests = [self._test(check) for check in checks if check.signal != AGE]
-        return Transition(to, all_of(tests) if tests else None, after)
+        return Transition(to, all_of(tests) if tests else None, self._whole_frames(after))
+
+    def _whole_frames(self, wait: float) -> float:
+        """A wait that ends between two frames hands the rest to the next, which a cut placed
+        midway between even frames would then shorten."""
+        now, starts = self.footage.time
+        steps = np.diff(now)[~starts[1:]]
+        step = float(steps.mean())
+        if self.lesson.recording.clock is None or not wait or steps.std() > 0.03 * step:
+            return wait
+        frames = np.ceil(wait / step - 0.05)
+        return roundest((frames - 0.05) * step, (frames + 0.002) * step)
 
     def _test(self, check: Check) -> Formula:
         """A timer gets a name, and is asked the same way round wherever it is used."""
