@@ -138,6 +138,8 @@ class Chances:
         whole = int(wanted[rows].sum()), len(rows)
 
         def narrowed(guard: _Guard, most: int) -> list[_Guard]:
+            if not 0 < wanted[guard.rows].sum() < len(guard.rows):
+                return [guard]
             ordered = self._sorted(guard.rows) if guard.checks else everyone
             return [
                 guard_of((*guard.checks, check), guard.rows[self.holds(check)[guard.rows]])
@@ -154,7 +156,7 @@ class Chances:
             return _Guard(gain - price, tuple(checks), open_rows)
 
         def finished(guard: _Guard) -> _Guard:
-            while len(guard.checks) < _MOST_CHECKS and not wanted[guard.rows].all():
+            while len(guard.checks) < _MOST_CHECKS:
                 if (longer := narrowed(guard, 1)[0]).gain <= guard.gain:
                     break
                 guard = longer
