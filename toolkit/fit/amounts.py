@@ -64,6 +64,7 @@ class Amounts(Loss):
     freshness: float = _FRESHNESS
     wobble: float = SPREAD
     lapses: float = 0.02
+    most_wobble: float = 10 * SPREAD
 
     @staticmethod
     def of(logged: Floats, travel: Travel, is_fixed: bool) -> "Amounts":
@@ -150,7 +151,7 @@ class Errors(Verdict):
             stiff = self.stiffness[0]
             wider = float(stiff @ (sides * self._errors) / (stiff.sum() + 1e-9))
             travel = travel._replace(dead=max(travel.dead / 2, travel.dead + wider, 1e-3))
-        wobble = float(np.clip(wobble, _FINEST, 10 * SPREAD))
+        wobble = float(max(min(wobble, loss.most_wobble), _FINEST))
         fitted = replace(loss, travel=travel, wobble=wobble, lapses=loss.lapses and lapses)
         if travel is loss.travel:
             vars(fitted)["layout"] = loss.layout

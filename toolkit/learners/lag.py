@@ -15,8 +15,8 @@ from ..logs.timing import changes, comes_back
 from .habits import Singles, Track, fit_habits
 from .icn.extraction import propose_features
 from .lesson import Lesson
-from .seeding import seeded
 from .reflexes import tree_misses
+from .seeding import seeded
 
 MAX_LAG = 30
 # Enough rows to show a lag. The time grows with the rows that it is given.

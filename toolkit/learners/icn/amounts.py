@@ -111,7 +111,8 @@ class _AmountLearner:
     def _explored(self, done: float) -> Search:
         start = {Term(_OWNER, ()): float(self.loss.targets[self.rows].mean())}
         search = Search(self.readings, self._examples(SEARCH_STATES), [_OWNER], self.limit, start)
-        self.clock.run(search.explore(), done, 0.25)
+        if self.clock.run(search.explore(), done, 0.25) and self.loss.lapses:
+            _try_steep_lines(search)
         return search
 
     def _trade_offs(self, search: Search, smallest: bool) -> tuple[TradeOff, ...]:
@@ -177,6 +178,24 @@ def _sizes(readings: Readings) -> dict[str, Formula]:
         if is_even and name in readings.kinds and f"abs({name})" not in readings.kinds:
             found[f"abs({name})"] = call("abs", Name(name))
     return found
+
+
+def _try_steep_lines(search: Search) -> None:
+    """Lapses flatten a first fit of a control that is mostly at an end, and then hide in its
+    wobble. They stand out while the wobble is held small."""
+    blank = search.best[0].fit
+    lines = dict.fromkeys(search.proposer.smooth_terms(blank, [_OWNER]), 0.0)
+    flat = search.rate(lines | blank.weights, blank.loss.strict).fit
+    assert isinstance(flat.loss, Amounts)
+    small = flat.loss.wobble / 4
+    steep = search.examples.fit(
+        flat.weights, replace(flat.loss, wobble=small, most_wobble=small, lapses=0.1)
+    )
+    assert isinstance(steep.loss, Amounts)
+    freed = replace(steep.loss, most_wobble=flat.loss.most_wobble)
+    current = search.thinned(search.rate(steep.weights, freed))
+    while current.size:
+        current = search.pruned(current)
 
 
 def _given(examples: Examples, fitted: FittedTerms) -> Floats:
