@@ -20,7 +20,7 @@ def rounded(fit: Fit, descent: Descent, budget: float = 0.0) -> Fit:
     dear = descent.written if fit.panel.source else np.zeros(len(fit.numbers))
     for at, knob in enumerate(fit.panel.knobs):
         if knob.role == "cut":
-            fit = best_cut(fit, at, slack)
+            fit = best_cut(fit, at, max(slack, min(budget, 3.0)))
         elif knob.jumps:
             fit = _shortened(fit, at, slack)
     # A ramp that has shrunk to a step has no slope to judge by, so the second way tests each one.

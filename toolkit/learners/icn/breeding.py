@@ -127,7 +127,7 @@ class Breeder:
                 parent = self._resloped(parent, term, term.path[-1].reads)[0]
         return parent
 
-    def filled(self, parent: Candidate, choices: int = 1) -> Candidate:
+    def filled(self, parent: Candidate) -> Candidate:
         """With every line fitted at once, which finds terms that only help together."""
         strict = self.strict(parent).fit
         shared = [owner for owner in {t.owner: 0 for t in strict.weights} if is_shared(owner)]

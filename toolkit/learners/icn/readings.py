@@ -19,7 +19,7 @@ from ...logs.log import Kind
 from ..lesson import Lesson
 from .examples import Examples, sampled
 from .extraction import propose_features
-from .naming import title, words_of
+from .naming import words_of
 from .terms import Owner
 
 # A longer log is sampled down to this many rows before identical ones are merged.
@@ -125,8 +125,10 @@ class Readings:
 
     def name_for_sum(self, labels: Sequence[str], owner: Owner, taken: Collection[str]) -> str:
         first, second = (label for label, sign in zip(labels, owner, strict=True) if sign)
-        words = words_of([f"{first} {'or' if min(owner) == 0 else 'vs'} {second}"])
-        name, log = title(*words.values()), self.lesson.log
+        text = f"{first} {'or' if min(owner) == 0 else 'vs'} {second}"
+        name, log = "_".join(words_of([text])[text]), self.lesson.log
+        if not (name[0].isalpha() and first[:1].isalpha()):
+            name = f"action_{name}"
         while name in {*log.columns, *log.unread, *self.features, *self.sums, *taken}:
             name += "_"
         return name

@@ -20,7 +20,7 @@ BROOD = 4
 OVERGROWTH = 8
 THRIFT = 0.03
 # Generations in a row that may bring nothing.
-PATIENCE = 7
+PATIENCE = 4
 
 
 class Search(Breeder):
@@ -119,13 +119,13 @@ class Search(Breeder):
                 list(distinct.values()), min(POPULATION, len(self.front) + 2)
             )
             stalls = 0 if min(each.cost for each in population) < record - self.toll else stalls + 1
-            if stalls == PATIENCE:
+            if stalls == PATIENCE * (1 + self.is_smooth):
                 break
 
     def _rebuilt(self, parent: Candidate, turn: int) -> Candidate:
         """A child that differs in many terms at once."""
-        changes = (self.filled, self._paired, self.bent, self.mended, self.split, self.mended)
-        child = changes[turn % len(changes)](parent, 2 + turn // 6)
+        changes = (self._paired, self.bent, self.mended, self.split, self.mended)
+        child = changes[turn % 6 - 1](parent, 2 + turn // 6) if turn % 6 else self.filled(parent)
         while child.size > self.limit:
             child = self.pruned(child)
         return self.thinned(self.tuned(child))
