@@ -20,7 +20,8 @@ def rounded(fit: Fit, descent: Descent, budget: float = 0.0) -> Fit:
     dear = descent.written if fit.panel.source else np.zeros(len(fit.numbers))
     for at, knob in enumerate(fit.panel.knobs):
         if knob.role == "cut":
-            fit = best_cut(fit, at, max(slack, min(budget, 3.0)))
+            loose = best_cut(fit, at, 3.0) if budget > 3 else None
+            fit = loose if loose and _serves(loose, fit, 3.0) else best_cut(fit, at, slack)
         elif knob.jumps:
             fit = _shortened(fit, at, slack)
     # A ramp that has shrunk to a step has no slope to judge by, so the second way tests each one.

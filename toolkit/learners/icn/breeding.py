@@ -140,6 +140,18 @@ class Breeder:
         child = self.grown(self.grown(self.strict(parent), choices), choices)
         return self.thinned(self.tuned(self.grown(self.forgiven(child))))
 
+    def completed(self, parent: Candidate) -> Candidate:
+        """With the lines of the action that is missed most under each test that the brain has.
+        A rule for a rare situation passes for slips, but all of them are of one action."""
+        weights, loss, *_ = parent.fit
+        wanted = np.maximum(self.examples.judge(weights, loss.strict).pulls, 0).sum(axis=1)
+        owner = max(self.proposer.owners, key=lambda each: float(wanted @ each))
+        tests = (t.path[0] for t in weights if t.path and SHAPES[t.path[0].shape].is_test)
+        lines = [line.path for line in _lines(parent, STRAIGHT) if line.owner == owner]
+        for gate, path in product(list(dict.fromkeys(tests))[:4], [(), *lines]):
+            weights = with_term(weights, Term(owner, (gate, *path)))
+        return self.thinned(self.forgiven(self.rate(weights, loss.strict)))
+
     def shared(self, parent: Candidate, choices: int = 2) -> Candidate:
         """With a sum that two actions hold together."""
         options = sharings(parent.fit.weights, self.proposer.owners)[:choices]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate
 from ...formula.parser import parse
 from ...formula.tree import Formula
@@ -30,6 +31,10 @@ class Shape:
     def is_placed(self) -> bool:
         """Whether it has a place on its input's axis that the search moves."""
         return self.text not in ("x", "not x", "x == a", "x != a", "(x - a)/b", "abs(x)/b")
+
+    @property
+    def is_test(self) -> bool:
+        return self.text == "x" or is_condition(self.formula)
 
     def at(self, x: Any, a: Any, b: Any) -> Any:
         """The shape's values. The three arguments broadcast."""

@@ -20,7 +20,7 @@ BROOD = 4
 OVERGROWTH = 8
 THRIFT = 0.03
 # Generations in a row that may bring nothing.
-PATIENCE = 4
+PATIENCE = 7
 
 
 class Search(Breeder):
@@ -86,6 +86,7 @@ class Search(Breeder):
             current = min(current, change(current), key=self.burden)
             yield turn / 8
         self.thrift = 0.0
+        current = min(current, self.completed(current), key=self.burden)
         yield from ((3 + done) / 4 for done in self._pruning(current))
 
     def _paired(self, parent: Candidate, choices: int = 2) -> Candidate:
@@ -119,13 +120,15 @@ class Search(Breeder):
                 list(distinct.values()), min(POPULATION, len(self.front) + 2)
             )
             stalls = 0 if min(each.cost for each in population) < record - self.toll else stalls + 1
-            if stalls == PATIENCE * (1 + self.is_smooth):
+            if stalls == PATIENCE:
                 break
 
     def _rebuilt(self, parent: Candidate, turn: int) -> Candidate:
         """A child that differs in many terms at once."""
         changes = (self._paired, self.bent, self.mended, self.split, self.mended)
         child = changes[turn % 6 - 1](parent, 2 + turn // 6) if turn % 6 else self.filled(parent)
+        if turn % 3 == 2:
+            child = self.completed(min(parent, child, key=self.burden))
         while child.size > self.limit:
             child = self.pruned(child)
         return self.thinned(self.tuned(child))
