@@ -171,7 +171,7 @@ class Breeder:
     def bent(self, parent: Candidate, choices: int = 1) -> Candidate:
         """With a line that levels off, alone or summed with another input."""
         bends = self.proposer.bends(self.strict(parent).fit, _lines(parent, ["line"]))
-        bends, tries = random.sample(bends[: choices + 1], min(2, len(bends))), []
+        bends, tries = random.sample(bends[: choices + 2], min(3, len(bends))), []
         for (line, end), stretch in product(bends, (1, 2)):
             weights, ramp = levelled(self.examples, parent.fit.weights, line, end, stretch)
             tries.append((self.rate(weights, parent.fit.loss), ramp))

@@ -22,8 +22,9 @@ def sharings(weights: Weights, owners: Sequence[Owner]) -> list[Weights]:
         pairs = [(path, w, trees[second].get(path, 0.0)) for path, w in trees[first].items()]
         for sign in (-1, 1):
             common = {path: (a + sign * b) / 2 for path, a, b in pairs if sign * a * b > 0}
-            likeness = sum(2 * abs(a * b) / (a * a + b * b) for p, a, b in pairs if p in common)
-            if likeness > 1.5:
+            # Signs count most: a rare action's weights come out smaller than they are.
+            likeness = sum(1 + abs(a * b) / (a * a + b * b) for p, a, b in pairs if p in common)
+            if len(common) > 1:
                 rated.append((likeness, first, second, sign, common))
     found, ends = [], set(leaves(weights))
     for _, first, second, sign, common in sorted(rated, key=lambda each: -each[0])[:3]:
