@@ -19,6 +19,7 @@ from .brain.model import Brain, Recording
 from .brain.scores import ScoreBrain
 from .brain.shared_parts import scope_of
 from .brain.survey import gap_tests, survey
+from .brain.table.model import TableBrain
 from .editing.numbering import numbered_as, remarks
 from .errors import NpcsmithError, OptionError, suggest
 from .formula.checking import mistakes, own_past
@@ -26,6 +27,7 @@ from .formula.parser import FormulaError, parse
 from .formula.timers import direct_reads, timers_in
 from .formula.tree import Formula, reads
 from .learners.dn.holdout import spare_rare_transitions
+from .learners.dn.provenance import fingerprints, with_provenance
 from .learners.lag import LAG_ROWS, reaction_lag
 from .learners.lesson import Learned, Lesson, Progress, quietly
 from .learners.moods.learner import opening_rows, with_memory
@@ -210,6 +212,8 @@ def run(
         numbered = numbered_as(learned.brain, earlier)
         notes += remarks(learned.brain, numbered, earlier)
         learned = replace(learned, brain=numbered)
+    if isinstance(learned.brain, TableBrain):
+        learned = replace(learned, brain=with_provenance(learned.brain, fingerprints(logs)))
     # Every figure comes from the file as it is written.
     brain = reread(_with_order(learned.brain, found))
     result = score(brain, found.log.take(held) if len(held) else log)

@@ -191,3 +191,39 @@ def test_an_edit_stands_or_falls_whole(tmp_path, lessons, action):
     log = write_log(tmp_path / "log.csv", drill((lessons, "friend", False, "chase")))
     assert ("Row 1 of `state`" in run("teach", path, log).stderr) == (action == "chase")
     assert [each.next for each in npcsmith.load(path).tables["state"].rows] == [action]
+
+
+def test_a_log_that_was_learned_or_taught_before_is_pointed_out(tmp_path):
+    first = write_log(tmp_path / "first.csv", commands(sit_sit=20, come_run=20))
+    second, path = write_log(tmp_path / "second.csv", commands(paw_shake=3)), tmp_path / "dog.toml"
+    run("learn", first, "--action", "state", "--episode", "episode", "--model", "dn", "-o", path)
+    assert "taught before" not in run("teach", path, second).stderr
+    assert "first.csv: these lessons have been taught before" in run("teach", path, first).stderr
+    with pytest.warns(UserWarning, match="renamed.csv: these lessons have been taught before"):
+        npcsmith.teach(npcsmith.load(path), second.rename(tmp_path / "renamed.csv"))
+
+
+def test_a_cut_that_was_moved_by_hand_outlasts_teaching(tmp_path):
+    def play(health):
+        return [
+            {"episode": n, "hp": hp, "state": "flee" if hp < 30 else "fight"}
+            for n, hp in enumerate(health)
+        ]
+
+    brain = learned(tmp_path, play([*range(100)] * 2), holdout=0)
+    cut = f", {brain.bands['hp'].cuts[0]:g}, "
+    brain = parse_brain(brain_text(brain).replace(f'"low"{cut}', '"low", 80, '))
+    for health, left_out in ((range(100), 500), (range(40, 70), 300)):
+        with pytest.warns(UserWarning, match=f"not taught the {left_out} lessons"):
+            brain = taught(tmp_path, brain, play([*health] * 10))
+        assert [brain.npc().decide({"hp": hp}) for hp in (5, 70, 90)] == ["flee", "flee", "fight"]
+
+
+def test_a_sheet_from_before_the_last_teaching_is_refused(tmp_path, dog):
+    sheet = tmp_path / "rows.csv"
+    npcsmith.export(dog, "csv", sheet)
+    wiser = taught(tmp_path, dog, commands(paw_shake=1))
+    with pytest.raises(npcsmith.NpcsmithError, match="line 2: `state` has been taught since"):
+        npcsmith.import_sheet(wiser, sheet)
+    sheet.write_text(sheet.read_text().replace(",70,", ",,"))
+    assert npcsmith.import_sheet(wiser, sheet).tables["state"].rows == dog.tables["state"].rows

@@ -22,7 +22,8 @@ def teach(brain_path: Path, logs: tuple[Path, ...], output: Path | None, dry_run
     brain = written(open_to_edit(brain_path, output, dry_run, logs), "teach")
     log = read_lessons(brain, logs)
     warn_of_each(log.warnings)
-    taught = add_lessons(brain, log)
+    taught = add_lessons(brain, log, logs)
+    warn_of_each(taught.warnings)
     click.echo(
         f"{counted(len(log), 'lesson')}: {counted(taught.added, 'row')} added, "
         f"{taught.redirected:,} now lead elsewhere."

@@ -27,7 +27,9 @@ def sheet(brain: TableBrain) -> str:
     writer.writerow([*["table"] * several, "row", "state", *conditions, "next", *record])
     for name, table in brain.tables.items():
         title, blanks = [cell(name)] * several, [""] * (1 + len(columns))
-        writer.writerow([*title, "start", *blanks, cell(table.start), *[""] * len(record)])
+        # By this, `import` knows a sheet that is older than the last `teach`.
+        total = table.lessons.total
+        writer.writerow([*title, "start", *blanks, cell(table.start), total, "", "", ""])
         for number, row in enumerate(table.rows, start=1):
             asked = ["" if column == name else condition(row, column) for column in columns]
             counts = [row.taught, row.agreed] if row.taught else ["", ""]

@@ -123,7 +123,7 @@ def _bands(reader: Reader, brain: TableBrain, name: str) -> Bands:
     entry = reader.raw(key)
     entry = entry if isinstance(entry, list) else []
     names = tuple(each for each in entry[::2] if isinstance(each, str))
-    cuts = [each for each in entry[1::2] if type(each) in (int, float) and abs(each) <= MAX_NUMBER]
+    cuts = [each for each in entry[1::2] if _is_cut(each)]
     if not cuts or len(names) != len(cuts) + 1 or len(entry) != 2 * len(cuts) + 1:
         reader.complain(key, 'Put a cut point between each two names, as in ["low", 30, "high"].')
     elif any(low >= high for low, high in pairwise(cuts)):
@@ -191,9 +191,8 @@ def _not_a_column(brain: TableBrain, decision: str, name: str) -> str:
 def _lessons(reader: Reader, decision: str) -> Lessons:
     """Names are not checked here, so that an edit above never has to be repeated below."""
     key = ("lessons", decision)
-    if reader.table(key, ("columns", "counts")).keys() < {"columns", "counts"} and (
-        reader.raw(key) is not None
-    ):
+    given = reader.table(key, ("columns", "counts", "logs", "cuts")).keys()
+    if not given >= {"columns", "counts"} and reader.raw(key) is not None:
         reader.complain(key, "Lessons need `columns` and `counts`. Mend the section or delete it.")
     columns, counts = reader.texts((*key, "columns")) or (), {}
     for index, entry in enumerate(reader.get((*key, "counts"), list) or ()):
@@ -208,4 +207,16 @@ def _lessons(reader: Reader, decision: str) -> Lessons:
         else:
             message = "This entry needs a value for each of `columns`, then { action = count }."
             reader.complain((*key, "counts", index), f"{message} Mend it or delete it.")
-    return Lessons(columns, counts)
+    cuts = {}
+    for name, points in reader.table((*key, "cuts")).items():
+        if isinstance(points, list) and all(map(_is_cut, points)):
+            cuts[name] = tuple(sorted(map(float, points)))
+        else:
+            reader.complain(
+                (*key, "cuts", name), "This needs a list of numbers. Mend or delete it."
+            )
+    return Lessons(columns, counts, reader.texts((*key, "logs")) or (), cuts)
+
+
+def _is_cut(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= MAX_NUMBER

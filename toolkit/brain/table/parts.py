@@ -62,10 +62,19 @@ class Row:
 
 @dataclass(frozen=True)
 class Lessons:
-    """How often each action was taught in each context, a context being a value per column."""
+    """How often each action was taught in each context, a context being a value per column.
+
+    `logs` has a fingerprint of each log that was taught, and `cuts` each number's cut points then.
+    """
 
     columns: tuple[str, ...] = ()
     counts: Mapping[tuple[str, ...], Mapping[str, int]] = field(default_factory=dict)
+    logs: tuple[str, ...] = ()
+    cuts: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+    @property
+    def total(self) -> int:
+        return sum(sum(votes.values()) for votes in self.counts.values())
 
 
 @dataclass(frozen=True)

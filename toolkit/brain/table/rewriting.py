@@ -10,7 +10,8 @@ from ..source import Key, Source
 from ..splicing import COMMENT, Splice, as_written, line_end, list_items, relisted, with_splices
 from ..toml_text import string_text
 from .model import TableBrain
-from .text import counts_text, lessons_section, names_text, row_texts
+from .parts import Lessons
+from .text import counts_text, lessons_section, names_text, provenance_texts, row_texts
 
 _Change = tuple[Span, str]
 # For each table's new rows, the index of the old row that each continues, or None.
@@ -72,9 +73,22 @@ def _splices(
             continue
         if table.lessons.columns != before.lessons.columns:
             yield source.places["lessons", name, "columns"].value, names_text(table.lessons.columns)
+        yield from _provenance(source, name, before.lessons, table.lessons)
         span, _, gaps = list_items(source, ("lessons", name, "counts"))
         notes = "".join(f"\n  {note}" for gap in gaps for note in COMMENT.findall(gap))
         yield span, "[" + notes + counts_text(new, table.lessons)[1:]
+
+
+def _provenance(source: Source, name: str, old: Lessons, new: Lessons) -> Iterator[_Change]:
+    start, added = source.places["lessons", name, "counts"].key[0], ""
+    for word, text in provenance_texts(new).items():
+        if getattr(new, word) == getattr(old, word):
+            continue
+        if place := source.places.get(("lessons", name, word)):
+            yield place.value, text
+        else:
+            added += f"{word} = {text}\n"
+    yield (start, start), added
 
 
 def _appended(source: Source, key: Key, names: Sequence[str]) -> Iterator[_Change]:

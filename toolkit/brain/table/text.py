@@ -71,11 +71,21 @@ def counts_text(brain: TableBrain, lessons: Lessons) -> str:
     return "\n".join(["[", *filled(entries, "  "), "]"])
 
 
+def provenance_texts(lessons: Lessons) -> dict[str, str]:
+    cuts = (f"{key_text(n)} = [{', '.join(map(number_text, x))}]" for n, x in lessons.cuts.items())
+    return {"logs": names_text(lessons.logs), "cuts": f"{{ {', '.join(cuts)} }}"}
+
+
 def lessons_section(brain: TableBrain, decision: str) -> list[str]:
     lessons = brain.tables[decision].lessons
     return [
         f"[lessons.{key_text(decision)}]",
         f"columns = {names_text(lessons.columns)}",
+        *(
+            f"{key} = {text}"
+            for key, text in provenance_texts(lessons).items()
+            if getattr(lessons, key)
+        ),
         f"counts = {counts_text(brain, lessons)}",
     ]
 

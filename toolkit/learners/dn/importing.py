@@ -115,6 +115,13 @@ class _Sheet:
         table, number = self.tables[name], cells.get("row", "").casefold()
         entries = self.entries.setdefault(name, [])
         if number == "start":
+            taught, now = cells.get("taught", ""), table.lessons.total
+            if taught.isdecimal() and float(taught) < now:
+                self.complain(
+                    f"{shown(name)} has been taught since this sheet was made, and importing it "
+                    "would lose that. Export a new sheet and copy your edits into it, or empty "
+                    "`taught` on this line to replace the newer rows."
+                )
             self.tables[name] = replace(table, start=self.value(cells, "next", table.states) or "")
         elif number == "fallback":
             fallback = self.value(cells, "next", (*table.actions, STAY))

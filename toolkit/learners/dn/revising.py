@@ -81,6 +81,7 @@ def revise(brain: TableBrain, name: str, seen: Mapping[str, Ints], actions: Ints
     contexts = dict(zip(columns, np.vstack([known, lessons.contexts]).T, strict=True))
     every = np.vstack([old, kept.astype(np.intp)])
     taught = remembered(contexts, every, brain.vocabulary, table.actions)
+    taught = replace(table.lessons, columns=taught.columns, counts=taught.counts)
     table = replace(table, rows=tuple(rows), lessons=taught)
     return Revision(table, origins, redirected, overruled, undone)
 

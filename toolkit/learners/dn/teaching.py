@@ -1,5 +1,6 @@
 """Adding lessons to a table from its brain file alone."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,8 +16,9 @@ from ...logs.labels import empty_action, match_actions
 from ...logs.limits import MAX_ACTIONS, MAX_TEXT_VALUES
 from ...logs.log import Log
 from ...logs.sources import Paths
-from ...logs.wording import shown
-from .revising import revise
+from ...logs.wording import and_others, counted, listed, shown
+from .provenance import fingerprints, in_the_same_band, moved_bands, repeats, with_provenance
+from .revising import Revision, revise
 
 
 class Taught(NamedTuple):
@@ -30,6 +32,7 @@ class Taught(NamedTuple):
     redirected: int
     overruled: int
     undone: list[tuple[str, int | None]]
+    warnings: list[str]
 
 
 def teach(brain: Brain, logs: Paths) -> Brain:
@@ -38,14 +41,17 @@ def teach(brain: Brain, logs: Paths) -> Brain:
     Pinned rows, comments and whatever the lessons do not outweigh stay as they are.
     """
     table_brain = written(brain, "teach")
-    return add_lessons(table_brain, read_lessons(table_brain, logs)).brain
+    taught = add_lessons(table_brain, read_lessons(table_brain, logs), logs)
+    for warning in taught.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return taught.brain
 
 
 def read_lessons(brain: TableBrain, logs: Paths) -> Log:
     return read_play(brain, logs, brain.inputs)
 
 
-def add_lessons(old: TableBrain, log: Log) -> Taught:
+def add_lessons(old: TableBrain, log: Log, paths: Paths) -> Taught:
     brain = _with_new_words(old, log)
     needed = {*brain.senses, *(c for each in brain.tables.values() for c in each.lessons.columns)}
     logged = {*log.columns, *brain.features}
@@ -56,17 +62,36 @@ def add_lessons(old: TableBrain, log: Log) -> Taught:
         and (name in needed or reached([name], brain.features) <= logged)
     ]
     seen = brain.sensed(log, senses) | brain.logged_states(log)
-    revisions = {
-        name: revise(brain, name, seen, match_actions(log.column(name), table.actions))
-        for name, table in brain.tables.items()
-    }
+    marks, notes, revisions = fingerprints(paths), [], {}
+    if again := repeats(brain, marks):
+        notes.append(
+            f"{and_others(again)}: these lessons have been taught before, and now count again. "
+            "If that is not meant, go back to the previous brain and teach only the new logs."
+        )
+    for name, table in brain.tables.items():
+        # Between a cut's old place and its new one, the designer has overruled the teacher.
+        moved = moved_bands(brain, table.lessons)
+        kept = in_the_same_band(brain, moved, log)
+        if not kept.all():
+            notes.append(
+                f"A cut point of {listed(moved)} was moved, so {shown(name)} is not taught the "
+                f"{counted(int((~kept).sum()), 'lesson')} between its old place and its new one. "
+                "To teach those too, delete `cuts` under [lessons]."
+            )
+        actions = match_actions(log.column(name), table.actions)[kept]
+        revisions[name] = (
+            revise(brain, name, {column: codes[kept] for column, codes in seen.items()}, actions)
+            if kept.any()
+            else Revision(table, [*range(len(table.rows))], 0, 0, [])
+        )
     new = replace(brain, tables={name: each.table for name, each in revisions.items()})
     return Taught(
-        rewritten(old, new, {name: each.origins for name, each in revisions.items()}),
+        rewritten(old, with_provenance(new, marks), {n: x.origins for n, x in revisions.items()}),
         added=sum(each.origins.count(None) for each in revisions.values()),
         redirected=sum(each.redirected for each in revisions.values()),
         overruled=sum(each.overruled for each in revisions.values()),
         undone=[(name, row) for name, each in revisions.items() for row in each.undone],
+        warnings=notes,
     )
 
 
