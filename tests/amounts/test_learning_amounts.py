@@ -103,6 +103,17 @@ def test_a_pedal_answers_to_a_bend_either_way(state, log):
     assert npcsmith.check(brain, path).amounts["brake"].r2 > 0.98
 
 
+def test_easing_off_after_a_bump_is_learned_as_a_timer(rng, state, log):
+    bump, rows = rng.random(ROWS) < 0.02, np.arange(ROWS)
+    since = rows - np.maximum.accumulate(np.where(bump, rows, -999))
+    throttle = 0.2 + 0.6 * (since / 20).clip(0, 1) + 0.05 * state["wind"]
+    path = log(bump=bump, throttle=throttle + rng.normal(0, 0.02, ROWS))
+    brain = npcsmith.learn(path, "throttle")
+    assert list(brain.timers) == ["since(bump)"]
+    assert npcsmith.check(brain, path).amounts["throttle"].r2 > 0.98
+    assert not npcsmith.learn(path, "throttle", stateless=True).timers
+
+
 def test_a_late_hand_is_paired_with_what_it_saw(rng, state, log):
     late = np.roll(aim(state), 4) + rng.normal(0, 0.1, ROWS)
     brain = npcsmith.learn(log(steer=late.clip(-1, 1)), "steer")
