@@ -7,7 +7,7 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import parse_brain
 from npcsmith.editing import refitting
-from npcsmith.editing.text_edits import new_numbers, spliced
+from npcsmith.editing.text_edits import new_numbers, spliced, without_zeros
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.tree import Number, rewrite, walk
 from support.samples import run
@@ -173,3 +173,27 @@ def test_it_says_when_tuning_switches_a_test_off(brain_file, played):
     assert "no effect" not in pinned.stderr
     loose = run("refit", brain_file(rule.format(" - pin(20)*(hp > 380)")), log)
     assert "a test in `hit`" in loose.stderr
+
+
+def test_a_constant_that_is_tuned_to_zero_is_dropped(brain_file, played):
+    rule = '[scores.action]\nidle = "pin(my_x + 0)"\npunch = "pin(opp_x){}"\n'
+    path = brain_file(rule.format(" + 300"))
+    run("refit", path, played(rule.format("")))
+    assert path.read_text().endswith(rule.format(""))
+
+
+@pytest.mark.parametrize(
+    ("text", "tidy"),
+    [
+        ("0 - 2*hp", "-2*hp"),
+        ("attacked*(0 + hp) + 0*my_x", "attacked*(hp) + 0*my_x"),
+        ("hp + 0 - my_x + pin(hp + 0) - 0  # + 0", "hp - my_x + pin(hp + 0)  # + 0"),
+    ],
+)
+def test_only_zeros_that_stand_alone_are_dropped(brain_file, text, tidy):
+    brain, key = (
+        npcsmith.load(brain_file(f'[scores.action]\na = "{text}"')),
+        ("scores", "action", "a"),
+    )
+    splices = without_zeros(brain.source, key, brain.formulas[key])
+    assert spliced(brain.source, splices)[1].typed(key) == tidy

@@ -34,7 +34,7 @@ from ..logs.wording import listed
 from .repicking import repicked
 from .retiming import retimed
 from .switched_off import switched_on
-from .text_edits import new_numbers, spliced, written
+from .text_edits import new_numbers, spliced, without_zeros, written
 
 MAX_NUMBERS = 400
 # More rows than this hardly move a rounded number. Accuracy is still measured on all of them.
@@ -81,7 +81,8 @@ def run(
     pinned = _pinned_keys(brain, pin)
     offered = switched_on(source)[0] if grow else brain
     log = read_play(offered, logs, offered.inputs if grow else ())
-    before = after = score(brain, log)
+    given, before = brain, score(brain, log)
+    after = before
     notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
     with threadpool_limits(1):
         if (timed := retimed(brain, log, pinned)) is not brain:
@@ -118,7 +119,16 @@ def run(
                 if new.r2 > old.r2 or new.mae < old.mae:
                     brain, after = trial, result
             pinned |= {("features", each) for each in _features_of(brain, name)}
+    brain = _tidied(given, brain)
     return Refitted(brain, before, after, (*notes, *_switched_off(offered, brain)))
+
+
+def _tidied(old: ScoreBrain, new: ScoreBrain) -> ScoreBrain:
+    """Without the constants that tuning has brought to 0."""
+    source, before = written(new, "refit")[1], old.formulas
+    tuned = {key: each for key, each in new.formulas.items() if each != before.get(key)}
+    splices = [x for key, each in tuned.items() for x in without_zeros(source, key, each)]
+    return spliced(source, splices)[0] if splices else new
 
 
 def _switched_off(old: ScoreBrain, new: ScoreBrain) -> Iterator[str]:

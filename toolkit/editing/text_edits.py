@@ -10,9 +10,10 @@ from ..brain.splicing import Splice, as_written, line_end, with_splices
 from ..brain.toml_text import WIDTH, string_text
 from ..errors import NpcsmithError
 from ..formula.printing import number_text
-from ..formula.tree import Span
+from ..formula.tree import Formula, Number, Span, is_call, operands, walk
 
 _QUOTED_OR_COMMENT = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|(#[^\n]*)""")
+_JOINT = re.compile(r" *([-+]) *")
 
 
 def written(brain: Brain, command: str) -> tuple[ScoreBrain, Source]:
@@ -53,6 +54,27 @@ def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list
             )
             value = -value
         splices.append(Splice((offsets[start], _end(source, offsets, end)), number_text(value)))
+    return splices
+
+
+def without_zeros(source: Source, key: Key, formula: Formula) -> list[Splice]:
+    """Take each `+ 0` and `- 0` out of a formula, outside `pin(...)`."""
+    if isinstance(formula, Number):
+        return []
+    offsets, text, splices = source.offsets(key), source.typed(key), []
+    pinned = {id(node) for pin in walk(formula) if is_call(pin, "pin") for node in walk(pin)}
+    for node in (each for each in walk(formula) if is_call(each, "+") and id(each) not in pinned):
+        first, *rest = operands(node, "+")
+        zeros = [x for term in rest if (x := operands(term, "neg")[0]) == Number(0.0)]
+        for start, end in (zero.span for zero in zeros):
+            if (before := text[:start].rstrip(" ")).endswith(("+", "-")):
+                start = len(before[:-1].rstrip(" "))
+                splices.append(Splice((offsets[start], _end(source, offsets, end)), ""))
+        start, end = first.span
+        if first == Number(0.0) and not zeros and (sign := _JOINT.match(text, end)):
+            splices.append(
+                Splice((offsets[start], _end(source, offsets, sign.end())), sign[1].strip("+"))
+            )
     return splices
 
 
