@@ -1,9 +1,12 @@
 """Reading and writing a user's files without losing anything."""
 
+import csv
 import os
 import shutil
 import stat
+from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
 
 from .errors import NpcsmithError
 
@@ -43,6 +46,13 @@ def write_text(path: PathLike, text: str) -> None:
             f"{path}: cannot write it ({error.strerror}). "
             "Close any program that holds it, or choose another path."
         ) from None
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Lines end in LF. The csv module quotes a bare CR only if its own line end has one."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def keep_backup(path: PathLike) -> Path:

@@ -18,6 +18,7 @@ from .brain.inputs import Input
 from .brain.model import Brain, Recording
 from .brain.scores import ScoreBrain
 from .brain.shared_parts import scope_of
+from .brain.source import BrainError
 from .brain.survey import gap_tests, survey
 from .brain.table.model import TableBrain
 from .editing.numbering import numbered_as, remarks
@@ -37,10 +38,11 @@ from .logs.lists import NO_LISTS, ListOptions
 from .logs.sources import Paths
 from .logs.study import Study, study
 from .logs.timing import in_clock_units, is_in_time_order, paired_rows, stretches, usual_step
-from .logs.wording import counted, shown
+from .logs.wording import counted, flag, shown
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 HOLDOUT = 0.2
+_LONG_TEXT = 100
 
 Lag = float | Literal["auto"]
 
@@ -215,7 +217,7 @@ def run(
     if isinstance(learned.brain, TableBrain):
         learned = replace(learned, brain=with_provenance(learned.brain, fingerprints(logs)))
     # Every figure comes from the file as it is written.
-    brain = reread(_with_order(learned.brain, found))
+    brain = _as_written(_with_order(learned.brain, found), found.log.source)
     result = score(brain, found.log.take(held) if len(held) else log)
     result = with_baseline_from(log, result)
     steadying = None if model == "modular" else steadiness.suggest(brain, log)
@@ -319,6 +321,24 @@ def _lesson(
     )
 
 
+def _as_written(brain: Brain, source: str) -> Brain:
+    """The user has no file yet, so a line of it would mean nothing to them."""
+    try:
+        return reread(brain)
+    except BrainError as error:
+        texts = [(len(v), n) for n, each in brain.used_inputs.items() for v in each.values]
+        length, name = max(texts, default=(0, ""))
+        advice = f"{error.problems[0].message} Leave out some columns with --ignore."
+        if length > _LONG_TEXT:
+            advice = (
+                f"{shown(name)} has a value of {length:,} characters. "
+                f"Shorten it in the log, or use {flag('--ignore', name)}."
+            )
+        raise NpcsmithError(
+            f"{source}: what was learned does not fit in a brain file. {advice}"
+        ) from None
+
+
 def _with_order(brain: Brain, found: Study) -> Brain:
     """A state of numbers may reach the brain as a bare list, which only its order can name."""
     state = {*found.inputs, *(each.column for each in found.findings if each.kind == "constant")}
@@ -348,8 +368,8 @@ def _learner(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
             raise OptionError(f"There is no model `{model}`. {suggest(model, MODELS)}")
     for option in options:
         if option not in list(signature(learner).parameters)[1:]:
-            flag = "--" + option.replace("_", "-")
-            raise OptionError(f"{flag} does not apply to --model {model}. Leave it out.")
+            typed = "--" + option.replace("_", "-")
+            raise OptionError(f"{typed} does not apply to --model {model}. Leave it out.")
     return learner
 
 

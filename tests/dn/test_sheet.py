@@ -14,7 +14,7 @@ from support.machines import GUARD, guard
 from support.samples import run
 
 RISKY = ["=1+1", "+a", "-1", "@x", "1/2", "007", "1e5", "MAR1", "Jan-5", "TRUE", "any", "'q", "(5)"]
-HARMLESS = ["s12", "café", "a;b", 'say "hi", twice', "two\nlines"]
+HARMLESS = ["s12", "café", "a;b", 'say "hi", twice', "two\nlines", "bare\rreturn"]
 
 
 def cells_of(brain):

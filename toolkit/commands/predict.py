@@ -1,9 +1,10 @@
-import csv
 import sys
+from itertools import chain
 from pathlib import Path
 
 import click
 
+from ..files import csv_text
 from .options import brain_argument, logs_argument
 from .terminal import warn_of_each
 
@@ -21,6 +22,4 @@ def predict(brain_path: Path, logs: tuple[Path, ...]) -> None:
     log = read_states(brain, logs)
     warn_of_each(log.warnings)
     actions = chosen_actions(brain, log)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(actions)
-    writer.writerows(zip(*actions.values(), strict=True))
+    sys.stdout.write(csv_text(chain([actions], zip(*actions.values(), strict=True))))

@@ -1,5 +1,6 @@
 """Gathering what the page shows, and filling its template."""
 
+import re
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
@@ -22,7 +23,7 @@ from ..logs.finding import summarise
 from ..logs.log import Log
 from ..logs.sources import Paths, as_list
 from ..logs.study import study
-from ..logs.wording import percent
+from ..logs.wording import percent, plain
 from . import network, table
 from .amounts import amount_sections
 from .charts import map_chart, score_chart, share_chart
@@ -31,6 +32,8 @@ from .responses import Responses, ScoreResponses
 
 _MAX_INPUTS = 40
 _MAX_ACTIONS = 9
+# Control characters, and those that turn the text after them around.
+_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 # How each kind of choice is probed, and the pictures that open the page of each kind of brain.
 _RESPONSES: dict[type, type[Responses]] = {
@@ -59,7 +62,7 @@ def render(brain: Brain, logs: Paths) -> str:
     audit = _audit(brain, logs)
     said = (*log.warnings, *unknown_actions(brain, result), *audit["findings"])
     audit["findings"] = list(dict.fromkeys(_without_folders(each, paths) for each in said))
-    return template.render(
+    page = template.render(
         brain=brain,
         # Folders would tell the reader about the author's disk.
         files=[PurePath(path).name for path in paths],
@@ -72,6 +75,7 @@ def render(brain: Brain, logs: Paths) -> str:
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
     )
+    return _UNSEEN.sub(lambda found: plain(found[0]), page)
 
 
 def _without_folders(message: str, paths: list[str]) -> str:
