@@ -114,6 +114,17 @@ def test_easing_off_after_a_bump_is_learned_as_a_timer(rng, state, log):
     assert not npcsmith.learn(path, "throttle", stateless=True).timers
 
 
+def test_a_key_that_is_only_up_or_down_can_be_an_amount(state, log):
+    path = log(steer=np.sign(aim(state)))
+    assert npcsmith.check(npcsmith.learn(path, analog="steer"), path).amounts["steer"].r2 > 0.9
+
+
+def test_one_glitch_does_not_set_the_scale(state, log):
+    steer = np.where(np.arange(ROWS) == 7, 1e9, aim(state).clip(-1, 1))
+    brain = npcsmith.learn(log(steer=steer), "steer", holdout=0)
+    assert formula_text(brain.amounts["steer"]) == "clamp(1.3*angle - 0.4*offset, -1, 1)"
+
+
 def test_a_late_hand_is_paired_with_what_it_saw(rng, state, log):
     late = np.roll(aim(state), 4) + rng.normal(0, 0.1, ROWS)
     brain = npcsmith.learn(log(steer=late.clip(-1, 1)), "steer")

@@ -20,6 +20,8 @@ FEWEST_LAPSES, MOST_LAPSES = 0.005, 0.2
 _FINEST = 0.015 * SPREAD
 # One frame is nearly a copy of the last, so a row is this much of a fresh decision.
 _FRESHNESS = 0.25
+# A control that is only ever at its ends, as a key is, counts as within them on this share of rows.
+_FEWEST_WITHIN = 0.02
 # Within this share of the travel from one end, the hand may be wobbling about that end.
 NEAR = 0.15
 
@@ -62,6 +64,8 @@ class Amounts(Loss):
     # Otherwise the width of a dead zone is an estimate, which fitting improves.
     is_fixed: bool
     freshness: float = _FRESHNESS
+    # How much a row on an end counts as one within the travel.
+    leeway: float = 0.0
     wobble: float = SPREAD
     lapses: float = 0.02
     most_wobble: float = 10 * SPREAD
@@ -75,7 +79,9 @@ class Amounts(Loss):
     def for_its_use(self) -> "Amounts":
         """Only rows within the travel count a better fit, so a pedal that mostly rests has few.
         They then stand for the others too, which tell as much by resting."""
-        return replace(self, freshness=_FRESHNESS / max(float(self.layout[3].mean()), 0.1))
+        share = float(self.layout[3].mean())
+        leeway = max(0.0, _FEWEST_WITHIN - share)
+        return replace(self, freshness=_FRESHNESS / max(share + leeway, 0.1), leeway=leeway)
 
     def judge(self, scores: Reals) -> "Errors":
         return Errors(self, scores)
@@ -94,7 +100,12 @@ class Amounts(Loss):
         floors = np.where(y < low + near, np.float32(low + sags[0] - slack), np.float32(-np.inf))
         ceilings = np.where(y > high - near, np.float32(high - sags[1] + slack), np.float32(np.inf))
         is_free = (np.abs(y - low) > hair) & (np.abs(y - high) > hair) & ((y != 0) | (not dead))
-        return y + np.float32(slack) * np.sign(y), floors, ceilings, is_free.astype(np.float32)
+        return (
+            y + np.float32(slack) * np.sign(y),
+            floors,
+            ceilings,
+            np.maximum(is_free, np.float32(self.leeway)),
+        )
 
 
 class Errors(Verdict):

@@ -62,6 +62,13 @@ class Gauge:
         return call("clamp", aim, low, high)
 
 
+def fenced(logged: Floats) -> Floats:
+    """With any glitch, far outside all other values, brought in. It would set the scale."""
+    low, high = np.quantile(logged, [0.005, 0.995])
+    is_glitch = np.abs(logged - logged.clip(low, high)) > 10 * (high - low)
+    return np.where(is_glitch & (low < high), logged.clip(low, high), logged)
+
+
 def wobble_of(logged: Floats) -> float:
     """The deviation of what changes too fast to be meant."""
     return float(np.median(np.abs(np.diff(logged, 2)))) / 1.65 if len(logged) > 2 else 0.0

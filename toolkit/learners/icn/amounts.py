@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...fit.amounts import FEWEST_LAPSES, MOST_LAPSES, Amounts, Errors
-from ...fit.gauging import Gauge
+from ...fit.gauging import Gauge, fenced
 from ...fit.knobs import Panel
 from ...fit.objective import Fit
 from ...fit.tuning import polish
@@ -53,7 +53,7 @@ class _AmountLearner:
         self.sizes = _sizes(readings)
         self.readings, self.name, self.clock = readings.with_free(self.sizes), name, clock
         self.log = readings.lesson.log
-        logged = self.log.column(name).values
+        logged = fenced(self.log.column(name).values)
         self.is_sized, limit = max_size is not None, max_size or DEFAULT_SIZE
         self.tests, self.rows = in_use(readings.lesson, logged, limit // 2)
         self.limit = limit - len(self.tests)
