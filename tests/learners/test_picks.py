@@ -192,6 +192,18 @@ def test_show_check_predict_explain_and_report_serve_a_pick(medic):
     assert "ally0_hp" in run("recorder", brain, "--to", "lua").output
 
 
+def test_fields_match_in_any_case_and_by_their_former_names(medic):
+    brain, log = medic
+    header, rest = log.read_text().split("\n", 1)
+    log.write_text(header.upper().replace("GAP", "Range") + "\n" + rest)
+    with pytest.raises(npcsmith.NpcsmithError, match="no column holds the `gap` of `ally`"):
+        npcsmith.check(npcsmith.load(brain), log)
+    assert (
+        npcsmith.check(parse_brain(MEDIC.replace("30 }", '30, was = ["range"] }')), log).accuracy
+        == 1
+    )
+
+
 def test_refit_finds_a_pick_s_numbers_again_and_simplify_keeps_them(medic):
     brain, log = medic
     brain.write_text(MEDIC.replace("3*ally.gap", "9*ally.gap + 0*mana").replace("< 60", "< 85"))

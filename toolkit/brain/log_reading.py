@@ -18,12 +18,13 @@ from ..logs.timing import lagged
 from ..logs.wording import counted, listed, shown
 from .inputs import Input
 from .model import Brain
+from .picking import logged_as
 
 
 def known_names(brain: Brain) -> Known:
     """Every column that the brain names, each with its former names."""
     how = brain.recording
-    others = filter(None, [*brain.output_names, how.episode, how.reward])
+    others = filter(None, [*brain.output_names, how.episode, how.reward, how.per])
     return {n: how.was.get(n, ()) for n in others} | {n: i.was for n, i in brain.inputs.items()}
 
 
@@ -55,7 +56,8 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     wanted = {*brain.used, *more, *shape.columns(raw.names)}
     wanted -= shape.picks.keys() - {*more}
     if how.per is not None:
-        wanted |= {field for fields in brain.crowd.lists.values() for field in fields}
+        lists = brain.crowd.lists.items()
+        wanted |= {logged_as(x, n, raw.names) or "" for n, fields in lists for x in fields.values()}
     _check_fields(brain, raw.names, raw.source)
     log = build_log(raw, actions, episode, wanted, verbatim=texts)
     log = shaped(log, shape, raw.place, shared={*brain.inputs, *brain.output_names, *more})
@@ -81,7 +83,8 @@ def _check_fields(brain: Brain, names: Collection[str], source: str) -> None:
         slots = slot_columns(names, name).values()
         logged = names if brain.recording.per else {field for each in slots for field in each}
         for field, each in fields.items():
-            if logged and each.name in brain.used_fields and field not in logged:
+            is_needed = each.name in brain.used_fields and not each.has_gaps
+            if logged and is_needed and not logged_as(each, name, logged):
                 raise NpcsmithError(
                     f"{source}: no column holds the {shown(field)} of {shown(name)}, which the "
                     f"brain reads. {suggest(field, logged)}"

@@ -10,6 +10,7 @@ from ..formula.lists import is_over_list, list_calls
 from ..formula.printing import formula_key
 from ..formula.timers import NEVER, Moments, direct_reads, timers_in
 from ..formula.tree import Call, Formula, Name, reads
+from ..logs.labels import folded
 from ..logs.lists import NOBODY, Candidates, gather
 from ..logs.log import Column, Log
 from .inputs import Input
@@ -119,7 +120,7 @@ class Scene:
     def _field(self, among: str, each: Input) -> Floats | Words:
         people = self.lists[among]
         gaps = Column(each.name, "number", np.full(len(people), np.nan))
-        column = people.fields.get(each.name.removeprefix(f"{among}."), gaps)
+        column = people.fields.get(logged_as(each, among, people.fields) or "", gaps)
         column = column.as_text() if each.kind == "text" else column
         return each.read(Log({each.name: column}, people.rows, self.log.source))
 
@@ -151,6 +152,13 @@ class Scene:
         assert isinstance(words, Words)
         table = self.crowd.tiers[reads(tier)[0]]
         return np.asarray(np.take([table.get(label, 0.0) for label in words.labels], words.codes))
+
+
+def logged_as(field: Input, among: str, names: Collection[str]) -> str | None:
+    """What a log calls a field: by its name or a former one, in any case."""
+    wanted = [field.name.removeprefix(f"{among}."), *field.was]
+    alike = (name for each in wanted for name in names if folded(name) == folded(each))
+    return wanted[0] if wanted[0] in names else next(alike, None)
 
 
 def best_of_each(people: Candidates, scores: Floats) -> Ints:
