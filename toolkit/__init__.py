@@ -1,4 +1,4 @@
-"""Learn readable NPC logic from gameplay logs, and export it as Python, C# and Lua.
+"""Learn readable NPC logic from gameplay logs, and export it as code for your engine.
 
 The names in `__all__` are the public API. Every module below this one is internal.
 """

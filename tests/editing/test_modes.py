@@ -89,13 +89,19 @@ def test_a_sheet_s_changes_come_back_and_the_comments_stay(ogre, tmp_path):
     run("export", ogre, "--to", "csv", "-o", sheet)
     run("import", ogre, sheet)
     assert ogre.read_text() == OGRE
-    lines = sheet.read_text().replace("< 4", "< 5").replace("slam,6", "slam,8").splitlines()
+    lines = (
+        sheet.read_text()
+        .replace("< 4", "< 5")
+        .replace("< 3", "< 2")
+        .replace("slam,6", "slam,8")
+        .splitlines()
+    )
     lines = [lines[0], lines[2], lines[1], *lines[3:], "Slam,wind_up,,hurt"]
     sheet.write_text("\r\n".join(line.replace(",", ";") for line in lines), encoding="utf-16")
     run("import", ogre, sheet)
     modes = npcsmith.load(ogre).modes
     assert [[each.words for each in mode.go] for mode in modes.values()] == [
-        ["when distance < 5", "when since(hurt) < 3"],
+        ["when distance < 5", "when since(hurt) < 2"],
         ["after 8"],
         ["after 3", "when hurt"],
     ]

@@ -117,6 +117,38 @@ def test_an_action_is_learned_from_the_least_of_a_list(tmp_path):
     assert all(brain.npc().decide(each) == each["action"] for each in states)
 
 
+@pytest.mark.parametrize(
+    "score",
+    [
+        "ally.hp*(1 - 2*(mana < 50))",
+        "(ally.hp <= 25)*(100 + ally.gap) - (ally.hp > 25)*ally.gap",
+        "60*(ally.team == team) - ally.hp",
+    ],
+)
+def test_rules_with_two_regimes_or_a_match_are_learned(tmp_path, score):
+    teams = 'team = { values = ["red", "blue", "green"] }\n'
+    text = MEDIC[: MEDIC.index("score")].replace("[lists.ally]\n", f"{teams}[lists.ally]\n{teams}")
+    npc, rng, states = parse_brain(f'{text}score = "{score}"').npc(), Random(0), medic_states(2000)
+    for state in states:
+        for each in (state, *state["ally"]):
+            each["team"] = rng.choice(["red", "blue", "green"])
+        state["patient"] = npc.decide(state)
+    brain = npcsmith.learn(
+        slot_log(tmp_path / "a.csv", states[:1500], first=0), pick="patient=ally"
+    )
+    assert sum(brain.npc().decide(each) == each["patient"] for each in states[1500:]) >= 485
+
+
+def test_slots_that_are_padded_or_miscounted_get_a_warning(tmp_path):
+    def audited(states):
+        return words(run("audit", slot_log(tmp_path / "a.csv", states), "--pick", "patient=ally"))
+
+    assert "seems to count from 0" in audited(medic_states(300, first=0))
+    padded = [s | {"ally": [*s["ally"], *[{"hp": 0, "gap": 0}] * 4][:4]} for s in medic_states(300)]
+    assert "nothing but 0 or -1" in audited(padded)
+    assert "No findings" in audited(medic_states(300))
+
+
 def test_a_margin_and_a_hold_keep_a_pick_on_its_candidate():
     def picks(more, *rows):
         npc = parse_brain(MEDIC + more).npc()

@@ -22,6 +22,9 @@ def shortcomings(
             f"For {shown(name)}, the brain does little better than always giving the mean. "
             "Log what the player reacts to, or record more play."
         )
+    is_prompt = not (brain.recording.lag or brain.recording.per)
+    for name in (name for name, each in result.picks.items() if each.accuracy < 0.8 and is_prompt):
+        yield f"For {shown(name)}, the brain often differs. If the player is slow, try --lag 2."
     for decision, chosen in brain.choose(log).items():
         actions, found = brain.decisions[decision], result.decisions[decision]
         counts = np.bincount(chosen, minlength=len(actions))

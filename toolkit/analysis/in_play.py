@@ -9,6 +9,7 @@ from ..brain.model import Brain
 from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Values, Words, evaluate, take
 from ..logs.log import Log
+from .states import spelt
 from .words import short
 
 
@@ -17,6 +18,9 @@ def story(brain: Brain, log: Log, at: int) -> Iterator[str]:
     first = int(np.flatnonzero(log.starts[: at + 1])[-1])
     rows = np.arange(first, at + 1)
     values, now = take(brain.values(log), rows), brain.timeline(log).now[rows]
+    timers = (f"{n}={spelt(brain.value_at(n, values, len(rows) - 1))}" for n in brain.timers)
+    if brain.modes and brain.timers:
+        yield f"Its timers: {'  '.join(timers)}"
     if brain.modes:
         yield _of_mode(brain, values, now, first)
     for name, choice in brain.outputs_of(ScoredChoice).items():

@@ -39,7 +39,7 @@ def timeline(log: Log, clock: Input | None) -> Moments:
         raise NpcsmithError(
             f"{log.source}: the clock `{clock.name}` runs backwards after {row + 1:,} rows, "
             f"{times}. Put the rows in time order or, if a new game begins there, name the "
-            "episode column."
+            'episode column: with --episode, or in the brain as episode = "COLUMN" under [log].'
         )
     return Moments(now, log.starts)
 

@@ -22,6 +22,13 @@ _NUMBERS = ("above", "margin", "hold")
 
 def read_lists(reader: Reader) -> Crowd:
     """With picks that have no formulas yet, which is enough to tell what formulas may read."""
+    for name, table in reader.table(("tiers",)).items():
+        for inner in (
+            (k for k, v in table.items() if isinstance(v, dict)) if isinstance(table, dict) else ()
+        ):
+            reader.complain(
+                ("tiers", name, inner), f'A name with a dot needs quotes: [tiers."{name}.{inner}"].'
+            )
     tiers = {
         name: {v: reader.number(("tiers", name, v)) or 0.0 for v in reader.table(("tiers", name))}
         for name in reader.table(("tiers",))

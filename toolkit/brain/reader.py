@@ -1,12 +1,13 @@
 """Typed access to a brain file's values, which collects mistakes instead of stopping at one."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any, TypeVar
 
 from ..errors import suggest
 from ..formula.checking import Scope, mistakes
 from ..formula.parser import MAX_NUMBER, FormulaError, parse
-from ..formula.tree import Formula, Name, Number, walk
+from ..formula.tree import Call, Formula, Name, Number, rewrite, same_text, walk
 from .source import Key, Problem, Source
 
 T = TypeVar("T")
@@ -103,7 +104,7 @@ class Reader:
             self.complain(key, f'`{_last_name(key)}` must be a formula in "quotes".{dotted}')
             return Number(0.0)
         try:
-            formula = parse(text)
+            formula = rewrite(parse(text), partial(_texts_compared, scope))
             errors = list(mistakes(formula, scope))
         except FormulaError as error:
             formula, errors = Number(0.0), [error]
@@ -115,6 +116,18 @@ class Reader:
                 message = f"`{name}` is switched off. Remove the # before it on line {line}."
             self.problems.append(Problem(key, message, mistake.span))
         return formula
+
+
+def _texts_compared(scope: Scope, node: Formula) -> Formula:
+    """Two texts are equal if they have one of the values that both list."""
+    match node:
+        case Call("==" | "!=" as sign, (Name(first), Name(second))):
+            values = scope.get(first) or ()
+            shared = [value for value in values if value in (scope.get(second) or ())]
+            if shared and second not in values:
+                same = same_text(first, second, shared)
+                return same if sign == "==" else Call("not", (same,))
+    return node
 
 
 def _last_name(key: Key) -> str:

@@ -15,7 +15,7 @@ from .saving import check_output, deliver, namespace_option, target_of
 @click.option(
     "--to",
     type=click.Choice(list(SUFFIXES)),
-    help="csv and dot are for tables.  [default: by the ending of -o]",
+    help="csv and dot are for tables and modes.  [default: by the ending of -o]",
 )
 @click.option("-o", "--output", type=FILE, help="The file to write.  [default: stdout]")
 @click.option("--teachable", is_flag=True, help="Let a table or a network learn on in the game.")

@@ -27,12 +27,15 @@ def print_ratings(brain: Brain, log: Log, row: int) -> None:
     for name, people in ratings(brain, log, row).items():
         winner = next((f"slot {each.slot}" for each in people if each.is_picked), "nobody")
         heading(f"{name}: {winner} is picked")
+        top = max((each.score for each in people if each.passes), default=0.0)
+        is_kept = any(each.is_picked and each.score < top for each in people)
+        mark = "<- picked" + ": it was before, and its hold or margin keeps it" * is_kept
         rows = [
             (
                 str(each.slot),
                 *map(spelt, each.fields.values()),
                 short(each.score, 4),
-                "<- picked" if each.is_picked else "" if each.passes else "ruled out by `when`",
+                mark if each.is_picked else "" if each.passes else "ruled out by `when`",
             )
             for each in people
         ]

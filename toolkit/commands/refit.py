@@ -53,6 +53,6 @@ def refit(
     else:
         click.echo(
             f"Found no numbers that beat the present {percent(result.before.accuracy)} on these "
-            "rows." + " --grow 4 would try new terms." * (not grow)
+            "rows." + " --grow 4 would try new terms." * (not (grow or brain.modes or brain.crowd))
         )
     save_edit(brain, result.brain, brain_path, output, dry_run)

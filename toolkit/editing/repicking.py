@@ -14,7 +14,7 @@ from ..fit.picks import Picks, best_limit
 from ..fit.shortening import rounded
 from ..formula.evaluation import evaluate, take
 from ..formula.timers import as_names
-from ..formula.tree import Number
+from ..formula.tree import Number, call
 from ..logs.lists import ABSENT
 from ..logs.log import Log
 from .text_edits import new_numbers, spliced, written
@@ -34,9 +34,13 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
         return brain
     values = take(scene.for_each(pick.among, list(pick.formulas.values())), kept)
     loss = Picks.of(people.rows[kept], logged[people.rows[kept]] == kept)
+    formulas = pick.formulas
+    if pick.above is not None:
+        # Inside the score, it sharpens with the rest.
+        formulas["picks", name, "score"] = call("+", pick.score, call("pin", -pick.above))
     score, when = (
         Panel(
-            {key: as_names(pick.formulas.get(key, Number(1.0)))},
+            {key: as_names(formulas.get(key, Number(1.0)))},
             {},
             {*pinned} | ({key} - pick.formulas.keys()),
             source,
@@ -48,7 +52,7 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
     def ruled(changes: dict[int, float]) -> Picks:
         numbers = np.array([changes.get(at, each) for at, each in enumerate(limits)])
         passes = evaluate(when.filled(when.scores[0], numbers), values, len(kept)) != 0
-        return loss.ruled(passes, pick.above)
+        return loss.ruled(passes, None if pick.above is None else 0.0)
 
     with np.errstate(all="ignore"):
         fit = Fit.start(score, values, ruled({}))
@@ -59,15 +63,15 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
                         evaluate(when.filled(knob.subject, limits), values, len(kept))
                     )
 
-                    def cost(value: float, at: int = at, scores: np.ndarray = fit.scores) -> float:
-                        return ruled({at: value}).judge(scores).total
+                    def cost(value: float, at: int = at, fit: Fit = fit) -> float:
+                        return replace(fit, loss=ruled({at: value})).verdict.total
 
                     if cost(found := best_limit(levels, cost, limits[at])) < cost(limits[at]) - 2:
                         limits[at] = found
             fit = replace(fit, loss=ruled({}))
             if score.knobs:
                 descent = Descent(fit, 1.0)
-                fit = descent.settle(fit, descent.weights + descent.curves, 20)
+                fit = descent.settle(fit, descent.weights + descent.curves, 20, sharpen=True)
         fit = rounded(fit, descent) if score.knobs else fit
     splices = []
     for panel, numbers in ((score, fit.numbers), (when, limits)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from difflib import SequenceMatcher
 
 from ..brain.model import Brain
 from ..brain.modes import SHEET_HEADINGS, Transition
@@ -101,7 +101,7 @@ def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
 def _splices(
     source: Source, name: str, old: Sequence[Transition], new: Sequence[Transition]
 ) -> Iterator[Splice]:
-    """A line keeps its comments if it is unchanged, or else if it still leads to the same mode."""
+    """A line keeps its comments while it leads to the same mode, and is the most alike."""
     if list(old) == list(new):
         return
     key, newline = ("modes", name, "go"), line_end(source)
@@ -109,12 +109,15 @@ def _splices(
         end = source.text.find("\n", source.places["modes", name].key[1]) + 1
         yield Splice((end, end), f"go = [{', '.join(map(transition_text, new))}]{newline}")
         return
-    left = dict(enumerate(old))
+
+    def likeness(pair: tuple[int, int]) -> float:
+        return SequenceMatcher(None, old[pair[0]].words, new[pair[1]].words).ratio()
+
+    pairs = [(i, at) for i, a in enumerate(old) for at, b in enumerate(new) if a.to == b.to]
     origins: list[int | None] = [None] * len(new)
-    for likeness in (attrgetter("to", "when", "after"), attrgetter("to")):
-        for at in (at for at, origin in enumerate(origins) if origin is None):
-            origins[at] = next((i for i in left if likeness(left[i]) == likeness(new[at])), None)
-            left = {i: each for i, each in left.items() if i != origins[at]}
+    for origin, at in sorted(pairs, key=likeness, reverse=True):
+        if origins[at] is None and origin not in origins:
+            origins[at] = origin
     items = [
         (origin, None if origin is not None and old[origin] == each else transition_text(each))
         for origin, each in zip(origins, new, strict=True)

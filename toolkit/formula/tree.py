@@ -117,6 +117,13 @@ def weighted(weight: float, *factors: Formula) -> Formula:
     return product if weight > 0 else negated(product)
 
 
+def same_text(first: str, second: str, values: Iterable[str]) -> Formula:
+    """Each shared value is tested by name, since C# gives each text an enum of its own."""
+    pairs = ([call("==", Name(name), Text(v)) for name in (first, second)] for v in values)
+    tests = [call("and", *each) for each in pairs]
+    return call("or", *tests) if tests[1:] else tests[0]
+
+
 def walk(formula: Formula) -> Iterator[Formula]:
     """Every node, in reading order."""
     pending = [formula]

@@ -142,7 +142,9 @@ def shaped(
                 f"{name}1_hp, {name}_1_hp or {name}[1].hp."
             )
         _check_length(len(found), f"{log.source}: the list {shown(name)}")
+        warnings += _padded(gather(log, name), name, log.source)
     for name in (name for name in shape.picks if name in columns):
+        warnings += _miscounted(columns[name], slots[shape.picks[name]], log.source)
         columns[name] = _slot_numbers(columns[name], slots[shape.picks[name]], place)
         lost = np.flatnonzero(gather(log, shape.picks[name]).named_by(columns[name]) == ABSENT)
         warnings += [
@@ -152,6 +154,27 @@ def shaped(
             for row in lost[:1].tolist()
         ]
     return replace(log, columns=columns, warnings=tuple(warnings))
+
+
+def _padded(people: Candidates, name: str, source: str) -> list[str]:
+    cells = [each.values for each in people.fields.values() if each.kind != "text"]
+    blank = sum(np.all(np.equal(cells, filler), axis=0) for filler in (0, -1))
+    if len(cells) < 2 or not len(people) or np.mean(blank) < 0.02 or np.max(cells) <= 1:
+        return []
+    return [
+        f"{source}: {np.mean(blank):.0%} of the slots of {shown(name)} hold nothing but 0 or -1, "
+        "and count as candidates. If those slots are absent, leave their cells empty."
+    ]
+
+
+def _miscounted(pick: Column, slots: Collection[int], source: str) -> list[str]:
+    has_zero = pick.kind != "text" and 0 not in slots and (pick.values == 0).any()
+    if not has_zero or (pick.values == max(slots)).any():
+        return []
+    return [
+        f"{source}: {shown(pick.name)} seems to count from 0, but the columns count from "
+        f"{min(slots)}, so 0 is read as nobody. Number both alike."
+    ]
 
 
 def _is_filled(column: Column) -> Bools:

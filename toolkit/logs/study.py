@@ -119,7 +119,7 @@ def study(
         _check_text_values(log, inputs)
         findings = [Finding("reading", "", warning) for warning in log.warnings]
         findings += [*about_actions, *doubts, *audit_log(log, actions, watched)]
-        findings += [] if shape.picks else likely_picks(log, actions)
+        findings += [] if shape.picks else likely_picks(log, actions, inputs)
         if reward is not None or shape.lists:
             # Rewards expect random play, and lists hold more of the state than the inputs do.
             findings = [finding for finding in findings if finding.kind != "conflict"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, product
 
 from ...brain.inputs import Input
-from ...formula.tree import Call, Formula, Name, Text, call, negated
+from ...formula.tree import Name, call, negated, same_text
 from .naming import Proposal, Words, title
 
 _LIMITS = {"max", "maximum", "total", "full", "capacity", "cap"}
@@ -42,15 +42,10 @@ def surpluses(words: Mapping[str, Words]) -> Iterator[Proposal]:
 
 
 def matches(texts: Mapping[str, Input], words: Mapping[str, Words]) -> Iterator[Proposal]:
-    """Whether `my_element` is `enemy_element`. Each shared value is tested by name, since C#
-    gives each input an enum of its own."""
+    """Whether `my_element` is `enemy_element`."""
     few = [name for name in words if len(texts[name].values) <= 2 * _MOST_SHARED_VALUES]
     for first, second in combinations(few, 2):
         shared = [value for value in texts[first].values if value and value in texts[second].values]
         if words[first][-1] == words[second][-1] and 2 < len(shared) <= _MOST_SHARED_VALUES:
-            tests: list[Formula] = [
-                call("and", *(call("==", Name(name), Text(value)) for name in (first, second)))
-                for value in shared
-            ]
             full = title(words[first], "is", words[second])
-            yield title("same", words[first][-1]), full, Call("or", tuple(tests))
+            yield title("same", words[first][-1]), full, same_text(first, second, shared)

@@ -1,7 +1,7 @@
 """What a pick's formulas might be made of: terms for the score, and tests for `when`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from ...arrays import Bools, Floats
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.rounding import significant
-from ...formula.tree import Formula, Name, Text, call, reads
+from ...formula.tree import Formula, Name, Text, call, reads, same_text
 
 # A text with more values than this may become a tier list.
 FEW_VALUES = 3
 NAMED_VALUES = 8
-_RATIO_FIELDS = 6
+_PAIRED_FIELDS = 6
 
 
 class Pool:
@@ -36,6 +36,11 @@ class Pool:
         }
         plain = [x for x in readings if not (isinstance(x, Name) and x.name in self.texts)]
         self.flags = [x for x in plain if is_condition(x, flags)] + list(self._named(self.texts))
+        for own_text, other in product(
+            sorted(self.texts.keys() & own), sorted(self.texts.keys() - own)
+        ):
+            shared = [v for v in self.texts[own_text].labels if v and v in self.texts[other].labels]
+            self.flags += [same_text(own_text, other, shared)] * (1 < len(shared) <= NAMED_VALUES)
         self.numbers = {x: self.column(x) for x in plain if not is_condition(x, flags)}
 
     def column(self, formula: Formula) -> Floats:
@@ -43,6 +48,11 @@ class Pool:
 
     def is_own(self, formula: Formula) -> bool:
         return not self.own.isdisjoint(reads(formula))
+
+    @property
+    def lines(self) -> Sequence[Formula]:
+        """The first few fields that are numbers, which are tried in pairs and products too."""
+        return [x for x in self.numbers if isinstance(x, Name) and self.is_own(x)][:_PAIRED_FIELDS]
 
     def terms(self) -> Iterator[tuple[Formula, float]]:
         """Each with the nats that it must gain over a plain line to be worth reading."""
@@ -52,18 +62,19 @@ class Pool:
             if column.min() < 0 < column.max():
                 yield call("abs", x), 1.0
             marks = _marks(column, (0, 0.15, 0.35, 0.5, 0.65, 0.85, 1))
-            yield from ((call(">", x, mark), 3.0) for mark in marks[:-1])
+            yield from ((call(">=", x, mark), 3.0) for mark in marks[1:])
             for mark in marks[1:-1]:
                 yield from ((call(side, x, mark), 3.0) for side in ("min", "max"))
-        fields = [x for x in self.numbers if isinstance(x, Name) and self.is_own(x)]
-        for a, b in permutations(fields[:_RATIO_FIELDS], 2):
+        for a, b in permutations(self.lines, 2):
             if self.numbers[b].min() > 0:
                 yield call("/", a, b), 2.0
 
     def gates(self) -> list[Formula]:
         """Tests that may switch a term on."""
-        middles = ((x, _marks(column, (0.3, 0.7))) for x, column in self.numbers.items())
-        cuts = [call(">", x, mark) for x, marks in middles if isinstance(x, Name) for mark in marks]
+        middles = ((x, _marks(column, (0.2, 0.5, 0.8))) for x, column in self.numbers.items())
+        cuts = [
+            call(">=", x, mark) for x, marks in middles if isinstance(x, Name) for mark in marks
+        ]
         return [*self.flags, *cuts]
 
     def tests(self, picked: Bools) -> Iterator[Formula]:

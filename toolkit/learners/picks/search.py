@@ -1,8 +1,8 @@
 """The search for one pick: add the best term or test, and drop what no longer pays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ...arrays import Bools
 from ...fit.picks import Picks, best_limit
 from ...fit.weights import RIDGE, solve
 from ...formula.checking import is_condition
-from ...formula.tree import Call, Formula, Name, Number, call, is_call, reads, size
+from ...formula.tree import Call, Formula, Name, Number, call, is_call, reads, rewrite, size, walk
 from .guess import CONSTANT, Guess, Ingredient
 from .ideas import FEW_VALUES, Pool
 from .writing import Found, written
@@ -87,9 +87,11 @@ class PickSearch:
     def _promising(self, best: Guess) -> list[Ingredient]:
         """The terms that would gain most, going by slope and curvature at the present weights."""
         stems = [x.formula for x in best.parts if reads(x.formula) and not x.values]
-        gated = [
-            (call("*", gate, x), 2.0) for x in stems if size(x) == 1 for gate in self.pool.gates()
-        ]
+        stems = [*dict.fromkeys([*(x for x in stems if size(x) == 1), *self.pool.lines])]
+        cuts = _cuts(best.weights)
+        flipped = [Call("<" if x.function == ">=" else ">=", x.args) for x in cuts]
+        gates = dict.fromkeys([*cuts, *flipped, *self.pool.gates()])
+        gated = [(call("*", gate, x), 2.0) for x in stems for gate in gates if gate != x]
         ideas = [each for each in (*self.terms, *gated) if each[0] not in best.weights]
         present = np.vstack([*(x.columns for x in best.parts), np.zeros((1, len(self.loss)))])
         verdict, doubts, gains = best.solution.verdict, np.linalg.inv(best.solution.curvature), {}
@@ -136,23 +138,47 @@ class PickSearch:
             best = step
 
     def _with_limits(self, best: Guess, always: bool = False) -> Guess:
-        """With each test's threshold in its best place."""
-        tests, scores, loss = list(best.tests), best.solution.verdict.scores, best.loss
-        for at, test in enumerate(tests):
-            if (
-                isinstance(test, Call)
-                and isinstance(limit := test.args[-1], Number)
-                and is_call(test, "<", ">=")
-            ):
+        """With each threshold in its best place. Terms that share one move together."""
+        moved = best
+        for cut in _cuts([*best.tests, *best.weights]):
+            levels = np.unique(self.pool.column(cut.args[0]))
+            start = next(x.value for x in cut.args if isinstance(x, Number))
+            if (limit := best_limit(levels, partial(self._cost_at, moved, cut), start)) != start:
+                moved = self._moved(moved, cut, limit)
+        return self._fit(moved.parts, moved.tests, moved) if always or moved is not best else best
 
-                def cost(value: float, at: int = at, test: Call = test) -> float:
-                    moved = [
-                        *tests[:at],
-                        call(test.function, test.args[0], value),
-                        *tests[at + 1 :],
-                    ]
-                    return self._ruled(best.parts, moved, loss).judge(scores).total
+    def _moved(self, guess: Guess, cut: Call, limit: float) -> Guess:
+        """With the same weights."""
 
-                levels = np.unique(self.pool.column(test.args[0]))
-                tests[at] = call(test.function, test.args[0], best_limit(levels, cost, limit.value))
-        return self._fit(best.parts, tests, best) if always or tuple(tests) != best.tests else best
+        def changed(formula: Formula) -> Formula:
+            return rewrite(
+                formula, lambda x: call(cut.function, cut.args[0], limit) if x == cut else x
+            )
+
+        def redone(part: Ingredient) -> Ingredient:
+            if (formula := changed(part.formula)) == part.formula:
+                return part
+            columns = (self.pool.column(formula)[None] - part.mean) / part.spread
+            return part._replace(formula=formula, columns=columns)
+
+        parts = tuple(map(redone, guess.parts))
+        is_doubled = len({each.formula for each in parts}) < len(parts)
+        return (
+            guess
+            if is_doubled
+            else replace(guess, parts=parts, tests=tuple(map(changed, guess.tests)))
+        )
+
+    def _cost_at(self, guess: Guess, cut: Call, limit: float) -> float:
+        guess = self._moved(guess, cut, limit)
+        weights, scores = guess.weights, np.zeros((1, len(self.loss)))
+        for part in guess.parts:
+            scores += weights[part.formula] @ part.columns
+        return self._ruled(guess.parts, guess.tests, guess.loss).judge(scores).total
+
+
+def _cuts(formulas: Iterable[Formula]) -> list[Call]:
+    nodes = (x for each in formulas for x in walk(each) if isinstance(x, Call))
+    return [
+        *dict.fromkeys(x for x in nodes if is_call(x, "<", ">=") and isinstance(x.args[1], Number))
+    ]

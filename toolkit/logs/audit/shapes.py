@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..finding import Finding
-from ..lists import ABSENT, gather, likely_lists
+from ..lists import ABSENT, ListOptions, gather, likely_lists
 from ..log import Column, Log
 from ..spelling import BOOLEANS, read_number
 from ..wording import flag, shown
@@ -14,11 +14,12 @@ ADVICE = "To score each candidate with one formula, use "
 _SAMPLE = 5000
 
 
-def likely_picks(log: Log, names: Sequence[str]) -> Iterator[Finding]:
+def likely_picks(log: Log, actions: Sequence[str], inputs: Sequence[str]) -> Iterator[Finding]:
     """Each fix ends in the options that `learn` needs in place of --action."""
     log = log.take(np.arange(min(len(log), _SAMPLE)))
     lists = {name: gather(log, name) for name in likely_lists(log.columns)}
-    for name in names:
+    in_lists = {*ListOptions(tuple(lists)).columns(log.columns)}
+    for name in (*actions, *(each for each in inputs if lists and each not in in_lists)):
         numbers = _numbers(log.columns[name])
         if numbers is None:
             continue
@@ -34,7 +35,7 @@ def likely_picks(log: Log, names: Sequence[str]) -> Iterator[Finding]:
                 what,
                 f"{ADVICE}{flag('--list', among)} {flag('--pick', f'{name}={among}')}",
             )
-        elif per := _decisions(log, name, numbers):
+        elif name in actions and (per := _decisions(log, name, numbers)):
             what = (
                 f"{shown(name)} is true on one row of each {shown(per)}, as if each is a candidate."
             )
