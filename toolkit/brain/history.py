@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import NpcsmithError
 from ..formula.evaluation import Values, Words, evaluate, take, with_timers
-from ..formula.printing import number_text
 from ..formula.timers import OF_ACTIONS, Moments, timers_in
 from ..formula.tree import Formula, reads
 from ..logs.log import Log
+from ..logs.timing import running_forwards
 from .inputs import Input
 
 
@@ -34,14 +33,7 @@ def timeline(log: Log, clock: Input | None) -> Moments:
         return Moments.of_steps(log.starts)
     now = clock.read(log)
     assert not isinstance(now, Words)
-    for row in np.flatnonzero((np.diff(now) < 0) & ~log.starts[1:])[:1]:
-        times = f"from {number_text(now[row])} to {number_text(now[row + 1])}"
-        raise NpcsmithError(
-            f"{log.source}: the clock `{clock.name}` runs backwards after {row + 1:,} rows, "
-            f"{times}. Put the rows in time order or, if a new game begins there, name the "
-            'episode column: with --episode, or in the brain as episode = "COLUMN" under [log].'
-        )
-    return Moments(now, log.starts)
+    return Moments(running_forwards(log, clock.name, now), log.starts)
 
 
 def through_time(

@@ -69,12 +69,16 @@ def times(log: Log, clock: str) -> Floats:
             f"{log.source}: the clock {shown(clock)} must hold a number on every row. "
             "Log the game's time in seconds."
         )
-    now = column.values
-    for row in np.flatnonzero((np.diff(now) < 0) & ~log.starts[1:])[:1]:
+    return running_forwards(log, clock, column.values)
+
+
+def running_forwards(log: Log, clock: str, now: Floats) -> Floats:
+    for row in np.flatnonzero((np.diff(now) < 0) & ~log.starts[1:])[:1].tolist():
         raise NpcsmithError(
-            f"{log.source}: the clock {shown(clock)} runs backwards, from {now[row]:.10g} to "
-            f"{now[row + 1]:.10g}, after {counted(row + 1, 'row')}. Put the rows in time order or, "
-            "if a new game begins there, name the episode column."
+            f"{log.source}: the clock {shown(clock)} runs backwards after "
+            f"{counted(row + 1, 'row')}, from {now[row]:.10g} to {now[row + 1]:.10g}. Put the rows "
+            "in time order or, if a new game begins there, name the episode column: with "
+            '--episode, or in the brain as episode = "COLUMN" under [log].'
         )
     return now
 

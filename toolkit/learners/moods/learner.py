@@ -13,7 +13,7 @@ import numpy as np
 from ...arrays import Bools, Ints
 from ...brain.model import Brain
 from ...brain.table.model import TableBrain
-from ...logs.timing import is_in_time_order
+from ...logs.timing import changes, is_in_time_order
 from ...logs.wording import counted, listed
 from ..lag import longest_lag
 from ..lesson import Learned, Lesson
@@ -28,7 +28,7 @@ from .writing import Learner, Writer, with_amounts
 # Enough rows to show a few modes. The time grows with the rows that it is given.
 MOST_ROWS = 20_000
 _FEWEST_ROWS = 300
-_NEARLY_RIGHT = 0.005
+_NEARLY_RIGHT, _FOLLOWS = 0.005, 0.2
 # A mode for each act reads best, so joining some must save more than this many checks.
 _PLAINNESS = 3
 
@@ -71,11 +71,8 @@ def with_memory(
         return plain
     lesson.progress("Looking for timers and modes", 0.0)
     tries = [footage]
-    if (
-        finds_lag
-        and not lesson.amounts
-        and (lag := sharpest_lag(prompt, longest_lag(lesson.log))) != footage.lag
-    ):
+    may_be_late = finds_lag and not lesson.amounts and not _keeps_up(bar, footage)
+    if may_be_late and (lag := sharpest_lag(prompt, longest_lag(lesson.log))) != footage.lag:
         tries.append(prompt.at_lag(lag))
     contest = _Contest(tries, bar, learn, as_table=isinstance(brain, TableBrain))
     entries = [each for each in contest.entries() if each.learned.brain.size <= max_size]
@@ -124,7 +121,9 @@ class _Contest:
         yield from self._entered(footage, learned, len(timed.checks))
 
     def _machines(self, timed: Timed, has_timers: bool) -> Iterator[_Entry]:
-        known = [*timers_on(plain_events(self.tries[0])), *timed.signals]
+        if _keeps_up(self.plain, first := self.tries[0]):
+            return
+        known = [*timers_on(plain_events(first)), *timed.signals]
         searches = [MachineSearch(each, known, counts=not self.as_table) for each in self.tries]
         search = min(searches, key=lambda each: each.cost)
         footage = search.footage
@@ -167,6 +166,11 @@ class _Contest:
         if brain.remembers and is_better:
             length = brain.size + sum(len(mode.go) for mode in brain.modes.values())
             yield _Entry(new.wrong + _charge(footage) * length / 2, learned)
+
+
+def _keeps_up(plain: Showing, footage: Footage) -> bool:
+    """A brain that misses little for all that the player changes lacks no mode and no lag."""
+    return bool(plain.wrong < _FOLLOWS * changes(footage.meant, footage.time.starts).mean())
 
 
 def _charge(footage: Footage) -> float:
