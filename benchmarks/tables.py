@@ -178,7 +178,7 @@ def public_logs(folder, scratch):
         arguments = [folder / name / file, "--model", "dn", "--action", "action", *options, *output]
         printed = measuring.npcsmith("learn", *arguments).printed
         labels = ["Rows in the table", "accuracy", "commonest action", "repeating the last action"]
-        labels += ["when the action changes", "on its own last action"]
+        labels += ["when the action changes", "on its own earlier choices"]
         rows.append([name, *(re.search(rf"{each}:? +([\d.]+%?)", printed)[1] for each in labels)])
     header = ["Log", "Rows", "Held-out accuracy", "Commonest action", "Repeat last"]
     measuring.print_table([*header, "When the action changes", "Running free"], rows)
