@@ -81,6 +81,37 @@ def test_undefined_arithmetic_has_one_meaning(runtime):
     assert answers == dict.fromkeys(truths, "yes")
 
 
+@pytest.mark.parametrize("runtime", ["library", "whole logs", *RUNTIMES])
+def test_an_overflow_has_one_meaning(tmp_path, runtime):
+    endless = "*".join(["hp"] * 11)
+    truths = [
+        *("max(0.5, g - g) == 0.5", "min(g - g, 0.5) == 0", f"{endless}*gap == 0", "g/g == 1"),
+        *("g + g == g", "-2*g == -g", "hypot(g, g) == g", "g/1e-20 == g", "rise(g, -g, g) == 1"),
+        *("g > 1e30*1e30", "turn_deg(g, g) == 0", "sin(g*g - g) == 0", "grown - grown == 0"),
+    ]
+    brain = reopened(
+        features={"g": parse(endless)},
+        memory={"grown": parse("grown*hp + hp")},
+        scores={truth: {"no": parse("0.5"), "yes": parse(truth)} for truth in truths},
+    )
+    states = [{"hp": 1e30, "gap": 0}] * 14
+    if runtime == "whole logs":
+        columns = npcsmith.predict(brain, write_log(tmp_path / "log.csv", states))
+        assert columns == {truth: ["yes"] * len(states) for truth in truths}
+    else:
+        assert decisions(brain, runtime, states) == [dict.fromkeys(truths, "yes")] * len(states)
+
+
+def test_only_what_can_overflow_is_guarded():
+    def is_guarded(score):
+        brain = reopened(memory={"sum": parse("sum + hp")}, scores=scoring(a="0", b=score))
+        return "levelled" in npcsmith.export(brain, "python")
+
+    assert not is_guarded("3*sum*hp/gap + hypot(hp, gap)*exp(hp)*change(hp)")
+    assert not is_guarded("*".join(["rise(hp, 0, gap)"] * 20))
+    assert is_guarded("*".join(["hp"] * 11))
+
+
 @pytest.mark.parametrize("ends", ["-2, 4", "4, -2", "1, 1", "-2, hp", "0, 1e-40"])
 def test_csharp_takes_its_shortcut_for_a_ramp_only_where_it_holds(ends):
     scores = {

@@ -1,15 +1,17 @@
 """A formula's value on every row at once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .functions import FUNCTIONS, PRIMITIVES
+from .functions import FUNCTIONS, LARGEST, PRIMITIVES
 from .lists import LIST_FUNCTIONS
 from .timers import NO_ACTION_YET, OF_ACTIONS, TIMERS, Moments, over_time, timer_name, timers_in
 from .tree import Call, Formula, Name, Number, Text
+
+_MAY_OVERFLOW = {"+", "*", "/", *(name for name, each in FUNCTIONS.items() if each.definition)}
 
 
 class Words(NamedTuple):
@@ -72,7 +74,29 @@ def _at_first(timer: Call, values: Values) -> Any:
     return found.reshape(watched.shape)
 
 
+def _levelled(result: Any) -> Any:
+    """Only 0 times a product that has overflowed can be NaN."""
+    # The quickest way to see that nothing is anywhere near.
+    if np.vdot(result, result) < LARGEST:
+        return result
+    return np.clip(np.nan_to_num(result), -LARGEST, LARGEST)
+
+
 def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
+    result = _result(formula, values, _value)
+    return (
+        _levelled(result)
+        if isinstance(formula, Call) and formula.function in _MAY_OVERFLOW
+        else result
+    )
+
+
+def _in_definition(formula: Formula, values: Mapping[str, Any]) -> Any:
+    """A function is levelled as a whole, and not at each of its steps."""
+    return _result(formula, values, _in_definition)
+
+
+def _result(formula: Formula, values: Mapping[str, Any], part: Callable[..., Any]) -> Any:
     match formula:
         case Number(value) | Text(value):
             return value
@@ -85,11 +109,11 @@ def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
             return _at_first(formula, values) if known is None else known
         case Call("+", (first, *rest)):
             # One term at a time: a long sum must not hold all its terms in memory.
-            result = _value(first, values)
+            result = part(first, values)
             for term in rest:
-                result = result + _value(term, values)
+                result = result + part(term, values)
             return result
-    args = [_value(arg, values) for arg in formula.args]
+    args = [part(arg, values) for arg in formula.args]
     if formula.function in ("==", "!=") and any(isinstance(arg, str) for arg in args):
         text, words = args if isinstance(args[0], str) else args[::-1]
         # Before any action, `last` is a plain 0.
@@ -99,4 +123,4 @@ def _value(formula: Formula, values: Mapping[str, Any]) -> Any:
         return np.asarray(PRIMITIVES[formula.function](*args), dtype=float)
     function = FUNCTIONS[formula.function]
     assert function.body is not None
-    return _value(function.body, dict(zip(function.parameters, args, strict=True)))
+    return _in_definition(function.body, dict(zip(function.parameters, args, strict=True)))

@@ -17,6 +17,8 @@ from .tree import Formula
 
 # A divisor nearer to zero than this counts as zero, so that no quotient overflows.
 TINY = 1e-30
+# Arithmetic levels off here. It leaves room for the longest sum, so no infinity ever meets another.
+LARGEST = 1e300
 
 
 def _divide(a: Any, b: Any) -> Any:

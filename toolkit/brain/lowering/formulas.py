@@ -5,7 +5,8 @@ from functools import cache
 
 from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate
-from ...formula.functions import FUNCTIONS, TINY
+from ...formula.functions import FUNCTIONS, LARGEST, TINY
+from ...formula.overflow import Extents, may_overflow
 from ...formula.parser import parse
 from ...formula.timers import direct_reads
 from ...formula.tree import Call, Formula, Name, Number, Text, call, rewrite
@@ -34,8 +35,11 @@ _IN_ORDER = {
 Meaning = Callable[[Formula], Formula | None]
 
 
-def expression(formula: Formula, meaning: Meaning) -> Formula:
-    """`meaning` gives what a name, or any other part, stands for. A test stays true or false."""
+def expression(formula: Formula, meaning: Meaning, extents: Extents | None = None) -> Formula:
+    """`meaning` gives what a name, or any other part, stands for. A test stays true or false.
+
+    With `extents`, whatever might overflow is levelled off.
+    """
     if (known := meaning(formula)) is not None:
         return known
     match formula:
@@ -46,19 +50,23 @@ def expression(formula: Formula, meaning: Meaning) -> Formula:
             assert isinstance(options, Options)
             return call(sign, subject, option(options, value))
         case Call("and" | "or" as word, args):
-            return (all_of if word == "and" else any_of)(*(condition(a, meaning) for a in args))
+            return (all_of if word == "and" else any_of)(
+                *(condition(a, meaning, extents) for a in args)
+            )
         case Call("not", (inner,)):
-            return negation(condition(inner, meaning))
+            return negation(condition(inner, meaning, extents))
         case Call(function, args):
-            return _applied(function, [expression(arg, meaning) for arg in args])
+            result = _applied(function, [expression(arg, meaning, extents) for arg in args])
+            is_risky = extents is not None and may_overflow(formula, extents)
+            return _levelled()(result) if is_risky else result
     return formula
 
 
-def condition(formula: Formula, meaning: Meaning) -> Formula:
+def condition(formula: Formula, meaning: Meaning, extents: Extents | None) -> Formula:
     """Anything but 0 is true."""
     if not direct_reads(formula):
         return TRUE if evaluate(formula, {}, 1)[0] else FALSE
-    value = expression(formula, meaning)
+    value = expression(formula, meaning, extents)
     return value if type_of(value) is FLAG else call("!=", value, 0)
 
 
@@ -92,6 +100,14 @@ def _curve(name: str, in_order: bool) -> Function:
     body = expression(entry.body, lambda x: variables[x.name] if isinstance(x, Name) else None)
     name = f"{name} any order" if name in _IN_ORDER else name
     return _small(name, variables, body, note)
+
+
+@cache
+def _levelled() -> Function:
+    x = Variable("x", type=NUMBER)
+    beyond = call("if", call(">", x, 0), LARGEST, call("if", call("<", x, 0), -LARGEST, 0))
+    body = call("if", call("<=", call("abs", x), LARGEST), x, beyond)
+    return _small("levelled", {"x": x}, body, "Keeps a huge result from becoming infinite or NaN.")
 
 
 def helper(name: str, parameters: Collection[str], text: str, note: str) -> Function:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from ...formula.lists import bare_reads, is_over_list
+from ...formula.overflow import Extents
 from ...formula.printing import formula_key
 from ...formula.timers import NEVER
 from ...formula.tree import Call, Formula, Name, Number, Text, call, negated, reads
@@ -50,6 +51,7 @@ class Host(Protocol):
 
     s: Variable
     timers: Timers
+    extents: Extents
 
     def meaning(self, node: Formula) -> Formula | None: ...
 
@@ -169,16 +171,20 @@ class Lists:
 
         def body(meaning: Meaning) -> Block:
             if over.function == "count":
-                return when(condition(first, meaning), [add_to(_FOUND, Number(1.0))])
+                return when(
+                    condition(first, meaning, self._host.extents), [add_to(_FOUND, Number(1.0))]
+                )
             sign = "<" if over.function == "least" else ">"
-            value = expression(first, meaning)
+            value = expression(first, meaning, self._host.extents)
             is_plain = isinstance(value, Variable) and value.type is NUMBER
             held = value if is_plain else Variable("value", type=NUMBER)
             steps = [
                 *[Let(held, value)] * (not is_plain),
                 If(call(sign, held, _FOUND), [Set(_FOUND, held)]),
             ]
-            return when(all_of(*(condition(each, meaning) for each in tests)), steps)
+            return when(
+                all_of(*(condition(each, meaning, self._host.extents) for each in tests)), steps
+            )
 
         name = formula_key(over)[:40]
         steps = [Let(_FOUND, Number(start)), self._loop(among, over.args, body), Return(_FOUND)]
@@ -193,7 +199,7 @@ class Lists:
             began = timers.field(f"{title} began", NUMBER) if pick.hold else None
 
         def body(meaning: Meaning) -> Block:
-            score = expression(pick.score, meaning)
+            score = expression(pick.score, meaning, self._host.extents)
             steps: list[Statement] = []
             if last is not None:
                 is_last = call(
@@ -213,7 +219,10 @@ class Lists:
                 )
             wins = Together([Set(_WINNER, _INDEX), Set(_TOP, _SCORE)])
             steps += [Let(_SCORE, score), If(call(">", _SCORE, _TOP), [wins])]
-            return when(TRUE if pick.when is None else condition(pick.when, meaning), steps)
+            return when(
+                TRUE if pick.when is None else condition(pick.when, meaning, self._host.extents),
+                steps,
+            )
 
         read: Sequence[Formula] = [*pick.formulas.values(), *map(Name, filter(None, [pick.id]))]
         floor = Number(-math.inf if pick.above is None else pick.above)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ...formula.overflow import extents_of
 from ...formula.timers import is_timer, timer_name
 from ...formula.tree import Call, Formula, Name, Text, reads
 from ...program.expressions import (
@@ -59,6 +60,7 @@ class Situation:
             return FLAG if name in sources.conditions else NUMBER
 
         self.sources, self.has_clock = sources, sources.clock is not None
+        self.extents = extents_of(sources.features, sources.memory)
         self.inputs = {name: input_field(each, name) for name, each in sources.inputs.items()}
         lists = list_fields(sources.crowd)
         state = Record(
@@ -111,7 +113,7 @@ class Situation:
         return self.read(state, *[own(self.kept)] * self.remembers)
 
     def value(self, formula: Formula, as_condition: bool = False) -> Formula:
-        return (condition if as_condition else expression)(formula, self.meaning)
+        return (condition if as_condition else expression)(formula, self.meaning, self.extents)
 
     def formula(
         self, name: str, formula: Formula, role: str, is_test: bool = False, inline: bool = False
