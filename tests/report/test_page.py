@@ -150,3 +150,17 @@ def test_the_browser_check_notices_a_faulty_page(tmp_path):
         server.shutdown()
     assert console
     assert asked == {picture}
+
+
+def test_among_many_features_the_strong_one_is_found_in_few_trials():
+    names = [f"f{n}" for n in range(200)]
+    features = "".join(f'{name} = "abs(hp - {n / 2})"\n' for n, name in enumerate(names))
+    weak = " + ".join(f"0.0001*{name}" for name in names)
+    brain = parse_brain(
+        f"format = 1\n[inputs]\nhp = {{ min = 0, max = 100 }}\n[features]\n{features}"
+        f'[scores.action]\nidle = "20"\nrun = "{weak} + f150"'
+    )
+    log = Log.of({"hp": np.arange(100.0)})
+    chosen = brain.choose(log)["action"]
+    seen = ScoreResponses(brain.choices["action"], brain, log, brain.values(log), chosen, chosen)
+    assert (next(iter(seen.importance)), len(seen.importance)) == ("f150", 80)

@@ -33,7 +33,7 @@ def random_controls(rng, words):
 
 
 def random_score(rng):
-    """Many of them tie, and a few overflow to infinity or NaN."""
+    """Many of them tie, and a few would overflow."""
     plain = ["0", "1", "angry", "2*(hp > 50)", "gap/4", "-gap/4", "hp/30", "again", "huge*gap"]
     return parse(rng.choice(plain)) if rng.random() < 0.8 else random_formula(rng, 2)
 

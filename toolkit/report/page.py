@@ -129,7 +129,7 @@ def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
         "score": result,
         "maps": maps,
         "inputs": [_input(responses, name, actions, shown) for name in names],
-        "more_inputs": len(responses.importance) - len(names),
+        "more_inputs": len(responses.names) - len(names),
         "more_actions": len(actions) - len(shown),
         "formulas": formulas,
         "controls": controls,

@@ -7,15 +7,18 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis.rules import WordedScore, worded_scores
+from ..analysis.terms import by_influence
 from ..arrays import Floats, Ints
 from ..brain.model import Brain, looked_up, reached, with_features
 from ..brain.outputs import Choice
 from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Values, Words, take
+from ..formula.timers import direct_reads
 from ..logs.log import Log
 from .axes import Axis, axis_of
 
 _SHUFFLED_ROWS = 3000
+_MOST_TRIALS = 80
 _CURVE_ROWS, _CURVE_STEPS = 100, 96
 _MAP_ROWS, _MAP_STEPS = 41, (72, 48)
 
@@ -49,8 +52,11 @@ class Responses:
 
         The largest share is first, but names that the scores read go before those behind features.
         """
-        shares = {name: self._importance(name) for name in self.names}
+        shares = {name: self._importance(name) for name in self._candidates()}
         return dict(sorted(shares.items(), key=lambda each: (each[0] not in self.direct, -each[1])))
+
+    def _candidates(self) -> list[str]:
+        return self.names
 
     def _importance(self, name: str) -> float:
         brain = self.brain
@@ -111,6 +117,26 @@ class ScoreResponses(Responses):
         scores = worded_scores(self.brain, self.choice.name, self.values, len(self.log))
         return scores, self.choice.control_lines
 
+    @cached_property
+    def _reads(self) -> dict[str, list[str]]:
+        """What each feature looks up, after the features that it reads."""
+        return {n: direct_reads(f) for n, f in self.brain.features.items() if n in self.values}
+
+    def _candidates(self) -> list[str]:
+        """A trial works out every score, so among many names only the likeliest get one."""
+        if len(self.names) <= _MOST_TRIALS:
+            return self.names
+        rows, sway = self.shuffled[:_SHUFFLED_ROWS], dict.fromkeys(self.values, 0.0)
+        sample = take(self.values, rows)
+        for score in self.choice.formulas.values():
+            for term, influence in by_influence(score, sample, len(rows)):
+                for name in direct_reads(term.formula):
+                    sway[name] = sway.get(name, 0.0) + influence
+        for name, read in reversed(self._reads.items()):
+            sway |= {each: max(sway.get(each, 0.0), sway[name]) for each in read}
+        ranked = sorted(self.names, key=lambda name: (name not in self.direct, -sway[name]))
+        return ranked[:_MOST_TRIALS]
+
     def _with(self, rows: Ints, changes: Mapping[str, Floats | Words]) -> Values:
         """The values on these rows, had some of them been different.
 
@@ -118,13 +144,15 @@ class ScoreResponses(Responses):
         follow only the names that reach the scores through nothing else.
         """
         passed_on, hidden = changes.keys() - self.direct, self.brain.hidden
-        features = {n: f for n, f in self.brain.features.items() if n in self.values}
-        stale = {
-            name: formula
-            for name, formula in features.items()
-            if name not in changes
-            and not looked_up([name], features).isdisjoint(changes if name in hidden else passed_on)
-        }
+        follows = set(changes)
+        reaches, stale = set(passed_on), {}
+        for name, read in self._reads.items():
+            if not follows.isdisjoint(read):
+                follows.add(name)
+            if not reaches.isdisjoint(read):
+                reaches.add(name)
+            if name not in changes and name in (follows if name in hidden else reaches):
+                stale[name] = self.brain.features[name]
         return with_features({**take(self.values, rows), **changes}, stale, len(rows))
 
     def _importance(self, name: str) -> float:
