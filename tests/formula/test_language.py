@@ -199,3 +199,16 @@ def test_a_misused_in_is_shown_an_example(text):
 
 def test_a_timer_keeps_the_name_that_saves_know_it_by():
     assert timer_name(parse("since(a in (1, 2))")) == "since(a == 1 or a == 2)"
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("2*(w != 'a')*hp*(w != 'b')*(w != 'c')", "2*(w not in ('a', 'b', 'c'))*hp"),
+        ("(w != 'a')*(30*(w == 'b') - 30)", "-30*(w not in ('a', 'b'))"),
+        ("(w != 'a')*(v != 'b')", "(w != 'a')*(v != 'b')"),
+        ("(w != 'a')*pin(w != 'b')", "(w != 'a')*pin(w != 'b')"),
+    ],
+)
+def test_nested_negations_of_a_text_are_simplified_to_a_list(text, short):
+    assert formula_text(simplify(parse(text))) == short

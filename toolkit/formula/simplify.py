@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection
+from math import prod
 
 import numpy as np
 
@@ -13,7 +14,22 @@ from .evaluation import Words, evaluate
 from .parser import MAX_NUMBER
 from .printing import formula_text
 from .timers import LOOKED_UP, direct_reads, timer_name, timers_in
-from .tree import Call, Formula, Name, Number, Text, is_call, negated, reads, size, total, walk
+from .tree import (
+    Call,
+    Formula,
+    Name,
+    Number,
+    Text,
+    call,
+    is_call,
+    negated,
+    operands,
+    reads,
+    size,
+    total,
+    walk,
+    weighted,
+)
 
 _PROBES = 256
 # Each pair of a `min` or `max` is compared, so a longer list is left alone.
@@ -72,6 +88,7 @@ class _Simplifier:
             forms.append(args[0])
         elif is_arithmetic(formula) and not exact:
             forms += rearrangements(formula, lambda part: is_condition(part, self.conditions))
+            forms += [listed for form in forms if (listed := _with_lists(form)) != form]
         usable = [form for form in forms if _writable(form) and _pins(form) == _pins(formula)]
         return min(usable, key=_length, default=formula)
 
@@ -94,6 +111,29 @@ class _Simplifier:
                 if any(beats(other, arg) for other in kept if other is not arg):
                     kept.remove(arg)
         return Call(formula.function, tuple(kept)) if len(kept) > 1 else kept[0]
+
+
+def _with_lists(formula: Formula) -> Formula:
+    """A product with its tests of one text, such as `(x != 'a')*(x != 'b')`, as one list."""
+    factors = list(operands(formula, "*"))
+    for name in dict.fromkeys(reads(formula)) if len(factors) > 1 else ():
+        own = [each for each in factors if set(direct_reads(each)) == {name}]
+        labels = tuple(dict.fromkeys(n.value for x in own for n in walk(x) if isinstance(n, Text)))
+        if len(own) < 2 or len(labels) < 2:
+            continue
+        # The last row stands for every value that the formula does not name.
+        every = Words(np.arange(len(labels) + 1), labels)
+        *named, other = evaluate(call("*", *own), {name: every}, len(labels) + 1).tolist()
+        levels = {*named, other} - {0.0}
+        odd = [Text(label) for label, x in zip(labels, named, strict=True) if x != other]
+        if len(levels) == 1 and len(odd) > 1:
+            word, sign = ("and", "!=") if other else ("or", "==")
+            test = call(word, *(call(sign, Name(name), text) for text in odd))
+            rest = [each for each in factors if each not in own]
+            numbers = [each.value for each in rest if isinstance(each, Number)]
+            rest = [each for each in rest if not isinstance(each, Number)]
+            return _with_lists(weighted(prod(numbers, start=levels.pop()), test, *rest))
+    return formula
 
 
 def _writable(formula: Formula) -> bool:
