@@ -131,6 +131,12 @@ def test_a_late_hand_is_paired_with_what_it_saw(rng, state, log):
     assert (brain.recording.lag, brain.size) == (4, 2)
 
 
+def test_the_lag_of_a_slow_control_is_found(rng, log):
+    bend = wander(rng, 0.995)
+    steer = lapsing(rng, 0.4 * np.roll(bend, 2) + rng.normal(0, 0.03, ROWS))
+    assert npcsmith.learn(log(bend=bend, steer=steer), "steer").recording.lag == 2
+
+
 def test_numbers_and_choices_share_a_brain(state, log):
     path = log(steer=aim(state).clip(-1, 1), horn=np.where(state["wind"] > 1, "honk", "quiet"))
     brain = npcsmith.learn(path, ["steer", "horn"])

@@ -25,6 +25,8 @@ LAG_ROWS = 8_000
 _FEWEST = 150
 # In nats. Of two lags about as likely, take the one that suits a brain without memory.
 _WRONG_ROW = 0.1
+# The share of the amounts' error that a lag must take away.
+_CLOSER = 0.05
 
 # These bound the time, whatever the log's width.
 _DECISIONS = 3
@@ -55,7 +57,37 @@ def reaction_lag(lesson: Lesson, remembers: bool = False) -> int:
     seen = np.maximum(now - np.arange(longest + 1)[:, None], firsts)
     tracks = [Track.of(_by_frequency(each), log.starts) for each in logged[:_DECISIONS]]
     with seeded(lesson.seed):
-        return _likeliest(np.array(columns), tracks, seen, remembers)
+        lag = _likeliest(np.array(columns), tracks, seen, remembers)
+    if lag or lesson.actions:
+        return lag
+    amounts = np.array([log.column(name).values[now] for name in lesson.amounts[:_DECISIONS]])
+    return _closest(np.array(columns), amounts, seen)
+
+
+def _closest(columns: Singles, amounts: Floats, seen: Ints) -> int:
+    """For amounts that move too slowly for their rough levels to show a lag."""
+    amounts = amounts - amounts.mean(axis=1, keepdims=True)
+    targets = (amounts / amounts.std(axis=1, keepdims=True).clip(1e-300)).astype(np.float32)
+    rows = columns.shape[1]
+    basis = np.vstack([np.ones((1, rows)), *_telling(columns, _led_to(targets, seen, rows))])
+    ridge = 1e-3 * np.eye(len(basis))
+
+    def error(lag: int) -> float:
+        """The log of the least absolute error, which lapses hardly move, summed over columns."""
+        states, found = basis[:, seen[lag]], 0.0
+        for target in targets:
+            heeded = states
+            for _ in range(3):
+                weights = np.linalg.solve(heeded @ states.T + ridge, heeded @ target)
+                misses = np.abs(target - weights @ states)
+                heeded = states / np.maximum(misses, np.median(misses) + 1e-6)
+            found += float(np.log(misses.mean() + 1e-6))
+        return found
+
+    errors = [error(0)]
+    while len(errors) < len(seen) and (later := error(len(errors))) < errors[-1]:
+        errors.append(later)
+    return len(errors) - 1 if errors[-1] < errors[0] - _CLOSER else 0
 
 
 def longest_lag(log: Log) -> int:
