@@ -15,7 +15,8 @@ from .analysis.advice import shortcomings
 from .arrays import Ints
 from .brain.file import reread
 from .brain.inputs import Input
-from .brain.model import Brain, Recording
+from .brain.model import Brain
+from .brain.recording import Recording
 from .brain.scores import ScoreBrain
 from .brain.shared_parts import scope_of
 from .brain.source import BrainError

@@ -256,7 +256,7 @@ public sealed class RabbitBrain
     /// <summary>All that was learned, as one line of text.</summary>
     public string Save()
     {
-        var text = new System.Text.StringBuilder("npcsmith-network 1 92e1c3389d88");
+        var text = new System.Text.StringBuilder("npcsmith-network 1 b7c718d735d7");
         foreach (var lessons in new[] { weights, familiar })
         {
             foreach (var number in lessons) text.Append(' ').Append(number.ToString("G17", CultureInfo.InvariantCulture));
@@ -272,7 +272,7 @@ public sealed class RabbitBrain
             throw new FormatException("This is not a save from a network NPC.");
         if (words[1] != "1")
             throw new FormatException("This save is newer. Export with a newer npcsmith.");
-        if (words[2] != "92e1c3389d88")
+        if (words[2] != "b7c718d735d7")
             throw new FormatException("This save is for another brain, or other senses.");
         var found = new double[2 * weights.Length];
         var sound = words.Length == found.Length + 4 && words[words.Length - 1] == "end";
@@ -290,15 +290,15 @@ public sealed class RabbitBrain
     public static double Neuron1(in RabbitSituation s)
     {
         return Tanh(
-            5.55 * s.FoxLeft
+            5.56 * s.FoxLeft
             + 4.15 * s.FoxDown
-            + 2.3 * s.FoxUp
+            + 2.29 * s.FoxUp
             + 1.15 * s.TreeUp
             - 0.88 * s.GrassDown
             - 0.85 * s.GrassRight
-            - 0.67 * s.GrassLeft
+            - 0.68 * s.GrassLeft
             - 0.56 * Is(s.Grass)
-            - 4.48
+            - 4.49
         );
     }
 
@@ -307,11 +307,11 @@ public sealed class RabbitBrain
         return Tanh(
             5.23 * s.FoxRight
             + 3.59 * s.FoxDown
-            + 3.16 * s.FoxUp
+            + 3.15 * s.FoxUp
             - 1.37 * s.TreeUp
-            + 1.17 * s.FoxLeft
-            - 1.08 * s.TreeRight
-            - 0.24 * s.TreeLeft
+            + 1.19 * s.FoxLeft
+            - 1.09 * s.TreeRight
+            - 0.25 * s.TreeLeft
             - 3.93
         );
     }
@@ -319,7 +319,7 @@ public sealed class RabbitBrain
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double LeftNow(in RabbitSituation s)
     {
-        return -0.399 * s.Neuron1 + 0.056 * s.FoxDown - 0.403;
+        return -0.398 * s.Neuron1 + 0.056 * s.FoxDown - 0.402;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -349,7 +349,7 @@ public sealed class RabbitBrain
             + 0.166 * Is(s.Grass)
             + 0.123 * s.FoxRight
             + 0.084 * s.FoxLeft
-            - 0.044 * s.FoxDown
+            - 0.043 * s.FoxDown
             - 0.418;
     }
 
@@ -362,7 +362,7 @@ public sealed class RabbitBrain
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double RightNow(in RabbitSituation s)
     {
-        return -0.345 * s.Neuron2 + 0.041 * s.FoxDown - 0.347;
+        return -0.345 * s.Neuron2 + 0.042 * s.FoxDown - 0.347;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -375,11 +375,11 @@ public sealed class RabbitBrain
     {
         return Tanh(
             4.71 * s.GrassUp
-            + 3.6 * s.GrassLeft
-            - 2.72 * s.FoxUp
+            + 3.59 * s.GrassLeft
+            - 2.73 * s.FoxUp
             + 1.88 * s.GrassRight
             + 1.1 * s.GrassDown
-            - 0.84 * s.FoxDown
+            - 0.85 * s.FoxDown
             - 0.66 * s.FoxLeft
             - 2.18
         );
@@ -388,31 +388,31 @@ public sealed class RabbitBrain
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double LeftProspect(in RabbitSituation s)
     {
-        return 0.0797 * s.GrassLeft
+        return 0.0799 * s.GrassLeft
             - 0.0369 * s.GrassUp
-            + 0.0247 * s.Outlook1
+            + 0.0246 * s.Outlook1
             + 0.0167 * s.GrassDown
-            + 0.0074;
+            + 0.0073;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double UpProspect(in RabbitSituation s)
     {
-        return 0.0511 * s.GrassUp
-            - 0.0308 * s.GrassLeft
+        return 0.0512 * s.GrassUp
             + 0.0306 * s.Outlook1
-            + 0.016 * s.GrassDown
+            - 0.0305 * s.GrassLeft
+            + 0.0161 * s.GrassDown
             + 0.0063 * Is(s.Grass)
-            + 0.0143;
+            + 0.0142;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double DownProspect(in RabbitSituation s)
     {
-        return 0.124 * s.GrassDown
+        return 0.1241 * s.GrassDown
             - 0.0102 * s.FoxRight
             + 0.007 * Is(s.Grass)
-            + 0.0062 * s.Outlook1
+            + 0.0061 * s.Outlook1
             - 0.011;
     }
 
@@ -421,18 +421,18 @@ public sealed class RabbitBrain
     {
         return 0.053 * s.GrassDown
             + 0.0366 * s.GrassRight
-            + 0.0236 * s.GrassLeft
-            + 0.019 * s.GrassUp
-            + 0.0166 * s.Outlook1
+            + 0.0239 * s.GrassLeft
+            + 0.0192 * s.GrassUp
+            + 0.0165 * s.Outlook1
             + 0.0083 * s.TreeRight
-            - 0.014;
+            - 0.0141;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double RightProspect(in RabbitSituation s)
     {
         return 0.1072 * s.GrassRight
-            + 0.0272 * s.GrassDown
+            + 0.0271 * s.GrassDown
             - 0.013 * s.FoxRight
             + 0.0094 * s.Outlook1
             - 0.0105;
@@ -535,4 +535,4 @@ public sealed class RabbitBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum db6e5425.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 64368b47.

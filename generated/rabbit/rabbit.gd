@@ -75,7 +75,7 @@ func learn_from(other: RefCounted, distance: float = 0.0) -> void:
 
 ## All that was learned, as one line of text.
 func save() -> String:
-	var words := PackedStringArray(["npcsmith-network 1 92e1c3389d88"])
+	var words := PackedStringArray(["npcsmith-network 1 b7c718d735d7"])
 	for line in _lines():
 		for number: float in line:
 			words.append(JSON.stringify(number, "", false, true))
@@ -89,7 +89,7 @@ func restore(saved: String) -> Error:
 		return _refuse("This is not a save from a network NPC.")
 	if words[1] != "1":
 		return _refuse("This save is newer. Export with a newer npcsmith.")
-	if words[2] != "92e1c3389d88":
+	if words[2] != "b7c718d735d7":
 		return _refuse("This save is for another brain, or other senses.")
 	var lines := _lines()
 	var length := lines.size() * SENSE_COUNT
@@ -114,15 +114,15 @@ func _lines() -> Array[Array]:
 
 static func neuron_1(s: Situation) -> float:
 	return _tanh_curve(
-		5.55 * s.fox_left
+		5.56 * s.fox_left
 		+ 4.15 * s.fox_down
-		+ 2.3 * s.fox_up
+		+ 2.29 * s.fox_up
 		+ 1.15 * s.tree_up
 		- 0.88 * s.grass_down
 		- 0.85 * s.grass_right
-		- 0.67 * s.grass_left
+		- 0.68 * s.grass_left
 		- 0.56 * float(s.grass)
-		- 4.48
+		- 4.49
 	)
 
 
@@ -130,17 +130,17 @@ static func neuron_2(s: Situation) -> float:
 	return _tanh_curve(
 		5.23 * s.fox_right
 		+ 3.59 * s.fox_down
-		+ 3.16 * s.fox_up
+		+ 3.15 * s.fox_up
 		- 1.37 * s.tree_up
-		+ 1.17 * s.fox_left
-		- 1.08 * s.tree_right
-		- 0.24 * s.tree_left
+		+ 1.19 * s.fox_left
+		- 1.09 * s.tree_right
+		- 0.25 * s.tree_left
 		- 3.93
 	)
 
 
 static func left_now(s: Situation) -> float:
-	return -0.399 * s.neuron_1 + 0.056 * s.fox_down - 0.403
+	return -0.398 * s.neuron_1 + 0.056 * s.fox_down - 0.402
 
 
 static func up_now(s: Situation) -> float:
@@ -163,7 +163,7 @@ static func eat_now(s: Situation) -> float:
 		+ 0.166 * float(s.grass)
 		+ 0.123 * s.fox_right
 		+ 0.084 * s.fox_left
-		- 0.044 * s.fox_down
+		- 0.043 * s.fox_down
 		- 0.418
 	)
 
@@ -173,7 +173,7 @@ static func eat_in_1(s: Situation) -> float:
 
 
 static func right_now(s: Situation) -> float:
-	return -0.345 * s.neuron_2 + 0.041 * s.fox_down - 0.347
+	return -0.345 * s.neuron_2 + 0.042 * s.fox_down - 0.347
 
 
 static func right_in_1(s: Situation) -> float:
@@ -183,11 +183,11 @@ static func right_in_1(s: Situation) -> float:
 static func outlook_1(s: Situation) -> float:
 	return _tanh_curve(
 		4.71 * s.grass_up
-		+ 3.6 * s.grass_left
-		- 2.72 * s.fox_up
+		+ 3.59 * s.grass_left
+		- 2.73 * s.fox_up
 		+ 1.88 * s.grass_right
 		+ 1.1 * s.grass_down
-		- 0.84 * s.fox_down
+		- 0.85 * s.fox_down
 		- 0.66 * s.fox_left
 		- 2.18
 	)
@@ -195,31 +195,31 @@ static func outlook_1(s: Situation) -> float:
 
 static func left_prospect(s: Situation) -> float:
 	return (
-		0.0797 * s.grass_left
+		0.0799 * s.grass_left
 		- 0.0369 * s.grass_up
-		+ 0.0247 * s.outlook_1
+		+ 0.0246 * s.outlook_1
 		+ 0.0167 * s.grass_down
-		+ 0.0074
+		+ 0.0073
 	)
 
 
 static func up_prospect(s: Situation) -> float:
 	return (
-		0.0511 * s.grass_up
-		- 0.0308 * s.grass_left
+		0.0512 * s.grass_up
 		+ 0.0306 * s.outlook_1
-		+ 0.016 * s.grass_down
+		- 0.0305 * s.grass_left
+		+ 0.0161 * s.grass_down
 		+ 0.0063 * float(s.grass)
-		+ 0.0143
+		+ 0.0142
 	)
 
 
 static func down_prospect(s: Situation) -> float:
 	return (
-		0.124 * s.grass_down
+		0.1241 * s.grass_down
 		- 0.0102 * s.fox_right
 		+ 0.007 * float(s.grass)
-		+ 0.0062 * s.outlook_1
+		+ 0.0061 * s.outlook_1
 		- 0.011
 	)
 
@@ -228,18 +228,18 @@ static func eat_prospect(s: Situation) -> float:
 	return (
 		0.053 * s.grass_down
 		+ 0.0366 * s.grass_right
-		+ 0.0236 * s.grass_left
-		+ 0.019 * s.grass_up
-		+ 0.0166 * s.outlook_1
+		+ 0.0239 * s.grass_left
+		+ 0.0192 * s.grass_up
+		+ 0.0165 * s.outlook_1
 		+ 0.0083 * s.tree_right
-		- 0.014
+		- 0.0141
 	)
 
 
 static func right_prospect(s: Situation) -> float:
 	return (
 		0.1072 * s.grass_right
-		+ 0.0272 * s.grass_down
+		+ 0.0271 * s.grass_down
 		- 0.013 * s.fox_right
 		+ 0.0094 * s.outlook_1
 		- 0.0105
@@ -463,4 +463,4 @@ class Situation:
 	var outlook_1: float = 0.0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 119983cf.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 7a804923.

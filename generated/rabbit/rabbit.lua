@@ -56,7 +56,7 @@ end
 
 -- All that was learned, as one line of text.
 function Brain:save()
-  local words = { "npcsmith-network 1 92e1c3389d88" }
+  local words = { "npcsmith-network 1 b7c718d735d7" }
   each_number(self, function(row, i)
     words[#words + 1] = string.format("%.17g", row[i]):gsub(",", ".") -- whatever the locale
   end)
@@ -71,7 +71,7 @@ function Brain:restore(saved)
     error("This is not a save from a network NPC.", 2)
   elseif words[2] ~= "1" then
     error("This save is newer. Export with a newer npcsmith.", 2)
-  elseif words[3] ~= "92e1c3389d88" then
+  elseif words[3] ~= "b7c718d735d7" then
     error("This save is for another brain, or other senses.", 2)
   end
   for i = 4, #words - 1 do
@@ -138,15 +138,15 @@ end
 
 function Brain.neuron_1(s)
   return tanh(
-      5.55 * s.fox_left
+      5.56 * s.fox_left
       + 4.15 * s.fox_down
-      + 2.3 * s.fox_up
+      + 2.29 * s.fox_up
       + 1.15 * s.tree_up
       - 0.88 * s.grass_down
       - 0.85 * s.grass_right
-      - 0.67 * s.grass_left
+      - 0.68 * s.grass_left
       - 0.56 * is(s.grass)
-      - 4.48
+      - 4.49
   )
 end
 
@@ -154,17 +154,17 @@ function Brain.neuron_2(s)
   return tanh(
       5.23 * s.fox_right
       + 3.59 * s.fox_down
-      + 3.16 * s.fox_up
+      + 3.15 * s.fox_up
       - 1.37 * s.tree_up
-      + 1.17 * s.fox_left
-      - 1.08 * s.tree_right
-      - 0.24 * s.tree_left
+      + 1.19 * s.fox_left
+      - 1.09 * s.tree_right
+      - 0.25 * s.tree_left
       - 3.93
   )
 end
 
 function Brain.left_now(s)
-  return -0.399 * s.neuron_1 + 0.056 * s.fox_down - 0.403
+  return -0.398 * s.neuron_1 + 0.056 * s.fox_down - 0.402
 end
 
 function Brain.up_now(s)
@@ -186,7 +186,7 @@ function Brain.eat_now(s)
       + 0.166 * is(s.grass)
       + 0.123 * s.fox_right
       + 0.084 * s.fox_left
-      - 0.044 * s.fox_down
+      - 0.043 * s.fox_down
       - 0.418
 end
 
@@ -195,7 +195,7 @@ function Brain.eat_in_1(s)
 end
 
 function Brain.right_now(s)
-  return -0.345 * s.neuron_2 + 0.041 * s.fox_down - 0.347
+  return -0.345 * s.neuron_2 + 0.042 * s.fox_down - 0.347
 end
 
 function Brain.right_in_1(s)
@@ -205,54 +205,54 @@ end
 function Brain.outlook_1(s)
   return tanh(
       4.71 * s.grass_up
-      + 3.6 * s.grass_left
-      - 2.72 * s.fox_up
+      + 3.59 * s.grass_left
+      - 2.73 * s.fox_up
       + 1.88 * s.grass_right
       + 1.1 * s.grass_down
-      - 0.84 * s.fox_down
+      - 0.85 * s.fox_down
       - 0.66 * s.fox_left
       - 2.18
   )
 end
 
 function Brain.left_prospect(s)
-  return 0.0797 * s.grass_left
+  return 0.0799 * s.grass_left
       - 0.0369 * s.grass_up
-      + 0.0247 * s.outlook_1
+      + 0.0246 * s.outlook_1
       + 0.0167 * s.grass_down
-      + 0.0074
+      + 0.0073
 end
 
 function Brain.up_prospect(s)
-  return 0.0511 * s.grass_up
-      - 0.0308 * s.grass_left
+  return 0.0512 * s.grass_up
       + 0.0306 * s.outlook_1
-      + 0.016 * s.grass_down
+      - 0.0305 * s.grass_left
+      + 0.0161 * s.grass_down
       + 0.0063 * is(s.grass)
-      + 0.0143
+      + 0.0142
 end
 
 function Brain.down_prospect(s)
-  return 0.124 * s.grass_down
+  return 0.1241 * s.grass_down
       - 0.0102 * s.fox_right
       + 0.007 * is(s.grass)
-      + 0.0062 * s.outlook_1
+      + 0.0061 * s.outlook_1
       - 0.011
 end
 
 function Brain.eat_prospect(s)
   return 0.053 * s.grass_down
       + 0.0366 * s.grass_right
-      + 0.0236 * s.grass_left
-      + 0.019 * s.grass_up
-      + 0.0166 * s.outlook_1
+      + 0.0239 * s.grass_left
+      + 0.0192 * s.grass_up
+      + 0.0165 * s.outlook_1
       + 0.0083 * s.tree_right
-      - 0.014
+      - 0.0141
 end
 
 function Brain.right_prospect(s)
   return 0.1072 * s.grass_right
-      + 0.0272 * s.grass_down
+      + 0.0271 * s.grass_down
       - 0.013 * s.fox_right
       + 0.0094 * s.outlook_1
       - 0.0105
@@ -432,4 +432,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b1dd2ffc.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0b09a7b2.

@@ -44,15 +44,15 @@ class State:
 
 def neuron_1(s: State) -> float:
     return tanh(
-        5.55 * s.fox_left
+        5.56 * s.fox_left
         + 4.15 * s.fox_down
-        + 2.3 * s.fox_up
+        + 2.29 * s.fox_up
         + 1.15 * s.tree_up
         - 0.88 * s.grass_down
         - 0.85 * s.grass_right
-        - 0.67 * s.grass_left
+        - 0.68 * s.grass_left
         - 0.56 * s.grass
-        - 4.48
+        - 4.49
     )
 
 
@@ -60,17 +60,17 @@ def neuron_2(s: State) -> float:
     return tanh(
         5.23 * s.fox_right
         + 3.59 * s.fox_down
-        + 3.16 * s.fox_up
+        + 3.15 * s.fox_up
         - 1.37 * s.tree_up
-        + 1.17 * s.fox_left
-        - 1.08 * s.tree_right
-        - 0.24 * s.tree_left
+        + 1.19 * s.fox_left
+        - 1.09 * s.tree_right
+        - 0.25 * s.tree_left
         - 3.93
     )
 
 
 def left_now(s: State) -> float:
-    return -0.399 * s.neuron_1 + 0.056 * s.fox_down - 0.403
+    return -0.398 * s.neuron_1 + 0.056 * s.fox_down - 0.402
 
 
 def up_now(s: State) -> float:
@@ -93,7 +93,7 @@ def eat_now(s: State) -> float:
         + 0.166 * s.grass
         + 0.123 * s.fox_right
         + 0.084 * s.fox_left
-        - 0.044 * s.fox_down
+        - 0.043 * s.fox_down
         - 0.418
     )
 
@@ -103,7 +103,7 @@ def eat_in_1(s: State) -> float:
 
 
 def right_now(s: State) -> float:
-    return -0.345 * s.neuron_2 + 0.041 * s.fox_down - 0.347
+    return -0.345 * s.neuron_2 + 0.042 * s.fox_down - 0.347
 
 
 def right_in_1(s: State) -> float:
@@ -113,11 +113,11 @@ def right_in_1(s: State) -> float:
 def outlook_1(s: State) -> float:
     return tanh(
         4.71 * s.grass_up
-        + 3.6 * s.grass_left
-        - 2.72 * s.fox_up
+        + 3.59 * s.grass_left
+        - 2.73 * s.fox_up
         + 1.88 * s.grass_right
         + 1.1 * s.grass_down
-        - 0.84 * s.fox_down
+        - 0.85 * s.fox_down
         - 0.66 * s.fox_left
         - 2.18
     )
@@ -125,31 +125,31 @@ def outlook_1(s: State) -> float:
 
 def left_prospect(s: State) -> float:
     return (
-        0.0797 * s.grass_left
+        0.0799 * s.grass_left
         - 0.0369 * s.grass_up
-        + 0.0247 * s.outlook_1
+        + 0.0246 * s.outlook_1
         + 0.0167 * s.grass_down
-        + 0.0074
+        + 0.0073
     )
 
 
 def up_prospect(s: State) -> float:
     return (
-        0.0511 * s.grass_up
-        - 0.0308 * s.grass_left
+        0.0512 * s.grass_up
         + 0.0306 * s.outlook_1
-        + 0.016 * s.grass_down
+        - 0.0305 * s.grass_left
+        + 0.0161 * s.grass_down
         + 0.0063 * s.grass
-        + 0.0143
+        + 0.0142
     )
 
 
 def down_prospect(s: State) -> float:
     return (
-        0.124 * s.grass_down
+        0.1241 * s.grass_down
         - 0.0102 * s.fox_right
         + 0.007 * s.grass
-        + 0.0062 * s.outlook_1
+        + 0.0061 * s.outlook_1
         - 0.011
     )
 
@@ -158,18 +158,18 @@ def eat_prospect(s: State) -> float:
     return (
         0.053 * s.grass_down
         + 0.0366 * s.grass_right
-        + 0.0236 * s.grass_left
-        + 0.019 * s.grass_up
-        + 0.0166 * s.outlook_1
+        + 0.0239 * s.grass_left
+        + 0.0192 * s.grass_up
+        + 0.0165 * s.outlook_1
         + 0.0083 * s.tree_right
-        - 0.014
+        - 0.0141
     )
 
 
 def right_prospect(s: State) -> float:
     return (
         0.1072 * s.grass_right
-        + 0.0272 * s.grass_down
+        + 0.0271 * s.grass_down
         - 0.013 * s.fox_right
         + 0.0094 * s.outlook_1
         - 0.0105
@@ -336,7 +336,7 @@ class Brain:
     def save(self) -> str:
         """All that was learned, as one line of text."""
         numbers = " ".join(repr(number) for row in self._rows() for number in row)
-        return f"npcsmith-network 1 92e1c3389d88 {numbers} end"
+        return f"npcsmith-network 1 b7c718d735d7 {numbers} end"
 
     def restore(self, saved: str) -> None:
         """Take up what `save` returned, or raise ValueError and change nothing."""
@@ -345,7 +345,7 @@ class Brain:
             raise ValueError("This is not a save from a network NPC.")
         if words[1] != "1":
             raise ValueError("This save is newer. Export with a newer npcsmith.")
-        if words[2] != "92e1c3389d88":
+        if words[2] != "b7c718d735d7":
             raise ValueError("This save is for another brain, or other senses.")
         try:
             numbers = [float(word) for word in words[3:-1]]
@@ -409,4 +409,4 @@ def flag(value: Any) -> bool:
     return value is not None and abs(float(value)) > 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 675bdc34.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d0b0de75.

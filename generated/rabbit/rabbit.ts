@@ -71,15 +71,15 @@ export class Situation {
 
 export function neuron1(s: Situation): number {
   return tanh(
-      5.55 * s.foxLeft
+      5.56 * s.foxLeft
       + 4.15 * s.foxDown
-      + 2.3 * s.foxUp
+      + 2.29 * s.foxUp
       + 1.15 * s.treeUp
       - 0.88 * s.grassDown
       - 0.85 * s.grassRight
-      - 0.67 * s.grassLeft
+      - 0.68 * s.grassLeft
       - 0.56 * Number(s.grass)
-      - 4.48
+      - 4.49
   );
 }
 
@@ -87,17 +87,17 @@ export function neuron2(s: Situation): number {
   return tanh(
       5.23 * s.foxRight
       + 3.59 * s.foxDown
-      + 3.16 * s.foxUp
+      + 3.15 * s.foxUp
       - 1.37 * s.treeUp
-      + 1.17 * s.foxLeft
-      - 1.08 * s.treeRight
-      - 0.24 * s.treeLeft
+      + 1.19 * s.foxLeft
+      - 1.09 * s.treeRight
+      - 0.25 * s.treeLeft
       - 3.93
   );
 }
 
 export function leftNow(s: Situation): number {
-  return -0.399 * s.neuron1 + 0.056 * s.foxDown - 0.403;
+  return -0.398 * s.neuron1 + 0.056 * s.foxDown - 0.402;
 }
 
 export function upNow(s: Situation): number {
@@ -119,7 +119,7 @@ export function eatNow(s: Situation): number {
       + 0.166 * Number(s.grass)
       + 0.123 * s.foxRight
       + 0.084 * s.foxLeft
-      - 0.044 * s.foxDown
+      - 0.043 * s.foxDown
       - 0.418;
 }
 
@@ -128,7 +128,7 @@ export function eatIn1(s: Situation): number {
 }
 
 export function rightNow(s: Situation): number {
-  return -0.345 * s.neuron2 + 0.041 * s.foxDown - 0.347;
+  return -0.345 * s.neuron2 + 0.042 * s.foxDown - 0.347;
 }
 
 export function rightIn1(s: Situation): number {
@@ -138,54 +138,54 @@ export function rightIn1(s: Situation): number {
 export function outlook1(s: Situation): number {
   return tanh(
       4.71 * s.grassUp
-      + 3.6 * s.grassLeft
-      - 2.72 * s.foxUp
+      + 3.59 * s.grassLeft
+      - 2.73 * s.foxUp
       + 1.88 * s.grassRight
       + 1.1 * s.grassDown
-      - 0.84 * s.foxDown
+      - 0.85 * s.foxDown
       - 0.66 * s.foxLeft
       - 2.18
   );
 }
 
 export function leftProspect(s: Situation): number {
-  return 0.0797 * s.grassLeft
+  return 0.0799 * s.grassLeft
       - 0.0369 * s.grassUp
-      + 0.0247 * s.outlook1
+      + 0.0246 * s.outlook1
       + 0.0167 * s.grassDown
-      + 0.0074;
+      + 0.0073;
 }
 
 export function upProspect(s: Situation): number {
-  return 0.0511 * s.grassUp
-      - 0.0308 * s.grassLeft
+  return 0.0512 * s.grassUp
       + 0.0306 * s.outlook1
-      + 0.016 * s.grassDown
+      - 0.0305 * s.grassLeft
+      + 0.0161 * s.grassDown
       + 0.0063 * Number(s.grass)
-      + 0.0143;
+      + 0.0142;
 }
 
 export function downProspect(s: Situation): number {
-  return 0.124 * s.grassDown
+  return 0.1241 * s.grassDown
       - 0.0102 * s.foxRight
       + 0.007 * Number(s.grass)
-      + 0.0062 * s.outlook1
+      + 0.0061 * s.outlook1
       - 0.011;
 }
 
 export function eatProspect(s: Situation): number {
   return 0.053 * s.grassDown
       + 0.0366 * s.grassRight
-      + 0.0236 * s.grassLeft
-      + 0.019 * s.grassUp
-      + 0.0166 * s.outlook1
+      + 0.0239 * s.grassLeft
+      + 0.0192 * s.grassUp
+      + 0.0165 * s.outlook1
       + 0.0083 * s.treeRight
-      - 0.014;
+      - 0.0141;
 }
 
 export function rightProspect(s: Situation): number {
   return 0.1072 * s.grassRight
-      + 0.0272 * s.grassDown
+      + 0.0271 * s.grassDown
       - 0.013 * s.foxRight
       + 0.0094 * s.outlook1
       - 0.0105;
@@ -365,7 +365,7 @@ export class Brain {
 
   /** All that was learned, as one line of text. */
   save(): string {
-    return `npcsmith-network 1 92e1c3389d88 ${this.rows().flat().join(" ")} end`;
+    return `npcsmith-network 1 b7c718d735d7 ${this.rows().flat().join(" ")} end`;
   }
 
   /** Takes up what `save` returned, or throws and changes nothing. */
@@ -375,7 +375,7 @@ export class Brain {
       throw new Error("This is not a save from a network NPC.");
     }
     if (words[1] !== "1") throw new Error("This save is newer. Export with a newer npcsmith.");
-    if (words[2] !== "92e1c3389d88") {
+    if (words[2] !== "b7c718d735d7") {
       throw new Error("This save is for another brain, or other senses.");
     }
     const numbers = words.slice(3, -1).map(Number);
@@ -439,4 +439,4 @@ function each<Key extends string, Item>(keys: readonly Key[], make: () => Item) 
   return Object.fromEntries(keys.map((key) => [key, make()])) as Record<Key, Item>;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum be666a40.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 440a4b86.

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..brain.amount import Amount, unwrapped
-from ..brain.model import Brain, Value, looked_up, require, with_features
+from ..brain.definitions import looked_up, with_features
+from ..brain.model import Brain, Value, require
 from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
 from ..brain.survey import gap_test_name

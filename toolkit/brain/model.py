@@ -1,7 +1,7 @@
 """What every kind of brain has: a name, inputs, features, and outputs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
@@ -11,14 +11,13 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from ..formula.checking import is_condition
-from ..formula.evaluation import Values, Words, evaluate
+from ..formula.evaluation import Values, Words
 from ..formula.lists import list_calls
 from ..formula.timers import (
     NO_ACTION_YET,
     OF_ACTIONS,
     Moments,
     direct_reads,
-    is_timer,
     timer_name,
     timers_in,
 )
@@ -28,6 +27,7 @@ from ..logs.log import Log
 from ..program.program import Program
 from ..program.runner import Runner
 from .amount import Amount
+from .definitions import conditions_among, reached, with_features
 from .history import through_time, timeline, with_past
 from .inputs import Input
 from .lowering.draft import Draft
@@ -38,35 +38,12 @@ from .npc import Npc
 from .outputs import Choice, FormulaKey, Output
 from .picking import Scene
 from .picks import Crowd
+from .recording import Recording
 from .source import Problem, Source
 
 Value = float | bool | str
 SomeOutput = TypeVar("SomeOutput", bound=Output)
 SomeBrain = TypeVar("SomeBrain", bound="Brain")
-
-
-@dataclass(frozen=True)
-class Recording:
-    """How the logs were read when the brain was learned, so that later commands read them alike."""
-
-    episode: str | None = None
-    reward: str | None = None
-    lag: float = 0  # in rows, or by the clock
-    columns: tuple[str, ...] | None = None
-    encoding: str | None = None
-    # The names in older logs of actions, and of columns that are not inputs.
-    was: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
-    # The state's columns as the log had them, where [inputs] alone does not tell.
-    order: tuple[str, ...] | None = None
-    # The input that tells the time. Without one, time is counted in steps.
-    clock: str | None = None
-    # The column that tells decisions apart, in a log with a row for each candidate.
-    per: str | None = None
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """As `study` takes them."""
-        return {name: value for name, value in vars(self).items() if name not in ("order", "per")}
 
 
 class Figure(NamedTuple):
@@ -101,7 +78,7 @@ class Brain(ABC):
     memory: Mapping[str, Formula] = field(default_factory=dict)
     modes: Modes = field(default_factory=dict)
     crowd: Crowd = field(default_factory=Crowd)
-    recording: Recording = Recording()
+    recording: Recording = field(default_factory=Recording)
     # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
     source: Source | None = field(default=None, init=False, compare=False, repr=False)
 
@@ -424,43 +401,3 @@ def require(brain: Brain, kind: type[SomeBrain], refusal: NpcsmithError) -> Some
     if not isinstance(brain, kind):
         raise refusal
     return brain
-
-
-def reached(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str]:
-    """The names, and all that they read through their definitions."""
-    found = set(names)
-    pending = list(found)
-    for name in pending:
-        if name in definitions:
-            pending += (new := set(reads(definitions[name])) - found)
-            found |= new
-    return found
-
-
-def looked_up(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str]:
-    """As `reached`, within one state: what a timer watches counts only if that is defined too."""
-    found = set(names)
-    for name, formula in reversed(list(definitions.items())):
-        if name in found:
-            is_own = is_timer(formula) and timer_name(formula) == name
-            found.update(direct_reads(formula.args[0] if is_timer(formula) and is_own else formula))
-    return found
-
-
-def conditions_among(
-    inputs: Mapping[str, Input], features: Mapping[str, Formula], others: Iterable[str] = ()
-) -> set[str]:
-    found = {*others, *(name for name, each in inputs.items() if each.kind == "bool")}
-    for name, formula in features.items():
-        if is_condition(formula, found):
-            found.add(name)
-    return found
-
-
-def with_features(
-    values: Values, features: Mapping[str, Formula], rows: int
-) -> dict[str, Floats | Words]:
-    known = dict(values)
-    for name, formula in features.items():
-        known[name] = evaluate(formula, known, rows)
-    return known

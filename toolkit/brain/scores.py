@@ -12,10 +12,11 @@ from ..formula.tree import Formula, reads
 from ..logs.log import Log
 from .amount import Amount, Easing
 from .controls import STIR, Chooser, Controls, best
+from .definitions import with_features
 from .history import through_time, with_past
 from .lowering.draft import Draft
 from .modal_choice import ModalChoice
-from .model import Brain, with_features
+from .model import Brain
 from .modes import Mode
 from .picks import Crowd, Pick
 from .replay import Carried, replay

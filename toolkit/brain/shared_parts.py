@@ -11,8 +11,9 @@ from ..formula.lists import list_calls
 from ..formula.tree import Formula, reads
 from ..logs.log import AXES, HUGE, Kind
 from .inputs import Input
-from .model import Brain, Recording
+from .model import Brain
 from .reader import Reader
+from .recording import Recording
 from .source import Key
 
 SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "features")

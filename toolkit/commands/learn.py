@@ -114,7 +114,7 @@ def learn(
 ) -> None:
     """Learn a brain from gameplay logs."""
     from ..brain.file import refuse_to_replace, save
-    from ..brain.model import Recording
+    from ..brain.recording import Recording
     from ..files import keep_backup
     from ..learning import run
     from ..logs.lists import ListOptions

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..brain.definitions import reached
 from ..brain.inputs import UNLISTED
-from ..brain.model import reached
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
 from ..brain.splicing import Splice, line_end

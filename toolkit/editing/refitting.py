@@ -12,8 +12,9 @@ from ..analysis.accuracy import Score, score
 from ..analysis.cautions import settled, unknown_actions
 from ..arrays import Bools, Ints
 from ..brain.amount import unwrapped
+from ..brain.definitions import reached
 from ..brain.log_reading import read_play
-from ..brain.model import Brain, reached
+from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key
 from ..errors import NpcsmithError, OptionError, suggest

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..brain.model import reached
+from ..brain.definitions import reached
 from ..brain.modes import transition_guards
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source

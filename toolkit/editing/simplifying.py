@@ -2,7 +2,8 @@
 
 import re
 
-from ..brain.model import Brain, reached
+from ..brain.definitions import reached
+from ..brain.model import Brain
 from ..brain.modes import transition_guards
 from ..brain.source import Key, Source
 from ..brain.toml_text import WIDTH

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..arrays import Floats
-from ..brain.model import reached
+from ..brain.definitions import reached
 from ..brain.source import Key, Source
 from ..formula.checking import is_condition, tested
 from ..formula.tree import (

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..arrays import Floats
+from ..brain.definitions import conditions_among
 from ..brain.history import as_logged
 from ..brain.inputs import Input
-from ..brain.model import Brain, Recording, conditions_among
+from ..brain.model import Brain
+from ..brain.recording import Recording
 from ..brain.shared_parts import SharedParts
 from ..formula.evaluation import Words
 from ..formula.tree import Formula

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from ..brain.model import reached
+from ..brain.definitions import reached
 from ..brain.network.model import NetworkBrain
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import (

@@ -9,7 +9,8 @@ import numpy as np
 from ..analysis.rules import WordedScore, worded_scores
 from ..analysis.terms import by_influence
 from ..arrays import Floats, Ints
-from ..brain.model import Brain, looked_up, reached, with_features
+from ..brain.definitions import looked_up, reached, with_features
+from ..brain.model import Brain
 from ..brain.outputs import Choice
 from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Values, Words, take

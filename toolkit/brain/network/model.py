@@ -17,10 +17,11 @@ from ...logs.log import HUGE, Log
 from ...program.expressions import Whole
 from ...program.program import Program, Saving, fingerprint
 from ..controls import Controls, best
+from ..definitions import reached
 from ..lowering.draft import Draft
 from ..lowering.network import add_bonuses
 from ..lowering.situation import Sources
-from ..model import Figure, reached
+from ..model import Figure
 from ..scored_choice import ScoredChoice
 from ..scores import ScoreBrain
 from ..source import Problem

@@ -13,11 +13,12 @@ from ...formula.evaluation import Words, repeated
 from ...logs.labels import match_actions
 from ...logs.log import Log
 from ...program.program import Saving, fingerprint
+from ..definitions import conditions_among, reached
 from ..history import as_logged, with_past
 from ..lowering.draft import Draft
 from ..lowering.table import Rows
 from ..lowering.teaching import lower_teaching
-from ..model import Brain, Figure, conditions_among, reached, running_free
+from ..model import Brain, Figure, running_free
 from ..source import Problem
 from ..stepping import remembered, stepped
 from . import saves

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...brain.definitions import reached
 from ...brain.log_reading import read_play
-from ...brain.model import Brain, reached
+from ...brain.model import Brain
 from ...brain.table.model import TableBrain
 from ...brain.table.rewriting import rewritten, written
 from ...errors import NpcsmithError

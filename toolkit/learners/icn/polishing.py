@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...brain.model import with_features
+from ...brain.definitions import with_features
 from ...brain.source import Key
 from ...fit.knobs import Panel
 from ...fit.objective import Fit

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...brain.model import reached
+from ...brain.definitions import reached
 from ...fit.loss import Loss
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate

@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
+from ...brain.definitions import with_features
 from ...brain.history import as_logged
-from ...brain.model import with_features
 from ...formula.evaluation import evaluate
 from ...formula.rounding import significant
 from ...formula.timers import NEVER

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...brain.model import with_features
+from ...brain.definitions import with_features
 from ...brain.network.model import NetworkBrain
 from ...brain.network.states import Change, Changes, settled
 from ...errors import NpcsmithError

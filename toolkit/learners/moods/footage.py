@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...brain.definitions import reached
 from ...brain.history import timeline
-from ...brain.model import reached
 from ...brain.table.matching import distinct
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in

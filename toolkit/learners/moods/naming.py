@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from ...brain.model import reached
+from ...brain.definitions import reached
 from ...formula.tree import Call, Formula, Name, Text, reads, rewrite
 
 

@@ -1,0 +1,29 @@
+"""How a brain's logs are read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Recording:
+    """How the logs were read when the brain was learned, so that later commands read them alike."""
+
+    episode: str | None = None
+    reward: str | None = None
+    lag: float = 0  # in rows, or by the clock
+    columns: tuple[str, ...] | None = None
+    encoding: str | None = None
+    # The names in older logs of actions, and of columns that are not inputs.
+    was: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    # The state's columns as the log had them, where [inputs] alone does not tell.
+    order: tuple[str, ...] | None = None
+    # The input that tells the time. Without one, time is counted in steps.
+    clock: str | None = None
+    # The column that tells decisions apart, in a log with a row for each candidate.
+    per: str | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """As `study` takes them."""
+        return {name: value for name, value in vars(self).items() if name not in ("order", "per")}
