@@ -96,6 +96,12 @@ def test_other_forms_of_a_direction(form):
     assert turns_in({**columns, "action": action})[1] == pytest.approx(turn, abs=1e-3)
 
 
+def test_two_columns_that_only_range_like_degrees_give_no_turn():
+    mine, theirs = np.random.default_rng(0).uniform(0, 350, (2, ROWS))
+    action = np.where(np.abs(mine - theirs) < 40, "fight", "flee")
+    assert turns_in({"my_hp": mine, "opp_hp": theirs, "action": action})[0] == {}
+
+
 def test_a_runaway_shows_which_way_is_ahead_by_moving():
     play = gunner(moves=2, flees=True)
     columns = logged(play, "b_x b_y angle a_x a_y", quarters=3)

@@ -55,7 +55,9 @@ def turns(lesson: Lesson, numbers: Mapping[str, Input]) -> Iterator[Proposal]:
                 gain = play.gain(heading, line.conj() if mirrored else line)
                 matches.append(_Match(gain, facing, sight, mirrored))
     for (first, one), (second, other) in combinations(zip(faced, headings, strict=True), 2):
-        if first.circle == second.circle and not first.plane and not second.plane:
+        # Two columns that merely range like angles may as well be hit points.
+        is_angle = first.is_named or second.is_named
+        if is_angle and first.circle == second.circle and not (first.plane or second.plane):
             matches.append(_Match(play.gain(one, other), first, second))
 
     least = max(_LEAST_GAIN * play.rows, _LEAST_EVIDENCE)

@@ -38,6 +38,10 @@ class Facing(NamedTuple):
     circle: float
     plane: str = ""
 
+    @property
+    def is_named(self) -> bool:
+        return bool(_FACING_WORDS & {*self.words})
+
 
 class Sight(NamedTuple):
     """The line from one point to another. `owners` are their names."""
