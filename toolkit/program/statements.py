@@ -122,6 +122,8 @@ class Function:
     role: str = "step"
     # Small, and called often: a compiler should copy it into its callers.
     inline: bool = False
+    # Its result again, for a runtime in which branches are dear.
+    branchless: Formula | None = None
 
     @cached_property
     def leaves(self) -> list[Leaf]:

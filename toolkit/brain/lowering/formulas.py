@@ -1,6 +1,7 @@
 """A designer's formula as a program's expression, with a helper for each curve that it calls."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from functools import cache
 
 from ...formula.checking import is_condition
@@ -29,6 +30,11 @@ _IN_ORDER = {
     "rise": "if(x <= start, 0, if(x >= finish, 1, (x - start)/(finish - start)))",
     "fall": "if(x <= start, 1, if(x >= finish, 0, (finish - x)/(finish - start)))",
     "clamp": "if(x < low, low, if(x > high, high, x))",
+}
+_BRANCHLESS = {
+    "rise": "min(max((x - start)/(finish - start), 0), 1)",
+    "fall": "min(max((finish - x)/(finish - start), 0), 1)",
+    "clamp": "min(max(x, low), high)",
 }
 
 
@@ -95,7 +101,10 @@ def _curve(name: str, in_order: bool) -> Function:
     assert entry.body is not None
     note = f"{entry.meaning[0].upper()}{entry.meaning[1:]}."
     if in_order:
-        return helper(name, entry.parameters, _IN_ORDER[name], note)
+        curve = helper(name, entry.parameters, _IN_ORDER[name], note)
+        (step,) = helper(name, entry.parameters, _BRANCHLESS[name], note).body
+        assert isinstance(step, Return)
+        return replace(curve, branchless=step.value)
     variables = {each: Variable(each, type=NUMBER) for each in entry.parameters}
     body = expression(entry.body, lambda x: variables[x.name] if isinstance(x, Name) else None)
     name = f"{name} any order" if name in _IN_ORDER else name

@@ -22,7 +22,7 @@ from ...program.expressions import (
     type_of,
 )
 from ...program.program import Program, start_of
-from ...program.statements import Each, For, Function, Invoke, Reach, Refuse
+from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, Return
 from ...program.types import (
     ANY_ACTION,
     COUNT,
@@ -221,6 +221,9 @@ class Lua(Language):
 
     def define(self, function: Function, body: Lines) -> Lines:
         name, is_read = self.function_name(function), function is self.program.read
+        if function.branchless is not None:
+            # LuaJIT compiles a trace for each path, and gives up where there are too many.
+            body = self.nested([Return(function.branchless)])
         parameters = [
             self.locals[p] if p in function.variables else "_" for p in function.parameters
         ]
