@@ -10,6 +10,7 @@ from ..seeding import seeded
 from .amounts import LearnedAmount
 from .clock import Clock
 from .decision import LearnedScores, learn_decision
+from .levelling import levelled
 from .readings import Readings
 from .timed_amounts import learn_timed_amount
 
@@ -48,6 +49,7 @@ def learn(
             "commonest action. Log what the player reacts to, or record more play."
         )
     features |= readings.used_features(f for each in scores.values() for f in each.values())
+    scores = {name: levelled(each, lesson, features) for name, each in scores.items()}
     controls = {n: Controls(cooldown=each.cooldowns) for n, each in found.items() if each.cooldowns}
     return Learned(
         ScoreBrain(**lesson.shared(features), scores=scores, amounts=amounts, controls=controls),
