@@ -14,6 +14,7 @@ from ...formula.tree import Call, Formula, Name, call, reads
 from ..lesson import Lesson
 
 _ROWS = 300
+_SPARED = 2
 
 
 def levelled(
@@ -38,7 +39,9 @@ def levelled(
     values = with_features(lesson.values, own, len(lesson.log))
     if isinstance(column := values[name], Words) or np.abs(column).max() >= NEVER:
         return dict(scores)
-    low, high, sample = float(column.min()), float(column.max()), take(values, rows)
+    # The very last rows may be overtaken already, once the numbers are rounded.
+    ends = np.sort(column)[[0, -1] if len(column) < 100 * _SPARED else [_SPARED, -1 - _SPARED]]
+    (low, high), sample = ends.tolist(), take(values, rows)
 
     def winners(value: float) -> Ints:
         state: Values = {**sample, name: np.full(_ROWS, value)}
