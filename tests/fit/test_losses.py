@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from npcsmith.fit.choices import Choices
-from npcsmith.fit.knobs import Panel
+from npcsmith.fit.dials import Panel
 from npcsmith.fit.loss import Loss, Verdict
 from npcsmith.fit.objective import Fit
 from npcsmith.fit.tuning import polish

@@ -19,13 +19,13 @@ from ..brain.scores import ScoreBrain
 from ..brain.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
 from ..fit.choices import Choices
+from ..fit.dials import Panel
 from ..fit.gauging import Gauge
-from ..fit.knobs import Panel
 from ..fit.objective import Fit
 from ..fit.tuning import tune
 from ..formula.evaluation import take
 from ..formula.timers import as_names
-from ..formula.tree import Formula, Span, reads
+from ..formula.tree import Formula, reads
 from ..learners.lesson import Progress, quietly
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
@@ -35,7 +35,7 @@ from ..logs.wording import listed
 from .repicking import repicked
 from .retiming import retimed
 from .switched_off import switched_on
-from .text_edits import new_numbers, spliced, without_zeros, written
+from .text_edits import spliced, with_numbers, without_zeros, written
 
 MAX_NUMBERS = 400
 # More rows than this hardly move a rounded number. Accuracy is still measured on all of them.
@@ -207,7 +207,7 @@ def _tuned_in(
     actions = [list(formulas)[index] for index in taught]
     scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
     panel = _panel(brain, decision, scores, pinned)
-    if len(actions) < 2 or not panel.knobs:
+    if len(actions) < 2 or not panel.dials:
         return brain
     start = Fit.start(panel, take(brain.values(log), rows), Choices.of(len(actions), chosen))
     return _with_numbers(tune(start, len(actions) < len(formulas), _temperature(brain, decision)))
@@ -221,7 +221,7 @@ def _amount_tuned(
     aim, around = unwrapped(amount.by_mode[mode])
     rows = _some(amount.in_force(mode, values, len(log)))
     panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, pinned)
-    if not len(rows) or not panel.knobs:
+    if not len(rows) or not panel.dials:
         return brain
     gauge = Gauge.as_written(logged := amounts_in(log, name)[rows], around)
     start = Fit.start(panel, take(values, rows), gauge.loss(logged))
@@ -237,20 +237,14 @@ def _panel(
 ) -> Panel:
     source = written(brain, "refit")[1]
     panel = Panel(formulas, {n: as_names(f) for n, f in brain.features.items()}, pinned, source)
-    if len(panel.knobs) > MAX_NUMBERS:
+    if len(panel.dials) > MAX_NUMBERS:
         raise NpcsmithError(
-            f"{source.path}: `{output}` has {len(panel.knobs):,} numbers, and `refit` tunes at "
+            f"{source.path}: `{output}` has {len(panel.dials):,} numbers, and `refit` tunes at "
             f"most {MAX_NUMBERS} at once. Hold some actions still with --pin."
         )
     return panel
 
 
 def _with_numbers(fit: Fit) -> ScoreBrain:
-    panel, source = fit.panel, fit.panel.source
-    assert source is not None
-    changes: dict[Key, dict[Span, float]] = {}
-    for knob, value in zip(panel.knobs, fit.numbers.tolist(), strict=True):
-        if value != knob.written:
-            changes.setdefault(knob.key, {})[knob.span] = value
-    splices = [each for key in changes for each in new_numbers(source, key, changes[key])]
-    return spliced(source, splices)[0]
+    assert fit.panel.source is not None
+    return with_numbers(fit.panel.source, fit.panel.dials, fit.numbers)

@@ -8,7 +8,7 @@ import numpy as np
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key
 from ..fit.descent import Descent
-from ..fit.knobs import Panel
+from ..fit.dials import Panel
 from ..fit.objective import Fit
 from ..fit.picks import Picks, best_limit
 from ..fit.shortening import rounded
@@ -17,7 +17,7 @@ from ..formula.timers import as_names
 from ..formula.tree import Number, call
 from ..logs.lists import ABSENT
 from ..logs.log import Log
-from .text_edits import new_numbers, spliced, written
+from .text_edits import with_numbers, written
 
 _CANDIDATES = 60_000
 
@@ -47,7 +47,7 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
         )
         for key in (("picks", name, "score"), ("picks", name, "when"))
     )
-    limits = np.array([knob.written for knob in when.knobs])
+    limits = np.array([dial.written for dial in when.dials])
 
     def ruled(changes: dict[int, float]) -> Picks:
         numbers = np.array([changes.get(at, each) for at, each in enumerate(limits)])
@@ -57,10 +57,10 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
     with np.errstate(all="ignore"):
         fit = Fit.start(score, values, ruled({}))
         for _ in range(2):
-            for at, knob in enumerate(when.knobs):
-                if knob.role == "cut" and knob.subject is not None:
+            for at, dial in enumerate(when.dials):
+                if dial.role == "cut" and dial.subject is not None:
                     levels = np.unique(
-                        evaluate(when.filled(knob.subject, limits), values, len(kept))
+                        evaluate(when.filled(dial.subject, limits), values, len(kept))
                     )
 
                     def cost(value: float, at: int = at, fit: Fit = fit) -> float:
@@ -69,13 +69,8 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
                     if cost(found := best_limit(levels, cost, limits[at])) < cost(limits[at]) - 2:
                         limits[at] = found
             fit = replace(fit, loss=ruled({}))
-            if score.knobs:
+            if score.dials:
                 descent = Descent(fit, 1.0)
                 fit = descent.settle(fit, descent.weights + descent.curves, 20, sharpen=True)
-        fit = rounded(fit, descent) if score.knobs else fit
-    splices = []
-    for panel, numbers in ((score, fit.numbers), (when, limits)):
-        pairs = zip(panel.knobs, numbers.tolist(), strict=True)
-        if changes := {knob.span: value for knob, value in pairs if value != knob.written}:
-            splices += new_numbers(source, panel.knobs[0].key, changes)
-    return spliced(source, splices)[0]
+        fit = rounded(fit, descent) if score.dials else fit
+    return with_numbers(source, score.dials + when.dials, [*fit.numbers, *limits])

@@ -7,7 +7,6 @@ one at a time, and judged by letting the NPC run on its own choices.
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,14 +15,15 @@ from ..brain.definitions import reached
 from ..brain.modes import transition_guards
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
+from ..fit.dials import Dial
 from ..formula.evaluation import Values, evaluate
 from ..formula.rounding import cut_between, significant
 from ..formula.timers import NEVER, Moments, direct_reads, is_timer, timers_in
-from ..formula.tree import Call, Formula, Number, Span, reads
+from ..formula.tree import Call, Formula, Number, reads
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
-from .text_edits import new_numbers, spliced, written
+from .text_edits import with_numbers, written
 
 # Rows that each trial runs, rows of one episode among them, and the most trials.
 _ROWS, _EPISODE_ROWS, _TRIALS = 4000, 1000, 150
@@ -31,15 +31,6 @@ _ROWS, _EPISODE_ROWS, _TRIALS = 4000, 1000, 150
 _FADING_ROWS = 100
 _FACTORS = (0.5, 0.75, 1.33, 2.0)
 _QUANTILES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
-
-
-class Dial(NamedTuple):
-    """A number in the file. `subject` is what it is a threshold on; a wait has no `span`."""
-
-    key: Key
-    span: Span
-    written: float
-    subject: Formula | None = None
 
 
 def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
@@ -54,18 +45,9 @@ def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
     logged = {name: match_actions(log.column(name), each) for name, each in brain.decisions.items()}
     amounts = {name: amounts_in(log, name) for name in brain.analog}
 
-    def turned(numbers: tuple[float, ...]) -> ScoreBrain:
-        changes: dict[Key, dict[Span, float]] = {}
-        for dial, number in zip(dials, numbers, strict=True):
-            if number != dial.written:
-                changes.setdefault(dial.key, {})[dial.span] = number
-        return spliced(
-            source, [x for key in changes for x in new_numbers(source, key, changes[key])]
-        )[0]
-
     @cache
     def merit(numbers: tuple[float, ...]) -> float:
-        trial = turned(numbers)
+        trial = with_numbers(source, dials, numbers)
         chosen, given = trial.choose(log), trial.gauge(log)
         hits = sum(worth @ (chosen[name] == each) for name, each in logged.items())
         misses = sum(worth @ np.abs(given[n] - x) / (x.std() or 1) for n, x in amounts.items())
@@ -89,7 +71,7 @@ def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
     for share in (0.15, 0.07, 0.03, 0.015) * 2:
         for at, dial in enumerate(dials):
             best = best_of(at, _nudges(brain, values, dial, best[at], share))
-    return turned(best)
+    return with_numbers(source, dials, best)
 
 
 def _dials(brain: ScoreBrain, source: Source, pinned: Collection[Key]) -> Iterator[Dial]:
@@ -107,7 +89,7 @@ def _dials(brain: ScoreBrain, source: Source, pinned: Collection[Key]) -> Iterat
     ) -> Iterator[Dial]:
         if isinstance(node, Number) and counts and (node.value or subject):
             if source.typed(key)[slice(*node.span)] not in ("true", "false"):
-                yield Dial(key, node.span, node.value, subject)
+                yield Dial(key, node.span, node.value, subject=subject)
         elif isinstance(node, Call) and node.function not in ("pin", "==", "!="):
             is_cut = node.function in ("<", "<=", ">", ">=", "band")
             side = next((arg for arg in node.args if reads(arg)), None) if is_cut else None

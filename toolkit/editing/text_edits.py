@@ -9,6 +9,7 @@ from ..brain.source import Key, Source
 from ..brain.splicing import Splice, as_written, line_end, with_splices
 from ..brain.toml_text import WIDTH, string_text
 from ..errors import NpcsmithError
+from ..fit.dials import Dial
 from ..formula.printing import number_text
 from ..formula.tree import Formula, Number, Span, is_call, operands, walk
 
@@ -55,6 +56,16 @@ def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list
             value = -value
         splices.append(Splice((offsets[start], _end(source, offsets, end)), number_text(value)))
     return splices
+
+
+def with_numbers(source: Source, dials: Iterable[Dial], numbers: Iterable[float]) -> ScoreBrain:
+    """The brain with each dial at its number. One that has not moved keeps its spelling."""
+    changes: dict[Key, dict[Span, float]] = {}
+    for dial, number in zip(dials, numbers, strict=True):
+        if number != dial.written:
+            changes.setdefault(dial.key, {})[dial.span] = float(number)
+    splices = [each for key in changes for each in new_numbers(source, key, changes[key])]
+    return spliced(source, splices)[0]
 
 
 def without_zeros(source: Source, key: Key, formula: Formula) -> list[Splice]:

@@ -21,24 +21,24 @@ class Descent:
     """Sharpness stays at `floor` or above, or the free weights could grow to drown a pinned one."""
 
     def __init__(self, fit: Fit, floor: float) -> None:
-        knobs = fit.panel.knobs
+        dials = fit.panel.dials
         self.floor = floor
-        self.written = np.array([knob.written for knob in knobs])
+        self.written = np.array([dial.written for dial in dials])
         self.part_of = {
             p.weight: at for at, p in enumerate(fit.panel.parts) if p.weight is not None
         }
         self.weights = list(self.part_of)
-        self.curves = [at for at, k in enumerate(knobs) if k.role != "weight" and not k.jumps]
-        self.is_weight = np.isin(np.arange(len(knobs)), self.weights)
+        self.curves = [at for at, k in enumerate(dials) if k.role != "weight" and not k.jumps]
+        self.is_weight = np.isin(np.arange(len(dials)), self.weights)
         self.scales = np.abs(self.written) + (self.written == 0)
-        for at, knob in enumerate(knobs):
-            if knob.role == "weight":
+        for at, dial in enumerate(dials):
+            if dial.role == "weight":
                 size = np.abs(fit.columns[self.part_of[at]]).max() or 1.0
-                self.scales[at] = np.hypot(2 / size, floor * knob.written)
-            elif knob.subject is not None:
-                self.scales[at] = max(self.scales[at], 3 * fit.value(knob.subject).std())
+                self.scales[at] = np.hypot(2 / size, floor * dial.written)
+            elif dial.subject is not None:
+                self.scales[at] = max(self.scales[at], 3 * fit.value(dial.subject).std())
         self.pulls = (
-            _PULL / self.scales**2 * np.isin(np.arange(len(knobs)), self.weights + self.curves)
+            _PULL / self.scales**2 * np.isin(np.arange(len(dials)), self.weights + self.curves)
         )
 
     def drift(self, fit: Fit) -> Floats:
@@ -50,18 +50,18 @@ class Descent:
         return fit.surprise + float(pull) / 2
 
     def slopes(self, fit: Fit, free: Sequence[int], sharpen: bool = False) -> tuple[Floats, Floats]:
-        """The cost's gradient and curvature in the free knobs, and then in sharpness."""
+        """The cost's gradient and curvature in the free dials, and then in sharpness."""
         parts = fit.panel.parts
         effects: list[tuple[int, int, Floats]] = []
-        for at, knob in enumerate(free):
-            if knob in self.part_of:
+        for at, dial in enumerate(free):
+            if dial in self.part_of:
                 effects.append(
-                    (at, parts[self.part_of[knob]].action, fit.columns[self.part_of[knob]])
+                    (at, parts[self.part_of[dial]].action, fit.columns[self.part_of[dial]])
                 )
                 continue
-            nudge = 1e-6 * (abs(fit.numbers[knob]) or self.scales[knob])
+            nudge = 1e-6 * (abs(fit.numbers[dial]) or self.scales[dial])
             changes: dict[int, Floats] = {}
-            for part, column in fit.effects({knob: fit.numbers[knob] + nudge})[1].items():
+            for part, column in fit.effects({dial: fit.numbers[dial] + nudge})[1].items():
                 action = parts[part].action
                 change = (column - fit.columns[part]) * (
                     fit.mixing[action, part] * fit.sharpness / nudge
@@ -126,7 +126,7 @@ class Descent:
 
 
 def inverse(curvature: Floats) -> Floats:
-    """Knobs are in wildly different units, so they are brought to one scale first."""
+    """Dials are in wildly different units, so they are brought to one scale first."""
     scales = np.sqrt(np.abs(np.diag(curvature))) + 1e-100
     scales = np.outer(scales, scales)
     return np.linalg.inv(curvature / scales + 1e-10 * np.eye(len(scales))) / scales

@@ -1,4 +1,4 @@
-"""How well one setting of the knobs explains the player."""
+"""How well one setting of the dials explains the player."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints, Reals
 from ..formula.evaluation import Values, evaluate, take
 from ..formula.parser import MAX_NUMBER
 from ..formula.tree import Formula
-from .knobs import Panel, knob_name
+from .dials import Panel, dial_name
 from .loss import Loss, Verdict
 
 _LIMIT = 1e15
@@ -31,7 +31,7 @@ class Fit:
 
     @staticmethod
     def start(panel: Panel, values: Values, loss: Loss) -> "Fit":
-        numbers = np.array([knob.written for knob in panel.knobs])
+        numbers = np.array([dial.written for dial in panel.dials])
         fit = Fit(panel, loss, values, np.empty(0), numbers)
         return replace(fit, columns=np.array([fit.value(part.formula) for part in panel.parts]))
 
@@ -43,7 +43,7 @@ class Fit:
 
     @cached_property
     def _scope(self) -> dict[str, Any]:
-        return {**self.values, **{knob_name(at): n for at, n in enumerate(self.numbers.tolist())}}
+        return {**self.values, **{dial_name(at): n for at, n in enumerate(self.numbers.tolist())}}
 
     def value(self, formula: Formula, scope: Values | None = None) -> Floats:
         value = evaluate(formula, scope or self._scope, len(self.loss))
@@ -53,7 +53,7 @@ class Fit:
 
     def effects(self, changes: Mapping[int, float]) -> tuple[dict[str, Floats], dict[int, Floats]]:
         """The features and the columns that these changes alter."""
-        names: dict[str, Any] = {knob_name(at): value for at, value in changes.items()}
+        names: dict[str, Any] = {dial_name(at): value for at, value in changes.items()}
         scope, features = self._scope | names, {}
         for name, formula in self.panel.features.items():
             if not self.panel.feature_needs[name].isdisjoint(names):
@@ -64,7 +64,7 @@ class Fit:
     def moved(self, changes: Mapping[int, float]) -> "Fit":
         numbers = self.numbers.copy()
         numbers[list(changes)] = list(changes.values())
-        shapes = {at: n for at, n in changes.items() if self.panel.knobs[at].role != "weight"}
+        shapes = {at: n for at, n in changes.items() if self.panel.dials[at].role != "weight"}
         if not shapes:
             return replace(self, numbers=numbers)
         features, altered = self.effects(shapes)
@@ -110,13 +110,13 @@ class Fit:
     @cached_property
     def surprise(self) -> float:
         """Infinite if a ramp or a curve has turned round: a `fall` must go on falling."""
-        knobs, numbers = self.panel.knobs, self.numbers
+        dials, numbers = self.panel.dials, self.numbers
         kept = [
-            (knobs[b].written - knobs[a].written, numbers[b] - numbers[a])
+            (dials[b].written - dials[a].written, numbers[b] - numbers[a])
             for a, b in self.panel.pairs
         ]
         kept += [
-            (knob.written, numbers[at]) for at, knob in enumerate(knobs) if knob.role == "width"
+            (dial.written, numbers[at]) for at, dial in enumerate(dials) if dial.role == "width"
         ]
         if any(old * new <= 0 and old for old, new in kept) or np.abs(numbers).max() > MAX_NUMBER:
             return np.inf

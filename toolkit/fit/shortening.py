@@ -18,11 +18,11 @@ def rounded(fit: Fit, descent: Descent, budget: float = 0.0) -> Fit:
     """
     slack = fit.slack
     dear = descent.written if fit.panel.source else np.zeros(len(fit.numbers))
-    for at, knob in enumerate(fit.panel.knobs):
-        if knob.role == "cut":
+    for at, dial in enumerate(fit.panel.dials):
+        if dial.role == "cut":
             loose = best_cut(fit, at, 3.0) if budget > 3 else None
             fit = loose if loose and _serves(loose, fit, 3.0) else best_cut(fit, at, slack)
-        elif knob.jumps:
+        elif dial.jumps:
             fit = _shortened(fit, at, slack)
     # A ramp that has shrunk to a step has no slope to judge by, so the second way tests each one.
     for free, singly in (
@@ -54,7 +54,7 @@ def _serves(short: Fit, exact: Fit, slack: float) -> bool:
 
 def _shortened(fit: Fit, at: int, slack: float) -> Fit:
     """The number as written if that is about as good, or else the one with the fewest digits."""
-    options = [fit.panel.knobs[at].written] if fit.panel.source else []
+    options = [fit.panel.dials[at].written] if fit.panel.source else []
     options += [significant(fit.numbers[at], digits) for digits in range(1, 7)]
     tries = (fit.moved({at: value}) for value in options)
     return next((each for each in tries if _serves(each, fit, slack)), fit)

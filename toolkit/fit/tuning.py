@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Ints
 from .descent import Descent
-from .knobs import knob_name
+from .dials import dial_name
 from .objective import Fit
 from .shortening import rounded
 from .starts import leaps, revived, scattered
@@ -40,8 +40,8 @@ def polish(start: Fit) -> Fit:
     """The best short numbers near a learner's own, which are about right already."""
     with np.errstate(all="ignore"):
         descent, fit = Descent(start, start.sharpness), start
-        for at, knob in enumerate(start.panel.knobs):
-            fit = best_cut(fit, at) if knob.role == "cut" else fit
+        for at, dial in enumerate(start.panel.dials):
+            fit = best_cut(fit, at) if dial.role == "cut" else fit
         blank = replace(fit, sharpness=0.0)
         return rounded(fit, descent, blank.surprise / 500)
 
@@ -49,8 +49,8 @@ def polish(start: Fit) -> Fit:
 class _Climber:
     def __init__(self, start: Fit) -> None:
         self.forgiving, start = start.loss, replace(start, loss=start.loss.strict)
-        self.knobs = start.panel.knobs
-        self.shapes = [at for at, knob in enumerate(self.knobs) if knob.role != "weight"]
+        self.dials = start.panel.dials
+        self.shapes = [at for at, dial in enumerate(self.dials) if dial.role != "weight"]
         tries = [1.0, *(each / start.spread for each in (0.3, 0.6, 1.2, 2.4, 5, 10))]
         sharpness = min(tries, key=lambda each: replace(start, sharpness=each).surprise)
         floor = 1.0 if sharpness >= 0.5 else sharpness
@@ -107,20 +107,20 @@ class _Climber:
         return fit
 
     def placed(self, fit: Fit, at: int) -> Fit:
-        knob = self.knobs[at]
-        if knob.role == "cut":
+        dial = self.dials[at]
+        if dial.role == "cut":
             return best_cut(fit, at)
-        if not knob.jumps:
+        if not dial.jumps:
             return fit
-        if knob.role == "place" and knob.subject is not None:
-            return zoom(fit, at, float(fit.value(knob.subject).std()) / 2)
+        if dial.role == "place" and dial.subject is not None:
+            return zoom(fit, at, float(fit.value(dial.subject).std()) / 2)
         return zoom(fit, at, abs(fit.numbers[at]) / 2 or 1.0)
 
     def leap(self, fit: Fit, scout: Fit, at: int) -> Fit:
         """Move one number far if that pays once the weights beside it are fitted again."""
         panel, settle = fit.panel, self.descent.settle
         touched = [
-            p for p, needs in zip(panel.parts, panel.needs, strict=True) if knob_name(at) in needs
+            p for p, needs in zip(panel.parts, panel.needs, strict=True) if dial_name(at) in needs
         ]
         actions = {part.action for part in touched}
         near = [p.weight for p in panel.parts if p.action in actions and p.weight is not None]

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...fit.amounts import FEWEST_LAPSES, MOST_LAPSES, Amounts, Errors
+from ...fit.dials import Panel
 from ...fit.gauging import Gauge, fenced
-from ...fit.knobs import Panel
 from ...fit.objective import Fit
 from ...fit.tuning import polish
 from ...formula.simplify import simplify
@@ -155,7 +155,7 @@ class _AmountLearner:
         weights = {term: weight / scale for term, weight in facing_up(fitted.weights).items()}
         panel = Panel({(0,): compose(self.readings, examples, weights, _OWNER)}, {}, ())
         start = Fit.start(panel, self.readings.readable(examples.values), fitted.loss)
-        fit = polish(replace(start, sharpness=scale)) if panel.knobs else start
+        fit = polish(replace(start, sharpness=scale)) if panel.dials else start
         aim = rewrite(panel.filled(panel.scores[0], fit.numbers), self._plain)
         assert isinstance(fit.loss, Amounts)
         whole = self.gauge.written(aim, fit.loss.travel, self.tests)

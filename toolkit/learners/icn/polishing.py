@@ -7,7 +7,7 @@ import numpy as np
 
 from ...brain.definitions import with_features
 from ...brain.source import Key
-from ...fit.knobs import Panel
+from ...fit.dials import Panel
 from ...fit.objective import Fit
 from ...fit.tuning import polish
 from ...formula.simplify import simplify

@@ -30,27 +30,30 @@ _SCALED = ("logistic", "decay", "log_rise")
 
 
 @dataclass
-class Knob:
-    """`jumps` is set if a test depends on it. A cut is `inclusive` if it acts like `x <= cut`."""
+class Dial:
+    """A number in a formula that a fit may move.
+
+    `jumps` is set if a test depends on it. A cut is `inclusive` if it acts like `x <= cut`.
+    """
 
     key: Key
     span: Span
     written: float
-    jumps: bool
+    jumps: bool = False
     role: Role = "other"
     subject: Formula | None = None
     inclusive: bool = False
 
 
 class Part(NamedTuple):
-    """A term of an action's score: a formula, times a knob if it has a weight."""
+    """A term of an action's score: a formula, times a dial if it has a weight."""
 
     action: int
     weight: int | None
     formula: Formula
 
 
-def knob_name(index: int) -> str:
+def dial_name(index: int) -> str:
     # A lone surrogate cannot come from a file, so no designer's name is taken.
     return f"\ud800{index}"
 
@@ -69,7 +72,7 @@ class Panel:
         source: Source | None = None,
     ) -> None:
         self.source = source
-        self.knobs: list[Knob] = []
+        self.dials: list[Dial] = []
         self.index: dict[Formula, int] = {}
         # The two ends of each ramp or band.
         self.pairs: list[tuple[int, int]] = []
@@ -97,7 +100,7 @@ class Panel:
                 self.features = {name: formula, **self.features}
         for part in self.parts:
             if part.weight is not None:
-                self.knobs[part.weight].role = "weight"
+                self.dials[part.weight].role = "weight"
         self.needs = [reached(reads(part.formula), self.features) for part in self.parts]
         self.feature_needs = {name: reached([name], self.features) for name in self.features}
 
@@ -111,9 +114,9 @@ class Panel:
         if isinstance(node, Number):
             if self.source and self.source.typed(key)[slice(*node.span)] in ("true", "false"):
                 return node
-            name = Name(knob_name(len(self.knobs)))
-            self.index[name] = len(self.knobs)
-            self.knobs.append(Knob(key, node.span, node.value, jumps))
+            name = Name(dial_name(len(self.dials)))
+            self.index[name] = len(self.dials)
+            self.dials.append(Dial(key, node.span, node.value, jumps))
             return name
         if not isinstance(node, Call) or node.function in ("pin", "==", "!="):
             return node
@@ -127,8 +130,8 @@ class Panel:
     def _assign_roles(self, function: str, args: tuple[Formula, ...]) -> None:
         def assign(arg: Formula, role: Role, subject: Formula, inclusive: bool = False) -> None:
             if arg in self.index and subject not in self.index:
-                knob = self.knobs[self.index[arg]]
-                knob.role, knob.subject, knob.inclusive = role, subject, inclusive
+                dial = self.dials[self.index[arg]]
+                dial.role, dial.subject, dial.inclusive = role, subject, inclusive
 
         if function in ("<", "<=", ">", ">="):
             assign(args[1], "cut", args[0], function in ("<=", ">"))
