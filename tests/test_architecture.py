@@ -25,7 +25,7 @@ LAYERS = [
     {"program"},
     {"logs", "formula"},
     {"files"},
-    {"aligning", "errors", "arrays"},
+    {"aligning", "errors", "arrays", "progress"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 

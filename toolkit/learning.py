@@ -31,7 +31,7 @@ from .formula.tree import Formula, reads
 from .learners.dn.holdout import spare_rare_transitions
 from .learners.dn.provenance import fingerprints, with_provenance
 from .learners.lag import LAG_ROWS, reaction_lag
-from .learners.lesson import Learned, Lesson, Progress, quietly
+from .learners.lesson import Learned, Lesson
 from .learners.moods.learner import opening_rows, with_memory
 from .logs.finding import Finding, summarise
 from .logs.holdout import hold_out
@@ -40,6 +40,7 @@ from .logs.sources import Paths
 from .logs.study import Study, study
 from .logs.timing import in_clock_units, is_in_time_order, paired_rows, stretches, usual_step
 from .logs.wording import counted, flag, shown
+from .progress import Progress, quietly
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 HOLDOUT = 0.2

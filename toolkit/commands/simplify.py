@@ -4,6 +4,7 @@ import click
 
 from .options import brain_argument
 from .saving import open_to_edit, save_edit, saving_options
+from .terminal import progress_bar
 
 
 @click.command()
@@ -16,7 +17,8 @@ def simplify(brain_path: Path, output: Path | None, dry_run: bool) -> None:
     from .check_view import print_edits
 
     brain = open_to_edit(brain_path, output, dry_run, ())
-    tidy = simplifying.simplify(brain)
+    with progress_bar() as progress:
+        tidy = simplifying.simplify(brain, progress=progress)
     if changed := differences.edits(brain, tidy):
         print_edits(changed)
         click.echo(f"\nSize {brain.size} -> {tidy.size}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ import click
 from ..aligning import padded
 from ..logs.wording import percent as percent
 from ..logs.wording import plain as plain
+from ..progress import Progress, quietly
 
 if TYPE_CHECKING:
     from ..logs.finding import Finding
@@ -44,15 +45,16 @@ def print_table(rows: Sequence[Sequence[str]], left: int = 1, right: int = sys.m
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None]]:
+def progress_bar() -> Iterator[Progress]:
     """A bar on stderr, if that is a terminal."""
     if not sys.stderr.isatty():
-        yield lambda task, done: None
+        yield quietly
         return
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
         job = bar.add_task("", total=1.0)
         yield lambda task, done: bar.update(job, description=plain(task), completed=done)

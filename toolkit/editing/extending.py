@@ -30,6 +30,7 @@ from ..learners.icn.growing import grow
 from ..learners.lesson import Lesson
 from ..logs.labels import match_actions
 from ..logs.log import Column, Log
+from ..progress import Meter
 from .switched_off import switched_on
 from .text_edits import (
     comments,
@@ -42,7 +43,7 @@ from .text_edits import (
 
 
 def extended(
-    brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key], extra: int
+    brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key], extra: int, meter: Meter
 ) -> ScoreBrain:
     brain, source = written(brain, "refit")
     logged = match_actions(log.column(decision), brain.decisions[decision])
@@ -75,6 +76,7 @@ def extended(
         features=features,
         offered=(*features, *inputs),
         recording=brain.recording,
+        progress=lambda task, done: meter.report(done),
     )
     offsets = brain.rate(decision, brain.values(log), len(log))[taught][:, rows]
     growth = grow(lesson, decision, np.nan_to_num(offsets), frozen, extra)

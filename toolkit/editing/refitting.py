@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,21 +20,21 @@ from ..brain.scores import ScoreBrain
 from ..brain.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
 from ..fit.choices import Choices
-from ..fit.dials import Panel
+from ..fit.dials import Dial, Panel
 from ..fit.gauging import Gauge
 from ..fit.objective import Fit
 from ..fit.tuning import tune
 from ..formula.evaluation import take
 from ..formula.timers import as_names
 from ..formula.tree import Formula, reads
-from ..learners.lesson import Progress, quietly
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
+from ..progress import Meter, Progress, quietly
 from .repicking import repicked
-from .retiming import retimed
+from .retiming import retimed, timed_dials
 from .switched_off import switched_on
 from .text_edits import spliced, with_numbers, without_zeros, written
 
@@ -65,6 +66,7 @@ def refit(brain: Brain, logs: Paths, *, pin: str | Sequence[str] = (), grow: int
 def run(
     brain: Brain, logs: Paths, pin: Collection[str], grow: int, progress: Progress = quietly
 ) -> Refitted:
+    """`progress` is called many times a second once the logs are read."""
     if not brain.imitates:
         raise NpcsmithError(
             "`refit` tunes scores to a player's choices, but a network is fitted to rewards. "
@@ -81,47 +83,118 @@ def run(
         raise OptionError("--grow adds terms to scores, not to amounts. Learn with --max-size.")
     pinned = _pinned_keys(brain, pin)
     offered = switched_on(source)[0] if grow else brain
+    progress("Reading", 0.0)
     log = read_play(offered, logs, offered.inputs if grow else ())
-    given, before = brain, score(brain, log)
-    after = before
-    notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
+    before = score(brain, log)
+    tuner = _Tuner(brain, before, log, pinned, Meter(progress))
     with threadpool_limits(1):
-        if (timed := retimed(brain, log, pinned)) is not brain:
-            result = score(timed, log)
-            brain, after = (timed, result) if result.accuracy > after.accuracy else (brain, after)
-        for name in brain.crowd.picks:
-            result = score(trial := repicked(brain, log, name, pinned), log)
-            brain, after = (trial, result) if result.accuracy > after.accuracy else (brain, after)
-        for done, decision in enumerate(brain.decisions):
-            progress(f"Tuning {decision}", done / len(brain.decisions))
-            tries = [_tuned(brain, log, decision, pinned)]
-            if grow:
+        tuner.tune_all(grow)
+    tuned = _tidied(brain, tuner.brain)
+    notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
+    return Refitted(tuned, before, tuner.result, (*notes, *_switched_off(offered, tuned)))
+
+
+@dataclass
+class _Tuner:
+    """Tunes one part after another. `brain` is the best so far, and `result` its score."""
+
+    brain: ScoreBrain
+    result: Score
+    log: Log
+    pinned: set[Key]
+    meter: Meter
+
+    def tune_all(self, grow: int) -> None:
+        brain = self.brain
+        parts: list[tuple[str, Callable[[], None]]] = []
+        if dials := list(timed_dials(brain, self.pinned)):
+            parts.append(("timers and modes", partial(self._tune_timing, dials)))
+        parts += [(name, partial(self._tune_pick, name)) for name in brain.crowd.picks]
+        parts += [(name, partial(self._tune_choice, name, grow)) for name in brain.decisions]
+        parts += [(name, partial(self._tune_amount, name)) for name in brain.analog]
+        self.meter.task = "Tuning"
+        for name, tune_part in self.meter.through(parts):
+            self.meter.task = f"Tuning {name}"
+            tune_part()
+
+    def _tune_timing(self, dials: Sequence[Dial]) -> None:
+        self._keep_if_more_accurate(retimed(self.brain, self.log, dials, self.meter))
+
+    def _tune_pick(self, name: str) -> None:
+        self._keep_if_more_accurate(repicked(self.brain, self.log, name, self.pinned, self.meter))
+
+    def _tune_choice(self, decision: str, grow: int) -> None:
+        trial, log = self.brain, self.log
+        for stage in self.meter.through(("tune", "grow", "tune") if grow else ("tune",)):
+            if stage == "grow":
                 from .extending import extended
 
-                grown = extended(tries[0], log, decision, pinned, grow)
-                tries += [grown, _tuned(grown, log, decision, pinned)]
-            for trial in tries:
-                result = score(trial, log)
-                if not _temperature(brain, decision):
-                    is_better = result.accuracy > after.accuracy
-                else:
-                    is_better = (
-                        _surprise(trial, log, decision) < _surprise(brain, log, decision) - 1
-                    )
-                if is_better:
-                    brain, after = trial, result
-            # A feature that an earlier decision has tuned must go on serving it.
-            pinned |= {("features", name) for name in _features_of(brain, decision)}
-        for done, name in enumerate(brain.analog):
-            progress(f"Tuning {name}", done / len(brain.analog))
-            for mode in brain.analog[name].by_mode:
-                result = score(trial := _amount_tuned(brain, log, name, mode, pinned), log)
-                new, old = result.amounts[name], after.amounts[name]
-                if new.r2 > old.r2 or new.mae < old.mae:
-                    brain, after = trial, result
-            pinned |= {("features", each) for each in _features_of(brain, name)}
-    brain = _tidied(given, brain)
-    return Refitted(brain, before, after, (*notes, *_switched_off(offered, brain)))
+                trial = extended(trial, log, decision, self.pinned, grow, self.meter)
+            else:
+                trial = self._with_scores_tuned(trial, decision)
+            if not _temperature(trial, decision):
+                self._keep_if_more_accurate(trial)
+            elif _surprise(trial, log, decision) < _surprise(self.brain, log, decision) - 1:
+                self.brain, self.result = trial, score(trial, log)
+        self._pin_features_of(decision)
+
+    def _tune_amount(self, name: str) -> None:
+        for mode in self.meter.through(self.brain.analog[name].by_mode):
+            result = score(trial := self._with_amount_tuned(name, mode), self.log)
+            new, old = result.amounts[name], self.result.amounts[name]
+            if new.r2 > old.r2 or new.mae < old.mae:
+                self.brain, self.result = trial, result
+        self._pin_features_of(name)
+
+    def _keep_if_more_accurate(self, trial: ScoreBrain) -> None:
+        if (result := score(trial, self.log)).accuracy > self.result.accuracy:
+            self.brain, self.result = trial, result
+
+    def _pin_features_of(self, output: str) -> None:
+        """A feature that an earlier output has tuned must go on serving it."""
+        formulas = self.brain.outputs[output].formulas.values()
+        names = reached((name for each in formulas for name in reads(each)), self.brain.features)
+        self.pinned |= {("features", name) for name in names}
+
+    def _with_scores_tuned(self, brain: ScoreBrain, decision: str) -> ScoreBrain:
+        """Each set of scores on the rows where it counts, with timers and memory as they are."""
+        choice, values = brain.scored[decision], brain.values(self.log)
+        for mode in self.meter.through(choice.score_sets):
+            counts = choice.in_force(mode, values, len(self.log))
+            brain = self._with_set_tuned(brain, decision, mode, counts)
+        return brain
+
+    def _with_set_tuned(
+        self, brain: ScoreBrain, decision: str, mode: str | None, counts: Bools
+    ) -> ScoreBrain:
+        choice = brain.scored[decision]
+        formulas = choice.score_sets[mode]
+        logged = match_actions(self.log.column(decision), list(formulas))
+        rows = _some((logged >= 0) & counts)
+        # An action that no row has takes no part, or the others would be raised to drown it.
+        taught, chosen = np.unique(logged[rows], return_inverse=True)
+        actions = [list(formulas)[index] for index in taught]
+        scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
+        panel = _panel(brain, decision, scores, self.pinned)
+        if len(actions) < 2 or not panel.dials:
+            return brain
+        values, loss = take(brain.values(self.log), rows), Choices.of(len(actions), chosen)
+        start = Fit.start(panel, values, loss, self.meter)
+        keep_scale = len(actions) < len(formulas)
+        return _with_numbers(tune(start, keep_scale, _temperature(brain, decision)))
+
+    def _with_amount_tuned(self, name: str, mode: str | None) -> ScoreBrain:
+        """Its limits and its dead zone stay as written."""
+        brain, log = self.brain, self.log
+        amount, values = brain.analog[name], brain.values(log)
+        aim, around = unwrapped(amount.by_mode[mode])
+        rows = _some(amount.in_force(mode, values, len(log)))
+        panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
+        if not len(rows) or not panel.dials:
+            return brain
+        gauge = Gauge.as_written(logged := amounts_in(log, name)[rows], around)
+        start = Fit.start(panel, take(values, rows), gauge.loss(logged), self.meter)
+        return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
 
 
 def _tidied(old: ScoreBrain, new: ScoreBrain) -> ScoreBrain:
@@ -154,13 +227,6 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
     return float(losses[(logged >= 0) & np.isfinite(losses)].sum())
 
 
-def _features_of(brain: ScoreBrain, decision: str) -> set[str]:
-    names = (
-        name for formula in brain.outputs[decision].formulas.values() for name in reads(formula)
-    )
-    return reached(names, brain.features)
-
-
 def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     keys = [*brain.formulas, *(("modes", name) for name in brain.modes)]
     keys = [key for key in keys if "go" not in key[2:3]]
@@ -178,54 +244,6 @@ def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
         mix = result.decisions[decision].logged_mix
         if untaught := [action for action in actions if not mix[action]]:
             yield f"No row has the {decision} {listed(untaught)}, so that stays as written."
-
-
-def _tuned(brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key]) -> ScoreBrain:
-    """Each set of scores on the rows where it counts, with timers and memory as they are now."""
-    choice, values = brain.scored[decision], brain.values(log)
-    for mode in choice.score_sets:
-        brain = _tuned_in(
-            brain, log, decision, mode, choice.in_force(mode, values, len(log)), pinned
-        )
-    return brain
-
-
-def _tuned_in(
-    brain: ScoreBrain,
-    log: Log,
-    decision: str,
-    mode: str | None,
-    counts: Bools,
-    pinned: Collection[Key],
-) -> ScoreBrain:
-    choice = brain.scored[decision]
-    formulas = choice.score_sets[mode]
-    logged = match_actions(log.column(decision), list(formulas))
-    rows = _some((logged >= 0) & counts)
-    # An action that no row has takes no part, or the others would be raised to drown it.
-    taught, chosen = np.unique(logged[rows], return_inverse=True)
-    actions = [list(formulas)[index] for index in taught]
-    scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
-    panel = _panel(brain, decision, scores, pinned)
-    if len(actions) < 2 or not panel.dials:
-        return brain
-    start = Fit.start(panel, take(brain.values(log), rows), Choices.of(len(actions), chosen))
-    return _with_numbers(tune(start, len(actions) < len(formulas), _temperature(brain, decision)))
-
-
-def _amount_tuned(
-    brain: ScoreBrain, log: Log, name: str, mode: str | None, pinned: Collection[Key]
-) -> ScoreBrain:
-    """Its limits and its dead zone stay as written."""
-    amount, values = brain.analog[name], brain.values(log)
-    aim, around = unwrapped(amount.by_mode[mode])
-    rows = _some(amount.in_force(mode, values, len(log)))
-    panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, pinned)
-    if not len(rows) or not panel.dials:
-        return brain
-    gauge = Gauge.as_written(logged := amounts_in(log, name)[rows], around)
-    start = Fit.start(panel, take(values, rows), gauge.loss(logged))
-    return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
 
 
 def _some(counts: Bools) -> Ints:

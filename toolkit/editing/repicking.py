@@ -17,12 +17,15 @@ from ..formula.timers import as_names
 from ..formula.tree import Number, call
 from ..logs.lists import ABSENT
 from ..logs.log import Log
+from ..progress import Meter
 from .text_edits import with_numbers, written
 
 _CANDIDATES = 60_000
 
 
-def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) -> ScoreBrain:
+def repicked(
+    brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key], meter: Meter
+) -> ScoreBrain:
     """Features, tier lists and `above` stay as they are."""
     brain, source = written(brain, "refit")
     pick, scene = brain.crowd.picks[name], brain.scene(log)
@@ -55,8 +58,8 @@ def repicked(brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key]) ->
         return loss.ruled(passes, None if pick.above is None else 0.0)
 
     with np.errstate(all="ignore"):
-        fit = Fit.start(score, values, ruled({}))
-        for _ in range(2):
+        fit = Fit.start(score, values, ruled({}), meter)
+        for _ in meter.through(range(2)):
             for at, dial in enumerate(when.dials):
                 if dial.role == "cut" and dial.subject is not None:
                     levels = np.unique(

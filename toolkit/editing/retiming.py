@@ -4,7 +4,7 @@ Each changes what the NPC remembers on every later row, so no slope shows the wa
 one at a time, and judged by letting the NPC run on its own choices.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -14,7 +14,7 @@ from ..arrays import Floats
 from ..brain.definitions import reached
 from ..brain.modes import transition_guards
 from ..brain.scores import ScoreBrain
-from ..brain.source import Key, Source
+from ..brain.source import Key
 from ..fit.dials import Dial
 from ..formula.evaluation import Values, evaluate
 from ..formula.rounding import cut_between, significant
@@ -23,6 +23,7 @@ from ..formula.tree import Call, Formula, Number, reads
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
+from ..progress import Meter
 from .text_edits import with_numbers, written
 
 # Rows that each trial runs, rows of one episode among them, and the most trials.
@@ -33,11 +34,8 @@ _FACTORS = (0.5, 0.75, 1.33, 2.0)
 _QUANTILES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
 
 
-def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
+def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Dial], meter: Meter) -> ScoreBrain:
     brain, source = written(brain, "refit")
-    dials = list(_dials(brain, source, pinned))
-    if not dials:
-        return brain
     steps = Moments.of_steps(log.starts).now
     longest = max(_EPISODE_ROWS, _ROWS // int(log.starts.sum()))
     rows = np.flatnonzero(steps < longest)[:_ROWS]
@@ -47,6 +45,7 @@ def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
 
     @cache
     def merit(numbers: tuple[float, ...]) -> float:
+        meter.report(min(merit.cache_info().currsize / _TRIALS, 1.0))
         trial = with_numbers(source, dials, numbers)
         chosen, given = trial.choose(log), trial.gauge(log)
         hits = sum(worth @ (chosen[name] == each) for name, each in logged.items())
@@ -74,7 +73,8 @@ def retimed(brain: ScoreBrain, log: Log, pinned: Collection[Key]) -> ScoreBrain:
     return with_numbers(source, dials, best)
 
 
-def _dials(brain: ScoreBrain, source: Source, pinned: Collection[Key]) -> Iterator[Dial]:
+def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Dial]:
+    source = written(brain, "refit")[1]
     wholly: set[Key] = {
         *dict(transition_guards(brain.modes)),
         *(("memory", n) for n in brain.memory),

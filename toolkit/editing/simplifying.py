@@ -11,20 +11,22 @@ from ..formula import simplify as algebra
 from ..formula.checking import tested
 from ..formula.printing import formula_lines, formula_text, name_text
 from ..formula.tree import Call, Formula, Name, Span, is_call, reads, walk
+from ..progress import Meter, Progress, quietly
 from .text_edits import comments, new_formula, room, spliced, written
 
 
-def simplify(brain: Brain) -> Brain:
+def simplify(brain: Brain, *, progress: Progress = quietly) -> Brain:
     """The brain with each formula in the shortest form found that has the same value everywhere.
 
-    Comments, order and whatever stands in `pin(...)` are kept as written.
+    Comments, order and whatever stands in `pin(...)` are kept as written. `progress` is called
+    before each formula.
     """
     brain, source = written(brain, "simplify")
     splices = []
     delicate = _delicate(brain)
     # Players' saves are tied to the formulas behind a network's senses.
     tied = {("features", name) for name in reached(brain.senses, brain.features)}
-    for key, formula in brain.formulas.items():
+    for key, formula in Meter(progress, "Simplifying").through(brain.formulas.items()):
         if key in tied:
             continue
         exact = key[0] in ("features", "memory") and key[-1] in delicate

@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints, Reals
 from ..formula.evaluation import Values, evaluate, take
 from ..formula.parser import MAX_NUMBER
 from ..formula.tree import Formula
+from ..progress import Meter
 from .dials import Panel, dial_name
 from .loss import Loss, Verdict
 
@@ -20,19 +21,20 @@ _LIMIT = 1e15
 @dataclass(frozen=True)
 class Fit:
     """`columns` holds each part's formula on each row, before its weight. The loss sees the
-    scores times `sharpness`."""
+    scores times `sharpness`. `meter` hears of every formula worked out, and of every verdict."""
 
     panel: Panel
     loss: Loss
     values: Values
     columns: Floats
     numbers: Floats
+    meter: Meter
     sharpness: float = 1.0
 
     @staticmethod
-    def start(panel: Panel, values: Values, loss: Loss) -> "Fit":
+    def start(panel: Panel, values: Values, loss: Loss, meter: Meter | None = None) -> "Fit":
         numbers = np.array([dial.written for dial in panel.dials])
-        fit = Fit(panel, loss, values, np.empty(0), numbers)
+        fit = Fit(panel, loss, values, np.empty(0), numbers, meter or Meter())
         return replace(fit, columns=np.array([fit.value(part.formula) for part in panel.parts]))
 
     def on(self, rows: Ints) -> "Fit":
@@ -46,6 +48,7 @@ class Fit:
         return {**self.values, **{dial_name(at): n for at, n in enumerate(self.numbers.tolist())}}
 
     def value(self, formula: Formula, scope: Values | None = None) -> Floats:
+        self.meter.report()
         value = evaluate(formula, scope or self._scope, len(self.loss))
         return (
             value if np.abs(value).max() <= _LIMIT else np.nan_to_num(value).clip(-_LIMIT, _LIMIT)
@@ -100,6 +103,7 @@ class Fit:
 
     @cached_property
     def verdict(self) -> Verdict:
+        self.meter.report()
         return self.loss.judge(self.scores * self.sharpness)
 
     @property

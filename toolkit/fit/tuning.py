@@ -62,9 +62,9 @@ class _Climber:
     def explore(self) -> Fit:
         """Climb from the numbers as written. A fresh start must do clearly better to be taken."""
         rows = self.sample(self.start, _RESTART_ROWS)
-        fit, few = self.climb(self.start), self.start.on(rows)
+        fit, few = self.climb(self.start, 0.5), self.start.on(rows)
         restarts = min(_RESTARTS, _RESTART_WORK // len(self.shapes)) if self.shapes else 0
-        for number in range(restarts):
+        for number in fit.meter.through(range(restarts), 0.9):
             other = self.climb(scattered(few, self.rng, first=not number))
             if other.surprise < fit.on(rows).surprise * 0.99 - 4 * other.slack:
                 whole = self.start.moved(dict(enumerate(other.numbers)))
@@ -75,14 +75,15 @@ class _Climber:
     def sample(self, fit: Fit, count: int) -> Ints:
         return np.sort(self.rng.permutation(len(fit.loss))[:count])
 
-    def climb(self, fit: Fit) -> Fit:
+    def climb(self, fit: Fit, share: float = 1.0) -> Fit:
         blank = fit.moved(dict.fromkeys(self.descent.weights, 0.0))
         fit = min(fit, blank, key=lambda each: each.surprise)
         fit = self.polished(self.descent.settle(fit, self.descent.weights, 12, sharpen=True), 2)
-        for _ in range(min(_SWEEPS, 1 + _SWEEP_WORK // (len(self.shapes) + 1))):
+        sweeps = min(_SWEEPS, 1 + _SWEEP_WORK // (len(self.shapes) + 1))
+        for _ in fit.meter.through(range(sweeps), share):
             before, rows = fit, self.sample(fit, _SCOUTING_ROWS)
             scout = fit.on(rows)
-            for at in self.shapes:
+            for at in fit.meter.through(self.shapes):
                 if (leapt := self.leap(fit, scout, at)) is not fit:
                     fit, scout = leapt, leapt.on(rows)
             if fit is not before:

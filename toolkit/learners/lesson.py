@@ -1,6 +1,6 @@
 """What every learner is given, and what it hands back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,13 +15,7 @@ from ..brain.shared_parts import SharedParts
 from ..formula.evaluation import Words
 from ..formula.tree import Formula
 from ..logs.log import Log
-
-# What is being done, and the share of the whole job that is done.
-Progress = Callable[[str, float], None]
-
-
-def quietly(task: str, done: float) -> None:
-    """The Progress that shows nothing."""
+from ..progress import Progress, quietly
 
 
 @dataclass(frozen=True, kw_only=True)

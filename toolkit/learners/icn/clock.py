@@ -3,15 +3,17 @@
 import math
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
+
+from ...progress import Progress
 
 
 class Clock:
     """Shares the time out among decisions, and reports progress through them."""
 
-    def __init__(self, seconds: float | None, report: Callable[[str, float], None]) -> None:
+    def __init__(self, seconds: float | None, report: Progress) -> None:
         self._finish = monotonic() + (math.inf if seconds is None else seconds)
         self._deadline = self._finish
         self._report = report
