@@ -295,7 +295,9 @@ def _in_clock_units(learned: Learned, lesson: Lesson) -> Learned:
         return learned
     step = usual_step(lesson.log, brain.clock)
     controls = {
-        name: replace(each, cooldown={a: in_clock_units(n, step) for a, n in each.cooldown.items()})
+        name: replace(
+            each, cooldown={a: in_clock_units(float(n), step) for a, n in each.cooldown.items()}
+        )
         for name, each in brain.controls.items()
     }
     return replace(learned, brain=replace(brain, controls={} if lesson.stateless else controls))

@@ -86,7 +86,8 @@ def test_teachable_exports_match_the_library_and_share_its_saves(runtime, zones)
 
     def calls():
         for _ in range(250):
-            shown = brain.spelt({zone: random.randrange(3) for zone in zones})
+            shown = {zone: random.choice("abc") for zone in zones}
+            shown = shown if zones[1:] else shown["body"]
             state = random.choice(states)
             yield random.choice([("teach", state, shown), ("decide", state)] * 5 + [("reset",)])
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..brain.model import Brain, Value
+from ..brain.params import setting_words
 from ..brain.picks import Pick
 from ..formula.lists import bare_reads
 from ..formula.printing import formula_text, number_text
@@ -73,9 +74,9 @@ def ratings(brain: Brain, log: Log, row: int) -> dict[str, list[Rating]]:
 def pick_lines(pick: Pick) -> list[tuple[str, str]]:
     """Its entries in the brain file, for a person to read."""
     lines = [(str(key[-1]), formula_text(each)) for key, each in pick.formulas.items()]
-    lines += [("above", number_text(pick.above))] if pick.above is not None else []
+    lines += [("above", setting_words(pick.above))] if pick.above is not None else []
     numbers = {"margin": pick.margin, "hold": pick.hold}
-    return lines + [(word, number_text(number)) for word, number in numbers.items() if number]
+    return lines + [(word, setting_words(number)) for word, number in numbers.items() if number]
 
 
 def tier_line(table: Mapping[str, float]) -> str:

@@ -1,12 +1,14 @@
 """What is legal in a brain but probably not meant."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from ..arrays import Ints
 from ..brain.model import Brain
+from ..brain.params import knobs_in
 from ..brain.scored_choice import ScoredChoice
 from ..brain.source import Problem
 from ..brain.survey import gap_test_name
@@ -47,13 +49,17 @@ def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
 
 
 def _unused(brain: Brain) -> Iterator[Problem]:
+    used = {*brain.used}
+    if brain.params:
+        used |= knobs_in(replace(brain, params={}, features=brain.used_features))
     for section, names in (
         ("inputs", brain.inputs),
+        ("params", brain.params),
         ("features", brain.features),
         ("memory", brain.memory),
     ):
         for name in names:
-            if name not in brain.used:
+            if name not in used:
                 yield Problem(
                     (section, name),
                     f"No decision depends on `{name}`. Use it, or put # before its line.",

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
+from ..brain.params import range_text, setting_words
 from ..brain.source import Key
 from ..errors import NpcsmithError
 from ..formula.printing import formula_text, number_text
@@ -67,7 +68,11 @@ def _texts(brain: Brain) -> dict[Key, str]:
         found |= {("tiers", name, value): number_text(n) for value, n in table.items()}
     for name, mode in brain.modes.items():
         waits = {at: each.after for at, each in enumerate(mode.go) if each.after}
-        found |= {("modes", name, "go", at, "after"): number_text(n) for at, n in waits.items()}
+        found |= {("modes", name, "go", at, "after"): setting_words(n) for at, n in waits.items()}
+    for name, knob in brain.params.items():
+        found["params", name] = f"{number_text(knob.value)} ({range_text(knob)})"
+    for name, values in brain.variants.items():
+        found |= {("variants", name, knob): number_text(n) for knob, n in values.items()}
     return found
 
 

@@ -49,7 +49,7 @@ def _of_mode(brain: Brain, values: Values, now: Floats, first: int) -> str:
     state = take(values, np.array([began]))
     lasted = now[began] - now[_run_start(modes.codes[:began]) if began else 0]
     holding = [each for each in ways if each.when is None or evaluate(each.when, state, 1)[0]]
-    way = min(holding or ways, key=lambda each: each.after > lasted)
+    way = min(holding or ways, key=lambda each: float(each.after) > lasted)
     return (
         f"It has been in mode {name} for {short(float(now[-1] - now[began]))}: "
         f"on row {first + began + 1} it left {left} {way.words}."
@@ -58,14 +58,15 @@ def _of_mode(brain: Brain, values: Values, now: Floats, first: int) -> str:
 
 def _overruled(choice: ScoredChoice, chosen: Ints, leader: int, now: Floats) -> str:
     controls, actions = choice.controls, choice.actions
-    hold, lasted = controls.hold.get(actions[chosen[-1]], 0), now[-1] - now[_run_start(chosen)]
+    hold = float(controls.hold.get(actions[chosen[-1]], 0))
+    lasted = now[-1] - now[_run_start(chosen)]
     if 0 < lasted < hold:
         return f"its hold is {short(hold)}, and it began {short(float(lasted))} ago"
-    wait, used = controls.cooldown.get(actions[leader], 0), now[:-1][chosen[:-1] == leader]
+    wait, used = float(controls.cooldown.get(actions[leader], 0)), now[:-1][chosen[:-1] == leader]
     if len(used) and now[-1] - used[-1] <= wait:
         return (
             f"the cooldown is {short(wait)}, and it was used {short(float(now[-1] - used[-1]))} ago"
         )
     if controls.temperature:
         return "the action is drawn at random, by its score"
-    return f"a new action must win by more than the margin of {short(controls.margin)}"
+    return f"a new action must win by more than the margin of {short(float(controls.margin))}"

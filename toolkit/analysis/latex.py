@@ -13,6 +13,7 @@ from ..formula.tree import (
     Formula,
     Name,
     Number,
+    Param,
     Text,
     is_call,
     split_sign,
@@ -60,7 +61,7 @@ def latex(formula: Formula) -> str:
                 digits, _, power = number_text(abs(value)).partition("e")
                 sign = "-" * (value < 0)
                 return symbol(sign + digits + rf" \times 10^{{{power}}}" * bool(power))
-            case Name(text):
+            case Name(text) | Param(text):
                 return symbol(latex_text(text))
             case Text(text):
                 return symbol(latex_text(f"'{text}'"))

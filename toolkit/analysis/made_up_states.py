@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..brain.model import Brain
 from ..formula.bounds import bounds
 from ..formula.evaluation import Words
-from ..formula.tree import Number, walk
+from ..formula.tree import Number, Param, walk
 from ..logs.log import HUGE
 
 
@@ -33,7 +33,7 @@ class MadeUpStates:
         self.rng = np.random.default_rng(0)
         formulas = [*brain.formulas.values(), *brain.guards]
         nodes = [node for formula in formulas for node in walk(formula)]
-        numbers = [node.value for node in nodes if isinstance(node, Number)]
+        numbers = [node.value for node in nodes if isinstance(node, Number | Param)]
         self.marks: Floats = np.unique([0.0, *numbers, *(-number for number in numbers)])
         self.ranges = known_ranges(brain)
         self.free = [name for name in (*brain.inputs, *brain.memory) if name in brain.used]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..brain.diagram import steps_from
 from ..brain.model import Brain
+from ..brain.params import extremes
 from ..brain.source import Problem
 from ..formula.bounds import bounds
 from ..logs.wording import shown
@@ -17,12 +18,13 @@ def mode_cautions(brain: Brain) -> Iterator[Problem]:
         sure = float("inf")
         for index, each in enumerate(mode.go):
             low, high = (1.0, 1.0) if each.when is None else bounds(each.when, ranges)
-            if each.after >= sure:
+            soonest, latest = extremes(each.after)
+            if soonest >= sure:
                 advice = "A line above this one is always taken first. Move it up, or delete it."
                 yield Problem(("modes", name, "go", index), advice)
             elif low or high:
                 live.append((name, each.to))
-                sure = each.after if low > 0 or high < 0 else sure
+                sure = min(sure, latest) if low > 0 or high < 0 else sure
     reached = steps_from(next(iter(brain.modes), ""), live)
     for name in brain.modes:
         if name not in reached:

@@ -1,6 +1,7 @@
 """A score as a flat list of terms, each of which a designer can read alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,10 @@ class Addend(NamedTuple):
     @property
     def formula(self) -> Formula:
         return weighted(float(f"{self.weight:.12g}"), *self.factors)
+
+    def with_factors(self, factors: Iterable[Formula]) -> "Addend":
+        """With these in place of its own. Numbers among them go into the weight."""
+        return reduce(_times, factors, self._replace(factors=()))
 
     def on(self, values: Values, rows: int) -> Floats:
         return evaluate(weighted(self.weight, *self.factors), values, rows)

@@ -5,8 +5,10 @@ from collections.abc import Collection
 
 from ..formula.bounds import Ranges, bounds
 from ..formula.checking import is_condition
+from ..formula.evaluation import evaluate
 from ..formula.printing import formula_text, number_text
 from ..formula.rounding import significant
+from ..formula.timers import direct_reads
 from ..formula.tree import (
     Call,
     Formula,
@@ -16,6 +18,7 @@ from ..formula.tree import (
     call,
     is_call,
     membership,
+    params_in,
     reads,
     rewrite,
 )
@@ -41,6 +44,10 @@ def short(value: float, digits: int = 4) -> str:
 
 def in_words(term: Addend, conditions: Collection[str], ranges: Ranges) -> str:
     """`conditions` are the names that are only ever true or false."""
+    if knobs := params_in(term.factors):
+        settled = term.with_factors(rewrite(each, _as_set) for each in term.factors)
+        values = ", ".join(f"{name} at {short(each.value)}" for name, each in knobs.items())
+        return f"{in_words(settled, conditions, ranges)} (with {values})"
     factors = [rewrite(factor, _unpinned) for factor in term.factors]
     gates = [each for each in factors if is_condition(each, conditions)]
     amounts = [each for each in factors if not is_condition(each, conditions)]
@@ -54,6 +61,13 @@ def in_words(term: Addend, conditions: Collection[str], ranges: Ranges) -> str:
     else:
         words = _response(term.weight, amounts, ranges) + f", while {when}" * bool(gates)
     return words + " (pinned)" * term.pinned
+
+
+def _as_set(node: Formula) -> Formula:
+    """A knob, or arithmetic on numbers alone, as the number that it comes to."""
+    if isinstance(node, Text) or direct_reads(node):
+        return node
+    return node if isinstance(node, Number) else Number(significant(evaluate(node, {}, 1)[0], 6))
 
 
 def _unpinned(node: Formula) -> Formula:

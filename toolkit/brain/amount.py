@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..formula.evaluation import Values, evaluate
+from ..formula.functions import TINY
 from ..formula.parser import MAX_NUMBER
 from ..formula.timers import Moments, direct_reads
 from ..formula.tree import Call, Formula, Number
@@ -19,6 +20,7 @@ from .lowering.amounts import by_mode, eased
 from .lowering.draft import Draft
 from .modes import mode_codes
 from .outputs import FormulaKey, Output
+from .params import Setting
 from .source import Problem
 
 
@@ -29,8 +31,8 @@ class Easing:
     It covers 63% of the way to its goal in `smoothing`, and moves by at most `rate` in one unit.
     """
 
-    smoothing: float = 0.0
-    rate: float = 0.0
+    smoothing: Setting = 0.0
+    rate: Setting = 0.0
 
     def __bool__(self) -> bool:
         return bool(self.smoothing or self.rate)
@@ -40,9 +42,9 @@ class Easing:
         for row in np.flatnonzero(~time.starts).tolist():
             move = found[row] - found[row - 1]
             if self.smoothing:
-                move *= -math.expm1(-spans[row] / self.smoothing)
+                move *= -math.expm1(-spans[row] / max(float(self.smoothing), TINY))
             if self.rate:
-                move = math.copysign(min(abs(move), self.rate * spans[row]), move)
+                move = math.copysign(min(abs(move), float(self.rate) * spans[row]), move)
             found[row] = found[row - 1] + move
         return np.array(found, dtype=float)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 from ..formula.checking import Scope
-from ..formula.printing import number_text
 from ..formula.tree import Formula
 from .amount import Easing
+from .params import extremes
 from .reader import Reader
 from .source import Key
-from .toml_text import formula_entry, key_text
+from .toml_text import formula_entry, key_text, setting_text
 
 _CONTROLS = ("smoothing", "rate")
 _LEAST = 1e-9
@@ -30,10 +30,11 @@ def read_easing(reader: Reader, names: Iterable[str]) -> dict[str, Easing]:
     found = {}
     for name in names:
         key = ("controls", name)
-        stated = {word: reader.number((*key, word)) or 0.0 for word in _CONTROLS}
+        stated = {word: reader.setting((*key, word)) or 0.0 for word in _CONTROLS}
         for word in reader.table(key, _CONTROLS).keys() & stated.keys():
-            if stated[word] < _LEAST and (word == "rate" or stated[word]):
-                reader.complain((*key, word), f"`{word}` must be above 0. For none, remove it.")
+            least = extremes(stated[word])[0]
+            if least < _LEAST and (word == "rate" or least):
+                reader.misfit((*key, word), stated[word], "must be above 0", "For none, remove it.")
         found[name] = Easing(**stated)
     return {name: each for name, each in found.items() if each}
 
@@ -44,7 +45,7 @@ def amount_lines(amounts: Mapping[str, Formula]) -> list[str]:
 
 
 def easing_lines(easing: Easing) -> list[str]:
-    return [f"{word} = {number_text(value)}" for word, value in vars(easing).items() if value]
+    return [f"{word} = {setting_text(value)}" for word, value in vars(easing).items() if value]
 
 
 def easing_legend(name: str) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..formula.evaluation import Values, evaluate
 from ..formula.tree import Formula
+from .params import Setting
 from .replay import Carried
 
 # Multiplying by this and keeping the fraction gives a further decision a random number of its own.
@@ -26,11 +27,11 @@ class Controls:
 
     when: Mapping[str, Formula] = field(default_factory=dict)
     mask: bool = False
-    margin: float = 0.0
-    hold: Mapping[str, float] = field(default_factory=dict)
-    cooldown: Mapping[str, float] = field(default_factory=dict)
+    margin: Setting = 0.0
+    hold: Mapping[str, Setting] = field(default_factory=dict)
+    cooldown: Mapping[str, Setting] = field(default_factory=dict)
     urgent: Mapping[str, Formula] = field(default_factory=dict)
-    temperature: float = 0.0
+    temperature: Setting = 0.0
     fallback: str | None = None
 
     @property
@@ -93,11 +94,12 @@ class Chooser:
         leader = np.where(is_open[leader, each], leader, is_open.argmax(axis=0))
         choice = leader
         if controls.margin:
-            stays = can_stay & (scores[current, each] + controls.margin >= scores[leader, each])
+            margin = float(controls.margin)
+            stays = can_stay & (scores[current, each] + margin >= scores[leader, each])
             choice = np.where(stays, current, leader)
-            scores = scores + controls.margin * is_current
+            scores = scores + margin * is_current
         if controls.temperature:
-            choice = _draw(scores, is_open, choice, controls.temperature, random)
+            choice = _draw(scores, is_open, choice, float(controls.temperature), random)
         choice = np.where(can_stay & (held > 0), current, choice)
         breaks_in = self._truths(controls.urgent, values, rows, False)[leader, each]
         choice = np.where(is_open.any(axis=0), np.where(breaks_in, leader, choice), -1)
@@ -110,9 +112,9 @@ class Chooser:
         for action, steps in self.controls.cooldown.items():
             key = self._key("wait", action)
             chosen = choice == self.actions.index(action)
-            after[key] = np.where(chosen, steps, np.maximum(carried[key] - 1, 0))
+            after[key] = np.where(chosen, float(steps) // 1, np.maximum(carried[key] - 1, 0))
         if self.controls.is_sticky:
-            holds = np.array([*(self.controls.hold.get(action, 1) for action in self.actions), 1])
+            holds = np.array([*(float(self.controls.hold.get(a, 1)) for a in self.actions), 1])
             after[self._key("current")] = choice.astype(float)
             after[self._key("held")] = np.maximum(
                 np.where(choice == current, held, holds[choice]) - 1, 0

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ..errors import suggest
 from ..formula.checking import Scope
-from ..formula.printing import formula_text, number_text
+from ..formula.printing import formula_text
 from .controls import Controls
+from .params import Setting, extremes
 from .reader import Reader
 from .source import Key, Problem
-from .toml_text import key_text, string_text
+from .toml_text import key_text, setting_text, string_text
 
 KEYS = (
     *("when", "mask", "margin", "hold", "cooldown", "urgent"),
@@ -42,9 +43,6 @@ def read_controls(
 
 def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) -> Controls:
     reader.table(key, KEYS)
-    margin = reader.number((*key, "margin")) or 0.0
-    if margin < 0:
-        reader.complain((*key, "margin"), "`margin` must be 0 or more.")
     fallback = reader.get((*key, "fallback"), str)
     if fallback is not None:
         _is_action(reader, (*key, "fallback"), fallback, actions)
@@ -61,8 +59,8 @@ def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) 
     return Controls(
         when=when,
         mask=reader.get((*key, "mask"), bool) or False,
-        margin=margin,
-        hold={action: steps for action, steps in hold.items() if steps > shortest},
+        margin=reader.at_least_0((*key, "margin")),
+        hold={action: steps for action, steps in hold.items() if extremes(steps)[1] > shortest},
         cooldown={action: steps for action, steps in cooldown.items() if steps},
         urgent=urgent,
         temperature=_temperature(reader, key),
@@ -87,7 +85,12 @@ def _is_action(reader: Reader, key: Key, name: str, actions: Collection[str]) ->
     return name in actions
 
 
-def _steps(reader: Reader, key: Key) -> float:
+def _steps(reader: Reader, key: Key) -> Setting:
+    if isinstance(reader.raw(key), str) and reader.params:
+        knob = reader.at_least_0(key)
+        if extremes(knob)[1] > MAX_STEPS:
+            reader.misfit(key, knob, f"is at most {MAX_STEPS:,}")
+        return knob
     steps, kinds = reader.raw(key), (int, float) if reader.raw(("clock",)) else (int,)
     if steps is None or (type(steps) in kinds and 0 <= steps <= MAX_STEPS):
         return steps or 0
@@ -101,15 +104,15 @@ def _steps(reader: Reader, key: Key) -> float:
     return 0
 
 
-def _temperature(reader: Reader, key: Key) -> float:
+def _temperature(reader: Reader, key: Key) -> Setting:
     select = reader.get((*key, "select"), str)
-    temperature = reader.number((*key, "temperature"))
+    temperature = reader.setting((*key, "temperature"))
     if select is not None and select not in _SELECTIONS:
         advice = suggest(select, _SELECTIONS)
         reader.complain((*key, "select"), f"`{select}` is not a way to select. {advice}")
-    elif temperature is not None and temperature <= 0:
+    elif temperature is not None and extremes(temperature)[0] <= 0:
         advice = 'For the top score every time, write select = "highest".'
-        reader.complain((*key, "temperature"), f"`temperature` must be above 0. {advice}")
+        reader.misfit((*key, "temperature"), temperature, "must be above 0", advice)
     elif temperature is not None and reader.raw((*key, "select")) is None:
         advice = 'Add select = "weighted", or remove it.'
         reader.complain((*key, "temperature"), f"`temperature` does nothing alone. {advice}")
@@ -136,15 +139,15 @@ def control_lines(controls: Controls, actions: Collection[str]) -> list[str]:
     """The lines under one decision's heading."""
     lines = []
     if controls.temperature:
-        lines += ['select = "weighted"', f"temperature = {number_text(controls.temperature)}"]
+        lines += ['select = "weighted"', f"temperature = {setting_text(controls.temperature)}"]
     if controls.margin:
-        lines.append(f"margin = {number_text(controls.margin)}")
+        lines.append(f"margin = {setting_text(controls.margin)}")
     holds = {controls.hold.get(action, 0) for action in actions}
     if controls.hold and len(holds) == 1:
-        lines.append(f"hold = {holds.pop()}")
+        lines.append(f"hold = {setting_text(holds.pop())}")
         controls = replace(controls, hold={})
     for word, steps in (("hold", controls.hold), ("cooldown", controls.cooldown)):
-        lines += [f"{word}.{key_text(action)} = {count}" for action, count in steps.items()]
+        lines += [f"{word}.{key_text(action)} = {setting_text(n)}" for action, n in steps.items()]
     for word, conditions in (("when", controls.when), ("urgent", controls.urgent)):
         for action, condition in conditions.items():
             lines.append(f"{word}.{key_text(action)} = {string_text(formula_text(condition))}")

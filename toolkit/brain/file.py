@@ -12,6 +12,7 @@ from . import scores_file
 from .inputs import UNLISTED
 from .model import Brain
 from .network import file as network_file
+from .params_file import clashes, param_lines
 from .reader import Reader
 from .shared_parts import SHARED_KEYS, check_former_names
 from .source import BrainError, Source
@@ -61,6 +62,7 @@ def parse_brain(text: str, path: str = "brain.toml") -> Brain:
     reader.table((), (*SHARED_KEYS, *sections.keys))
     brain = sections.read(reader)
     check_former_names(reader, brain)
+    reader.problems += clashes(brain)
     if reader.problems:
         raise BrainError(source, list(dict.fromkeys(reader.problems)))
     object.__setattr__(brain, "source", source)
@@ -92,6 +94,7 @@ def brain_text(brain: Brain) -> str:
         *_clock(brain),
         *_recording(brain),
         *_inputs(brain),
+        *param_lines(brain.params, brain.variants),
         *_features(brain),
         *_SECTIONS[brain.kind].write(brain),
     ]

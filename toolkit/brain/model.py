@@ -36,6 +36,7 @@ from .lowering.situation import Sources
 from .modes import Modes, transition_guards
 from .npc import Npc
 from .outputs import Choice, FormulaKey, Output
+from .params import Params, Variants, chosen_values, retyped, turned
 from .picking import Scene
 from .picks import Crowd
 from .recording import Recording
@@ -74,6 +75,8 @@ class Brain(ABC):
 
     name: str
     inputs: Mapping[str, Input]
+    params: Params = field(default_factory=dict)
+    variants: Variants = field(default_factory=dict)
     features: Mapping[str, Formula] = field(default_factory=dict)
     memory: Mapping[str, Formula] = field(default_factory=dict)
     modes: Modes = field(default_factory=dict)
@@ -113,12 +116,15 @@ class Brain(ABC):
         if self.modes:
             lower_modes(draft, self.modes)
         self.lower(draft)
+        if self.variants:
+            draft.add_variants(self.variants)
         return draft.program(self.name)
 
     @property
     def sources(self) -> Sources:
         return Sources(
             inputs=self.inputs,
+            params=self.params,
             features={**self.plain_features, **self.features} if self.crowd else self.features,
             crowd=self.crowd,
             memory=self.memory,
@@ -128,6 +134,20 @@ class Brain(ABC):
             clock=self.clock,
             has_timers=bool(self.timers) or any(x.remembers for x in self.crowd.picks.values()),
         )
+
+    def tuned(
+        self, variant: str | None = None, values: Mapping[str, float] | None = None, **more: float
+    ) -> Self:
+        """The brain with its knobs as a variant sets them, and then as given by name.
+
+        Its text has the new values too. Raises OptionError for a wrong name or value.
+        """
+        chosen = chosen_values(self.params, self.variants, variant, {**(values or {}), **more})
+        if not chosen:
+            return self
+        brain: Self = turned(self, chosen)
+        object.__setattr__(brain, "source", self.source and retyped(self.source, chosen))
+        return brain
 
     def npc(self) -> Npc:
         """A new character with this brain."""
@@ -386,11 +406,6 @@ class Brain(ABC):
         if isinstance(column, Words):
             return column.labels[int(column.codes[row])]
         return bool(column[row]) if name in self.conditions else float(column[row])
-
-    def spelt(self, choices: Mapping[str, int]) -> str | dict[str, str]:
-        """One step's choices as `Npc.decide` returns them."""
-        actions = {name: names[choices[name]] for name, names in self.decisions.items()}
-        return actions if len(actions) > 1 else actions.popitem()[1]
 
     def with_features(self, values: Values, rows: int) -> dict[str, Floats | Words]:
         return with_features(values, self.used_features, rows)

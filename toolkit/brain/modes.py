@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..formula.evaluation import Words
-from ..formula.printing import formula_text, number_text
+from ..formula.printing import formula_text
 from ..formula.tree import Formula, Number
 from .diagram import Arrow, Diagram, steps_from
+from .params import Setting, setting_words
 from .source import Key
 
 SHEET_HEADINGS = ("mode", "to", "after", "when")
@@ -22,11 +23,11 @@ class Transition:
 
     to: str
     when: Formula | None = None
-    after: float = 0.0
+    after: Setting = 0.0
 
     @property
     def words(self) -> str:
-        parts = [f"after {number_text(self.after)}"] * bool(self.after)
+        parts = [f"after {setting_words(self.after)}"] * bool(self.after)
         parts += [] if self.when is None else [f"when {formula_text(self.when)}"]
         return ", ".join(parts) or "at once"
 
@@ -70,7 +71,7 @@ def transition_table(modes: Modes) -> list[list[str]]:
         first = [name, does or ("by amounts" if mode.amounts else "by scores")]
         lines += [[*first, "", "", "", ""]] * (not mode.go)
         for each in mode.go:
-            after = number_text(each.after) if each.after else ""
+            after = setting_words(each.after) if each.after else ""
             when = "" if each.when is None else formula_text(each.when)
             lines.append([*first, str(next(numbers)), each.to, after, when])
             first = ["", ""]

@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from ..errors import suggest
 from ..formula.checking import Scope
-from ..formula.printing import formula_text, number_text
+from ..formula.printing import formula_text
 from ..formula.tree import Formula, Number
 from .amounts_file import read_amounts
 from .modes import Mode, Modes, Transition, only_action
 from .reader import Reader
 from .source import Key
-from .toml_text import WIDTH, formula_entry, key_text, string_text
+from .toml_text import WIDTH, formula_entry, key_text, setting_text, string_text
 
 MAX_MODES = 256
 _OWN_KEYS = ("scores", "amounts", "go")
@@ -87,20 +87,18 @@ def _transition(reader: Reader, key: Key, modes: Collection[str], scope: Scope) 
         reader.complain(key, f"Write each transition in braces, as in {_EXAMPLE}.")
         return Transition("")
     entry = reader.table(key, ("to", "when", "after"))
-    to, after = reader.get((*key, "to"), str), reader.number((*key, "after")) or 0.0
+    to, after = reader.get((*key, "to"), str), reader.at_least_0((*key, "after"))
     if "to" not in entry:
         reader.complain(key, "This transition has no `to`. Name the mode that it leads to.")
     elif to is not None and to not in modes:
         reader.complain((*key, "to"), f"There is no mode `{to}`. {suggest(to, modes)}")
-    if after < 0:
-        reader.complain((*key, "after"), "`after` must be 0 or more.")
     when = reader.condition((*key, "when"), scope) if "when" in entry else None
     return Transition(to or "", when, after)
 
 
 def transition_text(each: Transition) -> str:
     parts = [f"to = {string_text(each.to)}"]
-    parts += [f"after = {number_text(each.after)}"] * bool(each.after)
+    parts += [f"after = {setting_text(each.after)}"] * bool(each.after)
     parts += [] if each.when is None else [f"when = {string_text(formula_text(each.when))}"]
     return f"{{ {', '.join(parts)} }}"
 

@@ -7,8 +7,24 @@ from ..errors import OptionError, suggest
 from ..program.program import Saving
 from ..program.runner import Runner
 from ..program.types import ByOutput
+from .params import no_such
 
 Allowed = Collection[str] | Mapping[str, Collection[str]]
+
+
+class NpcParams:
+    """An attribute for each knob. A value outside its range counts as the nearer end."""
+
+    def __init__(self, values: dict[str, float]) -> None:
+        object.__setattr__(self, "__dict__", values)
+
+    def __getattr__(self, name: str) -> float:
+        raise AttributeError(no_such("knob", name, vars(self)))
+
+    def __setattr__(self, name: str, value: float) -> None:
+        if name not in vars(self):
+            raise AttributeError(no_such("knob", name, vars(self)))
+        vars(self)[name] = float(value)
 
 
 class Npc:
@@ -39,6 +55,18 @@ class Npc:
     def reset(self) -> None:
         """Start a new episode. What was taught in the game is kept."""
         self._call("reset")
+
+    @property
+    def params(self) -> "NpcParams":
+        """This NPC's own knobs, as in `npc.params.nerve = 0.2`. A reset leaves them as they are."""
+        return NpcParams(self._fields.get("params", {}))
+
+    def use_variant(self, variant: str) -> None:
+        """Set the knobs that a variant names, and leave the others."""
+        known = next((x.words for x in self._runner.program.options if x.role == "variant"), {})
+        if variant not in known:
+            raise OptionError(no_such("variant", variant, known))
+        self._call("use variant", variant)
 
     def current_mode(self) -> str | None:
         """The mode of the last decision, or None for a brain without modes."""

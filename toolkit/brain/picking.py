@@ -77,7 +77,7 @@ class Scene:
         """The candidate that is picked on each row, or NOBODY."""
         if pick.name not in self._picked:
             scores, passes = self.rated(pick)
-            floor = -np.inf if pick.above is None else pick.above
+            floor = -np.inf if pick.above is None else float(pick.above)
             people = self.lists[pick.among]
             if pick.remembers:
                 self._picked[pick.name] = self._steadily(pick, scores, passes, floor)
@@ -102,15 +102,16 @@ class Scene:
                 strict=True,
             )
         )
+        hold, margin = float(pick.hold), float(pick.margin)
         firsts, found, last, began = people.firsts.tolist(), [], None, 0.0
         for row, (now, is_first) in enumerate(zip(*(x.tolist() for x in self.time), strict=True)):
             last = None if is_first else last
             winner, top = NOBODY, floor
             for at, score, is_open, who in every[firsts[row] : firsts[row + 1]]:
-                if is_open and who == last and now - began < pick.hold:
+                if is_open and who == last and now - began < hold:
                     winner = at
                     break
-                if is_open and (score := score + pick.margin * (who == last)) > top:
+                if is_open and (score := score + margin * (who == last)) > top:
                     winner, top = at, score
             who = None if winner == NOBODY else every[winner][3]
             last, began = who, began if who == last else now

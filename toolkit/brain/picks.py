@@ -11,6 +11,7 @@ from ..logs.lists import ListOptions
 from ..program.types import PICK, Type
 from .inputs import Input
 from .outputs import FormulaKey, Output
+from .params import Setting
 
 
 @dataclass(frozen=True, eq=True)
@@ -23,9 +24,9 @@ class Pick(Output):
     among: str
     score: Formula
     when: Formula | None = None
-    above: float | None = None
-    margin: float = 0.0
-    hold: float = 0.0
+    above: Setting | None = None
+    margin: Setting = 0.0
+    hold: Setting = 0.0
     id: str | None = None
 
     @property

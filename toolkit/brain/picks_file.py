@@ -15,7 +15,7 @@ from .picks import Crowd, Pick
 from .reader import Reader
 from .shared_parts import read_input
 from .source import Key, Problem
-from .toml_text import formula_entry, input_entry, key_text, string_text
+from .toml_text import formula_entry, input_entry, key_text, setting_text, string_text
 
 _NUMBERS = ("above", "margin", "hold")
 
@@ -54,9 +54,6 @@ def read_picks(reader: Reader, crowd: Crowd, scope: Scope) -> Crowd:
     picks = {}
     for name, pick in crowd.picks.items():
         key = ("picks", name)
-        above, margin, hold = (reader.number((*key, word)) for word in _NUMBERS)
-        for word in (w for w, n in (("margin", margin), ("hold", hold)) if n and n < 0):
-            reader.complain((*key, word), f"`{word}` must be 0 or more.")
         numbers = [x.name for x in crowd.lists.get(pick.among, {}).values() if x.kind == "number"]
         if (mark := reader.get((*key, "id"), str)) is not None and mark not in numbers:
             reader.complain((*key, "id"), f"`id` must be a number field. {suggest(mark, numbers)}")
@@ -65,9 +62,9 @@ def read_picks(reader: Reader, crowd: Crowd, scope: Scope) -> Crowd:
             pick,
             score=reader.formula((*key, "score"), scope),
             when=reader.condition((*key, "when"), scope) if has_when else None,
-            above=above,
-            margin=margin or 0.0,
-            hold=hold or 0.0,
+            above=reader.setting((*key, "above")),
+            margin=reader.at_least_0((*key, "margin")),
+            hold=reader.at_least_0((*key, "hold")),
             id=mark,
         )
     return replace(crowd, picks=picks)
@@ -160,10 +157,10 @@ def crowd_lines(brain: Brain) -> list[str]:
         ]
         if pick.above is not None:
             lines.append(
-                f"above = {number_text(pick.above)}  # nobody is picked at this score or less"
+                f"above = {setting_text(pick.above)}  # nobody is picked at this score or less"
             )
         numbers = {"margin": pick.margin, "hold": pick.hold}
-        lines += [f"{word} = {number_text(n)}" for word, n in numbers.items() if n]
+        lines += [f"{word} = {setting_text(n)}" for word, n in numbers.items() if n]
         lines += [*([f"id = {string_text(pick.id)}"] if pick.id else ()), ""]
     for name, table in ((n, each) for n, each in crowd.tiers.items() if n in brain.used):
         lines += ["# What each value is worth. Any other is worth 0.", f"[tiers.{key_text(name)}]"]

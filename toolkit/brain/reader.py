@@ -1,13 +1,15 @@
 """Typed access to a brain file's values, which collects mistakes instead of stopping at one."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from ..errors import suggest
 from ..formula.checking import Scope, mistakes
 from ..formula.parser import MAX_NUMBER, FormulaError, parse
-from ..formula.tree import Call, Formula, Name, Number, rewrite, same_text, walk
+from ..formula.tree import Call, Formula, Name, Number, Param, rewrite, same_text, walk
+from .params import Params, Setting, extremes, range_text, with_knobs
 from .source import Key, Problem, Source
 
 T = TypeVar("T")
@@ -27,6 +29,7 @@ class Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.problems: list[Problem] = []
+        self.params: Params = {}
 
     def complain(self, key: Key, message: str) -> None:
         self.problems.append(Problem(key, message))
@@ -66,6 +69,32 @@ class Reader:
         self.complain(key, f"`{_last_name(key)}` must be a plain number, within {MAX_NUMBER:g}.")
         return None
 
+    def setting(self, key: Key) -> Setting | None:
+        """A number, or the name of a knob."""
+        name = self.raw(key)
+        if not isinstance(name, str):
+            return self.number(key)
+        if knob := self.params.get(name) or self.params.get(name.strip().strip("`")):
+            return knob
+        advice = suggest(name, self.params) if self.params else "Write a number without quotes."
+        self.misfit(key, 0, "takes a number, or the name of a knob under [params]", advice)
+        return None
+
+    def at_least_0(self, key: Key) -> Setting:
+        setting = self.setting(key) or 0.0
+        if extremes(setting)[0] < 0:
+            self.misfit(key, setting, "must be 0 or more")
+        return setting
+
+    def misfit(self, key: Key, setting: Setting, rule: str, advice: str = "") -> None:
+        """A control's number, or some value in its knob's range, breaks a rule."""
+        if isinstance(setting, Param):
+            advice = (
+                f"`{setting.name}` runs from {range_text(setting)}: narrow that under [params]."
+            )
+        word = key[2] if key[0] == "controls" else key[-1]
+        self.complain(key, f"`{word}` {rule}. {advice}".rstrip())
+
     def count(self, key: Key) -> int | None:
         value = self.get(key, int)
         if value is not None and value < 0:
@@ -103,6 +132,7 @@ class Reader:
             dotted = ' A name with a dot needs quotes: "a.b" = ...' * isinstance(text, dict)
             self.complain(key, f'`{_last_name(key)}` must be a formula in "quotes".{dotted}')
             return Number(0.0)
+        scope = {**dict.fromkeys(self.params), **scope} if self.params else scope
         try:
             formula = rewrite(parse(text), partial(_texts_compared, scope))
             errors = list(mistakes(formula, scope))
@@ -115,7 +145,7 @@ class Reader:
                 line = self.source.text.count("\n", 0, self.source.switched_off[name][0]) + 1
                 message = f"`{name}` is switched off. Remove the # before it on line {line}."
             self.problems.append(Problem(key, message, mistake.span))
-        return formula
+        return with_knobs(formula, self.params)
 
 
 def _texts_compared(scope: Scope, node: Formula) -> Formula:
@@ -126,7 +156,9 @@ def _texts_compared(scope: Scope, node: Formula) -> Formula:
             shared = [value for value in values if value in (scope.get(second) or ())]
             if shared and second not in values:
                 same = same_text(first, second, shared)
-                return same if sign == "==" else Call("not", (same,))
+                whole = same if sign == "==" else Call("not", (same,))
+                spans = {each: each.span for each in node.args}
+                return rewrite(whole, lambda x: replace(x, span=spans.get(x, node.span)))
     return node
 
 

@@ -12,11 +12,13 @@ from ..formula.tree import Formula, reads
 from ..logs.log import AXES, HUGE, Kind
 from .inputs import Input
 from .model import Brain
+from .params import Params, Variants
+from .params_file import read_params, read_variants
 from .reader import Reader
 from .recording import Recording
 from .source import Key
 
-SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "features")
+SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "params", "variants", "features")
 MAX_FEATURE_DEPTH = 100
 
 _KINDS: dict[str, Kind] = {"number": "number", "bool": "bool", "text": "text"}
@@ -27,6 +29,8 @@ class SharedParts(TypedDict):
 
     name: str
     inputs: Mapping[str, Input]
+    params: Params
+    variants: Variants
     features: Mapping[str, Formula]
     recording: Recording
 
@@ -46,6 +50,7 @@ def read_shared(
     inputs = {
         name: read_input(reader, ("inputs", name), name) for name in reader.table(("inputs",))
     }
+    reader.params = read_params(reader)
     names = reader.table(("features",))
     scope = {
         **own_past(decisions),
@@ -74,6 +79,8 @@ def read_shared(
     return SharedParts(
         name=reader.get(("name",), str) or Path(reader.source.path).stem,
         inputs=inputs,
+        params=reader.params,
+        variants=read_variants(reader),
         features=_in_reading_order(reader, features),
         recording=Recording(
             clock=clock,

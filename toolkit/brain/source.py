@@ -93,9 +93,18 @@ class Source:
             message = f"This is not valid TOML ({cause[:100]}). {fix}"
             raise NpcsmithError(self._pointed((start, start + 1), message)) from None
 
-    @cached_property
+    @property
     def places(self) -> dict[Key, Place]:
         """tomllib keeps no positions, so the text that it has accepted is scanned for them."""
+        return self._scanned[0]
+
+    @property
+    def headings(self) -> dict[Key, int]:
+        """Where each [heading] begins."""
+        return self._scanned[1]
+
+    @cached_property
+    def _scanned(self) -> tuple[dict[Key, Place], dict[Key, int]]:
         return _Scanner(self.text).scan()
 
     @cached_property
@@ -169,8 +178,9 @@ class _Scanner:
         found = _TOKEN.finditer(text)
         self.tokens: Iterator[re.Match[str]] = (t for t in found if not t[0].startswith("#"))
         self.places: dict[Key, Place] = {}
+        self.headings: dict[Key, int] = {}
 
-    def scan(self) -> dict[Key, Place]:
+    def scan(self) -> tuple[dict[Key, Place], dict[Key, int]]:
         table: Key = ()
         repeats: Counter[Key] = Counter()
         for token in self.tokens:
@@ -185,7 +195,8 @@ class _Scanner:
                 repeats[table] += 1
                 table = (*table, repeats[table] - 1)
             self.note(table, Place(span, span))
-        return self.places
+            self.headings[table] = token.start()
+        return self.places, self.headings
 
     def note(self, key: Key, place: Place) -> None:
         for length in range(1, len(key)):

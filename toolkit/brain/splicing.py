@@ -28,12 +28,16 @@ def as_written(
 
 
 def with_splices(source: Source, splices: Iterable[Splice]) -> Brain:
+    return parse_brain(spliced_text(source, splices), source.path)
+
+
+def spliced_text(source: Source, splices: Iterable[Splice]) -> str:
     """Splices at one place go in the order given."""
     pieces, done = [], 0
     for (start, end), text in sorted(splices, key=lambda each: each.span):
         pieces += [source.text[done:start], text]
         done = end
-    return parse_brain("".join(pieces) + source.text[done:], source.path)
+    return "".join(pieces) + source.text[done:]
 
 
 def line_end(source: Source) -> str:

@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Iterable
 
-from ..formula.printing import formula_lines, formula_text, number_text
-from ..formula.tree import Formula
+from ..formula.printing import formula_lines, formula_text, name_text, number_text
+from ..formula.tree import Formula, Param
 from ..logs.log import HUGE
 from .inputs import Input
+from .params import Setting
 
 WIDTH = 96
 
@@ -37,6 +38,17 @@ def formula_value(formula: Formula, room: int = WIDTH) -> str:
 def formula_entry(name: str, formula: Formula) -> str:
     start = f"{key_text(name)} = "
     return start + formula_value(formula, WIDTH - len(start))
+
+
+def setting_text(setting: Setting) -> str:
+    return (
+        string_text(name_text(setting.name)) if isinstance(setting, Param) else number_text(setting)
+    )
+
+
+def param_entry(knob: Param) -> str:
+    value, low, high = map(number_text, (knob.value, knob.minimum, knob.maximum))
+    return f"{key_text(knob.name)} = {{ value = {value}, min = {low}, max = {high} }}"
 
 
 def input_entry(each: Input) -> str:

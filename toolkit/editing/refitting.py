@@ -215,7 +215,7 @@ def _switched_off(old: ScoreBrain, new: ScoreBrain) -> Iterator[str]:
 
 
 def _temperature(brain: ScoreBrain, decision: str) -> float:
-    return brain.controls[decision].temperature if decision in brain.controls else 0.0
+    return float(brain.controls[decision].temperature) if decision in brain.controls else 0.0
 
 
 def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:

@@ -40,7 +40,7 @@ def repicked(
     formulas = pick.formulas
     if pick.above is not None:
         # Inside the score, it sharpens with the rest.
-        formulas["picks", name, "score"] = call("+", pick.score, call("pin", -pick.above))
+        formulas["picks", name, "score"] = call("+", pick.score, call("pin", -float(pick.above)))
     score, when = (
         Panel(
             {key: as_names(formulas.get(key, Number(1.0)))},

@@ -19,7 +19,7 @@ from ..fit.dials import Dial
 from ..formula.evaluation import Values, evaluate
 from ..formula.rounding import cut_between, significant
 from ..formula.timers import NEVER, Moments, direct_reads, is_timer, timers_in
-from ..formula.tree import Call, Formula, Number, reads
+from ..formula.tree import Call, Formula, Number, Param, reads
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
@@ -98,7 +98,7 @@ def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Dial]:
 
     for name, mode in brain.modes.items():
         for index, each in enumerate(mode.go):
-            if each.after and ("modes", name) not in pinned:
+            if each.after and not isinstance(each.after, Param) and ("modes", name) not in pinned:
                 yield Dial(("modes", name, "go", index, "after"), (0, 0), each.after)
     for key, formula in brain.formulas.items():
         if key not in pinned and key[:2] not in pinned:

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from ..brain.model import Brain
 from ..brain.modes import SHEET_HEADINGS, Transition
 from ..brain.modes_file import transition_text
+from ..brain.params import with_knobs
 from ..brain.shared_parts import scope_of
 from ..brain.source import Source
 from ..brain.splicing import Splice, line_end, relisted, with_splices
@@ -86,16 +87,17 @@ def _mode(brain: Brain, text: str) -> str:
 
 def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
     wait = read_number(after.replace(",", ".")) if is_number(after) else None
-    if after and not (wait is not None and 0 <= wait <= 1e30):
+    if after and after not in brain.params and not (wait is not None and 0 <= wait <= 1e30):
         raise NpcsmithError(f"`after` is {shown(after)}. Write a number, 0 or more, or nothing.")
     guard = parse(when.removeprefix("'")) if when else None
     scope = {
         **own_past({**brain.decisions, **dict.fromkeys(brain.analog)}),
-        **scope_of(brain.inputs, brain.features, brain.memory),
+        **scope_of(brain.inputs, brain.params, brain.features, brain.memory),
     }
     for mistake in mistakes(guard, scope) if guard else ():
         raise mistake
-    return Transition(_mode(brain, to), guard, wait or 0.0)
+    guard = guard and with_knobs(guard, brain.params)
+    return Transition(_mode(brain, to), guard, brain.params.get(after) or wait or 0.0)
 
 
 def _splices(

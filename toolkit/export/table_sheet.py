@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from ..brain.modes import SHEET_HEADINGS, Modes
+from ..brain.params import setting_words
 from ..brain.table.cells import CONDITION, cell
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import ANY, Row
 from ..files import csv_text
-from ..formula.printing import formula_text, number_text
+from ..formula.printing import formula_text
 
 
 def sheet(brain: TableBrain) -> str:
@@ -47,9 +48,8 @@ def mode_sheet(modes: Modes) -> str:
         lines.extend([[cell(name), "", "", ""]] * (not mode.go))
         for each in mode.go:
             when = "" if each.when is None else cell(formula_text(each.when))
-            lines.append(
-                [cell(name), cell(each.to), number_text(each.after) if each.after else "", when]
-            )
+            after = cell(setting_words(each.after)) if each.after else ""
+            lines.append([cell(name), cell(each.to), after, when])
     return _marked(csv_text(lines))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from .checking import is_condition
 from .functions import FUNCTIONS, PRIMITIVES, TINY
 from .timers import LOOKED_UP, NEVER
-from .tree import Call, Formula, Name, Number, reads
+from .tree import Call, Formula, Name, Number, Param, reads
 
 Ranges = Mapping[str, tuple[float, float]]
 _Interval = tuple[Any, Any]
@@ -43,6 +43,8 @@ def bounds(formula: Formula, ranges: Ranges) -> tuple[float, float]:
 def _interval(formula: Formula, ranges: Mapping[str, _Interval]) -> _Interval:
     if isinstance(formula, Number):
         return formula.value, formula.value
+    if isinstance(formula, Param):
+        return formula.minimum, formula.maximum
     if isinstance(formula, Name):
         return ranges.get(formula.name, _ANYTHING)
     if not isinstance(formula, Call):

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from .functions import FUNCTIONS, LARGEST, PRIMITIVES
 from .lists import LIST_FUNCTIONS
 from .timers import NO_ACTION_YET, OF_ACTIONS, TIMERS, Moments, over_time, timer_name, timers_in
-from .tree import Call, Formula, Name, Number, Text
+from .tree import Call, Formula, Name, Number, Param, Text
 
 _MAY_OVERFLOW = {"+", "*", "/", *(name for name, each in FUNCTIONS.items() if each.definition)}
 
@@ -98,7 +98,7 @@ def _in_definition(formula: Formula, values: Mapping[str, Any]) -> Any:
 
 def _result(formula: Formula, values: Mapping[str, Any], part: Callable[..., Any]) -> Any:
     match formula:
-        case Number(value) | Text(value):
+        case Number(value) | Text(value) | Param(value=value):
             return value
         case Name(name):
             return values[name]

@@ -9,7 +9,7 @@ from .bounds import bounds
 from .checking import is_condition
 from .functions import FUNCTIONS, LARGEST, TINY
 from .parser import MAX_NUMBER
-from .tree import Call, Formula, Name, Number
+from .tree import Call, Formula, Name, Number, Param
 
 # How far from 0 each feature and memory can get. Any other name is an input, within MAX_NUMBER.
 Extents = Mapping[str, float]
@@ -39,6 +39,8 @@ def _extent(formula: Formula, extents: Extents) -> float:
     match formula:
         case Number(value):
             return abs(value)
+        case Param(minimum=low, maximum=high):
+            return max(-low, high)
         case Name(name):
             return extents.get(name, MAX_NUMBER)
         case Call("change", (watched,)):

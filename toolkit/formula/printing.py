@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from .layout import Chain, Line, flat, lines
 from .parser import BARE_NAME, KEYWORDS
-from .tree import COMPARISONS, Call, Formula, Name, Number, Text, membership, split_sign
+from .tree import COMPARISONS, Call, Formula, Name, Number, Param, Text, membership, split_sign
 
 
 class Binding(IntEnum):
@@ -59,7 +59,7 @@ class Printer:
                 return [self.number(value)], Binding.SIGN if value < 0 else Binding.ATOM
             case Text(value):
                 return ["'" + value.replace("'", "''") + "'"], Binding.ATOM
-            case Name(name):
+            case Name(name) | Param(name):
                 return [self.name(name)], Binding.ATOM
             case Call("+", terms):
                 return self.sum(terms)

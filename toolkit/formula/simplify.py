@@ -19,12 +19,15 @@ from .tree import (
     Formula,
     Name,
     Number,
+    Param,
     Text,
     call,
     is_call,
     negated,
     operands,
+    params_in,
     reads,
+    rewrite,
     size,
     total,
     walk,
@@ -49,6 +52,11 @@ def simplify(
     `exact` keeps the value to its last digit.
     """
     ranges = {**(ranges or {}), **dict.fromkeys(conditions, (0.0, 1.0))}
+    if knobs := params_in([formula]):
+        # A knob may be set to anything, just as an input may.
+        named = rewrite(formula, lambda x: Name(x.name) if isinstance(x, Param) else x)
+        short = simplify(named, ranges, conditions, exact)
+        return rewrite(short, lambda x: knobs.get(x.name, x) if isinstance(x, Name) else x)
     tidy = _Simplifier(ranges, conditions).tidy(formula, exact)
     if _length(tidy) < _length(formula) and _agree(formula, tidy, ranges, conditions):
         return tidy

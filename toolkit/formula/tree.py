@@ -26,6 +26,23 @@ class Name:
 
 
 @dataclass(frozen=True, slots=True)
+class Param:
+    """A knob: a number with a name, which the game may set within its range.
+
+    It carries its value, so a formula needs nothing more to be worked out, and it is no read.
+    """
+
+    name: str
+    value: float
+    minimum: float
+    maximum: float
+    span: Span = field(default=(0, 0), compare=False, repr=False)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
     """A function or an operator. `+`, `*`, `and` and `or` take any number of arguments, left to
     right, so a long sum is no deeper than a short one. `a - b` is `a + neg(b)`."""
@@ -35,7 +52,7 @@ class Call:
     span: Span = field(default=(0, 0), compare=False, repr=False)
 
 
-Formula = Number | Text | Name | Call
+Formula = Number | Text | Name | Param | Call
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 LOGIC = ("and", "or", "not")
@@ -145,6 +162,10 @@ def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
 def reads(formula: Formula) -> list[str]:
     """Each name that the formula reads, as often as it reads it."""
     return [node.name for node in walk(formula) if isinstance(node, Name)]
+
+
+def params_in(formulas: Iterable[Formula]) -> dict[str, Param]:
+    return {x.name: x for formula in formulas for x in walk(formula) if isinstance(x, Param)}
 
 
 def size(formula: Formula) -> int:

@@ -49,6 +49,8 @@ class Lesson:
         return SharedParts(
             name=self.name,
             inputs=self.inputs,
+            params={},
+            variants={},
             features={**self.features, **(features or {})},
             recording=self.recording,
         )

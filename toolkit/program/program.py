@@ -44,6 +44,7 @@ class Program:
     options: Sequence[Options]
     state: Record
     memory: Record | None
+    params: Record | None
     actions: Record | None
     s: Variable
     read: Function

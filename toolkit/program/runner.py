@@ -64,6 +64,7 @@ Locals = dict[Formula, int]
 ARGUMENTS = {
     "decide": ("state", "random", "allowed"),
     "teach": ("state", "action", "actions"),
+    "use variant": ("variant",),
     "learn": ("feedback",),
     "learn from": ("other", "distance"),
 }

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from ...formula.functions import TINY
 from ...formula.parser import MAX_NUMBER
 from ...formula.tree import Formula, call, negated
-from ...program.expressions import TRUE, Variable, own, setting
+from ...program.expressions import TRUE, Variable, own
 from ...program.statements import Function, If, Let, Return, Set, Statement, add_to
 from ...program.types import FLAG, NUMBER, Field, Type
+from ..params import Setting, extremes
 from .draft import Draft
 from .formulas import helper
 from .modes import is_in
@@ -34,7 +36,7 @@ def by_mode(
     return _BOUNDED(Function(f"{output} by mode", [draft.s], body, NUMBER)())
 
 
-def eased(draft: Draft, output: str, goal: Formula, smoothing: float, rate: float) -> Formula:
+def eased(draft: Draft, output: str, goal: Formula, smoothing: Setting, rate: Setting) -> Formula:
     """An episode's first value is the goal itself."""
 
     def field(name: str, kind: Type = NUMBER) -> Formula:
@@ -50,11 +52,14 @@ def eased(draft: Draft, output: str, goal: Formula, smoothing: float, rate: floa
         steps.append(Let(span, call("max", call("+", draft.now(), negated(then)), 0)))
         after.append(Set(then, draft.now()))
     if smoothing:
-        lag = setting(f"{output} smoothing", smoothing, "how long it takes to go 63% of the way")
+        lag = draft.setting(
+            f"{output} smoothing", smoothing, "how long it takes to go 63% of the way"
+        )
+        lag = lag if extremes(smoothing)[0] else call("max", lag, TINY)
         left = call("raw_exp", call("/", negated(span) if has_clock else -1, lag))
         steps.append(Set(move, call("*", move, call("+", 1, negated(left)))))
     if rate:
-        top = setting(f"{output} rate", rate, "the most that it changes in one unit of time")
+        top = draft.setting(f"{output} rate", rate, "the most that it changes in one unit of time")
         steps.append(Let(most, call("*", top, span) if has_clock else top))
         steps.append(Set(move, call("min", call("max", move, negated(most)), most)))
     body = [If(is_under_way, [*steps, add_to(value, move)], [Set(value, wanted)]), *after]

@@ -16,7 +16,6 @@ from ...program.expressions import (
     negation,
     option,
     own,
-    setting,
 )
 from ...program.statements import (
     Block,
@@ -34,6 +33,7 @@ from ...program.statements import (
 )
 from ...program.types import FLAG, NUMBER, Field, Keyed, Mask, Type
 from ..controls import Controls
+from ..params import Setting
 from .draft import Draft
 from .scores import BEST, BEST_OPEN
 
@@ -73,7 +73,7 @@ class _Choosing:
         self.may = self._tests("may {}", controls.when)
         self.urgent = self._tests("{} is urgent", controls.urgent)
         note = "a new action must win by more than this"
-        self.margin = setting(self._name("margin"), controls.margin, note)
+        self.margin = draft.setting(self._name("margin"), controls.margin, note)
         self.open = self._field("is open", Keyed(self.options, FLAG), per_episode=False)
         self.busy = self._field("busy", FLAG, "whether an action is under way")
         self.current = self._field("current", self.options)
@@ -122,7 +122,9 @@ class _Choosing:
         if action in self.used_at:
             holding = all_of(self.busy, self._is(self.current, action), self._holds)
             note = "how long before it may come again"
-            wait = setting(self._name(f"{action} cooldown"), self.controls.cooldown[action], note)
+            wait = self.draft.setting(
+                self._name(f"{action} cooldown"), self.controls.cooldown[action], note
+            )
             ready = call(">", call("+", self.now, negated(self.used_at[action])), wait)
             tests.append(any_of(ready, holding if action in self.controls.hold else FALSE))
         return all_of(*tests)
@@ -142,20 +144,20 @@ class _Choosing:
             return when(all_of(stays, any_of(self._holds, close)), keep)
         draw = [
             *when(all_of(stays, close), keep),
-            Set(action, self._draw()(action, _RANDOM)),
+            Set(action, self._draw()(self.draft.s, action, _RANDOM)),
         ]
         return when(all_of(stays, self._holds), keep, draw, remark="a hold")
 
     def _hold(self) -> Block:
         action, holds = self.action, self.controls.hold
         begins = any_of(negation(self.busy), call("!=", action, self.current))
-        lengths: dict[float, list[Formula]] = {}
+        lengths: dict[Setting, list[Formula]] = {}
         for name, steps in holds.items():
             lengths.setdefault(steps, []).append(self._is(action, name))
         if len(holds) == len(self.options.words):
             lengths[next(reversed(lengths))] = [TRUE]
         lasts = [
-            (any_of(*tests), [Set(self.held_until, call("+", self.now, n))])
+            (any_of(*tests), [Set(self.held_until, call("+", self.now, self.draft.number(n)))])
             for n, tests in lengths.items()
         ]
         restart = first_of(lasts, [Set(self.held_until, self.now)])
@@ -179,7 +181,7 @@ class _Choosing:
             return call("+", plain, bonus) if controls.margin else plain
 
         in_play = all_of(item(self.open, action) if self.can_rule_out else TRUE, call("<=", gap, 0))
-        temperature = setting(
+        temperature = self.draft.setting(
             self._name("temperature"), controls.temperature, "higher is more random"
         )
         odds = call("raw_exp", call("/", gap, temperature))
@@ -198,7 +200,7 @@ class _Choosing:
         ]
         note = "An action's odds grow by a factor e for each temperature of score."
         name = self.draft.title(self.output, "action", "draw")
-        return Function(name, [leader, _RANDOM], body, self.options, note=note)
+        return Function(name, [self.draft.s, leader, _RANDOM], body, self.options, note=note)
 
     def _tests(self, title: str, conditions: Mapping[str, Formula]) -> dict[str, Formula]:
         return {

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...formula.tree import Formula, Number, call
+from ...formula.tree import Formula, Number, Param, call
 from ...logs.labels import is_released, is_switch
-from ...program.expressions import Variable, Whole, member, own
+from ...program.expressions import Variable, Whole, member, own, setting
 from ...program.program import Program, Saving
 from ...program.statements import (
     Do,
@@ -20,6 +20,7 @@ from ...program.statements import (
 )
 from ...program.types import NUMBER, ByOutput, Field, Items, Keyed, Mask, Options, Record, Type
 from ..controls import STIR
+from ..params import Setting, Variants
 from .situation import Situation, Sources
 
 _RANDOM = Variable("random", type=NUMBER, note="A number from 0 to 1.")
@@ -56,7 +57,7 @@ class Draft:
         self.afterwards: list[Statement] = []
         self.methods: list[Function] = []
         self.more_options: list[Options] = []
-        self.reserved: list[str] = []
+        self.reserved = ["params"] * bool(sources.params)
         self.saving: Saving | None = None
         self._scores: dict[Field, Formula] = {}
         self._scored: list[Field] = []
@@ -112,6 +113,19 @@ class Draft:
         self._draws = True
         return _RANDOM
 
+    def setting(self, name: str, value: Setting, note: str) -> Formula:
+        """A named constant, or the knob that stands for it."""
+        return self.number(value) if isinstance(value, Param) else setting(name, value, note)
+
+    def number(self, value: Setting) -> Formula:
+        return self.situation.number(value)
+
+    def add_variants(self, variants: Variants) -> None:
+        options, method = self.situation.knobs.use_variant(variants)
+        self.more_options.append(options)
+        self.methods.append(method)
+        self.reserved += ["variant", "use variant"]
+
     def choose(self, output: str, action: Formula) -> None:
         target = self.part(self.result, output)
         self.steps.append((Set if self.several else Let)(target, action))
@@ -140,6 +154,7 @@ class Draft:
             options=[*self.options.values(), *texts, *self.more_options],
             state=situation.state.type,
             memory=situation.memory if situation.remembers else None,
+            params=situation.knobs.record if situation.sources.params else None,
             actions=self.actions if isinstance(self.actions, Record) else None,
             s=self.s,
             read=situation.read,

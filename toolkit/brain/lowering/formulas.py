@@ -10,7 +10,7 @@ from ...formula.functions import FUNCTIONS, LARGEST, TINY
 from ...formula.overflow import Extents, may_overflow
 from ...formula.parser import parse
 from ...formula.timers import direct_reads
-from ...formula.tree import Call, Formula, Name, Number, Text, call, rewrite
+from ...formula.tree import Call, Formula, Name, Number, Text, call, params_in, rewrite
 from ...program.expressions import (
     FALSE,
     TRUE,
@@ -70,7 +70,7 @@ def expression(formula: Formula, meaning: Meaning, extents: Extents | None = Non
 
 def condition(formula: Formula, meaning: Meaning, extents: Extents | None) -> Formula:
     """Anything but 0 is true."""
-    if not direct_reads(formula):
+    if not (direct_reads(formula) or params_in([formula])):
         return TRUE if evaluate(formula, {}, 1)[0] else FALSE
     value = expression(formula, meaning, extents)
     return value if type_of(value) is FLAG else call("!=", value, 0)

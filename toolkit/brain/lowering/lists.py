@@ -37,6 +37,7 @@ from ...program.statements import (
 )
 from ...program.types import NUMBER, PICK, Field, Items, Keyed, Options, Record, Type
 from ..inputs import Input
+from ..params import Setting
 from ..picks import Crowd, Pick
 from .formulas import Meaning, condition, expression
 from .inputs import input_field, reading
@@ -54,6 +55,8 @@ class Host(Protocol):
     extents: Extents
 
     def meaning(self, node: Formula) -> Formula | None: ...
+
+    def number(self, setting: Setting) -> Formula: ...
 
     def kept_as(self, name: str, value: Formula) -> Member: ...
 
@@ -192,6 +195,7 @@ class Lists:
 
     def _picking(self, pick: Pick) -> Formula:
         timers, title = self._host.timers, pick.name
+        hold, margin = map(self._host.number, (pick.hold, pick.margin))
         last = began = None
         if pick.remembers:
             kind, start = (NUMBER, Number(NEVER)) if pick.id else (PICK, NO_ONE)
@@ -206,7 +210,7 @@ class Lists:
                     "==", expression(Name(pick.id), meaning) if pick.id else _INDEX, last
                 )
                 if began is not None:
-                    is_held = call("<", call("+", timers.now, negated(began)), pick.hold)
+                    is_held = call("<", call("+", timers.now, negated(began)), hold)
                     steps.append(
                         If(
                             all_of(is_last, is_held),
@@ -214,9 +218,7 @@ class Lists:
                             remark="its hold is not over",
                         )
                     )
-                score = (
-                    call("+", score, call("if", is_last, pick.margin, 0)) if pick.margin else score
-                )
+                score = call("+", score, call("if", is_last, margin, 0)) if pick.margin else score
             wins = Together([Set(_WINNER, _INDEX), Set(_TOP, _SCORE)])
             steps += [Let(_SCORE, score), If(call(">", _SCORE, _TOP), [wins])]
             return when(
@@ -225,7 +227,7 @@ class Lists:
             )
 
         read: Sequence[Formula] = [*pick.formulas.values(), *map(Name, filter(None, [pick.id]))]
-        floor = Number(-math.inf if pick.above is None else pick.above)
+        floor = self._host.number(-math.inf if pick.above is None else pick.above)
         steps = [
             Let(_WINNER, NO_ONE),
             Let(_TOP, floor),

@@ -31,10 +31,11 @@ def lower_modes(draft: Draft, modes: Modes) -> None:
     before = own(Field("before", NUMBER, "the time of the last step"))
 
     def branch(each: Transition) -> tuple[Formula, Block]:
-        is_due = call(">=", call("+", now, negated(entered)), each.after) if each.after else TRUE
+        after = draft.number(each.after)
+        is_due = call(">=", call("+", now, negated(entered)), after) if each.after else TRUE
         holds = TRUE if each.when is None else draft.situation.value(each.when, as_condition=True)
         # A wait ends between two frames. Starting the next from there keeps them from drifting.
-        due = call("max", call("+", entered, each.after), before)
+        due = call("max", call("+", entered, after), before)
         began = [Set(entered, due if has_clock and each.after else early)] * is_timed
         return all_of(is_due, holds), [Set(mode, option(options, each.to)), *began]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ...formula.overflow import extents_of
 from ...formula.timers import is_timer, timer_name
-from ...formula.tree import Call, Formula, Name, Text, reads
+from ...formula.tree import Call, Formula, Name, Number, Param, Text, reads
 from ...program.expressions import (
     TRUE,
     Cast,
@@ -21,10 +21,12 @@ from ...program.expressions import (
 from ...program.statements import Function, Reach, Return, Set
 from ...program.types import FLAG, NUMBER, Field, Record, Type
 from ..inputs import Input
+from ..params import Params, Setting
 from ..picks import Crowd
 from .formulas import condition, expression
 from .inputs import input_field, reading
 from .lists import Lists, list_fields
+from .params import Knobs
 from .timers import Timers, free_name
 
 # A feature that costs more reads than this, and is read twice, is worked out once per decision.
@@ -39,6 +41,7 @@ class Sources:
     outside the features. `given` names an input that stands for a whole part of a formula."""
 
     inputs: Mapping[str, Input]
+    params: Params
     features: Mapping[str, Formula]
     memory: Mapping[str, Formula]
     used: Collection[str]
@@ -77,9 +80,11 @@ class Situation:
         stored = {
             n: Field(n, kind(n), role="input") for n in _worth_storing(features, sources.read_by)
         }
+        self.knobs = knobs = Knobs(sources.params)
         self._fields = fields = [
             *self.used.values(),
             *lists.values(),
+            *knobs.seen.values(),
             *[self.kept] * self.remembers,
             *stored.values(),
         ]
@@ -99,6 +104,7 @@ class Situation:
                     member(s, each), Cast("items", type=each.type, args=(member(self.state, each),))
                 )
             )
+        body += knobs.readings(s)
         self._body, self.lists = body, Lists(sources.crowd, self)
         memory = Variable("memory", type=self.memory)
         body += [Set(member(s, self.kept), memory)] * self.remembers
@@ -106,11 +112,15 @@ class Situation:
             value = self.formula(name, formula, "feature", kind(name) is FLAG, name not in stored)
             self._meanings[name] = member(s, stored[name]) if name in stored else value
             body += [Set(self._meanings[name], value)] * (name in stored)
-        offered = [self.state, *[memory] * self.remembers]
+        offered = [self.state, *[memory] * self.remembers, *[knobs.given] * bool(knobs.seen)]
         self.read = Function("read", offered, body, s.type, Reach.FORMULA, note, inline=True)
 
     def of(self, state: Formula) -> Formula:
-        return self.read(state, *[own(self.kept)] * self.remembers)
+        kept = [self.kept] * self.remembers + [self.knobs.kept] * bool(self.knobs.seen)
+        return self.read(state, *map(own, kept))
+
+    def number(self, setting: Setting) -> Formula:
+        return self.value(setting) if isinstance(setting, Param) else Number(float(setting))
 
     def value(self, formula: Formula, as_condition: bool = False) -> Formula:
         return (condition if as_condition else expression)(formula, self.meaning, self.extents)
@@ -155,6 +165,8 @@ class Situation:
         if (known := self.lists.meaning(node)) is not None:
             return known
         match node:
+            case Param(name):
+                return member(self.s, self.knobs.seen[name])
             case Name(name):
                 return self._meanings[name]
             case Call("==" | "!=" as sign, (Call("last", (Name(column),)), Text(action))) | Call(

@@ -1,0 +1,75 @@
+"""Brains with knobs and variants."""
+
+from contextlib import suppress
+
+from npcsmith import NpcsmithError
+from npcsmith.brain.file import parse_brain
+from npcsmith.brain.params_file import param_lines
+from npcsmith.editing.promoting import promote
+from npcsmith.formula.parser import parse
+from npcsmith.formula.tree import Number, walk
+
+GUARD = """\
+format = 1
+name = "guard"
+
+[inputs]
+hp = { min = 0, max = 100 }
+distance = { min = 0, max = 20 }
+
+[params]
+nerve = { value = 0.5, min = 0, max = 1 }  # how long it stands its ground
+patience = { value = 2, min = 0, max = 6 }
+
+[variants.easy]
+nerve = 0.1
+patience = 5
+
+[variants.hard]
+nerve = 1
+
+[scores.action]
+wait = "0"
+strike = "3*(distance < 4) - 1"
+flee = "5*(hp < 80 - 60*nerve) - 1"
+
+[controls.action]
+cooldown.strike = "patience"
+"""
+# Each is taken in some language, or by the code around it.
+AWKWARD = ("params", "variant", "2nd wind", "within", "memory", "end", "self", "value", "Hp", "é")
+_SETTINGS = ("margin", "hold", "cooldown", "temperature", "smoothing", "rate", "after", "above")
+_SETTINGS += ("delay", "slips")
+
+
+def written_numbers(brain):
+    """The key and span of each number in a formula, and then of each in a control."""
+    source, inside, plain = brain.source, [], []
+    for key in source.places:
+        if key in brain.formulas or ({"when", "urgent"} & {*key[2:3]} and key[3:]):
+            nodes = walk(parse(source.typed(key).replace("True", "true").replace("False", "false")))
+            inside += [(key, each.span) for each in nodes if isinstance(each, Number)]
+        elif {*key[2:]} & {*_SETTINGS} and source.typed(key)[0] in "-0123456789":
+            plain.append((key, None))
+    return inside, plain
+
+
+def knobbed(brain, rng):
+    """With knobs in place of some of its numbers, and two variants."""
+    for at, name in enumerate(rng.sample(AWKWARD, 6)):
+        inside, plain = written_numbers(brain)
+        if places := plain if plain and at % 2 else inside:
+            # A few places take no knob, such as the list after `in`.
+            with suppress(NpcsmithError):
+                brain = parse_brain(promote(brain, *rng.choice(places), name))
+
+    def some():
+        names = rng.sample(list(brain.params), rng.randint(1, len(brain.params)))
+        return {name: some_value(brain.params[name], rng) for name in names}
+
+    variants = {"easy": some(), "2nd try": some()}
+    return parse_brain("\n".join([brain.source.text, *param_lines({}, variants)]))
+
+
+def some_value(knob, rng):
+    return rng.choice([knob.minimum, knob.maximum, *[rng.uniform(knob.minimum, knob.maximum)] * 3])
