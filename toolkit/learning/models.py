@@ -1,0 +1,58 @@
+"""The learner behind each --model."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+from ..brain.scores import ScoreBrain
+from ..errors import NpcsmithError, OptionError, suggest
+from ..learners.lesson import Learned, Lesson
+from ..logs.study import Study
+from ..logs.timing import in_clock_units, usual_step
+
+MODELS = ("icn", "icn-classic", "dn", "modular")
+
+
+def learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
+    """Each is imported only when asked for. Its keyword arguments are that model's options."""
+    learner: Callable[..., Learned]
+    match model:
+        case "icn":
+            from ..learners.icn.learner import learn as learner
+        case "icn-classic":
+            from ..learners.icn.classic import learn as learner
+        case "dn":
+            from ..learners.dn.learner import learn as learner
+        case "modular":
+            from ..learners.modular.learner import learn as learner
+        case _:
+            raise OptionError(f"There is no model `{model}`. {suggest(model, MODELS)}")
+    for option in options:
+        if option not in list(signature(learner).parameters)[1:]:
+            typed = "--" + option.replace("_", "-")
+            raise OptionError(f"{typed} does not apply to --model {model}. Leave it out.")
+    return learner
+
+
+def check_amounts(found: Study, model: str) -> None:
+    if found.amounts and model != "icn":
+        raise NpcsmithError(
+            f"{found.log.source}: `{found.amounts[0]}` is continuous, and --model {model} only "
+            "chooses among named actions. Leave out --model to learn a formula for the number."
+        )
+
+
+def with_timed_controls(learned: Learned, lesson: Lesson) -> Learned:
+    """A learner counts its cooldowns in rows, and a stateless brain may have none."""
+    brain = learned.brain
+    if not isinstance(brain, ScoreBrain) or not brain.controls:
+        return learned
+    step = usual_step(lesson.log, brain.clock)
+    controls = {
+        name: replace(
+            each, cooldown={a: in_clock_units(float(n), step) for a, n in each.cooldown.items()}
+        )
+        for name, each in brain.controls.items()
+    }
+    return replace(learned, brain=replace(brain, controls={} if lesson.stateless else controls))
