@@ -87,7 +87,8 @@ def _mode(brain: Brain, text: str) -> str:
 
 def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
     wait = read_number(after.replace(",", ".")) if is_number(after) else None
-    if after and after not in brain.params and not (wait is not None and 0 <= wait <= 1e30):
+    knob = None if wait is not None else brain.params.get(meant(after, list(brain.params)) or "")
+    if after and not knob and not (wait is not None and 0 <= wait <= 1e30):
         raise NpcsmithError(f"`after` is {shown(after)}. Write a number, 0 or more, or nothing.")
     guard = parse(when.removeprefix("'")) if when else None
     scope = {
@@ -97,7 +98,7 @@ def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
     for mistake in mistakes(guard, scope) if guard else ():
         raise mistake
     guard = guard and with_knobs(guard, brain.params)
-    return Transition(_mode(brain, to), guard, brain.params.get(after) or wait or 0.0)
+    return Transition(_mode(brain, to), guard, knob or wait or 0.0)
 
 
 def _splices(

@@ -9,6 +9,7 @@ from ..brain.table.model import TableBrain
 from ..brain.table.parts import ANY, Row
 from ..files import csv_text
 from ..formula.printing import formula_text
+from ..formula.tree import Param
 
 
 def sheet(brain: TableBrain) -> str:
@@ -48,7 +49,8 @@ def mode_sheet(modes: Modes) -> str:
         lines.extend([[cell(name), "", "", ""]] * (not mode.go))
         for each in mode.go:
             when = "" if each.when is None else cell(formula_text(each.when))
-            after = cell(setting_words(each.after)) if each.after else ""
+            after = setting_words(each.after) if each.after else ""
+            after = cell(after) if isinstance(each.after, Param) else after
             lines.append([cell(name), cell(each.to), after, when])
     return _marked(csv_text(lines))
 
