@@ -11,6 +11,7 @@ from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.limits import MAX_ACTIONS
 from ..logs.log import Column, Log
+from ..logs.timing import changes
 from .candidates import PickScore
 
 
@@ -140,13 +141,13 @@ def _score_decision(
     confusion = np.bincount(logged * count + chosen, minlength=count**2).reshape(count, count)
     totals = confusion.sum(axis=1)
     follows = ~starts
-    changes = follows & (logged != np.roll(logged, 1))
+    changed = changes(logged, starts)
     return DecisionScore(
         actions=actions,
         confusion=tuple(map(tuple, confusion.tolist())),
         accuracy=float(np.trace(confusion) / len(logged)),
         baseline=float(totals.max() / len(logged)),
         recall={a: float(confusion[i, i] / totals[i]) for i, a in enumerate(actions) if totals[i]},
-        repeat_baseline=float(1 - changes.sum() / follows.sum()) if follows.any() else None,
-        change_accuracy=float((logged == chosen)[changes].mean()) if changes.any() else None,
+        repeat_baseline=float(1 - changed.sum() / follows.sum()) if follows.any() else None,
+        change_accuracy=float((logged == chosen)[changed].mean()) if changed.any() else None,
     )

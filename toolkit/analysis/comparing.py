@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, run_lengths
 from ..errors import NpcsmithError
 from ..logs.distinct import distinct_states
 from ..logs.labels import empty_action, match_actions
@@ -15,10 +15,10 @@ from ..logs.raw_log import read_files
 from ..logs.reading import build_log
 from ..logs.sources import Paths
 from ..logs.study import study
-from ..logs.timing import changes
+from ..logs.timing import run_ages, run_starts
 from ..logs.wording import listed, shown
 from .accuracy import logged_actions
-from .conduct import Conduct, conduct_in, run_lengths
+from .conduct import Conduct, conduct_in
 from .straying import Stray, strays
 
 # Nothing has to change for this many steps before a character counts as frozen.
@@ -99,7 +99,7 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
 def _split_at_episodes(log: Log) -> Log:
     if _EPISODE not in log.columns:
         return log
-    firsts = log.starts | changes(log.column(_EPISODE).as_text().values, log.starts)
+    firsts = run_starts(log.column(_EPISODE).as_text().values, log.starts)
     return replace(log, episodes=np.cumsum(firsts) - 1)
 
 
@@ -113,14 +113,14 @@ def _frozen(log: Log, inputs: Sequence[str], actions: Sequence[str]) -> float:
     if not inputs:
         return 0.0
     states = distinct_states((log.column(name).values for name in (*inputs, *actions)), len(log))
-    lengths = run_lengths(log.starts | changes(states, log.starts))
+    lengths = run_lengths(run_starts(states, log.starts))
     return float(lengths[lengths >= FROZEN_STEPS].sum() / len(log))
 
 
 def _overstays(npc: Log, actions: Mapping[str, Sequence[str]], player: Conduct) -> Bools:
-    rows, over = np.arange(len(npc)), np.zeros(len(npc), dtype=bool)
+    over = np.zeros(len(npc), dtype=bool)
     for name, known in actions.items():
         taken = match_actions(npc.column(name), known)
-        ages = rows - np.maximum.accumulate(rows * (npc.starts | changes(taken, npc.starts)))
+        ages = run_ages(taken, npc.starts)
         over |= ages >= np.array([player.lasting[name][each].longest for each in known])[taken]
     return over

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, run_lengths
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
-from ..logs.timing import changes
+from ..logs.timing import run_starts
 
 
 class Lasting(NamedTuple):
@@ -43,8 +43,9 @@ class Conduct:
     amounts: Mapping[str, Handling]
 
 
-def run_lengths(firsts: Bools) -> Ints:
-    return np.diff(np.flatnonzero(firsts), append=len(firsts))
+def share_of_steps(changed: Bools, starts: Bools) -> float:
+    """Among the rows that follow another."""
+    return float(changed.sum() / max((~starts).sum(), 1))
 
 
 def conduct_in(
@@ -58,7 +59,7 @@ def conduct_in(
     mix, lasting = {}, {}
     for name, known in actions.items():
         taken = match_actions(log.column(name), known)
-        firsts = starts | changes(taken, starts)
+        firsts = run_starts(taken, starts)
         changed |= firsts & ~starts
         lengths, which = run_lengths(firsts), taken[firsts]
         runs = {action: lengths[which == index] for index, action in enumerate(known)}
@@ -69,7 +70,7 @@ def conduct_in(
             )
             for action, each in runs.items()
         }
-    switching = float(changed.sum() / max((~starts).sum(), 1))
+    switching = share_of_steps(changed, starts)
     handling = {}
     for name in amounts:
         values = amounts_in(log, name)

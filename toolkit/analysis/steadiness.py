@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, run_lengths
 from ..brain.controls import Chooser, Controls, best
 from ..brain.model import Brain
 from ..brain.replay import Carried, replay
@@ -15,7 +15,8 @@ from ..formula.evaluation import Values
 from ..formula.printing import number_text
 from ..logs.labels import match_actions
 from ..logs.log import Log
-from ..logs.timing import changes, comes_back, stretches
+from ..logs.timing import changes, comes_back, run_starts, stretches
+from .conduct import share_of_steps
 
 _ROWS = 8_000
 # Stretches are replayed side by side, so their length bounds the time.
@@ -47,7 +48,7 @@ def suggest(brain: Brain, log: Log) -> str | None:
 
 
 def _switching(actions: Ints, starts: Bools) -> float:
-    return float(changes(actions, starts).sum() / max((~starts).sum(), 1))
+    return share_of_steps(changes(actions, starts), starts)
 
 
 def _in_time_order(logged: Ints, starts: Bools) -> bool:
@@ -66,7 +67,7 @@ def _note(
         return False, f"{found}."
     if npc <= _NEAR * player:
         return False, f"{found}, so it needs no margin or hold."
-    lengths = np.diff(np.flatnonzero(starts | changes(logged, starts)))
+    lengths = run_lengths(run_starts(logged, starts))[:-1]
     longest_hold = int(np.quantile(lengths, _BRIEFEST, method="lower"))
     cut = starts | (np.arange(len(starts)) % max(_STRETCH, 10 * longest_hold) == 0)
 

@@ -25,6 +25,11 @@ def reached(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str
     return found
 
 
+def behind(formulas: Iterable[Formula], definitions: Mapping[str, Formula]) -> set[str]:
+    """All that the formulas read, directly or through definitions."""
+    return reached((name for each in formulas for name in reads(each)), definitions)
+
+
 def looked_up(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str]:
     """As `reached`, within one state: what a timer watches counts only if that is defined too."""
     found = set(names)

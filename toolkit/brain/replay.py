@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, run_lengths
 from ..formula.evaluation import Values, take
 
 Carried = dict[str, Floats]
@@ -52,7 +52,7 @@ def replay(
         before, stale = len(stale), run(stale)
         if len(stale) > _SETTLING * before:
             break
-    longest = np.diff(np.flatnonzero(starts), append=count).max(initial=0)
+    longest = run_lengths(starts).max(initial=0)
     if len(stale) and not must and longest * _ROWS_PER_STEP > count:
         return None
     is_stale = np.zeros(count, dtype=bool)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..brain.definitions import reached
+from ..brain.definitions import behind
 from ..brain.inputs import UNLISTED
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key, Source
@@ -81,8 +81,7 @@ def extended(
     offsets = brain.rate(decision, brain.values(log), len(log))[taught][:, rows]
     growth = grow(lesson, decision, np.nan_to_num(offsets), frozen, extra)
     added = {a: terms for a, terms in growth.terms.items() if terms != Number(0.0)}
-    names = [name for terms in added.values() for name in reads(terms)]
-    brain, source = switched_on(source, reached(names, {**features, **growth.features}))
+    brain, source = switched_on(source, behind(added.values(), {**features, **growth.features}))
     places = {n: source.places["inputs", n, "values"] for n in unlisted if n in brain.inputs}
     listing = [Splice(place.value, list_text(inputs[n].values)) for n, place in places.items()]
     brain, source = spliced(source, listing)

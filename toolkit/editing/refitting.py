@@ -13,7 +13,7 @@ from ..analysis.accuracy import Score, score
 from ..analysis.cautions import settled, unknown_actions
 from ..arrays import Bools, Ints
 from ..brain.amount import unwrapped
-from ..brain.definitions import reached
+from ..brain.definitions import behind
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
 from ..brain.scores import ScoreBrain
@@ -26,7 +26,7 @@ from ..fit.objective import Fit
 from ..fit.tuning import tune
 from ..formula.evaluation import take
 from ..formula.timers import as_names
-from ..formula.tree import Formula, reads
+from ..formula.tree import Formula
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
@@ -153,7 +153,7 @@ class _Tuner:
     def _pin_features_of(self, output: str) -> None:
         """A feature that an earlier output has tuned must go on serving it."""
         formulas = self.brain.outputs[output].formulas.values()
-        names = reached((name for each in formulas for name in reads(each)), self.brain.features)
+        names = behind(formulas, self.brain.features)
         self.pinned |= {("features", name) for name in names}
 
     def _with_scores_tuned(self, brain: ScoreBrain, decision: str) -> ScoreBrain:

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Floats
-from ..brain.definitions import reached
+from ..brain.definitions import behind
 from ..brain.modes import transition_guards
 from ..brain.scores import ScoreBrain
 from ..brain.source import Key
@@ -23,6 +23,7 @@ from ..formula.tree import Call, Formula, Number, Param, reads
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
+from ..logs.timing import run_starts
 from ..progress import Meter
 from .text_edits import with_numbers, written
 
@@ -80,9 +81,9 @@ def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Dial]:
         *(("memory", n) for n in brain.memory),
     }
     watched = [*(brain.formulas[key] for key in wholly), *timers_in(brain.formulas.values())]
-    behind = reached((name for each in watched for name in reads(each)), brain.features)
+    read = behind(watched, brain.features)
     # What reads the NPC's own past must be judged running free too.
-    wholly |= {("features", n) for n in brain.used_features if n in behind or n in brain.fed_back}
+    wholly |= {("features", n) for n in brain.used_features if n in read or n in brain.fed_back}
 
     def numbers(
         key: Key, node: Formula, counts: bool, subject: Formula | None = None
@@ -121,7 +122,7 @@ def _leaps(brain: ScoreBrain, log: Log, values: Values, dial: Dial) -> list[floa
     if dial.key[-1] == "after" and (scores := brain.modes[str(dial.key[1])].scores):
         column, actions = next(iter(scores.items()))
         inside = match_actions(log.column(column), list(actions)) >= 0
-        edges = np.flatnonzero(log.starts | (inside != np.roll(inside, 1)))
+        edges = np.flatnonzero(run_starts(inside, log.starts))
         is_whole = inside[edges[:-1]] & ~log.starts[edges[1:]]
         lengths = np.diff(brain.timeline(log).now[edges])[is_whole]
         if len(lengths):

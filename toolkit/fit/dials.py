@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..arrays import Floats
-from ..brain.definitions import reached
+from ..brain.definitions import behind, reached
 from ..brain.source import Key, Source
 from ..formula.checking import is_condition, tested
 from ..formula.tree import (
@@ -77,7 +77,7 @@ class Panel:
         # The two ends of each ramp or band.
         self.pairs: list[tuple[int, int]] = []
         self.actions = len(scores)
-        needed = reached((name for each in scores.values() for name in reads(each)), features)
+        needed = behind(scores.values(), features)
         in_tests = reached(tested([*scores.values(), *features.values()]), features)
 
         pinned = {*pinned, *_reference(scores)}
@@ -101,7 +101,7 @@ class Panel:
         for part in self.parts:
             if part.weight is not None:
                 self.dials[part.weight].role = "weight"
-        self.needs = [reached(reads(part.formula), self.features) for part in self.parts]
+        self.needs = [behind([part.formula], self.features) for part in self.parts]
         self.feature_needs = {name: reached([name], self.features) for name in self.features}
 
     def filled(self, formula: Formula, numbers: Floats) -> Formula:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, latest
 from .functions import PRIMITIVES, Definition
 from .lists import LIST_FUNCTIONS
 from .printing import formula_key
@@ -44,7 +44,7 @@ class Moments(NamedTuple):
     @staticmethod
     def of_steps(starts: Bools) -> "Moments":
         rows = np.arange(len(starts))
-        return Moments((rows - _latest(starts)).astype(float), starts)
+        return Moments((rows - latest(starts)).astype(float), starts)
 
     @staticmethod
     def of_beginnings(rows: int) -> "Moments":
@@ -99,17 +99,12 @@ def over_time(function: str, column: Any, timeline: Moments) -> Any:
             return np.where(starts, -1, before)
         if function == "change":
             return np.where(starts, 0.0, PRIMITIVES["/"](column - before, now - np.roll(now, 1)))
-        began = now[_latest(starts | (column != before))]
+        began = now[latest(starts | (column != before))]
         return np.where(starts, 0.0, now - np.roll(began, 1))
     is_true = column != 0
     if function == "held":
-        return np.where(is_true, now - now[_latest(starts | ~np.roll(is_true, 1))], 0.0)
-    at = _latest(starts | is_true)
+        return np.where(is_true, now - now[latest(starts | ~np.roll(is_true, 1))], 0.0)
+    at = latest(starts | is_true)
     if function == "ever":
         return is_true[at].astype(float)
     return np.where(is_true[at], now - now[at], NEVER)
-
-
-def _latest(marks: Bools) -> Ints:
-    """For each row, the last marked one up to it."""
-    return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), 0))

@@ -1,6 +1,6 @@
 """The one tree that stands between learners, brain files and target languages."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 # Where a node stands in the text that it was parsed from. It plays no part in equality.
@@ -157,6 +157,10 @@ def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
         args = tuple(rewrite(arg, change) for arg in formula.args)
         formula = Call(formula.function, args, formula.span)
     return change(formula)
+
+
+def substituted(formula: Formula, names: Mapping[str, Formula]) -> Formula:
+    return rewrite(formula, lambda x: names.get(x.name, x) if isinstance(x, Name) else x)
 
 
 def reads(formula: Formula) -> list[str]:

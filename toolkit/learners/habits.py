@@ -7,14 +7,11 @@ long it has lasted. Otherwise it slips to any action, or else chooses by a softm
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Singles
 from ..fit.choices import Choices
 from ..fit.weights import pull_cost, solve
-from ..logs.timing import changes
-
-Singles = NDArray[np.float32]
+from ..logs.timing import run_ages
 
 _AGES = 32
 _TURNS = 18
@@ -37,9 +34,8 @@ class Track:
 
     @staticmethod
     def of(actions: Ints, starts: Bools) -> "Track":
-        rows, now = np.arange(len(actions)), np.flatnonzero(~starts)
-        ages = rows - np.maximum.accumulate(rows * (starts | changes(actions, starts)))
-        grips = _AGES * actions + np.minimum(ages, _AGES - 1)
+        now = np.flatnonzero(~starts)
+        grips = _AGES * actions + np.minimum(run_ages(actions, starts), _AGES - 1)
         marks = np.eye(actions.max() + 1, dtype=np.float32)[:, actions]
         repeats = actions[now] == actions[now - 1]
         taken, before = (np.ascontiguousarray(marks[:, each]) for each in (now, now - 1))

@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Singles, commonest
 from ..formula.evaluation import Words, evaluate
 from ..logs.log import Log
 from ..logs.timing import changes, comes_back
-from .habits import Singles, Track, fit_habits
+from .habits import Track, fit_habits
 from .icn.extraction import propose_features
 from .lesson import Lesson
 from .reflexes import tree_misses
@@ -98,13 +98,11 @@ def longest_lag(log: Log) -> int:
 def _columns(lesson: Lesson) -> Iterator[Singles]:
     """What the player may have seen, in standard units."""
     values = lesson.values
-    inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
-    proposed = propose_features(inputs, values, lesson).values()
+    proposed = propose_features(lesson.offered_inputs, values, lesson).values()
     extracted = [evaluate(formula, values, len(lesson.log)) for formula in proposed]
     for value in [*(values[name] for name in lesson.offered), *extracted]:
         if isinstance(value, Words):
-            commonest = np.argsort(-np.bincount(value.codes))[:_TEXT_VALUES]
-            parts = [1.0 * (value.codes == code) for code in commonest]
+            parts = [1.0 * (value.codes == code) for code in commonest(value.codes, _TEXT_VALUES)]
         else:
             finite = np.nan_to_num(value, posinf=0, neginf=0).clip(-1e100, 1e100)
             parts = [finite.clip(*np.quantile(finite, [0.001, 0.999]))]

@@ -35,6 +35,10 @@ class Lesson:
     seed: int = 0
     progress: Progress = quietly
 
+    @property
+    def offered_inputs(self) -> dict[str, Input]:
+        return {name: each for name, each in self.inputs.items() if name in self.offered}
+
     @cached_property
     def values(self) -> dict[str, Floats | Words]:
         """Every input and feature on each row, exactly as a brain will read it."""

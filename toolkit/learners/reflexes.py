@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from .habits import Singles
+from ..arrays import Ints, Singles
 
 _DEPTH = 7
 _BINS = 256

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, latest
 from ..errors import NpcsmithError
 from .cells import joined
 from .kinds import typed_column
@@ -99,7 +99,7 @@ def _episodes(raw: RawLog, episode: str | None) -> Ints:
             f"{raw.place(int(blank.argmax()))}: {shown(episode)} is empty on "
             f"{counted(int(blank.sum()), 'row')}, where the episode of the row before goes on."
         )
-        codes = codes[np.maximum.accumulate(np.where(blank, 0, np.arange(len(codes))))]
+        codes = codes[latest(~blank)]
     marks = files * len(column.labels) + codes
     starts = np.flatnonzero(np.diff(marks, prepend=-1))
     _, first_runs = np.unique(marks[starts], return_index=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, commonest, latest
 from ..errors import NpcsmithError, OptionError
 from .log import Column, Log
 from .wording import counted, shown
@@ -13,14 +13,24 @@ from .wording import counted, shown
 _FEWEST_TO_TELL, _ENOUGH_TO_TELL = 200, 20_000
 
 
-def changes(actions: Ints, starts: Bools) -> Bools:
+def changes(actions: Ints | Bools, starts: Bools) -> Bools:
     """True where the action is not that of the row before, in the same episode."""
     return np.asarray((actions != np.roll(actions, 1)) & ~starts)
 
 
+def run_starts(actions: Ints | Bools, starts: Bools) -> Bools:
+    """True on the first row of each unbroken run of one action."""
+    return starts | changes(actions, starts)
+
+
+def run_ages(actions: Ints, starts: Bools) -> Ints:
+    """For each row, how many rows of its run lie before it."""
+    return np.arange(len(actions)) - latest(run_starts(actions, starts))
+
+
 def comes_back(actions: Ints, starts: Bools) -> bool:
     """Whether actions recur within episodes, as they cannot in a log that is sorted by action."""
-    runs = starts | changes(actions, starts)
+    runs = run_starts(actions, starts)
     firsts = np.stack([np.cumsum(starts)[runs], actions[runs]])
     return bool(firsts.shape[1] - np.unique(firsts, axis=1).shape[1] >= 10)
 
@@ -55,7 +65,7 @@ def _marks(column: Column, rows: Ints) -> Floats:
     """Some true-or-false views of a column, in standard units."""
     values = np.nan_to_num(column.values[rows])
     if column.kind == "text":
-        marks = values == np.argsort(-np.bincount(values))[:4, None]
+        marks = values == commonest(values, 4)[:, None]
     else:
         marks = np.array([values > np.median(values), values < np.median(values)])
     return np.asarray((marks - marks.mean(axis=1)[:, None]) / (marks.std(axis=1)[:, None] + 1e-9))

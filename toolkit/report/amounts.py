@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.rules import worded_amount
+from ..arrays import run_lengths
 from ..brain.amounts_file import easing_lines
 from ..brain.model import Brain
 from ..formula.evaluation import Values
@@ -20,7 +21,7 @@ _MOST_INPUTS = 10
 
 def amount_sections(brain: Brain, log: Log, values: Values) -> list[dict[str, Any]]:
     firsts = np.flatnonzero(log.starts)
-    lengths = np.diff(firsts, append=len(log)).clip(max=_TRACED_ROWS)
+    lengths = run_lengths(log.starts).clip(max=_TRACED_ROWS)
     # The longest episodes, and of those the first and the last: none is picked for its looks.
     longest = np.flatnonzero(lengths >= 0.8 * lengths.max())
     episodes = longest[np.unique(np.linspace(0, len(longest) - 1, _TRACES).astype(int))]

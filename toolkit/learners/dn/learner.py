@@ -48,8 +48,7 @@ def learn(
         if value is not None and value < 1:
             raise OptionError(f"{flag} is {value}. Give a whole number, 1 or more.")
     taught = partial(_taught, neurons=neurons, readout=readout, least=min_support, most=max_rows)
-    inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
-    found = propose_features(inputs, {*lesson.values, *lesson.log.columns}, lesson)
+    found = propose_features(lesson.offered_inputs, {*lesson.values, *lesson.log.columns}, lesson)
     found = {name: each for name, each in found.items() if each not in lesson.features.values()}
     learned = taught(lesson, found)
     if lesson.stateless or not _may_only_echo(learned.brain, lesson):

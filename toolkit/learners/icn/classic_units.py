@@ -7,7 +7,8 @@ import numpy as np
 from ...formula.evaluation import Words
 from ...formula.parser import MAX_NUMBER
 from ...formula.rounding import significant
-from ...formula.tree import Call, Formula, Name, Number, Text, call, negated, total, weighted
+from ...formula.tree import Call, Formula, Name, Number, call, negated, total, weighted
+from ..conditions import text_tests
 from ..lesson import Lesson
 
 # Rarer values of a text input get no units of their own.
@@ -28,9 +29,7 @@ def transformation_layer(lesson: Lesson) -> Layer:
     for name in lesson.offered:
         values = lesson.values[name]
         if isinstance(values, Words):
-            counts = np.bincount(values.codes)
-            common = [i for i in np.argsort(-counts, kind="stable")[:MAX_TEXT_UNITS] if counts[i]]
-            tests = [call("==", Name(name), Text(values.labels[i])) for i in common]
+            tests = text_tests(name, values, MAX_TEXT_UNITS).values()
             shapes += [total([test, Number(-0.5)]) for test in tests]
         elif name in lesson.conditions:
             shapes.append(total([Name(name), Number(-0.5)]))

@@ -10,7 +10,7 @@ from ...fit.choices import MOST_SLIPS, Choices
 from ...formula.simplify import simplify
 from ...formula.tree import Formula, Number, operands, total
 from ...logs.holdout import folds
-from ...logs.timing import changes
+from ...logs.timing import run_starts
 from ...logs.wording import shown
 from ..lesson import TradeOff
 from .breeding import Candidate
@@ -137,7 +137,7 @@ class _DecisionLearner:
     def _without_echo(self, echoing: Search, echo: str) -> Search:
         """Search again, with held keys explaining what the echo did."""
         plain, chosen = self.loss, self.loss.chosen
-        repeats = ~changes(chosen, self.log.starts) & ~self.log.starts
+        repeats = ~run_starts(chosen, self.log.starts)
         self.loss = replace(plain, targets=np.column_stack([chosen, repeats]), holds=0.5)
         search = self._explored(echoing.limit, 0.3)
         if not search.front[-1].size:

@@ -10,7 +10,8 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...fit.gauging import wobble_of
 from ...formula.evaluation import Words
-from ...formula.tree import Formula, Name, Text, call
+from ...formula.tree import Formula, Name
+from ..conditions import denied, text_tests
 from ..lesson import Lesson
 
 _MOST = 3
@@ -45,10 +46,9 @@ def _tests(lesson: Lesson) -> Iterator[tuple[Formula, Bools]]:
     for name in lesson.offered:
         values = lesson.values[name]
         if isinstance(values, Words):
-            for code in np.argsort(-np.bincount(values.codes), kind="stable")[:_TEXT_VALUES]:
-                label = Text(values.labels[code])
-                yield call("==", Name(name), label), values.codes == code
-                yield call("!=", Name(name), label), values.codes != code
+            for code, test in text_tests(name, values, _TEXT_VALUES).items():
+                yield test, values.codes == code
+                yield denied(test), values.codes != code
         elif name in lesson.conditions:
             yield Name(name), values != 0
-            yield call("not", Name(name)), values == 0
+            yield denied(Name(name)), values == 0

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from ...arrays import Ints
-from ...brain.definitions import reached, with_features
+from ...brain.definitions import behind, with_features
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate, take
 from ...formula.rounding import roundest
 from ...formula.timers import NEVER
-from ...formula.tree import Call, Formula, Name, call, reads
+from ...formula.tree import Call, Formula, Name, call
 from ..lesson import Lesson
 
 _ROWS = 300
@@ -34,7 +34,7 @@ def levelled(
     if len(lines) != 1:
         return dict(scores)
     (name,), rows = lines, np.linspace(0, len(lesson.log) - 1, _ROWS).astype(np.intp)
-    needed = reached((each for formula in scores.values() for each in reads(formula)), features)
+    needed = behind(scores.values(), features)
     own = {n: each for n, each in features.items() if n in needed and n not in lesson.values}
     values = with_features(lesson.values, own, len(lesson.log))
     if isinstance(column := values[name], Words) or np.abs(column).max() >= NEVER:

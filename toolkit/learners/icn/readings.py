@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...brain.definitions import reached
+from ...brain.definitions import behind, reached
 from ...fit.loss import Loss
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
-from ...formula.tree import Formula, call, reads, size
+from ...formula.tree import Formula, call, size
 from ...logs.distinct import distinct_states
 from ...logs.log import Kind
 from ..lesson import Lesson
@@ -135,5 +135,5 @@ class Readings:
 
     def used_features(self, formulas: Iterable[Formula]) -> dict[str, Formula]:
         own = {**self.extracted, **self.sums}
-        names = reached((name for formula in formulas for name in reads(formula)), own)
+        names = behind(formulas, own)
         return {name: formula for name, formula in own.items() if name in names}

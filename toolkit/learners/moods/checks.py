@@ -11,6 +11,7 @@ from ...arrays import Bools, Floats
 from ...formula.rounding import cut_between, roundest
 from ...formula.timers import NEVER, timers_in
 from ...formula.tree import Call, Formula, Name, Number, call, is_call, rewrite, size, walk
+from ..conditions import denied
 from .footage import Footage
 
 _GRID = (0.08, 0.25, 0.5, 0.75, 0.92)
@@ -86,20 +87,6 @@ def formula_of(footage: Footage, check: Check) -> Formula:
     if footage.is_condition(signal) and not is_call(signal, "since", "held"):
         return signal if check.above else denied(signal)
     return call(">=" if check.above else "<", signal, check.cut)
-
-
-def denied(condition: Formula) -> Formula:
-    match condition:
-        case Call("not", (inner,)):
-            return inner
-        case Call("<" | ">=" | "==" | "!=" as sign, args):
-            return Call({"<": ">=", ">=": "<", "==": "!=", "!=": "=="}[sign], args)
-    return call("not", condition)
-
-
-def all_of(conditions: Iterable[Formula]) -> Formula:
-    first, *rest = conditions
-    return call("and", first, *rest) if rest else first
 
 
 def plain_events(footage: Footage) -> Iterator[Formula]:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, commonest
 from ...brain.definitions import reached
 from ...brain.history import timeline
 from ...brain.table.matching import distinct
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in
-from ...formula.tree import Call, Formula, Name, Text, call, is_call
+from ...formula.tree import Formula, Name, call, is_call
 from ...logs.timing import paired_rows
+from ..conditions import text_tests
 from ..icn.extraction import propose_features
 from ..lesson import Lesson
 from .lapses import without_lapses
@@ -137,16 +138,14 @@ def footage_of(lesson: Lesson, counted: Bools) -> Footage | None:
     log, clock = lesson.log, lesson.recording.clock
     columns = [log.column(name) for name in lesson.actions]
     kinds, which = distinct([each.values for each in columns], len(log))
-    counts = np.bincount(which[counted], minlength=len(kinds))
-    order = np.argsort(-counts, kind="stable")[: min(MOST_ACTS, np.count_nonzero(counts))]
-    if len(order) < 2 or counts[order].sum() < (1 - _MOST_RARE) * counts.sum():
+    order = commonest(which[counted], MOST_ACTS)
+    if len(order) < 2 or np.isin(which[counted], order).mean() < 1 - _MOST_RARE:
         return None
     places = np.full(len(kinds), len(order))
     places[order] = np.arange(len(order))
     meant, sure = without_lapses(places[which], log.starts, len(order))
-    inputs = {name: each for name, each in lesson.inputs.items() if name in lesson.offered}
     taught = replace(lesson, log=log.take(np.flatnonzero(counted)))
-    features = propose_features(inputs, {*lesson.values, *log.columns}, taught)
+    features = propose_features(lesson.offered_inputs, {*lesson.values, *log.columns}, taught)
     values = lesson.values | {n: evaluate(f, lesson.values, len(log)) for n, f in features.items()}
     # On a log, `last` and `lasted` would tell the player's own past, and not the NPC's.
     offered = [name for name in lesson.offered if not _reads_actions(name, lesson)]
@@ -179,9 +178,7 @@ def _sights(
 ) -> Iterator[Formula]:
     for name in (*offered, *found):
         if isinstance(column := values[name], Words):
-            counts = np.bincount(column.codes)
-            for code in np.argsort(-counts)[: min(_TEXT_VALUES, np.count_nonzero(counts))]:
-                yield Call("==", (Name(name), Text(column.labels[code])))
+            yield from text_tests(name, column, _TEXT_VALUES).values()
         else:
             yield Name(name)
             # An offset's size matters as often as its side.

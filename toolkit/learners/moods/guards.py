@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, latest
 from ...formula.timers import over_time
 from ...formula.tree import Call, Number
 from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, parting
@@ -50,14 +50,13 @@ def own_past(footage: Footage, counts: bool) -> dict[Signal, Ranked]:
 
 def _counts(last: Ints, starts: Bools, kinds: int) -> Iterator[tuple[OwnPast, Floats]]:
     """Tallies that mostly stand at one number when they are reset, as shots do at a reload."""
-    rows = np.arange(len(last))
     for reset in range(kinds):
-        latest = np.maximum.accumulate(np.where(starts | (last == reset), rows, 0))
+        zeroed = latest(starts | (last == reset))
         moments = np.flatnonzero((last[1:] == reset) & (last[:-1] != reset))
         for mode in set(range(kinds)) - {reset} if len(moments) >= 8 else ():
             steps = np.cumsum(last == mode)
             visits = np.cumsum((last == mode) & (np.roll(last, 1) != mode))
-            steps, visits = steps - steps[latest], visits - visits[latest]
+            steps, visits = steps - steps[zeroed], visits - visits[zeroed]
             is_alike = np.bincount(steps[moments]).max() > len(moments) / 2
             if is_alike and np.median(visits[moments]) > 1:
                 yield OwnPast("count", mode, reset), steps.astype(float)

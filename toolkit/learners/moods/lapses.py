@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from ...arrays import Bools, Ints
-from ...logs.timing import changes
+from ...arrays import Bools, Ints, latest, run_lengths
+from ...logs.timing import run_starts
 
 # No lapse lasts for more rows than this.
 _BRIEF = 4
@@ -33,21 +33,20 @@ def without_lapses(shown: Ints, starts: Bools, kinds: int) -> tuple[Ints, Bools]
             sure[end : end + 1] = False
     unknown = (meant == kinds) | (meant < 0)
     meant[unknown] = 0
-    known = np.maximum.accumulate(np.where(unknown & ~starts, 0, np.arange(len(meant))))
+    known = latest(starts | ~unknown)
     return meant[known], sure & ~unknown
 
 
 def as_explained(shown: Ints, chosen: Ints, starts: Bools) -> Bools:
     """Where a machine's choice is surely what was meant: it is shown, but for brief lapses."""
     wrong = chosen != shown
-    firsts = np.flatnonzero(starts | changes(wrong.astype(np.intp), starts))
-    lengths = np.diff(firsts, append=len(shown))
+    lengths = run_lengths(run_starts(wrong, starts))
     return np.asarray(~wrong | np.repeat(lengths <= _BRIEF, lengths))
 
 
 def _brief_runs(acts: Ints, starts: Bools) -> list[list[int]]:
     """Each one's first row and end, and the act before, its own and the one after; -1 for none."""
-    firsts = np.flatnonzero(starts | changes(acts, starts))
+    firsts = np.flatnonzero(run_starts(acts, starts))
     ends, own = np.append(firsts[1:], len(acts)), acts[firsts]
     before = np.where(starts[firsts], -1, np.roll(own, 1))
     after = np.where(np.roll(starts[firsts], -1), -1, np.roll(own, -1))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from ...brain.definitions import reached
-from ...formula.tree import Call, Formula, Name, Text, reads, rewrite
+from ...brain.definitions import behind
+from ...formula.tree import Call, Formula, Name, Text, substituted
 
 
 class Glossary:
@@ -28,17 +28,13 @@ class Glossary:
     ) -> dict[str, Formula]:
         """Another brain's formulas, with its features entered here."""
         names: dict[str, Name] = {}
-
-        def ours(formula: Formula) -> Formula:
-            return rewrite(formula, lambda n: names.get(n.name, n) if isinstance(n, Name) else n)
-
         for name, formula in features.items():
             known = self.features.get(name) == formula
-            names[name] = Name(name) if known else self.named(ours(formula), name)
-        return {name: ours(formula) for name, formula in formulas.items()}
+            names[name] = Name(name) if known else self.named(substituted(formula, names), name)
+        return {name: substituted(formula, names) for name, formula in formulas.items()}
 
     def read_by(self, formulas: Iterable[Formula]) -> dict[str, Formula]:
-        needed = reached([name for each in formulas for name in reads(each)], self.features)
+        needed = behind(formulas, self.features)
         return {name: each for name, each in self.features.items() if name in needed}
 
 

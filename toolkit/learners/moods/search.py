@@ -8,7 +8,8 @@ import numpy as np
 
 from ...formula.tree import Formula
 from ...logs.timing import changes, in_clock_units, usual_step
-from .checks import Check, OwnPast, Signal, all_of, formula_of, is_timed, latches, timers_on
+from ..conditions import all_of
+from .checks import Check, OwnPast, Signal, formula_of, is_timed, latches, timers_on
 from .footage import Footage, Ranked
 from .guards import Chances, own_past
 from .lapses import as_explained

@@ -15,9 +15,10 @@ from ...formula.printing import number_text
 from ...formula.rounding import roundest
 from ...formula.tree import Call, Formula, Name, Number, Text, call
 from ...logs.spelling import natural_order
+from ..conditions import all_of, denied
 from ..dn.records import with_lessons
 from ..lesson import Learned, Lesson
-from .checks import AGE, Check, OwnPast, all_of, denied, formula_of, is_timed
+from .checks import AGE, Check, OwnPast, formula_of, is_timed
 from .footage import Footage
 from .grouping import Groups
 from .machine import Exit, Machine

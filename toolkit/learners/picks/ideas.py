@@ -1,6 +1,6 @@
 """What a pick's formulas might be made of: terms for the score, and tests for `when`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
 import numpy as np
@@ -9,7 +9,8 @@ from ...arrays import Bools, Floats
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.rounding import significant
-from ...formula.tree import Formula, Name, Text, call, reads, same_text
+from ...formula.tree import Formula, Name, call, reads, same_text
+from ..conditions import denied, text_tests
 
 # A text with more values than this may become a tier list.
 FEW_VALUES = 3
@@ -35,7 +36,9 @@ class Pool:
             if isinstance(x, Name) and isinstance(words := values[x.name], Words)
         }
         plain = [x for x in readings if not (isinstance(x, Name) and x.name in self.texts)]
-        self.flags = [x for x in plain if is_condition(x, flags)] + list(self._named(self.texts))
+        self.flags = [x for x in plain if is_condition(x, flags)]
+        for name, words in self.texts.items():
+            self.flags += text_tests(name, words, NAMED_VALUES).values()
         for own_text, other in product(
             sorted(self.texts.keys() & own), sorted(self.texts.keys() - own)
         ):
@@ -79,7 +82,7 @@ class Pool:
 
     def tests(self, picked: Bools) -> Iterator[Formula]:
         """Those that nearly all who were picked pass, and that rule some others out."""
-        found: list[Formula] = [*self.flags, *map(_denied, self.flags)]
+        found: list[Formula] = [*self.flags, *map(denied, self.flags)]
         for x, column in self.numbers.items():
             levels = np.unique(column)
             for share in (0, 0.003, 0.015, 0.05):
@@ -90,19 +93,6 @@ class Pool:
             if passes[picked].mean() > 0.85 and passes.mean() < 0.995:
                 yield test
 
-    @staticmethod
-    def _named(texts: Mapping[str, Words]) -> Iterator[Formula]:
-        for name, words in texts.items():
-            counts = np.bincount(words.codes)
-            for code in np.argsort(-counts, kind="stable")[:NAMED_VALUES]:
-                if counts[code]:
-                    yield call("==", Name(name), Text(words.labels[code]))
-
 
 def _marks(column: Floats, shares: Sequence[float]) -> list[float]:
     return sorted({significant(each, 2) for each in np.quantile(column, shares).tolist()})
-
-
-def _denied(test: Formula) -> Formula:
-    is_equality = getattr(test, "function", "") == "=="
-    return call("!=", *getattr(test, "args", ())) if is_equality else call("not", test)

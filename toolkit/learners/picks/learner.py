@@ -16,7 +16,7 @@ from ...errors import NpcsmithError, OptionError
 from ...fit.picks import Picks
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate, take
-from ...formula.tree import Formula, Name, Text, call, reads, rewrite
+from ...formula.tree import Formula, Name, Text, call, reads, substituted
 from ...logs.audit.bookkeeping import bookkeeping
 from ...logs.lists import ABSENT, ROW, ListOptions, gather, slot_columns
 from ...logs.log import Column, Log
@@ -142,7 +142,7 @@ def _extracted(
     flat = Lesson(name="", log=log, actions=(ROW,), inputs=inputs, offered=tuple(inputs))
     whole: dict[str, Formula] = {}
     for name, formula in Readings(flat).extracted.items():
-        whole[name] = rewrite(formula, lambda x: whole.get(x.name, x) if isinstance(x, Name) else x)
+        whole[name] = substituted(formula, whole)
     return [each for each in whole.values() if not own.keys().isdisjoint(reads(each))]
 
 

@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from ...arrays import Bools
+from ...arrays import Bools, commonest
 from ...fit.picks import Picks, best_limit
 from ...fit.weights import RIDGE, solve
 from ...formula.checking import is_condition
@@ -119,8 +119,7 @@ class PickSearch:
 
     def _tier(self, name: str) -> Ingredient:
         words = self.pool.texts[name]
-        counts = np.bincount(words.codes)
-        codes = np.argsort(-counts, kind="stable")[: min(_TIER_VALUES, np.count_nonzero(counts))]
+        codes = commonest(words.codes, _TIER_VALUES)
         columns = (words.codes == codes[:, None]) * _TIER_SCALE
         values = tuple(words.labels[code] for code in codes)
         return Ingredient(call("tier", Name(name)), columns, spread=1 / _TIER_SCALE, values=values)

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...formula.rounding import significant
-from ...formula.tree import Call, Formula, reads, total, weighted
+from ...formula.tree import Formula, reads, total, weighted
+from ..conditions import all_of
 from .guess import CONSTANT, Guess
 
 
@@ -60,5 +61,4 @@ def written(best: Guess, slack: float) -> Found:
         for x in parts
         if x.formula != CONSTANT
     )
-    tests = best.tests
-    return Found(score, Call("and", tests) if tests[1:] else next(iter(tests), None), above, tiers)
+    return Found(score, all_of(best.tests) if best.tests else None, above, tiers)
