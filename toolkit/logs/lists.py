@@ -108,6 +108,13 @@ def likely_lists(names: Collection[str]) -> list[str]:
 
 
 def gather(log: Log, list_name: str) -> Candidates:
+    if list_name not in log.gathered:
+        log.gathered[list_name] = _gathered(log, list_name)
+    people: Candidates = log.gathered[list_name]
+    return people
+
+
+def _gathered(log: Log, list_name: str) -> Candidates:
     slots = slot_columns(log.columns, list_name)
     present = np.zeros((len(log), len(slots)), dtype=bool)
     for at, columns in enumerate(slots.values()):
