@@ -7,7 +7,7 @@ import numpy as np
 
 from ..brain.model import Brain
 from ..logs.log import Log
-from ..logs.wording import listed, shown
+from ..logs.wording import listed, percent, shown
 from .accuracy import Score
 
 
@@ -48,5 +48,5 @@ def shortcomings(
             advice = "--balance gives up accuracy" if options.get("balance") else advice
             yield (
                 f"For {shown(decision)}, the brain does no better than always taking the commonest "
-                f"action: {found.accuracy:.1%} against {found.baseline:.1%}. {advice}."
+                f"action: {percent(found.accuracy)} against {percent(found.baseline)}. {advice}."
             )

@@ -1,15 +1,20 @@
 """What an edit changed."""
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from difflib import unified_diff
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from ..brain.file import brain_text
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
 from ..brain.params import range_text, setting_words
-from ..brain.source import Key
+from ..brain.source import Key, Source
+from ..brain.table.parts import Row, Table
 from ..errors import NpcsmithError
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import reads
@@ -30,6 +35,14 @@ class Edit(NamedTuple):
     key: Key
     old: str | None
     new: str | None
+
+
+class RowChanges(NamedTuple):
+    """A changed row counts as both added and removed. `lost_pins` are indices of old rows."""
+
+    added: int
+    removed: int
+    lost_pins: list[int]
 
 
 class Example(NamedTuple):
@@ -74,6 +87,30 @@ def _texts(brain: Brain) -> dict[Key, str]:
     for name, values in brain.variants.items():
         found |= {("variants", name, knob): number_text(n) for knob, n in values.items()}
     return found
+
+
+def other_lines(old: Brain, new: Brain, listed: Sequence[Edit]) -> list[str]:
+    """Each line, marked + or -, that changed beside the `listed` edits, as a control's does."""
+    before, after = (_text_without(listed, each).splitlines() for each in (old, new))
+    lines = islice(unified_diff(before, after, n=0), 2, None)
+    return [line for line in lines if not line.startswith("@") and line[1:].strip()]
+
+
+def _text_without(listed: Sequence[Edit], brain: Brain) -> str:
+    text = brain_text(brain)
+    places = Source("", text).places
+    for place in sorted((places[key] for key, _, _ in listed if key in places), reverse=True):
+        text = text[: place.key[0]] + text[place.value[1] :]
+    return text
+
+
+def row_changes(old: Table, new: Table) -> RowChanges:
+    def rule(row: Row) -> Hashable:
+        return frozenset(row.when.items()), row.next, row.pinned
+
+    before, after = ({*map(rule, each.rows)} for each in (old, new))
+    lost = [at for at, row in enumerate(old.rows) if row.pinned and rule(row) not in after]
+    return RowChanges(len(after - before), len(before - after), lost)
 
 
 def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:

@@ -1,19 +1,15 @@
 """Printing what `check` found, for a person or as JSON."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
-from difflib import unified_diff
-from itertools import islice
 from typing import Any
 
 import click
 
 from ..analysis.checkup import Checkup
-from ..analysis.differences import Edit, Flips
+from ..analysis.differences import Edit, Flips, other_lines
 from ..analysis.states import spelt
-from ..brain.file import brain_text
-from ..brain.model import Brain
 from ..brain.source import BrainError, Problem, Source
 from ..errors import NpcsmithError
 from ..logs.wording import counted
@@ -39,10 +35,13 @@ def print_differences(checkup: Checkup, title: str) -> None:
     if checkup.old:
         heading(title)
         print_edits(checkup.edits)
-        old, new = (_beside(checkup.edits, each) for each in (checkup.old, checkup.brain))
-        _print_changed_lines(
-            old, new, otherwise=[] if checkup.edits else ["The two files are the same."]
-        )
+        lines = other_lines(checkup.old, checkup.brain, checkup.edits)
+        for line in lines[:_LINES_SHOWN]:
+            click.echo(f"  {plain(line)}")
+        if lines[_LINES_SHOWN:]:
+            click.echo(f"  ... and {len(lines) - _LINES_SHOWN:,} more lines")
+        if not (lines or checkup.edits):
+            click.echo("  The two files are the same.")
         if checkup.old.size != checkup.brain.size:
             click.echo(f"  Size {checkup.old.size} -> {checkup.brain.size}")
         click.echo()
@@ -61,25 +60,6 @@ def print_edits(edits: Iterable[Edit]) -> None:
         for label, text, colour in zip(labels, (old, new), ("yellow", "cyan"), strict=True):
             if text:
                 click.echo(f"    {click.style(label, fg=colour)}  {plain(text)}")
-
-
-def _beside(edits: Sequence[Edit], brain: Brain) -> str:
-    """A brain's text without the formulas whose edits are listed one by one."""
-    text = brain_text(brain)
-    places = Source("", text).places
-    for place in sorted((places[key] for key, _, _ in edits if key in places), reverse=True):
-        text = text[: place.key[0]] + text[place.value[1] :]
-    return text
-
-
-def _print_changed_lines(old: str, new: str, otherwise: list[str]) -> None:
-    """For edits outside the scores, such as a table's rows or a control."""
-    differences = islice(unified_diff(old.splitlines(), new.splitlines(), n=0), 2, None)
-    lines = [line for line in differences if not line.startswith("@") and line[1:].strip()]
-    for line in lines[:_LINES_SHOWN] or otherwise:
-        click.echo(f"  {plain(line)}")
-    if lines[_LINES_SHOWN:]:
-        click.echo(f"  ... and {len(lines) - _LINES_SHOWN:,} more lines")
 
 
 def _print_flips(flips: Flips) -> None:

@@ -1,10 +1,18 @@
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ..logs.wording import counted
 from .options import FILE, brain_argument
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import plain, warn, warn_of_each
+
+if TYPE_CHECKING:
+    from ..brain.model import Brain
+    from ..brain.table.parts import Table
 
 
 @click.command("import")
@@ -16,43 +24,41 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
     from ..analysis.mode_cautions import mode_cautions
     from ..brain.table.rewriting import written
     from ..editing.sheets import import_sheet
-    from ..logs.wording import counted
     from .table_view import warn_if_saves_break
 
-    brain = open_to_edit(brain_path, output, dry_run, [sheet])
-    if brain.modes:
-        edited = import_sheet(brain, sheet)
-        for name, mode in edited.modes.items():
-            if mode.go != brain.modes[name].go:
-                click.echo(
-                    plain(
-                        f"{name}: "
-                        + ("; ".join(f"to {x.to} {x.words}" for x in mode.go) or "is never left")
-                    )
-                )
-        save_edit(brain, edited, brain_path, output, dry_run)
-        warn_of_each([problem.message for problem in mode_cautions(edited)][:10])
-        return
-    old = written(brain, "import")
-    new = written(import_sheet(old, sheet), "import")
-    for name, table in new.tables.items():
-        before, after = (
-            {(frozenset(row.when.items()), row.next, row.pinned) for row in each.rows}
-            for each in (old.tables[name], table)
-        )
-        click.echo(
-            f"{plain(name)}: {counted(len(table.rows), 'row')}, {len(after - before):,} of them "
-            f"new or changed; {len(before - after):,} of the old ones replaced or deleted."
-        )
-        kept = [(row.when, row.next, row.pinned) for row in table.rows]
-        for index, row in enumerate(old.tables[name].rows, 1):
-            if row.pinned and (row.when, row.next, True) not in kept:
-                warn(plain(f"Row {index} of {name} was pinned, and the sheet changes or drops it."))
-        for word in ("start", "fallback"):
-            was, now = getattr(old.tables[name], word), getattr(table, word)
-            if was != now:
-                click.echo(plain(f"  Its {word} changes from {was} to {now}."))
-    warn_if_saves_break(old, new)
+    old = open_to_edit(brain_path, output, dry_run, [sheet])
+    if old.modes:
+        new = import_sheet(old, sheet)
+        _print_mode_changes(old, new)
+        cautions = list(mode_cautions(new))
+    else:
+        old = written(old, "import")
+        new = written(import_sheet(old, sheet), "import")
+        for name, table in new.tables.items():
+            _print_table_changes(name, old.tables[name], table)
+        warn_if_saves_break(old, new)
+        cautions = new.cautions()
     save_edit(old, new, brain_path, output, dry_run)
-    for problem in new.cautions()[:10]:
-        warn(problem.message)
+    warn_of_each([problem.message for problem in cautions[:10]])
+
+
+def _print_mode_changes(old: Brain, new: Brain) -> None:
+    for name, mode in new.modes.items():
+        if mode.go != old.modes[name].go:
+            ways = "; ".join(f"to {each.to} {each.words}" for each in mode.go)
+            click.echo(plain(f"{name}: {ways or 'is never left'}"))
+
+
+def _print_table_changes(name: str, old: Table, new: Table) -> None:
+    from ..analysis.differences import row_changes
+
+    added, removed, lost_pins = row_changes(old, new)
+    click.echo(
+        f"{plain(name)}: {counted(len(new.rows), 'row')}, {added:,} of them new or changed; "
+        f"{removed:,} of the old ones replaced or deleted."
+    )
+    for at in lost_pins:
+        warn(plain(f"Row {at + 1} of {name} was pinned, and the sheet changes or drops it."))
+    for word, was, now in ("start", old.start, new.start), ("fallback", old.fallback, new.fallback):
+        if was != now:
+            click.echo(plain(f"  Its {word} changes from {was} to {now}."))

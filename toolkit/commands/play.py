@@ -10,6 +10,7 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from ..files import check_writable, exists
+from ..logs.wording import counted, listed
 from .conduct_view import print_conduct, print_mix_distance
 from .options import FILE, brain_argument, seed_option, split_names
 from .saving import check_output, deliver
@@ -112,10 +113,6 @@ def _each_game(seeds: Sequence[int], play: Callable[[int], Episode]) -> list[Epi
     return played
 
 
-def _games(seeds: Sequence[int]) -> str:
-    return f"{len(seeds):,} new game{'s' * (len(seeds) > 1)}"
-
-
 def _in_game(
     brain: Brain, seeds: Sequence[int], game: str, player: str | None, replay: Path | None
 ) -> list[Episode]:
@@ -125,21 +122,15 @@ def _in_game(
 
     rules = playing.rules_for(brain, game, player)
     played = _each_game(seeds, lambda n: run(rules.start(n), playing.npc_player(brain, n)))
-    agreements = {name: playing.agreement(rules, name, played) for name in rules.players}
-    name = player or max(agreements, key=agreements.__getitem__)
-    taught = playing.play_games(rules, lambda n: rules.players[name](n, rules.slips), seeds)
-    columns = {"NPC": played, "player": taught}
-    if rules.slips:
-        columns["no slips"] = playing.play_games(rules, lambda n: rules.players[name](n, 0), seeds)
-    conducts = {title: playing.conduct(rules.actions, each) for title, each in columns.items()}
+    name, agreed, taught, conducts = playing.beside_player(rules, played, seeds, player)
 
-    heading(f"{_games(seeds)} in the {game}, beside the simulated `{name}` player")
+    heading(
+        f"{counted(len(seeds), 'new game')} in the {game}, beside the simulated `{name}` player"
+    )
     print_conduct(conducts)
     print_mix_distance(conducts["NPC"], conducts["player"])
     does = "does about" if rules.amounts else "does"
-    click.echo(
-        f"In its own games it {does} what the script would on {percent(agreements[name])} of steps."
-    )
+    click.echo(f"In its own games it {does} what the script would on {percent(agreed)} of steps.")
     if replay is not None:
         panels = {f"Simulated player: {name}": taught[0].choices, "NPC": played[0].choices}
         deliver(replay_svg(rules, seeds[0], panels), replay, " Open it in a browser.")
@@ -157,7 +148,6 @@ def _in_environment(
 ) -> list[Episode]:
     if find_spec("gymnasium") is None:
         raise NpcsmithError('--env needs Gymnasium. Install it: pip install "npcsmith[gym]"')
-    from ..logs.wording import listed
     from ..simulate.environments import Hookup, opened
     from ..simulate.playing import conduct, mean_outcome
 
@@ -167,7 +157,7 @@ def _in_environment(
         played = _each_game(seeds, partial(hookup.play, keep_states=keep_states))
         floor = mean_outcome(_each_game(seeds, hookup.play_at_random))
 
-    heading(f"{_games(seeds)} of {env}")
+    heading(f"{counted(len(seeds), 'new game')} of {env}")
     print_conduct({"NPC": conduct(brain.decisions, played)})
     returns = [each.outcome["return"] for each in played]
     click.echo(

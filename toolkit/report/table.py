@@ -13,6 +13,7 @@ from ..brain.table.text import fallback_words, grid
 from ..formula.evaluation import Words
 from ..logs.labels import match_actions
 from ..logs.log import Log
+from ..logs.wording import percent
 from .table_diagram import state_diagram
 
 _MOST_ROWS = 1000
@@ -71,7 +72,7 @@ def pick_sections(brain: Brain, result: Score) -> list[tuple[str, Markup]]:
             "the player picks nobody": each.logged_nobody,
             "the NPC picks nobody": each.chosen_nobody,
         }
-        lines = [*pick_lines(pick), *((label, f"{share:.1%}") for label, share in shares.items())]
+        lines = [*pick_lines(pick), *((label, percent(share)) for label, share in shares.items())]
         listing = _table(
             ["", f"the {pick.among} with the highest score", ""], [[*x, ""] for x in lines]
         )

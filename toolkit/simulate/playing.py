@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 from ..analysis.conduct import Conduct, conduct_in
 from ..brain.model import Brain
@@ -22,6 +23,15 @@ GAMES = {
     "raid": [raid.RULES],
     "track": [track_players.RULES],
 }
+
+
+class Beside(NamedTuple):
+    """A scripted player's games. `conducts` has the NPC's too, each under its title."""
+
+    player: str
+    agreement: float
+    games: list[Episode]
+    conducts: dict[str, Conduct]
 
 
 def new_seeds(seed: int, games: int) -> range:
@@ -119,3 +129,19 @@ def agreement(rules: Rules, player: str, episodes: Iterable[Episode]) -> float:
             is_alike(script(s), c) for s, c in zip(episode.states, episode.choices, strict=True)
         ]
     return fmean(same)
+
+
+def beside_player(
+    rules: Rules, played: Sequence[Episode], seeds: Sequence[int], player: str | None
+) -> Beside:
+    """A scripted player in the games that the NPC `played`: by default, the one most like it."""
+    names = [player] if player else rules.players
+    agreements = {name: agreement(rules, name, played) for name in names}
+    name = max(agreements, key=agreements.__getitem__)
+    script = rules.players[name]
+    taught = play_games(rules, lambda n: script(n, rules.slips), seeds)
+    games = {"NPC": played, "player": taught}
+    if rules.slips:
+        games["no slips"] = play_games(rules, lambda n: script(n, 0), seeds)
+    conducts = {title: conduct(rules.actions, each) for title, each in games.items()}
+    return Beside(name, agreements[name], taught, conducts)
