@@ -34,13 +34,17 @@ def exists(path: PathLike) -> bool:
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 with the line ends as given. The file is either whole or untouched."""
+    write_bytes(path, text.encode("utf-8"))
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
     check_writable(path)
     try:
         if exists(path) and not Path(path).is_file():
             # A device or a pipe is written to, never replaced.
-            Path(path).write_bytes(text.encode("utf-8"))
+            Path(path).write_bytes(content)
             return
-        _write_whole(Path(os.path.realpath(path)), text.encode("utf-8"))
+        _write_whole(Path(os.path.realpath(path)), content)
     except OSError as error:
         raise NpcsmithError(
             f"{path}: cannot write it ({error.strerror}). "
@@ -55,13 +59,13 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
-def keep_backup(path: PathLike) -> Path:
-    """Copy a file to the first free NAME.N.bak beside it, so that no backup replaces another."""
+def keep_backup(path: PathLike, content: bytes | None = None) -> Path:
+    """Copy a file, or other `content` for it, to the first free NAME.N.bak beside it."""
     check_writable(path)
     number = 1
     while exists(backup := Path(f"{path}.{number}.bak")):
         number += 1
-    content = read_bytes(path)
+    content = read_bytes(path) if content is None else content
     try:
         _write_whole(backup, content)
     except OSError as error:

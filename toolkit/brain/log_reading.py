@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Ints
 from ..errors import NpcsmithError, suggest
 from ..logs.cells import has_words, joined
 from ..logs.labels import folded
@@ -14,7 +15,7 @@ from ..logs.raw_log import Known, read_files
 from ..logs.reading import build_log
 from ..logs.sources import Paths
 from ..logs.spelling import NULL
-from ..logs.timing import lagged
+from ..logs.timing import lagged, paired_rows
 from ..logs.wording import counted, listed, shown
 from .inputs import Input
 from .model import Brain
@@ -72,10 +73,16 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
 
 def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """States paired with the logged actions and rewards, as they were when the brain learned."""
+    return read_numbered_play(brain, logs, more)[0]
+
+
+def read_numbered_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> tuple[Log, Ints]:
+    """With the row that each state stands on in the logs. The first is 1."""
     how = brain.recording
     outcomes = [*brain.output_names, *([how.reward] if how.reward else [])]
     log = read_states(brain, logs, {*outcomes, *more})
-    return lagged(log, [name for name in outcomes if name in log.columns], how.lag, how.clock)
+    play = lagged(log, [name for name in outcomes if name in log.columns], how.lag, how.clock)
+    return play, paired_rows(log, how.lag, how.clock)[0] + 1
 
 
 def _check_fields(brain: Brain, names: Collection[str], source: str) -> None:

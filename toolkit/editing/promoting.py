@@ -6,18 +6,14 @@ from ..brain.file import parse_brain, reread
 from ..brain.model import Brain
 from ..brain.params_file import HEADING
 from ..brain.source import BrainError, Key, Source
-from ..brain.splicing import Splice, line_end, spliced_text
-from ..brain.toml_text import param_entry, string_text
+from ..brain.splicing import Splice, spliced_text
+from ..brain.toml_text import string_text
 from ..errors import OptionError
 from ..formula.parser import MAX_NUMBER, FormulaError, parse
 from ..formula.printing import name_text
 from ..formula.rounding import significant
-from ..formula.tree import Number, Param, Span, walk
-
-# The sections that [params] reads best after.
-_OPENING = ("log", "inputs", "lists")
-# The rest of a line, and the comments below it unless they lead straight into the next heading.
-_REST = re.compile(r"[^\r\n]*+(?:(?:\r?\n[ \t]*\#[^\r\n]*+)++(?!\r?\n[ \t]*\[))?")
+from ..formula.tree import Number, Span, walk
+from .entries import put
 
 
 def promote(
@@ -44,8 +40,9 @@ def promote(
         )
     value, replacement = _replacement(source, key, span, name)
     usual = usual_range(value, key)
-    knob = Param(name, value, usual[0] if low is None else low, usual[1] if high is None else high)
-    text = spliced_text(source, [replacement, _entry(source, param_entry(knob))])
+    ends = {"min": usual[0] if low is None else low, "max": usual[1] if high is None else high}
+    source = Source(source.path, spliced_text(source, [replacement]))
+    text = put(source, ("params", name), {"value": value, **ends}, HEADING[0])
     try:
         parse_brain(text, source.path)
     except BrainError as error:
@@ -83,28 +80,3 @@ def _replacement(source: Source, key: Key, span: Span | None, name: str) -> tupl
     offsets = source.offsets(key)
     place = offsets[span[0]], offsets[span[1] - 1] + 1
     return numbers[span], Splice(place, string_text(word)[1:-1] if quote == '"' else word)
-
-
-def _entry(source: Source, entry: str) -> Splice:
-    """After the last knob; or in a new section, after the inputs."""
-    headings = source.headings
-    if ("params",) in headings:
-        return _under(source, headings["params",], [entry])
-    if "params" in source.data and not any(key[0] == "params" for key in headings):
-        # They stand above every heading: in braces, or each as `params.NAME`.
-        named, (start, _) = source.places["params",]
-        if source.text[slice(*named)].strip("\"'") == "params":
-            return Splice((start + 1, start + 1), f" {entry}{',' * bool(source.data['params'])}")
-        return _under(source, 0, [f"params.{entry}"])
-    opening = max((at for key, at in headings.items() if key[0] in _OPENING), default=0)
-    return _under(source, opening, ["", *HEADING, entry])
-
-
-def _under(source: Source, heading: int, lines: list[str]) -> Splice:
-    """Lines after the entries of the heading at this place, and any comments that cling to them."""
-    text = source.text
-    stop = min((at for at in source.headings.values() if at > heading), default=len(text))
-    ends = (each.value[1] for each in source.places.values() if each.value[1] <= stop)
-    rest = _REST.match(text, max(ends, default=0))
-    assert rest is not None
-    return Splice((rest.end(),) * 2, "".join(line_end(source) + each for each in lines))

@@ -33,14 +33,17 @@ def comments(text: str) -> list[Span]:
     return [found.span() for found in _QUOTED_OR_COMMENT.finditer(text) if found[1]]
 
 
+def blanked(text: str) -> str:
+    """A formula with spaces in place of its comments."""
+    return _QUOTED_OR_COMMENT.sub(lambda x: " " * len(x[0]) if x[1] else x[0], text)
+
+
 def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list[Splice]:
     """Replace numbers in a formula. One that turns negative turns the + or - before it."""
     if (0, 0) in numbers:
         return [Splice(source.places[key].value, number_text(numbers[0, 0]))]
     offsets = source.offsets(key)
-    code = _QUOTED_OR_COMMENT.sub(
-        lambda found: " " * len(found[0]) if found[1] else found[0], source.typed(key)
-    )
+    code = blanked(source.typed(key))
     splices = []
     for (start, end), value in numbers.items():
         if code[start] == "-" and code[start + 1].isspace():

@@ -10,12 +10,11 @@ from ...formula.tree import Number
 from ...logs.holdout import hold_out
 from ...logs.log import Column
 from ..icn.learner import learn
-from ..lesson import Learned
-from .builder import NetworkBuilder
+from ..lesson import Learned, Lesson
 
 
-def distilled(learned: Learned, builder: NetworkBuilder) -> Learned:
-    lesson = builder.lesson
+def distilled(learned: Learned, lesson: Lesson, begun: float = 0.0) -> Learned:
+    """`begun` is the share of the whole job that is done already."""
     network, decision = learned.brain, lesson.actions[0]
     actions, choices = network.decisions[decision], network.choose(lesson.log)[decision]
     names = np.array(actions)[choices]
@@ -28,7 +27,7 @@ def distilled(learned: Learned, builder: NetworkBuilder) -> Learned:
     else:
 
         def progress(task: str, done: float) -> None:
-            lesson.progress(task, builder.done + (1 - builder.done) * done)
+            lesson.progress(task, begun + (1 - begun) * done)
 
         short = learn(replace(lesson, log=log.take(train), progress=progress)).brain
     rows = held if len(held) else train

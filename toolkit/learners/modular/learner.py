@@ -50,7 +50,7 @@ def learn(
     kept = {n: f for n, f in brain.features.items() if n in brain.used or n in lesson.features}
     warnings = _warnings(lesson, rewards, brain)
     learned = Learned(replace(brain, features=kept), (summary, *notes), warnings)
-    return distilled(learned, builder) if distill else learned
+    return distilled(learned, lesson, builder.done) if distill else learned
 
 
 def _check_options(

@@ -1,0 +1,161 @@
+"""Changes to any entry, term or number of a brain file."""
+
+import tomllib
+from random import Random
+
+import numpy as np
+import pytest
+
+from npcsmith import NpcsmithError
+from npcsmith.brain.source import Source
+from npcsmith.editing import written_terms as terms
+from npcsmith.editing.entries import put, with_items, without
+from npcsmith.editing.merging import merged
+from npcsmith.editing.written_numbers import with_number, written_numbers
+from npcsmith.formula.evaluation import evaluate
+from npcsmith.formula.parser import parse
+
+FILE = """\
+format = 1
+
+[inputs]
+hp = { min = 0, max = 100 }  # of the NPC
+# unused = { type = "bool" }
+
+# The scores.
+[scores.action]
+idle = "0"
+flee = 'hp < 30'  # cowardly
+
+[modes.calm]
+scores.action.idle = "1"
+go = [
+  # first
+  { to = "calm", after = 3 },
+  { to = "calm" },  # second
+]
+
+# The end.
+"""
+
+
+def source(text=FILE):
+    return Source("brain.toml", text)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("key", "value", "written"),
+    [
+        (("inputs", "hp", "missing"), 5.0, "max = 100, missing = 5 }"),
+        (("scores", "action", "run fast"), "2", '# cowardly\n"run fast" = "2"\n'),
+        (("controls", "action", "hold", "flee"), 3.0, "\n[controls.action]\nhold.flee = 3\n"),
+        (("modes", "calm", "scores", "action", "flee"), "2", 'scores.action.flee = "2"'),
+        (("modes", "calm", "go", 1, "when"), "hp < 3", '{ to = "calm", when = "hp < 3" }'),
+        (("modes", "wild"), {"action": "flee"}, '\n[modes.wild]\naction = "flee"\n'),
+        (("clock",), "hp", 'format = 1\nclock = "hp"\n'),
+    ],
+)
+def test_an_entry_that_is_added_and_removed_leaves_the_file_as_it_was(newline, key, value, written):
+    text = FILE.replace("\n", newline)
+    changed = put(source(text), key, value)
+    assert written.replace("\n", newline) in changed
+    assert without(source(changed), key) == text
+
+
+def test_a_retyped_formula_keeps_its_quotes_unless_they_cannot_hold_it():
+    key = ("scores", "action", "flee")
+    assert put(source(), key, "hp < 45") == FILE.replace("30", "45")
+    for text in ("kind == 'orc'", "1 # one\n+ 2", 'a == "\\"'):
+        assert tomllib.loads(put(source(), key, text))["scores"]["action"]["flee"] == text
+
+
+def test_comments_outlive_their_entries_and_move_with_their_rows():
+    assert "\n# cowardly\n" in without(source(), ("scores", "action", "flee"))
+    swapped = with_items(source(), ("modes", "calm", "go"), [1, 0, {"to": "wild"}])
+    assert '{ to = "calm" },  # second\n  # first\n  { to = "calm", after = 3 },\n' in swapped
+    assert all(
+        note in without(source(), ("modes", "calm", "go", 0)) for note in ("first", "second")
+    )
+
+
+def test_a_layout_that_cannot_take_a_change_is_refused():
+    listed = source('[[modes.a.go]]\nto = "a"\n')
+    with pytest.raises(NpcsmithError, match="does not fit"):
+        with_items(listed, ("modes", "a", "go"), [0, {"to": "b"}])
+
+
+PIECES = ["3*x", "x", "(x < y)", "2.5*(y > 0)*x", "4", "x/2", "(x - y)", "max(x, -2)", "pin(2*y)"]
+VALUES = {"x": np.array([-3.0, 0.5, 2.0]), "y": np.array([1.0, -2.0, 7.0])}
+
+
+def value_of(text):
+    return evaluate(parse(text), VALUES, 3)
+
+
+def random_sum(rng):
+    gaps = [" ", " ", "\n    ", "  # a note - really\n    "]
+    text = rng.choice(["", "-", "- "]) + rng.choice(PIECES)
+    for _ in range(rng.randrange(4)):
+        text += f"{rng.choice(gaps)}{rng.choice('+-')} {rng.choice(PIECES)}"
+    return text + rng.choice(["", "  # last"])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_change_to_a_term_changes_the_value_by_that_term_and_keeps_the_comments(seed):
+    rng = Random(seed)
+    for _ in range(150):
+        text = random_sum(rng)
+        found = terms.written_terms(text)
+        at, whole = rng.randrange(len(found)), value_of(text)
+        part = value_of(terms.term_text(text, found[at]))
+        muted, extra = terms.muted(text, at), rng.choice(["-2*y", "x < 1", "+ y", "not x"])
+        results = [
+            (terms.removed(text, at), whole - part),
+            (muted, whole - part),
+            (terms.unmuted(muted, 0, 60), whole),
+            (terms.forgotten(muted, 0), whole - part),
+            (terms.pin_toggled(text, at), whole),
+            (terms.added(text, extra), whole + value_of(extra)),
+        ]
+        for changed, expected in results:
+            assert value_of(changed) == pytest.approx(expected), (text, changed)
+            assert changed.count("a note") == text.count("a note")
+
+
+@pytest.mark.parametrize(
+    "text", ["3.5*(x < 151) - 2.2", "-x + y", "x", "clamp(2*x - y + 1, -1, 1)", "0.5*x - pin(3*y)"]
+)
+def test_muting_or_pinning_twice_gives_the_text_back(text):
+    for at in range(len(terms.written_terms(text))):
+        assert terms.unmuted(terms.muted(text, at), 0, 60).replace(" ", "") == text.replace(" ", "")
+        assert terms.pin_toggled(terms.pin_toggled(text, at), at) == text
+
+
+def test_numbers_read_with_their_signs_and_roles():
+    numbers = written_numbers("x - 3*rise(y, -1, 2) - (x < 4) - 5 + pin(6*true)")
+    assert [(each.role, each.value) for each in numbers] == [
+        *[("weight", 1), ("weight", -3), ("start", -1), ("finish", 2)],
+        *[("weight", -1), ("threshold", 4), ("base", -5), ("weight", 6)],
+    ]
+    assert [each.role for each in written_numbers("x < 4 and not y")] == ["threshold"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_number_that_is_set_reads_back_and_no_other_moves(seed):
+    rng = Random(seed)
+    for _ in range(100):
+        file = source(put(source('f = "0"'), ("f",), random_sum(rng)))
+        numbers = [each.value for each in written_numbers(file.typed(("f",)))]
+        at = rng.randrange(len(numbers))
+        numbers[at] = rng.choice([-7.5, 0.25, 1e-7, 12])
+        changed = source(with_number(file, ("f",), at, numbers[at])).typed(("f",))
+        assert [each.value for each in written_numbers(changed)] == numbers, file.text
+
+
+def test_changes_to_different_lines_merge_and_to_the_same_line_do_not():
+    base = "a\nb\nc\n"
+    assert merged(base, "A\nb\nc\n", "a\nB\nc\nd\n") == "A\nB\nc\nd\n"
+    assert merged(base, "A\nb\nc\n", "A\nb\n") == "A\nb\n"
+    assert merged(base, "A\nb\nc\n", "Z\nb\nc\n") is None
+    assert merged(base, "a\nx\nb\nc\n", "a\ny\nb\nc\n") is None
