@@ -8,6 +8,8 @@ from npcsmith.analysis.differences import edits
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.formula.tree import walk
 from support.knobs import GUARD
+from support.programs import load_python
+from support.runtimes import RESET, RUNTIMES, Step, Turn, Variant, decisions, results
 from support.samples import write_log
 
 HURT = {"hp": 60, "distance": 10}
@@ -83,6 +85,55 @@ def test_only_a_knob_that_nothing_reads_draws_a_caution():
     assert not cautions(parse_brain(GUARD))
     assert [x.key for x in cautions(parse_brain(GUARD.replace('"patience"', "2")))] == [
         ("params", "patience")
+    ]
+
+
+@pytest.mark.parametrize("runtime", ["library", *RUNTIMES])
+def test_the_game_sets_knobs_for_each_npc(runtime):
+    brain = parse_brain(
+        GUARD.partition("[scores")[0].replace(
+            "[params]", "[params]\nown = { value = 0, min = 0, max = 9 }"
+        )
+        + '[amounts]\nseen = "100*own + 10*patience + nerve"'
+    )
+    changes = [
+        (Turn("own", 7.0), 720.5),
+        (Variant("easy"), 750.1),
+        (RESET, 750.1),
+        (Variant("hard"), 721),
+        (Turn("own", 99.0), 921),
+        (Turn("own", -1.0), 21),
+        (Turn("nerve", float("nan")), 20),
+    ]
+    steps = [each for change, _ in changes for each in (change, HURT)]
+    assert decisions(brain, runtime, steps) == pytest.approx([seen for _, seen in changes])
+    script = [(0, "use_variant", "easy"), (1, "decide", HURT)]
+    assert results(brain, runtime, script, teachable=False) == [20.5]
+
+
+def test_a_misspelt_knob_or_variant_is_refused_in_the_game():
+    brain = parse_brain(GUARD)
+    for npc in (brain.npc(), load_python(npcsmith.export(brain, "python")).Brain()):
+        with pytest.raises(AttributeError, match="nerv"):
+            npc.params.nerv = 1
+        with pytest.raises((ValueError, npcsmith.NpcsmithError), match="no variant"):
+            npc.use_variant("esy")
+
+
+@pytest.mark.parametrize("runtime", ["library", *RUNTIMES])
+def test_the_new_words_are_free_for_a_designer_s_names(runtime):
+    brain = parse_brain(
+        """format = 1
+        inputs = { params = { values = ["on"] }, knobs = {}, within = {} }
+        params.slips = { value = 0, min = 0, max = 1 }
+        variants.params.slips = 1
+        scores.variant = { params = "knobs", use_variant = "within", slip = "params == 'on'" }
+        scores.delay = { variants = "0", delay = "1" }
+        controls.delay = { delay = 1, slips = "slips" }"""
+    )
+    step = Step({"params": "on", "knobs": 2.0, "within": 0.0}, 0.5)
+    assert decisions(brain, runtime, [step, Variant("params"), step]) == [
+        {"variant": "params", "delay": each} for each in ("delay", "variants")
     ]
 
 

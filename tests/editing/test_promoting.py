@@ -5,7 +5,7 @@ import pytest
 from npcsmith import NpcsmithError
 from npcsmith.brain.file import parse_brain
 from npcsmith.editing.promoting import promote
-from support.brains import KINDS
+from support.brains import WITHOUT_KNOBS
 from support.controls import random_steps
 from support.knobs import GUARD, knobbed
 from support.moods import OGRE
@@ -60,10 +60,10 @@ def test_what_will_not_do_is_refused(arguments, message):
         promote(parse_brain(GUARD), *arguments)
 
 
-@pytest.mark.parametrize("kind", ["amounts", "scores", "modes", "network", "table"])
+@pytest.mark.parametrize("kind", WITHOUT_KNOBS)
 @pytest.mark.parametrize("seed", range(4))
 def test_promoting_changes_no_decision(kind, seed):
-    brain = KINDS[kind](seed)
+    brain = WITHOUT_KNOBS[kind](seed)
     steps, after = random_steps(Random(seed), brain, 100), knobbed(brain, Random(seed))
     assert decisions(after, "library", steps) == decisions(brain, "library", steps)
     assert after.size == brain.size

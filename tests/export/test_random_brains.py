@@ -9,7 +9,7 @@ import pytest
 import npcsmith
 from support.brains import KINDS
 from support.controls import random_steps, ticking, timed
-from support.runtimes import RESET, RUNTIMES, Step, decisions, nearly
+from support.runtimes import RESET, RUNTIMES, Step, Variant, decisions, nearly
 from support.samples import random_state, write_log
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -33,14 +33,15 @@ def test_the_library_agrees_with_the_evaluator_of_whole_logs(tmp_path, kind, see
         [timed(brain, random_state(rng, wild=False), times) for _ in range(rows)]
         for rows in (90, 20, 40)
     ]
-    steps = []
+    variant = "easy" if brain.variants else None
+    steps = [Variant("2nd try"), Variant(variant)] if variant else []
     for states in episodes:
         steps.append(RESET)
         for state in states:
             state["angry"] = bool(state["angry"])
             steps.append(Step(state, series.random() if brain.needs_random else None))
     logs = [write_log(tmp_path / f"{i}.csv", states) for i, states in enumerate(episodes)]
-    columns = npcsmith.predict(brain, logs)
+    columns = npcsmith.predict(brain.tuned(variant), logs)
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     assert decisions(brain, "library", steps) == nearly(
         r if len(r) > 1 else r.popitem()[1] for r in rows

@@ -38,6 +38,12 @@ def wanting(letters):
         ("hold.b = 2", "abcc", "abbc"),
         ("hold = 2", "aaab", "aaab"),
         ('hold = 9\nwhen.a = "a"', "abc", "abb"),
+        ("delay = 2", "abbbccccaaa|b", "aaabbbccccab"),
+        ("delay = 2", "abbabbabcb", "aaaaaaaaab"),
+        ("delay = 2\nhold = 4", "abbbbb", "aaaabb"),
+        ("delay = 1\nmargin = 2", "abbBBb", "aaaabb"),
+        ("delay = 9\nurgent.c = true", "abcab", "aaccc"),
+        ('delay = 9\nwhen.a = "a"', "abc", "abb"),
         ("cooldown.b = 2", "bbbbb|b", "baabab"),
         ("cooldown.b = 1\nhold.b = 2", "bbbbb", "bbabb"),
         ("hold = 3\nmargin = 9\nurgent.c = true", "abcab", "aaccc"),
@@ -65,6 +71,38 @@ def test_weighted_odds_follow_the_scores_and_the_temperature():
     assert Counter(decisions(brain, "library", steps)) == {"a": 20, "b": 60, "c": 120}
 
 
+@pytest.mark.parametrize(
+    ("controls", "mix"),
+    [
+        ("slips = 0.1", {"a": 180, "b": 10, "c": 10}),
+        ("slips = 0.1\nwhen.b = false", {"a": 180, "c": 20}),
+        ("slips = 1\nurgent.a = true", {"a": 200}),
+        ('slips = 0.1\nselect = "weighted"', {"a": 144, "b": 28, "c": 28}),
+    ],
+)
+def test_a_slip_takes_any_other_open_action(controls, mix):
+    state = {"a": math.log(8), "b": 0, "c": 0}
+    steps = [Step(state, (index + 0.5) / 200) for index in range(200)]
+    assert Counter(decisions(parse_brain(START + controls), "library", steps)) == mix
+
+
+@pytest.mark.parametrize(("controls", "chosen"), [("hold = 3", "aaabbb"), ("delay = 1", "aaabba")])
+def test_a_slip_waits_for_a_hold_and_takes_a_delay_to_notice(controls, chosen):
+    randoms = [0.9, 0.9, 0.9 * ("delay" in controls), 0, 0.9, 0.9]
+    steps = [Step(*wanting("a"), random) for random in randoms]
+    brain = parse_brain(START + f"slips = 0.1\n{controls}")
+    assert "".join(decisions(brain, "library", steps)) == chosen
+
+
+def test_a_delay_counts_in_the_clock_s_units():
+    brain = parse_brain(
+        'clock = "t"\n' + START.replace("[scores", "t = {}\n[scores") + "delay = 0.5"
+    )
+    times = [0, 1, 1.25, 1.375, 1.5, 9]
+    steps = [{**state, "t": t} for state, t in zip(wanting("abbbbc"), times, strict=True)]
+    assert "".join(decisions(brain, "library", steps)) == "aaaabb"
+
+
 def test_one_random_number_serves_several_decisions_independently():
     coin = '[scores.{0}]\nheads = 0\ntails = 0\n[controls.{0}]\nselect = "weighted"\n'
     brain = parse_brain("format = 1\n" + "".join(map(coin.format, "xyz")))
@@ -78,6 +116,7 @@ def test_one_random_number_serves_several_decisions_independently():
     [
         ('select = "weighted"', {}, "needs a random number"),
         ('select = "weighted"', {"random": 7}, "needs a random number"),
+        ("slips = 0.1", {}, "needs a random number"),
         ("hold = 2", {"allowed": {"a"}}, "needs mask = true"),
         ("mask = true", {"allowed": "a"}, "a set of actions"),
     ],
@@ -94,6 +133,8 @@ def test_a_wrong_call_is_explained(controls, arguments, message):
         ("margin = -1", "margin", "0 or more"),
         ('margin = "a"', "margin", "plain number"),
         ("hold = 0.5", "hold", "not seconds"),
+        ("delay = 0.2", "delay", "not seconds"),
+        ("slips = 5", "slips", "write 0.05"),
         ("hold = true", "hold", "whole number"),
         ("cooldown.b = -2", "cooldown.b", "whole number"),
         ("cooldown = 5", "cooldown", "as in cooldown.a = "),

@@ -14,6 +14,7 @@ from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import call
 
 from .controls import ACTIONS, WORDS, controlled_brain, random_controls
+from .knobs import with_knobs
 from .moods import timed_brain
 from .samples import INPUTS, random_formula
 
@@ -115,7 +116,7 @@ def random_amounts(seed):
     return parse_brain(brain_text(brain))
 
 
-KINDS = {
+WITHOUT_KNOBS = {
     "amounts": random_amounts,
     "scores": random_scores,
     "timers": lambda seed: timed_brain(seed, has_modes=False),
@@ -123,3 +124,4 @@ KINDS = {
     "network": random_network,
     "table": lambda seed: random_tables(seed, ("body", "face")[: 1 + seed % 2]),
 }
+KINDS = {kind: with_knobs(make) for kind, make in WITHOUT_KNOBS.items()}

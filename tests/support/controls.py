@@ -8,11 +8,13 @@ from npcsmith.brain.scores import ScoreBrain
 from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Name, Text, call
 
+from .knobs import some_turns
 from .runtimes import RESET, Step
 from .samples import INPUTS, random_formula, random_state
 
 ACTIONS = ("punch", "end", "2nd gear", "random")
 WORDS = ("when", "mask", "margin", "hold", "cooldown", "urgent", "temperature", "fallback")
+WORDS += ("delay", "slips")
 
 
 def random_controls(rng, words):
@@ -28,6 +30,8 @@ def random_controls(rng, words):
         "urgent": {action: random_formula(rng, 1) for action in some()},
         "temperature": rng.choice([0.01, 1.0, 5.0]),
         "fallback": rng.choice(ACTIONS),
+        "delay": rng.randint(1, 3),
+        "slips": rng.choice([0.1, 0.3, 1.0]),
     }
     return Controls(**{word: every[word] for word in words})
 
@@ -67,6 +71,6 @@ def random_steps(rng, brain, count):
     for _ in range(count):
         allowed = {n: rng.sample(ACTIONS, rng.randint(0, 4)) for n in masked if rng.random() < 0.5}
         random = rng.choice([0.0, 1.0, *[rng.random()] * 20]) if brain.needs_random else None
-        steps += [RESET] * (rng.random() < 0.04)
+        steps += [RESET] * (rng.random() < 0.04) + some_turns(brain, rng)
         steps.append(Step(timed(brain, random_state(rng), times), random, allowed or None))
     return steps

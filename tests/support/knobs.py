@@ -1,6 +1,8 @@
 """Brains with knobs and variants."""
 
+import math
 from contextlib import suppress
+from random import Random
 
 from npcsmith import NpcsmithError
 from npcsmith.brain.file import parse_brain
@@ -8,6 +10,8 @@ from npcsmith.brain.params_file import param_lines
 from npcsmith.editing.promoting import promote
 from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Number, walk
+
+from .runtimes import Turn, Variant
 
 GUARD = """\
 format = 1
@@ -69,6 +73,21 @@ def knobbed(brain, rng):
 
     variants = {"easy": some(), "2nd try": some()}
     return parse_brain("\n".join([brain.source.text, *param_lines({}, variants)]))
+
+
+def with_knobs(make):
+    """Half of the seeds give a brain with knobs."""
+    return lambda seed: knobbed(make(seed), Random(seed)) if seed % 4 > 1 else make(seed)
+
+
+def some_turns(brain, rng):
+    """Now and then the game switches variant or sets a knob, also to a value outside its range."""
+    if not brain.params or rng.random() > 0.2:
+        return []
+    knob = rng.choice(list(brain.params.values()))
+    wild = rng.choice([knob.minimum - 1, knob.maximum + 1, math.inf, math.nan])
+    turns = [Turn(knob.name, each) for each in (some_value(knob, rng), wild)]
+    return [rng.choice([*turns, Variant(rng.choice(list(brain.variants)))])]
 
 
 def some_value(knob, rng):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pytest
 
 import npcsmith
+from npcsmith.export.languages import LANGUAGES
 from npcsmith.export.languages.lua import Lua
 
 from .programs import (
@@ -43,6 +44,19 @@ class Step(NamedTuple):
     allowed: dict | None = None
 
 
+class Turn(NamedTuple):
+    """In a list of states, this sets a knob."""
+
+    knob: str
+    value: float
+
+
+class Variant(NamedTuple):
+    """In a list of states, this switches to a variant."""
+
+    name: str
+
+
 def target_of(runtime):
     return "lua" if runtime.startswith("lua") else runtime
 
@@ -60,8 +74,21 @@ def nearly(results):
 
 def decisions(brain, runtime, states):
     """The action for each state, from the brain's export or, for "library", from npcsmith."""
-    script = [(0, "reset") if each == RESET else (0, "decide", each) for each in states]
-    return results(brain, runtime, script, teachable=False)
+
+    def call(each):
+        if method := {Turn: "turn", Variant: "use_variant"}.get(type(each)):
+            return 0, method, *each
+        return (0, "reset") if each == RESET else (0, "decide", each)
+
+    return results(brain, runtime, [*map(call, states)], teachable=False)
+
+
+def _knobs(brain, to):
+    """Each knob's name in a language's code."""
+    if to in ("library", "lua") or not brain.params:
+        return {name: name for name in brain.params}
+    code = LANGUAGES[to](brain.program())
+    return {each.name: code.fields[each] for each in code.program.params.fields}
 
 
 def results(brain, runtime, script, teachable=True):
@@ -71,6 +98,8 @@ def results(brain, runtime, script, teachable=True):
     """
     to = target_of(runtime)
     source = runtime != "library" and npcsmith.export(brain, to, teachable=teachable)
+    knobs = _knobs(brain, to)
+    script = [(*x[:2], knobs[x[2]], x[3]) if x[1] == "turn" else x for x in script]
     if runtime in TYPED:
         lines = "".join(_line(brain, *call) for call in script)
         printed = (_in_csharp if to == "csharp" else _in_cpp)(brain, source, lines, teachable)
@@ -124,6 +153,9 @@ def _in_process(brain, runtime, source, calls):
 
     for who, method, *given in calls:
         named = {}
+        if method == "turn":
+            setattr(npcs[who].params, *given)
+            continue
         if lua:
             given = [as_lua(each) for each in given]
         elif method == "decide" and isinstance(given[-1], set | dict) and given[1:]:
@@ -230,6 +262,8 @@ def _line(brain, who, method, *given):
         shown = shown if isinstance(shown, dict) else dict.fromkeys(brain.decisions, shown)
         codes = (str(brain.decisions[name].index(shown[name])) for name in brain.decisions)
         words = [" ".join(_cells(brain, state)), " ".join(codes)]
+    elif method == "use_variant":
+        words = [str(list(brain.variants).index(*given))]
     else:
         words = [x.replace("\n", " ") if isinstance(x, str) else _number(x) for x in given]
     return "|".join([str(who), method, *words]) + "\n"
@@ -265,6 +299,10 @@ def _in_cpp(brain, source, lines, teachable):
             f'std::printf("%.17g ", static_cast<double>({each}));' for each in actions
         ),
         "SHOWN": f"{{{', '.join(['Cell{}'] * len(actions))}}}" if actions[1:] else "Cell{}",
+        "TURN": "".join(
+            f'if (knob == "{x}") npc.params.{x} = value;' for x in _knobs(brain, "cpp").values()
+        ),
+        "USE_VARIANT": "npc.use_variant(Cell{})" * bool(brain.variants),
         f"IS_{brain.kind.upper() if teachable else 'PLAIN'}": "",
     }
     head = '#include "driver.h"\n#include "npc.h"\n'

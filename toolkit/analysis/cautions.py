@@ -109,7 +109,7 @@ def _losers(brain: Brain, result: Score | None) -> Iterator[Problem]:
     made_up = MadeUpStates(brain)
     for decision, choice in brain.outputs_of(ScoredChoice).items():
         controls = choice.controls
-        if controls.temperature or controls.mask or controls.cooldown:
+        if controls.needs_random or controls.mask or controls.cooldown:
             continue  # These hand the choice to actions that do not lead.
         mix = result.decisions[decision].chosen_mix if result else {}
         winners = {action for action, share in mix.items() if share}

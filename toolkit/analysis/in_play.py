@@ -67,6 +67,12 @@ def _overruled(choice: ScoredChoice, chosen: Ints, leader: int, now: Floats) -> 
         return (
             f"the cooldown is {short(wait)}, and it was used {short(float(now[-1] - used[-1]))} ago"
         )
-    if controls.temperature:
-        return "the action is drawn at random, by its score"
-    return f"a new action must win by more than the margin of {short(float(controls.margin))}"
+    stayed = len(chosen) > 1 and chosen[-1] == chosen[-2]
+    delay, margin = float(controls.delay), float(controls.margin)
+    reasons = {
+        f"it takes {short(delay)} to react": stayed and delay,
+        f"a new action must win by more than the margin of {short(margin)}": stayed and margin,
+        "the action is drawn at random, by its score": controls.temperature,
+        "it slipped": float(controls.slips),
+    }
+    return ", or ".join(reason for reason, applies in reasons.items() if applies)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..formula.evaluation import Values, evaluate
+from ..formula.functions import TINY
 from ..formula.tree import Formula
 from .params import Setting
 from .replay import Carried
@@ -20,7 +21,7 @@ STIR = 9973.0
 
 @dataclass(frozen=True)
 class Controls:
-    """One decision's controls. `hold` and `cooldown` count decisions, or the clock's units.
+    """One decision's controls. `hold`, `cooldown` and `delay` count decisions, or clock units.
 
     A `temperature` of 0 takes the highest score. `fallback` is None for the first action.
     """
@@ -33,6 +34,8 @@ class Controls:
     urgent: Mapping[str, Formula] = field(default_factory=dict)
     temperature: Setting = 0.0
     fallback: str | None = None
+    delay: Setting = 0.0
+    slips: Setting = 0.0
 
     @property
     def formulas(self) -> list[Formula]:
@@ -44,13 +47,21 @@ class Controls:
 
     @property
     def is_sticky(self) -> bool:
-        return bool(self.margin or self.hold)
+        return bool(self.margin or self.hold or self.delay)
+
+    @property
+    def counts_time(self) -> bool:
+        return bool(self.hold or self.cooldown or self.delay)
+
+    @property
+    def needs_random(self) -> bool:
+        return bool(self.temperature or self.slips)
 
     def without_idle(self) -> "Controls":
         """Without an `urgent` that has nothing to break into, or a fallback that is never taken."""
         return replace(
             self,
-            urgent=self.urgent if self.is_sticky or self.temperature else {},
+            urgent=self.urgent if self.is_sticky or self.needs_random else {},
             fallback=self.fallback if self.can_rule_out else None,
         )
 
@@ -72,7 +83,7 @@ class Chooser:
         start = {self._key("wait", action): 0.0 for action in self.controls.cooldown}
         if self.controls.is_sticky:
             start |= {self._key("current"): -1.0, self._key("held"): 0.0}
-        return start
+        return start | ({self._key("waited"): 0.0} if self.controls.delay else {})
 
     def choose(
         self, scores: Floats, values: Values, carried: Carried, random: Floats
@@ -98,14 +109,23 @@ class Chooser:
             stays = can_stay & (scores[current, each] + margin >= scores[leader, each])
             choice = np.where(stays, current, leader)
             scores = scores + margin * is_current
+        meant, slips = choice, float(controls.slips)
         if controls.temperature:
-            choice = _draw(scores, is_open, choice, float(controls.temperature), random)
-        choice = np.where(can_stay & (held > 0), current, choice)
+            rest = (random - slips) / (1 - slips) if 1 - slips >= TINY else 0 * random
+            choice = _draw(scores, is_open, meant, float(controls.temperature), rest)
+        if slips:
+            choice = np.where(random < slips, _slip(is_open, meant, random / slips), choice)
+        tempted, waited = can_stay & (meant != current), carried.get(self._key("waited"), 0.0)
+        is_late = tempted & (waited < float(controls.delay))
+        choice = np.where(is_late | (can_stay & (held > 0)), current, choice)
         breaks_in = self._truths(controls.urgent, values, rows, False)[leader, each]
         choice = np.where(is_open.any(axis=0), np.where(breaks_in, leader, choice), -1)
 
+        after = self._carry(carried, choice, current, held)
+        if controls.delay:
+            after[self._key("waited")] = np.where(tempted & (choice == current), waited + 1, 0.0)
         fallback = 0 if controls.fallback is None else self.actions.index(controls.fallback)
-        return np.where(choice < 0, fallback, choice), self._carry(carried, choice, current, held)
+        return np.where(choice < 0, fallback, choice), after
 
     def _carry(self, carried: Carried, choice: Ints, current: Ints, held: Floats) -> Carried:
         after = {}
@@ -132,6 +152,13 @@ class Chooser:
     def _key(self, *parts: str) -> str:
         """A name that no memory of the designer's has: a brain file cannot hold a surrogate."""
         return "\ud800".join([self.decision, *parts])
+
+
+def _slip(is_open: Bools, meant: Ints, random: Floats) -> Ints:
+    """Any open action but the one that was meant, all with the same odds."""
+    others = np.cumsum(is_open & (np.arange(len(is_open))[:, None] != meant), axis=0)
+    reached = others > random * others[-1]
+    return np.where(reached[-1], reached.argmax(axis=0), meant)
 
 
 def _draw(scores: Floats, is_open: Bools, leader: Ints, temperature: float, random: Floats) -> Ints:

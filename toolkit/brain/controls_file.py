@@ -14,7 +14,7 @@ from .toml_text import key_text, setting_text, string_text
 
 KEYS = (
     *("when", "mask", "margin", "hold", "cooldown", "urgent"),
-    *("select", "temperature", "fallback"),
+    *("select", "temperature", "fallback", "delay", "slips"),
 )
 MAX_STEPS = 1_000_000_000
 _SELECTIONS = ("highest", "weighted")
@@ -65,6 +65,8 @@ def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) 
         urgent=urgent,
         temperature=_temperature(reader, key),
         fallback=fallback,
+        delay=_steps(reader, (*key, "delay")),
+        slips=_slips(reader, (*key, "slips")),
     )
 
 
@@ -104,6 +106,13 @@ def _steps(reader: Reader, key: Key) -> Setting:
     return 0
 
 
+def _slips(reader: Reader, key: Key) -> Setting:
+    slips = reader.setting(key) or 0.0
+    if not 0 <= extremes(slips)[0] <= extremes(slips)[1] <= 1:
+        reader.misfit(key, slips, "is a share from 0 to 1", "For one decision in 20, write 0.05.")
+    return slips
+
+
 def _temperature(reader: Reader, key: Key) -> Setting:
     select = reader.get((*key, "select"), str)
     temperature = reader.setting((*key, "temperature"))
@@ -125,8 +134,8 @@ def idle_controls(decision: str, controls: Controls) -> Iterator[Problem]:
     if live.urgent != controls.urgent:
         yield Problem(
             ("controls", decision, "urgent"),
-            "`urgent` does nothing here: it breaks into a hold, a margin or weighted selection, "
-            "and there is none. To force an action, raise its score.",
+            "`urgent` does nothing here: it breaks into a hold, a margin, a delay or a random "
+            "choice, and there is none. To force an action, raise its score.",
         )
     if live.fallback != controls.fallback:
         yield Problem(
@@ -140,8 +149,8 @@ def control_lines(controls: Controls, actions: Collection[str]) -> list[str]:
     lines = []
     if controls.temperature:
         lines += ['select = "weighted"', f"temperature = {setting_text(controls.temperature)}"]
-    if controls.margin:
-        lines.append(f"margin = {setting_text(controls.margin)}")
+    numbers = {"margin": controls.margin, "delay": controls.delay, "slips": controls.slips}
+    lines += [f"{word} = {setting_text(each)}" for word, each in numbers.items() if each]
     holds = {controls.hold.get(action, 0) for action in actions}
     if controls.hold and len(holds) == 1:
         lines.append(f"hold = {setting_text(holds.pop())}")

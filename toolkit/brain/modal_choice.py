@@ -14,6 +14,7 @@ from .lowering.modes import action_by_mode, scores_by_mode
 from .modes import mode_codes, only_action
 from .outputs import FormulaKey
 from .scored_choice import ScoredChoice, Scores
+from .source import Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,21 @@ class ModalChoice(ScoredChoice):
         return np.asarray(
             super().ruled_out(values, rows) | np.array(absent)[:, self._modes(values, rows)]
         )
+
+    def cautions(self) -> list[Problem]:
+        is_fixed = all(only_action(scores) is not None for scores in self.by_mode.values())
+        advice = {
+            "delay": "To change mode late, write its `when` as held(...) > N.",
+            "slips": "Give a mode scores for several.",
+        }
+        return super().cautions() + [
+            Problem(
+                ("controls", self.name, word),
+                f"`{word}` does nothing here: each mode has only one action. {advice[word]}",
+            )
+            for word in advice
+            if is_fixed and getattr(self.controls, word)
+        ]
 
     def lower(self, draft: Draft) -> None:
         actions = {name: only_action(scores) for name, scores in self.by_mode.items()}

@@ -44,8 +44,8 @@ class Npc:
     ) -> Any:
         """The action or the number for this state; with several columns, one for each, by name.
 
-        `random`, from 0 to 1, feeds weighted selection. With `mask = true`, `allowed` names the
-        actions that the game allows now; with several decisions, those of each, by name.
+        `random`, from 0 to 1, feeds weighted selection and slips. With `mask = true`, `allowed`
+        names the actions that the game allows now; with several decisions, those of each, by name.
         A table takes neither.
         """
         if random is not None or allowed is not None or "random" in self._takes:
@@ -62,7 +62,7 @@ class Npc:
         return NpcParams(self._fields.get("params", {}))
 
     def use_variant(self, variant: str) -> None:
-        """Set the knobs that a variant names, and leave the others."""
+        """Switch to a variant. Knobs that no variant sets keep their values."""
         known = next((x.words for x in self._runner.program.options if x.role == "variant"), {})
         if variant not in known:
             raise OptionError(no_such("variant", variant, known))
@@ -88,8 +88,8 @@ class Npc:
     def _check(self, random: float | None, allowed: Any) -> None:
         if "random" in self._takes and (random is None or not 0 <= random <= 1):
             raise OptionError(
-                'This brain has select = "weighted", so it needs a random number from 0 to 1: '
-                "call decide(state, random.random())."
+                'This brain has select = "weighted" or `slips`, so it needs a random number from '
+                "0 to 1: call decide(state, random.random())."
             )
         if allowed is None:
             return

@@ -77,7 +77,7 @@ class Reader:
         if knob := self.params.get(name) or self.params.get(name.strip().strip("`")):
             return knob
         advice = suggest(name, self.params) if self.params else "Write a number without quotes."
-        self.misfit(key, 0, "takes a number, or the name of a knob under [params]", advice)
+        self.misfit(key, 0, "takes a plain number, or the name of a knob under [params]", advice)
         return None
 
     def at_least_0(self, key: Key) -> Setting:

@@ -69,7 +69,7 @@ class ScoredChoice(Choice):
 
     @property
     def needs_random(self) -> bool:
-        return bool(self.controls.temperature)
+        return self.controls.needs_random
 
     @property
     def control_lines(self) -> list[str]:

@@ -101,7 +101,7 @@ class ScoreBrain(Brain):
                 continue
             choices[name], kept = self._choosers[name].choose(scores, values, carried, random)
             handed |= kept
-            if self.controls[name].temperature:
+            if self.controls[name].needs_random:
                 random = random * STIR % 1.0
         chosen = {name: Words(choices[name], names) for name, names in self.decisions.items()}
         after = {**chosen, **values}
@@ -145,9 +145,7 @@ class ScoreBrain(Brain):
 
     def _played(self, log: Log) -> Played:
         values = self.settled_values(log)
-        counts_time = self.clock is not None and any(
-            c.hold or c.cooldown for c in self.controls.values()
-        )
+        counts_time = self.clock is not None and any(c.counts_time for c in self.controls.values())
         keeps_amount = any(n in self.analog for f in self.memory.values() for n in reads(f))
         if not (self.modes or counts_time or keeps_amount or self.fed_back & self.timers.keys()):
             random = {_RANDOM: log_randoms(len(log))} if self.needs_random else {}

@@ -124,6 +124,7 @@ class CodePrinter(Printer, ABC):
         self.uses: set[str] = set()
         self.prefix = Names(pascal_case, False, ()).claim(program.name, "npc")
         self.identifiers: dict[Function | Constant | Field, str] = {}
+        self.fields: dict[Field, str] = {}
         self.locals: dict[Variable, str] = {}
         self.lists: dict[Options, str] = {}
 
@@ -186,9 +187,8 @@ class CodePrinter(Printer, ABC):
     def record_fields(self, taken: Iterable[str]) -> dict[Field, str]:
         """Identifiers for every record's fields. The situation shares the state's."""
         program, found = self.program, {}
-        others = (
-            each.fields for each in (program.memory, program.actions, *program.candidates) if each
-        )
+        records = (program.memory, program.params, program.actions, *program.candidates)
+        others = (each.fields for each in records if each)
         for fields in [dict.fromkeys([*program.state.fields, *program.situation.fields]), *others]:
             scope = self.names(taken)
             for each in fields:
@@ -196,6 +196,10 @@ class CodePrinter(Printer, ABC):
                     scope.claim(each.name, each.role) if each.role else self.style([each.name])
                 )
         return found
+
+    def about(self, field: Field) -> str:
+        """For a comment beside a record's field."""
+        return ", ".join(filter(None, [self.aside(field.name, self.fields[field]), field.note]))
 
     def reserved(self) -> set[str]:
         return {self.style(name.split()) for name in self.program.reserved}

@@ -64,8 +64,6 @@ class Field:
     public: bool = False
     # For an input: the vector that the game may pass in its place.
     vector: str = ""
-    # For a knob: its least and greatest value.
-    limits: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,6 +43,13 @@ public static class Driver
         {
             var words = line.Split('|');
             var who = int.Parse(words[0]);
+            if (words[1] == "turn")
+            {
+                var knobs = type.GetField("Params").GetValue(npcs[who]);
+                knobs.GetType().GetField(words[2]).SetValue(knobs, Number(words[3]));
+                type.GetField("Params").SetValue(npcs[who], knobs);
+                continue;
+            }
             var name = words[1].Split('_').Select(x => char.ToUpper(x[0]) + x.Substring(1));
             var method = type.GetMethod(string.Concat(name));
             var at = 2;

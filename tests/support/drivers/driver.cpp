@@ -16,6 +16,15 @@ int main() {
         const std::string method = word();
         auto& npc = npcs[who];
         if (method == "reset") npc.reset();
+        if (method == "turn") {
+            const std::string knob = word();
+            [[maybe_unused]] const double value = std::stod(word());
+            TURN
+        }
+        if (method == "use_variant") {
+            next_cells();
+            USE_VARIANT;
+        }
         if (method == "decide") {
             next_cells();
             const NAMESPACE::State state{STATE};

@@ -12,6 +12,9 @@ func _init() -> void:
 	var results := []
 	for step: Array in revived(JSON.parse_string(FileAccess.get_file_as_string("calls.json"))):
 		var who := int(step[0])
+		if step[1] == "turn":
+			npcs[who].params.set(step[2], step[3])
+			continue
 		var given: Array = [npcs[1 - who]] if step[1] == "learn_from" else []
 		var result: Variant = npcs[who].callv(step[1], given + step.slice(2))
 		if step[1] == "restore":

@@ -9,6 +9,10 @@ local function json(value)
   return "{" .. table.concat(parts, ",") .. "}"
 end
 
+function Brain:turn(knob, value)
+  self.params[knob] = value
+end
+
 local npcs = { Brain.new(), Brain.new() }
 
 function perform(calls)

@@ -8,9 +8,9 @@ const revive = (_, x) =>
 const npcs = [new Brain(), new Brain()];
 const results = JSON.parse(readFileSync(0, "utf8"), revive).map(([who, method, ...given]) => {
   try {
-    return method === "learn_from"
-      ? npcs[who].learnFrom(npcs[1 - who], ...given)
-      : npcs[who][method](...given);
+    if (method === "turn") return void (npcs[who].params[given[0]] = given[1]);
+    if (method === "learn_from") return npcs[who].learnFrom(npcs[1 - who], ...given);
+    return npcs[who][method === "use_variant" ? "useVariant" : method](...given);
   } catch (error) {
     return error.message;
   }

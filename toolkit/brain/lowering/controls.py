@@ -35,9 +35,11 @@ from ...program.types import FLAG, NUMBER, Field, Keyed, Mask, Type
 from ..controls import Controls
 from ..params import Setting
 from .draft import Draft
+from .formulas import divided
 from .scores import BEST, BEST_OPEN
 
 _RANDOM = Variable("random", type=NUMBER)
+_TEMPTED, _REACTING = (Variable(name, type=FLAG) for name in ("is tempted", "is reacting"))
 
 
 def chosen(
@@ -52,7 +54,7 @@ def chosen(
         return BEST(scores)
     draft.reserved += ["chooser", "choosers", "allowed", "random"]
     choose = _Choosing(draft, output, controls, scores, limited).function()
-    random = draft.random() if controls.temperature else _RANDOM
+    random = draft.random() if controls.needs_random else _RANDOM
     return choose(draft.s, random, draft.mask(output) if controls.mask else FALSE)
 
 
@@ -77,8 +79,11 @@ class _Choosing:
         self.open = self._field("is open", Keyed(self.options, FLAG), per_episode=False)
         self.busy = self._field("busy", FLAG, "whether an action is under way")
         self.current = self._field("current", self.options)
-        self.now = draft.now() if controls.hold or controls.cooldown else Number(0.0)
+        self.now = draft.now() if controls.counts_time else Number(0.0)
         self.held_until = self._field("held until", NUMBER)
+        note = "when it first wanted another action"
+        self.noticed = self._field("noticed at", NUMBER, note, start=Number(NEVER))
+        self.slips = draft.setting(self._name("slips"), controls.slips, "the chance of a slip")
         self.used_at = {
             action: self._field(f"{action} used at", NUMBER, start=Number(-NEVER))
             for action in controls.cooldown
@@ -89,6 +94,7 @@ class _Choosing:
         breaks_in = any_of(*(all_of(self._is(action, a), test) for a, test in self.urgent.items()))
         body = [
             *(self._best_open() if self.can_rule_out else [Let(action, BEST(self.scores))]),
+            *self._notice(),
             *when(negation(breaks_in), self._steady()),
             *self._hold(),
             *first_of((self._is(action, a), [Set(at, self.now)]) for a, at in self.used_at.items()),
@@ -133,20 +139,73 @@ class _Choosing:
     def _holds(self) -> Formula:
         return call("<", self.now, self.held_until) if self.controls.hold else FALSE
 
-    def _steady(self) -> Block:
-        """A hold comes first. Then the current action gains the margin, and one may be drawn."""
-        controls, action, current = self.controls, self.action, self.current
-        stays = all_of(self.busy, item(self.open, current) if self.can_rule_out else TRUE)
-        favoured = call("+", item(self.scores, current), self.margin)
-        close = call(">=", favoured, item(self.scores, action)) if controls.margin else FALSE
-        keep = [Set(action, current)]
-        if not controls.temperature:
-            return when(all_of(stays, any_of(self._holds, close)), keep)
-        draw = [
-            *when(all_of(stays, close), keep),
-            Set(action, self._draw()(self.draft.s, action, _RANDOM)),
+    @property
+    def _may_stay(self) -> Formula:
+        return all_of(self.busy, item(self.open, self.current) if self.can_rule_out else TRUE)
+
+    @property
+    def _is_close(self) -> Formula:
+        """Whether the margin makes up for the current action's lower score."""
+        favoured = call("+", item(self.scores, self.current), self.margin)
+        close = call(">=", favoured, item(self.scores, self.action))
+        return close if self.controls.margin else FALSE
+
+    def _notice(self) -> Block:
+        if not self.controls.delay:
+            return ()
+        differs = call("!=", self.action, self.current)
+        wish = negation(self._is_close) if self.controls.margin else differs
+        note = "how long it takes to react"
+        delay = self.draft.setting(self._name("delay"), self.controls.delay, note)
+        is_early = call("<", call("+", self.now, negated(self.noticed)), delay)
+        return [
+            Let(_TEMPTED, all_of(self._may_stay, wish)),
+            Set(self.noticed, call("if", _TEMPTED, call("min", self.noticed, self.now), NEVER)),
+            Let(_REACTING, all_of(_TEMPTED, is_early)),
         ]
-        return when(all_of(stays, self._holds), keep, draw, remark="a hold")
+
+    def _steady(self) -> Block:
+        """A hold or a delay comes first, then the margin, and then chance."""
+        controls, stays = self.controls, self._may_stay
+        is_late = _REACTING if controls.delay else FALSE
+        keep = [Set(self.action, self.current)]
+        if not controls.needs_random:
+            return when(any_of(is_late, all_of(stays, any_of(self._holds, self._is_close))), keep)
+        free = [*when(all_of(stays, self._is_close), keep), *self._by_chance()]
+        waits = any_of(is_late, all_of(stays, self._holds))
+        return when(waits, keep, free, remark="a hold" * (not controls.delay))
+
+    def _by_chance(self) -> Block:
+        """The lowest random numbers mean a slip, and each side spreads its own over 0 to 1."""
+        action, slips, draw = self.action, self.slips, []
+        if self.controls.temperature:
+            rest = divided(call("+", _RANDOM, negated(slips)), call("+", 1, negated(slips)))
+            random = rest if self.controls.slips else _RANDOM
+            draw = [Set(action, self._draw()(self.draft.s, action, random))]
+        if not self.controls.slips:
+            return draw
+        slip = Set(action, self._slip()(action, call("/", _RANDOM, slips)))
+        return [If(call("<", _RANDOM, slips), [slip], draw)]
+
+    def _slip(self) -> Function:
+        meant, action = Variable("meant", type=self.options), self.action
+        others, passed = (Variable(name, type=NUMBER) for name in ("others", "passed"))
+        keyed = self.open if self.can_rule_out else self.scores
+        entry = Variable("is open", type=FLAG)
+        is_other = all_of(entry if self.can_rule_out else TRUE, call("!=", action, meant))
+        counting: Block = [Let(others, Number(len(self.options.words) - 1.0))]
+        if self.can_rule_out:
+            tally = If(is_other, [add_to(others, Number(1.0))])
+            counting = [Let(others, Number(0.0)), Each(action, entry, keyed, [tally])]
+        reached = If(call(">", passed, call("*", _RANDOM, others)), [Return(action)])
+        body = [
+            *counting,
+            Let(passed, Number(0.0)),
+            Each(action, entry, keyed, [If(is_other, [add_to(passed, Number(1.0)), reached])]),
+            Return(meant),
+        ]
+        note = "Any open action but the one that was meant, all with the same odds."
+        return Function(self._name("slip"), [meant, _RANDOM], body, self.options, note=note)
 
     def _hold(self) -> Block:
         action, holds = self.action, self.controls.hold
@@ -160,9 +219,11 @@ class _Choosing:
             (any_of(*tests), [Set(self.held_until, call("+", self.now, self.draft.number(n)))])
             for n, tests in lengths.items()
         ]
-        restart = first_of(lasts, [Set(self.held_until, self.now)])
+        restart = [*(first_of(lasts, [Set(self.held_until, self.now)]) if holds else ())]
+        if self.controls.delay:
+            restart.append(Set(self.noticed, Number(NEVER)))
         return [
-            *(when(begins, restart, remark="a new hold") if holds else ()),
+            *when(begins, restart, remark="a new hold" if holds else "a new action"),
             *[Together([Set(self.current, action), Set(self.busy, TRUE)])]
             * self.controls.is_sticky,
         ]

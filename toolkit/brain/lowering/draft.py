@@ -124,7 +124,7 @@ class Draft:
         options, method = self.situation.knobs.use_variant(variants)
         self.more_options.append(options)
         self.methods.append(method)
-        self.reserved += ["variant", "use variant"]
+        self.reserved += ["use variant"]
 
     def choose(self, output: str, action: Formula) -> None:
         target = self.part(self.result, output)

@@ -23,20 +23,13 @@ class Knobs:
     def __init__(self, params: Params) -> None:
         self._params = params
         self._fields = {
-            name: Field(
-                name,
-                NUMBER,
-                range_text(each),
-                "knob",
-                Number(each.value),
-                limits=(each.minimum, each.maximum),
-            )
+            name: Field(name, NUMBER, range_text(each), "knob", Number(each.value))
             for name, each in params.items()
         }
         note = "Knobs that the game may set at any time. Each counts within its range."
         self.record = Record("params", [*self._fields.values()], note)
-        self.kept = Field("params", self.record, public=True)
-        self.given = Variable("params", type=self.record)
+        self.kept = Field("params", self.record, "the game may set these at any time", public=True)
+        self.given = Variable("knobs", type=self.record)
         self.seen = {name: Field(name, NUMBER, role="knob") for name in params}
 
     def readings(self, s: Formula) -> list[Set]:
@@ -49,14 +42,17 @@ class Knobs:
     def use_variant(self, variants: Variants) -> tuple[Options, Function]:
         options = Options("variant", {name: name for name in variants}, "variant")
         variant = Variable("variant", type=options)
+        varied = {name for each in variants.values() for name in each}
+        usual = {name: each.value for name, each in self._params.items() if name in varied}
 
         def steps(values: Mapping[str, float]) -> list[Set]:
-            kept = own(self.kept)
-            return [Set(member(kept, self._fields[n]), Number(x)) for n, x in values.items()]
+            """Nothing of the last variant stays behind."""
+            kept, wanted = own(self.kept), {**usual, **values}
+            return [Set(member(kept, self._fields[n]), Number(x)) for n, x in wanted.items()]
 
         body = first_of(
             ((call("==", variant, option(options, n)), steps(x)) for n, x in variants.items()),
-            [Refuse("There is no such variant: ", variant)],
+            [Refuse("There is no variant ", variant)],
         )
-        note = "Sets the knobs that a variant names, and leaves the others."
+        note = "Switch to a variant. Knobs that no variant sets keep their values."
         return options, Function("use variant", [variant], body, None, Reach.GAME, note)

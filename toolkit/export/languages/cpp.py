@@ -17,7 +17,6 @@ from ...program.types import (
     PICK,
     PLACE,
     Array,
-    Field,
     Items,
     Keyed,
     Mask,
@@ -68,7 +67,7 @@ class Cpp(Numbered):
     keywords = frozenset([*_KEYWORDS.split(), *_MACROS.split()])
     builtins = frozenset(_OWN.split())
     kept = builtins | {"s", "state", "action", "i"}
-    namespace_mark = "::"
+    namespace_mark, private_mark = "::", "_"
     spellings: ClassVar = {f"raw_{name}": f"std::{name}" for name in LIBRARY} | {
         **{"min": "lesser", "max": "greater", "abs": "std::abs", "is": "is"},
         **{"and": "&&", "or": "||", "not": "!", "self": "*this", "lowest": "-HUGE_VAL"},
@@ -134,9 +133,6 @@ class Cpp(Numbered):
         if value not in options.words:
             self.starts.setdefault(options, f"k{self.enums[options]}_Start")
         return super().option(options, value)
-
-    def field_name(self, field: Field, ending: str) -> str:
-        return f"{super().field_name(field, ending)}_"
 
     def comparison(self, sign: str, left: Formula, right: Formula) -> Printed:
         if right == SELF:
@@ -206,7 +202,7 @@ class Cpp(Numbered):
             number = f"static_cast<{self.type(options)}>({len(options.words)})"
             constants.append(f"static constexpr auto {name} = {number}; // before any action")
         members, scores = [], {}
-        for field in program.fields:
+        for field in (each for each in program.fields if each.type is not program.params):
             for ending, kind in self.apart(field.type).items():
                 name = self.field_name(field, ending)
                 members += self.remarked([f"{self.type(kind)} {name}{{}};"], field.note)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from ...formula.printing import Binding, Printed
 from ...program.expressions import SELF, Constant, Item, Member, Variable, type_of
-from ...program.program import Program
+from ...program.program import Program, start_of
 from ...program.statements import Each, Function, Invoke, Reach, Refuse
 from ...program.types import (
     ANY_ACTION,
@@ -17,6 +17,7 @@ from ...program.types import (
     PLACE,
     Array,
     ByOutput,
+    Field,
     Items,
     Keyed,
     Mask,
@@ -205,6 +206,9 @@ class CSharp(Numbered):
         members += [""] * bool(members)
         scores = {}
         for field in program.fields:
+            if field.type is program.params:
+                members += self.knobs(field)
+                continue
             for ending, kind in self.apart(field.type).items():
                 name = self.field_name(field, ending)
                 members += self.remarked([self.field(name, kind)], field.note)
@@ -216,6 +220,14 @@ class CSharp(Numbered):
             "must_reset": not program.starts_blank,
             "inline": INLINE,
         }
+
+    def knobs(self, field: Field) -> Lines:
+        """A public field, since a property would hand out a copy of the struct."""
+        assert isinstance(field.type, Record)
+        kind, name = self.type(field.type), self.field_name(field, "")
+        values = [f"{self.fields[f]} = {self.text(start_of(f))}," for f in field.type.fields]
+        head = self.remarked([f"public {kind} {name} = new {kind}"], field.note)
+        return [*head, "{", *self.indented(values), "};", ""]
 
     def field(self, name: str, kind: Type) -> str:
         if isinstance(kind, Array | Keyed):

@@ -276,8 +276,8 @@ class GDScript(Indented):
 
     def variable(self, name: str, field: Field, is_set_later: bool = False) -> Lines:
         lead = f"var {name}: {self.type(field.type)}"
-        if field.type is self.program.memory:
-            return [f"{lead} = {self.blank(field.type)}"]
+        if field.type in (self.program.memory, self.program.params):
+            return self.remarked([f"{lead} = {self.blank(field.type)}"], field.note)
         found = [lead] if is_set_later else self.started(f"{lead} = ", start_of(field))
         return self.remarked(found, field.note)
 
@@ -296,7 +296,7 @@ class GDScript(Indented):
         ]
         classes = {
             record: [x for f in record.fields for x in self.variable(self.fields[f], f)]
-            for record in filter(None, [program.memory, program.situation])
+            for record in filter(None, [program.memory, program.params, program.situation])
         }
         classes[program.situation] += [
             f"var {name}: {self.type(each.returns or NUMBER)}"

@@ -105,7 +105,7 @@ class Lua(Language):
         if kind is NPC:
             return self.identifiers[field]
         # The situation's own `memory` must not hide a name of the designer's.
-        is_ours = isinstance(kind, Record) and not kind.is_mapping and bool(field.role)
+        is_ours = kind in (self.program.situation, self.program.memory) and bool(field.role)
         return field.name + "_" * (is_ours and field.name.rstrip("_") == "memory")
 
     def member(self, member: Member) -> str:
@@ -237,11 +237,11 @@ class Lua(Language):
         notes += [f"`{each.name}`: {each.note}" for each in function.parameters[1:] if each.note]
         if function.returns is self.program.actions is not None:
             notes.append("The table that this returns is reused by the next decision.")
+        if function.is_method and not any(re.search(r"\bself\b", line) for line in body):
+            name, parameters = name.replace(":", "."), ["_", *parameters]
         head = (
             f"{'local ' * (not name.startswith('Brain'))}function {name}({', '.join(parameters)})"
         )
-        if function is self.program.reset and not body:
-            head = "function Brain.reset(_)"
         return [
             *(f"-- {note}" for note in notes),
             *self.remarked([head], self.title(function)),

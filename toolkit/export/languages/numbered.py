@@ -20,12 +20,14 @@ class Numbered(Braced):
     # Between an enum and its member, and before an output's name at the end of another name.
     scope_mark: ClassVar[str]
     joint: ClassVar[str]
+    # After the name of a field that the game cannot reach.
+    private_mark: ClassVar[str] = ""
     numbers_options = True
     takes_vectors = False
 
     def name_types(self, prefix: str, taken: Iterable[str]) -> None:
         program, ascii_only = self.program, self.ascii_identifiers
-        own = {prefix + each for each in _OWN_TYPES}
+        own = {prefix + each for each in (*_OWN_TYPES, *["Params"] * bool(program.params))}
         types = Names(pascal_case, ascii_only, {*own, *taken})
         self.type_prefix = prefix
         self.enums = {x: types.claim(f"{prefix} {x.name}", "kind") for x in program.options}
@@ -54,8 +56,9 @@ class Numbered(Braced):
     @property
     def records(self) -> list[Record]:
         program = self.program
-        records = [program.state, program.actions, program.memory, program.situation]
-        return program.candidates + [each for each in records[: 3 + self.is_extended] if each]
+        records = [program.state, program.actions, program.memory, program.params]
+        records += [program.situation] * self.is_extended
+        return program.candidates + [each for each in records if each]
 
     def apart(self, kind: Type) -> dict[str, Type]:
         """What is by output is a variable for each, with these endings to its name."""
@@ -84,7 +87,9 @@ class Numbered(Braced):
         return owner + self.field_name(member.field, ending)
 
     def field_name(self, field: Field, ending: str) -> str:
-        return self.identifiers[field] + ending
+        if field.type is self.program.params:
+            return self.style([field.name])
+        return self.identifiers[field] + ending + self.private_mark
 
     def assignment(self, target: Formula, value: Formula) -> Lines:
         kind = type_of(target)

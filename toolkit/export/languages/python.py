@@ -20,6 +20,7 @@ from ...program.types import (
     PLACE,
     Array,
     ByOutput,
+    Field,
     Items,
     Keyed,
     Mask,
@@ -94,7 +95,7 @@ class Python(Indented):
             case Items():
                 return "Sequence[Mapping[str, Any]]"
             case Record():
-                return "Memory" if kind is self.program.memory else "State"
+                return "State" if kind is self.program.situation else kind.name.capitalize()
             case ByOutput() if is_mask(kind):
                 return "Mapping[str, Container[str]] | None"
             case ByOutput(fields):
@@ -224,6 +225,10 @@ class Python(Indented):
             *(body or ["    pass"] * (not doc)),
         ]
 
+    def made(self, field: Field) -> Formula:
+        """The knobs' class has their values already."""
+        return Whole("", type=field.type) if field.type is self.program.params else start_of(field)
+
     def declarations(self) -> dict[str, Any]:
         program = self.program
         self.locals, self.within, self.depth = {SELF: "self"}, program.reset, 2
@@ -231,7 +236,7 @@ class Python(Indented):
         fields = [
             line
             for each in lasting
-            for line in self.remarked(self.assignment(own(each), start_of(each)), each.note)
+            for line in self.remarked(self.assignment(own(each), self.made(each)), each.note)
         ]
         self.depth = 1
         remembered = program.memory.fields if program.memory else ()
@@ -240,6 +245,10 @@ class Python(Indented):
         ]
         remember = self.bracketed_list("def __init__(", [["self"], *memory], ") -> None:")
         remember += [f"    self.{self.fields[f]} = {self.fields[f]}" for f in remembered]
+        knobs = program.params.fields if program.params else ()
+        slots = self.bracketed_list(
+            "__slots__ = [", [[self.string(self.fields[f])] for f in knobs], "]"
+        )
         self.depth = 0
         constants = [
             line
@@ -258,6 +267,7 @@ class Python(Indented):
         return {
             "fields": fields,
             "remember": remember,
+            "slots": slots,
             "constants": constants,
             "needs_math": needs_math or "infinity" in self.uses,
         }

@@ -86,7 +86,7 @@ class TypeScript(Braced):
         super().__init__(program, namespace)
         self.claim_names()
         self.fields = self.record_fields(["memory"])
-        types = Names(pascal_case, True, _TYPES.split())
+        types = Names(pascal_case, True, [*_TYPES.split(), *["Params"] * bool(program.params)])
         self.unions = {x: types.claim(x.name, "kind") for x in program.options if not x.has_other}
         self.interfaces = {x: types.claim(x.name, "item") for x in program.candidates}
         self.starts: dict[Options, str] = {}
