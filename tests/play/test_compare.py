@@ -95,3 +95,14 @@ def test_a_log_of_actions_alone(compared, tmp_path):
     found = compared(log, "--json", "-o", tmp_path / "page.html", player=log)
     assert (found["strayed"], found["npc"]["switching"]) == (0, 99 / 399)
     assert "share no column" in compared(log, player=log).stdout
+
+
+@pytest.mark.parametrize("nobodies", [("-1", ""), ("", "-1"), ("null", "-1.0")])
+def test_a_pick_of_minus_one_is_an_empty_one_but_a_direction_is_not(compared, nobodies):
+    rng = np.random.default_rng(0)
+    foes = {f"foe{slot}_hp": rng.integers(1, 99, 400) for slot in range(3)}
+    taken = rng.integers(0, 4, 400)
+    player, npc = ({"action": np.array([0, 1, 2, each])[taken], **foes} for each in nobodies)
+    assert compared(npc, "--json", player=player)["mix_distance"] == 0
+    player, npc = ({"action": each["action"], "hp": foes["foe0_hp"]} for each in (player, npc))
+    assert compared(npc, "--json", player=player)["mix_distance"] > 0.2

@@ -1,6 +1,6 @@
 """Two recordings of one game: a player's and an NPC's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 from ..arrays import Bools, run_lengths
 from ..errors import NpcsmithError
 from ..logs.distinct import distinct_states
-from ..logs.labels import empty_action, match_actions
+from ..logs.labels import NO_ACTION, empty_action, match_actions, merge_spellings
 from ..logs.log import Log, no_such_column
 from ..logs.raw_log import read_files
 from ..logs.reading import build_log
 from ..logs.sources import Paths
+from ..logs.spelling import read_number
 from ..logs.study import study
 from ..logs.timing import run_ages, run_starts
 from ..logs.wording import listed, shown
@@ -76,6 +77,8 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
     episode = next((name for name in (episode, _EPISODE) if name in sheet.names), None)
     npc = build_log(sheet, names, episode, [*wanted, *numbers], verbatim=texts)
     player = found.log if options.get("episode") else _split_at_episodes(found.log)
+    picks = [each.column for each in found.findings if each.kind == "shape"]
+    player, npc = (_with_one_nobody(log, {*picks} & {*names}) for log in (player, npc))
     inputs = tuple(name for name in wanted if name in npc.columns)
     for name in inputs:
         if name not in texts and npc.column(name).kind == "text":
@@ -101,6 +104,15 @@ def _split_at_episodes(log: Log) -> Log:
         return log
     firsts = run_starts(log.column(_EPISODE).as_text().values, log.starts)
     return replace(log, episodes=np.cumsum(firsts) - 1)
+
+
+def _with_one_nobody(log: Log, picks: Iterable[str]) -> Log:
+    """For nobody, some languages write -1 and others leave the cell empty."""
+    columns = dict(log.columns)
+    for name in picks:
+        labels = (x if (read_number(x) or 0) >= 0 else NO_ACTION for x in columns[name].labels)
+        columns[name] = merge_spellings(replace(columns[name], labels=tuple(labels)))
+    return replace(log, columns=columns)
 
 
 def _actions_of_both(player: Log, npc: Log, name: str) -> tuple[str, ...]:
