@@ -74,9 +74,7 @@ def ratings(brain: Brain, log: Log, row: int) -> dict[str, list[Rating]]:
 def pick_lines(pick: Pick) -> list[tuple[str, str]]:
     """Its entries in the brain file, for a person to read."""
     lines = [(str(key[-1]), formula_text(each)) for key, each in pick.formulas.items()]
-    lines += [("above", setting_words(pick.above))] if pick.above is not None else []
-    numbers = {"margin": pick.margin, "hold": pick.hold}
-    return lines + [(word, setting_words(number)) for word, number in numbers.items() if number]
+    return lines + [(word, setting_words(each)) for word, each in pick.settings.items()]
 
 
 def tier_line(table: Mapping[str, float]) -> str:

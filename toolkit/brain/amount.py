@@ -48,6 +48,16 @@ class Easing:
             found[row] = found[row - 1] + move
         return np.array(found, dtype=float)
 
+    def undone(self, given: Floats, time: Moments) -> Floats:
+        """The goals that `applied` turns into these numbers; NaN where the rate hides them."""
+        before, spans = np.roll(given, 1), np.diff(time.now, prepend=0.0)
+        shares = -np.expm1(-spans.clip(0) / max(float(self.smoothing), TINY))
+        is_hidden = shares < 1e-6
+        if self.rate:
+            is_hidden |= np.abs(given - before) > 0.98 * float(self.rate) * spans
+        goals = before + (given - before) / np.where(is_hidden, np.nan, shares)
+        return np.where(time.starts, given, goals)
+
 
 def unwrapped(formula: Formula) -> tuple[Formula, dict[str, list[float]]]:
     """What a formula aims at, and the numbers of the `clamp` and the dead zone around that."""

@@ -43,6 +43,13 @@ class Pick(Output):
         return {name for each in self.formulas.values() for name in direct_reads(each)}
 
     @property
+    def settings(self) -> dict[str, Setting]:
+        """Those that the file has to state, by their keys."""
+        steadying = {"margin": self.margin, "hold": self.hold}
+        floor = {} if self.above is None else {"above": self.above}
+        return floor | {word: each for word, each in steadying.items() if each}
+
+    @property
     def remembers(self) -> bool:
         return bool(self.margin or self.hold)
 

@@ -155,12 +155,9 @@ def crowd_lines(brain: Brain) -> list[str]:
             f"from = {string_text(pick.among)}",
             *(formula_entry(str(key[-1]), each) for key, each in pick.formulas.items()),
         ]
-        if pick.above is not None:
-            lines.append(
-                f"above = {setting_text(pick.above)}  # nobody is picked at this score or less"
-            )
-        numbers = {"margin": pick.margin, "hold": pick.hold}
-        lines += [f"{word} = {setting_text(n)}" for word, n in numbers.items() if n]
+        for word, setting in pick.settings.items():
+            note = "  # nobody is picked at this score or less" * (word == "above")
+            lines.append(f"{word} = {setting_text(setting)}{note}")
         lines += [*([f"id = {string_text(pick.id)}"] if pick.id else ()), ""]
     for name, table in ((n, each) for n, each in crowd.tiers.items() if n in brain.used):
         lines += ["# What each value is worth. Any other is worth 0.", f"[tiers.{key_text(name)}]"]

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..analysis.accuracy import Score, score
 from ..analysis.cautions import settled, unknown_actions
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..brain.amount import unwrapped
 from ..brain.definitions import behind
 from ..brain.log_reading import read_play
@@ -139,8 +140,13 @@ class _Tuner:
         self._pin_features_of(decision)
 
     def _tune_amount(self, name: str) -> None:
-        for mode in self.meter.through(self.brain.analog[name].by_mode):
-            result = score(trial := self._with_amount_tuned(name, mode), self.log)
+        amount, logged = self.brain.analog[name], amounts_in(self.log, name)
+        # A log of an eased hand shows its goals only once the easing is undone.
+        goals = [logged]
+        if amount.easing:
+            goals.append(amount.easing.undone(logged, self.brain.timeline(self.log)))
+        for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
+            result = score(trial := self._with_amount_tuned(name, mode, aims), self.log)
             new, old = result.amounts[name], self.result.amounts[name]
             if new.r2 > old.r2 or new.mae < old.mae:
                 self.brain, self.result = trial, result
@@ -183,17 +189,17 @@ class _Tuner:
         keep_scale = len(actions) < len(formulas)
         return _with_numbers(tune(start, keep_scale, _temperature(brain, decision)))
 
-    def _with_amount_tuned(self, name: str, mode: str | None) -> ScoreBrain:
-        """Its limits and its dead zone stay as written."""
+    def _with_amount_tuned(self, name: str, mode: str | None, goals: Floats) -> ScoreBrain:
+        """Its limits and its dead zone stay as written. `goals` is NaN where it is unknown."""
         brain, log = self.brain, self.log
         amount, values = brain.analog[name], brain.values(log)
         aim, around = unwrapped(amount.by_mode[mode])
-        rows = _some(amount.in_force(mode, values, len(log)))
+        rows = _some(amount.in_force(mode, values, len(log)) & ~np.isnan(goals))
         panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
         if not len(rows) or not panel.dials:
             return brain
-        gauge = Gauge.as_written(logged := amounts_in(log, name)[rows], around)
-        start = Fit.start(panel, take(values, rows), gauge.loss(logged), self.meter)
+        gauge = Gauge.as_written(goals[rows], around)
+        start = Fit.start(panel, take(values, rows), gauge.loss(goals[rows]), self.meter)
         return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
 
 
@@ -230,6 +236,8 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
 def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     keys = [*brain.formulas, *(("modes", name) for name in brain.modes)]
     keys = [key for key in keys if "go" not in key[2:3]]
+    keys += [("picks", name, "above") for name in brain.crowd.picks]
+    keys += [("tiers", name) for name in brain.crowd.tiers]
     known = [*(str(key[-1]) for key in keys), *brain.outputs]
     for name in names:
         if name not in known:

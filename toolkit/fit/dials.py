@@ -45,6 +45,13 @@ class Dial:
     inclusive: bool = False
 
 
+@dataclass(frozen=True)
+class Entry(Number):
+    """A number that stands in the file under a key of its own, such as one in a tier list."""
+
+    key: Key = ()
+
+
 class Part(NamedTuple):
     """A term of an action's score: a formula, times a dial if it has a weight."""
 
@@ -112,7 +119,9 @@ class Panel:
 
     def _marked(self, node: Formula, key: Key, jumps: bool) -> Formula:
         if isinstance(node, Number):
-            if self.source and self.source.typed(key)[slice(*node.span)] in ("true", "false"):
+            if isinstance(node, Entry):
+                key = node.key
+            elif self.source and self.source.typed(key)[slice(*node.span)] in ("true", "false"):
                 return node
             name = Name(dial_name(len(self.dials)))
             self.index[name] = len(self.dials)
