@@ -1,6 +1,6 @@
 """What a designer should know about a brain that has just been learned."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,12 @@ from .accuracy import Score
 
 
 def shortcomings(
-    brain: Brain, log: Log, result: Score, model: str, options: Mapping[str, Any]
+    brain: Brain,
+    log: Log,
+    result: Score,
+    model: str,
+    options: Mapping[str, Any],
+    taps: Mapping[str, Collection[str]],
 ) -> Iterator[str]:
     # A network is right to shun an action that does not pay, and to disagree with the player.
     if model == "modular":
@@ -29,11 +34,18 @@ def shortcomings(
         actions, found = brain.decisions[decision], result.decisions[decision]
         counts = np.bincount(chosen, minlength=len(actions))
         idle = [action for action, count in zip(actions, counts, strict=True) if not count]
+        brief = taps.get(decision, ())
         if idle and model == "dn":
             yield (
                 f"Left to itself, the table for {shown(decision)} never picks {listed(idle)}. "
                 "If that turns on a value such as a distance, offer it with --feature. "
                 "Otherwise check the table's `start`, or add a row that leads there."
+            )
+        elif idle and all(action in brief for action in idle):
+            yield (
+                f"For {shown(decision)}, the brain never picks {listed(idle)}: the inputs do not "
+                "show the moment for so brief a tap. Log what sets it off. --balance may bring it "
+                "in, but far too often."
             )
         elif idle:
             advice = "Try --balance" if model == "icn" else "Try --model icn"
@@ -43,7 +55,9 @@ def shortcomings(
             yield f"For {shown(decision)}, the brain never picks {listed(idle)}. {advice}."
         # A brain with a single action can only draw level, and has had its warning.
         level = found.accuracy == found.baseline and len(idle) < len(actions) - 1
-        if found.accuracy < found.baseline or level:
+        # A tap that comes a moment early or late is a wrong row, but no worse play.
+        mistimed = sum(found.chosen_mix[action] for action in brief)
+        if found.accuracy + mistimed < found.baseline - 1e-9 or (level and not mistimed):
             advice = "Log what the player reacts to, or record more play"
             advice = "--balance gives up accuracy" if options.get("balance") else advice
             yield (

@@ -77,3 +77,5 @@ class Learned:
     trade_offs: Mapping[str, tuple[TradeOff, ...]] = field(default_factory=dict)
     # Whether time ran out, or the designer pressed Ctrl-C.
     cut_short: bool = False
+    # For each decision, the rare actions that are pressed for a moment.
+    taps: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -145,10 +145,11 @@ def run(
     result = score(brain, found.log.take(held) if len(held) else log)
     result = with_baseline_from(log, result)
     steadying = None if model == "modular" else steadiness.suggest(brain, log)
+    advice = shortcomings(brain, log, result, model, options, learned.taps)
     learned = replace(
         learned,
         brain=brain,
         notes=(*notes, *learned.notes, *filter(None, [steadying])),
-        warnings=(*learned.warnings, *shortcomings(brain, log, result, model, options)),
+        warnings=(*learned.warnings, *advice),
     )
     return Outcome(learned, result, len(train), bool(len(held)))

@@ -37,6 +37,7 @@ MIN_VALIDATED_ROWS = 400
 class LearnedScores:
     formulas: dict[str, Formula] = field(default_factory=dict)
     cooldowns: dict[str, int] = field(default_factory=dict)
+    taps: tuple[str, ...] = ()
     trade_offs: tuple[TradeOff, ...] = ()
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -78,7 +79,7 @@ class _DecisionLearner:
             [] if balance or offsets is not None else brief_actions(chosen, len(self.labels))
         )
         self.worth = np.ones(len(self.labels))
-        self.learned = LearnedScores()
+        self.learned = LearnedScores(taps=tuple(self.labels[each] for each in self.taps))
 
     def learn(self, max_size: int | None) -> LearnedScores:
         search = self._explored(max_size or DEFAULT_SIZE, 0.0)

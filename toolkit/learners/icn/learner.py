@@ -57,4 +57,5 @@ def learn(
         tuple(warnings),
         {name: each.trade_offs for name, each in every.items()},
         clock.cut_short,
+        {name: each.taps for name, each in found.items()},
     )
