@@ -38,6 +38,14 @@ def test_tuning_gives_a_new_brain_whose_text_has_the_values():
     assert easy == parse_brain(brain_text(easy)) == brain.tuned(None, {"nerve": 0.1}, patience=3)
 
 
+def test_tuning_does_not_change_what_a_variant_means():
+    brain = parse_brain(GUARD)
+    assert brain.tuned("easy").tuned("hard") == brain.tuned("hard")
+    npc = brain.tuned("easy").npc()
+    npc.use_variant("hard")
+    assert npc.params.patience == 2
+
+
 @pytest.mark.parametrize(
     ("variant", "values", "message"),
     [

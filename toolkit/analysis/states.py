@@ -31,6 +31,8 @@ def spelt(value: Value | None) -> str:
 def refuse_unknown(brain: Brain, names: Iterable[str]) -> None:
     known = dict.fromkeys([*brain.inputs, *brain.features, *brain.settable])
     for name in names:
+        if name in brain.params:
+            raise OptionError(f"`{name}` is a knob, not an input. Give it with --set, or `tuned`.")
         if name not in known:
             raise OptionError(f"The brain has no input `{name}`. {suggest(name, known)}")
 

@@ -36,7 +36,7 @@ from .lowering.situation import Sources
 from .modes import Modes, transition_guards
 from .npc import Npc
 from .outputs import Choice, FormulaKey, Output
-from .params import Params, Variants, chosen_values, retyped, turned
+from .params import Params, Variants, chosen_values, in_full, retyped, turned
 from .picking import Scene
 from .picks import Crowd
 from .recording import Recording
@@ -117,7 +117,7 @@ class Brain(ABC):
             lower_modes(draft, self.modes)
         self.lower(draft)
         if self.variants:
-            draft.add_variants(self.variants)
+            draft.add_variants(self.full_variants)
         return draft.program(self.name)
 
     @property
@@ -142,12 +142,18 @@ class Brain(ABC):
 
         Its text has the new values too. Raises OptionError for a wrong name or value.
         """
-        chosen = chosen_values(self.params, self.variants, variant, {**(values or {}), **more})
+        chosen = chosen_values(self.params, self.full_variants, variant, {**(values or {}), **more})
         if not chosen:
             return self
         brain: Self = turned(self, chosen)
         object.__setattr__(brain, "source", self.source and retyped(self.source, chosen))
+        # Tuning does not change what a variant means.
+        object.__setattr__(brain, "full_variants", self.full_variants)
         return brain
+
+    @cached_property
+    def full_variants(self) -> Variants:
+        return in_full(self.params, self.variants)
 
     def npc(self) -> Npc:
         """A new character with this brain."""

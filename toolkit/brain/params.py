@@ -34,10 +34,26 @@ def no_such(kind: str, name: str, known: Mapping[str, object]) -> str:
     return f"The brain has no {kind} `{name}`. {advice}"
 
 
+def in_full(params: Params, variants: Variants) -> Variants:
+    """Each with every knob that any of them sets, so that none leaves anything to the next."""
+    varied = {name for each in variants.values() for name in each}
+    usual = {name: each.value for name, each in params.items() if name in varied}
+    return {name: {**usual, **values} for name, values in variants.items()}
+
+
+def knob_table(params: Params, variants: Variants) -> list[list[str]]:
+    """A heading, and then a line for each knob."""
+    lines = [["knob", "value", "range", *variants]]
+    for name, knob in params.items():
+        theirs = (number_text(each[name]) if name in each else "" for each in variants.values())
+        lines.append([name, number_text(knob.value), range_text(knob), *theirs])
+    return lines
+
+
 def chosen_values(
     params: Params, variants: Variants, variant: str | None, values: Mapping[str, float]
 ) -> dict[str, float]:
-    """The variant's values, and then the others."""
+    """The variant's values, and then the others, as far as they are new."""
     if variant is not None and variant not in variants:
         raise OptionError(no_such("variant", variant, variants))
     for name, value in values.items():
@@ -49,7 +65,7 @@ def chosen_values(
                 "or widen its range under [params]."
             )
     given = {**({} if variant is None else variants[variant]), **values}
-    return {name: float(value) for name, value in given.items()}
+    return {name: float(value) for name, value in given.items() if value != params[name].value}
 
 
 def with_knobs(formula: Formula, params: Params) -> Formula:

@@ -10,7 +10,7 @@ from .reader import Reader
 from .source import Problem
 from .toml_text import key_text, param_entry
 
-HEADING = ["# Knobs: numbers that the game may set for each NPC.", "[params]"]
+NOTE = "# Knobs: numbers that the game may set for each NPC."
 _KEYS = ("value", "min", "max")
 
 
@@ -77,7 +77,7 @@ def clashes(brain: Brain) -> Iterator[Problem]:
 
 
 def param_lines(params: Params, variants: Variants) -> list[str]:
-    lines = ["", *HEADING, *map(param_entry, params.values())] if params else []
+    lines = ["", NOTE, "[params]", *map(param_entry, params.values())] if params else []
     for variant, values in variants.items():
         lines += ["", f"[variants.{key_text(variant)}]"]
         lines += [f"{key_text(name)} = {number_text(each)}" for name, each in values.items()]

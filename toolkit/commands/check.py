@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import NpcsmithError, OptionError
-from .options import FILE, brain_argument
+from .options import FILE, Tuning, brain_argument, tuning_options
 from .terminal import warn
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ _POLL_SECONDS = 0.15
     help="Exit with status 1 below this accuracy, from 0 to 1.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@tuning_options
 def check(
     brain_path: Path,
     logs: tuple[Path, ...],
@@ -36,6 +37,7 @@ def check(
     watch: bool,
     min_accuracy: float | None,
     as_json: bool,
+    tuned: Tuning,
 ) -> None:
     """Find the mistakes in a brain; with logs, score it."""
     from ..analysis.checkup import examine
@@ -47,7 +49,7 @@ def check(
 
     def once(previous: Brain | None = None) -> tuple[Brain, float | None]:
         try:
-            brain = load(brain_path)
+            brain = tuned(load(brain_path))
             if previous and previous.outputs.keys() != brain.outputs.keys():
                 previous = None
             checkup = examine(brain, logs, load(against) if against else previous)

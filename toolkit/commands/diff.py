@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from .options import FILE
+from .options import FILE, Tuning, tuning_options
 from .terminal import warn_of_each
 
 
@@ -10,12 +10,16 @@ from .terminal import warn_of_each
 @click.argument("old", type=FILE)
 @click.argument("new", type=FILE)
 @click.argument("logs", metavar="[LOG]...", nargs=-1, type=FILE)
-def diff(old: Path, new: Path, logs: tuple[Path, ...]) -> None:
-    """Say how two brains differ; with logs, in which decisions."""
+@tuning_options
+def diff(old: Path, new: Path, logs: tuple[Path, ...], tuned: Tuning) -> None:
+    """Say how two brains differ; with logs, in which decisions.
+
+    --variant and --set tune NEW alone, so one file given twice shows what they change.
+    """
     from ..analysis.checkup import examine
     from ..brain.file import load
     from .check_view import print_differences
 
-    checkup = examine(load(new), logs, load(old))
+    checkup = examine(tuned(load(new)), logs, load(old))
     warn_of_each(checkup.log_warnings)
     print_differences(checkup, f"From {old} to {new}")

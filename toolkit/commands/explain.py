@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from ..errors import OptionError
-from .options import brain_argument, logs_and_pairs
+from .options import Tuning, brain_argument, logs_and_pairs, tuning_options
 from .terminal import plain, warn_of_each
 
 
@@ -14,13 +14,14 @@ from .terminal import plain, warn_of_each
 @click.option(
     "--row", metavar="N", type=click.IntRange(min=1), help="Row N of LOG; the first is 1."
 )
-def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> None:
+@tuning_options
+def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None, tuned: Tuning) -> None:
     """Say why a brain chooses as it does in one state.
 
     Give the state as NAME=VALUE, or take it from a log with --row, or do both to ask "what if".
     """
     from ..analysis.in_play import story
-    from ..analysis.states import logged_state, typed_state
+    from ..analysis.states import logged_state, spelt, typed_state
     from ..brain.file import load
     from .pick_view import print_ratings
     from .views import VIEWS
@@ -30,7 +31,7 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
         raise OptionError(
             f"`{logs[0]}`: write NAME=VALUE without spaces, or add --row N for a log."
         )
-    brain = load(brain_path)
+    brain = tuned(load(brain_path))
     state: dict[str, Any] = {}
     logged: dict[str, str] = {}
     if row is not None:
@@ -41,6 +42,9 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None) -> No
         print_ratings(brain, log, row - 1)
     elif brain.crowd.picks.keys() == brain.outputs.keys():
         raise OptionError("A pick needs its candidates. Give a log, and --row N.")
+    if brain.params:
+        values = (f"{name}={spelt(each.value)}" for name, each in brain.params.items())
+        click.echo(plain(f"Knobs: {'  '.join(values)}"))
     VIEWS[type(brain)].explain(brain, state)
     for sentence in story(brain, log, row - 1) if row is not None and not pairs else ():
         click.echo(plain(sentence))

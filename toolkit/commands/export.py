@@ -6,7 +6,7 @@ from ..errors import NpcsmithError
 from ..export import SUFFIXES, check_options
 from ..export import export as export_brain
 from ..export.sealing import is_current
-from .options import FILE, brain_argument
+from .options import FILE, Tuning, brain_argument, tuning_options
 from .saving import check_output, deliver, namespace_option, target_of
 
 
@@ -21,6 +21,7 @@ from .saving import check_output, deliver, namespace_option, target_of
 @click.option("--teachable", is_flag=True, help="Let a table or a network learn on in the game.")
 @namespace_option
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if -o is out of date.")
+@tuning_options
 def export(
     brain_path: Path,
     to: str | None,
@@ -28,6 +29,7 @@ def export(
     teachable: bool,
     namespace: str,
     check: bool,
+    tuned: Tuning,
 ) -> None:
     """Write a brain as one standalone file of code for your game."""
     from ..brain.file import load
@@ -38,7 +40,7 @@ def export(
         check_output(output, [brain_path], SUFFIXES[to])
     elif output is None:
         raise click.UsageError("--check needs the exported file, as in -o guard.gd.")
-    text = export_brain(load(brain_path), to, teachable=teachable, namespace=namespace)
+    text = export_brain(tuned(load(brain_path)), to, teachable=teachable, namespace=namespace)
     if not (check and output):
         deliver(text, output)
     elif is_current(output, text):

@@ -2,14 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import wraps
+from operator import methodcaller
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ..errors import OptionError
 from ..files import check_writable, exists
 
+if TYPE_CHECKING:
+    from ..brain.model import Brain
+
+Tuning = Callable[["Brain"], "Brain"]
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 # Files are opened by the library, which gives a missing one exit status 1 and a plain message.
@@ -20,6 +27,38 @@ logs_argument = click.argument("logs", metavar="LOG...", nargs=-1, required=True
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, help="The same seed gives the same result."
 )
+
+
+def tuning_options(command: Callable[..., None]) -> Callable[..., None]:
+    """--variant and --set. The command gets them as `tuned`, a function to pass its brain to."""
+
+    @click.option("--variant", metavar="NAME", help="Set the brain's knobs as this variant does.")
+    @click.option(
+        "--set",
+        "values",
+        metavar="KNOB=NUMBER",
+        multiple=True,
+        callback=_read_knobs,
+        help="Set one knob, after any --variant. Repeatable.",
+    )
+    @wraps(command)
+    def run(variant: str | None, values: dict[str, float], **options: Any) -> None:
+        command(tuned=methodcaller("tuned", variant, values), **options)
+
+    return run
+
+
+def _read_knobs(ctx: click.Context, param: click.Parameter, pairs: Sequence[str]) -> Any:
+    values = {}
+    for pair in pairs:
+        name, _, number = pair.rpartition("=")
+        if name in values:
+            raise click.BadParameter(f"`{name}` is given twice. Keep one.")
+        with suppress(ValueError):
+            values[name] = float(number)
+        if not name or name not in values:
+            raise click.BadParameter(f"`{pair}`: write KNOB=NUMBER, as in nerve=0.5.")
+    return values
 
 
 def split_names(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:

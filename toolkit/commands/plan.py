@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import NpcsmithError, OptionError
-from .options import brain_argument, logs_and_pairs
+from .options import Tuning, brain_argument, logs_and_pairs, tuning_options
 from .terminal import heading, percent, print_table, warn, warn_of_each
 
 if TYPE_CHECKING:
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     "--goal", "goals", metavar="NAME=VALUE", multiple=True, help="A state to reach. Repeatable."
 )
 @click.option("--steps", metavar="N", default=5, show_default=True, help="How far to imagine.")
+@tuning_options
 def plan(
     brain_path: Path,
     arguments: tuple[str, ...],
     row: int | None,
     goals: tuple[str, ...],
     steps: int,
+    tuned: Tuning,
 ) -> None:
     """Imagine a network's next steps, or find the actions that reach a goal.
 
@@ -42,7 +44,7 @@ def plan(
     logs, pairs = logs_and_pairs("plan", arguments, row)
     for goal in (each for each in goals if "=" not in each):
         raise OptionError(f"--goal {goal}: write NAME=VALUE, without spaces.")
-    brain = planning.imagining(load(brain_path), steps)
+    brain = planning.imagining(tuned(load(brain_path)), steps)
     state: dict[str, Any] = logged_state(brain, logs, row)[0] if row else {}
     state |= typed_state(brain, pairs)
     if state or goals:

@@ -12,7 +12,7 @@ from ..errors import NpcsmithError, OptionError
 from ..files import check_writable, exists
 from ..logs.wording import counted, listed
 from .conduct_view import print_conduct, print_mix_distance
-from .options import FILE, brain_argument, seed_option, split_names
+from .options import FILE, Tuning, brain_argument, seed_option, split_names, tuning_options
 from .saving import check_output, deliver
 from .terminal import heading, percent, plain, progress_bar, warn
 
@@ -67,7 +67,10 @@ _OWN_OPTIONS = {"game": ("player", "replay"), "env": ("observations", "actions",
     type=click.IntRange(min=1),
     help=f"--env: end a game after this many steps.  [default: {_MOST_STEPS}]",
 )
-def play(brain_path: Path, games: int, seed: int, log: Path | None, **options: Any) -> None:
+@tuning_options
+def play(
+    brain_path: Path, games: int, seed: int, log: Path | None, tuned: Tuning, **options: Any
+) -> None:
     """Let a brain play a bundled game, or a Gymnasium environment."""
     from ..brain.file import load
     from ..files import write_text
@@ -83,7 +86,7 @@ def play(brain_path: Path, games: int, seed: int, log: Path | None, **options: A
     if log is not None:
         check_writable(log)
     check_output(replay, [brain_path], ".svg")
-    brain, seeds = load(brain_path), new_seeds(seed, games)
+    brain, seeds = tuned(load(brain_path)), new_seeds(seed, games)
     if options["game"]:
         played = _in_game(brain, seeds, **own)
     else:

@@ -1,19 +1,17 @@
 """Turning a number in a brain file into a knob."""
 
-import re
+from contextlib import suppress
 
 from ..brain.file import parse_brain, reread
 from ..brain.model import Brain
-from ..brain.params_file import HEADING
+from ..brain.params_file import NOTE
 from ..brain.source import BrainError, Key, Source
-from ..brain.splicing import Splice, spliced_text
-from ..brain.toml_text import string_text
 from ..errors import OptionError
 from ..formula.parser import MAX_NUMBER, FormulaError, parse
 from ..formula.printing import name_text
 from ..formula.rounding import significant
 from ..formula.tree import Number, Span, walk
-from .entries import put
+from .entries import entry, put
 
 
 def promote(
@@ -38,11 +36,11 @@ def promote(
             if name
             else "Give the knob a name."
         )
-    value, replacement = _replacement(source, key, span, name)
+    value, typed = _replaced(source, key, span, name)
     usual = usual_range(value, key)
     ends = {"min": usual[0] if low is None else low, "max": usual[1] if high is None else high}
-    source = Source(source.path, spliced_text(source, [replacement]))
-    text = put(source, ("params", name), {"value": value, **ends}, HEADING[0])
+    source = Source(source.path, put(source, key, typed))
+    text = put(source, ("params", name), {"value": value, **ends}, NOTE)
     try:
         parse_brain(text, source.path)
     except BrainError as error:
@@ -59,24 +57,16 @@ def usual_range(value: float, key: Key = ()) -> tuple[float, float]:
     return (0.0, min(far, 1.0)) if control == ("slips",) else (min(0.0, far), max(0.0, far))
 
 
-def _replacement(source: Source, key: Key, span: Span | None, name: str) -> tuple[float, Splice]:
-    """The number, and the splice that puts the name in its place."""
-    missing = OptionError("There is no number there to make a knob of. Choose a number.")
-    if key not in source.places:
-        raise missing
-    typed, (start, end) = source.typed(key), source.places[key].value
-    try:
-        numbers = {x.span: x.value for x in walk(parse(typed)) if isinstance(x, Number)}
-    except FormulaError:
-        raise missing from None
-    quote = source.text[start]
-    if quote not in "\"'" and (0, len(typed)) in numbers:
-        return float(typed), Splice((start, end), string_text(name_text(name)))
-    if span is None or span not in numbers:
-        raise missing
-    # `2or x` is a formula, and a name must not run into its neighbour.
-    before, after = (re.match(r"\w", typed[at : at + 1]) for at in (span[0] - 1, span[1]))
-    word = " " * bool(before) + name_text(name) + " " * bool(after)
-    offsets = source.offsets(key)
-    place = offsets[span[0]], offsets[span[1] - 1] + 1
-    return numbers[span], Splice(place, string_text(word)[1:-1] if quote == '"' else word)
+def _replaced(source: Source, key: Key, span: Span | None, name: str) -> tuple[float, str]:
+    """The number, and the entry's text with the name in its place."""
+    typed = entry(source, key)
+    if type(typed) in (int, float):
+        return float(typed), name_text(name)
+    with suppress(FormulaError):
+        for node in walk(parse(typed)) if isinstance(typed, str) else ():
+            if isinstance(node, Number) and node.span == span:
+                before, after = typed[: node.span[0]], typed[node.span[1] :]
+                # `2or x` is a formula, and a name must not run into its neighbour.
+                gaps = [" " * each.isalnum() for each in (before[-1:], after[:1])]
+                return node.value, before + name_text(name).join(gaps) + after
+    raise OptionError("There is no number there to make a knob of. Choose a number.")

@@ -71,7 +71,11 @@ def render(brain: Brain, logs: Paths) -> str:
         decisions=decisions,
         amounts=amount_sections(brain, log, values),
         most_actions=max((len(each.actions) for each in result.decisions.values()), default=1),
-        sections=[*table.pick_sections(brain, result), *_SECTIONS[type(brain)](brain, log)],
+        sections=[
+            *table.knob_sections(brain),
+            *table.pick_sections(brain, result),
+            *_SECTIONS[type(brain)](brain, log),
+        ],
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
     )

@@ -7,6 +7,7 @@ from ..analysis.accuracy import Score
 from ..analysis.candidates import pick_lines, tier_line
 from ..brain.model import Brain
 from ..brain.modes import mode_diagram, transition_table
+from ..brain.params import knob_table
 from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.text import fallback_words, grid
@@ -60,6 +61,11 @@ def mode_sections(brain: Brain, log: Log) -> list[tuple[str, Markup]]:
     listing = _table([*heading, "of this log", ""], lines)
     picture = state_diagram(mode_diagram(brain.modes), 0)
     return [("Modes", picture + listing)]
+
+
+def knob_sections(brain: Brain) -> list[tuple[str, Markup]]:
+    heading, *lines = ([*line, ""] for line in knob_table(brain.params, brain.full_variants))
+    return [("Knobs", _table(heading, lines))] if lines else []
 
 
 def pick_sections(brain: Brain, result: Score) -> list[tuple[str, Markup]]:

@@ -42,13 +42,10 @@ class Knobs:
     def use_variant(self, variants: Variants) -> tuple[Options, Function]:
         options = Options("variant", {name: name for name in variants}, "variant")
         variant = Variable("variant", type=options)
-        varied = {name for each in variants.values() for name in each}
-        usual = {name: each.value for name, each in self._params.items() if name in varied}
 
         def steps(values: Mapping[str, float]) -> list[Set]:
-            """Nothing of the last variant stays behind."""
-            kept, wanted = own(self.kept), {**usual, **values}
-            return [Set(member(kept, self._fields[n]), Number(x)) for n, x in wanted.items()]
+            kept = own(self.kept)
+            return [Set(member(kept, self._fields[n]), Number(x)) for n, x in values.items()]
 
         body = first_of(
             ((call("==", variant, option(options, n)), steps(x)) for n, x in variants.items()),
