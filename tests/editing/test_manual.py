@@ -46,6 +46,15 @@ def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
     assert "Which action wins" in Path("tuned.html").read_text(encoding="utf-8")
 
 
+def test_the_page_on_knobs_does_what_it_says(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (_, _, example), (_, _, commands) = blocks("knobs.md")
+    Path("guard.toml").write_text(example)
+    assert cautions(parse_brain(example)) == []
+    explained, compared = (run(*shlex.split(line)[1:]).stdout for line in commands.splitlines())
+    assert "flee wins" in explained and "after   2 (0 to 30)" in compared
+
+
 def test_the_reference_has_a_sound_example_and_every_function():
     (_, _, example), *_ = blocks("brain-file.md")
     assert cautions(parse_brain(example)) == []
