@@ -44,8 +44,8 @@ def shortcomings(
         elif idle and all(action in brief for action in idle):
             yield (
                 f"For {shown(decision)}, the brain never picks {listed(idle)}: the inputs do not "
-                "show the moment for so brief a tap. Log what sets it off. --balance may bring it "
-                "in, but far too often."
+                "show the moment for so brief a press. Unless it is a slip, log what sets it off. "
+                "--balance may bring it in, but far too often."
             )
         elif idle:
             advice = "Try --balance" if model == "icn" else "Try --model icn"
