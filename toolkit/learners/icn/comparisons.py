@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from ...brain.inputs import Input
 from ...formula.tree import Name, call, negated, same_text
-from .naming import Proposal, Words, title
+from .naming import Phrase, Proposal, title
 
 _LIMITS = {"max", "maximum", "total", "full", "capacity", "cap"}
 _FILLERS = {"current", "cur", "curr"}
@@ -21,7 +21,7 @@ _BUDGETS = (
 _MOST_SHARED_VALUES = 8
 
 
-def shares(words: Mapping[str, Words]) -> Iterator[Proposal]:
+def shares(words: Mapping[str, Phrase]) -> Iterator[Proposal]:
     """`hp` over `max_hp`, or `ammo_current` over `ammo_max`."""
     parts = {tuple(w for w in each if w not in _FILLERS): name for name, each in words.items()}
     for limit, each in words.items():
@@ -31,7 +31,7 @@ def shares(words: Mapping[str, Words]) -> Iterator[Proposal]:
             yield name, name, call("/", Name(parts[stem]), Name(limit))
 
 
-def surpluses(words: Mapping[str, Words]) -> Iterator[Proposal]:
+def surpluses(words: Mapping[str, Phrase]) -> Iterator[Proposal]:
     """`gold` less `tower_cost`, or `attack_range` less `distance`."""
     for has, needs in _BUDGETS:
         owned = [name for name, each in words.items() if each[-1] in has]
@@ -41,7 +41,7 @@ def surpluses(words: Mapping[str, Words]) -> Iterator[Proposal]:
             yield title(words[own], "to_spare"), title(words[own], "less", words[need]), rest
 
 
-def matches(texts: Mapping[str, Input], words: Mapping[str, Words]) -> Iterator[Proposal]:
+def matches(texts: Mapping[str, Input], words: Mapping[str, Phrase]) -> Iterator[Proposal]:
     """Whether `my_element` is `enemy_element`."""
     few = [name for name in words if len(texts[name].values) <= 2 * _MOST_SHARED_VALUES]
     for first, second in combinations(few, 2):

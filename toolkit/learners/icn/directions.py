@@ -11,7 +11,7 @@ from .naming import (
     MOTION_WORDS,
     OFFSET_WORDS,
     SELF_WORDS,
-    Words,
+    Phrase,
     axis_of,
     vectors_of,
     words_of,
@@ -33,7 +33,7 @@ _ORIGIN = (Number(0.0), Number(0.0))
 class Facing(NamedTuple):
     """An angle, of which `circle` makes a full turn. `plane` is empty for a plain column."""
 
-    words: Words
+    words: Phrase
     angle: Formula
     circle: float
     plane: str = ""
@@ -46,7 +46,7 @@ class Facing(NamedTuple):
 class Sight(NamedTuple):
     """The line from one point to another. `owners` are their names."""
 
-    owners: tuple[Words, Words]
+    owners: tuple[Phrase, Phrase]
     start: Point
     end: Point
     plane: str
@@ -104,11 +104,11 @@ def sights(places: Mapping[str, Formula]) -> Iterator[Sight]:
                 yield Sight(((), owner), _ORIGIN, point, plane)
 
 
-def _is_self(stem: Words) -> bool:
+def _is_self(stem: Phrase) -> bool:
     return not stem or stem[0] in SELF_WORDS
 
 
-def _points(places: Mapping[str, Formula]) -> Iterator[tuple[Words, str, Point]]:
+def _points(places: Mapping[str, Formula]) -> Iterator[tuple[Phrase, str, Point]]:
     for stem, names in vectors_of(words_of(places)).items():
         for plane in _PLANES:
             if all(axis in names for axis in plane):

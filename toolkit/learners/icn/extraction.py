@@ -16,8 +16,8 @@ from .naming import (
     OFFSET_WORDS,
     PLACE_WORDS,
     SELF_WORDS,
+    Phrase,
     Proposal,
-    Words,
     axis_of,
     title,
     vectors_of,
@@ -42,8 +42,8 @@ class _Pair(NamedTuple):
 
     first: str
     second: str
-    owners: tuple[Words, Words]
-    quantity: Words
+    owners: tuple[Phrase, Phrase]
+    quantity: Phrase
 
     @property
     def difference(self) -> Formula:
@@ -74,7 +74,7 @@ def propose_features(
     return features
 
 
-def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
+def _pairs(words: Mapping[str, Phrase]) -> Iterator[_Pair]:
     """Names that share their last words (my_hp, opp_hp) or their first (hp_me, hp_opp)."""
     seen = set()
     for step in (-1, 1):
@@ -98,7 +98,7 @@ def _pairs(words: Mapping[str, Words]) -> Iterator[_Pair]:
                     yield _Pair(first, second, owners, a[:shared][::step])
 
 
-def _names_an_owner(words: Words) -> bool:
+def _names_an_owner(words: Phrase) -> bool:
     return len(words) == 1 and (words[0].isdigit() or words[0] in _OWNER_WORDS)
 
 
@@ -109,7 +109,7 @@ def _comparable(a: Input, b: Input) -> bool:
     return min(spans) * 20 > max(spans) and apart < max(spans)
 
 
-def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
+def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Phrase, Formula]]:
     """Lengths over the axes at hand. In 3-D, also over the ground, whichever way is up."""
     if len(parts) > 1:
         yield (), call("hypot" if len(parts) == 2 else "hypot3", *parts.values())
@@ -119,7 +119,7 @@ def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Words, Formula]]:
 
 
 def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
-    vectors: dict[tuple[Words, ...], dict[str, Formula]] = defaultdict(dict)
+    vectors: dict[tuple[Phrase, ...], dict[str, Formula]] = defaultdict(dict)
     for pair in pairs:
         if axis := axis_of(pair.quantity):
             vectors[*sorted(pair.owners), without_axis(pair.quantity)][axis] = pair.difference
@@ -130,7 +130,7 @@ def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
             yield title(plane, noun), title(first, second, plane, noun), formula
 
 
-def _lengths(words: Mapping[str, Words]) -> Iterator[Proposal]:
+def _lengths(words: Mapping[str, Phrase]) -> Iterator[Proposal]:
     """The length of an offset or a velocity. A position's own length rarely means anything."""
     for stem, names in vectors_of(words).items():
         parts = {axis: Name(name) for axis, name in names.items()}
