@@ -8,14 +8,13 @@ median of three fresh processes, and includes Python's start and the imports.
 """
 
 import argparse
-import itertools
 import json
 import random
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import npcsmith, print_table, python
+from measuring import DATASETS, npcsmith, print_table, python, write_repeated
 
 from npcsmith import load, save
 from npcsmith.formula.rounding import significant
@@ -49,7 +48,7 @@ def detuned(brain):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    bundled = Path(__file__).parents[1] / "datasets" / "arena_hybrid.csv"
+    bundled = DATASETS / "arena_hybrid.csv"
     parser.add_argument("log", nargs="?", type=Path, default=bundled)
     parser.add_argument("--action", default="action")
     parser.add_argument("--ignore", action="append", default=[])
@@ -60,8 +59,7 @@ def main() -> None:
             Path(name, each)
             for each in ("log.csv", "brain.toml", "rough.toml", "tuned.toml", "r.html")
         )
-        header, *rows = options.log.read_text(encoding="utf-8").splitlines()
-        log.write_text("\n".join([header, *itertools.islice(itertools.cycle(rows), ROWS)]), "utf-8")
+        write_repeated(options.log, ROWS, log)
         npcsmith(
             "learn",
             log,

@@ -1,14 +1,17 @@
-"""Timing whole commands, and printing results as Markdown."""
+"""Timing whole commands on bundled logs, and printing results as Markdown."""
 
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, cycle, islice
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+DATASETS = Path(__file__).parents[1] / "datasets"
 
 
 class Cost(NamedTuple):
@@ -50,3 +53,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in chain([header, ["---"] * len(header)], rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
     print()
+
+
+def write_repeated(source: Path, rows: int, path: Path) -> None:
+    """A CSV log, repeated or cut to this many rows."""
+    header, *lines = source.read_text(encoding="utf-8").splitlines()
+    path.write_text("\n".join([header, *islice(cycle(lines), rows)]), "utf-8")

@@ -6,11 +6,10 @@ The log is the bundled simulated veteran fighter, repeated. Each brain is the pl
 addition. Each time is the median of three fresh processes.
 """
 
-import itertools
 import tempfile
 from pathlib import Path
 
-from measuring import npcsmith, print_table
+from measuring import DATASETS, npcsmith, print_table, write_repeated
 
 ROWS = 100_000
 PLAIN = """format = 1
@@ -48,11 +47,9 @@ BRAINS = {
 
 
 def main():
-    bundled = Path(__file__).parents[1] / "datasets" / "arena_veteran.csv"
-    header, *rows = bundled.read_text(encoding="utf-8").splitlines()
     with tempfile.TemporaryDirectory() as folder:
         log, brain, tuned, page = (Path(folder, n) for n in ("a.csv", "a.toml", "b.toml", "a.html"))
-        log.write_text("\n".join([header, *itertools.islice(itertools.cycle(rows), ROWS)]), "utf-8")
+        write_repeated(DATASETS / "arena_veteran.csv", ROWS, log)
         commands = [("check",), ("report", "-o", page), ("refit", "-o", tuned)]
         table, plain = [], None
         for title, (term, more) in BRAINS.items():

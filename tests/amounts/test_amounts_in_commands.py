@@ -1,7 +1,6 @@
 import json
 import math
 import shlex
-from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -10,10 +9,11 @@ from gymnasium import spaces
 import npcsmith
 from npcsmith.brain.file import parse_brain
 from npcsmith.simulate.wiring import action_maker
+from support.places import DATASETS
 from support.runtimes import RUNTIMES, decisions
 from support.samples import run
 
-LOG = str(files("npcsmith.datasets") / "track_racer.csv")
+LOG = str(DATASETS / "track_racer.csv")
 RACER = """format = 1
 log = { episode = "episode", lag = 2 }
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 
 import npcsmith
+from support.places import DATASETS, ROOT
 from support.samples import run
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +17,7 @@ def folder(tmp_path, monkeypatch):
     for name in ("fighter", "pet"):
         shutil.copy(ROOT / "generated" / name / f"{name}.toml", tmp_path)
     Path("logs").mkdir()
-    rows = (ROOT / "datasets" / "arena_veteran.csv").read_text().splitlines()[:300]
+    rows = (DATASETS / "arena_veteran.csv").read_text().splitlines()[:300]
     Path("logs/a.csv").write_text("\n".join(rows) + "\n")
 
 
@@ -125,7 +124,7 @@ def test_a_dry_run_needs_no_writable_brain():
 
 
 def test_teaching_says_when_players_saves_stop_loading():
-    rows = (ROOT / "datasets" / "pet.csv").read_text().splitlines()[:400]
+    rows = (DATASETS / "pet.csv").read_text().splitlines()[:400]
     Path("same.csv").write_text("\n".join(rows) + "\n")
     Path("new.csv").write_text("\n".join(rows).replace(",smack,", ",tickle,") + "\n")
     assert "saves" not in run("teach", "pet.toml", "same.csv", "--dry-run").stderr

@@ -1,5 +1,4 @@
 import json
-from importlib.resources import files
 from itertools import product
 from random import Random
 
@@ -9,6 +8,7 @@ import npcsmith
 from npcsmith.brain.file import brain_text
 from npcsmith.games import pet
 from support.machines import answer, learned, random_machine, walks, wrong_transitions
+from support.places import DATASETS
 from support.samples import run, write_log
 
 
@@ -97,7 +97,7 @@ def test_cut_points_are_found(tmp_path, wrong):
 
 
 def test_the_bundled_pet_comes_back_as_its_owner_meant_it():
-    log = str(files("npcsmith.datasets") / "pet.csv")
+    log = str(DATASETS / "pet.csv")
     brain = npcsmith.learn(log, list(pet.ACTIONS), model="dn", episode="episode")
     assert "weather" not in brain.used
     assert brain.bands["hunger"].cuts == (29.5, 69.5)

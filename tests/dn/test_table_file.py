@@ -1,6 +1,5 @@
 import subprocess
 from dataclasses import replace
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +11,7 @@ from npcsmith.brain.table.diagram import diagram
 from npcsmith.errors import OptionError
 from npcsmith.report.table_diagram import state_diagram
 from support.machines import GUARD, guard
+from support.places import DOCS
 from support.programs import need
 from support.samples import run, write_log
 
@@ -48,7 +48,7 @@ def test_a_brain_survives_being_written_anew():
 
 
 def test_the_manuals_example_is_a_sound_brain():
-    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+    page = (DOCS / "tables.md").read_text(encoding="utf-8")
     brain = parse_brain(page.split("```toml\n")[1].split("```")[0])
     assert brain.cautions() == []
     assert brain.npc().decide({"sees": "foe", "alarm": False, "hp": 30}) == "chase"

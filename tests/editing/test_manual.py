@@ -7,9 +7,8 @@ import npcsmith
 from npcsmith.analysis.cautions import cautions
 from npcsmith.brain.file import parse_brain
 from npcsmith.formula.functions import FUNCTIONS
+from support.places import DOCS
 from support.samples import run
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def blocks(page):

@@ -11,7 +11,7 @@ from support.brains import KINDS
 from support.controls import random_steps
 from support.moods import OGRE, ogre_log
 from support.runtimes import decisions
-from support.samples import run, write_log
+from support.samples import run, words, write_log
 
 
 @pytest.fixture
@@ -24,10 +24,6 @@ def ogre(tmp_path):
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
     return ogre_log(tmp_path_factory.mktemp("ogre") / "log.csv")
-
-
-def words(result):
-    return " ".join(result.output.split())
 
 
 def test_show_prints_the_transition_table_and_each_mode_s_scores(ogre):

@@ -1,13 +1,12 @@
 """The loop's commands on a table and on a network."""
 
 import json
-from pathlib import Path
 
 import pytest
 
+from support.places import DATASETS
 from support.samples import run
 
-DATASETS = Path(__file__).parents[2] / "datasets"
 KINDS = {
     "table": ("pet.csv", "--model dn --action body --action face --ignore tail"),
     "network": ("garden_rabbit.csv", "--model modular --action action --reward reward"),

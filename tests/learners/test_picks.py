@@ -12,7 +12,7 @@ from npcsmith.games import raid
 from npcsmith.games.bundled import recorded
 from npcsmith.simulate import playing
 from support.crowds import slot_log
-from support.samples import run, write_log
+from support.samples import run, words, write_log
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -61,10 +61,6 @@ def card_rows(count):
 def medic(tmp_path):
     (tmp_path / "medic.toml").write_text(MEDIC)
     return tmp_path / "medic.toml", slot_log(tmp_path / "log.csv", medic_states(600))
-
-
-def words(result):
-    return " ".join(result.output.split())
 
 
 @pytest.mark.parametrize(("spelling", "first"), [("{}{}_{}", 1), ("{}_{}_{}", 0), ("{}[{}].{}", 1)])

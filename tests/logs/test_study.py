@@ -1,7 +1,5 @@
 """The audit, on simulated logs."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -10,9 +8,9 @@ from npcsmith.logs.audit.checks import audit_log
 from npcsmith.logs.finding import summarise
 from npcsmith.logs.log import Log
 from npcsmith.logs.study import study
+from support.places import DATASETS
 
 ROWS = 2000
-BUNDLED = Path(__file__).parents[2] / "datasets"
 
 
 @pytest.fixture
@@ -182,7 +180,7 @@ def test_a_column_has_one_use(table):
         study(table(hp=[5, 6], action="ab"), action=["action"], episode="action")
 
 
-@pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.csv")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(DATASETS.glob("*.csv")), ids=lambda path: path.stem)
 def test_the_bundled_logs_have_no_leak(path):
     actions = {"pet": ["body", "face", "tail"], "track_racer": ["steer", "throttle", "brake"]}.get(
         path.stem, ["action"]

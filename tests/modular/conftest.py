@@ -1,10 +1,8 @@
-from pathlib import Path
-
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from support.places import DATASETS
 
 
 @pytest.fixture(scope="session")
 def garden_log():
-    return ROOT / "datasets" / "garden_rabbit.csv"
+    return DATASETS / "garden_rabbit.csv"

@@ -1,10 +1,7 @@
-from importlib.resources import files
-
 import pytest
 
 from npcsmith.games.bundled import LOGS
-
-DATASETS = files("npcsmith.datasets")
+from support.places import DATASETS
 
 
 @pytest.mark.parametrize("name", LOGS)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support.places import DOCS, ROOT
 from support.programs import (
     compile_typescript,
     load_lua,
@@ -17,9 +18,9 @@ from support.programs import (
 )
 from support.samples import run
 
-GUIDES = Path(__file__).parents[2] / "docs" / "engines"
+GUIDES = DOCS / "engines"
 STAND_INS = Path(__file__).parent / "stand_ins"
-WITH_SAMPLES = {path.name for path in (GUIDES.parents[1] / "examples").iterdir()}
+WITH_SAMPLES = {path.name for path in (ROOT / "examples").iterdir()}
 
 
 def read(path):

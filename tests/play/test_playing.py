@@ -1,5 +1,4 @@
 import re
-from importlib.resources import files
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +8,7 @@ from npcsmith.analysis.conduct import mix_distance
 from npcsmith.games.arena_players import RULES
 from npcsmith.games.game import Episode
 from npcsmith.simulate.playing import agreement, conduct, npc_player, play_games
+from support.places import DATASETS
 from support.samples import run
 
 AGGRESSIVE = """format = 1
@@ -46,7 +46,7 @@ def test_a_scripted_player_slips_as_often_as_it_is_told(name):
 
 
 def test_a_brain_learned_through_slips_plays_as_the_player_meant_to():
-    log = files("npcsmith.datasets") / "arena_aggressive.csv"
+    log = DATASETS / "arena_aggressive.csv"
     brain = npcsmith.learn(str(log), "action", episode="episode")
     played = play_games(RULES, lambda seed: npc_player(brain, seed), range(100, 103))
     assert agreement(RULES, "aggressive", played) >= 0.95

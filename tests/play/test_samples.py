@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from support.places import ROOT
 from support.programs import need, need_module, output_of, run_godot
 from support.samples import run
 
-ROOT, HANDS = Path(__file__).parents[2], Path(__file__).parent / "scripted"
+HANDS = Path(__file__).parent / "scripted"
 
 
 def in_godot(script):

@@ -72,3 +72,8 @@ def run(*arguments, status=0):
     result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+def words(result):
+    """What a command printed, however it was aligned and wrapped."""
+    return " ".join(result.output.split())
