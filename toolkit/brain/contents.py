@@ -1,0 +1,269 @@
+"""What every kind of brain has, and which of its parts depend on which. Nothing here runs it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self, TypeVar
+
+from ..formula.checking import is_condition
+from ..formula.lists import list_calls
+from ..formula.timers import (
+    NO_ACTION_YET,
+    OF_ACTIONS,
+    direct_reads,
+    timer_name,
+    timers_in,
+)
+from ..formula.tree import Call, Formula, reads, size
+from .amount import Amount
+from .definitions import conditions_among, reached
+from .inputs import Input
+from .modes import Modes, transition_guards
+from .outputs import Choice, FormulaKey, Output
+from .params import Params, Variants, chosen_values, in_full, retyped, turned
+from .picks import Crowd
+from .recording import Recording
+from .source import Problem, Source
+
+SomeOutput = TypeVar("SomeOutput", bound=Output)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents(ABC):
+    """The contents of a brain file. Each feature stands after the features that it reads.
+
+    Each name in `memory` starts an episode at 0. After every decision all of them take their
+    formula's value at once; those formulas may also read the actions that were just chosen.
+    """
+
+    name: str
+    inputs: Mapping[str, Input]
+    params: Params = field(default_factory=dict)
+    variants: Variants = field(default_factory=dict)
+    features: Mapping[str, Formula] = field(default_factory=dict)
+    memory: Mapping[str, Formula] = field(default_factory=dict)
+    modes: Modes = field(default_factory=dict)
+    crowd: Crowd = field(default_factory=Crowd)
+    recording: Recording = field(default_factory=Recording)
+    # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
+    source: Source | None = field(default=None, init=False, compare=False, repr=False)
+
+    @cached_property
+    @abstractmethod
+    def outputs(self) -> Mapping[str, Output]:
+        """All that the brain hands to the game, by name."""
+
+    def outputs_of(self, kind: type[SomeOutput]) -> dict[str, SomeOutput]:
+        return {name: each for name, each in self.outputs.items() if isinstance(each, kind)}
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return tuple(self.outputs)
+
+    @cached_property
+    def choices(self) -> Mapping[str, Choice]:
+        return {name: each for name, each in self.outputs.items() if isinstance(each, Choice)}
+
+    @cached_property
+    def analog(self) -> Mapping[str, Amount]:
+        return self.outputs_of(Amount)
+
+    @property
+    def decisions(self) -> dict[str, tuple[str, ...]]:
+        """Each action column's name and its actions."""
+        return {name: choice.actions for name, choice in self.choices.items()}
+
+    @property
+    def needs_random(self) -> bool:
+        return any(each.needs_random for each in self.outputs.values())
+
+    @property
+    def formulas(self) -> dict[FormulaKey, Formula]:
+        """Every formula but the guards in controls."""
+        found: dict[FormulaKey, Formula] = {}
+        for section, formulas in (("features", self.features), ("memory", self.memory)):
+            found |= {(section, name): formula for name, formula in formulas.items()}
+        for output in self.outputs.values():
+            found |= output.formulas
+        return found | dict(transition_guards(self.modes))
+
+    @property
+    def guards(self) -> list[Formula]:
+        return [guard for output in self.outputs.values() for guard in output.guards]
+
+    @property
+    def own_formulas(self) -> list[Formula]:
+        """Every formula outside the features."""
+        own = [each for output in self.outputs.values() for each in output.formulas.values()]
+        moves = dict(transition_guards(self.modes)).values()
+        return [*own, *self.guards, *moves, *self.memory.values()]
+
+    @property
+    def reads_outside_formulas(self) -> list[str]:
+        return []
+
+    def reads(self) -> list[str]:
+        """Each name that the brain reads outside its features, as often as it reads it."""
+        return [
+            *(n for each in self.own_formulas for n in reads(each)),
+            *self.reads_outside_formulas,
+        ]
+
+    @property
+    def size(self) -> int:
+        """Reading effort: how many times the brain reads an input or a feature."""
+        return len(self.reads()) + sum(map(size, self.features.values()))
+
+    @cached_property
+    def used(self) -> frozenset[str]:
+        """Every name that a decision depends on, directly or through features."""
+        return frozenset(reached([*self.reads(), *filter(None, [self.clock])], self.features))
+
+    @cached_property
+    def used_inputs(self) -> Mapping[str, Input]:
+        return {name: each for name, each in self.inputs.items() if name in self.used}
+
+    @cached_property
+    def used_features(self) -> Mapping[str, Formula]:
+        return {name: each for name, each in self.features.items() if name in self.used}
+
+    @cached_property
+    def used_fields(self) -> set[str]:
+        picked = (self.crowd.of_picked[n][1] for n in self.used if n in self.crowd.of_picked)
+        marks = (each.id for each in self.crowd.picks.values())
+        return {*self.used, *(each.name for each in picked if each), *filter(None, marks)}
+
+    @cached_property
+    def conditions(self) -> frozenset[str]:
+        """The names that are only ever true or false."""
+        known = conditions_among(self.inputs, self.features)
+        flags = {name for name, formula in self.memory.items() if is_condition(formula, known)}
+        flags |= {name for name, each in self.crowd.inputs.items() if each.kind == "bool"}
+        flags |= {name for name, timer in self.timers.items() if is_condition(timer)}
+        return frozenset(conditions_among(self.inputs, self.features, flags))
+
+    @property
+    def clock(self) -> str | None:
+        return self.recording.clock
+
+    @cached_property
+    def timers(self) -> dict[str, Call]:
+        """By name, each after those inside it."""
+        formulas = [*self.used_features.values(), *self.own_formulas]
+        return {timer_name(each): each for each in timers_in(formulas)}
+
+    @cached_property
+    def definitions(self) -> dict[str, Formula]:
+        """Features and timers, each after those that it reads."""
+        found: dict[str, Formula] = {}
+        for name, formula in self.features.items():
+            found |= {timer_name(each): each for each in timers_in([formula])} | {name: formula}
+        return found | self.timers
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a choice can turn on earlier steps."""
+        outputs = self.outputs.values()
+        return bool(self.memory or self.modes or self.timers) or any(x.remembers for x in outputs)
+
+    @cached_property
+    def fed_back(self) -> frozenset[str]:
+        """The memory, features and timers that depend on what the NPC itself has done."""
+        found = set(self.memory)
+        named: list[tuple[str | None, Formula]] = [*self.used_features.items()]
+        for name, formula in (*named, *((None, each) for each in self.own_formulas)):
+            for timer in timers_in([formula]):
+                if timer.function in OF_ACTIONS or not found.isdisjoint(
+                    direct_reads(timer.args[0])
+                ):
+                    found.add(timer_name(timer))
+            if name is not None and not found.isdisjoint(direct_reads(formula)):
+                found.add(name)
+        return frozenset(found)
+
+    @cached_property
+    def plain_features(self) -> dict[str, Formula]:
+        """Those that read no list and nothing of the NPC's own past."""
+        others = {*self.crowd.inputs, *self.memory, *self.output_names}
+        found = {}
+        for name, formula in self.features.items():
+            if others.isdisjoint(reads(formula)):
+                found[name] = formula
+            else:
+                others.add(name)
+        return found
+
+    @cached_property
+    def from_lists(self) -> list[str]:
+        """What formulas other than picks read of lists, picks and tier lists, by name."""
+        own = [f for key, f in self.formulas.items() if key[0] not in ("picks", "features")]
+        formulas = [*self.used_features.values(), *own, *self.guards]
+        names = {*self.crowd.of_picked, *map(timer_name, list_calls(formulas))}
+        formulas += [each.args[0] for each in self.timers.values()]
+        return list(dict.fromkeys(n for f in formulas for n in direct_reads(f) if n in names))
+
+    @property
+    def mode_name(self) -> str:
+        """What the present mode is called among the names of a state."""
+        name = "mode"
+        while name in (*self.inputs, *self.features, *self.memory, *self.output_names):
+            name += "_"
+        return name
+
+    def labels(self, name: str) -> tuple[str, ...]:
+        """The values of a name that is text: an input, the mode, or an action chosen last."""
+        if name in self.inputs:
+            return self.inputs[name].values
+        if name in self.crowd.inputs:
+            return self.crowd.inputs[name].values
+        if name in self.timers and self.timers[name].function == "last":
+            actions = self.decisions.get(reads(self.timers[name])[0])
+            return (NO_ACTION_YET, *actions) if actions else ()
+        return tuple(self.modes) if name == self.mode_name else ()
+
+    @property
+    def settable(self) -> list[str]:
+        """The names that a designer may give a value, to ask about one state."""
+        return [
+            *self.inputs,
+            *self.features,
+            *self.memory,
+            *self.timers,
+            *self.from_lists,
+            *[self.mode_name] * bool(self.modes),
+        ]
+
+    @property
+    def hidden(self) -> Mapping[str, Formula]:
+        """The features that mean nothing in the game."""
+        return {}
+
+    @property
+    def senses(self) -> tuple[str, ...]:
+        """What an NPC learns from in the game, and so what players' saves are tied to."""
+        return ()
+
+    def cautions(self) -> list[Problem]:
+        """What is legal in this kind of brain but probably not meant."""
+        return [problem for output in self.outputs.values() for problem in output.cautions()]
+
+    @cached_property
+    def full_variants(self) -> Variants:
+        return in_full(self.params, self.variants)
+
+    def tuned(
+        self, variant: str | None = None, values: Mapping[str, float] | None = None, **more: float
+    ) -> Self:
+        """The brain with its knobs as a variant sets them, and then as given by name.
+
+        Its text has the new values too. Raises OptionError for a wrong name or value.
+        """
+        chosen = chosen_values(self.params, self.full_variants, variant, {**(values or {}), **more})
+        if not chosen:
+            return self
+        brain: Self = turned(self, chosen)
+        object.__setattr__(brain, "source", self.source and retyped(self.source, chosen))
+        # Tuning does not change what a variant means.
+        object.__setattr__(brain, "full_variants", self.full_variants)
+        return brain
