@@ -19,18 +19,19 @@ def simplify(brain: Brain, *, progress: Progress = quietly) -> Brain:
     """The brain with each formula in the shortest form found that has the same value everywhere.
 
     Comments, order and whatever stands in `pin(...)` are kept as written. `progress` is called
-    before each formula.
+    for each part of each formula.
     """
     brain, source = written(brain, "simplify")
     splices = []
     delicate = _delicate(brain)
     # Players' saves are tied to the formulas behind a network's senses.
     tied = {("features", name) for name in reached(brain.senses, brain.features)}
-    for key, formula in Meter(progress, "Simplifying").through(brain.formulas.items()):
+    meter = Meter(progress, "Simplifying")
+    for key, formula in meter.through(brain.formulas.items()):
         if key in tied:
             continue
         exact = key[0] in ("features", "memory") and key[-1] in delicate
-        shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact)
+        shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact, meter=meter)
         if shorter != formula:
             splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
     return spliced(source, splices)[0]

@@ -7,6 +7,7 @@ from math import prod
 import numpy as np
 
 from ..arrays import Floats
+from ..progress import Meter
 from .algebra import is_arithmetic, rearrangements
 from .bounds import Ranges, bounds
 from .checking import is_condition
@@ -44,6 +45,7 @@ def simplify(
     ranges: Ranges | None = None,
     conditions: Collection[str] = (),
     exact: bool = False,
+    meter: Meter | None = None,
 ) -> Formula:
     """The shortest form found that agrees numerically; else the formula itself.
 
@@ -57,7 +59,7 @@ def simplify(
         named = rewrite(formula, lambda x: Name(x.name) if isinstance(x, Param) else x)
         short = simplify(named, ranges, conditions, exact)
         return rewrite(short, lambda x: knobs.get(x.name, x) if isinstance(x, Name) else x)
-    tidy = _Simplifier(ranges, conditions).tidy(formula, exact)
+    tidy = _Simplifier(ranges, conditions, meter or Meter()).tidy(formula, exact)
     if _length(tidy) < _length(formula) and _agree(formula, tidy, ranges, conditions):
         return tidy
     return formula
@@ -72,9 +74,10 @@ def _pins(formula: Formula) -> int:
 
 
 class _Simplifier:
-    def __init__(self, ranges: Ranges, conditions: Collection[str]) -> None:
+    def __init__(self, ranges: Ranges, conditions: Collection[str], meter: Meter) -> None:
         self.ranges = ranges
         self.conditions = conditions
+        self.meter = meter
 
     def tidy(self, formula: Formula, exact: bool = False) -> Formula:
         """`exact` is set where a last-digit change could flip a test, so sums stay in order."""
@@ -84,9 +87,10 @@ class _Simplifier:
         divides = formula.function == "/"
         args = [
             self.tidy(arg, exact or jumps or (divides and index == 1))
-            for index, arg in enumerate(formula.args)
+            for index, arg in enumerate(self.meter.through(formula.args))
         ]
         formula = Call(formula.function, tuple(args))
+        self.meter.report()
         forms: list[Formula] = [formula]
         if all(isinstance(arg, Number) for arg in args):
             forms.append(Number(float(evaluate(formula, {}, 1)[0]) + 0.0))
