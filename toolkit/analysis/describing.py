@@ -1,0 +1,59 @@
+"""What a log holds, column by column."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..fit.gauging import Gauge
+from ..logs.lists import ROW, ListOptions
+from ..logs.log import Column
+from ..logs.study import Study
+from ..logs.wording import percent
+
+
+def column_lines(
+    found: Study, shape: ListOptions, others: Mapping[str | None, str]
+) -> list[tuple[str, ...]]:
+    """Each column's name, use, type, range and gaps. `others` are the uses that options gave."""
+    log = found.log
+    uses: dict[str | None, str] = dict.fromkeys(log.columns, "left out")
+    for use, names in ("input", found.inputs), ("action", found.actions), ("amount", found.amounts):
+        uses.update(dict.fromkeys(names, use))
+    uses |= others
+    uses |= {n: "pick" if n in shape.picks else "list" for n in shape.columns(log.columns)}
+    columns = (each for each in log.columns.values() if not each.name.endswith(ROW))
+    read = [(each.name, uses[each.name], str(each.kind), *_contents(each)) for each in columns]
+    return [*read, *((name, "ignored", "", "", "") for name in log.unread)]
+
+
+def action_counts(action: Column) -> list[tuple[str, int]]:
+    """The commonest first."""
+    counts = np.bincount(action.values).tolist()
+    return sorted(zip(action.labels, counts, strict=True), key=lambda each: -each[1])
+
+
+def resting_places(amount: Column) -> list[tuple[str, float]]:
+    """Its two ends and any dead zone, each with its share of the rows."""
+    values = amount.values
+    low, high, dead, *_ = Gauge.of(values).travel
+    places = [(f"at its least, {low:g}", values <= low), (f"at its most, {high:g}", values >= high)]
+    places += [("in a dead zone, at 0", values == 0)] * bool(dead)
+    return [(label, float(rows.mean())) for label, rows in places]
+
+
+def _contents(column: Column) -> tuple[str, str]:
+    """The column's range, and its number of gaps."""
+    values = column.values
+    if column.kind == "text":
+        labels = [label for label in column.labels if label]
+        gaps = (values == column.labels.index("")).sum() if "" in column.labels else 0
+        spelt = ", ".join(labels[:50])
+        short = spelt if len(spelt) <= 40 else f"{spelt[:24]}... ({len(labels):,} in all)"
+        return short, f"{gaps:,}"
+    gaps = np.isnan(values).sum()
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return "", f"{gaps:,}"
+    if column.kind == "bool":
+        return f"{percent(finite.mean())} true", f"{gaps:,}"
+    return f"{finite.min():.7g} to {finite.max():.7g}", f"{gaps:,}"
