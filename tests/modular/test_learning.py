@@ -24,11 +24,14 @@ def log_of(row, count=1500, seed=0):
 
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(0)
-    nets = Nets(rng.normal(size=(2, 4, 3)), rng.normal(size=(2, 7, 5)), np.ones(1), np.ones(1))
-    inputs, targets, counts = rng.normal(size=(9, 4)), rng.normal(size=(9, 5)), rng.random((9, 5))
+    nets = Nets(rng.normal(size=(2, 4, 3)), rng.normal(size=(2, 7, 6)), np.ones(1), np.ones(1))
+    inputs, targets = rng.normal(size=(9, 4)), rng.normal(size=(9, 2))
+    taken, weight = rng.random((9, 3, 1)) < 0.6, rng.random((9, 2))
+    counts = taken * weight[:, None]
 
     def loss():
-        return (counts * (nets.layer(inputs) @ nets.output - targets) ** 2).sum() / 2 / 9
+        given = ((nets.layer(inputs) @ nets.output).reshape(2, 9, 3, 2) * taken).sum(axis=2)
+        return (weight * (given - targets) ** 2).sum() / 2 / 9
 
     slopes = nets.gradients(inputs, targets, counts)
     for weights, slope in zip((nets.hidden, nets.output), slopes, strict=True):
@@ -47,7 +50,7 @@ def test_pruned_outputs_are_the_least_squares_fit_of_the_signals_that_matter():
     # The likeliest first pick, which is idle once the two true signals are in.
     signals[:, 4] = signals[:, 0] - signals[:, 2] + 0.4 * signals[:, 4]
     targets = (signals[:, 0] - signals[:, 2] + rng.normal(3, 0.2, 500))[:, None]
-    examples = TrainingRows(signals, np.zeros(500, int), 1, targets, np.ones_like(targets))
+    examples = TrainingRows(signals, np.zeros((500, 1), int), (1,), targets, np.ones_like(targets))
     weights = fit_outputs(signals, examples).weights[0, 0]
     assert np.flatnonzero(weights).tolist() == [0, 2, 5]
     exact = np.linalg.lstsq(signals[:, [0, 2, 5]], targets[:, 0])[0]
@@ -110,7 +113,7 @@ def test_an_action_does_not_win_where_it_was_hardly_tried():
         return {"gap": gap, "armed": armed, "action": action, "reward": reward}
 
     brain = experiments.learn(log_of(row, 2000), 0)
-    assert "fly" in brain.actions
+    assert "fly" in brain.decisions["action"]
     states = [(10, 0), (45, 0), (60, 0), (95, 0), (95, 1)]
     choices = [brain.npc().decide({"gap": gap, "armed": armed}) for gap, armed in states]
     assert choices == ["walk", "leap", "walk", "walk", "leap"]
@@ -143,7 +146,6 @@ def test_the_same_seed_writes_the_same_brain():
         (lambda i: "", ("--reward", "reward"), 1, "`reward`"),
         (lambda i: "good" if i % 2 else "bad", ("--reward", "reward"), 1, "a reward is a number"),
         (lambda i: i % 3, ("--reward", "reward", "--memory", "21"), 2, "from 0 to 20"),
-        (lambda i: i % 3, ("--reward", "reward", "--action", "mood"), 2, "one decision"),
     ],
 )
 def test_a_bad_call_gets_a_clear_error(tmp_path, reward, options, status, message):
@@ -206,7 +208,9 @@ def test_frames_of_one_moment_do_not_count_as_separate_evidence():
     targets = rng.normal(size=(400, 1))
     for repeats in (1, 4):
         inputs, wanted = signals.repeat(repeats, axis=0), targets.repeat(repeats, axis=0)
-        examples = TrainingRows(inputs, np.zeros(len(inputs), int), 1, wanted, np.ones_like(wanted))
+        examples = TrainingRows(
+            inputs, np.zeros((len(inputs), 1), int), (1,), wanted, np.ones_like(wanted)
+        )
         assert echo_in(examples) == (1 if repeats == 1 else 5)
 
 

@@ -1,6 +1,7 @@
 """Exports decide, imagine, learn and save as the library does."""
 
 import random
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -55,8 +56,23 @@ stance.air = "1"
 CONTROLS = '\n[controls.action]\nmargin = 0.03\nwhen.end = "hp > 20"\n'
 
 
+# A second column, with an action of the same name, and a share in the changes to two inputs.
+HAND = """
+[scores."2nd hand"]
+end = "0.23*row"
+wave = "0.11*imagine"
+[network.feedback."2nd hand"]
+wave = ["0.11*imagine", "0.07*row"]
+[network.after."2nd hand"]
+wave = { hp = "0.9*hp - 3.3", angry = "angry + 0.3*row" }
+"""
+
+
 def brain_with(settings="", more=""):
-    return parse_brain(BRAIN.replace("SETTINGS", settings) + more)
+    text = BRAIN.replace("SETTINGS", settings)
+    if HAND in more:
+        text = re.sub(r"\[network\.(feedback|after)", r"\g<0>.action", text)
+    return parse_brain(text + more)
 
 
 def perform(brain, runtime, script):
@@ -86,13 +102,15 @@ def numbers(saved):
 
 @pytest.mark.parametrize("runtime", RUNTIMES)
 @pytest.mark.parametrize(
-    ("settings", "more"), [("", ""), ("curiosity = 0.2\nlook_ahead = 2", CONTROLS)]
+    ("settings", "more"),
+    [("", ""), *(("curiosity = 0.2\nlook_ahead = 2", x) for x in (CONTROLS, CONTROLS + HAND))],
+    ids=["plain", "settings", "two columns"],
 )
 def test_exports_match_the_library_while_learning(runtime, settings, more):
     brain, script = brain_with(settings, more), life(len(settings))
     expected, found = perform(brain, "library", script), perform(brain, runtime, script)
     assert found[:-2] == expected[:-2]
-    assert len(set(expected[:-2])) == 3
+    assert len(set(map(str, expected[:-2]))) >= 3 + 2 * (HAND in more)
     for theirs, ours in zip(found[-2:], expected[-2:], strict=True):
         assert theirs.split()[:3] == ours.split()[:3]
         assert numbers(theirs) == pytest.approx(numbers(ours), abs=1e-9)
@@ -116,8 +134,9 @@ def test_a_plain_export_holds_nothing_but_the_scores():
 
 
 @pytest.mark.parametrize("runtime", ["library", *RUNTIMES])
-def test_a_save_moves_between_runtimes_and_a_bad_one_changes_nothing(runtime):
-    brain = brain_with()
+@pytest.mark.parametrize("more", ["", HAND], ids=["one column", "two columns"])
+def test_a_save_moves_between_runtimes_and_a_bad_one_changes_nothing(runtime, more):
+    brain = brain_with("", more)
     saved = perform(brain, "library", life(1, 20))[-1]
     words = saved.split()
     stranger = parse_brain(brain.source.text.replace("1.3*sense", "1.4*sense")).npc().save()
@@ -163,6 +182,7 @@ def test_exports_pass_the_linters(tmp_path):
     bare = parse_brain('format = 1\n[scores.action]\nsit = "0.5"\nbeg = "0"\n[network]\n')
     cases = [(brain_with("curiosity = 0.2\nlook_ahead = 2", CONTROLS), True), (bare, True)]
     cases += [(brain_with("curiosity = 0.2"), False), (brain_with("look_ahead = 1"), False)]
+    cases += [(brain_with("curiosity = 0.2\nlook_ahead = 2", HAND), True)]
     for index, (brain, teachable) in enumerate(cases):
         for target, suffix in ("python", "py"), ("lua", "lua"):
             npcsmith.export(brain, target, tmp_path / f"npc{index}.{suffix}", teachable=teachable)

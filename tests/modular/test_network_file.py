@@ -75,7 +75,8 @@ def test_writing_then_reading_changes_nothing():
         ('back = "0"', "", "`back` has no score"),
         ('back.x = "x - 1"', 'back.y = "x - 1"', "`y` means nothing here"),
         ('{ shut = "0", open = "1" }', "{}", "a formula for each of its values"),
-        ("[network]", '[scores.mood]\ncalm = "0"\n[network]', "one decision"),
+        ("[network]", '[scores.mood]\ncalm = "0"\n[network]', "Write action.on."),
+        ("[network]", '[amounts]\nsteer = "0"\n[network]', "`amounts` means nothing here"),
         ("[network]", '[memory]\nlast = "x"\n[network]', "cannot imagine what it will remember"),
     ],
 )
@@ -111,7 +112,7 @@ def test_unfolding_writes_the_parts_out_and_keeps_the_scores():
     brain, log = parse_brain(CORRIDOR), Log.of({"x": [0, 4], "door": ["shut", "open"]})
     assert "on_now" not in brain.readable().reads()
     before, after = (each.ratings(each.values(log), 2) for each in (brain, brain.readable()))
-    assert after == pytest.approx(before)
+    assert after["action"] == pytest.approx(before["action"])
 
 
 def test_the_picture_follows_the_formulas_and_keeps_names_as_text():

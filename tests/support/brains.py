@@ -37,22 +37,24 @@ def random_network(seed):
         slope = parse(f"{rng.uniform(-1, 1)}*tanh(gap/9) + {rng.uniform(-1, 1)}*tanh(hp/90)")
         return call("+", call("*", 0.1, call("tanh", random_formula(rng, 1))), slope, rng.random())
 
-    def changes():
-        every = {name: call("*", 9, neuron()) for name in ("hp", "gap")}
-        every |= {"angry": neuron(), "stance": {v: neuron() for v in INPUTS["stance"].values}}
-        return {name: every[name] for name in rng.sample(list(every), 3)}
+    def changes(column):
+        every = {name: call("*", 9, neuron()) for name in ("hp", "gap")} | {"angry": neuron()}
+        if column == "action":
+            every["stance"] = {value: neuron() for value in INPUTS["stance"].values}
+        return {name: every[name] for name in rng.sample(list(every), len(every) - 1)}
 
+    columns = ["action", "2nd hand", "look"][: 1 + seed % 3]
     network = Network(
         curiosity=rng.choice([0, 0.3]),
         look_ahead=rng.randrange(3),
         whole=("hp",),
-        after={action: changes() for action in ACTIONS},
+        after={(name, action): changes(name) for name in columns for action in ACTIONS},
     )
     brain = NetworkBrain(
         name="npc",
         inputs=INPUTS,
-        scores={"action": {action: neuron() for action in ACTIONS}},
-        controls={"action": random_controls(rng, some_controls(rng))},
+        scores={name: {action: neuron() for action in ACTIONS} for name in columns},
+        controls={name: random_controls(rng, some_controls(rng)) for name in columns},
         network=network,
     )
     return parse_brain(brain_text(brain))

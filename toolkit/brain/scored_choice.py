@@ -9,7 +9,6 @@ from ..arrays import Bools, Floats, Ints
 from ..formula.evaluation import Values, evaluate
 from ..formula.timers import direct_reads
 from ..formula.tree import Formula, Number
-from ..program.expressions import Whole
 from .controls import Controls, best
 from .controls_file import control_lines, idle_controls
 from .lowering.controls import chosen
@@ -79,13 +78,8 @@ class ScoredChoice(Choice):
         return list(idle_controls(self.name, self.controls))
 
     def lower(self, draft: Draft) -> None:
-        ratings = rated(draft, self.name, self.scores)
-        scores = draft.score(self.name, ratings)
-        self.lower_bonuses(draft, ratings, scores)
+        scores = draft.score(self.name, rated(draft, self.name, self.scores))
         draft.choose(self.name, chosen(draft, self.name, self.controls, scores))
-
-    def lower_bonuses(self, draft: Draft, ratings: Whole, scores: Formula) -> None:
-        """The program's side of `bonuses`."""
 
     def ratings(self, values: Values, rows: int) -> Floats:
         """A row of scores for each action, from the formulas alone."""

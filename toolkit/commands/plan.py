@@ -35,11 +35,12 @@ def plan(
     Give the start as NAME=VALUE or with --row. With a log, it also says how far ahead the
     network's predictions beat "nothing changes".
     """
+    import numpy as np
+
     from ..analysis.states import logged_state, typed_state
     from ..brain.file import load
     from ..brain.log_reading import read_play
     from ..learners.modular import planning
-    from ..logs.labels import match_actions
 
     logs, pairs = logs_and_pairs("plan", arguments, row)
     for goal in (each for each in goals if "=" not in each):
@@ -62,7 +63,7 @@ def plan(
     if logs:
         log = read_play(brain, logs)
         warn_of_each(log.warnings)
-        if strange := int((match_actions(log.column(brain.decision), brain.actions) < 0).sum()):
+        if strange := int((np.min([*brain.logged(log).values()], axis=0) < 0).sum()):
             warn(f"rows left out, because the brain does not have their action: {strange:,}")
         _print_forecasts(planning.forecasts(brain, log, steps))
     else:
@@ -79,7 +80,8 @@ def _print_steps(steps: list[PlanStep]) -> None:
 
     rows = [["step", *map(str, range(len(steps)))]]
     rows += [[name, *(cell(each.state[name]) for each in steps)] for name in steps[0].state]
-    rows += [["-> action", *(each.action or "" for each in steps)]]
+    taken = [e.action if isinstance(e.action, dict) else {"action": e.action or ""} for e in steps]
+    rows += [[f"-> {name}", *(each.get(name, "") for each in taken)] for name in taken[0]]
     rows += [["-> rating", *("" if e.rating is None else f"{e.rating:+.2f}" for e in steps)]]
     print_table(rows)
     click.echo()

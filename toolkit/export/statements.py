@@ -294,7 +294,7 @@ class Language(CodePrinter):
     ) -> Lines:
         """Items between brackets: on one line if they fit, and else on a line each."""
         line = f"{lead}{gap}{', '.join(each[0] for each in items)}{gap}{tail}"
-        if all(len(each) == 1 for each in items) and self.fits(line):
+        if all(len(each) == 1 for each in items) and self.fits(f"{line},"):
             return [line if items else lead + tail]
         body = [line for *first, last in items for line in (*first, f"{last},")]
         if not last_comma:

@@ -1,8 +1,8 @@
 """A network's step: its scores, with what look-ahead, lessons and curiosity add to them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
 
-from ...formula.tree import Formula, Name, Number, call, negated
+from ...formula.tree import Formula, Name, Number, call, negated, operands, total
 from ...program.expressions import (
     FALSE,
     TRUE,
@@ -29,13 +29,16 @@ from ...program.statements import (
     Statement,
     add_to,
     first_of,
+    when,
 )
 from ...program.types import FLAG, NUMBER, PLACE, Field, Options
 from ..inputs import Input
 from ..network.settings import NEAR_ZERO, Network
-from ..network.states import Change
+from ..network.states import Change, changed_by_several
+from ..scored_choice import ScoredChoice
+from .controls import chosen
 from .draft import Draft
-from .scores import BEST
+from .scores import BEST, rated
 from .studying import Student
 
 # An action of one of these names has a longer one in a network's export, which games may call.
@@ -47,87 +50,128 @@ _RESERVED = (
 )
 
 
-def add_bonuses(
-    draft: Draft, network: Network, inputs: Mapping[str, Input], ratings: Whole, scores: Formula
+def lower_network(
+    draft: Draft, network: Network, inputs: Mapping[str, Input], choices: Mapping[str, ScoredChoice]
 ) -> None:
-    (options,) = draft.options.values()
-    action, score = Variable("action", type=options), Variable("score", type=NUMBER)
-    bonuses: list[Statement] = []
-    if network.look_ahead:
-        foresee = _foresee(draft, network, inputs, ratings)
-        futures = (foresee(draft.s, action, persists) for persists in (FALSE, TRUE))
-        bonuses.append(add_to(item(scores, action), call("max", *futures)))
-    if draft.teachable:
-        bonuses.append(add_to(item(scores, action), Student(draft, network).taught(action)))
-    if network.curiosity:
-        most = setting("curiosity", network.curiosity, "the bonus for a score of 0")
-        near = setting("near zero", NEAR_ZERO, "a score this far from 0 gets none")
-        share = call("+", 1, negated(call("/", call("abs", item(scores, action)), near)))
-        bonuses.append(add_to(item(scores, action), call("*", most, call("max", 0, share))))
-    if bonuses:
-        draft.reserved += _RESERVED.split(", ")
-        body = [Each(action, score, scores, bonuses)]
-        draft.steps.append(Do(Function("add bonuses", [draft.s], body)()))
+    ratings = {name: rated(draft, name, each.scores) for name, each in choices.items()}
+    scores = {name: draft.score(name, each) for name, each in ratings.items()}
+    dreamer = _Dreamer(draft, network, inputs, ratings) if network.look_ahead else None
+    student = Student(draft, network) if draft.teachable else None
+    bonuses = []
+    for name, options in draft.options.items():
+        action, score = Variable("action", type=options), Variable("score", type=NUMBER)
+        own_score, steps = item(scores[name], action), list[Statement]()
+        if dreamer:
+            foresee = dreamer.foresee(name)
+            futures = (foresee(draft.s, action, persists) for persists in (FALSE, TRUE))
+            steps.append(add_to(own_score, call("max", *futures)))
+        if student:
+            steps += student.add_taught(name, action, own_score)
+        if network.curiosity:
+            most = setting("curiosity", network.curiosity, "the bonus for a score of 0")
+            near = setting("near zero", NEAR_ZERO, "a score this far from 0 gets none")
+            share = call("+", 1, negated(call("/", call("abs", own_score), near)))
+            steps.append(add_to(own_score, call("*", most, call("max", 0, share))))
+        if steps:
+            body = [Each(action, score, scores[name], steps)]
+            bonuses.append(Do(Function(draft.title(name, "bonuses", "add"), [draft.s], body)()))
+    draft.reserved += _RESERVED.split(", ") if bonuses else []
+    draft.steps += bonuses
+    for name, each in choices.items():
+        draft.choose(name, chosen(draft, name, each.controls, scores[name]))
 
 
-def _foresee(
-    draft: Draft, network: Network, inputs: Mapping[str, Input], ratings: Whole
-) -> Function:
-    (options,) = draft.options.values()
-    s, situation = draft.s, draft.situation
-    action, persists = Variable("action", type=options), Variable("persists", type=FLAG)
-    ahead, total = Variable("ahead", type=s.type), Variable("total", type=NUMBER)
-    state, scores = own(Field("imagined", situation.state.type)), own(Field("hoped", ratings.type))
+class _Dreamer:
+    """Look-ahead. `actions` holds each column's action in the step that is being imagined."""
 
-    def branch(name: str) -> tuple[Formula, Block]:
-        changes = network.after.get(name, {}).items()
-        steps = [x for n, c in changes for x in _change(draft, state, inputs[n], c, network.whole)]
-        return call("==", action, option(options, name)), steps
+    def __init__(
+        self,
+        draft: Draft,
+        network: Network,
+        inputs: Mapping[str, Input],
+        ratings: Mapping[str, Whole],
+    ) -> None:
+        self.draft, self.network, self.inputs = draft, network, inputs
+        self.actions = {
+            name: Variable(draft.title(name, "action"), type=options)
+            for name, options in draft.options.items()
+        }
+        self.state = own(Field("imagined", draft.situation.state.type))
+        self.hoped = {n: own(Field(draft.title(n, "hoped"), x.type)) for n, x in ratings.items()}
+        self.imagine = self._imagine()
+        self.rate = Function("rate", [draft.s], [Set(self.hoped[n], x) for n, x in ratings.items()])
 
-    same = {field: situation.value(Name(name)) for name, field in situation.used.items()}
-    imagine = Function(
-        "imagine",
-        [s, action],
-        [
-            Set(state, Whole("", type=situation.state.type, entries=same)),
-            *first_of(map(branch, options.words)),
-        ],
-        note="Works out the inputs a step after an action.",
-    )
-    rate = Function("rate", [s], [Set(scores, ratings)])
-    steps = setting("look ahead", count(network.look_ahead), "steps imagined before each choice")
-    step = [
-        Do(imagine(ahead, action)),
-        Set(ahead, situation.of(state)),
-        Do(rate(ahead)),
-        If(negation(persists), [Set(action, BEST(scores))]),
-        add_to(total, item(scores, action)),
-    ]
-    return Function(
-        "foresee",
-        [s, action, persists],
-        [
-            Let(ahead, s),
-            Let(total, Number(0.0)),
-            For(Variable("i", type=PLACE), steps, step),
-            Return(total),
-        ],
-        NUMBER,
-        note="What the steps after an action score, repeating it or taking the best.",
-    )
+    def foresee(self, column: str) -> Function:
+        s, persists = self.draft.s, Variable("persists", type=FLAG)
+        ahead, worth = Variable("ahead", type=s.type), Variable("total", type=NUMBER)
+        note = "steps imagined before each choice"
+        steps = setting("look ahead", count(self.network.look_ahead), note)
+        step: list[Statement] = [
+            Do(self.imagine(ahead, *self.actions.values())),
+            Set(ahead, self.draft.situation.of(self.state)),
+            Do(self.rate(ahead)),
+        ]
+        for name, action in self.actions.items():
+            is_free = negation(persists) if name == column else TRUE
+            step += when(is_free, [Set(action, BEST(self.hoped[name]))])
+            step.append(add_to(worth, item(self.hoped[name], action)))
+        others = [Let(x, BEST(self.hoped[n])) for n, x in self.actions.items() if n != column]
+        return Function(
+            f"foresee {column}" if others else "foresee",
+            [s, self.actions[column], persists],
+            [
+                *([Do(self.rate(s)), *others] if others else []),
+                Let(ahead, s),
+                Let(worth, Number(0.0)),
+                For(Variable("i", type=PLACE), steps, step),
+                Return(worth),
+            ],
+            NUMBER,
+            note="What the steps after an action score, repeating it or taking the best.",
+        )
+
+    def _imagine(self) -> Function:
+        situation, after = self.draft.situation, self.network.after
+        value = situation.value
+        sums = {n: Variable(f"{n} change", type=NUMBER) for n in changed_by_several(after)}
+
+        def change(name: str, to: Change) -> Statement:
+            if isinstance(to, Mapping):
+                target = member(self.state, situation.inputs[name])
+                return Set(target, _likeliest(self.draft, target.type, to))
+            if name in sums:
+                return add_to(sums[name], value(_less(to, Name(name))))
+            return self._settle(name, to)
+
+        def branches(column: str) -> Iterator[tuple[Formula, Block]]:
+            options = self.draft.options[column]
+            for name in options.words:
+                steps = [change(*each) for each in after.get((column, name), {}).items()]
+                yield call("==", self.actions[column], option(options, name)), steps
+
+        same = {field: value(Name(name)) for name, field in situation.used.items()}
+        body = [
+            Set(self.state, Whole("", type=situation.state.type, entries=same)),
+            *(Let(each, Number(0.0)) for each in sums.values()),
+            *(step for column in self.actions for step in first_of(branches(column))),
+            *(self._settle(name, call("+", Name(name), each)) for name, each in sums.items()),
+        ]
+        note = "Works out the inputs a step after an action."
+        return Function("imagine", [self.draft.s, *self.actions.values()], body, note=note)
+
+    def _settle(self, name: str, guess: Formula) -> Statement:
+        situation, each = self.draft.situation, self.inputs[name]
+        target = member(self.state, situation.inputs[name])
+        if each.kind == "bool":
+            return Set(target, situation.value(call(">", guess, 0.5), as_condition=True))
+        guess = situation.value(call("clamp", guess, each.min, each.max))
+        is_whole = name in self.network.whole
+        return Set(target, call("raw_floor", call("+", guess, 0.5)) if is_whole else guess)
 
 
-def _change(
-    draft: Draft, state: Formula, each: Input, change: Change, whole: Collection[str]
-) -> Block:
-    value = draft.situation.value
-    target = member(state, draft.situation.inputs[each.name])
-    if isinstance(change, Mapping):
-        return [Set(target, _likeliest(draft, target.type, change))]
-    if each.kind == "bool":
-        return [Set(target, value(call(">", change, 0.5), as_condition=True))]
-    guess = value(call("clamp", change, each.min, each.max))
-    return [Set(target, call("raw_floor", call("+", guess, 0.5)) if each.name in whole else guess)]
+def _less(formula: Formula, part: Formula) -> Formula:
+    first, *rest = operands(formula, "+")
+    return total(rest if first == part else [first, *rest, negated(part)])
 
 
 def _likeliest(draft: Draft, options: object, rivals: Mapping[str, Formula]) -> Formula:

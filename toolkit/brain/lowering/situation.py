@@ -160,6 +160,8 @@ class Situation:
         return kept
 
     def meaning(self, node: Formula) -> Formula | None:
+        if isinstance(node, Variable):
+            return node
         if self.sources.given and node in self.sources.given:
             return self._meanings[self.sources.given[node]]
         if (known := self.lists.meaning(node)) is not None:

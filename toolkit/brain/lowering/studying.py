@@ -4,6 +4,10 @@ Its formulas stay as written. What the NPC learns is a correction to each feedba
 proportion to each sense, so teaching follows any hand edit.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
 from ...formula.parser import MAX_NUMBER
 from ...formula.tree import Formula, Name, Number, call, negated, total
 from ...program.expressions import (
@@ -34,31 +38,41 @@ from ...program.statements import (
     add_to,
     first_of,
 )
-from ...program.types import COUNT, FLAG, NPC, NUMBER, PLACE, Array, Field, Keyed
+from ...program.types import COUNT, FLAG, NPC, NUMBER, PLACE, Array, Field, Keyed, Type
 from ..network.saves import REFUSALS
 from ..network.settings import FADING, Network
 from .draft import Draft
 
-_AGE, _I = Variable("age", type=PLACE), Variable("i", type=PLACE)
+_AGE, _COLUMN, _I = (Variable(name, type=PLACE) for name in ("age", "column", "i"))
 
 
 class Student:
-    """It adds its steps and its methods to the draft. Age 0 is the newest step."""
+    """It adds its steps and its methods to the draft. Age 0 is the newest step.
+
+    With several columns, lessons are kept by number: all actions are counted through in order.
+    """
 
     def __init__(self, draft: Draft, network: Network) -> None:
-        (options,) = draft.options.values()
-        self.draft, self.network, self.options = draft, network, options
-        self.action = Variable("action", type=options)
+        self.draft, self.network = draft, network
+        columns = draft.options.values()
+        sizes = [len(each.words) for each in columns]
+        self.firsts = dict(zip(draft.options, accumulate(sizes, initial=0), strict=False))
+        self.action = Variable("action", type=COUNT if draft.several else next(iter(columns)))
         self.ages = setting(
             "ages", count(network.ages), "steps that share the credit for one feedback"
         )
         self.width = setting("sense count", count(len(network.senses) + 1), "with a constant last")
         row = Array(NUMBER, self.width)
-        lessons = Array(Keyed(options, row), self.ages)
+        each_action: Type = Keyed(next(iter(columns)), row)
+        each_step = self.action.type
+        if draft.several:
+            each_action = Array(row, count(sum(sizes)))
+            each_step = Array(COUNT, count(len(columns)))
+        lessons = Array(each_action, self.ages)
         self.weights = Field("weights", lessons, "what the game has taught beyond the formulas")
         self.familiar = Field("familiar", lessons, "how much of each sense has been studied")
         self.senses = Field("senses", Array(row, self.ages))
-        self.taken = Field("taken", Array(options, self.ages))
+        self.taken = Field("taken", Array(each_step, self.ages))
         note = "the feedback that is due now and at each later step, untaught"
         self.expected = Field("expected", Array(NUMBER, self.ages), note, per_episode=True)
         self.steps = Field("step count", COUNT, per_episode=True)
@@ -66,26 +80,45 @@ class Student:
         self.has_felt = Field("has felt", FLAG, per_episode=True)
 
         draft.steps.append(Do(self._sense()()))
-        draft.afterwards.append(Do(self._expect()(draft.s, draft.result)))
+        chosen = (draft.part(draft.result, name) for name in draft.options)
+        draft.afterwards.append(Do(self._expect()(draft.s, *chosen)))
         draft.methods += self._methods()
 
-    def taught(self, action: Formula) -> Formula:
-        """What the lessons add to an action's score."""
+    def add_taught(self, column: str, action: Formula, score: Formula) -> Block:
+        """Adds the lessons to an action's score."""
+        if not self.draft.several:
+            return [add_to(score, self._taught(action))]
+        number = Variable("number", type=COUNT)
+        return [Let(number, self._key(column, action)), add_to(score, self._taught(number))]
+
+    def _key(self, column: str, action: Formula) -> Formula:
+        if not self.draft.several:
+            return action
+        number, first = call("number_of", action), self.firsts[column]
+        return call("+", number, count(first)) if first else number
+
+    def _slots(self, age: Formula) -> list[Formula]:
+        """Where each column's action at one step is noted."""
+        step = item(own(self.taken), age)
+        return (
+            [item(step, count(n)) for n in range(len(self.firsts))]
+            if self.draft.several
+            else [step]
+        )
+
+    @cached_property
+    def _taught(self) -> Function:
         found = Variable("total", type=NUMBER)
         weight = item(own(self.weights), _AGE, self.action, _I)
         step = add_to(found, call("*", weight, item(own(self.senses), count(0), _I)))
         loops = For(_AGE, self.ages, [For(_I, self.width, [step])])
         body = [Let(found, Number(0.0)), loops, Return(found)]
-        return Function("taught", [self.action], body, NUMBER)(action)
+        return Function("taught", [self.action], body, NUMBER)
 
     def _sense(self) -> Function:
-        senses, taken, before = (
-            own(self.senses),
-            own(self.taken),
-            call("+", _AGE, negated(count(1))),
-        )
+        senses, before = own(self.senses), call("+", _AGE, negated(count(1)))
         older = [
-            Set(item(taken, _AGE), item(taken, before)),
+            *map(Set, self._slots(_AGE), self._slots(before)),
             For(_I, self.width, [Set(item(senses, _AGE, _I), item(senses, before, _I))]),
         ]
         values = [*(self.draft.situation.value(Name(n)) for n in self.network.senses), Number(1.0)]
@@ -103,22 +136,30 @@ class Student:
             item(expected, count(age + 1)) if age < last else Number(0.0) for age in range(last + 1)
         ]
 
-        def branch(name: str) -> tuple[Formula, Block]:
-            parts = enumerate(self.network.feedback_of(name))
-            values = [(age, self.draft.situation.value(f)) for age, f in parts if f != Number(0.0)]
-            steps = [add_to(item(expected, count(age)), value) for age, value in values]
-            return call("==", self.action, option(self.options, name)), steps
+        actions = {
+            name: Variable(self.draft.title(name, "action"), type=options)
+            for name, options in self.draft.options.items()
+        }
+
+        def branches(column: str) -> Iterator[tuple[Formula, Block]]:
+            options, value = self.draft.options[column], self.draft.situation.value
+            for name in options.words:
+                parts = enumerate(self.network.feedback_of((column, name)))
+                steps = [
+                    add_to(item(expected, count(n)), value(f)) for n, f in parts if f != Number(0.0)
+                ]
+                yield call("==", actions[column], option(options, name)), steps
 
         steps = own(self.steps)
         body = [
             *(Set(item(expected, count(age)), value) for age, value in enumerate(moved)),
-            *first_of(map(branch, self.options.words)),
-            Set(item(own(self.taken), count(0)), self.action),
+            *(step for column in actions for step in first_of(branches(column))),
+            *map(Set, self._slots(count(0)), map(self._key, actions, actions.values())),
             Set(steps, call("min", call("+", steps, count(1)), self.ages)),
             Set(own(self.has_felt), FALSE),
         ]
         note = "Notes an action's part in the feedback now and at each later step."
-        return Function("expect", [self.draft.s, self.action], body, note=note)
+        return Function("expect", [self.draft.s, *actions.values()], body, note=note)
 
     def _methods(self) -> list[Function]:
         network, study = self.network, self._study()
@@ -169,11 +210,12 @@ class Student:
                 Let(share, call("*", credit, call("+", rate, novelty), sense)),
                 *body,
             ]
-            step = [
-                Let(action, item(member(source, self.taken), _AGE)),
-                For(_I, self.width, inner),
-                Set(credit, call("*", credit, fading)),
-            ]
+            taken = item(member(source, self.taken), _AGE)
+            step: Block = [Let(action, taken), For(_I, self.width, inner)]
+            if self.draft.several:
+                step = [Let(action, item(taken, _COLUMN)), *step[1:]]
+                step = [For(_COLUMN, count(len(self.firsts)), step)]
+            step = [*step, Set(credit, call("*", credit, fading))]
             return For(_AGE, member(source, self.steps), step)
 
         due = item(member(source, self.expected), count(0))

@@ -1,6 +1,6 @@
 """The [network] section of a brain file, which stands after ordinary scores."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -17,9 +17,9 @@ from ..source import Key
 from ..toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
 from .model import NetworkBrain
 from .settings import NEAR_ZERO, Network
-from .states import Change, Changes, formulas_in
+from .states import Change, Changes, Move, changed_by_several, formulas_in
 
-KEYS = (*(key for key in scores_file.KEYS if key != "modes"), "network")
+KEYS = (*(key for key in scores_file.KEYS if key not in ("modes", "amounts", "picks")), "network")
 MAX_LOOK_AHEAD = 20
 MAX_MEMORY = 20
 
@@ -37,18 +37,17 @@ _SETTINGS = {
 def read(reader: Reader) -> NetworkBrain:
     plain = scores_file.read(reader)
     reader.table(("network",), [each.name for each in fields(Network)])
-    for extra in list(plain.scores)[1:]:
-        reader.complain(("scores", extra), "A network makes one decision. Give this its own brain.")
-    actions = next(iter(plain.decisions.values()), ())
     scope = scope_of(plain.inputs, plain.features, plain.memory)
     numbers = [name for name, each in plain.inputs.items() if each.kind == "number"]
     network = Network(
         **_settings(reader),
         senses=_names(reader, "senses", [name for name in scope if scope[name] is None]),
         whole=_names(reader, "whole", numbers),
-        feedback={a: _feedback(reader, a, scope) for a in _by_action(reader, "feedback", actions)},
-        after=_tables(reader, "after", plain, actions, scope),
-        before=_tables(reader, "before", plain, actions, scope),
+        feedback={
+            move: _feedback(reader, key, scope) for move, key in _moves(reader, "feedback", plain)
+        },
+        after=_tables(reader, "after", plain, scope),
+        before=_tables(reader, "before", plain, scope),
     )
     if network.look_ahead and not network.after:
         reader.complain(
@@ -100,19 +99,28 @@ def _names(reader: Reader, word: str, allowed: Collection[str]) -> tuple[str, ..
     return names
 
 
-def _by_action(reader: Reader, word: str, actions: Collection[str]) -> list[str]:
-    table = reader.table(("network", word))
-    for name in table:
-        if name not in actions:
-            reader.complain(
-                ("network", word, name),
-                f"`{name}` has no score. Remove it here too, or mend it. {suggest(name, actions)}",
+def _moves(reader: Reader, word: str, brain: ScoreBrain) -> Iterator[tuple[Move, Key]]:
+    """The actions that a table lists, and where. With several columns, each is under its own."""
+    decisions, top = brain.decisions, ("network", word)
+    places: dict[str, Key] = dict.fromkeys(decisions, top)
+    if len(decisions) > 1:
+        places = {name: (*top, name) for name in reader.table(top) if name in decisions}
+        for name in (name for name in reader.table(top) if name not in decisions):
+            owner = next((c for c, actions in decisions.items() if name in actions), None)
+            fix = (
+                f"Write {key_text(owner)}.{key_text(name)}." if owner else suggest(name, decisions)
             )
-    return [name for name in table if name in actions]
+            reader.complain((*top, name), f"With several action columns, name the column. {fix}")
+    for column, key in places.items():
+        for name in reader.table(key):
+            if name in decisions[column]:
+                yield (column, name), (*key, name)
+            else:
+                fix = f"Remove it here too, or mend it. {suggest(name, decisions[column])}"
+                reader.complain((*key, name), f"`{name}` has no score. {fix}")
 
 
-def _feedback(reader: Reader, action: str, scope: Scope) -> tuple[Formula, ...]:
-    key = ("network", "feedback", action)
+def _feedback(reader: Reader, key: Key, scope: Scope) -> tuple[Formula, ...]:
     count = len(reader.get(key, list) or ())
     if count > MAX_MEMORY + 1:
         reader.complain(key, f"A network remembers at most {MAX_MEMORY} steps. Shorten the list.")
@@ -120,9 +128,7 @@ def _feedback(reader: Reader, action: str, scope: Scope) -> tuple[Formula, ...]:
     return tuple(reader.formula((*key, age), scope) for age in range(count))
 
 
-def _tables(
-    reader: Reader, word: str, brain: ScoreBrain, actions: Collection[str], scope: Scope
-) -> dict[str, Changes]:
+def _tables(reader: Reader, word: str, brain: ScoreBrain, scope: Scope) -> dict[Move, Changes]:
     def change(key: Key, name: str) -> Change:
         values = brain.inputs[name].values
         if not values:
@@ -131,15 +137,21 @@ def _tables(
             reader.complain(key, f"`{name}` is text. Give a formula for each of its values.")
         return {value: reader.formula((*key, value), scope) for value in table}
 
-    tables: dict[str, Changes] = {}
-    for action in _by_action(reader, word, actions):
-        key = ("network", word, action)
+    tables: dict[Move, Changes] = {}
+    for move, key in _moves(reader, word, brain):
         names = [name for name in reader.table(key, brain.inputs) if name in brain.inputs]
-        tables[action] = {name: change((*key, name), name) for name in names}
+        tables[move] = {name: change((*key, name), name) for name in names}
+        for name in (
+            n for n in changed_by_several(tables) if n in names and brain.inputs[n].values
+        ):
+            reader.complain((*key, name), f"`{name}` is text, so only one column may change it.")
     return tables
 
 
 def write(brain: NetworkBrain) -> list[str]:
+    def title(move: Move) -> str:
+        return ".".join(map(key_text, move if len(brain.decisions) > 1 else move[1:]))
+
     network = brain.network
     lines = [*scores_file.write(brain), "", "[network]"]
     for name, (_, _, comment) in _SETTINGS.items():
@@ -150,14 +162,14 @@ def write(brain: NetworkBrain) -> list[str]:
         lines += ["# Inputs that are imagined as whole numbers.", *_list("whole", network.whole)]
     lines += ["", "# Each action's part in the feedback now, then at each later step."]
     lines += ["[network.feedback]"]
-    for action, formulas in network.feedback.items():
-        lines += [f"{key_text(action)} = [{', '.join(map(formula_value, formulas))}]"]
+    for move, formulas in network.feedback.items():
+        lines += [f"{title(move)} = [{', '.join(map(formula_value, formulas))}]"]
     for word, tables in (("after", network.after), ("before", network.before)):
-        for index, (action, changes) in enumerate(tables.items()):
+        for index, (move, changes) in enumerate(tables.items()):
             lines += [""]
             if not index:
                 lines += [f"# The inputs a step {word} each action. The others stay as they are."]
-            lines += [f"[network.{word}.{key_text(action)}]", *_changes(changes)]
+            lines += [f"[network.{word}.{title(move)}]", *_changes(changes)]
     return lines
 
 

@@ -7,19 +7,18 @@ from typing import Self
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...errors import NpcsmithError
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.printing import formula_key
 from ...formula.tree import Formula, Name, is_call, operands, reads, total
 from ...logs.labels import match_actions
 from ...logs.log import HUGE, Log
-from ...program.expressions import Whole
 from ...program.program import Program, Saving, fingerprint
 from ..controls import Controls, best
 from ..definitions import reached
 from ..lowering.draft import Draft
-from ..lowering.network import add_bonuses
+from ..lowering.network import lower_network
 from ..lowering.situation import Sources
 from ..model import Figure
 from ..scored_choice import ScoredChoice
@@ -28,7 +27,7 @@ from ..source import Problem
 from . import saves
 from .npc import NetworkNpc
 from .settings import NEAR_ZERO, Network
-from .states import changed, formulas_in
+from .states import Move, changed, formulas_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,29 +49,31 @@ class NetworkChoice(ScoredChoice):
             found["curiosity"] = network.curiosity * np.fmax(0, 1 - abs(scores) / NEAR_ZERO)
         return found
 
-    def lower_bonuses(self, draft: Draft, ratings: Whole, scores: Formula) -> None:
-        add_bonuses(draft, self.brain.network, self.brain.inputs, ratings, scores)
-        draft.saving = self.brain.saving if draft.teachable else None
-
     def _foresight(self, values: Values, rows: int) -> Floats:
         """What the steps after each action are worth, in the better of two imagined futures.
 
         In one the NPC takes the best-rated action at each step. That self is short-sighted and may
         walk into the very harm that it is avoiding, so in the other it keeps to the same action.
+        Any other column takes its best-rated action throughout, and its ratings count as well.
         """
+        brain = self.brain
         ahead = np.zeros((2, len(self.actions), rows))
+        others = {
+            n: best(x.ratings(values, rows)) for n, x in brain.scored.items() if x is not self
+        }
         for persists, first in np.ndindex(ahead.shape[:2]):
-            imagined, actions = values, np.full(rows, first)
-            for _ in range(self.brain.network.look_ahead):
-                imagined = self.brain.imagine(imagined, actions)
-                ratings = self.ratings(imagined, rows)
-                actions = actions if persists else best(ratings)
-                ahead[persists, first] += ratings[actions, np.arange(rows)]
+            own = {self.name: np.full(rows, first)}
+            imagined, taken = values, others | own
+            for _ in range(brain.network.look_ahead):
+                imagined = brain.imagine(imagined, taken)
+                for name, ratings in brain.ratings(imagined, rows).items():
+                    taken[name] = own[name] if persists and name in own else best(ratings)
+                    ahead[persists, first] += ratings[taken[name], np.arange(rows)]
         return np.asarray(ahead.max(axis=0))
 
     def cautions(self) -> list[Problem]:
         network = self.brain.network
-        blind = [a for a in self.actions if network.look_ahead and a not in network.after]
+        blind = [a for a in self.actions if (self.name, a) not in network.after]
         return super().cautions() + [
             Problem(
                 ("scores", self.name, action),
@@ -80,23 +81,22 @@ class NetworkChoice(ScoredChoice):
                 "If it does, give it a table under [network.after].",
             )
             for action in blind
+            if network.look_ahead
         ]
 
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkBrain(ScoreBrain):
-    """It makes one decision. Its features are neurons."""
+    """Its features are neurons. Each column takes the action whose own part is best."""
 
     kind = "network"
     imitates = False
 
     network: Network = field(default_factory=Network)
 
-    @cached_property
-    def outputs(self) -> Mapping[str, NetworkChoice]:
-        name, scores = self.decision, self.scores[self.decision]
-        controls = self.controls.get(name, Controls())
-        return {name: NetworkChoice(name, tuple(scores), scores, controls, self)}
+    def _choice(self, name: str) -> NetworkChoice:
+        scores, controls = self.scores[name], self.controls.get(name, Controls())
+        return NetworkChoice(name, tuple(scores), scores, controls, self)
 
     @property
     def hidden(self) -> Mapping[str, Formula]:
@@ -107,12 +107,12 @@ class NetworkBrain(ScoreBrain):
         return self.network.senses
 
     @property
-    def decision(self) -> str:
-        return next(iter(self.scores))
+    def moves(self) -> list[Move]:
+        return [(name, action) for name, actions in self.decisions.items() for action in actions]
 
-    @property
-    def actions(self) -> tuple[str, ...]:
-        return self.decisions[self.decision]
+    def title(self, move: Move) -> str:
+        """An action's name, after its column's if there are several."""
+        return " ".join(move if len(self.decisions) > 1 else move[1:])
 
     @property
     def reads_outside_formulas(self) -> list[str]:
@@ -131,28 +131,36 @@ class NetworkBrain(ScoreBrain):
             )
         )
 
-    def ratings(self, values: Values, rows: int) -> Floats:
-        return self.outputs[self.decision].ratings(values, rows)
+    def ratings(self, values: Values, rows: int) -> dict[str, Floats]:
+        return {name: each.ratings(values, rows) for name, each in self.scored.items()}
+
+    def logged(self, log: Log) -> dict[str, Ints]:
+        """Each column's action on each row, or -1 for one that the brain does not have."""
+        return {name: match_actions(log.column(name), x) for name, x in self.decisions.items()}
+
+    def rows_of(self, taken: Mapping[str, Ints]) -> dict[Move, Bools]:
+        """Where each action is among those taken."""
+        return {
+            (name, action): taken[name] == code
+            for name, actions in self.decisions.items()
+            for code, action in enumerate(actions)
+        }
 
     def imagine(
-        self, values: Values, actions: Ints, backward: bool = False
+        self, values: Values, taken: Mapping[str, Ints], backward: bool = False
     ) -> dict[str, Floats | Words]:
-        """Inputs and features a step after each row's action, or a step before it."""
+        """Inputs and features a step after each row's actions, or a step before them."""
         tables = self.network.before if backward else self.network.after
-        changes = [tables.get(action, {}) for action in self.actions]
-        moved = changed(self.used_inputs, self.network.whole, changes, values, actions)
-        return self.with_features(moved, len(actions))
+        moved = changed(self.used_inputs, self.network.whole, tables, values, self.rows_of(taken))
+        return self.with_features(moved, len(next(iter(taken.values()))))
 
     def predicted_rewards(self, log: Log) -> Floats:
         """Each row's reward, as predicted from its own step and the steps before it."""
         values, rows = self.values(log), len(log)
-        logged = match_actions(log.column(self.decision), self.actions)
         episodes, feedback = np.cumsum(log.starts), np.zeros(rows)
-        for index, action in enumerate(self.actions):
-            for age, formula in enumerate(self.network.feedback_of(action)[:rows]):
-                counts = (logged[: rows - age] == index) & (
-                    episodes[: rows - age] == episodes[age:]
-                )
+        for move, is_taken in self.rows_of(self.logged(log)).items():
+            for age, formula in enumerate(self.network.feedback_of(move)[:rows]):
+                counts = is_taken[: rows - age] & (episodes[: rows - age] == episodes[age:])
                 feedback[age:] += np.where(counts, evaluate(formula, values, rows)[: rows - age], 0)
         return np.clip(np.nan_to_num(feedback), -1, 1) * self.network.full_reward
 
@@ -178,11 +186,11 @@ class NetworkBrain(ScoreBrain):
             part = self.features.get(term.name, term) if isinstance(term, Name) else term
             return operands(part, "+") if is_call(part, "+", "*", "neg") else (term,)
 
-        scores = {
-            action: simplify(total(each for term in operands(f, "+") for each in opened(term)))
-            for action, f in self.scores[self.decision].items()
-        }
-        unfolded = replace(self, scores={self.decision: scores})
+        def added_up(score: Formula) -> Formula:
+            return simplify(total(each for term in operands(score, "+") for each in opened(term)))
+
+        scores = {n: {a: added_up(f) for a, f in each.items()} for n, each in self.scores.items()}
+        unfolded = replace(self, scores=scores)
         needed = reached(unfolded.reads(), self.features)
         return replace(unfolded, features={n: f for n, f in self.features.items() if n in needed})
 
@@ -192,8 +200,13 @@ class NetworkBrain(ScoreBrain):
         senses = self.network.senses
         behind = sorted(reached(senses, self.features) & set(self.features))
         formulas = {name: "".join(formula_key(self.features[name]).split()) for name in behind}
-        mark = fingerprint([self.name, self.actions, self.network.ages, senses, formulas])
+        actions = self.moves if len(self.decisions) > 1 else [action for _, action in self.moves]
+        mark = fingerprint([self.name, actions, self.network.ages, senses, formulas])
         return Saving("network_saving", saves.TITLE, saves.VERSION, mark, saves.REFUSALS)
+
+    def lower(self, draft: Draft) -> None:
+        lower_network(draft, self.network, self.inputs, self.scored)
+        draft.saving = self.saving if draft.teachable else None
 
     def program(self, teachable: bool = False, sources: Sources | None = None) -> Program:
         """Without what this NPC never does, so that the game need not pass what only that reads."""

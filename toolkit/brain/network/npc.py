@@ -29,4 +29,4 @@ class NetworkNpc(Npc):
     @property
     def _rows(self) -> list[list[float]]:
         ages = self._fields["weights"] + self._fields["familiar"]
-        return [row for age in ages for row in age.values()]
+        return [row for age in ages for row in (age if isinstance(age, list) else age.values())]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...formula.tree import Formula, Number
-from .states import Changes
+from .states import Changes, Move
 
 # Curiosity's bonus is whole at a score of 0, and gone this far from it.
 NEAR_ZERO = 0.1
@@ -18,7 +18,7 @@ class Network:
 
     `feedback` holds, for each action, its predicted part in the feedback now and at each later
     step. `after` and `before` hold the inputs that each action changes. `senses` name what the
-    NPC learns from in the game.
+    NPC learns from in the game. With several columns, the parts of the actions taken add up.
     """
 
     full_reward: float = 1.0
@@ -29,9 +29,9 @@ class Network:
     empathy: float = 5.0
     senses: tuple[str, ...] = ()
     whole: tuple[str, ...] = ()
-    feedback: Mapping[str, tuple[Formula, ...]] = field(default_factory=dict)
-    after: Mapping[str, Changes] = field(default_factory=dict)
-    before: Mapping[str, Changes] = field(default_factory=dict)
+    feedback: Mapping[Move, tuple[Formula, ...]] = field(default_factory=dict)
+    after: Mapping[Move, Changes] = field(default_factory=dict)
+    before: Mapping[Move, Changes] = field(default_factory=dict)
 
     @property
     def ages(self) -> int:
@@ -42,6 +42,6 @@ class Network:
     def changes(self) -> list[Changes]:
         return [*self.after.values(), *self.before.values()]
 
-    def feedback_of(self, action: str) -> tuple[Formula, ...]:
-        written = self.feedback.get(action, ())
+    def feedback_of(self, move: Move) -> tuple[Formula, ...]:
+        written = self.feedback.get(move, ())
         return written + (Number(0.0),) * (self.ages - len(written))

@@ -1,10 +1,11 @@
 """The state that a network imagines on the other side of an action."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats
 from ...formula.evaluation import Values, Words, evaluate, take
 from ...formula.tree import Formula
 from ..controls import best
@@ -13,6 +14,14 @@ from ..inputs import Input
 # An input's new value. A text input has a formula for each value, and the highest wins.
 Change = Formula | Mapping[str, Formula]
 Changes = Mapping[str, Change]
+# An action column, and one of its actions.
+Move = tuple[str, str]
+
+
+def changed_by_several(tables: Mapping[Move, Changes]) -> list[str]:
+    """The inputs that actions of more than one column change. Those changes add up."""
+    pairs = dict.fromkeys((name, column) for (column, _), each in tables.items() for name in each)
+    return [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]
 
 
 def formulas_in(changes: Changes) -> list[Formula]:
@@ -26,14 +35,15 @@ def formulas_in(changes: Changes) -> list[Formula]:
 def changed(
     inputs: Mapping[str, Input],
     whole: Collection[str],
-    changes: Sequence[Changes],
+    tables: Mapping[Move, Changes],
     values: Values,
-    actions: Ints,
+    taken: Mapping[Move, Bools],
 ) -> dict[str, Floats | Words]:
-    """The inputs once each row's action has made its `changes`."""
+    """The inputs once each action has made its changes, on the rows where it is `taken`."""
     result = {name: _copy(each, values[name]) for name, each in inputs.items()}
-    for action, table in enumerate(changes):
-        rows = np.flatnonzero(actions == action)
+    shared = changed_by_several(tables)
+    for move, table in tables.items():
+        rows = np.flatnonzero(taken[move])
         if not len(rows):
             continue
         theirs = take(values, rows)
@@ -43,11 +53,14 @@ def changed(
                 assert isinstance(column, Words)
                 winners = best(np.array([evaluate(f, theirs, len(rows)) for f in change.values()]))
                 column.codes[rows] = np.array([column.labels.index(v) for v in change])[winners]
+                continue
+            assert not isinstance(column, Words)
+            guess = evaluate(change, theirs, len(rows))
+            if name in shared:
+                column[rows] += guess - np.asarray(theirs[name])
             else:
-                assert not isinstance(column, Words)
-                guess = evaluate(change, theirs, len(rows))
                 column[rows] = settled(inputs[name], name in whole, guess)
-    return result
+    return result | {n: settled(inputs[n], n in whole, np.asarray(result[n])) for n in shared}
 
 
 def settled(each: Input, whole: bool, guess: Floats) -> Floats:

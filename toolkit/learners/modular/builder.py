@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...brain.network.model import NetworkBrain
+from ...brain.network.states import Move
 from ...errors import NpcsmithError
 from ...formula.rounding import significant
 from ...formula.simplify import simplify
@@ -37,15 +38,19 @@ class NetworkBuilder:
         self.inputs = signal_values(self.signals, lesson).astype(np.float32)
         self.features = {s.name: s.formula for s in self.signals if s.formula != Name(s.name)}
         self.neurons: list[str] = []
+        columns = [lesson.log.column(name) for name in lesson.actions]
+        self.moves = [(each.name, action) for each in columns for action in each.labels]
+        self._sizes = tuple(len(each.labels) for each in columns)
+        self._actions = np.column_stack([each.values for each in columns])
 
-    def examples(self, targets: Floats, rows: Ints, actions: Ints) -> TrainingRows:
-        """A row of `targets` and an action for each of these rows of the log."""
-        count = len(self.lesson.log.column(self.lesson.actions[0]).labels)
-        return TrainingRows(self.inputs[rows], actions, count, targets, np.ones_like(targets))
+    def examples(self, targets: Floats, steps: Ints, later: int = 0) -> TrainingRows:
+        """A row of `targets` for each of these steps, with its actions and the inputs `later`."""
+        inputs, actions = self.inputs[steps + later], self._actions[steps]
+        return TrainingRows(inputs, actions, self._sizes, targets, np.ones_like(targets))
 
     def fit(
         self, examples: TrainingRows, title: str, neurons: int, task: str
-    ) -> list[list[Formula]]:
+    ) -> dict[Move, list[Formula]]:
         """For each action, a formula for each target. Its neurons join `features`."""
         targets = examples.targets
         spreads = targets.std(axis=0)
@@ -68,28 +73,31 @@ class NetworkBuilder:
         for name, weights in zip(names, fitted.hidden.T[alive], strict=True):
             self.features[name] = call("tanh", _weighted_sum(weights, inputs, 1.0))
         read = np.array([*[True] * len(inputs), *alive, True])
-        return [
-            [
+        return {
+            move: [
                 _weighted_sum(weights[read] * spread, [*inputs, *names], spread)
                 for weights, spread in zip(outputs, spreads, strict=True)
             ]
-            for outputs in fitted.outputs
-        ]
+            for move, outputs in zip(self.moves, fitted.outputs, strict=True)
+        }
 
-    def named(self, action: str, ending: str, formula: Formula) -> Formula:
+    def named(self, move: Move, ending: str, formula: Formula) -> Formula:
         """The formula as a feature that is named after an action."""
+        action = "_".join(move if len(self._sizes) > 1 else move[1:])
         name = self._new_name(f"{'' if action[:1].isalpha() else 'action_'}{action}_{ending}")
         self.features[name] = formula
         return Name(name)
 
-    def with_terms(self, brain: NetworkBrain, terms: Mapping[str, Formula]) -> NetworkBrain:
+    def with_terms(self, brain: NetworkBrain, terms: Mapping[Move, Formula]) -> NetworkBrain:
         """The brain with every feature so far, and with these terms added to its scores."""
         scores = {
-            action: simplify(total([*operands(score, "+"), terms.get(action, Number(0.0))]))
-            for action, score in brain.scores[brain.decision].items()
+            name: {
+                action: simplify(total([*operands(f, "+"), terms.get((name, action), Number(0.0))]))
+                for action, f in each.items()
+            }
+            for name, each in brain.scores.items()
         }
-        features = {**self.lesson.features, **self.features}
-        return replace(brain, features=features, scores={brain.decision: scores})
+        return replace(brain, features={**self.lesson.features, **self.features}, scores=scores)
 
     def _new_name(self, name: str) -> str:
         while name in self._taken:

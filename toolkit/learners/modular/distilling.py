@@ -8,33 +8,39 @@ from ...brain.model import Brain
 from ...brain.scores import ScoreBrain
 from ...formula.tree import Number
 from ...logs.holdout import hold_out
-from ...logs.log import Column
+from ...logs.log import Column, Log
 from ..icn.learner import learn
 from ..lesson import Learned, Lesson
+from .net import Array
 
 
 def distilled(learned: Learned, lesson: Lesson, begun: float = 0.0) -> Learned:
     """`begun` is the share of the whole job that is done already."""
-    network, decision = learned.brain, lesson.actions[0]
-    actions, choices = network.decisions[decision], network.choose(lesson.log)[decision]
-    names = np.array(actions)[choices]
-    columns = {**lesson.log.columns, decision: Column.of(decision, names)}
-    log = replace(lesson.log, columns=columns)
-    train, held = hold_out(log, [decision], 0.2, lesson.seed)
-    short: Brain
-    if len(columns[decision].labels) == 1:
-        short = ScoreBrain(**lesson.shared(), scores={decision: {str(names[0]): Number(0.0)}})
-    else:
+    network = learned.brain
+    names = _chosen(network, lesson.log)
+    columns = {name: Column.of(name, each) for name, each in names.items()}
+    log = replace(lesson.log, columns={**lesson.log.columns, **columns})
+    train, held = hold_out(log, lesson.actions, 0.2, lesson.seed)
+    scores = {name: {each.labels[0]: Number(0.0)} for name, each in columns.items()}
+    short = ScoreBrain(**lesson.shared(), scores=scores)
+    if varied := tuple(name for name, each in columns.items() if each.labels[1:]):
 
         def progress(task: str, done: float) -> None:
             lesson.progress(task, begun + (1 - begun) * done)
 
-        short = learn(replace(lesson, log=log.take(train), progress=progress)).brain
+        found = learn(replace(lesson, log=log.take(train), actions=varied, progress=progress)).brain
+        assert isinstance(found, ScoreBrain)
+        short = replace(found, scores={**scores, **found.scores})
     rows = held if len(held) else train
-    theirs = np.array(short.decisions[decision])[short.choose(log.take(rows))[decision]]
+    theirs = _chosen(short, log.take(rows))
+    agreed = np.all([theirs[name] == each[rows] for name, each in names.items()], axis=0)
     note = (
         f"The formulas (size {short.size}) choose as the network (size {network.size}) does on "
-        f"{np.mean(theirs == names[rows]):.1%} of {len(rows):,} "
+        f"{agreed.mean():.1%} of {len(rows):,} "
         f"{'held-out' if len(held) else 'training'} states."
     )
     return Learned(short, (note,), learned.warnings)
+
+
+def _chosen(brain: Brain, log: Log) -> dict[str, Array]:
+    return {name: np.array(brain.decisions[name])[x] for name, x in brain.choose(log).items()}

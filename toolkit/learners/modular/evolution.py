@@ -51,7 +51,7 @@ def evolve(
     rng = np.random.default_rng(seed)
     sample = _sample(examples, rng)
     width = examples.inputs.shape[1]
-    outputs = examples.action_count * examples.targets.shape[1]
+    outputs = sum(examples.sizes) * examples.targets.shape[1]
 
     def founder(neurons: int) -> Design:
         output = np.zeros((width + most_neurons, outputs), dtype=np.float32)

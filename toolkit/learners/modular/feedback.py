@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...brain.network.model import NetworkBrain
 from ...brain.network.settings import FADING, Network
+from ...brain.network.states import Move
 from ...formula.rounding import significant
 from ...formula.tree import Formula, Number, total
 from .builder import NetworkBuilder
@@ -21,7 +22,7 @@ def learn_success(
 ) -> NetworkBrain:
     """`rewards` has NaN for a gap, and `scale` is the reward that counts as feedback of 1."""
     lesson = builder.lesson
-    column, rows = lesson.log.column(lesson.actions[0]), np.arange(len(rewards))
+    rows = np.arange(len(rewards))
     known = rewards[~np.isnan(rewards)]
     feedback = np.clip(rewards / scale, -1, 1)
     episodes = np.cumsum(lesson.log.starts)
@@ -31,22 +32,25 @@ def learn_success(
         (later == within) & (episodes[within] == episodes[:, None]) & ~np.isnan(feedback[within])
     )
     examples = replace(
-        builder.examples(np.where(counts, feedback[within], 0), rows, column.values),
+        builder.examples(np.where(counts, feedback[within], 0), rows),
         counts=counts * FADING ** np.arange(memory + 1),
         in_turn=True,
     )
     outputs = builder.fit(examples, "neuron", MOST_NEURONS, "Learning what pays")
     parts = {
-        action: tuple(
-            _part(builder, action, f"in_{age}" if age else "now", formula)
+        move: tuple(
+            _part(builder, move, f"in_{age}" if age else "now", formula)
             for age, formula in enumerate(formulas)
         )
-        for action, formulas in zip(column.labels, outputs, strict=True)
+        for move, formulas in outputs.items()
     }
     mean = significant(float(known.mean()), 4)
     brain = NetworkBrain(
         **lesson.shared(builder.features),
-        scores={column.name: {action: total(each) for action, each in parts.items()}},
+        scores={
+            name: {action: total(parts[name, action]) for action in lesson.log.column(name).labels}
+            for name in lesson.actions
+        },
         network=Network(full_reward=scale, mean_reward=mean, feedback=parts),
     )
     return builder.with_terms(brain, {})
@@ -62,27 +66,24 @@ def learn_prospects(brain: NetworkBrain, builder: NetworkBuilder, memory: int) -
     steps = np.flatnonzero(~log.starts[1:])
     if not len(steps):
         return brain
-    ratings = brain.ratings(brain.values(log), len(log))
-    taken = log.column(brain.decision).values
+    ratings = np.concatenate([*brain.ratings(brain.values(log), len(log)).values()])
+    columns = np.cumsum([len(each) for each in brain.decisions.values()])[:-1]
     prospects = np.zeros_like(ratings)
     for _ in range(memory):
+        hopes = sum(each.max(axis=0) for each in np.split(ratings + prospects, columns))
         # The floor keeps the penalty for untried actions from passing for pain.
-        worth = (
-            FADING * np.maximum((ratings + prospects).max(axis=0), prospects.min() - 1)[steps + 1]
-        )
+        floor = sum(each.min() for each in np.split(prospects, columns)) - 1
+        worth = FADING * np.maximum(hopes, floor)[steps + 1]
         worth -= worth.mean()
         spread = float(worth.std()) or 1.0
-        examples = builder.examples(worth[:, None] / spread, steps, taken[steps])
+        examples = builder.examples(worth[:, None] / spread, steps)
         weights = fit_outputs(examples.inputs, examples).weights[:, 0]
         prospects = spread * weights @ builder.inputs.T
     examples = replace(examples, targets=worth[:, None])
     outputs = builder.fit(examples, "outlook", MOST_PROSPECT_NEURONS, "Learning what pays later")
-    terms = {
-        action: _part(builder, action, "prospect", formulas[0])
-        for action, formulas in zip(brain.actions, outputs, strict=True)
-    }
+    terms = {move: _part(builder, move, "prospect", each[0]) for move, each in outputs.items()}
     return builder.with_terms(brain, terms)
 
 
-def _part(builder: NetworkBuilder, action: str, ending: str, formula: Formula) -> Formula:
-    return formula if isinstance(formula, Number) else builder.named(action, ending, formula)
+def _part(builder: NetworkBuilder, move: Move, ending: str, formula: Formula) -> Formula:
+    return formula if isinstance(formula, Number) else builder.named(move, ending, formula)

@@ -1,6 +1,7 @@
 """`--model modular`: rate each action by the feedback that followed it."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -58,15 +59,13 @@ def _check_options(
 ) -> None:
     if lesson.recording.reward is None:
         raise OptionError("--model modular learns from feedback. Name its column with --reward.")
-    if len(lesson.actions) > 1:
-        raise OptionError("A network makes one decision. Learn a brain for each --action column.")
     for flag, value, most in (
         ("--memory", memory, MAX_MEMORY),
         ("--look-ahead", look_ahead or 0, MAX_LOOK_AHEAD),
     ):
         if not isinstance(value, int) or not 0 <= value <= most:
             raise OptionError(f"{flag} is {value}. Give a number of steps from 0 to {most}.")
-    actions = len(lesson.log.column(lesson.actions[0]).labels)
+    actions = sum(len(lesson.log.column(name).labels) for name in lesson.actions)
     if actions * (memory + 1) > MOST_OUTPUTS:
         raise NpcsmithError(
             f"{lesson.log.source}: {actions} actions over {memory + 1} steps need more than "
@@ -97,6 +96,23 @@ def _summary(read: int, offered: int, neurons: int) -> str:
     )
 
 
+def _paying_together(lesson: Lesson, rewards: Floats, brain: NetworkBrain) -> tuple[str, ...]:
+    """Two columns whose pairs of actions explain much of what the network gets wrong."""
+    if len(lesson.actions) == 1:
+        return ()
+    scale, known = brain.network.full_reward, ~np.isnan(rewards)
+    felt = np.clip(rewards[known], -scale, scale)
+    errors = felt - brain.predicted_rewards(lesson.log)[known]
+    for pair in combinations(lesson.actions, 2):
+        first, second = map(lesson.log.column, pair)
+        cells = (first.values * len(second.labels) + second.values)[known]
+        rows = np.bincount(cells)
+        explained = (np.bincount(cells, errors) ** 2 / np.maximum(rows, 1)).sum()
+        if explained > max(0.05 * felt.var() * len(felt), 5 * len(rows) * errors.var()):
+            return pair
+    return ()
+
+
 def _warnings(lesson: Lesson, rewards: Floats, brain: NetworkBrain) -> tuple[str, ...]:
     found = []
     if gaps := int(np.isnan(rewards).sum()):
@@ -117,6 +133,11 @@ def _warnings(lesson: Lesson, rewards: Floats, brain: NetworkBrain) -> tuple[str
         found.append(
             f"`{lesson.recording.reward}` hardly changes from one row to the next, like a running "
             "total. If it is one, log what each step adds to it instead."
+        )
+    if pair := _paying_together(lesson, rewards, brain):
+        found.append(
+            f"What an action in `{pair[0]}` pays depends on the one in `{pair[1]}`, and a network "
+            "rates each column by itself. Log the two as one column, with actions such as run+fire."
         )
     if not brain.network.senses:
         found.append(

@@ -1,5 +1,6 @@
 """Networks with one hidden layer, several of which train side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,9 +32,15 @@ class Nets:
         return np.concatenate([spread, neurons], axis=2)
 
     def gradients(self, inputs: Array, targets: Array, counts: Array) -> tuple[Array, Array]:
-        """The slopes of half the mean over rows of each squared error times its `counts`."""
+        """The slopes of half the mean over rows of each squared error times its `counts`.
+
+        Those run over row, action and target. The outputs of the actions that count are added up.
+        """
         layer = self.layer(inputs)
-        errors = (layer @ self.output - targets) * (counts / len(inputs))
+        outputs = (layer @ self.output).reshape(-1, *counts.shape)
+        given = np.einsum("nrat,rat->nrt", outputs, (counts > 0).astype(outputs.dtype))
+        errors = (given - targets)[:, :, None] * (counts / len(inputs))
+        errors = errors.reshape(*layer.shape[:2], -1)
         width = inputs.shape[1]
         blame = errors @ self.output[:, width:].mT * (1 - layer[:, :, width:] ** 2)
         return inputs.T @ blame * self.wires, layer.mT @ errors * self.taps
@@ -41,19 +48,22 @@ class Nets:
 
 @dataclass(frozen=True)
 class TrainingRows:
-    """A row for each step. Only the outputs of the action taken are known, as far as `counts`.
+    """A row for each step. Only the sum of the taken actions' outputs is known, as far as `counts`.
 
+    `actions` has an action for each row and column, and `sizes` says how many each column has.
     With `in_turn`, target k is the feedback k steps later, and the next row is the next step.
-    `echo` rows hold as much evidence as one that is independent of its neighbours.
+    `echo` rows hold as much evidence as one that is independent of its neighbours. Each of
+    `undivided` lists targets that only one column's actions may have a part in.
     """
 
     inputs: Array
     actions: Array
-    action_count: int
+    sizes: tuple[int, ...]
     targets: Array
     counts: Array
     in_turn: bool = False
     echo: int = 1
+    undivided: Sequence[Sequence[int]] = ()
 
 
 def train(
@@ -63,15 +73,13 @@ def train(
     weights = nets.hidden, nets.output
     drifts = [np.zeros_like(each) for each in weights]
     spreads = [np.zeros_like(each) for each in weights]
-    shape, slots = (BATCH, examples.action_count, examples.targets.shape[1]), np.arange(BATCH)
+    shape = BATCH, sum(examples.sizes), examples.targets.shape[1]
+    slots, firsts = np.arange(BATCH)[:, None], np.cumsum([0, *examples.sizes[:-1]])
     for step in range(1, steps + 1):
         rows = rng.integers(len(examples.inputs), size=BATCH)
-        targets, counts = np.zeros((2, *shape), dtype=nets.output.dtype)
-        targets[slots, examples.actions[rows]] = examples.targets[rows]
-        counts[slots, examples.actions[rows]] = examples.counts[rows]
-        slopes = nets.gradients(
-            examples.inputs[rows], targets.reshape(BATCH, -1), counts.reshape(BATCH, -1)
-        )
+        counts = np.zeros(shape, dtype=nets.output.dtype)
+        counts[slots, firsts + examples.actions[rows]] = examples.counts[rows, None]
+        slopes = nets.gradients(examples.inputs[rows], examples.targets[rows], counts)
         rate = 0.06 * min(1, 2 * (1 - (step - 1) / steps)) * (1 - 0.99**step) ** 0.5
         for weight, slope, drift, spread in zip(weights, slopes, drifts, spreads, strict=True):
             if thrift:

@@ -1,15 +1,15 @@
 """Learning what the inputs are a step after an action, and what they were a step before it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...brain.definitions import with_features
 from ...brain.network.model import NetworkBrain
-from ...brain.network.states import Change, Changes, settled
+from ...brain.network.states import Change, Changes, Move, changed
 from ...errors import NpcsmithError
 from ...formula.evaluation import Values, evaluate, take
 from ...formula.simplify import simplify
@@ -48,22 +48,25 @@ def learn_states(
             "nothing to look ahead to. Check --episode, or leave out --look-ahead."
         )
 
-    def direction(title: str, rows: Ints, actions: Ints, moves: Floats) -> dict[str, Changes]:
-        examples = builder.examples(moves, rows, actions)
-        outputs = builder.fit(examples, title, MOST_NEURONS, "Learning what actions lead to")
-        return {a: _changes(targets, each) for a, each in zip(brain.actions, outputs, strict=True)}
+    texts = dict.fromkeys(each.input for each in targets if each.value is not None)
+    undivided = [[at for at, each in enumerate(targets) if each.input == name] for name in texts]
 
-    taken = log.column(brain.decision).values[steps]
-    after = direction("ahead", steps, taken, moves)
+    def direction(title: str, steps: Ints, later: int, moves: Floats) -> dict[Move, Changes]:
+        examples = replace(builder.examples(moves, steps, later), undivided=undivided)
+        outputs = builder.fit(examples, title, MOST_NEURONS, "Learning what actions lead to")
+        return {move: _changes(targets, each) for move, each in outputs.items()}
+
+    taken = brain.rows_of({name: each[steps] for name, each in brain.logged(log).items()})
+    after = direction("ahead", steps, 0, moves)
     # A step that changed nothing, such as a walk into a wall, is no way of getting anywhere.
     moved = moves.any(axis=1)
-    before = direction("behind", steps[moved] + 1, taken[moved], -moves[moved])
+    before = direction("behind", steps[moved], 1, -moves[moved])
     values = with_features(take(lesson.values, steps), builder.features, len(steps))
     whole = tuple(
         each.input
         for each, truth in zip(targets, table[steps + 1].T, strict=True)
         if lesson.inputs[each.input].kind == "number"
-        and _rounding_helps(lesson, each.input, list(after.values()), values, taken, truth)
+        and _rounding_helps(lesson, each.input, after, values, taken, truth)
     )
     network = replace(brain.network, look_ahead=look_ahead, after=after, before=before, whole=whole)
     return replace(builder.with_terms(brain, {}), network=network)
@@ -76,7 +79,8 @@ def states_to_predict(lesson: Lesson) -> list[Forecasted]:
             targets.append(Forecasted(name))
         elif len(each.values) <= MOST_VALUES:
             targets += [Forecasted(name, value) for value in each.values]
-    most = min(MOST_TARGETS, MOST_FORMULAS // len(lesson.log.column(lesson.actions[0]).labels))
+    actions = sum(len(lesson.log.column(name).labels) for name in lesson.actions)
+    most = min(MOST_TARGETS, MOST_FORMULAS // actions)
     if len(targets) > most:
         raise NpcsmithError(
             f"{lesson.log.source}: with these actions --look-ahead predicts at most {most} values, "
@@ -110,13 +114,17 @@ def _collected(start: Formula, move: Formula) -> Formula:
 
 
 def _rounding_helps(
-    lesson: Lesson, name: str, tables: list[Changes], values: Values, taken: Ints, truth: Floats
+    lesson: Lesson,
+    name: str,
+    tables: Mapping[Move, Changes],
+    values: Values,
+    taken: Mapping[Move, Bools],
+    truth: Floats,
 ) -> bool:
     """Rounding mends a near miss on a grid, but it would stop a slow drift altogether."""
-    guess = np.zeros(len(taken))
-    for code, changes in enumerate(tables):
-        formula = changes.get(name, Name(name))
-        assert isinstance(formula, Formula)
-        guess = np.where(taken == code, evaluate(formula, values, len(taken)), guess)
-    plain, rounded = (settled(lesson.inputs[name], whole, guess) - truth for whole in (False, True))
+    own = {move: {name: each[name]} for move, each in tables.items() if name in each}
+    plain, rounded = (
+        np.asarray(changed({name: lesson.inputs[name]}, whole, own, values, taken)[name]) - truth
+        for whole in ((), (name,))
+    )
     return bool((truth % 1 == 0).all() and rounded @ rounded <= plain @ plain)

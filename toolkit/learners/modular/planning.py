@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +14,10 @@ from ...brain.model import Brain, Value, require
 from ...brain.network.model import NetworkBrain
 from ...errors import NpcsmithError, OptionError, suggest
 from ...formula.evaluation import Values, Words, take
-from ...logs.labels import match_actions
 from ...logs.log import HUGE, Log
 
 MAX_STEPS = 50
+MOST_COMBINATIONS = 256
 # Two numbers count as the same if they differ by less than this share of the input's range.
 CLOSE = 0.05
 _BEAM = 500
@@ -25,10 +26,13 @@ _MOST_STARTS = 5000
 
 @dataclass(frozen=True)
 class PlanStep:
-    """An imagined state, and the action taken in it. The step that reaches a goal takes none."""
+    """An imagined state, and the action taken in it. The step that reaches a goal takes none.
+
+    With several columns, `action` has one for each by name, and `rating` is the sum of theirs.
+    """
 
     state: dict[str, Value]
-    action: str | None
+    action: str | dict[str, str] | None
     rating: float | None
 
 
@@ -56,10 +60,15 @@ def plan(
         return []
     found = []
     for index in range(steps + 1 if route is None else len(route)):
-        scores = mind.rate(mind.decision, values, 1)
-        action = int(best(scores)[0]) if route is None else route[index]
-        found.append(PlanStep(_state(mind, values), mind.actions[action], float(scores[action, 0])))
-        values = mind.imagine(values, np.array([action]))
+        scores = {name: mind.rate(name, values, 1) for name in mind.decisions}
+        taken = {name: best(each) for name, each in scores.items()}
+        if route is not None:
+            taken = _taken(mind, np.array([route[index]]))
+        actions = {name: mind.decisions[name][each[0]] for name, each in taken.items()}
+        rating = sum(float(scores[name][each[0], 0]) for name, each in taken.items())
+        action = actions if len(actions) > 1 else actions.popitem()[1]
+        found.append(PlanStep(_state(mind, values), action, rating))
+        values = mind.imagine(values, taken)
     return found if route is None else [*found, PlanStep(_state(mind, values), None, None)]
 
 
@@ -67,8 +76,8 @@ def forecasts(brain: Brain, log: Log, steps: int) -> list[Forecast]:
     """How well the states of a log are foreseen from earlier ones, given the logged actions."""
     mind = imagining(brain, steps)
     truth = mind.values(log)
-    logged = match_actions(log.column(mind.decision), mind.actions)
-    goes_on = np.append(~log.starts[1:], False) & (logged >= 0)
+    logged = mind.logged(log)
+    goes_on = np.append(~log.starts[1:], False) & (np.min([*logged.values()], axis=0) >= 0)
     starts = np.arange(0, len(log), -(-len(log) // _MOST_STARTS))
     names = mind.used_inputs
     values, found = take(truth, starts), []
@@ -77,7 +86,7 @@ def forecasts(brain: Brain, log: Log, steps: int) -> list[Forecast]:
         if not len(kept):
             break
         starts = starts[kept]
-        values = mind.imagine(take(values, kept), logged[starts + step])
+        values = mind.imagine(take(values, kept), {n: x[starts + step] for n, x in logged.items()})
         real = take(truth, starts + step + 1)
         errors = [_gaps(mind, each, real, names) for each in (values, take(truth, starts))]
         found.append(Forecast(step + 1, *(float(np.sqrt((e**2).mean())) for e in errors)))
@@ -123,7 +132,12 @@ def _route(
     end = mind.with_features(mind.state_values({**state, **goal}), 1)
     front: Values = end
     routes = np.zeros((1, 0), dtype=np.intp)
-    count, seen = len(mind.actions), {_cells(mind, end, names)[0].tobytes()}
+    count, seen = prod(map(len, mind.decisions.values())), {_cells(mind, end, names)[0].tobytes()}
+    if count > MOST_COMBINATIONS and len(mind.decisions) > 1:
+        raise NpcsmithError(
+            f"The actions of `{mind.name}` combine in {count:,} ways, and a goal is sought among "
+            f"at most {MOST_COMBINATIONS}. Learn a brain from fewer action columns."
+        )
     for depth in range(steps + 1):
         arrived = _forward(mind, start, routes)
         works = _same(mind, front, start, goal) & _same(mind, arrived, end, goal)
@@ -133,9 +147,10 @@ def _route(
         if depth == steps:
             break
         parents, actions = np.divmod(np.arange(len(routes) * count), count)
-        earlier = mind.imagine(take(front, parents), actions, backward=True)
+        taken = _taken(mind, actions)
+        earlier = mind.imagine(take(front, parents), taken, backward=True)
         # Of two ways back to one state, keep the one that the forward network bears out.
-        doubt = _gaps(mind, mind.imagine(earlier, actions), take(front, parents), names).sum(axis=0)
+        doubt = _gaps(mind, mind.imagine(earlier, taken), take(front, parents), names).sum(axis=0)
         far = _gaps(mind, earlier, start, goal).sum(axis=0)
         cells = _cells(mind, earlier, names)
         kept: list[int] = []
@@ -151,10 +166,16 @@ def _route(
     return None
 
 
+def _taken(mind: NetworkBrain, combinations: Ints) -> dict[str, Ints]:
+    """A route numbers each combination of the columns' actions."""
+    shape = [len(each) for each in mind.decisions.values()]
+    return dict(zip(mind.decisions, np.unravel_index(combinations, shape), strict=True))
+
+
 def _forward(mind: NetworkBrain, start: Values, routes: Ints) -> Values:
     values = take(start, np.zeros(len(routes), dtype=np.intp))
     for actions in routes.T:
-        values = mind.imagine(values, actions)
+        values = mind.imagine(values, _taken(mind, actions))
     return values
 
 

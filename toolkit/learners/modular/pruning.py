@@ -15,6 +15,7 @@ _AMPLE_ROWS = 12_000
 _MOST_TERMS = 16
 _MOST_ECHO = 5
 _RIDGE = 1e-3
+_MOST_TURNS = 12
 
 
 class Outputs(NamedTuple):
@@ -46,13 +47,60 @@ def echo_in(examples: TrainingRows) -> int:
 
 
 class _Layer:
+    """The outputs of all action columns, whose parts add up."""
+
     def __init__(self, signals: Array, examples: TrainingRows) -> None:
-        self._rows = [np.flatnonzero(examples.actions == a) for a in range(examples.action_count)]
-        self._signals = [signals[rows].astype(float) for rows in self._rows]
-        self._grams = np.array([each.T @ each for each in self._signals])
         self.dilution = max(examples.echo, len(signals) / _AMPLE_ROWS)
+        self._sizes, self._undivided = examples.sizes, examples.undivided
+        self._columns = [
+            _Column(signals, taken, size, self.dilution)
+            for taken, size in zip(examples.actions.T, examples.sizes, strict=True)
+        ]
 
     def fit(self, targets: Array, counts: Array, constant: bool = True) -> tuple[Array, Array]:
+        """Backfitting: each column in turn is fitted to what the others leave unexplained.
+
+        A target starts with the column that explains it best, and mostly stays there.
+        """
+        given = np.full(targets.shape[1], constant)
+        alone = [column.fit(targets, counts, given) for column in self._columns]
+        if len(alone) == 1:
+            return alone[0]
+        misses = np.array([errors for _, errors in alone])
+        is_tied = np.zeros(targets.shape[1], dtype=bool)
+        for group in self._undivided:
+            misses[:, group], is_tied[group] = misses[:, group].sum(axis=1, keepdims=True), True
+        leads = misses.argmin(axis=0) == np.arange(len(alone))[:, None]
+        weights = [each * own[:, None] for (each, _), own in zip(alone, leads, strict=True)]
+        left = targets - sum(map(_Column.predict, self._columns, weights))
+        errors = (counts > 0) @ left**2
+        for _ in range(_MOST_TURNS):
+            for at, column in enumerate(self._columns):
+                left += column.predict(weights[at])
+                fitted, _ = column.fit(left, counts, given & leads[at])
+                weights[at] = fitted * (leads[at] | ~is_tied)[:, None]
+                left -= column.predict(weights[at])
+            before, errors = errors, (counts > 0) @ left**2
+            if (before - errors < errors / len(left) + _LEAST_NOISE).all():
+                break
+        for target in np.flatnonzero(~is_tied):
+            _level([each[:, target, -1] for each in weights], int(leads[:, target].argmax()))
+        return np.concatenate(weights), errors
+
+    def predict(self, weights: Array) -> Array:
+        """One target on every row, from each action's weights for it."""
+        parts = np.split(weights[:, None], np.cumsum(self._sizes)[:-1])
+        return np.asarray(sum(map(_Column.predict, self._columns, parts)))[:, 0]
+
+
+class _Column:
+    def __init__(self, signals: Array, taken: Array, size: int, dilution: float) -> None:
+        self._rows = [np.flatnonzero(taken == action) for action in range(size)]
+        self._signals = [signals[rows].astype(float) for rows in self._rows]
+        self._grams = np.array([each.T @ each for each in self._signals])
+        self._dilution = dilution
+
+    def fit(self, targets: Array, counts: Array, constant: Array) -> tuple[Array, Array]:
         """The weights, and each target's squared error. Fainter `counts` ask for more evidence."""
         known = counts > 0
         goals = [targets[rows].astype(float) * known[rows, None] for rows in self._rows]
@@ -61,17 +109,25 @@ class _Layer:
             self._grams - np.array([gap.T @ gap for gap in gaps]),
             np.array([goal.T @ each for goal, each in zip(goals, self._signals, strict=True)]),
             np.array([(goal**2).sum(axis=0) for goal in goals]),
-            EVIDENCE * self.dilution / (float(counts.max()) or 1.0),
+            EVIDENCE * self._dilution / (float(counts.max()) or 1.0),
             constant,
         )
         return weights, errors.sum(axis=0)
 
     def predict(self, weights: Array) -> Array:
-        """One target on every row, from each action's weights for it."""
-        predicted = np.zeros(sum(map(len, self._rows)))
+        """Each target on every row."""
+        predicted = np.zeros((sum(map(len, self._rows)), weights.shape[1]))
         for rows, signals, own in zip(self._rows, self._signals, weights, strict=True):
-            predicted[rows] = signals @ own
+            predicted[rows] = signals @ own.T
         return predicted
+
+
+def _level(constants: list[Array], lead: int) -> None:
+    """What one column's constants all gain, another's may lose. Make them as small as can be."""
+    for other in constants[:lead] + constants[lead + 1 :]:
+        shift = np.quantile([*other, *-constants[lead]], 0.5, method="lower")
+        other -= shift
+        constants[lead] += shift
 
 
 def _share_out(layer: _Layer, examples: TrainingRows) -> tuple[Array, Array]:
@@ -93,12 +149,12 @@ def _share_out(layer: _Layer, examples: TrainingRows) -> tuple[Array, Array]:
 
 
 def _stepwise(
-    grams: Array, pulls: Array, squares: Array, needed: float, constant: bool
+    grams: Array, pulls: Array, squares: Array, needed: float, constant: Array
 ) -> tuple[Array, Array]:
     """Stepwise least squares for every action and target at once: weights, and the error left.
 
     Goodnight's sweep operator takes a signal into a fit, or out again, in one rank-one update.
-    Without `constant`, the constant too must earn its place.
+    For a target without `constant`, the constant too must earn its place.
     """
     actions, targets, size = pulls.shape
     fits = np.arange(actions * targets)
@@ -120,8 +176,8 @@ def _stepwise(
         table[which, signal, signal] = -1 / pivot
         inside[which, signal] ^= True
 
-    if constant:
-        sweep(fits, np.full(len(fits), size - 1))
+    is_given = np.tile(constant, actions)
+    sweep(fits[is_given], np.full(is_given.sum(), size - 1))
     for _ in range(3 * _MOST_TERMS):
         terms = inside.sum(axis=1)
         noise = table[:, size, size] / np.maximum(rows - terms, 1) + _LEAST_NOISE
@@ -130,7 +186,7 @@ def _stepwise(
         has_room = ((terms <= _MOST_TERMS) & (3 * terms < rows))[:, None] & (pivots > distinct)
         # Dropping a weight that has become idle comes before adding another.
         gain = np.where(inside, -1e9 * (worth + 0.1 * needed), np.where(has_room, worth, 0))
-        gain[:, -1] *= not constant
+        gain[:, -1] *= ~is_given
         which = np.flatnonzero(gain.max(axis=1) > 0)
         if not len(which):
             break

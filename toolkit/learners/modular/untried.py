@@ -33,17 +33,18 @@ def without_wild_guesses(
     log = builder.lesson.log
     situations = Situations(builder.lesson)
     # A try whose reward is not known shows nothing.
-    taken = np.where(np.isnan(rewards), -1, log.column(brain.decision).values)
-    guesses = {a: situations.untried(taken == code) for code, a in enumerate(brain.actions)}
-    untried = {action: condition for action, condition in guesses.items() if condition is not None}
+    taken, is_known = brain.rows_of(brain.logged(log)), ~np.isnan(rewards)
+    guesses = {move: situations.untried(rows & is_known) for move, rows in taken.items()}
+    untried = {move: condition for move, condition in guesses.items() if condition is not None}
     if not untried:
         return brain, []
     # Enough to put the best guess below the worst rating, with prospects (at most 5 times it).
-    penalty = float(np.ceil(5 * np.ptp(brain.ratings(brain.values(log), len(log))))) + 1
+    ratings = brain.ratings(brain.values(log), len(log)).values()
+    penalty = float(np.ceil(5 * sum(map(np.ptp, ratings)))) + 1
     terms = {a: weighted(-penalty, builder.named(a, "untried", f)) for a, f in untried.items()}
     note = (
-        f"In some situations the log hardly tried {listed(list(untried))}, so the NPC avoids "
-        "that there. The features that end in _untried say where."
+        f"In some situations the log hardly tried {listed(list(map(brain.title, untried)))}, "
+        "so the NPC avoids that there. The features that end in _untried say where."
     )
     return builder.with_terms(brain, terms), [note]
 
