@@ -9,6 +9,7 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.scores import ScoreBrain
+from support.moods import OGRE, ogre_log
 from support.samples import INPUTS, random_formula, random_state, run, write_log
 
 HERE = Path(__file__).parent
@@ -24,6 +25,17 @@ def test_each_rule_gives_one_message_with_a_line_a_caret_and_a_fix(sample):
     assert says in message
     assert quoted[4:] == lines[int(re.search(r"\.toml:(\d+): ", message)[1]) - 1]
     assert quoted[caret.index("^") : len(caret)] == points_at
+
+
+def test_a_brain_that_remembers_is_told_of_episodes_that_it_does_not_name(tmp_path):
+    def warnings(text, games):
+        (tmp_path / "ogre.toml").write_text(text)
+        log = ogre_log(tmp_path / "log.csv", games=games, steps=20)
+        return run("predict", tmp_path / "ogre.toml", log).stderr
+
+    unnamed = OGRE.replace('log = { episode = "episode" }', "")
+    assert 'add episode = "episode" under [log]' in warnings(unnamed, 2)
+    assert warnings(unnamed, 1) == warnings(OGRE, 2) == ""
 
 
 def test_every_mistake_comes_in_one_run_in_file_order(brain_file):

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Ints
 from ..brain.model import Brain
 from ..brain.params import knobs_in
+from ..brain.reader import BELONGS
 from ..brain.scored_choice import ScoredChoice
 from ..brain.source import Problem
 from ..brain.survey import gap_test_name
@@ -31,7 +32,8 @@ _MAX_LOSERS = 12
 
 def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
     """`result`, from a log, names actions that are known to win."""
-    found = [*_unused(brain), *_stale_gap_tests(brain), *brain.cautions(), *mode_cautions(brain)]
+    found = [*_unused(brain), *_stray_clocks(brain), *_stale_gap_tests(brain)]
+    found += [*brain.cautions(), *mode_cautions(brain)]
     if brain.modes or any(output.formulas for output in brain.outputs.values()):
         found += [*settled(brain), *islice(_losers(brain, result), _MAX_LOSERS)]
     return sorted(found, key=brain.source.locate) if brain.source else found
@@ -64,6 +66,16 @@ def _unused(brain: Brain) -> Iterator[Problem]:
                     (section, name),
                     f"No decision depends on `{name}`. Use it, or put # before its line.",
                 )
+
+
+def _stray_clocks(brain: Brain) -> Iterator[Problem]:
+    """Under many headings, clock = "time" is legal and means something else."""
+    if brain.source is None or brain.clock is not None:
+        return
+    for key in brain.source.places:
+        if key[-1] == "clock" and (name := brain.source.typed(key)) in brain.inputs:
+            advice = f"{BELONGS['clock']} If this is meant as it stands, give it another name."
+            yield Problem(key, f"Here this does not make `{name}` the brain's clock. {advice}")
 
 
 def _stale_gap_tests(brain: Brain) -> Iterator[Problem]:

@@ -100,7 +100,7 @@ def _steps(reader: Reader, key: Key) -> Setting:
     if float not in kinds:
         advice = (
             f"`{key[2]}` counts decisions, not seconds. Give a whole number, 0 to {MAX_STEPS:,}, "
-            'or name an input as the brain\'s clock, as in clock = "time".'
+            'or name an input as the brain\'s clock: write clock = "time" at the top of the file.'
         )
     reader.complain(key, advice)
     return 0

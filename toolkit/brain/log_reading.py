@@ -1,17 +1,21 @@
 """Reading logs the way a brain needs them."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from ..arrays import Ints
 from ..errors import NpcsmithError, suggest
+from ..logs.audit.bookkeeping import is_named_like_an_episode
 from ..logs.cells import has_words, joined
+from ..logs.kinds import typed_column
 from ..logs.labels import folded
 from ..logs.lists import shaped, slot_columns
 from ..logs.log import Column, Log
-from ..logs.raw_log import Known, read_files
+from ..logs.raw_log import Known, RawLog, read_files
 from ..logs.reading import build_log
 from ..logs.sources import Paths
 from ..logs.spelling import NULL
@@ -20,6 +24,7 @@ from ..logs.wording import counted, listed, shown
 from .inputs import Input
 from .model import Brain
 from .picking import logged_as
+from .toml_text import string_text
 
 
 def known_names(brain: Brain) -> Known:
@@ -43,6 +48,8 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
             "[log], so each file counts as one episode."
         )
         episode = None
+    if how.episode is None and brain.remembers:
+        raw.warnings.extend(islice(_unnamed_episodes(brain, raw), 1))
     inputs = brain.used_inputs.values()
     for each in (each for each in inputs if each.name not in raw.names):
         if not each.has_gaps:
@@ -83,6 +90,21 @@ def read_numbered_play(brain: Brain, logs: Paths, more: Collection[str] = ()) ->
     log = read_states(brain, logs, {*outcomes, *more})
     play = lagged(log, [name for name in outcomes if name in log.columns], how.lag, how.clock)
     return play, paired_rows(log, how.lag, how.clock)[0] + 1
+
+
+def _unnamed_episodes(brain: Brain, raw: RawLog) -> Iterator[str]:
+    """A brain that is written by hand seldom has a [log], and would never be reset."""
+    known, files = known_names(brain), len(raw.files)
+    for name in (n for n in raw.names if n not in known and is_named_like_an_episode(n)):
+        with suppress(NpcsmithError):
+            marks = np.nan_to_num(typed_column(raw, name).values)
+            # It changes within some file, and comes back to no value there, as a button would.
+            if files <= np.count_nonzero(np.diff(marks)) < files * len(np.unique(marks)):
+                yield (
+                    f"{raw.source}: the NPC remembers through the whole of each file. If "
+                    f"{shown(name)} tells games apart, add episode = {string_text(name)} under "
+                    "[log] in the brain."
+                )
 
 
 def _check_fields(brain: Brain, names: Collection[str], source: str) -> None:

@@ -11,9 +11,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from ..formula.evaluation import Values, Words
-from ..formula.timers import (
-    Moments,
-)
+from ..formula.timers import Moments
 from ..logs.lists import NOBODY
 from ..logs.log import Log
 from ..program.program import Program

@@ -14,6 +14,13 @@ from .toml_text import WIDTH, formula_entry, key_text, setting_text, string_text
 
 MAX_MODES = 256
 _OWN_KEYS = ("scores", "amounts", "go")
+_FOR_ALL_MODES = {
+    "picks": "[picks.COLUMN]",
+    "controls": "[controls.COLUMN]",
+    "features": "[features]",
+    "memory": "[memory]",
+    "params": "[params]",
+}
 _EXAMPLE = 'go = [{ to = "flee", when = "hp < 30" }]'
 _ABOUT = """
 # The NPC is in one mode at a time, and starts in the first. At each step it takes the first
@@ -76,6 +83,8 @@ def _scores(reader: Reader, key: Key, scope: Scope) -> dict[str, dict[str, Formu
         elif column not in _OWN_KEYS and not isinstance(action, str):
             forms = 'COLUMN = "action", scores.COLUMN = { ... }, amounts.COLUMN = 0'
             advice = f"Write {forms}, or {_EXAMPLE}."
+            if column in _FOR_ALL_MODES:
+                advice = f"It serves all modes alike: move it under {_FOR_ALL_MODES[column]}."
             reader.complain((*key, column), f"`{column}` means nothing here. {advice}")
         elif column not in _OWN_KEYS:
             found[column] = {action: Number(0.0)}

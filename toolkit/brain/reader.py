@@ -21,6 +21,11 @@ _WANTED = {
     list: "a list in [brackets]",
     dict: "a [section] or a { table }",
 }
+# TOML gives a line to the last heading above it, so one that is added at the end goes astray.
+BELONGS = {
+    "clock": "Move it to the top of the file, above the first [heading].",
+    "episode": "Move it under [log].",
+}
 
 
 class Reader:
@@ -55,9 +60,8 @@ class Reader:
         table = self.get(key, dict) or {}
         for name in table:
             if allowed is not None and name not in allowed:
-                self.complain(
-                    (*key, name), f"`{name}` means nothing here. {suggest(name, allowed)}"
-                )
+                advice = BELONGS.get(name) or suggest(name, allowed)
+                self.complain((*key, name), f"`{name}` means nothing here. {advice}")
         return table
 
     def number(self, key: Key) -> float | None:

@@ -49,7 +49,11 @@ def read(reader: Reader) -> ScoreBrain:
     for name in columns:
         section = "amounts" if name in amounts else "scores" if name in tables else None
         key = (section, name) if section else ("modes",)
-        if name in scope:
+        if name in crowd.picks and not section:
+            reader.complain(
+                key, f"`{name}` is a pick, and serves all modes alike. Remove it from them."
+            )
+        elif name in scope:
             reader.complain(key, f"`{name}` names an input, feature or memory too. Rename one.")
         if name in numbers and name in decisions:
             reader.complain(key, f"`{name}` is both a number and a choice of actions. Keep one.")

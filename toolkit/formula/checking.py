@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from ..errors import suggest
 from .functions import FUNCTIONS
 from .parser import FormulaError
-from .printing import name_text
+from .printing import formula_text, name_text
 from .timers import LOOKED_UP, is_timer, timer_name
 from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text, call, reads, walk
 
@@ -26,6 +26,11 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
             yield from _own_past(formula, scope)
         case Call("tier", (Name(name),)) if scope.get(name) is not None:
             pass
+        case Call("min" | "max" as function, (one,)) if _reads_a_field(one, scope):
+            word = "least" if function == "min" else "greatest"
+            advice = f"For the {word} in a list, write {word}({formula_text(one)})."
+            span = (formula.span[0], formula.span[0] + len(function))
+            yield FormulaError(f"`{function}` compares 2 or more numbers. {advice}", span)
         case Name(name) if name not in scope:
             advice = suggest(name, scope)
             yield FormulaError(f"`{name}` is not an input or a feature. {advice}", formula.span)
@@ -62,6 +67,10 @@ def own_past(decisions: Mapping[str, Iterable[str] | None]) -> Scope:
         timer_name(call("last", Name(name))): None if each is None else tuple(each)
         for name, each in decisions.items()
     }
+
+
+def _reads_a_field(formula: Formula, scope: Scope) -> bool:
+    return any(name.rpartition(".")[0] in scope for name in reads(formula))
 
 
 def _action_columns(scope: Scope) -> list[str]:

@@ -83,6 +83,10 @@ def possible_clocks(log: Log, names: Sequence[str]) -> Iterator[Finding]:
             )
 
 
+def is_named_like_an_episode(name: str) -> bool:
+    return _is_named(_words(name), _EPISODES)
+
+
 def _words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
