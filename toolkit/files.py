@@ -77,10 +77,13 @@ def keep_backup(path: PathLike, content: bytes | None = None) -> Path:
 
 
 def _write_whole(target: Path, content: bytes) -> None:
-    draft = target.parent / f".npcsmith-{os.getpid()}.tmp"
+    draft = target.parent / f".npcsmith-{os.urandom(8).hex()}.tmp"
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        draft.write_bytes(content)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut may leave the new name on an empty file
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
