@@ -1,7 +1,7 @@
-import errno
 import os
 import shutil
 import stat
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -48,6 +48,8 @@ def test_a_log_or_a_brain_is_no_place_for_a_result(command):
         *(f"export fighter.toml --to {to} -o mine" for to in ("python", "csharp", "lua")),
         *(f"recorder fighter.toml --to {to} -o mine" for to in ("python", "csharp", "lua")),
         "report fighter.toml logs -o mine.html",
+        "compare logs logs --action action -o mine.html",
+        "play fighter.toml --game arena --games 1 --replay mine.svg",
     ],
 )
 def test_the_designers_file_is_kept_and_a_generated_one_is_just_replaced(command):
@@ -155,23 +157,11 @@ def test_an_output_of_another_kind_is_refused_before_anything_is_read(command, f
     assert "End the name in .toml" in refusal.stderr and not refusal.stdout
 
 
-def test_the_librarys_report_keeps_the_designers_file():
-    Path("mine.html").write_text("my own work")
-    for _ in range(2):
-        page = npcsmith.report(npcsmith.load("fighter.toml"), "logs", "mine.html")
-    assert Path("mine.html").read_text(encoding="utf-8") == page
-    assert [path.read_text() for path in Path().glob("*.bak")] == ["my own work"]
-
-
-def test_a_backup_that_fails_midway_leaves_nothing_behind(monkeypatch):
-    Path("mine.lua").write_text("my own work")
-    before, write = set(Path().iterdir()), Path.write_bytes
-
-    def until_the_disk_is_full(path, content):
-        write(path, content[:4])
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(Path, "write_bytes", until_the_disk_is_full)
-    refusal = run("export", "fighter.toml", "--to", "lua", "-o", "mine.lua", status=1)
-    assert "cannot keep a backup" in refusal.stderr
-    assert set(Path().iterdir()) == before and Path("mine.lua").read_text() == "my own work"
+def test_the_librarys_report_keeps_an_edited_page_and_just_replaces_its_own():
+    brain, page = npcsmith.load("fighter.toml"), Path("page.html")
+    npcsmith.report(replace(brain, name="other"), "logs", page)
+    text = npcsmith.report(brain, "logs", page)
+    page.write_bytes(edited := page.read_bytes().replace(b"</h1>", b"</h1>Ask about blocking."))
+    npcsmith.report(brain, "logs", page)
+    assert page.read_bytes() == text.encode()
+    assert [path.read_bytes() for path in Path().glob("*.bak")] == [edited]

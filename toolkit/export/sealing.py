@@ -8,14 +8,16 @@ from pathlib import Path
 from ..files import PathLike, exists, keep_backup, read_bytes, write_text
 
 _NOTE = "If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum"
-_SEAL = re.compile(rb"(?:#|//|--) " + re.escape(_NOTE.encode()) + rb" (\w{8})\.\s*\Z")
-# What pages and replays say near their top. A sheet is for editing, and has no mark.
-_PICTURES = (b"npcsmith report</title>", b"npcsmith replay")
+_SEAL = re.compile(rb"(?:#|//|--|<!--) %b (\w{8})\.(?: -->)?\s*\Z" % re.escape(_NOTE.encode()))
 
 
-def sealed(text: str, comment: str) -> str:
+def sealed(text: str, comment: str, end: str = "") -> str:
     """The text with its checksum on a last line, which starts with `comment`."""
-    return f"{text}{comment} {_NOTE} {_checksum(text.encode())}.\n"
+    return f"{text}{comment} {_NOTE} {_checksum(text.encode())}.{end}\n"
+
+
+def sealed_markup(text: str) -> str:
+    return sealed(text, "<!--", " -->")
 
 
 def replace_generated(path: PathLike, text: str) -> Path | None:
@@ -31,9 +33,9 @@ def is_current(path: PathLike, text: str) -> bool:
 
 
 def _is_generated(content: bytes) -> bool:
-    if seal := _SEAL.search(content):
-        return seal[1].decode() == _checksum(content[: seal.start()])
-    return any(mark in content[:1000] for mark in _PICTURES)
+    """A sheet is for editing, and has no seal."""
+    seal = _SEAL.search(content)
+    return seal is not None and seal[1].decode() == _checksum(content[: seal.start()])
 
 
 def _checksum(content: bytes) -> str:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ..analysis.comparing import FROZEN_STEPS, Contrast
 from ..analysis.conduct import mix_distance
+from ..export.sealing import sealed_markup
 from ..formula.evaluation import Words
 from ..logs.log import HUGE
 from ..logs.wording import percent
@@ -29,7 +30,7 @@ def comparison_page(found: Contrast) -> str:
     pairs: list[tuple[str, ...]]
     pairs = [s.columns for s in found.strays if len(s.columns) == 2 and {*s.columns} <= {*axes}]
     pairs = pairs or [tuple(ranged[:2])] * (len(ranged) > 1)
-    return load_template("comparison", percent=percent).render(
+    page = load_template("comparison", percent=percent).render(
         found=found,
         # A page gets passed around, so it does not name folders.
         files=[Path(side.log.source).name for side in found.sides.values()],
@@ -42,6 +43,7 @@ def comparison_page(found: Contrast) -> str:
         maps=[_map(axes[across], axes[up], taught) for across, up in pairs[:_MOST_MAPS]],
         visitors=_VISITORS,
     )
+    return sealed_markup(page)
 
 
 def _axis(found: Contrast, name: str) -> Axis:

@@ -19,6 +19,7 @@ from ..brain.scores import ScoreBrain
 from ..brain.table.choice import TableChoice
 from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError
+from ..export.sealing import sealed_markup
 from ..logs.finding import summarise
 from ..logs.log import Log
 from ..logs.sources import Paths, as_list
@@ -79,7 +80,7 @@ def render(brain: Brain, logs: Paths) -> str:
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
     )
-    return _UNSEEN.sub(lambda found: plain(found[0]), page)
+    return sealed_markup(_UNSEEN.sub(lambda found: plain(found[0]), page))
 
 
 def _without_folders(message: str, paths: list[str]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
+from ..export.sealing import sealed_markup
 from ..games.game import Choice, Rules, Sprite
 
 STEPS_A_SECOND = 10
@@ -24,7 +25,6 @@ def replay_svg(rules: Rules, seed: int, games: Mapping[str, Iterable[Choice]]) -
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="14">',
-        "<!-- npcsmith replay -->",
         f'<rect width="{width}" height="{height}" rx="6" fill="#0d1117"/>',
     ]
     for index, (title, frames) in enumerate(films.items()):
@@ -36,7 +36,7 @@ def replay_svg(rules: Rules, seed: int, games: Mapping[str, Iterable[Choice]]) -
             *(_shape(history, steps) for history in zip(*frames, strict=True)),
             "</g>",
         ]
-    return "\n".join([*lines, "</svg>\n"])
+    return sealed_markup("\n".join([*lines, "</svg>\n"]))
 
 
 def _film(rules: Rules, seed: int, choices: Iterable[Choice]) -> Frames:
