@@ -160,6 +160,36 @@ def test_simplify_never_takes_a_knob_for_its_value():
     assert npcsmith.explain(short.tuned("hard"), HURT)["action"].scores["wait"] == 60
 
 
+def test_simplify_reports_as_often_with_a_knob_as_with_an_input():
+    def reports(name):
+        heard = []
+        brain = parse_brain(GUARD.replace('"0"', f'"abs({name}*hp + hp*{name}) + max(hp + hp, 1)"'))
+        npcsmith.simplify(brain, progress=lambda task, done: heard.append(done))
+        return len(heard)
+
+    assert reports("nerve") == reports("distance")
+
+
+def test_a_pin_on_a_knob_is_explained():
+    with pytest.raises(npcsmith.NpcsmithError, match="A knob is never tuned"):
+        npcsmith.refit(parse_brain(GUARD), "log.csv", pin="nerve")
+
+
+def test_teaching_a_table_keeps_its_knobs(tmp_path):
+    head = GUARD.partition("[scores")[0] + '[features]\nafraid = "hp < 80 - 60*nerve"\n'
+    table = """[table.action]
+    actions = ["wait", "flee"]
+    start = "wait"
+    fallback = "wait"
+    rows = [{ when = { afraid = true }, next = "flee" }]"""
+    rows = [{**HURT, "hp": hp, "action": "flee" if hp < 50 else "rest"} for hp in range(100)] * 3
+    taught = npcsmith.teach(parse_brain(head + table), write_log(tmp_path / "log.csv", rows))
+    assert brain_text(taught).startswith(head)
+    for variant, action in ("easy", "flee"), ("hard", "rest"):
+        npc = taught.tuned(variant).npc()
+        assert [npc.decide({**HURT, "hp": hp}) for hp in (0, 60)] == ["flee", action]
+
+
 def test_a_diff_names_a_changed_knob():
     brain = parse_brain(GUARD)
     assert edits(brain, brain.tuned("hard")) == [

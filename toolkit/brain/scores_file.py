@@ -132,5 +132,6 @@ def _controls_legend(name: str) -> list[str]:
     return [
         f"# Under [controls.{key_text(name)}] you may set, for any ACTION:",
         '#   margin = 0.5, hold = 3, cooldown.ACTION = 10, select = "weighted", mask = true,',
-        '#   when.ACTION = "formula", urgent.ACTION = "formula", fallback = "ACTION"',
+        '#   when.ACTION = "formula", urgent.ACTION = "formula", fallback = "ACTION",',
+        "#   delay = 6, slips = 0.01",
     ]

@@ -238,12 +238,14 @@ def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     keys = [key for key in keys if "go" not in key[2:3]]
     keys += [("picks", name, "above") for name in brain.crowd.picks]
     keys += [("tiers", name) for name in brain.crowd.tiers]
-    known = [*(str(key[-1]) for key in keys), *brain.outputs]
-    for name in names:
-        if name not in known:
-            raise OptionError(
-                f"--pin {name}: no action, feature or mode has that name. {suggest(name, known)}"
-            )
+    known = {str(key[-1]) for key in keys}
+    offered = dict.fromkeys([*(str(key[-1]) for key in keys if key[0] != "picks"), *brain.outputs])
+    for name in (each for each in names if each not in known and each not in offered):
+        advice = "A knob is never tuned: leave it out." * (name in brain.params)
+        raise OptionError(
+            f"--pin {name}: no action, feature or mode has that name. "
+            f"{advice or suggest(name, offered)}"
+        )
     return {key for key in keys if any(part in names for part in (key[1], *key[3:4], key[-1]))}
 
 

@@ -30,6 +30,7 @@ from .tree import (
     reads,
     rewrite,
     size,
+    substituted,
     total,
     walk,
     weighted,
@@ -57,8 +58,7 @@ def simplify(
     if knobs := params_in([formula]):
         # A knob may be set to anything, just as an input may.
         named = rewrite(formula, lambda x: Name(x.name) if isinstance(x, Param) else x)
-        short = simplify(named, ranges, conditions, exact)
-        return rewrite(short, lambda x: knobs.get(x.name, x) if isinstance(x, Name) else x)
+        return substituted(simplify(named, ranges, conditions, exact, meter), knobs)
     tidy = _Simplifier(ranges, conditions, meter or Meter()).tidy(formula, exact)
     if _length(tidy) < _length(formula) and _agree(formula, tidy, ranges, conditions):
         return tidy
