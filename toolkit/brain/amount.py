@@ -18,7 +18,7 @@ from ..formula.tree import Call, Formula, Number
 from ..program.types import NUMBER, Type
 from .lowering.amounts import by_mode, eased
 from .lowering.draft import Draft
-from .modes import mode_codes
+from .modes import mode_codes, rows_in_force
 from .outputs import FormulaKey, Output
 from .params import Setting
 from .source import Problem
@@ -122,8 +122,8 @@ class Amount(Output):
         """The rows on which one of `by_mode` counts."""
         if not self.own:
             return np.ones(rows, dtype=bool)
-        counts = [name not in self.own if mode is None else name == mode for name in self.modes]
-        return np.array(counts)[mode_codes(self.modes, values.get(self.mode), rows)]
+        codes = mode_codes(self.modes, values.get(self.mode), rows)
+        return rows_in_force(mode, self.modes, self.own, codes)
 
     def goals(self, values: Values, rows: int) -> Floats:
         """Its value before any easing."""

@@ -11,7 +11,7 @@ from .controls import Controls
 from .lowering.controls import chosen
 from .lowering.draft import Draft
 from .lowering.modes import action_by_mode, scores_by_mode
-from .modes import mode_codes, only_action
+from .modes import mode_codes, only_action, rows_in_force
 from .outputs import FormulaKey
 from .scored_choice import ScoredChoice, Scores
 from .source import Problem
@@ -35,8 +35,7 @@ class ModalChoice(ScoredChoice):
         return sets | {name: each for name, each in self.own.items() if only_action(each) is None}
 
     def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
-        counts = [name not in self.own if mode is None else name == mode for name in self.modes]
-        return np.array(counts)[self._modes(values, rows)]
+        return rows_in_force(mode, self.modes, self.own, self._modes(values, rows))
 
     def scores_in(self, values: Values) -> Scores:
         return self.by_mode[self.modes[self._modes(values, 1)[0]]]

@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
 from ..formula.evaluation import Values, Words
 from ..formula.timers import Moments
+from ..logs.labels import match_actions
 from ..logs.lists import NOBODY
 from ..logs.log import Log
 from ..program.program import Program
@@ -92,6 +93,10 @@ class Brain(Contents):
     @abstractmethod
     def choose(self, log: Log) -> dict[str, Ints]:
         """Each decision's action on each row, as an NPC that lives through each episode chooses."""
+
+    def logged(self, log: Log) -> dict[str, Ints]:
+        """Each column's action on each row, or -1 for one that the brain does not have."""
+        return {name: match_actions(log.column(name), x) for name, x in self.decisions.items()}
 
     def gauge(self, log: Log) -> dict[str, Floats]:
         """What `choose` is for choices: each amount on each row."""

@@ -1,12 +1,12 @@
 """Modes: an automaton says which mood the NPC is in, and scores say what it does there."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..formula.evaluation import Words
 from ..formula.printing import formula_text
 from ..formula.tree import Formula, Number
@@ -49,6 +49,11 @@ def mode_codes(modes: tuple[str, ...], column: Floats | Words | None, rows: int)
     if not isinstance(column, Words):
         return np.zeros(rows, dtype=np.intp)
     return np.array([modes.index(name) for name in column.labels])[column.codes]
+
+
+def rows_in_force(mode: str | None, modes: tuple[str, ...], own: Container[str], at: Ints) -> Bools:
+    """Where a mode's `own` formulas count, or for None the usual ones. `at` is `mode_codes`."""
+    return np.array([name not in own if mode is None else name == mode for name in modes])[at]
 
 
 def only_action(scores: Mapping[str, Formula]) -> str | None:

@@ -44,6 +44,15 @@ def line_end(source: Source) -> str:
     return "\r\n" if "\r\n" in source.text else "\n"
 
 
+def fitted(source: Source, splices: Iterable[tuple[Span, str]], misfit: NpcsmithError) -> Brain:
+    """With the file's own line ends. Raises `misfit` if its layout makes the result no brain."""
+    newline = line_end(source)
+    try:
+        return with_splices(source, (Splice(at, re.sub(r"\r?\n", newline, x)) for at, x in splices))
+    except NpcsmithError:
+        raise misfit from None
+
+
 def list_items(source: Source, key: Key) -> tuple[Span, list[Span], list[str]]:
     """A list's place, each item's, and the commas, space and comments around the items."""
     start, end = source.places[key].value

@@ -41,7 +41,7 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Dial], meter: Meter) ->
     longest = max(_EPISODE_ROWS, _ROWS // int(log.starts.sum()))
     rows = np.flatnonzero(steps < longest)[:_ROWS]
     log, worth = replace(log.take(rows), origin=None), 1 / (1 + steps[rows] / _FADING_ROWS)
-    logged = {name: match_actions(log.column(name), each) for name, each in brain.decisions.items()}
+    logged = brain.logged(log)
     amounts = {name: amounts_in(log, name) for name in brain.analog}
 
     @cache

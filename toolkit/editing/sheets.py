@@ -10,7 +10,7 @@ from ..brain.modes_file import transition_text
 from ..brain.params import with_knobs
 from ..brain.shared_parts import scope_of
 from ..brain.source import Source
-from ..brain.splicing import Splice, line_end, relisted, with_splices
+from ..brain.splicing import Splice, fitted, relisted
 from ..brain.table.cells import meant
 from ..errors import NpcsmithError, suggest
 from ..files import PathLike
@@ -39,10 +39,7 @@ def import_sheet(brain: Brain, path: PathLike) -> Brain:
         f"{source.path}: the changes do not fit into this file as it is laid out, so it is left as "
         "it is. Write each mode under [modes.NAME], with go = [ { ... }, ... ]."
     )
-    try:
-        result = with_splices(source, splices)
-    except NpcsmithError:
-        raise misfit from None
+    result = fitted(source, splices, misfit)
     if result.modes != {n: replace(each, go=tuple(moves[n])) for n, each in brain.modes.items()}:
         raise misfit
     return result
@@ -107,10 +104,10 @@ def _splices(
     """A line keeps its comments while it leads to the same mode, and is the most alike."""
     if list(old) == list(new):
         return
-    key, newline = ("modes", name, "go"), line_end(source)
+    key = ("modes", name, "go")
     if key not in source.places:
         end = source.text.find("\n", source.places["modes", name].key[1]) + 1
-        yield Splice((end, end), f"go = [{', '.join(map(transition_text, new))}]{newline}")
+        yield Splice((end, end), f"go = [{', '.join(map(transition_text, new))}]\n")
         return
 
     def likeness(pair: tuple[int, int]) -> float:
@@ -125,5 +122,4 @@ def _splices(
         (origin, None if origin is not None and old[origin] == each else transition_text(each))
         for origin, each in zip(origins, new, strict=True)
     ]
-    span, text = relisted(source, key, items)
-    yield Splice(span, text.replace("\r\n", "\n").replace("\n", newline))
+    yield relisted(source, key, items)

@@ -105,7 +105,6 @@ class CodePrinter(Printer, ABC):
     # A longer sum or product is printed in groups.
     most_terms: ClassVar[int] = 10**9
     no_one: ClassVar[str] = "-1"
-    nothing: ClassVar[str] = "null"
     zeros: ClassVar[Mapping[Type, str]] = {NUMBER: "0.0", FLAG: "false", COUNT: "0"}
     # Between the parts of a namespace, if the language has namespaces.
     namespace_mark: ClassVar[str] = ""

@@ -111,6 +111,9 @@ class Language(CodePrinter):
         is_theirs = function.reach == Reach.FORMULA and function is not self.program.read
         return self.aside(function.name, self.identifiers[function]) if is_theirs else ""
 
+    def returns(self, function: Function) -> str:
+        return "void" if function.returns is None else self.type(function.returns)
+
     def notes(self, function: Function) -> Lines:
         """What to say of a function, and of the arguments that follow the state."""
         notes = [function.note] * bool(function.note and function is not self.program.read)

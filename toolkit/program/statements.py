@@ -215,5 +215,5 @@ def returning(block: Block, value: Formula) -> Block:
     return [*block, Return(value)]
 
 
-def add_to(target: Formula, amount: Formula, remark: str = "") -> Set:
-    return Set(target, call("+", target, amount), remark=remark)
+def add_to(target: Formula, amount: Formula) -> Set:
+    return Set(target, call("+", target, amount))

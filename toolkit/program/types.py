@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import TypeGuard
 
 from ..formula.tree import Formula
 
@@ -117,6 +118,11 @@ Type = Scalar | Options | Record | ByOutput | Array | Items | Keyed | Mask
 def axis_of(name: str) -> int:
     """Which part of its vector an input is."""
     return "xyzw".index(name[-1])
+
+
+def is_object(kind: Type) -> TypeGuard[Record]:
+    """Whether it is a record whose fields are identifiers in the code."""
+    return isinstance(kind, Record) and not kind.is_mapping
 
 
 def is_mask(kind: Type) -> bool:

@@ -12,7 +12,6 @@ from ...errors import NpcsmithError
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.printing import formula_key
 from ...formula.tree import Formula, Name, is_call, operands, reads, total
-from ...logs.labels import match_actions
 from ...logs.log import HUGE, Log
 from ...program.program import Program, Saving, fingerprint
 from ..controls import Controls, best
@@ -133,10 +132,6 @@ class NetworkBrain(ScoreBrain):
 
     def ratings(self, values: Values, rows: int) -> dict[str, Floats]:
         return {name: each.ratings(values, rows) for name, each in self.scored.items()}
-
-    def logged(self, log: Log) -> dict[str, Ints]:
-        """Each column's action on each row, or -1 for one that the brain does not have."""
-        return {name: match_actions(log.column(name), x) for name, x in self.decisions.items()}
 
     def rows_of(self, taken: Mapping[str, Ints]) -> dict[Move, Bools]:
         """Where each action is among those taken."""

@@ -205,7 +205,7 @@ class TableBrain(Brain):
         states = self.logged_states(log)
         entries = zip(*(each[log.starts].tolist() for each in states.values()), strict=True)
         chosen = self._run_free(log, entries)
-        logged = {name: match_actions(log.column(name), a) for name, a in self.decisions.items()}
+        logged = self.logged(log)
         free = np.mean([np.mean(chosen[name] == logged[name]) for name in logged])
         rows = sum(len(table.rows) for table in self.tables.values())
         return [

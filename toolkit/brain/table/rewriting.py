@@ -1,13 +1,12 @@
 """Writing changed tables into a brain file's text, and leaving every other letter as it is."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...errors import NpcsmithError
 from ...formula.tree import Span
 from ..model import Brain, require
 from ..source import Key, Source
-from ..splicing import COMMENT, Splice, as_written, line_end, list_items, relisted, with_splices
+from ..splicing import COMMENT, as_written, fitted, list_items, relisted
 from ..toml_text import string_text
 from .model import TableBrain
 from .parts import Lessons
@@ -32,20 +31,13 @@ def rewritten(old: TableBrain, new: TableBrain, origins: Origins) -> TableBrain:
     """`new`, with the text of `old` wherever the two agree. Comments go with their rows."""
     source = old.source
     assert source is not None
-    newline = line_end(source)
-    splices = [
-        Splice(span, re.sub(r"\r?\n", newline, text))
-        for span, text in _splices(source, old, new, origins)
-    ]
+    splices = list(_splices(source, old, new, origins))
     misfit = NpcsmithError(
         f"{source.path}: the changes do not fit into this file as it is laid out, so it is "
         "left as it is. Write each table as `npcsmith learn` does, under [table.NAME] with "
         'rows = [ { ... }, ... ], and call no new value "any".'
     )
-    try:
-        result = require(with_splices(source, splices), TableBrain, misfit)
-    except NpcsmithError:
-        raise misfit from None
+    result = require(fitted(source, splices, misfit), TableBrain, misfit)
     if result.tables != new.tables:
         raise misfit
     return result

@@ -181,7 +181,7 @@ class Cpp(Numbered):
             start = "Situation s;" if self.is_extended else "State s = state;"
             parameters[0] = parameters[0] if self.is_extended else ["const State& state"]
             body = [*self.indented([start]), *body, *self.indented(["return s;"])]
-        returns = "void" if function.returns is None else self.type(function.returns)
+        returns = self.returns(function)
         lead = f"{'static ' * (not function.is_method)}{returns} {self.identifiers[function]}("
         head = self.bracketed_list(lead, parameters, ")", last_comma=False)
         mark = "///" if function.reach == Reach.GAME else "//"

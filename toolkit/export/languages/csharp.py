@@ -186,7 +186,7 @@ class CSharp(Numbered):
             start = f"default({self.type(self.program.situation)})" if self.is_extended else "state"
             body = [f"    var s = {start};", *body, "    return s;"]
         is_public = function.reach in (Reach.GAME, Reach.FORMULA) and not is_read
-        returns = "void" if function.returns is None else self.type(function.returns)
+        returns = self.returns(function)
         access = ("public" if is_public else "private") + " static" * (not function.is_method)
         head = f"{access} {returns} {self.identifiers[function]}({', '.join(parameters)})"
         titled = self.remarked([head], self.title(function))

@@ -83,7 +83,7 @@ _WRITTEN_OUT: dict[str, Spelling] = {
 
 
 class GDScript(Indented):
-    language, margin, nothing = "gdscript", 1, "null"
+    language, margin = "gdscript", 1
     ascii_identifiers, most_arguments, most_terms = True, 2, 100
     reuses_records, fields_meet_functions = True, True
     keywords = frozenset([*_KEYWORDS.split(), *_GODOTS.split()])
@@ -184,9 +184,7 @@ class GDScript(Indented):
         if kind is NPC:
             name = "_" * (not field.public) + self.identifiers[field]
             return name if member.owner == SELF else f"{owner}.{name}"
-        if isinstance(kind, Record) and not kind.is_mapping:
-            return f"{owner}.{self.fields[field]}"
-        return f"{owner}[{self.string(field.name)}]"
+        return self.part_of(owner, kind, field)
 
     def maybe(self, member: Member) -> Printed:
         return [f"{self.text(member.owner)}.get({self.string(member.name)})"], Binding.ATOM
@@ -260,7 +258,7 @@ class GDScript(Indented):
             if function.reach == Reach.GAME and is_mask(each.type):
                 default = "null" if isinstance(each.type, Mask) else "{}"
             parameters.append([f"{name}: {self.type(each.type)}" + f" = {default}" * bool(default)])
-        returns = "void" if function.returns is None else self.type(function.returns)
+        returns = self.returns(function)
         lead = f"{'static ' * (not function.is_method)}func {self.function_name(function)}("
         head = self.bracketed_list(lead, parameters, f") -> {returns}:")
         if is_read:
@@ -302,7 +300,5 @@ class GDScript(Indented):
             f"var {name}: {self.type(each.returns or NUMBER)}"
             for each, name in self.kept_features.items()
         ]
-        for options in self.lists:
-            values = [["null" if v is None else self.string(v)] for v in options.numbered]
-            constants += self.bracketed_list(f"const {self.list_of(options)} := [", values, "]")
+        constants += self.option_lists("const {} := [")
         return {"fields": fields, "constants": constants, "classes": classes}

@@ -1,20 +1,35 @@
 """What Python and GDScript have in common."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from ...formula.layout import Line
 from ...formula.printing import Printed
-from ...program.types import Options
+from ...program.types import Field, Options, Type, is_object
 from ..statements import Language, Lines
 
 
 class Indented(Language):
     comment, before_remark = "#", "  "
     blank_lines = 2
+    nothing: ClassVar[str] = "null"
 
     def list_of(self, options: Options) -> str:
         name = super().list_of(options)
         return name.upper() + "_VALUES" * (name != "actions")
+
+    def option_lists(self, lead: str) -> Lines:
+        """The lists that the code has used. `lead` has {} for the name."""
+        found = []
+        for options in self.lists:
+            values = [[self.nothing if v is None else self.string(v)] for v in options.numbered]
+            found += self.bracketed_list(lead.format(self.list_of(options)), values, "]")
+        return found
+
+    def part_of(self, owner: str, kind: Type, field: Field) -> str:
+        if is_object(kind):
+            return f"{owner}.{self.fields[field]}"
+        return f"{owner}[{self.string(field.name)}]"
 
     def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
         return self.chained(yes, ["if ", *test], ["else ", *no])

@@ -28,6 +28,7 @@ from ...program.types import (
     Record,
     Type,
     is_mask,
+    is_object,
 )
 from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
 from ..statements import Lines
@@ -36,7 +37,6 @@ from .indented import Indented
 _SCALARS = {NUMBER: "float", FLAG: "bool", COUNT: "int", PLACE: "int", NPC: "Brain"}
 _SCALARS[PICK] = "int | None"
 _SCALARS[LESSONS] = "dict[tuple[int, ...], list[int]]"
-_BLANKS: dict[Type, str] = {NUMBER: "0.0", FLAG: "False", COUNT: "0", PICK: "None"}
 
 
 class Python(Indented):
@@ -55,7 +55,8 @@ class Python(Indented):
         "lowest": "-math.inf",
     }
     tier_form = ("{name} = {{", "{key}: {number},", "}")
-    no_one = "None"
+    no_one = nothing = "None"
+    zeros: ClassVar = {NUMBER: "0.0", FLAG: "False", COUNT: "0", PICK: "None"}
     operations: ClassVar[dict[str, Spelling]] = {
         "someone": ("{0} is not None", Binding.COMPARISON),
         "length": ("len({0})", Binding.ATOM),
@@ -120,15 +121,13 @@ class Python(Indented):
                 return f"[{self.blank(item)}] * {self.text(length)}"
             case Keyed(options, Array() as item):
                 return f"{{key: {self.blank(item)} for key in {self.list_of(options)}}}"
-        return _BLANKS.get(kind, "{}")
+        return self.zeros.get(kind, "{}")
 
     def member(self, member: Member) -> str:
         owner, kind, field = self.text(member.owner), type_of(member.owner), member.field
         if kind is NPC:
             return f"{owner}.{'_' * (not field.public)}{self.identifiers[field]}"
-        if isinstance(kind, Record) and not kind.is_mapping:
-            return f"{owner}.{self.fields[field]}"
-        return f"{owner}[{self.string(field.name)}]"
+        return self.part_of(owner, kind, field)
 
     def maybe(self, member: Member) -> Printed:
         owner = self.text(member.owner)
@@ -161,12 +160,10 @@ class Python(Indented):
         return found
 
     def label(self, kind: Type, key: Any) -> str:
-        is_object = isinstance(kind, Record) and not kind.is_mapping
-        return f"{self.fields[key]}=" if is_object else super().label(kind, key)
+        return f"{self.fields[key]}=" if is_object(kind) else super().label(kind, key)
 
     def brackets(self, kind: Type) -> tuple[str, str, str]:
-        is_object = isinstance(kind, Record) and not kind.is_mapping
-        return (f"{self.type(kind)}(", ")", "") if is_object else super().brackets(kind)
+        return (f"{self.type(kind)}(", ")", "") if is_object(kind) else super().brackets(kind)
 
     def counted(self, loop: For, body: Lines) -> Lines:
         match loop.body:
@@ -257,9 +254,7 @@ class Python(Indented):
                 [f"{self.constant(each)} = {self.text(each.value)}"], each.note
             )
         ]
-        for options in self.lists:
-            values = [["None" if v is None else self.string(v)] for v in options.numbered]
-            constants += self.bracketed_list(f"{self.list_of(options)} = [", values, "]")
+        constants += self.option_lists("{} = [")
         if "finite" in self.uses:
             gaps = [[self.string(each)] for each in GAPS]
             constants += self.bracketed_list("GAPS = (", gaps, ")")

@@ -28,6 +28,7 @@ from ...program.types import (
     Record,
     Type,
     is_mask,
+    is_object,
 )
 from ..expressions import LIBRARY, Spelling
 from ..names import Names, camel_case, pascal_case, snake_case, words
@@ -54,7 +55,7 @@ _OWN = "axis each finite flag lessonIn part rows text"
 class TypeScript(Braced):
     language, counter, indent, margin = "typescript", "let", "  ", 1
     style = local_style = staticmethod(camel_case)
-    ascii_identifiers, most_arguments, nothing = True, 250, "null"
+    ascii_identifiers, most_arguments = True, 250
     situation_in_read, passes_actions, fields_meet_functions = "this", True, True
     keywords, builtins = frozenset(_KEYWORDS.split()), frozenset(_OWN.split())
     kept = builtins | {"s", "state", "action", "actions", "memory", "scores", "then"}
@@ -159,7 +160,7 @@ class TypeScript(Braced):
         owner, kind = self.text(member.owner), type_of(member.owner)
         if kind is NPC:
             return f"{owner}.{self.identifiers[member.field]}"
-        if isinstance(kind, Record) and not kind.is_mapping:
+        if is_object(kind):
             return f"{owner}.{self.fields[member.field]}"
         return self.at(owner, member.name, "?." * is_mask(member.type))
 
@@ -195,7 +196,7 @@ class TypeScript(Braced):
         return super().anew(lead, value, kind)
 
     def label(self, kind: Type, key: Any) -> str:
-        if isinstance(kind, Record) and not kind.is_mapping:
+        if is_object(kind):
             return f"{self.fields[key]}: "
         return f"{self.key(key.name if isinstance(key, Field) else key.value)}: "
 
@@ -226,7 +227,7 @@ class TypeScript(Braced):
             default = f" = {self.text(each.default)}" if each.default else ""
             parameters.append([name + (default or f": {kind}")])
         name = self.identifiers[function] + "<Option extends string>" * is_generic
-        tail = f"): {'void' if function.returns is None else self.type(function.returns)}"
+        tail = f"): {self.returns(function)}"
         if function is self.program.read:
             name, tail = "constructor", ")"
         elif function.is_method:
