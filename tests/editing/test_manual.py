@@ -7,7 +7,7 @@ import npcsmith
 from npcsmith.analysis.cautions import cautions
 from npcsmith.brain.file import parse_brain
 from npcsmith.formula.functions import FUNCTIONS
-from support.places import DOCS
+from support.places import DOCS, ROOT
 from support.samples import run
 
 
@@ -52,6 +52,20 @@ def test_the_page_on_knobs_does_what_it_says(tmp_path, monkeypatch):
     assert cautions(parse_brain(example)) == []
     explained, compared = (run(*shlex.split(line)[1:]).stdout for line in commands.splitlines())
     assert "flee wins" in explained and "after   2 (0 to 30)" in compared
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    def prose(page):
+        return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+        return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+    for page in (ROOT / "README.md", *ROOT.glob("[a-z]*/README.md"), *DOCS.rglob("*.md")):
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = page.parent / (path or page.name)
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page, anchor)
 
 
 def test_the_reference_has_a_sound_example_and_every_function():
