@@ -9,6 +9,7 @@ import pytest
 
 import npcsmith
 from npcsmith.errors import NpcsmithError, OptionError
+from npcsmith.logs import cells
 from npcsmith.logs.decoding import decode
 from npcsmith.logs.formats import delimited
 from npcsmith.logs.study import study
@@ -122,15 +123,44 @@ def test_a_long_file_keeps_its_values_and_line_numbers(save, end):
         read_log(save(end.join(lines) + end))
 
 
-def test_the_quick_reader_and_the_careful_one_agree_on_mangled_files(save, monkeypatch):
-    def outcome(path):
-        try:
-            log = read_log(path, as_text=["action"])
-        except NpcsmithError as error:
-            return str(error)
-        columns = [(c.name, c.kind, c.as_text()) for c in log.columns.values()]
-        return log.warnings, [(n, kind, [c.labels[i] for i in c.values]) for n, kind, c in columns]
+def outcome(path):
+    try:
+        log = read_log(path, as_text=["action"])
+    except NpcsmithError as error:
+        return str(error)
+    columns = [(c.name, c.kind, c.as_text()) for c in log.columns.values()]
+    return log.warnings, [(n, kind, [c.labels[i] for i in c.values]) for n, kind, c in columns]
 
+
+def vector_log(draw):
+    form = draw.choice(["(#, #, #)", "(#,#)", "float2(#f, #f)", "{X:# Y:#}", "X=# Y=#", "[#, #]"])
+    quote, rows = draw.choice(['"', ""]), []
+    for _ in range(40):
+        cell = form.replace("#", "%.2f") % tuple(
+            draw.uniform(-9, 9) for _ in range(form.count("#"))
+        )
+        rows.append(f"{quote}{draw.choices([cell, '', '<null>'], [20, 1, 1])[0]}{quote},go\n")
+    data = bytearray(("pos,action\n" + "".join(rows)).encode())
+    for _ in range(draw.randint(0, 2)):
+        place = draw.randrange(len(data) // 2, len(data))
+        data[place : place + draw.randint(0, 1)] = draw.choices(
+            b",;() -+.ena1", k=draw.randint(0, 1)
+        )
+    return bytes(data)
+
+
+def test_vectors_are_split_alike_in_bulk_and_one_by_one(save, monkeypatch):
+    quick, used = cells.even_rows, []
+    for seed in range(150):
+        path = save(vector_log(random.Random(seed)))
+        monkeypatch.setattr(cells, "even_rows", lambda *_: None)
+        careful = outcome(path)
+        monkeypatch.setattr(cells, "even_rows", lambda *a: used.append(quick(*a)) or used[-1])
+        assert outcome(path) == careful, seed
+    assert sum(map(bool, used)) > 50
+
+
+def test_the_quick_reader_and_the_careful_one_agree_on_mangled_files(save, monkeypatch):
     monkeypatch.setattr(delimited, "_FIRST_PIECE", 600)
     monkeypatch.setattr(delimited, "_ROWS", 6)
     quick, used = delimited.even_rows, []

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import NpcsmithError
+from .formats.even_rows import even_rows
 from .log import Column, coded
 from .numbers import swap_marks
 from .spelling import GAPS, NULL, to_number
@@ -17,6 +18,7 @@ from .wording import shown
 Blocks = list[Column]
 
 _GAP_WORDS = frozenset(GAPS) - {""}
+_VECTOR_GAPS = frozenset(["", NULL, "null"])
 
 
 def joined(name: str, blocks: Blocks) -> Column:
@@ -41,6 +43,21 @@ def _numbers(cells: Sequence[str], mark: str) -> Floats:
     return np.fromiter(map(to_number, text.split("\0")), float)
 
 
+def _plain_axes(block: Column, notation: Notation, mark: str) -> Blocks | None:
+    """The quick way, for a block that holds only gaps and vectors of plain numbers."""
+    cells, axes = block.labels, len(notation.axes)
+    gaps = _VECTOR_GAPS.intersection(cells)
+    if len(cells) <= len(gaps) + 1:
+        return None
+    if gaps:
+        cells = tuple("nan".join(notation.frame) if cell in gaps else cell for cell in cells)
+    text = notation.unframed(cells)
+    parts = even_rows(text, len(cells), ";", mark, [True] * axes) if text else None
+    if parts is None or any(np.isnan(part.values).sum() != len(gaps) for part in parts):
+        return None
+    return [replace(part, values=part.values[block.values]) for part in parts]
+
+
 class Cells:
     """Collects a column of a file. A vector becomes a part for each axis, unless it is `whole`."""
 
@@ -56,7 +73,10 @@ class Cells:
             if self.notation:
                 so_far = self.parts[self.name]
                 self.parts = {f"{self.name}_{axis}": [*so_far] for axis in self.notation.axes}
-        parts = self.notation.split(block) if self.notation else [block]
+        parts = [block]
+        if self.notation:
+            quick = None if self._as_text else _plain_axes(block, self.notation, mark)
+            parts = quick or self.notation.split(block)
         for blocks, part in zip(self.parts.values(), parts, strict=True):
             if not self._as_text and has_words(part):
                 with suppress(ValueError):

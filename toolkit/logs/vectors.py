@@ -9,7 +9,7 @@ from .spelling import GAPS
 
 INNER = "\x1f"
 
-_POINTED = r"[-+\u2212]?(?:\d[\d.]*(?:e[-+]?\d+)?|nan|inf(?:inity)?|∞)"
+_POINTED = r"[-+\u2212]?(?:\.?\d[\d.]*(?:e[-+]?\d+)?|nan|inf(?:inity)?|∞)"
 # With decimal commas, only the space tells the axes apart: (1,5, 2,0).
 _SPACED = _POINTED.replace(r"[\d.]*", r"[\d.]*(?:,\d+)?")
 # A cell's shape is the cell with a # for each number.
@@ -19,21 +19,44 @@ _ROUND = re.compile(rf"<?(?:{_TYPE})?\({_LIST}\)>?", re.IGNORECASE)
 _OTHER = re.compile(rf"\[{_LIST}\]|<{_LIST}>|#(?:, #){{1,2}}|[({{]?(?:\w+[:=] ?#,? ?){{2,4}}[)}}]?")
 _ROTATION = {("p", "y", "r"): ("pitch", "yaw", "roll")}
 
-_INSIDE = r"(?:[A-Za-z]+[:=] ?)?(?:[-+\d]|NaN|Inf)[-+\w.,:= ]{0,200}"
-_BARE = re.compile(rf"\({_INSIDE}(?:\)|$)|\[{_INSIDE}\]|<{_INSIDE}>|\{{{_INSIDE}\}}", re.MULTILINE)
+_INSIDE = r"(?:[A-Za-z]+[:=] ?)?(?:[-+\d]|\.\d|NaN|Inf)[-+\w.,:= ]{0,200}"
+_BARE = re.compile(rf"(?m)(\({_INSIDE}(?:\)|$)|\[{_INSIDE}\]|<{_INSIDE}>|\{{{_INSIDE}\}})")
+_IN_NUMBERS = b"0123456789.,+-eEna"
 
 
 def protect_vectors(text: str, separator: str) -> str:
     """Engines write vectors without quotes, so INNER stands in for each separator inside one."""
-    if separator not in ", " or not any(bracket in text for bracket in "([<{"):
+    brackets = [each for each in "([<{" if separator in ", " and each in text]
+    if all(f'"{each}' in text and text.count(each) == text.count(f'"{each}') for each in brackets):
         return text
-    return _BARE.sub(lambda vector: vector[0].replace(separator, INNER), text)
+    parts = _BARE.split(text)
+    if parts[1:]:
+        parts[1::2] = "\n".join(parts[1::2]).replace(separator, INNER).split("\n")
+    return "".join(parts)
 
 
 @dataclass(frozen=True)
 class Notation:
     axes: Sequence[str]
     pattern: re.Pattern[str]
+    frame: Sequence[str]  # what stands before, between and after the numbers
+
+    def unframed(self, cells: Sequence[str]) -> str | None:
+        """A line for each cell, with semicolons between its numbers, if all have this frame."""
+        text, (first, *between, last) = "\n".join(cells), self.frame
+        found, wanted = (
+            each.encode().translate(None, _IN_NUMBERS) for each in (text, "".join(self.frame))
+        )
+        framed = text.startswith(first) and text.endswith(last) and ";" not in text
+        if not framed or found + b"\n" != (wanted + b"\n") * len(cells):
+            return None
+        text = text.removeprefix(first).removesuffix(last)
+        if text.count(joint := f"{last}\n{first}") != len(cells) - 1:
+            return None
+        text = text.replace(joint, "\n")
+        for each in dict.fromkeys(between):
+            text = text.replace(each, ";")
+        return text
 
     def split(self, block: Column) -> list[Column]:
         """A cell that is no such vector goes whole into each axis, to be a gap or a stray word."""
@@ -50,9 +73,11 @@ def find_notation(cells: Sequence[str]) -> Notation | None:
         if _ROUND.fullmatch(shape) or _OTHER.fullmatch(shape):
             named = tuple(re.findall(r"(\w+)[:=]", shape.lower()))
             axes = _ROTATION.get(named, named) or "xyzw"[: shape.count("#")]
-            parts = (re.sub(r"(\\ )+", " +", re.escape(part)) for part in shape.split("#"))
+            frame = shape.split("#")
+            parts = (re.sub(r"(\\ )+", " +", re.escape(part)) for part in frame)
             pattern = re.compile(f"({number})".join(parts), re.IGNORECASE)
             # A list of pressed buttons looks much the same, but its length varies.
             sure = shape.startswith("(") or all(map(pattern.fullmatch, first))
-            return Notation(axes, pattern) if sure and len({*axes}) == pattern.groups else None
+            fits = sure and len({*axes}) == pattern.groups
+            return Notation(axes, pattern, frame) if fits else None
     return None

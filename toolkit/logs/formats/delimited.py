@@ -24,7 +24,7 @@ _QUOTED = re.compile(r' *"(?:[^"]++|"")*+"')
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _CUT_OFF = "is cut off as if by a crash"
 _FIRST_PIECE = 30_000  # characters; it always goes the slow way
-_ROWS = 3_000  # in each later piece
+_ROWS = 15_000  # in each later piece
 
 Rows = list[tuple[int, list[str]]]
 
