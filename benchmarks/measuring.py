@@ -18,6 +18,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     printed: str
+    cpu_seconds: float
 
 
 def python(*arguments: object, repeats: int = 1) -> Cost:
@@ -32,11 +33,12 @@ def npcsmith(*arguments: object, repeats: int = 1) -> Cost:
 
 def _run(command: list[str]) -> Cost:
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as complaints:
-        start, peak = time.perf_counter(), 0
+        start, peak, cpu = time.perf_counter(), 0, 0.0
         process = psutil.Popen(command, stdout=printed, stderr=complaints)
         while process.poll() is None:
             try:
                 peak = max(peak, process.memory_info().rss)
+                cpu = sum(process.cpu_times()[:2])
             except psutil.Error:
                 break
             time.sleep(0.005)
@@ -46,7 +48,7 @@ def _run(command: list[str]) -> Cost:
         if status:
             sys.stderr.write(complaints.read().decode())
             raise subprocess.CalledProcessError(status, command)
-        return Cost(seconds, peak / 1e6, printed.read().decode())
+        return Cost(seconds, peak / 1e6, printed.read().decode(), cpu)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
