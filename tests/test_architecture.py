@@ -16,6 +16,7 @@ SOURCES = sorted((ROOT / "toolkit").rglob("*.py"))
 LAYERS = [
     {"__main__", "__init__"},
     {"commands"},
+    {"editor"},
     {"learning"},
     {"report", "simulate", "editing"},
     {"analysis", "games"},

@@ -32,6 +32,15 @@ def exists(path: PathLike) -> bool:
     return os.path.exists(path)  # noqa: PTH110 (Path's methods raise on an impossible name)
 
 
+def stamp(path: Path) -> tuple[int, int] | None:
+    """It changes when the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 with the line ends as given. The file is either whole or untouched."""
     write_bytes(path, text.encode("utf-8"))

@@ -14,6 +14,7 @@ from ..formula.lists import bare_reads
 from ..formula.printing import formula_text, number_text
 from ..logs.lists import ABSENT, NOBODY, gather
 from ..logs.log import Log
+from .terms import terms
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Rating(NamedTuple):
     score: float
     passes: bool
     is_picked: bool
+    terms: list[tuple[str, float]]
 
 
 def ratings(brain: Brain, log: Log, row: int) -> dict[str, list[Rating]]:
@@ -58,6 +60,8 @@ def ratings(brain: Brain, log: Log, row: int) -> dict[str, list[Rating]]:
         people, (scores, passes) = scene.lists[pick.among], scene.rated(pick)
         read = [x for x in bare_reads(pick.formulas.values()) if x.name in brain.crowd.fields]
         values = scene.for_each(pick.among, read)
+        every = scene.for_each(pick.among, [pick.score])
+        parts = [(formula_text(x.formula), x.on(every, len(people))) for x in terms(pick.score)]
         found[name] = [
             Rating(
                 int(people.slots[at]),
@@ -65,6 +69,7 @@ def ratings(brain: Brain, log: Log, row: int) -> dict[str, list[Rating]]:
                 float(scores[at]),
                 bool(passes[at]),
                 scene.picked(pick)[row] == at,
+                [(text, float(part[at])) for text, part in parts],
             )
             for at in range(people.firsts[row], people.firsts[row + 1])
         ]

@@ -13,16 +13,21 @@ from .states import spelt
 from .words import short
 
 
-def story(brain: Brain, log: Log, at: int) -> Iterator[str]:
-    """A sentence on its mode, and one on each control that overruled the scores."""
+def timer_readings(brain: Brain, log: Log, at: int) -> str:
+    values = brain.values(log)
+    return "  ".join(f"{name}={spelt(brain.value_at(name, values, at))}" for name in brain.timers)
+
+
+def story(brain: Brain, log: Log, at: int, skipped: int = 0) -> Iterator[str]:
+    """A sentence on its mode, and one on each control that overruled the scores.
+
+    `skipped` rows of the file stand before the log.
+    """
     first = int(np.flatnonzero(log.starts[: at + 1])[-1])
     rows = np.arange(first, at + 1)
     values, now = take(brain.values(log), rows), brain.timeline(log).now[rows]
-    timers = (f"{n}={spelt(brain.value_at(n, values, len(rows) - 1))}" for n in brain.timers)
-    if brain.modes and brain.timers:
-        yield f"Its timers: {'  '.join(timers)}"
     if brain.modes:
-        yield _of_mode(brain, values, now, first)
+        yield _of_mode(brain, values, now, skipped + first)
     for name, choice in brain.outputs_of(ScoredChoice).items():
         chosen = brain.choose(log)[name][rows]
         leader = int(choice.leaders(take(values, rows[-1:] - first), 1)[0])

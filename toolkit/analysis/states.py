@@ -7,7 +7,9 @@ import numpy as np
 
 from ..brain.log_reading import read_states
 from ..brain.model import Brain, Value
+from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError, OptionError, suggest
+from ..formula.evaluation import Values
 from ..formula.timers import NEVER
 from ..logs.actions import amounts_in
 from ..logs.labels import NO_ACTION, match_actions
@@ -73,14 +75,27 @@ def _typed(brain: Brain, name: str, text: str) -> Value | None:
     return None if np.isnan(number) else number
 
 
+def state_at(brain: Brain, play: Log, values: Values, at: int) -> dict[str, Any]:
+    """The state at a moment of paired play, of which these are the brain's values."""
+    state = _given(brain, values, at)
+    if isinstance(brain, TableBrain):
+        before = {name: codes[at] for name, codes in brain.logged_states(play).items()}
+        state |= {n: brain.tables[n].states[code] for n, code in before.items() if code >= 0}
+    return state
+
+
+def _given(brain: Brain, values: Values, at: int) -> dict[str, Any]:
+    known = {*brain.settable} - brain.features.keys()
+    return {name: brain.value_at(name, values, at) for name in values if name in known}
+
+
 def logged_state(brain: Brain, logs: Paths, row: int) -> tuple[dict[str, Any], dict[str, str], Log]:
     """The state on a row (the first is 1), and what the player did in it if the log tells."""
     log = read_states(brain, logs, brain.outputs)
     if not 1 <= row <= len(log):
         raise NpcsmithError(f"{log.source}: there is no row {row}. Choose from 1 to {len(log):,}.")
     at = row - 1
-    values, known = brain.values(log), {*brain.settable} - brain.features.keys()
-    state = {n: brain.value_at(n, values, at) for n in values if n in known}
+    state = _given(brain, brain.values(log), at)
 
     def actions_on(other: int) -> dict[str, str]:
         if not (0 <= other < len(log) and log.episodes[other] == log.episodes[at]):

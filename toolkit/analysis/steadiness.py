@@ -47,21 +47,21 @@ def suggest(brain: Brain, log: Log) -> str | None:
     return " ".join(needed or [note for _, note in notes]) or None
 
 
-def _switching(actions: Ints, starts: Bools) -> float:
+def switching(actions: Ints, starts: Bools) -> float:
     return share_of_steps(changes(actions, starts), starts)
 
 
 def _in_time_order(logged: Ints, starts: Bools) -> bool:
     """In a sorted log no action comes back, and in a shuffled one no action lasts."""
     by_chance = 1 - np.sum((np.unique(logged, return_counts=True)[1] / len(logged)) ** 2)
-    return comes_back(logged, starts) and bool(_switching(logged, starts) < 0.85 * by_chance)
+    return comes_back(logged, starts) and bool(switching(logged, starts) < 0.85 * by_chance)
 
 
 def _note(
     name: str, actions: tuple[str, ...], scores: Floats, logged: Ints, starts: Bools
 ) -> tuple[bool, str]:
     """Whether the decision needs controls, and what to say about it."""
-    player, npc = _switching(logged, starts), _switching(best(scores), starts)
+    player, npc = switching(logged, starts), switching(best(scores), starts)
     found = f"The player changes `{name}` on {player:.1%} of steps and the NPC on {npc:.1%}"
     if not npc:
         return False, f"{found}."
@@ -72,20 +72,20 @@ def _note(
     cut = starts | (np.arange(len(starts)) % max(_STRETCH, 10 * longest_hold) == 0)
 
     @cache
-    def switching(margin: float, hold: int) -> float:
+    def steadied(margin: float, hold: int) -> float:
         controls = Controls(margin=margin, hold=dict.fromkeys(actions, hold))
-        return _switching(_choices(Chooser(name, actions, controls), scores, cut), cut)
+        return switching(_choices(Chooser(name, actions, controls), scores, cut), cut)
 
     hold = longest_hold
-    while hold > 1 and switching(0.0, hold) < player / _NEAR:
+    while hold > 1 and steadied(0.0, hold) < player / _NEAR:
         hold = hold * 2 // 3
-    at = bisect_left(_MARGINS, True, key=lambda margin: switching(margin, hold) <= player)
-    margin = min(_MARGINS[max(at - 1, 0) : at + 1], key=lambda m: abs(switching(m, hold) - player))
+    at = bisect_left(_MARGINS, True, key=lambda margin: steadied(margin, hold) <= player)
+    margin = min(_MARGINS[max(at - 1, 0) : at + 1], key=lambda m: abs(steadied(m, hold) - player))
     lines = [f"margin = {number_text(margin)}"] * (margin > 0) + [f"hold = {hold}"] * (hold > 1)
-    if not lines or abs(switching(margin, hold) - player) >= npc - player:
+    if not lines or abs(steadied(margin, hold) - player) >= npc - player:
         return False, f"{found}, and no margin or hold brings them closer."
     return True, (
-        f"{found}. For about {switching(margin, hold):.1%}, add {' and '.join(lines)} "
+        f"{found}. For about {steadied(margin, hold):.1%}, add {' and '.join(lines)} "
         f"under [controls.{key_text(name)}]."
     )
 

@@ -34,8 +34,13 @@ def explain(brain: TableBrain, state: Mapping[str, Any]) -> dict[str, TableExpla
     """`state` may hold an action column's previous action; without it, the episode begins."""
     if typed := [name for name in state if name not in brain.settable]:
         raise OptionError(f"A table works out `{typed[0]}` itself. Give the inputs behind it.")
-    now = brain.sense(state) | {name: _previous(brain, name, state) for name in brain.tables}
+    now = context_at(brain, state)
     return {name: _explained(brain, name, now) for name in brain.tables}
+
+
+def context_at(brain: TableBrain, state: Mapping[str, Any]) -> dict[str, int]:
+    """The code of each column that a row may ask about."""
+    return brain.sense(state) | {name: _previous(brain, name, state) for name in brain.tables}
 
 
 def _explained(brain: TableBrain, name: str, now: Mapping[str, int]) -> TableExplanation:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import NpcsmithError, OptionError
+from ..files import stamp
 from .options import FILE, Tuning, brain_argument, tuning_options
 from .terminal import warn
 
@@ -88,20 +89,12 @@ def check(
         pass
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
-
-
 def _next_save(paths: list[Path], seen: object) -> object:
     """Wait for the files to change and then hold still, since editors save in several steps."""
-    stamps = list(map(_stamp, paths))
+    stamps = list(map(stamp, paths))
     while seen is not None:
         time.sleep(_POLL_SECONDS)
-        before, stamps = stamps, list(map(_stamp, paths))
+        before, stamps = stamps, list(map(stamp, paths))
         if seen != stamps == before:
             break
     return stamps

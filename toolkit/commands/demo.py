@@ -33,4 +33,4 @@ def demo(ctx: click.Context, output: Path) -> None:
     click.echo()
     for target in ("python", "csharp", "lua"):
         ctx.invoke(export, brain_path=brain, to=target, output=brain.with_suffix(SUFFIXES[target]))
-    click.echo(f"\nNow edit {brain}, and see what that did: npcsmith check {brain} {log}")
+    click.echo(f"\nNow shape it, and see at once what changes: npcsmith edit {brain} {log}")

@@ -20,7 +20,7 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None, tuned
 
     Give the state as NAME=VALUE, or take it from a log with --row, or do both to ask "what if".
     """
-    from ..analysis.in_play import story
+    from ..analysis.in_play import story, timer_readings
     from ..analysis.states import logged_state, spelt, typed_state
     from ..brain.file import load
     from .pick_view import print_ratings
@@ -46,8 +46,11 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None, tuned
         values = (f"{name}={spelt(each.value)}" for name, each in brain.params.items())
         click.echo(plain(f"Knobs: {'  '.join(values)}"))
     VIEWS[type(brain)].explain(brain, state)
-    for sentence in story(brain, log, row - 1) if row is not None and not pairs else ():
-        click.echo(plain(sentence))
+    if row is not None and not pairs:
+        if brain.modes and brain.timers:
+            click.echo(plain(f"Its timers: {timer_readings(brain, log, row - 1)}"))
+        for sentence in story(brain, log, row - 1):
+            click.echo(plain(sentence))
     for decision, action in logged.items():
         lag = brain.recording.lag
         when = f"row {(row or 0) + lag}" if brain.clock is None else f"row {row}"

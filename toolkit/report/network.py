@@ -32,6 +32,10 @@ class Link(NamedTuple):
 
 
 def sections(brain: NetworkBrain, log: Log) -> list[tuple[str, Markup]]:
+    return pictures(brain)
+
+
+def pictures(brain: NetworkBrain) -> list[tuple[str, Markup]]:
     scores = {brain.title(move): brain.scores[move[0]][move[1]] for move in brain.moves}
     needed = reached((name for each in scores.values() for name in reads(each)), brain.features)
     neurons = {n: f for n, f in brain.features.items() if n in needed and is_call(f, "tanh")}

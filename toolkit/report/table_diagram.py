@@ -12,7 +12,7 @@ from ..brain.diagram import Arrow, Diagram
 _INK, _ARROW, _CONTESTED = "#1c2430", "#596474", "#b35900"
 _MOST_ARROWS, _MOST_LABELS = 1500, 60
 _NOTE = (
-    "The dark state is the start. Numbers are rows of the table: point at an arrow to read them. "
+    "The bold state is the start. Numbers are rows of the table: point at an arrow to read them. "
     "A dashed arrow is contested, and a hollow state cannot be reached."
 )
 

@@ -1,0 +1,84 @@
+// The Export view: the code for each engine, to read and to write beside the brain.
+
+import { h } from "./dom.js";
+import { act, atRevision, backupWords } from "./editing.js";
+import { ask, forget, set, state, tell } from "./store.js";
+import { button, failureView, select } from "./widgets.js";
+
+const wanted = {
+  to: "python",
+  name: "",
+  namespace: "",
+  variant: /** @type {unknown} */ (null),
+  teachable: false,
+};
+
+/** @param {Partial<typeof wanted>} changes */
+function want(changes) {
+  Object.assign(wanted, changes);
+  set();
+}
+
+export function exportView() {
+  const { targets, variants, canTeach } = state.brain;
+  const target = targets.find((each) => each.to === wanted.to) ?? targets[0];
+  const options = {
+    to: target.to,
+    name: wanted.name,
+    namespace: target.hasNamespace ? wanted.namespace : "",
+    variant: variants.find((each) => each === wanted.variant) ?? null,
+    teachable: canTeach && target.isCode && wanted.teachable,
+  };
+  /** @type {Answer<{text: string, name: string, state: string}>} */
+  const { data, failure, isFresh } = ask("export", "export", options);
+  const write = async () => {
+    const status = await act("write", atRevision(options));
+    forget("export");
+    if (status) tell(`Wrote ${status.written} beside the brain.${backupWords(status)}`);
+  };
+  /** @param {string} label @param {"name" | "namespace"} name @param {string} [placeholder] */
+  const entry = (label, name, placeholder) => {
+    const oninput = (/** @type {Typed} */ event) => want({ [name]: event.target.value });
+    return h("label", null, label, h("input", { value: wanted[name], placeholder, oninput }));
+  };
+  const links = targets.map(({ to, title }) =>
+    button(title, () => want({ to, name: "" }), { "aria-current": to === target.to }),
+  );
+  /** @type {[string, unknown][]} */
+  const tunings = [
+    ["None", null],
+    ...variants.map((each) => /** @type {[string, string]} */ ([each, each])),
+  ];
+  const teaching = h("input", {
+    type: "checkbox",
+    checked: wanted.teachable,
+    onchange: () => want({ teachable: !wanted.teachable }),
+  });
+  const toolbar = h(
+    "div.toolbar",
+    null,
+    entry("File", "name", data?.name),
+    target.hasNamespace && entry("Namespace", "namespace", "none"),
+    variants.length > 0 &&
+      h(
+        "label",
+        null,
+        "Variant",
+        select(tunings, options.variant, (variant) => want({ variant })),
+      ),
+    canTeach && target.isCode && h("label", null, teaching, "Learns in the game"),
+    h("span.note", null, data && !failure && `${data.name} ${data.state}`),
+    button(state.status.isEdited ? "Save and write" : "Write", write, {
+      class: "primary",
+      disabled: Boolean(failure),
+    }),
+  );
+  return [
+    h("nav.outline", { "aria-label": "Languages" }, h("h2", null, "Export as"), links),
+    h("main.export", { "aria-busy": !isFresh }, toolbar, [
+      failure
+        ? failureView(failure)
+        : h("pre.code", { key: target.to, tabindex: 0, "aria-label": "Preview" }, data?.text),
+    ]),
+  ];
+}

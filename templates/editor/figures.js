@@ -1,0 +1,127 @@
+// The consequences of the edits so far, and of the one that is being tried.
+
+import { colour, counted, h, percent } from "./dom.js";
+import { ask, state } from "./store.js";
+import { goTo } from "./timeline.js";
+import { button, failureView, needsLog } from "./widgets.js";
+
+/** An estimate comes first, and then the figures for all rows unless a change is only being tried.
+ * @param {string} channel @param {{change?: Change, proposal?: number}} question
+ * @returns {Answer<Figures>} */
+export function askFigures(channel, question) {
+  /** @type {Answer<Figures>} */
+  const quick = ask(channel, "figures", { ...question, exact: false });
+  const isWhole = quick.data?.rows === quick.data?.total;
+  if (!quick.isFresh || quick.failure || isWhole || question.change) return quick;
+  /** @type {Answer<Figures>} */
+  const exact = ask(`${channel} exact`, "figures", { ...question, exact: true });
+  return exact.isFresh ? exact : quick;
+}
+
+export function consequencesView() {
+  const { status, trial } = state;
+  const change = trial?.revision === status.revision ? trial.change : undefined;
+  const answer = status.logs.length ? askFigures("figures", { change }) : null;
+  /** @type {Answer<Problem[]>} */
+  const cautions = ask("cautions", "cautions");
+  const against = status.isEdited || change ? "Saved file → now" : "As saved";
+  const isEstimate = answer?.data?.rows !== answer?.data?.total;
+  /** @param {Problem} each */
+  const caution = (each) => h("li", null, h("b", null, each.key.join(" › ")), " ", each.message);
+  return h(
+    "aside.consequences",
+    {
+      "aria-label": "Consequences",
+      "aria-busy": Boolean(answer && (!answer.isFresh || isEstimate)),
+    },
+    h("div.heading", null, h("h2", null, "Consequences"), answer && h("span.note", null, against)),
+    !answer && needsLog(status.file),
+    answer?.failure && failureView(answer.failure),
+    h("div", null, answer?.data && !answer.failure && figuresView(answer.data, true)),
+    Boolean(cautions.data?.length) &&
+      h(
+        "section.cautions",
+        null,
+        h("h3", null, "Worth a look"),
+        h("ul", null, cautions.data?.map(caution)),
+      ),
+  );
+}
+
+/** @param {Pair} pair */
+function pairView({ label, before, after, trend = 0 }) {
+  const isSame = before === after;
+  const [mood, arrow] = [
+    ["worse", "▼"],
+    ["", ""],
+    ["better", "▲"],
+  ][isSame ? 1 : trend + 1];
+  return h(
+    "div.pair",
+    null,
+    h("span.label", null, label),
+    h("span.values", null, !isSame && [h("span.before", null, before), " → "], [
+      h("b.after", { class: mood }, after),
+      arrow && h("span.trend", { class: mood, role: "img", "aria-label": mood }, arrow),
+    ]),
+  );
+}
+
+/** @param {Share} share @param {number} most */
+function shareView({ label, code, shares, player, before, after }, most) {
+  const bar = h(
+    "div.bar",
+    { style: `--own:${colour(code)}` },
+    h("span.now", { style: `width:${percent(shares.after / most)}` }),
+    h("span.player", { style: `left:${percent(shares.player / most)}` }),
+  );
+  const title = `${label}: the player ${player}, the NPC ${after}`;
+  return h("div.share", { title }, pairView({ label, before, after }), bar);
+}
+
+/** @param {Figures} figures @param {boolean} canJump @returns {Child} */
+export function figuresView({ rows, total, headline, others, outputs, changed }, canJump) {
+  const scope =
+    rows < total
+      ? `An estimate, from a sample of ${counted(rows)} of the ${counted(total)} moments`
+      : `On all ${counted(total)} moments`;
+  /** @param {Figures["outputs"][0]} output */
+  const outputView = ({ name, facts, mix }) => {
+    const most = Math.max(...mix.flatMap(({ shares }) => Object.values(shares)));
+    const key = mix.length > 0 && h("span.note", null, h("span.tick"), "the player's share");
+    return h("section", { "aria-label": name }, h("h3", null, name, key), facts.map(pairView), [
+      mix.map((each) => shareView(each, most)),
+    ]);
+  };
+  /** @param {Figures["changed"]["examples"][0]} example */
+  const exampleView = ({ at, row, was, now, player }) =>
+    button([h("span.note", null, `row ${counted(row)}`), `${was} → ${now}`], () => goTo(at), {
+      class: "example",
+      title: `${was} → ${now}. The player: ${player}`,
+    });
+  const moments = changed.count === 1 ? "1 moment" : `${counted(changed.count)} moments`;
+  return [
+    h("section.overall", null, headline && h("div.headline", null, pairView(headline)), [
+      h("p.note.scope", null, scope),
+      others.map(pairView),
+    ]),
+    changed.count > 0 &&
+      h(
+        "section.changed",
+        null,
+        h(
+          "h3",
+          null,
+          `${rows < total ? "About " : ""}${changed.share} changed`,
+          h("span.note", null, moments),
+        ),
+        h(
+          "p.note",
+          null,
+          `Matches with the player: ${counted(changed.mended)} won, ${counted(changed.broken)} lost`,
+        ),
+        canJump && changed.examples.map(exampleView),
+      ),
+    outputs.map(outputView),
+  ];
+}

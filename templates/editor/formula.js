@@ -1,0 +1,103 @@
+// A formula's card: a line for each term, with its numbers, its meaning and its curves.
+
+import { chartView } from "./chart.js";
+import { colour, h } from "./dom.js";
+import { onClick } from "./editing.js";
+import { draft, formulaBox } from "./formula_box.js";
+import { piecesView } from "./numbers.js";
+import { set, state } from "./store.js";
+import { button, icon, iconButton, swatch } from "./widgets.js";
+
+/** @param {FormulaBlock} block @param {number} revision */
+export function formulaCard(block, revision) {
+  const { id, key, title, open, code } = block;
+  const adding = `add ${id}`;
+  const fold = () => set({ opened: { ...state.opened, [id]: !open } });
+  const quiet = { class: "quiet" };
+  const header = h(
+    "header",
+    null,
+    h(
+      "h2",
+      null,
+      button([icon(open ? "down" : "right"), code !== undefined && swatch(code), title], fold, {
+        class: "fold",
+        "aria-expanded": Boolean(open),
+      }),
+    ),
+    h("span.note", null, open ? "" : `${block.count} ${block.count === 1 ? "term" : "terms"}`),
+    open?.legend && h("span.note.legend", null, h("span.swatch.marked"), open.legend),
+    open && !open.isTest && button("Add a term", () => draft(adding, ""), quiet),
+    button("Edit as text", () => draft(id, block.text), quiet),
+    block.isRemovable && iconButton("remove", `Remove ${title}`, onClick({ edit: "remove", key })),
+  );
+
+  /** @param {string} edit @param {number} index */
+  const doing = (edit, index) => onClick({ edit, key, index });
+  /** @param {Term} term @param {number} at */
+  const termView = ({ pieces, words, isPinned, charts }, at) => {
+    const pin = { ...quiet, "aria-pressed": isPinned, title: "Refit and simplify leave it alone" };
+    const tools = h(
+      "div.term-tools",
+      null,
+      button(isPinned ? "Pinned" : "Pin", doing("pin", at), pin),
+      button("Mute", doing("mute", at), { ...quiet, title: "Keep it in the file as a comment" }),
+      button("Remove", doing("remove-term", at), quiet),
+    );
+    const drawn = charts.map((each, place) =>
+      chartView(each, { key, place: [at, place], pieces, revision }),
+    );
+    return h(
+      "li.term",
+      { class: ["bare", "", "several"][Math.min(charts.length, 2)] },
+      h(
+        "div.said",
+        null,
+        piecesView(pieces, key, revision),
+        h("p.note", null, words),
+        !open?.isTest && tools,
+      ),
+      h("div.curves", null, drawn),
+    );
+  };
+  /** @param {string} text @param {number} at */
+  const mutedView = (text, at) =>
+    h(
+      "li.term.bare.muted",
+      null,
+      h("div.said", null, h("code", null, text), h("p.note", null, "muted"), [
+        h("div.term-tools", null, [
+          button("Unmute", doing("unmute", at), quiet),
+          button("Remove", doing("forget", at), quiet),
+        ]),
+      ]),
+    );
+
+  const change = { edit: "formula", key, is_optional: Boolean(block.isOptional) };
+  const more = { box: adding, text: "", change: { edit: "add-term", key }, takesFocus: true };
+  return h(
+    "section.card.formula",
+    {
+      key: id,
+      "aria-label": title,
+      style: `--own:${code === undefined ? "var(--accent)" : colour(code)}`,
+    },
+    header,
+    id in state.drafts &&
+      formulaBox({
+        box: id,
+        text: block.text,
+        change,
+        label: `Formula of ${title}`,
+        takesFocus: true,
+      }),
+    open &&
+      !block.text &&
+      h("p.note.inset", null, "There is no condition. Edit as text to give one."),
+    Boolean(open?.around.length) &&
+      h("div.inset", null, piecesView(open?.around ?? [], key, revision)),
+    h("ul", null, open?.terms.map(termView), open?.muted.map(mutedView)),
+    adding in state.drafts &&
+      formulaBox({ ...more, label: `New term of ${title}`, hint: "such as 2*(hp < 30)" }),
+  );
+}

@@ -1,0 +1,165 @@
+// The frame of the page, its keys, and the loop that keeps it in step with the server.
+
+import { draw, h } from "./dom.js";
+import { save, step } from "./editing.js";
+import { exportView } from "./exports.js";
+import { consequencesView } from "./figures.js";
+import { bannerView, fileView } from "./file.js";
+import { jobView, start } from "./jobs.js";
+import { rulesView } from "./rules.js";
+import { call, drawWith, set, state, take, tell } from "./store.js";
+import { timelineKey, timelineView } from "./timeline.js";
+import { button, closeDialog, dialog, iconButton } from "./widgets.js";
+
+/** @type {Record<string, [string, () => Child]>} */
+const VIEWS = {
+  rules: ["Rules", rulesView],
+  timeline: ["Timeline", timelineView],
+  export: ["Export", exportView],
+  file: ["File", fileView],
+};
+const KEYS = [
+  ["1 2 3 4", "Rules, Timeline, Export, File"],
+  ["Ctrl+S", "Save (⌘ on a Mac)"],
+  ["Ctrl+Z", "Undo; with Shift, redo"],
+  ["↑ ↓", "Nudge a number or a handle; with Shift, ten times as far"],
+  ["Ctrl+Space", "List the names that a formula may use"],
+  ["Enter Esc", "Apply or cancel a formula"],
+  ["← →", "Step through the timeline; with Shift, faster"],
+  ["+ -", "Zoom, as does Ctrl and the wheel"],
+  ["D C", "Next disagreement, next change; with Shift, the last"],
+];
+
+function keysView() {
+  const rows = KEYS.map(([keys, words]) => [
+    h(
+      "dt",
+      null,
+      keys.split(" ").map((each) => h("kbd", null, each)),
+    ),
+    h("dd", null, words),
+  ]);
+  return dialog(
+    "Keys",
+    closeDialog,
+    h("dl", null, rows),
+    h("footer", null, button("Close", closeDialog)),
+  );
+}
+
+const system = matchMedia("(prefers-color-scheme: dark)");
+
+/** @param {boolean} [isDark] */
+const switchTheme = (isDark) => document.documentElement.classList.toggle("dark", isDark);
+
+function headerView() {
+  const { file, logs, isEdited, undo, redo } = state.status;
+  const tabs = Object.entries(VIEWS).map(([view, [title]]) =>
+    button(title, () => set({ view }), { "aria-current": view === state.view }),
+  );
+  const jobs = state.brain.jobs.map(({ job, title, needsLog }) => {
+    const disabled = needsLog && !logs.length;
+    return button(title, () => start(job), { disabled, title: disabled && "This needs a log" });
+  });
+  const played = logs.length > 1 ? `${logs.length} logs` : logs[0];
+  return h(
+    "header.top",
+    null,
+    h("div.brand", null, h("img", { src: "icon.svg", alt: "npcsmith" }), h("b", null, file), [
+      played && h("span.note", { title: logs.join("\n") }, `on ${played}`),
+    ]),
+    h("nav.tabs", { "aria-label": "Views" }, tabs),
+    h(
+      "div.actions",
+      null,
+      jobs,
+      iconButton("undo", `Undo ${undo ?? ""}`.trim(), () => step("undo"), { disabled: !undo }),
+      iconButton("redo", `Redo ${redo ?? ""}`.trim(), () => step("redo"), { disabled: !redo }),
+      iconButton("theme", "Light or dark", () => switchTheme()),
+      iconButton("keys", "Keys (?)", () => set({ dialog: keysView })),
+      button(isEdited ? "Save" : "Saved", save, { class: "primary save", disabled: !isEdited }),
+    ),
+  );
+}
+
+let isFetching = false;
+
+async function fetchBrain() {
+  isFetching = true;
+  /** @type {{data: Brain | null}} */
+  const { data } = await call("brain");
+  isFetching = false;
+  if (data) set({ brain: data, drafts: state.brain ? state.drafts : data.typing });
+}
+
+function paint() {
+  const { status, brain, notice } = state;
+  if (status && !(brain?.revision >= status.revision) && !isFetching && !state.isCutOff)
+    fetchBrain();
+  if (!status || !brain) return;
+  document.title = `${status.isEdited ? "• " : ""}${status.file} · npcsmith`;
+  const place = `#${encodeURIComponent(JSON.stringify([state.view, state.part]))}`;
+  if (place !== location.hash) history.replaceState(null, "", place);
+  const page = h(
+    "div",
+    null,
+    headerView(),
+    bannerView(),
+    h(
+      "div.body",
+      { inert: state.isCutOff },
+      h("div.view", { key: state.view }, VIEWS[state.view][1]()),
+      consequencesView(),
+    ),
+    h(
+      "div.notices",
+      { role: "status" },
+      notice && h("p.notice", { class: notice.isError && "is-error" }, notice.words),
+    ),
+    h("div", null, status.job && !state.isCutOff ? jobView(status.job) : state.dialog?.()),
+  );
+  draw(/** @type {Element} */ (document.getElementById("editor")), page.children);
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const target = /** @type {Element} */ (event.target);
+  const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+  const view = Object.keys(VIEWS)[Number(key) - 1];
+  const isDrafting = (target.getAttribute("data-box") ?? "") in state.drafts;
+  if (!state.brain || event.defaultPrevented || event.altKey || target.closest("dialog")) return;
+  if (isCommand && key === "s") save();
+  else if (isCommand && ["y", "z"].includes(key) && !isDrafting) {
+    step(key === "y" || event.shiftKey ? "redo" : "undo");
+  } else if (key === "escape") set({ chosen: "", notice: null });
+  else if (isCommand || target.matches("input, textarea, select")) return;
+  else if (view) set({ view });
+  else if (key === "?") set({ dialog: keysView });
+  else if (!(state.view === "timeline" && timelineKey(event))) return;
+  event.preventDefault();
+}
+
+/** @param {Event} event */
+function putSliderAway({ target }) {
+  if (state.chosen && target instanceof Element && !target.closest(".numeral")) set({ chosen: "" });
+}
+
+async function keepInStep() {
+  take((await call("status")).data);
+  setTimeout(keepInStep, state.status?.job ? 150 : 400);
+}
+
+try {
+  const [view, part] = JSON.parse(decodeURIComponent(location.hash.slice(1)));
+  if (Object.hasOwn(VIEWS, view)) set({ view, part });
+} catch {
+  // A new page has no place to go back to.
+}
+switchTheme(system.matches);
+system.addEventListener("change", () => switchTheme(system.matches));
+drawWith(paint);
+addEventListener("keydown", onKey);
+addEventListener("pointerdown", putSliderAway);
+addEventListener("focusin", putSliderAway);
+await keepInStep();
+if (state.status?.isRestored) tell("These are your unsaved edits from last time. Undo drops them.");

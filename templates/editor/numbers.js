@@ -1,0 +1,111 @@
+// A number in a formula: type it, nudge it, slide it, or make it a knob.
+
+import { h } from "./dom.js";
+import {
+  atRevision,
+  commit,
+  failureWords,
+  keepTrial,
+  nudging,
+  snapped,
+  tried,
+  tryOut,
+} from "./editing.js";
+import { call, set, state, take, tell } from "./store.js";
+import { button, closeDialog, dialog, onSubmit } from "./widgets.js";
+
+/** @param {Piece[]} pieces @param {Key} key @param {number} revision @param {boolean} canPromote */
+export function piecesView(pieces, key, revision, canPromote = true) {
+  const parts = pieces.map((each) =>
+    typeof each === "string" ? each : numeral(each, each.key ?? key, revision, canPromote),
+  );
+  return h("code.pieces", null, parts);
+}
+
+/** @param {Numeral} number @param {Key} key @param {number} revision @param {boolean} canPromote */
+function numeral(number, key, revision, canPromote) {
+  const { index, role, step } = number;
+  const id = JSON.stringify([key, index]);
+  const change = { edit: "number", key, index };
+  const trying = tried(key, index, revision);
+  const text = trying === null ? number.text : String(trying);
+  const value = trying ?? number.value;
+  const box = h("input", {
+    value: text,
+    style: `width:calc(${Math.max(text.length, 2)}ch + 14px)`,
+    inputmode: "decimal",
+    "aria-label": role,
+    title: role,
+    onfocus: (/** @type {Typed} */ event) => {
+      event.target.select();
+      set({ chosen: id });
+    },
+    onchange: (/** @type {Typed} */ event) => commit({ ...change, value: event.target.value }),
+    ...nudging(change, value, step, ["ArrowUp", "ArrowDown"]),
+  });
+  const reach = 2 * Math.abs(number.value) || 5;
+  const [low, high] = [-reach, reach].map((each) => snapped(number.value + each, step));
+  const tools =
+    state.chosen === id &&
+    h(
+      "span.tools",
+      null,
+      slider(
+        change,
+        { value, low, high, step },
+        { "aria-label": `Slide the ${role}`, tabindex: -1 },
+      ),
+      canPromote && button("Make a knob", () => promote(key, index, text)),
+    );
+  return h("span.numeral", null, box, tools);
+}
+
+/** @param {Change} change @param {{value: number, low: number, high: number, step: number}} range
+ * @param {object} more */
+export function slider(change, { value, low, high, step }, more) {
+  return h("input", {
+    type: "range",
+    min: low,
+    max: high,
+    step,
+    value: String(value),
+    oninput: (/** @type {Typed} */ event) =>
+      tryOut({ ...change, value: Number(event.target.value) }),
+    onchange: keepTrial,
+    ...more,
+  });
+}
+
+/** @param {Key} key @param {number} index @param {string} text */
+export function promote(key, index, text) {
+  let mistake = "";
+  const onsubmit = onSubmit(async (values) => {
+    const change = { edit: "promote", key, index, ...values };
+    const { data, failure } = await call("change", atRevision({ change })());
+    mistake = failure ? failureWords(failure) : "";
+    take(data);
+    set(data ? { dialog: null, chosen: "" } : {});
+    if (data) tell(`${values.name} is a knob now. Find it under Knobs and variants.`);
+  });
+  /** @param {string} label @param {string} name @param {string} placeholder */
+  const entry = (label, name, placeholder) =>
+    h("label", null, label, h("input", { name, placeholder, autocomplete: "off" }));
+  const view = () =>
+    dialog(
+      "Make a knob",
+      closeDialog,
+      h("p", null, `The number ${text} gets a name, and the game may set it for each NPC.`),
+      h(
+        "form",
+        { onsubmit },
+        h("div.entries", null, [
+          entry("Name", "name", "such as aggression"),
+          entry("From", "low", "automatic"),
+          entry("To", "high", "automatic"),
+        ]),
+        mistake && h("p.mistake", { role: "alert" }, mistake),
+        h("footer", null, button("Cancel", closeDialog), h("button.primary", null, "Make it")),
+      ),
+    );
+  set({ dialog: view });
+}

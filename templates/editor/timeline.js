@@ -1,0 +1,151 @@
+// The Timeline view: zoom, scrub, and jump to what differs.
+
+import { clamp, counted, follow, h, percent } from "./dom.js";
+import { lanesView, marks, strip } from "./lanes.js";
+import { momentView } from "./moment.js";
+import { ask, call, set, state, tell } from "./store.js";
+import { button, empty, failureView, icon, iconButton, needsLog } from "./widgets.js";
+
+const BINS = 480;
+const NARROWEST = 12;
+let total = Number.POSITIVE_INFINITY;
+
+/** @param {number} start @param {number} length */
+function show(start, length) {
+  const width = Math.round(clamp(length, Math.min(NARROWEST, total), total));
+  const first = Math.round(clamp(start, 0, total - width));
+  set({ window: [first, first + width] });
+}
+
+/** @param {number} moment */
+export function goTo(moment) {
+  const at = clamp(Math.floor(moment), 0, total - 1);
+  const [start, end] = state.window;
+  set({ view: "timeline", at, whatIf: at === state.at ? state.whatIf : {} });
+  if (at < start || at >= end) show(at - (end - start) / 2, end - start);
+}
+
+/** @param {number} factor */
+function zoom(factor, around = state.at + 0.5) {
+  const [start, end] = state.window;
+  const width = clamp((end - start) * factor, NARROWEST, total);
+  show(around - ((around - start) * width) / (end - start), width);
+}
+
+/** @param {"disagreement" | "change"} what @param {number} way */
+async function seek(what, way) {
+  const { data } = await call("seek", { revision: state.status.revision, at: state.at, way, what });
+  const none = {
+    disagreement: "It always does as the player did.",
+    change: "Your edits change no moment.",
+  };
+  if (data?.at === null) tell(none[what]);
+  else if (data) goTo(data.at);
+}
+
+/** Returns whether the key meant anything here. @param {KeyboardEvent} event */
+export function timelineKey({ key, shiftKey }) {
+  const stride = shiftKey ? Math.ceil((state.window[1] - state.window[0]) / 10) : 1;
+  /** @type {Record<string, () => unknown>} */
+  const keys = {
+    ArrowLeft: () => goTo(state.at - stride),
+    ArrowRight: () => goTo(state.at + stride),
+    Home: () => goTo(0),
+    End: () => goTo(total),
+    "+": () => zoom(0.5),
+    "=": () => zoom(0.5),
+    "-": () => zoom(2),
+    d: () => seek("disagreement", shiftKey ? -1 : 1),
+    c: () => seek("change", shiftKey ? -1 : 1),
+  };
+  const action = keys[key.length > 1 ? key : key.toLowerCase()];
+  action?.();
+  return Boolean(action);
+}
+
+/** @param {Element} element @param {MouseEvent} event */
+function shareOf(element, event) {
+  const { left, width } = element.getBoundingClientRect();
+  return clamp((event.clientX - left) / width, 0, 0.9999);
+}
+
+/** @param {(share: number) => void} use */
+const scrubbing = (use) => (/** @type {Typed<PointerEvent>} */ down) => {
+  const element = down.currentTarget;
+  use(shareOf(element, down));
+  follow(down, (event) => use(shareOf(element, event)));
+};
+
+export function timelineView() {
+  if (!state.status.logs.length) return h("main", null, needsLog(state.status.file));
+  const question = { start: state.window[0], end: state.window[1], bins: BINS };
+  /** @type {Answer<Timeline>} */
+  const { data, failure, isFresh } = ask("timeline", "timeline", question);
+  if (failure) return h("main", null, failureView(failure));
+  if (!data) return h("main", { "aria-busy": true }, empty("Playing the log…"));
+  total = data.total;
+  const { start, end } = data;
+  /** @param {number} at */
+  const left = (at) => `left:${percent((at - start) / (end - start))}`;
+  /** @param {Typed<WheelEvent>} event */
+  const onwheel = (event) => {
+    const [first, last] = state.window;
+    const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
+    if (event.ctrlKey || event.metaKey) {
+      const around = first + shareOf(event.currentTarget, event) * (last - first);
+      zoom(event.deltaY > 0 ? 1.25 : 0.8, around);
+    } else if (Math.abs(sideways) >= Math.abs(event.deltaY)) {
+      show(first + (sideways * (last - first)) / 600, last - first);
+    } else return;
+    event.preventDefault();
+  };
+  const overlay = h(
+    "div.overlay",
+    {
+      tabindex: 0,
+      role: "slider",
+      "aria-label": "Moment",
+      "aria-valuemin": 0,
+      "aria-valuemax": total - 1,
+      "aria-valuenow": state.at,
+      onpointerdown: scrubbing((share) => goTo(start + share * (end - start))),
+      onwheel,
+    },
+    h("div.cursor", { style: `${left(state.at)};width:${percent(1 / (end - start))}` }),
+    data.episodes.map((at) => h("div.episode", { style: left(at) })),
+  );
+  const width = state.window[1] - state.window[0];
+  const overview = h(
+    "div.overview",
+    {
+      title: "The whole log. Drag to move.",
+      onpointerdown: scrubbing((share) => goTo(share * total)),
+    },
+    strip(data.overview.length, marks(data.overview, 0.05)),
+    h("div.window", {
+      style: `left:${percent(state.window[0] / total)};width:${percent(width / total)}`,
+    }),
+  );
+  const sampled = data.stride > 1 ? `, drawn from a sample of 1 in ${counted(data.stride)}` : "";
+  const toolbar = h(
+    "div.toolbar",
+    null,
+    iconButton("left", "Previous disagreement (Shift+D)", () => seek("disagreement", -1), {
+      class: "square",
+    }),
+    button(["Next disagreement", icon("right")], () => seek("disagreement", 1), { title: "D" }),
+    state.status.isEdited &&
+      button(["Next change", icon("right")], () => seek("change", 1), { title: "C" }),
+    h("span.note", null, `${counted(end - start)} of ${counted(total)}${sampled}`),
+    iconButton("minus", "Zoom out (-)", () => zoom(2), { disabled: width >= total }),
+    iconButton("plus", "Zoom in (+)", () => zoom(0.5), { disabled: width <= NARROWEST }),
+    button("All", () => show(0, total), { class: "quiet" }),
+  );
+  const ticks = data.ticks.map(([at, text]) => h("span", { style: left(at + 0.5) }, text));
+  return [
+    h("main.timeline", { "aria-busy": !isFresh }, toolbar, overview, h("div.ruler", null, ticks), [
+      h("div.scroller", null, h("div.stack", null, lanesView(data), overlay)),
+    ]),
+    momentView(),
+  ];
+}

@@ -1,0 +1,99 @@
+// Small parts that several views share.
+
+import { colour, h } from "./dom.js";
+import { set } from "./store.js";
+
+const ICONS = {
+  undo: "M6 3 2.5 6.5 6 10M3 6.5h6.5a3.5 3.5 0 0 1 0 7H7",
+  redo: "m10 3 3.5 3.5L10 10m3-3.5H6.5a3.5 3.5 0 0 0 0 7H9",
+  remove: "m4 4 8 8m0-8-8 8",
+  up: "m4 10 4-4 4 4",
+  down: "m4 6 4 4 4-4",
+  left: "m10 4-4 4 4 4",
+  right: "m6 4 4 4-4 4",
+  plus: "M8 3.5v9M3.5 8h9",
+  minus: "M3.5 8h9",
+  theme: "M13.5 9.5A6 6 0 0 1 6.5 2.5a6 6 0 1 0 7 7",
+  keys: "M1.5 4h13v8h-13zM5 9.5h6M4.5 6.5h.01M8 6.5h.01M11.5 6.5h.01",
+};
+
+/** @param {keyof typeof ICONS} name */
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+
+/** @param {Child} label @param {unknown} onclick @param {object} [more] */
+export const button = (label, onclick, more) =>
+  h("button", { type: "button", onclick, ...more }, label);
+
+/** @param {keyof typeof ICONS} name @param {string} title @param {unknown} onclick @param {object} [more] */
+export const iconButton = (name, title, onclick, more) =>
+  button(icon(name), onclick, { class: "quiet square", title, "aria-label": title, ...more });
+
+/** @param {number} code */
+export const swatch = (code) => h("span.swatch", { style: `background:${colour(code)}` });
+
+/** @param {string} title @param {Child[]} words */
+export const empty = (title, ...words) =>
+  h("div.empty", null, h("h2", null, title), h("p", null, words));
+
+/** @param {string} file */
+export const needsLog = (file) =>
+  empty("There is no log", "To see it play, start with one: ", [
+    h("code", null, `npcsmith edit ${file} play.csv`),
+  ]);
+
+/** @param {Failure} failure */
+export const failureView = (failure) => h("p.mistake", { role: "alert" }, failure.error);
+
+/** @param {string[]} lines */
+export function diffView(lines) {
+  /** @type {Record<string, string>} */
+  const tags = { "+": "ins", "-": "del", "@": "hr" };
+  const rows = lines.map((line) => h(tags[line[0]] ?? "div", null, line === "@" ? [] : line));
+  return h("div.diff", { tabindex: 0, role: "group", "aria-label": "Changed lines" }, rows);
+}
+
+export const closeDialog = () => set({ dialog: null });
+
+/** @param {string} title @param {() => unknown} close @param {Child[]} content */
+export function dialog(title, close, ...content) {
+  const opener = document.activeElement;
+  const props = {
+    key: title,
+    "aria-label": title,
+    onshown: (/** @type {HTMLDialogElement} */ element) => {
+      element.showModal();
+      // A dialog that is removed, and not closed, would drop the focus.
+      const watcher = new MutationObserver(() => {
+        watcher.disconnect();
+        if (opener instanceof HTMLElement) opener.focus();
+      });
+      if (element.parentNode) watcher.observe(element.parentNode, { childList: true });
+    },
+    oncancel: (/** @type {Event} */ event) => {
+      event.preventDefault();
+      close();
+    },
+  };
+  return h("dialog", props, h("h2", null, title), content);
+}
+
+/** @param {(values: Record<string, string>, form: HTMLFormElement) => unknown} use */
+export const onSubmit = (use) => (/** @type {SubmitEvent} */ event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const entries = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+  use(Object.fromEntries(entries), form);
+};
+
+/** @param {[string, unknown][]} options @param {unknown} value
+ * @param {(value: unknown) => unknown} choose @param {object} [more] */
+export function select(options, value, choose, more) {
+  const props = {
+    value: String(options.findIndex((each) => each[1] === value)),
+    onchange: (/** @type {Typed} */ event) => choose(options[Number(event.target.value)][1]),
+    ...more,
+  };
+  const items = options.map(([label], at) => h("option", { value: String(at) }, label));
+  return h("select", props, items);
+}

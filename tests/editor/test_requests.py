@@ -1,0 +1,216 @@
+"""The server without a browser: whom it answers, what it writes, and any brain under any edits."""
+
+import json
+import socket
+import time
+from random import Random
+
+import pytest
+
+from npcsmith.brain.file import brain_text
+from npcsmith.editor.server import Server, application
+from npcsmith.editor.studio import Studio
+from support.brains import KINDS
+from support.controls import ticking, timed
+from support.crowds import crowded_brain, crowded_state, slot_log
+from support.editor import FIGHTER
+from support.places import DATASETS
+from support.samples import random_state, run, words
+
+HOME = "http://127.0.0.1:4321"
+REACH = {"edit": "number", "key": ["scores", "action", "punch"], "index": 1, "value": 90}
+
+
+class Client:
+    def __init__(self, path, *logs):
+        self.path, self.http = path, application(Studio(path, logs), 4321, "token").test_client()
+
+    def post(self, name, /, **arguments):
+        return self.http.post(f"{HOME}/token/api/{name}", json=arguments)
+
+    def ask(self, name, /, statuses=(200,), **arguments):
+        """At the present revision."""
+        reply = self.post(name, revision=self.post("status").json["revision"], **arguments)
+        assert reply.status_code in statuses, (name, arguments, reply.text)
+        return reply.json
+
+    def proposals(self, job, **details):
+        self.ask("start", job=job, **details)
+        while "proposals" not in (state := self.post("status").json["job"]):
+            time.sleep(0.01)
+        assert "inside npcsmith" not in state["message"]
+        return state["proposals"]
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "npc.toml").write_bytes(FIGHTER.encode())
+    return tmp_path / "npc.toml"
+
+
+@pytest.mark.parametrize(
+    ("start", "headers"),
+    [
+        ("", {}),
+        ("/tokem", {}),
+        ("/tökén", {}),
+        ("/token", {"Origin": "http://games.example"}),
+        ("/token", {"Origin": "http://127.0.0.1:4322"}),
+        ("/token", {"Origin": "null"}),
+        ("/token", {"Host": "games.example:4321", "Origin": "http://games.example:4321"}),
+    ],
+)
+def test_a_stranger_is_refused(path, start, headers):
+    client = Client(path)
+    client.ask("change", change=REACH)
+    page = client.http.get(f"{HOME}{start}/", headers=headers)
+    save = client.http.post(f"{HOME}{start}/api/save", json={}, headers=headers)
+    assert (page.status_code, save.status_code) == (403, 403)
+    assert "token" not in page.text and path.read_bytes().decode() == FIGHTER
+    client.http.post(f"{HOME}/token/api/save", json={}, headers={"Origin": HOME})
+    assert "< 90" in path.read_text(encoding="utf-8")
+
+
+def test_it_listens_on_loopback_with_a_new_token_each_time():
+    with Server(0) as first, Server(0) as second:
+        assert first._socket.getsockname()[0] == "127.0.0.1"
+        assert first.token != second.token and len(first.token) >= 32
+
+
+def test_a_port_in_use_and_a_missing_log_are_named(path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        said = words(run("edit", path, "--port", port, "--no-browser", status=1))
+    assert f"Port {port} cannot be used" in said and "leave out --port" in said
+    assert "gone.csv" in words(run("edit", path, path.with_name("gone.csv"), status=1))
+
+
+@pytest.mark.parametrize("name", ["../out.py", "..\\out.py", "C:out.py", "npc.toml", "a\0.py"])
+def test_an_export_goes_nowhere_but_beside_the_brain(path, name):
+    assert "plain name" in Client(path).ask("write", (422,), to="python", name=name)["error"]
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_an_export_spares_logs_and_hand_edits(tmp_path):
+    path, log, code = (tmp_path / f"pet.{each}" for each in ("toml", "csv", "py"))
+    path.write_bytes((DATASETS.parent / "generated" / "pet" / "pet.toml").read_bytes())
+    log.write_bytes(play := (DATASETS / "pet.csv").read_bytes())
+    code.write_text("mine", encoding="utf-8")
+    client = Client(path, log)
+    assert "one of its logs" in client.ask("write", (422,), to="csv")["error"]
+    assert log.read_bytes() == play
+    assert (tmp_path / client.ask("write", to="python")["backup"]).read_bytes() == b"mine"
+
+
+def test_an_edit_to_an_older_text_is_refused(path):
+    client = Client(path)
+    old = client.post("status").json["revision"]
+    client.ask("change", change=REACH)
+    assert client.post("change", revision=old, change=REACH | {"value": 5}).status_code == 409
+
+
+def test_unsaved_work_meets_a_file_that_changed_meanwhile(path):
+    Client(path).ask("change", change=REACH)
+    path.write_bytes(theirs := FIGHTER.replace("151", "170").encode())
+    client = Client(path)
+    assert client.post("save").status_code == 422
+    backup = client.post("settle", choice="theirs").json["backup"]
+    assert path.with_name(backup).read_bytes().decode() == FIGHTER.replace("151", "90")
+    assert path.read_bytes() == theirs and not client.post("status").json["isEdited"]
+
+
+def offered_changes(section, rng):
+    """All that a click or an entry in this section could send."""
+    for block in section["blocks"]:
+        key, card = block.get("key"), block.get("open", {"terms": [], "muted": []})
+        for at, term in enumerate(card["terms"]):
+            yield {"edit": rng.choice(["mute", "pin", "remove-term"]), "key": key, "index": at}
+            for index in (each["index"] for each in term["pieces"] if isinstance(each, dict)):
+                yield {"edit": "number", "key": key, "index": index, "value": rng.randint(-5, 60)}
+                ends = {"name": f"knob{rng.randrange(99)}", "low": "", "high": ""}
+                yield {"edit": "promote", "key": key, "index": index, **ends}
+            yield {"edit": "add-term", "key": key, "text": "-0.5"}
+        yield from ({"edit": "unmute", "key": key, "index": at} for at in range(len(card["muted"])))
+        if block["type"] == "add":
+            yield {"edit": "create", "key": [*key, "new one"], "value": block["value"]}
+        rows = block.get("rows", [])
+        yield from ({"edit": "remove", "key": row["key"]} for row in rows if "key" in row)
+        yield from ({"edit": "move-row", "key": x["key"], "to": 0} for x in rows if "count" in x)
+        cells = [each for row in rows for each in row["cells"] if isinstance(each, dict)]
+        for field in (*block.get("fields", []), *block.get("buttons", []), *cells):
+            values = [value for _, value in field.get("options", [("", True), ("", None)])]
+            yield field.get("change") or {"key": field["key"]} | {
+                "number": {"edit": "setting", "text": rng.choice(["", "1", "3"])},
+                "slider": {"edit": "number", "index": 0, "value": field.get("low")},
+                "test": {"edit": "formula", "text": rng.choice(["", "true"]), "is_optional": True},
+            }.get(field["kind"], {"edit": "value", "value": rng.choice(values)})
+
+
+def played_log(brain, path, rng):
+    times, rows = ticking(rng), []
+    for _ in range(120):
+        state = crowded_state(rng) if brain.crowd else random_state(rng, wild=False)
+        did = {name: rng.choice(actions) for name, actions in brain.decisions.items()}
+        did |= {name: rng.random() for name in brain.analog}
+        did |= {
+            n: rng.choice([1, None]) if state[x.among] else None
+            for n, x in brain.crowd.picks.items()
+        }
+        rows.append(timed(brain, state, times) | did)
+    return slot_log(path, rows)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("kind", [*KINDS, "picks"])
+def test_any_brain_is_drawn_edited_and_restored(tmp_path, kind, seed):
+    brain, rng = KINDS.get(kind, crowded_brain)(seed), Random(seed)
+    path, log = tmp_path / "npc.toml", played_log(brain, tmp_path / "play.csv", rng)
+    path.write_bytes(original := brain_text(brain).encode())
+    client = Client(path, log)
+    parts = [
+        item["key"] for group in client.post("brain").json["outline"] for item in group["items"]
+    ]
+    for key in parts:
+        section = client.ask("section", (200, 422), key=key, opened={}, page=0)
+        changes = list(offered_changes(section, rng)) if "blocks" in section else []
+        if changes:
+            client.ask("change", (200, 422), change=rng.choice(changes))
+    assert client.ask("timeline", start=0, end=50, bins=20)["lanes"]
+    client.ask("cautions")
+    moment = client.ask("moment", at=rng.randrange(120), what_if={})
+    same = {each["name"]: each["value"] for each in moment["inputs"] if each["options"]}
+    assert client.ask("moment", at=moment["at"], what_if=same)["inputs"] == moment["inputs"]
+
+    figures = client.ask("figures", exact=True)
+    client.post("save")
+    assert path.read_bytes() != original
+    checked = json.loads(run("check", path, log, "--json").stdout)
+    assert figures["others"][-1]["after"] == str(checked["size"])
+    if figures["headline"]:
+        accuracy = checked["accuracy"]
+        assert figures["headline"]["after"] in (f"{accuracy:.1%}", f"{accuracy:.3f}")
+    while client.post("undo").json["undo"]:
+        pass
+    client.post("save")
+    assert path.read_bytes() == original
+
+
+@pytest.mark.parametrize("kind", ["modes", "table", "amounts", "picks"])
+def test_each_proposed_edit_does_what_was_wanted(tmp_path, kind):
+    brain, rng = KINDS.get(kind, crowded_brain)(0), Random(0)
+    path = tmp_path / "npc.toml"
+    path.write_bytes(brain_text(brain).encode())
+    client, tried = Client(path, played_log(brain, tmp_path / "play.csv", rng)), 0
+    for at in range(3, 20):
+        now = client.ask("moment", at=at, what_if={})["outputs"][0]
+        others = [each for each in now["options"] if each != now["npc"]]
+        if now["options"] and not others:
+            continue
+        wanted = rng.choice(others) if others else str(float(now["npc"]) + 0.5)
+        if tried < 2 and client.proposals(
+            "mend", at=at, output=now["name"], wanted=wanted, what_if={}
+        ):
+            client.post("accept", proposal=0)
+            found, tried = client.ask("moment", at=at, what_if={})["outputs"][0]["npc"], tried + 1
+            assert found == wanted or float(found) == pytest.approx(float(wanted), abs=0.06)
+    assert tried

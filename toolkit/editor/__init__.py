@@ -1,0 +1,1 @@
+"""The editor's local server. Its page is in templates/editor."""

@@ -1,0 +1,146 @@
+"""The edits that the page may ask for. Each gives the file's new text, which may not load."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..brain.file import brain_text, parse_brain
+from ..brain.source import Key, Source
+from ..brain.splicing import Splice, line_end, spliced_text
+from ..editing import written_terms as terms
+from ..editing.entries import entry, put, with_items, without
+from ..editing.mending import place_words
+from ..editing.promoting import promote
+from ..editing.text_edits import room
+from ..editing.written_numbers import spelt_out, with_number
+from ..errors import NpcsmithError
+from ..formula.parser import FormulaError, parse
+from ..formula.tree import reads
+from ..logs.spelling import read_number
+
+
+def applied(source: Source, change: Mapping[str, Any]) -> tuple[str, str]:
+    """The new text, and what to call the edit."""
+    details = dict(change)
+    edit, label = _EDITS[details.pop("edit")]
+    key = tuple(details.pop("key", ("",)))
+    return edit(source, key, **details), label.format(place_words(key))
+
+
+def number_in(text: str) -> float:
+    number = _read(text)
+    if number is None:
+        raise NpcsmithError(f"`{text}` is not a number. Write one such as 12 or -0.5.")
+    return number
+
+
+def _read(text: str) -> float | None:
+    """A comma is taken for a decimal point, unless it may part thousands."""
+    number = read_number(re.sub(r",(?!\d{3}$)", ".", text.strip().replace("\N{MINUS SIGN}", "-")))
+    return number if number is not None and math.isfinite(number) else None
+
+
+def _number(source: Source, key: Key, index: int, value: float | str) -> str:
+    return with_number(source, key, index, number_in(str(value)))
+
+
+def _value(source: Source, key: Key, value: Any) -> str:
+    if value is not None:
+        return put(source, key, value)
+    if key[-1] == "select":
+        source = Source(source.path, without(source, (*key[:-1], "temperature")))
+    return without(source, key)
+
+
+def _setting(source: Source, key: Key, text: str) -> str:
+    """A number, or the name of a knob."""
+    number = _read(text)
+    return _value(source, key, (text.strip() or None) if number is None else number)
+
+
+def _formula(source: Source, key: Key, text: str, is_optional: bool = False) -> str:
+    if is_optional and not text.strip():
+        return without(source, key)
+    return _with_its_names(Source(source.path, put(source, key, text)), text)
+
+
+def _with_its_names(source: Source, formula: str) -> str:
+    """Inputs and features that stand as comments come back once a formula reads them."""
+    pending, off = [formula], source.switched_off
+    needed: dict[str, Splice] = {}
+    for text in pending:
+        with suppress(FormulaError):
+            for name in {*reads(parse(text))} & off.keys() - needed.keys():
+                needed[name] = Splice(off[name], "")
+                line = source.text[off[name][1] :].partition("\n")[0].strip()
+                pending += [x for x in Source("", line).data.values() if isinstance(x, str)]
+    return spliced_text(source, needed.values())
+
+
+def _to_a_term(edit: Callable[[str, int], str]) -> Callable[..., str]:
+    return lambda source, key, index: _formula(source, key, edit(source.typed(key), index))
+
+
+def _add_term(source: Source, key: Key, text: str) -> str:
+    return _formula(source, key, terms.added(source.typed(key), text))
+
+
+def _unmute(source: Source, key: Key, index: int) -> str:
+    return _formula(source, key, terms.unmuted(source.typed(key), index, room(source, key)))
+
+
+def _create(source: Source, key: Key, value: Any) -> str:
+    if not str(key[-1]).strip():
+        raise NpcsmithError("Give it a name first.")
+    if entry(source, key) is not None:
+        raise NpcsmithError(f"There is a `{key[-1]}` already. Choose another name.")
+    return put(source, key, value)
+
+
+def _add_row(source: Source, key: Key, row: dict[str, Any], index: int) -> str:
+    rows: list[int | dict[str, Any]] = [*range(len(entry(source, key) or ()))]
+    return with_items(source, key, [*rows[:index], row, *rows[index:]])
+
+
+def _move_row(source: Source, key: Key, to: int) -> str:
+    rows = [at for at in range(len(entry(source, key[:-1]))) if at != key[-1]]
+    return with_items(source, key[:-1], [*rows[:to], int(key[-1]), *rows[to:]])
+
+
+def _promote(source: Source, key: Key, index: int, name: str, low: str, high: str) -> str:
+    source, number = spelt_out(source, key, index)
+    ends = (number_in(each) if each.strip() else None for each in (low, high))
+    return promote(parse_brain(source.text, source.path), key, number.span, name.strip(), *ends)
+
+
+def _variant(source: Source, key: Key) -> str:
+    return brain_text(parse_brain(source.text, source.path).tuned(str(key[-1])))
+
+
+def _text(source: Source, key: Key, text: str) -> str:
+    """A browser ends every line in LF."""
+    is_same = text == source.text.replace("\r\n", "\n")
+    return source.text if is_same else text.replace("\n", line_end(source))
+
+
+_EDITS: dict[str, tuple[Callable[..., str], str]] = {
+    "number": (_number, "a number in {}"),
+    "value": (_value, "the change to {}"),
+    "setting": (_setting, "the change to {}"),
+    "formula": (_formula, "the formula of {}"),
+    "add-term": (_add_term, "adding a term to {}"),
+    "remove-term": (_to_a_term(terms.removed), "removing a term of {}"),
+    "mute": (_to_a_term(terms.muted), "muting a term of {}"),
+    "unmute": (_unmute, "unmuting a term of {}"),
+    "forget": (_to_a_term(terms.forgotten), "removing a term of {}"),
+    "pin": (_to_a_term(terms.pin_toggled), "the pin in {}"),
+    "create": (_create, "adding {}"),
+    "remove": (without, "removing {}"),
+    "add-row": (_add_row, "adding a row"),
+    "move-row": (_move_row, "moving {}"),
+    "promote": (_promote, "making a knob in {}"),
+    "variant": (_variant, "setting the knobs to {}"),
+    "text": (_text, "the change to the text"),
+}

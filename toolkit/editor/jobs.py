@@ -1,0 +1,151 @@
+"""Long jobs. Each runs in a thread, can be cancelled, and ends in changes to accept or reject."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ..analysis.tracks import lead_up
+from ..brain.file import brain_text
+from ..brain.model import Brain
+from ..editing.mending import mends
+from ..editing.merging import changed_lines
+from ..errors import NpcsmithError
+from ..logs.wording import percent
+from ..progress import Progress
+from .changes import number_in
+from .figures import Json
+from .moment import supposing
+from .playback import Gameplay
+
+# A mend's side effects are counted on this many moments.
+_SAMPLE = 8000
+
+
+class Offer(NamedTuple):
+    words: str
+    text: str
+    notes: tuple[str, ...] = ()
+
+
+class _CancelledError(Exception):
+    pass
+
+
+def _refit(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
+    from ..editing.refitting import run
+
+    gameplay.whole(brain)
+    result = run(brain, gameplay.paths, (), 0, progress)
+    return [Offer("Numbers tuned to the logs", brain_text(result.brain), result.warnings)]
+
+
+def _simplify(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
+    from ..editing.simplifying import simplify
+
+    short = simplify(brain, progress=progress)
+    return [Offer(f"The same values, from size {brain.size} to {short.size}", brain_text(short))]
+
+
+def _distil(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
+    from ..learning.distilling import distil
+
+    found = distil(brain, gameplay.whole(brain).log, progress)
+    warning = (
+        "This replaces the whole file, with its comments, controls and knobs. "
+        "Saving keeps the network as a backup."
+    )
+    return [
+        Offer("Formulas in place of the network", brain_text(found.brain), (*found.notes, warning))
+    ]
+
+
+def _mend(
+    brain: Brain,
+    gameplay: Gameplay,
+    progress: Progress,
+    at: int,
+    output: str,
+    wanted: str,
+    what_if: Mapping[str, str],
+) -> list[Offer]:
+    reel = gameplay.whole(brain)
+    episode, sample = supposing(lead_up(brain, reel.log, at), what_if), reel.sample(_SAMPLE)
+    wish = number_in(wanted) if output in brain.analog else wanted
+    with sample.lock:
+        found = mends(brain, episode, sample.log, output, wish, progress)
+    return [
+        Offer(x.words, x.text, (f"Changes about {percent(x.side_effects)} of all moments.",))
+        for x in found
+    ]
+
+
+class _Kind(NamedTuple):
+    title: str
+    label: str
+    nothing_found: str
+    work: Callable[..., list[Offer]]
+
+
+_KINDS = {
+    "refit": _Kind("Refit", "the refit", "Found no numbers that beat the present ones.", _refit),
+    "simplify": _Kind(
+        "Simplify", "simplifying", "Found no shorter form of any formula.", _simplify
+    ),
+    "distil": _Kind("Distil", "distilling", "Found no formulas.", _distil),
+    "mend": _Kind(
+        "The smallest edits",
+        "the proposed edit",
+        "No one number does that, and nor does a special case. A control may be in the way: "
+        "see the moment's story.",
+        _mend,
+    ),
+}
+
+
+def offered(brain: Brain) -> list[Json]:
+    """Those for the whole brain."""
+    names = {"network": ["distil", "simplify"], "table": []}.get(brain.kind, ["refit", "simplify"])
+    return [{"job": x, "title": _KINDS[x].title, "needsLog": x != "simplify"} for x in names]
+
+
+class Job:
+    def __init__(
+        self, name: str, brain: Brain, gameplay: Gameplay, details: Mapping[str, Any]
+    ) -> None:
+        self.brain, self._kind = brain, _KINDS[name]
+        self.label = self._kind.label
+        self.proposals: list[Offer] = []
+        self._cancelled = threading.Event()
+        self._state: Json = {"title": self._kind.title, "task": "Starting", "done": 0.0}
+        threading.Thread(target=self._run, args=(gameplay, details), daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def state(self) -> Json:
+        """It has `proposals` once it has ended."""
+        return self._state
+
+    def _progress(self, task: str, done: float) -> None:
+        if self._cancelled.is_set():
+            raise _CancelledError
+        self._state = self._state | {"task": task, "done": done}
+
+    def _run(self, gameplay: Gameplay, details: Mapping[str, Any]) -> None:
+        old, message = brain_text(self.brain), self._kind.nothing_found
+        try:
+            found = self._kind.work(self.brain, gameplay, self._progress, **details)
+            self.proposals = [each for each in found if each.text != old]
+        except _CancelledError:
+            return
+        except NpcsmithError as error:
+            message = str(error)
+        except Exception:
+            logging.getLogger(__name__).exception("%s failed", self._kind.title)
+            message = "That went wrong inside npcsmith, and nothing was changed."
+        shown = [
+            {"words": each.words, "notes": each.notes, "lines": changed_lines(old, each.text)[:400]}
+            for each in self.proposals
+        ]
+        self._state = self._state | {"proposals": shown, "message": "" if shown else message}

@@ -1,0 +1,196 @@
+"""One moment of the log, explained. Its inputs may be changed to ask "what if"."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis import explaining, table_explaining
+from ..analysis.candidates import Rating, ratings
+from ..analysis.in_play import story
+from ..analysis.states import spelt, state_at
+from ..analysis.tracks import NOBODY, lead_up, slot_name, tracks
+from ..analysis.words import short
+from ..brain.model import Brain
+from ..brain.table.model import TableBrain
+from ..brain.table.text import condition_words
+from ..formula.evaluation import take
+from ..logs.lists import slot_columns
+from ..logs.log import Column, Log
+from .changes import number_in
+from .figures import Json
+from .playback import Playback
+
+_MOST_SCORES, _MOST_FLIPS = 12, 4
+_WORDS = {"true": 1.0, "false": 0.0, "": np.nan}
+
+
+def moment(played: Playback, at: int, what_if: Mapping[str, str]) -> Json:
+    """`what_if` holds a text for each column that is to differ."""
+    brain, at = played.brain, max(0, min(at, len(played.log) - 1))
+    logged = lead_up(brain, played.log, at)
+    episode = supposing(logged, what_if)
+    answers, index = (tracks(brain, episode), -1) if what_if else (played.tracks, at)
+    values = take(brain.values(episode) if what_if else played.values, np.array([index]))
+    state = state_at(brain, episode, values, -1)
+    reasons = _reasons(brain, episode, state)
+    outputs: list[Json] = []
+    for name, track in played.tracks.items():
+        answer = answers[name]
+        outputs.append(
+            {
+                "name": name,
+                "options": brain.decisions.get(name, ()),
+                "player": track.spelt(track.player[at]),
+                "npc": answer.spelt(answer.npc[index]),
+                "was": track.spelt(track.npc[at]),
+                "agrees": not track.disagreements()[at],
+                **{"scores": [], "flips": [], "notes": [], **reasons[name]},
+            }
+        )
+    row = int(played.reel.rows[at])
+    worked_out = [
+        n for n in (*brain.used_features, *state) if n in values and n not in brain.inputs
+    ]
+    return {
+        "at": at,
+        "row": row,
+        "outputs": outputs,
+        "story": [
+            *story(brain, episode, len(episode) - 1, row - len(episode)),
+            *_ways_out(brain, state),
+        ],
+        "inputs": [_input(episode.column(n), logged.column(n)) for n in _columns(brain, episode)],
+        "workedOut": [
+            (name, spelt(brain.value_at(name, values, 0)))
+            for name in dict.fromkeys(worked_out)
+            if name not in brain.hidden
+        ][:40],
+    }
+
+
+def supposing(episode: Log, what_if: Mapping[str, str]) -> Log:
+    """With other values on its last row. An empty number is a gap."""
+    columns = dict(episode.columns)
+    for name, text in what_if.items():
+        column = episode.column(name)
+        if column.kind == "text":
+            labels = tuple(dict.fromkeys([*column.labels, text]))
+            value, column = float(labels.index(text)), replace(column, labels=labels)
+        else:
+            value = _WORDS[text] if text in _WORDS else number_in(text)
+        cells = column.values.copy()
+        cells[-1] = value
+        columns[name] = replace(column, values=cells)
+    return replace(episode, columns=columns)
+
+
+def _ways_out(brain: Brain, state: Json) -> list[str]:
+    ways = brain.modes[state[brain.mode_name]].go if brain.modes else ()
+    return [f"It would go to {each.to} {each.words}." for each in ways]
+
+
+def _columns(brain: Brain, episode: Log) -> list[str]:
+    """The inputs that the brain reads, and the fields of each candidate who is there."""
+    found = list(brain.used_inputs)
+    for among in brain.crowd.lists:
+        for fields in slot_columns(episode.columns, among).values():
+            if any(_cell(episode.column(each)) for each in fields.values()):
+                found += fields.values()
+    return found
+
+
+def _cell(column: Column) -> str:
+    value = column.values[-1]
+    if column.kind == "text":
+        return column.labels[int(value)]
+    return "" if np.isnan(value) else spelt(bool(value) if column.kind == "bool" else float(value))
+
+
+def _input(column: Column, logged: Column) -> Json:
+    options = {"text": column.labels[:300], "bool": ("false", "true")}.get(column.kind, ())
+    now = _cell(column)
+    options = tuple(dict.fromkeys([*options, now])) if options else ()
+    return {"name": column.name, "value": now, "logged": _cell(logged), "options": options}
+
+
+def _reasons(brain: Brain, episode: Log, state: Json) -> dict[str, Json]:
+    if isinstance(brain, TableBrain):
+        found = table_explaining.explain(brain, state)
+        return {name: _of_table(brain, name, each) for name, each in found.items()}
+    reasons = {
+        name: _of_pick(brain.crowd.picks[name].among, people)
+        for name, people in (
+            ratings(brain, episode, len(episode) - 1) if brain.crowd.picks else {}
+        ).items()
+    }
+    for name, each in explaining.explain(brain, state).items():
+        is_choice = isinstance(each, explaining.Explanation)
+        reasons[name] = (
+            _of_choice(each)
+            if is_choice
+            else {"scores": [_score(name, each.value, each.terms, True)]}
+        )
+    return reasons
+
+
+def _score(
+    label: str, value: float, terms: list[tuple[str, float]], wins: bool, note: str = ""
+) -> Json:
+    parts = [{"text": text, "value": part, "spelt": short(part, 3)} for text, part in terms]
+    return {
+        "label": label,
+        "value": value,
+        "spelt": short(value, 3),
+        "terms": parts,
+        "wins": wins,
+        "note": note,
+    }
+
+
+def _of_choice(found: explaining.Explanation) -> Json:
+    ranked = sorted(found.scores, key=lambda each: (each != found.winner, -found.scores[each]))
+    scores = [
+        _score(
+            x,
+            found.scores[x],
+            found.terms[x],
+            x == found.winner,
+            "not allowed" * (x in found.ruled_out),
+        )
+        for x in ranked[:_MOST_SCORES]
+    ]
+    flips = [f"{x.action} if {x.name} were {spelt(x.new)}" for x in found.flips[:_MOST_FLIPS]]
+    return {"scores": scores if ranked[1:] else [], "flips": flips}
+
+
+def _of_pick(among: str, people: list[Rating]) -> Json:
+    ranked = sorted(people, key=lambda each: (not each.is_picked, -each.score))[:_MOST_SCORES]
+    return {
+        "options": [*(slot_name(among, each.slot) for each in people), NOBODY],
+        "scores": [
+            _score(
+                slot_name(among, x.slot),
+                x.score,
+                x.terms,
+                x.is_picked,
+                "not allowed" * (not x.passes),
+            )
+            for x in ranked
+        ],
+    }
+
+
+def _of_table(brain: TableBrain, name: str, found: table_explaining.TableExplanation) -> Json:
+    def notes() -> Iterator[str]:
+        yield f"It sees: {', '.join(found.seen)}."
+        if found.row is None:
+            yield "No row matches, so it takes the fallback."
+        else:
+            row = brain.tables[name].rows[found.row]
+            asked = [f"{name} was {row.when[name]}"] if name in row.when else []
+            asked += condition_words(brain, name, row)
+            yield f"Row {found.row + 1} is the first to match: {', '.join(asked) or 'always'}."
+
+    flips = [f"{each.action} if {each.change}" for each in found.flips[:_MOST_FLIPS]]
+    return {"notes": list(notes()), "flips": flips}

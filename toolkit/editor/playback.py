@@ -1,0 +1,125 @@
+"""Brains played on the designer's logs, with as little as possible read or played twice."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..analysis.accuracy import Score, score
+from ..analysis.tracks import OutputTrack, tracks
+from ..arrays import Ints
+from ..brain.file import brain_text
+from ..brain.log_reading import read_numbered_play
+from ..brain.model import Brain
+from ..errors import NpcsmithError
+from ..formula.evaluation import Values
+from ..logs.log import Log
+from ..logs.timing import stretches
+
+Result = TypeVar("Result")
+
+# An estimate takes as many rows as can be played in about this time.
+_QUICK_SECONDS = 0.04
+_FEWEST_ROWS = 2000
+_KEPT = 3
+
+
+class Reel:
+    """A log, or stretches of one. `rows` has each moment's row in the files, and `places` its
+    place in the whole."""
+
+    def __init__(self, log: Log, rows: Ints, places: Ints | None = None) -> None:
+        self.log, self.rows, self.places = log, rows, places
+        # The library remembers one play for each log, so two threads must not play it at once.
+        self.lock = threading.RLock()
+        self._played: dict[str, Playback] = {}
+        self._samples: dict[int, Reel] = {}
+
+    def played(self, brain: Brain) -> "Playback":
+        text = brain_text(brain)
+        if (known := self._played.get(text)) is None:
+            with self.lock:
+                known = self._played.get(text) or Playback(brain, self)
+        others = [each for each in self._played.items() if each[0] != text]
+        self._played = dict([*others[1 - _KEPT :], (text, known)])
+        return known
+
+    def sample(self, most: int) -> "Reel":
+        if most >= len(self.log):
+            return self
+        if most not in self._samples:
+            places = stretches(len(self.log), most)
+            log = replace(self.log.take(places), origin=None)
+            self._samples[most] = Reel(log, self.rows[places], places)
+        return self._samples[most]
+
+
+class Playback:
+    """One brain on one reel."""
+
+    def __init__(self, brain: Brain, reel: Reel) -> None:
+        self.brain, self.reel, self.log = brain, reel, reel.log
+        self.tracks: dict[str, OutputTrack] = tracks(brain, reel.log)
+        self.score: Score = score(brain, reel.log)
+        self._worked_out: dict[str, Any] = {}
+
+    @property
+    def values(self) -> Values:
+        return self.once("values", lambda: self.brain.values(self.log))
+
+    def once(self, name: str, work: Callable[[], Result]) -> Result:
+        if name not in self._worked_out:
+            with self.reel.lock:
+                self._worked_out[name] = work()
+        result: Result = self._worked_out[name]
+        return result
+
+
+class Gameplay:
+    """The logs. They are read again only for a brain that reads them in another way."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.paths = paths
+        self._lock = threading.Lock()
+        self._read: list[tuple[Brain, Reel]] = []
+        self._quick: dict[object, int] = {}
+
+    def whole(self, brain: Brain) -> Reel:
+        if not self.paths:
+            raise NpcsmithError("This needs a log. Start again with: npcsmith edit BRAIN LOG")
+        with self._lock:
+            for reader, reel in self._read:
+                if _reads_alike(brain, reader) and brain.used_inputs.keys() <= {*reel.log.columns}:
+                    return reel
+            reel = Reel(*read_numbered_play(brain, self.paths, brain.inputs))
+            self._read = [(brain, reel), *self._read[:1]]
+            return reel
+
+    def quick_rows(self, brain: Brain) -> int:
+        """How many rows an estimate takes. It stays the same while numbers are dragged."""
+        kind = brain.kind, brain.remembers, bool(brain.fed_back)
+        if kind not in self._quick:
+            whole, rows = self.whole(brain), _FEWEST_ROWS
+            while rows < len(whole.log):
+                sample, began = whole.sample(rows), time.thread_time()
+                sample.played(brain)
+                room = _QUICK_SECONDS / max(time.thread_time() - began, 0.002)
+                if room < 2:
+                    break
+                rows *= 2 if room < 8 else 4
+            self._quick[kind] = rows if 2 * rows < len(whole.log) else len(whole.log)
+        return self._quick[kind]
+
+
+def _reads_alike(brain: Brain, reader: Brain) -> bool:
+    def inputs(each: Brain) -> set[object]:
+        return {(x.name, x.kind, x.values, x.was, x.has_gaps) for x in each.inputs.values()}
+
+    def rest(each: Brain) -> object:
+        how, crowd = each.recording, each.crowd
+        actions = each.decisions if how.was else set(each.decisions)
+        return how, each.output_names, actions, crowd.lists, crowd.shape(how.per)
+
+    return inputs(brain) <= inputs(reader) and rest(brain) == rest(reader)

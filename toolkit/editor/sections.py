@@ -1,0 +1,160 @@
+"""Each part of a brain as blocks for the page: a title, a line on what it means, and the blocks."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+
+from ..brain.model import Brain
+from ..brain.network.model import NetworkBrain
+from ..brain.source import Key
+from ..editing.entries import entry
+from ..errors import NpcsmithError
+from ..formula.printing import number_text
+from ..logs.log import HUGE
+from ..report import network
+from . import automata, blocks, tuning
+from .figures import Json
+from .formulas import Easel
+from .outline import outline
+
+# Cards stand open until they hold this many terms.
+_OPEN_TERMS = 36
+_PAGE = 40
+
+
+def section(easel: Easel, key: Key, opened: Mapping[str, bool], page: int) -> Json:
+    """`opened` has the cards that the designer opened or closed, by their `id`."""
+    titles = {x["key"]: x["title"] for group in outline(easel.brain) for x in group["items"]}
+    if key not in titles:
+        raise NpcsmithError("The brain no longer has this part. Choose another.")
+    about, build = _SECTIONS["mode" if key[0] == "modes" and key[1:] else key[0]]
+    found, room = list(build(easel, *key[1:])), _OPEN_TERMS
+    for card in (each for each in found if each["type"] == "formula"):
+        place = card["key"]
+        room -= easel.length(place)
+        card |= {"id": json.dumps(place), "text": easel.text(place), "count": easel.length(place)}
+        if opened.get(card["id"], room >= 0):
+            card["open"] = easel.card(place)
+    pages = max((-(-len(each.get("rows", ())) // _PAGE) for each in found), default=0)
+    page = max(0, min(page, pages - 1))
+    for each in (each for each in found if len(each.get("rows", ())) > _PAGE):
+        each |= {"rows": each["rows"][page * _PAGE :][:_PAGE], "page": page, "pages": pages}
+    return {"key": key, "title": titles[key], "about": about, "blocks": found}
+
+
+def _formulas_under(brain: Brain, key: Key) -> list[Key]:
+    return [each for each in brain.formulas if each[: len(key)] == key]
+
+
+def _scores(easel: Easel, name: str, mode: Key = ()) -> Iterator[Json]:
+    brain, key = easel.brain, (*mode, "scores", name)
+    actions, places = brain.decisions[name], _formulas_under(brain, key)
+    for place in places:
+        action = str(place[-1])
+        yield blocks.formula(
+            place, action, code=actions.index(action), isRemovable=bool(places[1:])
+        )
+    if brain.imitates:
+        yield blocks.adding("action", key, "0")
+
+
+def _amount(easel: Easel, name: str) -> Iterator[Json]:
+    yield blocks.formula(("amounts", name), name)
+
+
+def _pick(easel: Easel, name: str) -> Iterator[Json]:
+    key, source = ("picks", name), easel.source
+    among = easel.brain.crowd.picks[name].among
+    yield blocks.formula((*key, "score"), f"The score of each {among}")
+    yield blocks.formula((*key, "when"), "Who may be picked", isOptional=True)
+    yield blocks.fields(
+        "Controls",
+        blocks.setting(
+            source, (*key, "above"), "Above", "Nobody is picked unless a score beats this."
+        ),
+        blocks.setting(source, (*key, "margin"), "Margin", "The lead that a new one needs."),
+        blocks.setting(source, (*key, "hold"), "Hold", "How long it keeps to the one it picked."),
+    )
+
+
+def _mode(easel: Easel, name: str) -> Iterator[Json]:
+    brain, key = easel.brain, ("modes", name)
+    mode = brain.modes[name]
+    fixed = {column: entry(easel.source, (*key, column)) for column in mode.scores}
+    choices = [
+        blocks.choice((*key, column), column, action, blocks.named(brain.decisions[column]))
+        for column, action in fixed.items()
+        if isinstance(action, str)
+    ]
+    if choices:
+        yield blocks.fields("What it does", *choices)
+    for column in (each for each in mode.scores if not isinstance(fixed[each], str)):
+        yield from _scores(easel, column, key)
+    yield from (blocks.formula((*key, "amounts", each), each) for each in mode.amounts)
+    yield automata.ways_out(easel, name)
+    for at, way in enumerate(mode.go):
+        if way.when is not None and easel.numbers(place := (*key, "go", at, "when")):
+            yield blocks.formula(place, f"To {way.to} when", isOptional=True)
+
+
+def _definitions(kind: str, what: str) -> Callable[[Easel], Iterator[Json]]:
+    def build(easel: Easel) -> Iterator[Json]:
+        for key in _formulas_under(easel.brain, (kind,)):
+            yield blocks.formula(key, str(key[-1]), isRemovable=True)
+        yield blocks.adding(what, (kind,), "0")
+
+    return build
+
+
+def _inputs(easel: Easel) -> Iterator[Json]:
+    brain, rows = easel.brain, []
+    for name, each in {**brain.inputs, **brain.crowd.fields}.items():
+        ends = " to ".join(number_text(x) if abs(x) < HUGE else "any" for x in (each.min, each.max))
+        values = {"number": ends, "bool": "true or false", "text": ", ".join(each.values[:20])}
+        is_read = name in brain.used_fields
+        rows.append(blocks.row(name, [values[each.kind], "yes" if is_read else "no"]))
+    for name in easel.source.switched_off:
+        rows.append(blocks.row(name, ["", "no, but a formula may name it"]))
+    yield blocks.grid("", ["Name", "Values", "Is it read?"], rows)
+
+
+def _tiers(easel: Easel) -> Iterator[Json]:
+    for name, table in easel.brain.crowd.tiers.items():
+        rows = (
+            blocks.row(
+                value or "(empty)", [blocks.number(easel.source, ("tiers", name, value), value)]
+            )
+            for value in table
+        )
+        yield blocks.grid(f"tier({name})", ["Value", "Worth"], rows)
+
+
+def _network(easel: Easel) -> Iterator[Json]:
+    assert isinstance(easel.brain, NetworkBrain)
+    yield from (blocks.picture(*each) for each in network.pictures(easel.brain))
+
+
+_SECTIONS: dict[str | int, tuple[str, Callable[..., Iterator[Json]]]] = {
+    "scores": ("Each action adds up its terms, and the highest score wins.", _scores),
+    "amounts": ("A number for the game, such as a stick or a pedal.", _amount),
+    "picks": ("Every candidate gets a score, and the highest is picked.", _pick),
+    "modes": ("The NPC is in one mode at a time, and starts in the first.", automata.modes),
+    "mode": ("What the NPC does in this mode, and when it leaves.", _mode),
+    "table": ("The first row that matches gives the next action.", automata.table),
+    "bands": ("A table reads a number as a named range. Drag a cut to move it.", automata.bands),
+    "controls": ("These make it steadier or more human. Empty means off.", tuning.controls),
+    "params": ("A knob is a number that the game may set for each NPC.", tuning.knobs),
+    "features": (
+        "Formulas with names, for other formulas to read.",
+        _definitions("features", "feature"),
+    ),
+    "memory": (
+        "Each starts at 0, and is worked out after every decision.",
+        _definitions("memory", "memory"),
+    ),
+    "inputs": ("What the game passes in.", _inputs),
+    "tiers": ("What each value of a text is worth.", _tiers),
+    "network": (
+        "It rates actions by reward. Distil it to get formulas that you can read.",
+        _network,
+    ),
+}

@@ -1,0 +1,232 @@
+"""All that the page may ask for. Each request is a method, with plain data in and out."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..analysis.cautions import cautions
+from ..arrays import Bools
+from ..brain.file import brain_text
+from ..brain.model import Brain
+from ..brain.source import Key
+from ..editing.merging import changed_lines, merged
+from ..errors import NpcsmithError
+from . import exports, jobs, outline, timeline
+from .changes import applied
+from .document import Document
+from .figures import Json, figures, moved
+from .formulas import Easel
+from .moment import moment
+from .playback import Gameplay, Playback
+from .sections import section
+
+REQUESTS = {
+    *("status", "brain", "section", "curve", "cautions", "figures"),
+    *("change", "attempt", "typing", "undo", "redo", "save", "settle"),
+    *("timeline", "seek", "moment", "start", "stop", "accept", "export", "write"),
+}
+# The curves stand over this many moments, spread through the logs.
+_DRAWN_ROWS = 8000
+
+
+class StaleError(NpcsmithError):
+    """A request speaks of a text that has changed since."""
+
+
+class Studio:
+    def __init__(self, path: Path, logs: Sequence[Path]) -> None:
+        self._document, self._gameplay = Document(path), Gameplay(logs)
+        self._job: jobs.Job | None = None
+        self._easel: Easel | None = None
+        self.log_warnings = self._gameplay.whole(self._document.brain).log.warnings if logs else ()
+
+    def status(self) -> Json:
+        document = self._document
+        with document.lock:
+            document.look()
+            disk = document.on_disk
+            return {
+                "revision": document.revision,
+                "file": document.path.name,
+                "logs": [each.name for each in self._gameplay.paths],
+                "isEdited": document.is_edited,
+                "isRestored": document.is_restored and document.is_edited,
+                "undo": document.past[-1].label if document.past else None,
+                "redo": document.future[-1].label if document.future else None,
+                "warning": document.warning,
+                "onDisk": disk
+                and {
+                    "mistake": disk.mistake,
+                    "lines": changed_lines(brain_text(document.saved), disk.text or ""),
+                    "canMerge": bool(disk.brain and document.both()),
+                },
+                "job": self._job and self._job.state(),
+            }
+
+    def brain(self) -> Json:
+        with self._document.lock:
+            brain, document = self._document.brain, self._document
+            return {
+                "revision": document.revision,
+                "name": brain.name,
+                "text": document.text.replace("\r\n", "\n"),
+                "lines": changed_lines(brain_text(document.saved), document.text),
+                "typing": dict(document.typing),
+                "outline": outline.outline(brain),
+                "names": outline.names(brain),
+                "jobs": jobs.offered(brain),
+                "targets": exports.targets(brain),
+                "variants": list(brain.variants),
+                "canTeach": brain.kind in ("table", "network"),
+            }
+
+    def section(self, revision: int, key: Key, opened: Mapping[str, bool], page: int) -> Json:
+        easel = self._easel_of(self._brain(revision))
+        return section(easel, tuple(key), opened, page) | {"revision": revision}
+
+    def curve(self, revision: int, key: Key, place: Key, index: int, value: float) -> Json:
+        term, chart = map(int, place)
+        curves = self._easel_of(self._brain(revision)).curves(tuple(key))
+        return curves[term][chart].traced(index, value)
+
+    def cautions(self, revision: int) -> list[Json]:
+        brain = self._brain(revision)
+        result = None
+        with suppress(NpcsmithError):
+            result = self._played(brain).score
+        return [vars(each) for each in cautions(brain, result)[:30]]
+
+    def figures(
+        self, revision: int, exact: bool, change: Json | None = None, proposal: int | None = None
+    ) -> Json:
+        """An edit is weighed against the saved file, and a proposal against the present text."""
+        before, after = self._document.saved, self._brain(revision, change)
+        if proposal is not None:
+            before, after = after, self._document.parsed(self._proposal(proposal).text)
+        reels = [self._gameplay.whole(each) for each in (before, after)]
+        total = len(reels[1].log)
+        most = total if exact else self._gameplay.quick_rows(after)
+        old, new = (reel.sample(most) for reel in reels)
+        return figures(old.played(before), new.played(after), total)
+
+    def attempt(self, revision: int, change: Json) -> Json:
+        """Only find the mistakes."""
+        self._brain(revision, change)
+        return {}
+
+    def change(self, revision: int, change: Json, box: str | None = None) -> Json:
+        with self._document.lock:
+            source = self._brain(revision).source
+            assert source is not None
+            self._document.commit(*applied(source, change))
+            return self.typing(box, None) if box else self.status()
+
+    def typing(self, box: str, text: str | None) -> Json:
+        with self._document.lock:
+            self._document.note_typing(box, text)
+            return self.status()
+
+    def undo(self) -> Json:
+        with self._document.lock:
+            self._document.undo()
+            return self.status()
+
+    def redo(self) -> Json:
+        with self._document.lock:
+            self._document.redo()
+            return self.status()
+
+    def save(self) -> Json:
+        return self.settle("save")
+
+    def settle(self, choice: str) -> Json:
+        document = self._document
+        ways = {
+            "save": document.save,
+            "mine": document.keep_mine,
+            "theirs": document.take_theirs,
+            "both": document.take_both,
+        }
+        with document.lock:
+            backup = ways[choice]()
+            return self.status() | {"backup": backup and backup.name}
+
+    def timeline(self, revision: int, start: int, end: int, bins: int) -> Json:
+        played = self._played(self._brain(revision))
+        return timeline.lanes(played, self._moved(played), start, end, bins)
+
+    def seek(self, revision: int, at: int, way: int, what: str) -> Json:
+        played = self._played(self._brain(revision))
+        marks = self._moved(played) if what == "change" else timeline.disagreements(played)
+        return {"at": timeline.next_mark(marks, at, way)}
+
+    def moment(self, revision: int, at: int, what_if: Mapping[str, str]) -> Json:
+        return moment(self._played(self._brain(revision)), at, what_if)
+
+    def start(self, revision: int, job: str, **details: Any) -> Json:
+        with self._document.lock:
+            self.stop()
+            self._job = jobs.Job(job, self._brain(revision), self._gameplay, details)
+            return self.status()
+
+    def stop(self) -> Json:
+        """Cancel the job, or reject what it proposed."""
+        with self._document.lock:
+            if self._job:
+                self._job.cancel()
+            self._job = None
+            return self.status()
+
+    def accept(self, proposal: int) -> Json:
+        with self._document.lock:
+            chosen, job = self._proposal(proposal), self._job
+            assert job is not None
+            text = merged(brain_text(job.brain), self._document.text, chosen.text)
+            if text is None:
+                raise NpcsmithError("The same lines have changed meanwhile. Run this again.")
+            self._document.commit(text, job.label)
+            return self.stop()
+
+    def export(self, revision: int, **options: Any) -> Json:
+        wanted = exports.Wanted(**options)
+        return exports.preview(self._brain(revision), self._document.path, wanted)
+
+    def write(self, revision: int, **options: Any) -> Json:
+        """The brain is saved too, so that no export says what the file does not."""
+        with self._document.lock:
+            brain, wanted = self._brain(revision), exports.Wanted(**options)
+            path, text = exports.ready(brain, self._document.path, self._gameplay.paths, wanted)
+            if self._document.is_edited:
+                self._document.save()
+            return self.status() | {"backup": exports.write(path, text), "written": path.name}
+
+    def _brain(self, revision: int, change: Json | None = None) -> Brain:
+        with self._document.lock:
+            if revision != self._document.revision:
+                raise StaleError("The brain changed meanwhile, so that was not done. Try again.")
+            brain = self._document.brain
+        assert brain.source is not None
+        return brain if change is None else self._document.parsed(applied(brain.source, change)[0])
+
+    def _proposal(self, index: int) -> jobs.Offer:
+        job = self._job
+        if job is None or not 0 <= index < len(job.proposals):
+            raise StaleError("That proposal is gone. Run the job again.")
+        return job.proposals[index]
+
+    def _played(self, brain: Brain) -> Playback:
+        return self._gameplay.whole(brain).played(brain)
+
+    def _moved(self, played: Playback) -> Bools:
+        return timeline.any_of(moved(self._played(self._document.saved), played).values(), played)
+
+    def _easel_of(self, brain: Brain) -> Easel:
+        easel = self._easel
+        if easel is None or easel.brain is not brain:
+            played = None
+            # The figures say why a log does not suit the brain. The curves do without it.
+            with suppress(NpcsmithError):
+                played = self._gameplay.whole(brain).sample(_DRAWN_ROWS).played(brain)
+            self._easel = easel = Easel(brain, played)
+        return easel

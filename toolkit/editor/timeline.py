@@ -1,0 +1,147 @@
+"""A stretch of the log as lanes, each cut into as many bins as the page has room for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..analysis.words import short
+from ..arrays import Bools, Floats, Ints
+from ..brain.scored_choice import ScoredChoice
+from ..formula.evaluation import Words, take
+from ..formula.timers import NEVER
+from .figures import Json
+from .playback import Playback
+
+_MOST_DRAWN = 40_000
+_MOST_BINS, _MOST_INPUTS, _MOST_SCORES = 2000, 24, 8
+
+
+def any_of(marks: Iterable[Bools], played: Playback) -> Bools:
+    return np.asarray(np.any([np.zeros(len(played.log), dtype=bool), *marks], axis=0))
+
+
+def disagreements(played: Playback) -> Bools:
+    tracks = played.tracks.values()
+    return played.once("disagreements", lambda: any_of((x.disagreements() for x in tracks), played))
+
+
+def next_mark(marks: Bools, at: int, way: int) -> int | None:
+    """Where the next run of marks begins, going round at the log's ends."""
+    firsts = np.flatnonzero(marks & ~np.append(False, marks[:-1]))
+    if not len(firsts):
+        return None
+    index = np.searchsorted(firsts, at, "right") if way > 0 else np.searchsorted(firsts, at) - 1
+    return int(firsts[index % len(firsts)])
+
+
+def lanes(played: Playback, changed: Bools, start: int, end: int, bins: int) -> Json:
+    brain, total = played.brain, len(played.log)
+    start = max(0, min(start, total - 1))
+    end, bins = max(start + 1, min(end, total)), max(1, min(bins, _MOST_BINS))
+    window, whole = _Window(start, end, bins), _Window(0, total, bins)
+    values, found = take(played.values, window.rows), []
+    for name, track in played.tracks.items():
+        player, npc = track.player[window.rows], track.npc[window.rows]
+        if track.labels:
+            found += [window.codes(name, "Player", track.labels, player)]
+            found += [window.codes(name, "NPC", track.labels, npc)]
+        else:
+            found += [window.lines(name, name, {"Player": (0, player), "NPC": (1, npc)})]
+        found += [window.marks(name, "Disagree", track.disagreements())]
+    if changed.any():
+        found += [window.marks("Your edits", "Changed", changed)]
+    if brain.modes and isinstance(modes := values.get(brain.mode_name), Words):
+        found += [window.codes("Mode", "NPC", modes.labels, modes.codes)]
+    for name, choice in brain.outputs_of(ScoredChoice).items():
+        if not all(len(each) == 1 for each in choice.score_sets.values()):
+            scores = choice.ratings(values, len(window.rows))
+            uses = np.bincount(played.tracks[name].npc[window.rows], minlength=len(scores))
+            shown = sorted(np.argsort(-uses, kind="stable")[:_MOST_SCORES].tolist())
+            found += [
+                window.lines("Scores", name, {choice.actions[x]: (x, scores[x]) for x in shown})
+            ]
+    names = (
+        *brain.used_inputs,
+        *brain.used_features,
+        *brain.memory,
+        *brain.timers,
+        *brain.from_lists,
+    )
+    for name in [x for x in dict.fromkeys(names) if x in values and x not in brain.hidden][
+        :_MOST_INPUTS
+    ]:
+        column = values[name]
+        if isinstance(column, Words):
+            found += [window.codes("Inputs", name, column.labels, column.codes)]
+        elif name in brain.conditions:
+            found += [window.lane("Inputs", name, "truth", shares=window.mean(column != 0))]
+        else:
+            found += [window.lines("Inputs", name, {name: (None, column)})]
+    starts = np.flatnonzero(played.log.starts[start:end]) + start
+    ticks = np.unique(np.linspace(start, end - 1, 6).astype(int))
+    return {
+        "start": start,
+        "end": end,
+        "total": total,
+        "bins": window.bins,
+        "stride": window.stride,
+        "lanes": found,
+        "episodes": starts if len(starts) <= 80 else [],
+        "ticks": [(at, f"{played.reel.rows[at]:,}") for at in ticks],
+        "overview": whole.shares(disagreements(played)),
+    }
+
+
+class _Window:
+    def __init__(self, start: int, end: int, bins: int) -> None:
+        self.start, self.end = start, end
+        self.stride = -(-(end - start) // _MOST_DRAWN)
+        self.rows = np.arange(start, end, self.stride)
+        self.bins = min(bins, len(self.rows))
+        self.firsts = np.arange(self.bins) * len(self.rows) // self.bins
+        self.sizes = np.diff(self.firsts, append=len(self.rows))
+
+    def lane(self, group: str, title: str, kind: str, **more: Any) -> Json:
+        return {"group": group, "title": title, "kind": kind, **more}
+
+    def mean(self, marks: Bools) -> Floats:
+        return np.asarray(np.add.reduceat(marks, self.firsts, dtype=int) / self.sizes).round(3)
+
+    def shares(self, marks: Bools) -> Floats:
+        """From every moment, so that a lone one still shows."""
+        firsts = self.firsts * self.stride
+        counts = np.add.reduceat(marks[self.start : self.end], firsts, dtype=int)
+        return np.asarray(counts / np.diff(firsts, append=self.end - self.start))
+
+    def marks(self, group: str, title: str, marks: Bools) -> Json:
+        return self.lane(group, title, "marks", shares=self.shares(marks))
+
+    def codes(self, group: str, title: str, labels: Sequence[str], codes: Ints) -> Json:
+        """Each cell is a bin, a code and its share of the bin."""
+        bins = np.repeat(np.arange(self.bins), self.sizes)
+        cells, counts = np.unique(bins * len(labels) + codes, return_counts=True)
+        bins, codes = np.divmod(cells, len(labels))
+        shares = (counts / self.sizes[bins]).round(3)
+        present = {code: labels[code] or "(empty)" for code in np.unique(codes).tolist()}
+        return self.lane(
+            group, title, "codes", labels=list(present.items()), cells=(bins, codes, shares)
+        )
+
+    def lines(
+        self, group: str, title: str, series: Mapping[str, tuple[int | None, Floats]]
+    ) -> Json:
+        """Each has its least and greatest value in each bin, as shares of the lane's height."""
+        known = np.array([each for _, each in series.values()])
+        known[~(np.abs(known) < NEVER)] = np.nan
+        lows, highs = (each.reduceat(known, self.firsts, axis=1) for each in (np.fmin, np.fmax))
+        ends = np.fmin.reduce(lows, axis=None), np.fmax.reduce(highs, axis=None)
+        bottom, top = np.nan_to_num(ends).tolist()
+        lows, highs = (((each - bottom) / (top - bottom or 1)).round(3) for each in (lows, highs))
+        lines = [
+            {"label": label, "code": code, "lows": low, "highs": high}
+            for (label, (code, _)), low, high in zip(series.items(), lows, highs, strict=True)
+        ]
+        return self.lane(
+            group, title, "lines", lines=lines, bottom=short(bottom, 3), top=short(top, 3)
+        )

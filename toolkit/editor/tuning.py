@@ -1,0 +1,114 @@
+"""Controls, knobs and variants as fields to fill in."""
+
+from collections.abc import Iterator
+
+from ..brain.scored_choice import ScoredChoice
+from ..editing.entries import entry
+from . import blocks
+from .curves import step_within
+from .figures import Json
+from .formulas import Easel
+
+_OF_AMOUNTS = {
+    "smoothing": "The time that it takes to go 63% of the way to a new value.",
+    "rate": "The most that it may change in one step.",
+}
+_STEADY = {
+    "margin": "The lead that a new action needs over the present one.",
+    "hold": "How long every action lasts, at least.",
+}
+_HUMAN = {
+    "delay": "How long it takes to react.",
+    "slips": "The share of decisions that go wrong, from 0 to 1.",
+}
+_SELECTIONS = {"The highest score": None, "At random, by score": "weighted"}
+
+
+def controls(easel: Easel, name: str) -> Iterator[Json]:
+    source, key, output = easel.source, ("controls", name), easel.brain.outputs[name]
+
+    def settings(hints: dict[str, str]) -> list[Json]:
+        words = (word for word in hints if not isinstance(entry(source, (*key, word)), dict))
+        return [blocks.setting(source, (*key, word), word.title(), hints[word]) for word in words]
+
+    if not isinstance(output, ScoredChoice):
+        yield blocks.fields("Steadier", *settings(_OF_AMOUNTS))
+        return
+    select = "weighted" if output.controls.temperature else None
+    chance = {"temperature": "The higher, the less the scores count."} if select else {}
+    yield blocks.fields("Steadier", *settings(_STEADY))
+    yield blocks.fields(
+        "More human",
+        *settings(_HUMAN),
+        blocks.choice((*key, "select"), "Select", select, _SELECTIONS),
+        *settings(chance),
+    )
+    is_hold_shared = not isinstance(entry(source, (*key, "hold")) or {}, dict)
+    rows = (
+        blocks.row(
+            action,
+            [
+                blocks.test(source, (*key, "when", action), f"Allow {action} when", "always"),
+                blocks.test(source, (*key, "urgent", action), f"{action} breaks in when", "never"),
+                "as above"
+                if is_hold_shared
+                else blocks.setting(source, (*key, "hold", action), f"Hold of {action}"),
+                blocks.setting(source, (*key, "cooldown", action), f"Cooldown of {action}"),
+            ],
+        )
+        for action in output.actions
+    )
+    yield blocks.grid(
+        "For each action", ["", "Allowed when", "Breaks in when", "Hold", "Cooldown"], rows
+    )
+    actions = {"The first action": None, **blocks.named(output.actions)}
+    yield blocks.fields(
+        "Ruling out",
+        blocks.choice(
+            (*key, "fallback"),
+            "Fallback",
+            entry(source, (*key, "fallback")),
+            actions,
+            "If no action is allowed.",
+        ),
+        blocks.flag(source, (*key, "mask"), "Mask", "Let the game say which actions are allowed."),
+    )
+
+
+def knobs(easel: Easel) -> Iterator[Json]:
+    brain, source = easel.brain, easel.source
+    if not brain.params:
+        yield {
+            "type": "empty",
+            "title": "No knobs yet",
+            "words": "Click any number in a formula or a control, and choose Make a knob. "
+            "A variant, such as easy or hard, then sets several at once.",
+        }
+        return
+    rows = []
+    for name, knob in brain.params.items():
+        key, step = ("params", name, "value"), step_within(knob.maximum - knob.minimum)
+        slider = {"kind": "slider", "key": key, "label": name, "value": knob.value, "step": step}
+        numbers = (
+            blocks.number(source, (*key[:2], x), f"{x} of {name}") for x in ("value", "min", "max")
+        )
+        cells = [slider | {"low": knob.minimum, "high": knob.maximum}, *numbers]
+        rows.append(blocks.row(name, cells, key=key[:2]))
+    yield blocks.grid("Knobs", ["", "", "Value", "From", "To"], rows)
+    if brain.variants:
+        variants = (
+            blocks.row(
+                variant,
+                [
+                    *(
+                        blocks.number(source, ("variants", variant, x), f"{x} in {variant}")
+                        for x in brain.params
+                    ),
+                    blocks.button("Set the knobs to this", "variant", ("variants", variant)),
+                ],
+                key=("variants", variant),
+            )
+            for variant in brain.variants
+        )
+        yield blocks.grid("Variants", ["", *brain.params, ""], variants)
+    yield blocks.adding("variant", ("variants",), {n: x.value for n, x in brain.params.items()})

@@ -1,0 +1,27 @@
+"""What `learn --distill` does, for a network that is there already."""
+
+from dataclasses import replace
+
+from ..brain.model import Brain, require
+from ..brain.network.model import NetworkBrain
+from ..errors import OptionError
+from ..learners.lesson import Learned, Lesson
+from ..learners.modular.distilling import distilled
+from ..logs.log import Log
+from ..progress import Progress, quietly
+from .finishing import as_written
+
+
+def distil(brain: Brain, play: Log, progress: Progress = quietly) -> Learned:
+    network = require(brain, NetworkBrain, OptionError("Only a network can be distilled."))
+    lesson = Lesson(
+        name=network.name,
+        log=play,
+        actions=tuple(network.decisions),
+        inputs=network.used_inputs,
+        offered=tuple(network.used_inputs),
+        recording=network.recording,
+        progress=progress,
+    )
+    short = distilled(Learned(network), lesson)
+    return replace(short, brain=as_written(short.brain, play.source))
