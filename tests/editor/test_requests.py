@@ -204,6 +204,8 @@ def test_each_proposed_edit_does_what_was_wanted(tmp_path, kind):
     for at in range(3, 20):
         now = client.ask("moment", at=at, what_if={})["outputs"][0]
         others = [each for each in now["options"] if each != now["npc"]]
+        if kind == "picks":
+            others = [x["label"] for x in now["scores"] if not (x["wins"] or x["note"])]
         if now["options"] and not others:
             continue
         wanted = rng.choice(others) if others else str(float(now["npc"]) + 0.5)

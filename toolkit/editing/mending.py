@@ -149,7 +149,7 @@ class _Wish:
             return None
         far, fineness = _round(far, start), 0.03 if isinstance(self.wanted, str) else 0.004
         for _ in range(20):
-            if abs(far - near) < fineness * max(abs(far - start), abs(far) / 3):
+            if abs(far - near) < fineness * max(abs(far - start), abs(far) / 3, scale / 10):
                 break
             middle = roundest(*sorted((0.7 * near + 0.3 * far, 0.3 * near + 0.7 * far)))
             near, far = (near, middle) if self.is_met(text(middle)) else (middle, far)
