@@ -25,7 +25,7 @@ class Size(NamedTuple):
 
 
 GROWTH = {
-    "rows": (Size(rows=10_000), Size(rows=100_000)),
+    "rows": (Size(rows=100_000), Size(rows=1_000_000)),
     "columns": (Size(columns=20), Size(columns=200)),
     "episodes": (Size(rows=2_500, episodes=500), Size(rows=25_000, episodes=5_000)),
     "features": (Size(features=100), Size(features=1_000)),
@@ -42,7 +42,7 @@ COMMANDS = {
     "explain": "explain written.toml log.csv --row 100",
     "diff": "diff written.toml changed.toml log.csv",
     "report": "report written.toml log.csv",
-    "refit": "refit written.toml log.csv --dry-run",
+    "refit": "refit pinned.toml log.csv --dry-run",
     "table: learn": f"learn {ABOUT} --model dn -o table.toml",
     "table: teach": "teach table.toml log.csv --dry-run",
     "table: report": "report table.toml log.csv",
@@ -75,13 +75,17 @@ def features(size: Size) -> dict[str, str]:
     }
 
 
-def written_brain(size: Size, weight: float) -> str:
+def written_brain(size: Size, weight: float, free: float = 1) -> str:
+    """All but the share `free` of its features and terms are pinned."""
+    every = features(size)
+    forms = {name: "{}" if n < free * len(every) else "pin({})" for n, name in enumerate(every)}
     lines = ["format = 1", "[log]", 'episode = "episode"', "[inputs]"]
     lines += [f"x{n} = {{ min = 0, max = 100 }}" for n in range(size.columns)]
-    lines += ["[features]", *(f'{name} = "{text}"' for name, text in features(size).items())]
+    lines += ["[features]", *(f'{name} = "{forms[name].format(every[name])}"' for name in every)]
     lines.append("[scores.action]")
     for n in range(size.actions):
-        terms = [f"{weight + n % 2}*{name}" for name in [*features(size)][n :: size.actions]]
+        names = [*every][n :: size.actions]
+        terms = [forms[name].format(f"{weight + n % 2}*{name}") for name in names]
         lines.append(f'a{n} = "{" + ".join(terms)}"')
     return "\n".join(lines) + "\n"
 
@@ -91,6 +95,8 @@ def prepare(folder: Path, size: Size) -> None:
     write_log(folder / "log.csv", size)
     (folder / "written.toml").write_text(written_brain(size, 2), "utf-8")
     (folder / "changed.toml").write_text(written_brain(size, 3), "utf-8")
+    # `refit` has a limit on the numbers that it tunes at once.
+    (folder / "pinned.toml").write_text(written_brain(size, 2, free=0.1), "utf-8")
 
 
 def measure(name: str, folder: Path, size: Size) -> tuple[float, float]:
