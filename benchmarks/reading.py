@@ -2,14 +2,16 @@
 
     python benchmarks/reading.py [--rows 1000000]
 
-Each figure is the median of five fresh processes. "Seconds" includes Python's start.
+Each figure is the median of seven fresh processes. "CPU seconds" includes Python's start.
 """
 
 import argparse
 import random
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 
 import pandas
 from measuring import print_table, python
@@ -32,8 +34,8 @@ READERS = {
 SCRIPT = """import sys, time
 path, sep, mark = sys.argv[1:]
 {}
-start = time.perf_counter()
-print(len({}), time.perf_counter() - start)"""
+start = time.process_time()
+print(len({}), time.process_time() - start)"""
 
 
 def write_log(path: Path, rows: int, separator: str, mark: str, gaps: float) -> None:
@@ -50,36 +52,41 @@ def write_log(path: Path, rows: int, separator: str, mark: str, gaps: float) -> 
             file.write(separator.join(map(str, cells)) + "\n")
 
 
-def measure(reader: str, path: Path, rows: int, separator: str = ",", mark: str = ".") -> list[str]:
-    cost = python("-c", SCRIPT.format(*READERS[reader]), path, separator, mark, repeats=5)
-    found, seconds = cost.printed.split()
-    if int(found) != rows:
-        sys.exit(f"{reader} read {found} of {rows} rows.")
-    return [reader, f"{cost.seconds:.2f}", f"{float(seconds):.2f}", f"{cost.megabytes:.0f}"]
+def measure(
+    readers: Sequence[str], path: Path, rows: int, separator: str = ",", mark: str = "."
+) -> Iterator[list[str]]:
+    """The readers take turns, so that a drift in the machine's speed falls on all alike."""
+    runs: dict[str, list[tuple[float, float, float]]] = {reader: [] for reader in readers}
+    for reader in [*readers] * 7:
+        cost = python("-c", SCRIPT.format(*READERS[reader]), path, separator, mark)
+        found, seconds = cost.printed.split()
+        if int(found) != rows:
+            sys.exit(f"{reader} read {found} of {rows} rows.")
+        runs[reader].append((cost.cpu_seconds, float(seconds), cost.megabytes))
+    for reader, figures in runs.items():
+        whole, reading, megabytes = map(median, zip(*figures, strict=True))
+        yield [reader, f"{whole:.2f}", f"{reading:.2f}", f"{megabytes:.0f}"]
+
+
+def results(path: Path, large: int) -> Iterator[list[str]]:
+    for form, (separator, mark, gaps) in FORMS.items():
+        write_log(path, large, separator, mark, gaps)
+        for figures in measure([*READERS], path, large, separator, mark):
+            yield [f"{large:,}", form, *figures]
+    write_log(path, rows := large // 10, *FORMS["plain"])
+    table = pandas.read_csv(path)
+    table.to_json(lines := path.with_suffix(".jsonl"), orient="records", lines=True)
+    table[: rows // 10].to_excel(book := path.with_suffix(".xlsx"), index=False)
+    for form, file, count in ("JSON Lines", lines, rows), ("workbook", book, rows // 10):
+        yield [f"{count:,}", form, *next(measure(["npcsmith, read"], file, count))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    large = parser.parse_args().rows
-    results = []
+    header = ["Rows of 12 columns", "File", "Reader", "CPU seconds", "After imports", "Peak MB"]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "log.csv"
-        for form, (separator, mark, gaps) in FORMS.items():
-            write_log(path, large, separator, mark, gaps)
-            results += [
-                [f"{large:,}", form, *measure(r, path, large, separator, mark)] for r in READERS
-            ]
-        rows = large // 10
-        write_log(path, rows, *FORMS["plain"])
-        results.append([f"{rows:,}", "plain", *measure("npcsmith, read and audit", path, rows)])
-        table = pandas.read_csv(path)
-        table.to_json(lines := path.with_suffix(".jsonl"), orient="records", lines=True)
-        table[: rows // 10].to_excel(book := path.with_suffix(".xlsx"), index=False)
-        for form, file, count in ("JSON Lines", lines, rows), ("workbook", book, rows // 10):
-            results.append([f"{count:,}", form, *measure("npcsmith, read", file, count)])
-    header = ["Rows of 12 columns", "File", "Reader", "Seconds", "After imports", "Peak MB"]
-    print_table(header, results)
+        print_table(header, results(Path(folder) / "log.csv", parser.parse_args().rows))
 
 
 if __name__ == "__main__":

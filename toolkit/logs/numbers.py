@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 _OTHER = {".": ",", ",": "."}
-_SWAP = bytes.maketrans(b".,", b",.")
+SWAP = bytes.maketrans(b".,", b",.")
 _SPACE_GROUP = re.compile(r"(?<=\d)[\u00a0\u202f\u2019'](?=\d{3})")
 
 
@@ -31,7 +31,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
 
 def swap_marks(text: str, mark: str) -> str:
     """With decimal commas: points for commas and commas for points, so that no doubt is hidden."""
-    return text.encode().translate(_SWAP).decode() if mark == "," else text
+    return text.encode().translate(SWAP).decode() if mark == "," else text
 
 
 def with_points(cells: Sequence[str], mark: str, unclear: Callable[[str], Exception]) -> list[str]:

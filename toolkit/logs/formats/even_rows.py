@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..limits import MAX_CELL_LENGTH
 from ..log import Column
-from ..numbers import swap_marks
+from ..numbers import SWAP, swap_marks
 from ..vectors import INNER, protect_vectors
 
 _TEXT = DataType.dictionary(DataType.int32(), DataType.string())
@@ -35,7 +35,7 @@ def even_rows(
     fields = [Field(str(n), DataType.float64() if x else _TEXT) for n, x in enumerate(numbers)]
     try:
         batch = read_csv(
-            io.BytesIO(swap_marks(text, mark).encode()),
+            io.BytesIO(text.encode().translate(SWAP) if mark == "," else text.encode()),
             Schema(fields),
             has_header=False,
             batch_size=rows + 1,

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
+import numpy as np
+
 from ...errors import NpcsmithError
 from ..limits import MAX_CELL_LENGTH
 from ..spelling import is_value
@@ -58,7 +60,15 @@ class Delimited:
 
 
 def line_breaks(text: str) -> int:
-    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+    if len(text) < 10_000:
+        return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+    codes = np.frombuffer(text.encode(), np.uint8)  # several times quicker on a long text
+    ends = codes == ord("\n")
+    if "\r" in text:
+        returns = codes == ord("\r")
+        returns[:-1] &= ~ends[1:]
+        ends |= returns
+    return int(np.count_nonzero(ends))
 
 
 def csv_line(cells: Sequence[str]) -> str:
