@@ -13,7 +13,7 @@ import openpyxl
 import pytest
 
 from npcsmith.errors import NpcsmithError
-from npcsmith.logs.formats import header
+from npcsmith.logs.formats import header, records
 from npcsmith.logs.study import study
 from support.reading import read_log
 
@@ -175,9 +175,12 @@ def changed_workbook(change):
     return data.getvalue()
 
 
+def before_the_end(rows):
+    return changed_workbook(lambda xml: [xml.replace(b"</sheetData>", rows + b"</sheetData>")])
+
+
 def with_cell(row, column):
-    cell = f'<row r="{row}"><c r="{column}{row}"><v>1</v></c></row></sheetData>'
-    return changed_workbook(lambda xml: [xml.replace(b"</sheetData>", cell.encode())])
+    return before_the_end(f'<row r="{row}"><c r="{column}{row}"><v>1</v></c></row>'.encode())
 
 
 @pytest.mark.parametrize(
@@ -196,6 +199,10 @@ def with_cell(row, column):
         (lambda: "@relation r\n@attribute a real\n1\n", "no @data line"),
         (lambda: "@relation r\n@attribute a real\n@data\n{0 1}\n", "line 4: this is sparse ARFF"),
         (lambda: changed_workbook(lambda xml: [b" " * 10**6] * 201), "more than 200 MB"),
+        (lambda: before_the_end(b"<row></row>" * 2**20 + b"<"), "more than 1,048,576 rows"),
+        (lambda: before_the_end(b"<row>" + b"<c/>" * 2_600_000), "row is longer than the limit"),
+        (lambda: json.dumps({"a": "x" * 10**7}), "line 1: a row is longer than the limit"),
+        (lambda: "a b\n" + "1 " * 5_000_001, "row is longer than the limit"),
         (lambda: with_cell(10**9, "A"), "more than 1,048,576 rows"),
         (lambda: with_cell(9, "XFD"), "line 9.*limit is 2,000"),
         (lambda: with_cell(10**6, "ZZ"), "too many cells"),
@@ -220,6 +227,15 @@ def test_sparse_records_may_not_swell_past_the_limit(save, monkeypatch):
     wide = json.dumps({f"k{n}": 2 for n in range(100)})
     with pytest.raises(NpcsmithError, match=r"line 1\d: .*cells; the limit is 1,000"):
         read_log(save(wide + '\n{"k1": 3}' * 500))
+
+
+def test_too_many_keys_are_refused_before_they_are_parsed(save, monkeypatch):
+    for module in header, records:
+        monkeypatch.setattr(module, "MAX_CELLS", 1000)
+    record = '{"me": {"hp": 5, "mana": 2}}\n'
+    assert len(read_log(save(record * 500))) == 500
+    with pytest.raises(NpcsmithError, match="cells; the limit is 1,000"):
+        read_log(save('{"a": ,}\n' + record * 1001))
 
 
 def test_a_folder_of_json_lines(save):

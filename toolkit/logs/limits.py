@@ -8,6 +8,7 @@ MAX_JSON_DEPTH = 20
 MAX_KEY_LENGTH = 200  # in JSON, where a key is repeated in the name of every column below it
 MAX_CELLS = 50_000_000  # of JSON or a workbook, where an empty cell takes no room in the file
 MAX_COLUMNS = 2_000
+MAX_ROW_LENGTH = 10_000_000  # as the file spells it
 MAX_CELL_LENGTH = 131_072  # the csv module's own limit
 MAX_ACTIONS = 256  # in one action column
 MAX_TEXT_VALUES = 1_000  # in one input

@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from glob import glob
+from itertools import accumulate
 from pathlib import Path
 
 from ..errors import NpcsmithError, OptionError
@@ -88,7 +89,8 @@ def unpacked_bytes(path: str) -> bytes:
         if data.startswith(b"\x1f\x8b"):
             with gzip.open(io.BytesIO(data)) as file:
                 # Measured first, so that a file past the limit is never held in memory.
-                large = file.seek(MAX_BYTES + 1) > MAX_BYTES
+                sizes = accumulate(map(len, iter(lambda: file.read(2**18), b"")))
+                large = any(size > MAX_BYTES for size in sizes)
             data = b"" if large else gzip.decompress(data)
     except (OSError, EOFError, zlib.error):
         raise NpcsmithError(

@@ -8,6 +8,7 @@ from ...errors import NpcsmithError
 from ..decoding import decode
 from ..sources import unpacked_bytes
 from . import arff, records
+from .header import check_row_lengths
 from .layout import Delimited, find_table
 from .workbook import workbook_text
 
@@ -53,6 +54,7 @@ def open_table(
         )
     if found := records.START.match(text):
         return records.json_table(path, text, found.end(), warnings)
+    check_row_lengths(text, "\r\n", path)
     if arff.START.match(text):
         return arff.arff_table(path, text)
     return replace(find_table(path, text), names=columns)

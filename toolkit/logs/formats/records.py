@@ -8,10 +8,10 @@ from itertools import islice
 from typing import Any
 
 from ...errors import NpcsmithError
-from ..limits import MAX_COLUMNS, MAX_JSON_DEPTH, MAX_KEY_LENGTH
+from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_JSON_DEPTH, MAX_KEY_LENGTH, MAX_ROW_LENGTH
 from ..spelling import is_number
 from ..wording import shown
-from .header import check_size
+from .header import check_size, too_long
 from .layout import Delimited, csv_line, line_breaks
 
 # It ends where the JSON starts: at once, or after a few lines such as an engine's greeting.
@@ -26,6 +26,8 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 
 
 def json_table(source: str, text: str, start: int, warnings: list[str]) -> Delimited:
+    if len(text) > 5 * MAX_CELLS:  # no shorter text has room for too many keys
+        check_size(1, text.count('":') - text.count("{"), source)
     titles = tuple(filter(str.strip, text[:start].splitlines()))
     columns: dict[str, str] = {}
     filled: set[str] = set()
@@ -87,6 +89,8 @@ def _records(
         )
         if alone and (found := _longest_list(record, text)):
             end, inner = found, True
+        elif end - start > MAX_ROW_LENGTH:
+            raise too_long(f"{source}, line {line}")
         else:
             yield line, record
         first = False

@@ -8,8 +8,10 @@ from zipfile import ZipFile
 from ...errors import NpcsmithError
 from ..limits import MAX_SHEETS, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_ROWS
 from ..wording import listed, shown
-from .header import check_size
+from .header import check_row_lengths, check_size
 from .layout import csv_line
+
+_MANY_ROWS = f"has more than {MAX_WORKBOOK_ROWS:,} rows"
 
 
 def workbook_text(source: str, data: bytes, warnings: list[str]) -> str:
@@ -17,9 +19,7 @@ def workbook_text(source: str, data: bytes, warnings: list[str]) -> str:
     import openpyxl  # slow to import, and seldom needed
 
     try:
-        parts = ZipFile(io.BytesIO(data)).infolist()
-        if sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES:
-            raise _too_large(source, f"unpacks to more than {MAX_WORKBOOK_BYTES // 10**6} MB")
+        _check_limits(source, ZipFile(io.BytesIO(data)))
         with catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = (
@@ -38,12 +38,24 @@ def workbook_text(source: str, data: bytes, warnings: list[str]) -> str:
     return text
 
 
+def _check_limits(source: str, archive: ZipFile) -> None:
+    """What shows without parsing, which takes a second for every few megabytes."""
+    if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+        raise _too_large(source, f"unpacks to more than {MAX_WORKBOOK_BYTES // 10**6} MB")
+    for part in archive.infolist():
+        if part.filename.startswith("xl/worksheets/"):
+            xml = archive.open(part).read(part.file_size).decode("latin-1")
+            if xml.count("</row>") > MAX_WORKBOOK_ROWS:
+                raise _too_large(source, _MANY_ROWS)
+            check_row_lengths(xml.rpartition("</sheetData>")[0], ["<row"], source)
+
+
 def _as_csv(source: str, sheet: Any) -> str:
     sheet.reset_dimensions()  # some programs state them wrongly
     rows, width, written = [], 0, 1
     for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
         if line > MAX_WORKBOOK_ROWS:
-            raise _too_large(source, f"has more than {MAX_WORKBOOK_ROWS:,} rows")
+            raise _too_large(source, _MANY_ROWS)
         if row and row.count(None) < len(row):
             size = max(place for place, cell in enumerate(row, 1) if cell is not None)
             check_size(width := max(width, size), line, f"{source}, line {line}")
