@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,10 +15,11 @@ from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
 from ..brain.survey import gap_test_name
 from ..errors import OptionError, suggest
-from ..formula.evaluation import Words, repeated
+from ..formula.evaluation import Words, repeated, take
 from ..formula.printing import formula_text
 from ..formula.rounding import roundest
-from ..formula.timers import NEVER
+from ..formula.timers import NEVER, direct_reads
+from ..formula.tree import reads
 from ..logs.wording import listed
 from .made_up_states import MadeUpStates
 from .states import refuse_unknown
@@ -107,12 +109,19 @@ class _Situation:
                 raise OptionError(f"`{name}` has no value `{value}`. {suggest(str(value), labels)}")
             given[name] = repeated((value or labels[0]) if labels else float(value or 0.0), 1)
         self.given = {name: brain.value_at(name, given, 0) for name in given}
-        self.values = self.varied({}, 1)
+        values = {name: repeated(value, 1) for name, value in self.given.items()}
+        self.values = with_features(values, self.derived, 1)
+        self.reads = {name: {*reads(f), *direct_reads(f)} for name, f in self.derived.items()}
+        self.unchanged = lru_cache(4)(lambda rows: take(self.values, np.zeros(rows, dtype=np.intp)))
 
-    def varied(self, changes: Mapping[str, Floats | Words], rows: int) -> dict[str, Floats | Words]:
-        values = {name: repeated(value, rows) for name, value in self.given.items()}
-        derived = {name: each for name, each in self.derived.items() if name not in changes}
-        return with_features({**values, **changes}, derived, rows)
+    def varied(self, name: str, column: Floats | Words, rows: int) -> dict[str, Floats | Words]:
+        """Only what follows from the name is worked out again."""
+        moved = {name}
+        for feature, read in self.reads.items():
+            if not moved.isdisjoint(read):
+                moved.add(feature)
+        derived = {key: each for key, each in self.derived.items() if key in moved and key != name}
+        return with_features({**self.unchanged(rows), name: column}, derived, rows)
 
     def explain(self, choice: ScoredChoice) -> Explanation:
         formulas = self.brain.readable().scored[choice.name].scores_in(self.values)
@@ -157,7 +166,7 @@ class _Situation:
 
         def winners(column: Floats | Words) -> Ints:
             rows = len(column.codes if isinstance(column, Words) else column)
-            return choice.leaders(self.varied({name: column}, rows), rows)
+            return choice.leaders(self.varied(name, column, rows), rows)
 
         if isinstance(now, str | bool):
             for other in self.brain.labels(name) or [not now]:
