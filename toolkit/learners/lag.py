@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Singles, commonest
-from ..formula.evaluation import Words, evaluate
+from ..arrays import Floats, Ints, Singles
+from ..formula.evaluation import evaluate
 from ..logs.log import Log
 from ..logs.timing import changes, comes_back
 from .habits import Track, fit_habits
@@ -17,6 +17,7 @@ from .icn.extraction import propose_features
 from .lesson import Lesson
 from .reflexes import tree_misses
 from .seeding import seeded
+from .sketching import closest_weights, standardised, telling
 
 MAX_LAG = 30
 # Enough rows to show a lag. The time grows with the rows that it is given.
@@ -31,10 +32,6 @@ _CLOSER = 0.05
 # These bound the time, whatever the log's width.
 _DECISIONS = 3
 _ACTIONS = 6
-_TEXT_VALUES = 8
-_CANDIDATES = 40
-_LINES = 16
-_BENDS = 8
 _TREE_LINES = 8
 
 
@@ -69,18 +66,13 @@ def _closest(columns: Singles, amounts: Floats, seen: Ints) -> int:
     amounts = amounts - amounts.mean(axis=1, keepdims=True)
     targets = (amounts / amounts.std(axis=1, keepdims=True).clip(1e-300)).astype(np.float32)
     rows = columns.shape[1]
-    basis = np.vstack([np.ones((1, rows)), *_telling(columns, _led_to(targets, seen, rows))])
-    ridge = 1e-3 * np.eye(len(basis))
+    basis = np.vstack([np.ones((1, rows)), *telling(columns, _led_to(targets, seen, rows))])
 
     def error(lag: int) -> float:
         """The log of the least absolute error, which lapses hardly move, summed over columns."""
         states, found = basis[:, seen[lag]], 0.0
         for target in targets:
-            heeded = states
-            for _ in range(3):
-                weights = np.linalg.solve(heeded @ states.T + ridge, heeded @ target)
-                misses = np.abs(target - weights @ states)
-                heeded = states / np.maximum(misses, np.median(misses) + 1e-6)
+            misses = np.abs(target - closest_weights(states, target, 3) @ states)
             found += float(np.log(misses.mean() + 1e-6))
         return found
 
@@ -100,15 +92,7 @@ def _columns(lesson: Lesson) -> Iterator[Singles]:
     values = lesson.values
     proposed = propose_features(lesson.offered_inputs, values, lesson).values()
     extracted = [evaluate(formula, values, len(lesson.log)) for formula in proposed]
-    for value in [*(values[name] for name in lesson.offered), *extracted]:
-        if isinstance(value, Words):
-            parts = [1.0 * (value.codes == code) for code in commonest(value.codes, _TEXT_VALUES)]
-        else:
-            finite = np.nan_to_num(value, posinf=0, neginf=0).clip(-1e100, 1e100)
-            parts = [finite.clip(*np.quantile(finite, [0.001, 0.999]))]
-        for part in parts:
-            if np.ptp(part) > 1e-12:
-                yield ((part - part.mean()) / part.std()).astype(np.float32)
+    return standardised([*(values[name] for name in lesson.offered), *extracted])
 
 
 def _by_frequency(logged: Ints) -> Ints:
@@ -123,7 +107,7 @@ def _likeliest(columns: Singles, tracks: list[Track], seen: Ints, remembers: boo
     actions, news = (
         _led_to(each, seen, columns.shape[1]) for each in (taken, _less(taken, before))
     )
-    lines, bends = _telling(columns, actions)
+    lines, bends = telling(columns, actions)
     basis = np.vstack([lines, bends])
 
     @cache
@@ -184,26 +168,3 @@ def _guess(basis: Singles, targets: Singles) -> int:
     cross = targets @ basis.T
     inverse = np.linalg.inv((basis @ basis.T).astype(float) + np.eye(len(basis)))
     return int(((cross @ inverse) * cross).sum(axis=(1, 2)).argmax())
-
-
-def _telling(columns: Singles, targets: Singles) -> tuple[Singles, Singles]:
-    """The columns, and then the V-shaped bends of them, that add most at any one lag."""
-
-    def strength(cross: Singles) -> Floats:
-        return np.asarray((cross**2).sum(axis=1).max(axis=0))
-
-    columns = columns[np.argsort(-strength(targets @ columns.T), kind="stable")[:_CANDIDATES]]
-    corners = np.quantile(columns[:, ::7], [0.15, 0.5, 0.85], axis=1).astype(np.float32)
-    every = np.vstack([columns, *(np.abs(columns - each[:, None]) for each in corners)])
-    every -= every.mean(axis=1, keepdims=True)
-    gram, cross = (every @ every.T).astype(float), targets @ every.T
-    straight = np.arange(len(every)) < len(columns)
-    chosen = np.zeros(len(every), dtype=bool)
-    for allowed in [straight] * _LINES + [~straight] * _BENDS:
-        if (fresh := allowed & (gram.diagonal() > 1e-3 * every.shape[1])).any():
-            at = np.argmax(np.where(fresh, strength(cross) / gram.diagonal().clip(1e-9), -1))
-            chosen[at] = True
-            overlap = gram[at] / gram[at, at]
-            cross = cross - cross[..., at, None] * overlap
-            gram = gram - np.outer(overlap, gram[at])
-    return every[chosen & straight], every[chosen & ~straight]
