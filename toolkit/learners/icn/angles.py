@@ -4,13 +4,13 @@ Names cannot tell which way a game's axes point, or degrees from radians, but pl
 right reading, the rows of one action bunch around one turn.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations, product
 from math import tau
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...brain.inputs import Input
@@ -18,17 +18,18 @@ from ...formula.evaluation import evaluate, take
 from ...formula.tree import Formula, Name, Number, call, reads
 from ...logs.timing import stretches
 from ..lesson import Lesson
-from .directions import Facing, Point, Sight, facings, sights
+from .directions import Facing, Point, Sight, facings, own_place, sights
 from .naming import Proposal, title
-
-# Directions, as complex numbers of length 1.
-Arrows = NDArray[np.complex128]
+from .steering import Arrows, Wheel
 
 _ROWS = 8_000
 _MOST_TURNS = 4
 _MOST_ACTIONS = 24
 # How much tighter than its two ends a turn must bunch, in nats for each row and in all.
 _LEAST_GAIN, _LEAST_EVIDENCE = 0.02, 30.0
+# Of an amount's error, the share that another way to steer may leave, at first sight and at last.
+_PROMISING, _BETTER = 0.85, 0.6
+_WAYS = ("turn_to", "turn_around", "turn_away_from", "turn_around")
 
 
 class _Match(NamedTuple):
@@ -36,6 +37,8 @@ class _Match(NamedTuple):
     facing: Facing
     goal: Sight | Facing
     mirrored: bool = False
+    # The quarter turns from facing the goal.
+    aside: int = 0
 
 
 def turns(lesson: Lesson, numbers: Mapping[str, Input]) -> Iterator[Proposal]:
@@ -66,19 +69,58 @@ def turns(lesson: Lesson, numbers: Mapping[str, Input]) -> Iterator[Proposal]:
         goal = match.goal.owners[1] if isinstance(match.goal, Sight) else match.goal.words
         if match.gain > least and len(best) < _MOST_TURNS:
             best.setdefault((match.facing.words, goal), match)
-    yield from (_proposal(play, match) for match in best.values())
+    found = list(best.values())
+    for name in lesson.amounts:
+        found += _steered(play, Wheel(play.log.column(name).values), faced, found)
+    yield from (_proposal(play, match) for match in dict.fromkeys(found))
+
+
+def _steered(
+    play: "_Play", wheel: Wheel, faced: Sequence[Facing], found: Sequence[_Match]
+) -> list[_Match]:
+    """A turn that an amount follows far better than any of those found, if there is one."""
+
+    def error(match: _Match) -> float:
+        return wheel.error(play.angles(match)[wheel.rows])
+
+    def best_way(match: _Match) -> _Match:
+        return min((match._replace(aside=each) for each in (0, 2, 1, 3)), key=error)
+
+    bar = min([wheel.blind, *map(error, found)])
+    tries = [best_way(each) for each in found if isinstance(each.goal, Sight)]
+    if bar < 0.25 * wheel.blind or (tries and min(map(error, tries)) < _BETTER * bar):
+        return [each for each in sorted(tries, key=error)[:1] if error(each) < _BETTER * bar]
+    # Only someone who turns all the way round can be heading for a spot.
+    roaming = [each for each in faced if abs(play.arrows(each).mean()) < 0.8][:2]
+    for facing, mirrored in product(roaming, (False, True)):
+        if not (sight := own_place(play.places, facing)) or (facing.plane and mirrored):
+            continue
+        places, heading = play.position(sight.start)[wheel.rows], play.arrows(facing)[wheel.rows]
+        turn_to = partial(_turn_to, places, heading, mirrored)
+        spot = wheel.rough_spot(places, turn_to)
+        errors = [wheel.error(turn_to(spot) * 1j**quarters) for quarters in range(4)]
+        if min(errors) < _PROMISING * bar:
+            turn_to = partial(_turn_to, places, heading / 1j ** np.argmin(errors), mirrored)
+            sight = sight.to(wheel.fine_spot(spot, places, turn_to))
+            if error(match := best_way(_Match(0.0, facing, sight, mirrored))) < _BETTER * bar:
+                return [match]
+    return []
+
+
+def _turn_to(places: Arrows, heading: Arrows, mirrored: bool, spot: complex) -> Arrows:
+    return _unit((spot - places).conj() if mirrored else spot - places) / heading
 
 
 def _proposal(play: "_Play", match: _Match) -> Proposal:
-    _, facing, goal, mirrored = match
+    _, facing, goal, mirrored, aside = match
     if isinstance(goal, Sight):
         goal, quarters = play.axes(facing, goal, mirrored)
-        target, angle = goal.owners[1], goal.bearing(facing.circle, mirrored, quarters)
+        target, angle = goal.owners[1], goal.bearing(facing.circle, mirrored, quarters + aside)
     else:
         target, angle = goal.words, goal.angle
     turn = call("turn_rad" if facing.circle == tau else "turn_deg", facing.angle, angle)
-    target = target or ("target",)
-    return title("turn_to", target), title("turn_from", facing.words, "to", target), turn
+    way, target = _WAYS[aside], target or ("target",)
+    return title(way, target), title("turn_from", facing.words, way[5:], target), turn
 
 
 def _unit(vectors: Arrows) -> Arrows:
@@ -90,7 +132,7 @@ class _Play:
 
     def __init__(self, lesson: Lesson, numbers: Mapping[str, Input]) -> None:
         rows = stretches(len(lesson.log), _ROWS)
-        log = lesson.log.take(rows)
+        self.log = log = lesson.log.take(rows)
         self.rows, self.starts = len(rows), log.starts
         self.values = take({name: lesson.values[name] for name in numbers}, rows)
         self.places: dict[str, Formula] = {name: Name(name) for name in numbers}
@@ -112,6 +154,10 @@ class _Play:
     def arrows(self, facing: Facing) -> Arrows:
         angles = evaluate(facing.angle, self.values, self.rows)
         return np.asarray(np.exp(1j * tau / facing.circle * angles))
+
+    def angles(self, match: _Match) -> Arrows:
+        turn = evaluate(_proposal(self, match)[2], self.values, self.rows)
+        return np.asarray(np.exp(1j * tau / match.facing.circle * turn))
 
     def _means(self, arrows: Arrows) -> Arrows:
         return np.asarray(

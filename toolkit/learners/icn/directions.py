@@ -55,6 +55,11 @@ class Sight(NamedTuple):
     def backwards(self) -> "Sight":
         return Sight((self.owners[1], self.owners[0]), self.end, self.start, self.plane)
 
+    def to(self, spot: complex) -> "Sight":
+        """From the same point to a fixed one."""
+        owners = self.owners[0], ("spot" if spot else "origin",)
+        return self._replace(owners=owners, end=(Number(spot.real), Number(spot.imag)))
+
     def bearing(self, circle: float, mirrored: bool, quarters: int) -> Formula:
         """The line's angle, in a game whose axes are mirrored and then turned that far."""
         across, up = zip(self.end, self.start, strict=True)
@@ -102,6 +107,18 @@ def sights(places: Mapping[str, Formula]) -> Iterator[Sight]:
             if not _is_self(stem):
                 owner = tuple(word for word in stem if word not in OFFSET_WORDS)
                 yield Sight(((), owner), _ORIGIN, point, plane)
+
+
+def own_place(places: Mapping[str, Formula], facing: Facing) -> Sight | None:
+    """From whoever faces that way to the origin. In 3-D that is over the ground, with y up."""
+    found = [
+        Sight((stem, ()), point, _ORIGIN, plane)
+        for stem, plane, point in _points(places)
+        if not {*stem} & (_FACING_WORDS | MOTION_WORDS | OFFSET_WORDS)
+        and (_is_self(stem) or stem[0] in facing.words)
+        and facing.plane in ("", plane)
+    ]
+    return max(found, key=lambda each: each.plane, default=None)
 
 
 def _is_self(stem: Phrase) -> bool:

@@ -127,7 +127,9 @@ def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
         noun = (*what, "gap") if what else ("distance",)
         gaps = [((axis,) * (len(parts) > 1), call("abs", part)) for axis, part in parts.items()]
         for plane, formula in (*_spans(parts), *gaps):
-            yield title(plane, noun), title(first, second, plane, noun), formula
+            # Beside a bare `x` and `y`, it is the other one that a distance is known by.
+            short = title(() if first else second, plane, noun)
+            yield short, title(first, second, plane, noun), formula
 
 
 def _lengths(words: Mapping[str, Phrase]) -> Iterator[Proposal]:
