@@ -8,14 +8,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...formula.rounding import cut_between, roundest
+from ...formula.rounding import cut_between, roundest, significant
 from ...formula.timers import NEVER, timers_in
-from ...formula.tree import Call, Formula, Name, Number, call, is_call, rewrite, size, walk
+from ...formula.tree import Call, Formula, Name, Number, call, is_call, reads, rewrite, size, walk
 from ..conditions import denied
 from .footage import Footage
 
 _GRID = (0.08, 0.25, 0.5, 0.75, 0.92)
 _GRIDDED = 8
+_OF_PLACES = ("hypot", "hypot3", "turn_deg", "turn_rad")
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,22 @@ def parting(values: Floats, below: float, above: float) -> float:
     if above >= NEVER / 2:
         return NEVER / 2
     if (values[:50] % 1).any() or below % 1 or above % 1:
+        # Two values that differ only by the rounding of a sum are one.
+        if np.isclose(below, above, rtol=1e-9, atol=0):
+            below = values[max(int(np.searchsorted(values, below - 1e-9 * abs(below))) - 1, 0)]
         cut = cut_between(below, above)
         return cut if below < cut <= above else above
     return float(np.ceil(roundest(below + 1, above)))
+
+
+def rounder(values: Floats, cut: float) -> Iterator[float]:
+    """Cuts with fewer digits, the roundest first. None lies on a value, unless all are whole."""
+    for digits in range(1, 5):
+        if (new := significant(cut, digits)) == cut:
+            return
+        is_clear = not np.isclose(values, new, rtol=1e-6, atol=0).any() or not (values % 1).any()
+        if is_clear and values[0] < new <= values[-1]:
+            yield new
 
 
 def formula_of(footage: Footage, check: Check) -> Formula:
@@ -101,10 +115,14 @@ def levels(footage: Footage) -> dict[Formula, list[float]]:
     """For the first few numbers, some cuts from all over each one's range."""
     found = {}
     numbers = [sight for sight in footage.sights if not footage.is_condition(sight)]
+    # A distance or a turn tells more than the coordinates that it was made from.
+    places = (x for x in footage.features.values() if is_call(x, *_OF_PLACES))
+    raw = {name for each in places for name in reads(each)}
+    numbers.sort(key=lambda sight: not raw.isdisjoint(reads(sight)))
     for sight in numbers[:_GRIDDED]:
         values, ranks = footage.ranked(sight)
-        places = np.unique(np.quantile(ranks, _GRID).astype(np.intp).clip(1))
-        found[sight] = [parting(values, values[at - 1], values[at]) for at in places.tolist()]
+        marks = np.unique(np.quantile(ranks, _GRID).astype(np.intp).clip(1))
+        found[sight] = [parting(values, values[at - 1], values[at]) for at in marks.tolist()]
     return found
 
 

@@ -6,6 +6,10 @@ from collections.abc import Collection, Iterable, Mapping
 from ...brain.definitions import behind
 from ...formula.tree import Call, Formula, Name, Text, substituted
 
+_TURN = "turn_to_"
+# A longer phrase for several conditions gives way to one of them.
+_LONGEST = 28
+
 
 class Glossary:
     """Named features, of which no two have one formula. Each stands after those that it reads."""
@@ -62,6 +66,11 @@ def phrase(formula: Formula) -> str:
             return f"{'not_' * (sign != '<')}lately_{phrase(what)}"
         case Call("<" | ">=" as sign, (Call("held", (what,)), _)):
             return f"{'not_' * (sign == '<')}long_{phrase(what)}"
+        case Call("<" | ">=" as sign, (Call("abs", (Name(turn),)), _)) if turn.startswith(_TURN):
+            return f"{'not_' * (sign != '<')}facing_{word(turn.removeprefix(_TURN))}"
+        case Call("<" | ">=" as sign, (Name(name), _)) if name.endswith("distance"):
+            who = name.removesuffix("distance").removeprefix("nearest_")
+            return word(f"{who}{'near' if sign == '<' else 'far'}")
         case Call("<" | ">=" as sign, (what, _)):
             return f"{phrase(what)}_{'low' if sign == '<' else 'high'}"
         case Call("==", (Call("last"), action)):
@@ -69,7 +78,8 @@ def phrase(formula: Formula) -> str:
         case Call("==" | "!=" as sign, (what, value)):
             return f"{phrase(what)}_{'not_' * (sign == '!=')}{phrase(value)}"
         case Call("and" | "or" as joint, parts):
-            return f"_{joint}_".join(map(phrase, parts))
+            whole = f"_{joint}_".join(map(phrase, parts))
+            return whole if len(whole) <= _LONGEST else min(map(phrase, parts), key=len)
         case Call(function, (what, *_)):
             return f"{function}_{phrase(what)}"
     return "value"

@@ -14,7 +14,7 @@ from .footage import Footage, Ranked
 from .guards import Chances, own_past
 from .lapses import as_explained
 from .machine import FreeRun, Machine
-from .tuning import cost, tuned
+from .tuning import cost, tidied, tuned
 
 # A check must put right this share of the rows, and no fewer than two.
 _PRICE = 0.0006
@@ -72,6 +72,9 @@ class MachineSearch:
             elif (idle := idle + 1) == 2:
                 break
         self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=3)
+        self.machine = tuned(
+            self.run, tidied(self.run, self.machine, self.price), {}, self.price, 0
+        )
 
     def _reviewed(self) -> Footage:
         footage, chosen = self.footage, self.run.modes(self.machine)

@@ -1,13 +1,23 @@
 """Changing a machine one part at a time, for as long as it runs better on its own choices."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
 from ...formula.timers import NEVER
-from ...formula.tree import Call, Number, is_call
-from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, parting, with_level
+from ...formula.tree import Call, Name, Number, is_call
+from .checks import (
+    AGE,
+    Check,
+    OwnPast,
+    Signal,
+    is_timed,
+    levels_within,
+    parting,
+    rounder,
+    with_level,
+)
 from .footage import Footage, Ranked
 from .machine import Exit, FreeRun, Machine
 
@@ -53,6 +63,35 @@ def tuned(
                 improve(partial(_borrowing, run.footage, mode))
         if least == before:
             break
+    return machine
+
+
+def tidied(run: FreeRun, machine: Machine, price: float) -> Machine:
+    """With flags in place of numbers, and rounder numbers, wherever that costs next to nothing."""
+    footage = run.footage
+
+    def first_harmless(tries: Iterable[Machine]) -> Machine:
+        allowed = cost(run, machine, price) + price / 3
+        return next((each for each in tries if cost(run, each, price) <= allowed), machine)
+
+    def swapped(old: Check, new: Check) -> Machine:
+        return _with_checks(machine, lambda each: new if each == old else each)
+
+    flags = [x for x in footage.sights if isinstance(x, Name) and footage.is_condition(x)]
+    flags = [each for each in flags if each.name not in footage.features]
+    for check in dict.fromkeys(machine.checks):
+        if not is_timed(check.signal) and check.signal not in flags:
+            plain = (Check(flag, above, 1.0) for flag in flags for above in (True, False))
+            machine = first_harmless(swapped(check, each) for each in plain)
+    for signal, cut in dict.fromkeys((c.signal, c.cut) for c in machine.checks):
+        if not isinstance(signal, OwnPast) and not is_timed(signal):
+            cuts = rounder(footage.ranked(signal).values, cut)
+            machine = first_harmless(_with_cut(machine, signal, cut, each) for each in cuts)
+    for level in dict.fromkeys(_levels_in(machine)):
+        sight, number = level.args
+        assert isinstance(number, Number)
+        cuts = rounder(footage.ranked(sight).values, number.value)
+        machine = first_harmless(_with_level(machine, level, each) for each in cuts)
     return machine
 
 
@@ -119,16 +158,26 @@ def _with_checks(machine: Machine, change: Callable[[Check], Check]) -> Machine:
     return machine._replace(exits=tuple(exits))
 
 
+def _with_cut(machine: Machine, signal: Signal, cut: float, new: float) -> Machine:
+    return _with_checks(
+        machine, lambda c: c._replace(cut=new) if (c.signal, c.cut) == (signal, cut) else c
+    )
+
+
+def _with_level(machine: Machine, level: Call, cut: float) -> Machine:
+    def change(check: Check) -> Check:
+        if isinstance(check.signal, OwnPast):
+            return check
+        return check._replace(signal=with_level(check.signal, level, cut))
+
+    return _with_checks(machine, change)
+
+
 def _other_cuts(
     run: FreeRun, price: float, ranked: Ranked, signal: Signal, cut: float, machine: Machine
 ) -> Iterator[Machine]:
     """The machine with one cut moved downhill, wherever that cut is used."""
-
-    def moved(new: float) -> Machine:
-        return _with_checks(
-            machine, lambda c: c._replace(cut=new) if (c.signal, c.cut) == (signal, cut) else c
-        )
-
+    moved = partial(_with_cut, machine, signal, cut)
     cuts = {check.cut for check in machine.checks if check.signal == signal}
     if cut in cuts:
         yield moved(descend(lambda new: cost(run, moved(new), price), ranked, cut, cuts - {cut}))
@@ -166,14 +215,7 @@ def _other_levels(run: FreeRun, price: float, level: Call, machine: Machine) -> 
     if level not in _levels_in(machine):
         return
 
-    def moved(cut: float) -> Machine:
-        def change(check: Check) -> Check:
-            if isinstance(check.signal, OwnPast):
-                return check
-            return check._replace(signal=with_level(check.signal, level, cut))
-
-        return _with_checks(machine, change)
-
+    moved = partial(_with_level, machine, level)
     others = {check.cut for check in machine.checks if check.signal == sight} - {number.value}
     yield moved(
         descend(
