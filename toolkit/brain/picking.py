@@ -76,15 +76,16 @@ class Scene:
     def picked(self, pick: Pick) -> Ints:
         """The candidate that is picked on each row, or NOBODY."""
         if pick.name not in self._picked:
-            scores, passes = self.rated(pick)
-            floor = -np.inf if pick.above is None else float(pick.above)
-            people = self.lists[pick.among]
-            if pick.remembers:
-                self._picked[pick.name] = self._steadily(pick, scores, passes, floor)
-            else:
-                is_open = (passes != 0) & (scores > floor)
-                self._picked[pick.name] = best_of_each(people, np.where(is_open, scores, -np.inf))
+            self._picked[pick.name] = self.picked_afresh(pick)
         return self._picked[pick.name]
+
+    def picked_afresh(self, pick: Pick) -> Ints:
+        scores, passes = self.rated(pick)
+        floor = -np.inf if pick.above is None else float(pick.above)
+        if pick.remembers:
+            return self._steadily(pick, scores, passes, floor)
+        is_open = (passes != 0) & (scores > floor)
+        return best_of_each(self.lists[pick.among], np.where(is_open, scores, -np.inf))
 
     def _steadily(self, pick: Pick, scores: Floats, passes: Floats, floor: float) -> Ints:
         people = self.lists[pick.among]

@@ -9,7 +9,8 @@ from ..brain.recording import Recording
 from ..logs.finding import Finding, summarise
 from ..logs.lists import ListOptions
 from ..logs.sources import Paths
-from .lateness import Lag, at_found_lag, find_lag, lag_note
+from .course import at_found_lag
+from .lateness import Lag, find_lag, lag_note
 from .lessons import HOLDOUT
 from .running import Outcome, run
 

@@ -1,50 +1,42 @@
 """The lag of a log: finding it, and saying so."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
-from ..arrays import Ints
 from ..brain.recording import Recording
 from ..errors import OptionError
-from ..formula.tree import Formula
 from ..learners.lag import LAG_ROWS, reaction_lag
+from ..learners.picks.lag import pick_lag
 from ..logs.holdout import hold_out
 from ..logs.study import Study
 from ..logs.timing import in_clock_units, stretches, usual_step
 from ..logs.wording import counted, shown
-from .lessons import HOLDOUT, lesson_from
+from .course import Course
+from .lessons import HOLDOUT
 
 Lag = float | Literal["auto"]
 
 
-def find_lag(
-    found: Study,
-    model: str = "icn",
-    train: Ints | None = None,
-    formulas: Mapping[str, Formula] | None = None,
-    clock: str | None = None,
-) -> float:
-    """The lag on the training rows, which by default are those of a plain `learn`."""
+def find_lag(found: Study, clock: str | None = None) -> float:
+    """The lag that a plain `learn` would find, on the rows that it would train on."""
+    train, _ = hold_out(found.log, found.outputs, HOLDOUT)
+    return lag_of(Course(found=found, train=train, formulas={}, recording=Recording(clock=clock)))
+
+
+def lag_of(course: Course, model: str = "icn") -> float:
     # A reward follows from the state as it really was, however late the player saw it.
-    if model == "modular" or not found.outputs:
+    if model == "modular":
         return 0
-    if train is None:
-        train, _ = hold_out(found.log, found.outputs, HOLDOUT)
     # A long log has more to show, and more time to spare.
+    train = course.train
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
-    lesson = lesson_from(found, sample, formulas or {}, Recording(clock=clock))
-    return in_clock_units(reaction_lag(lesson, model == "dn"), usual_step(found.log, clock))
-
-
-def at_found_lag(found: Study, lag: float) -> Study:
-    """A column that foretells the action from several rows before is its cause, and no leak."""
-    late = found.at_lag(lag)
-    is_slight = len(found.log) - len(late.log) < 1.5 * found.log.starts.sum()
-    return replace(late, findings=tuple(f for f in late.findings if is_slight or f.kind != "leak"))
+    rows = reaction_lag(replace(course.lesson(sample), seed=0), model == "dn")
+    if not rows and course.summaries is not None:
+        rows = pick_lag(course.bare.lesson(sample), course.summaries.crowd)
+    return in_clock_units(rows, usual_step(course.found.log, course.recording.clock))
 
 
 def lag_note(lag: float, clock: str | None = None) -> str:

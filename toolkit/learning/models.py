@@ -1,5 +1,6 @@
 """The learner behind each --model."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from inspect import signature
@@ -8,13 +9,40 @@ from typing import Any
 from ..brain.scores import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..learners.lesson import Learned, Lesson
+from ..logs.lists import ListOptions
 from ..logs.study import Study
 from ..logs.timing import in_clock_units, usual_step
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
+# The seconds that a lesson gets once the designer has pressed Ctrl-C.
+_AFTER_INTERRUPT = 0.5
 
 
-def learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
+class Tutor:
+    """Calls a model's learner on each lesson. A lesson gets its outputs' share of `--time`."""
+
+    def __init__(self, model: str, options: Mapping[str, Any]) -> None:
+        self.model, self.options = model, options
+        self.outputs = 1
+        self._learner = _learner_of(model, options)
+        self._is_hurried = False
+
+    @property
+    def max_size(self) -> float:
+        return float(self.options.get("max_size", math.inf))
+
+    def __call__(self, lesson: Lesson) -> Learned:
+        options = dict(self.options)
+        if options.get("time"):
+            options["time"] *= (len(lesson.actions) + len(lesson.amounts)) / self.outputs
+        elif self._is_hurried:
+            options["time"] = _AFTER_INTERRUPT
+        learned = self._learner(lesson, **options)
+        self._is_hurried |= learned.cut_short
+        return _with_timed_controls(learned, lesson)
+
+
+def _learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
     """Each is imported only when asked for. Its keyword arguments are that model's options."""
     learner: Callable[..., Learned]
     match model:
@@ -35,7 +63,9 @@ def learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]
     return learner
 
 
-def check_amounts(found: Study, model: str) -> None:
+def check_outputs(found: Study, shape: ListOptions, model: str) -> None:
+    if shape.lists and model != "icn":
+        raise OptionError(f"--model {model} cannot read lists or pick. Leave --model out.")
     if found.amounts and model != "icn":
         raise NpcsmithError(
             f"{found.log.source}: `{found.amounts[0]}` is continuous, and --model {model} only "
@@ -43,7 +73,7 @@ def check_amounts(found: Study, model: str) -> None:
         )
 
 
-def with_timed_controls(learned: Learned, lesson: Lesson) -> Learned:
+def _with_timed_controls(learned: Learned, lesson: Lesson) -> Learned:
     """A learner counts its cooldowns in rows, and a stateless brain may have none."""
     brain = learned.brain
     if not isinstance(brain, ScoreBrain) or not brain.controls:

@@ -1,37 +1,36 @@
 """The steps of one `learn`, in their order."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from ..analysis import steadiness
 from ..analysis.accuracy import Score, score, with_baseline_from
 from ..analysis.advice import shortcomings
-from ..arrays import Ints
 from ..brain.model import Brain
 from ..brain.recording import Recording
+from ..brain.scores import ScoreBrain
 from ..brain.table.model import TableBrain
 from ..editing.numbering import numbered_as, remarks
 from ..errors import OptionError
 from ..formula.tree import reads
 from ..learners.dn.holdout import spare_rare_transitions
 from ..learners.dn.provenance import fingerprints, with_provenance
-from ..learners.lesson import Learned, Lesson
-from ..learners.moods.learner import opening_rows, with_memory
+from ..learners.lesson import Learned
+from ..learners.moods.amounts import with_amounts
+from ..learners.moods.learner import with_memory
+from ..learners.picks.learner import learn_picks
 from ..logs.finding import Finding
 from ..logs.holdout import hold_out
 from ..logs.lists import NO_LISTS, ListOptions
 from ..logs.sources import Paths
-from ..logs.study import Study, study
-from ..logs.timing import paired_rows
+from ..logs.study import study
 from ..progress import Progress, quietly
+from .course import Course
 from .finishing import as_written, with_order
-from .lateness import Lag, at_found_lag, check_lag, find_lag, lag_note
-from .lessons import check_timers, lesson_from, parse_feature
-from .models import check_amounts, learner_of, with_timed_controls
+from .lateness import Lag, check_lag, lag_note, lag_of
+from .lessons import check_timers, parse_feature
+from .models import Tutor, check_outputs
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def run(
     progress: Progress = quietly,
     earlier: Brain | None = None,
 ) -> Outcome:
-    learner = learner_of(model, options)
+    tutor = Tutor(model, options)
     if not 0 <= holdout < 1:
         raise OptionError(f"--holdout is {holdout}. Give a share from 0 to below 1, such as 0.2.")
     if seed < 0:
@@ -86,52 +85,52 @@ def run(
         needed=needed,
         **how,
     )
-    check_amounts(prompt, model)
-    if shape.lists:
-        from ..learners.picks.learner import with_lists
-
-        learner = with_lists(learner, model, prompt.log, shape, keep)
+    check_outputs(prompt, shape, model)
     check_timers(formulas, prompt, stateless, options)
+    tutor.outputs = len(prompt.outputs)
     taught, _ = hold_out(prompt.log, () if model == "modular" else prompt.outputs, holdout, seed)
+    at_once = Course(
+        found=prompt,
+        train=taught,
+        formulas=formulas,
+        recording=replace(recording, lag=0, per=shape.per),
+        name=name,
+        stateless=stateless,
+        seed=seed,
+        progress=progress,
+    )
 
-    def lesson_of(found: Study, rows: Ints, lag: float) -> Lesson:
-        lesson = lesson_from(found, rows, formulas, replace(recording, lag=lag))
-        return replace(lesson, name=name, stateless=stateless, seed=seed, progress=progress)
+    def with_picks(course: Course, is_rough: bool) -> Course:
+        if not shape.lists:
+            return course
+        lesson, max_size = course.bare.lesson(), options.get("max_size")
+        picks = learn_picks(lesson, prompt.log, shape, keep, max_size, is_rough=is_rough)
+        return replace(course, summaries=picks)
 
-    def divided(late: float) -> tuple[Study, Ints, Ints]:
-        """Each action stays on its side, so the lag owes nothing to the held-out ones."""
-        found = prompt
-        if late:
-            found = at_found_lag(prompt, late) if lag == "auto" else prompt.at_lag(late)
-        is_taught = np.isin(paired_rows(prompt.log, late, clock)[1], taught)
-        return found, np.flatnonzero(is_taught), np.flatnonzero(~is_taught)
-
-    late = find_lag(prompt, model, taught, formulas, clock) if lag == "auto" else lag
-    found, train, held = divided(late)
+    # What the player aims at shows the lag best, so picks are learned before it too.
+    late = lag_of(with_picks(at_once, is_rough=True), model) if lag == "auto" else lag
+    course = at_once.at_lag(late, lag != "auto")
     # Like states with unlike actions are no cap on a brain that remembers.
-    on_findings([each for each in found.findings if each.kind != "conflict"])
+    on_findings([each for each in course.found.findings if each.kind != "conflict"])
+    course = with_picks(course, is_rough=False)
+    at_once = replace(at_once, summaries=course.summaries)
     if model == "dn":
-        train, held = spare_rare_transitions(found.log, found.actions, found.inputs, train, held)
+        found = course.found
+        parts = found.log, found.actions, found.inputs, course.train, course.held
+        course = replace(course, train=spare_rare_transitions(*parts)[0])
 
-    def learn_from(lesson: Lesson) -> Learned:
-        return with_timed_controls(learner(lesson, **options), lesson)
-
-    learned = plain = learn_from(lesson_of(found, train, late))
-    may_remember = model in ("icn", "dn") and found.actions and not (stateless or shape.lists)
-    if may_remember and not plain.cut_short:
-        rows = opening_rows(prompt.log.starts, taught)
-        learned = with_memory(
-            plain,
-            lesson_of(prompt, rows, 0),
-            np.isin(rows, taught),
-            learn_from,
-            finds_lag=lag == "auto",
-            max_size=options.get("max_size", math.inf),
-        )
+    plain = _choices(course, tutor)
+    learned = _remembering(plain, at_once, tutor, lag == "auto")
     if learned is not plain:
-        found, train, held = divided(late := learned.brain.recording.lag)
+        course = at_once.at_lag(late := learned.brain.recording.lag, lag != "auto")
     elif model != "dn":
-        on_findings([each for each in found.findings if each.kind == "conflict"])
+        on_findings([each for each in course.found.findings if each.kind == "conflict"])
+    if prompt.amounts:
+        learned = with_amounts(learned, course.lesson(), *course.opening(), tutor, tutor.max_size)
+    if course.summaries is not None:
+        learned = course.summaries.added_to(learned)
+
+    found, train, held = course.found, course.train, course.held
     notes = [lag_note(late, clock)] if late and lag == "auto" else []
     log = found.log.take(train)
     if earlier is not None:
@@ -153,3 +152,15 @@ def run(
         warnings=(*learned.warnings, *advice),
     )
     return Outcome(learned, result, len(train), bool(len(held)))
+
+
+def _choices(course: Course, tutor: Tutor) -> Learned:
+    lesson = replace(course.lesson(), amounts=())
+    return tutor(lesson) if lesson.actions else Learned(ScoreBrain(**lesson.shared(), scores={}))
+
+
+def _remembering(plain: Learned, at_once: Course, tutor: Tutor, finds_lag: bool) -> Learned:
+    may_remember = tutor.model in ("icn", "dn") and at_once.found.actions and not at_once.stateless
+    if plain.cut_short or not may_remember:
+        return plain
+    return with_memory(plain, *at_once.opening(), tutor, finds_lag, tutor.max_size)

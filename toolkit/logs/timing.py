@@ -48,7 +48,7 @@ def is_in_time_order(log: Log, actions: Sequence[str]) -> bool:
     follows = np.flatnonzero(~log.starts)
     if len(follows) < _FEWEST_TO_TELL:
         return len(log) < 2 * _FEWEST_TO_TELL
-    codes = log.column(actions[0]).as_text().values
+    codes = log.column(actions[0]).as_choice().values
     if np.count_nonzero(np.diff(codes)) + 1 == len(np.unique(codes)) > 1:
         return False
     follows = follows[:_ENOUGH_TO_TELL]

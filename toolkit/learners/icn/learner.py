@@ -3,16 +3,15 @@
 from ...brain.controls import Controls
 from ...brain.scores import ScoreBrain
 from ...errors import OptionError
-from ...formula.tree import Formula, size
+from ...formula.tree import size
 from ...logs.wording import listed
 from ..lesson import Learned, Lesson
 from ..seeding import seeded
-from .amounts import LearnedAmount
+from .amounts import LearnedAmount, learn_amount
 from .clock import Clock
 from .decision import LearnedScores, learn_decision
 from .levelling import levelled
 from .readings import Readings
-from .timed_amounts import learn_timed_amount
 
 MAX_SIZE = 200
 
@@ -25,7 +24,6 @@ def learn(
     clock = Clock(time, lesson.progress)
     readings = Readings(lesson)
     found, numbers = {}, {}
-    features: dict[str, Formula] = {}
     turns = len(lesson.actions) + len(lesson.amounts)
     with clock.stopping_on_interrupt():
         for index, decision in enumerate(lesson.actions):
@@ -35,8 +33,7 @@ def learn(
         for index, name in enumerate(lesson.amounts, len(found)):
             clock.start_turn(f"Learning {name}", index, turns)
             with seeded(lesson.seed):
-                numbers[name], own = learn_timed_amount(readings, name, clock, max_size)
-                features |= own
+                numbers[name] = learn_amount(readings, name, clock, max_size)
     amounts = {name: each.formula for name, each in numbers.items()}
     scores = {name: each.formulas for name, each in found.items()}
     every: dict[str, LearnedScores | LearnedAmount] = {**found, **numbers}
@@ -48,7 +45,7 @@ def learn(
             f"Learned next to nothing about {listed(blank)}: no formula beats always taking the "
             "commonest action. Log what the player reacts to, or record more play."
         )
-    features |= readings.used_features(f for each in scores.values() for f in each.values())
+    features = readings.used_features(f for x in (amounts, *scores.values()) for f in x.values())
     scores = {name: levelled(each, lesson, features) for name, each in scores.items()}
     controls = {n: Controls(cooldown=each.cooldowns) for n, each in found.items() if each.cooldowns}
     return Learned(

@@ -1,6 +1,6 @@
 """Play in time order, as the search for timers and modes sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,19 +13,24 @@ from ...brain.history import timeline
 from ...brain.table.matching import distinct
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in
-from ...formula.tree import Formula, Name, call, is_call
+from ...formula.tree import Formula, Name, call, is_call, substituted
 from ...logs.timing import paired_rows
 from ..conditions import text_tests
 from ..icn.extraction import propose_features
+from ..icn.taps import brief_actions
 from ..lesson import Lesson
 from .lapses import without_lapses
 
+FEWEST_ROWS = 300
 # These bound the time, whatever the log's width.
 MOST_ACTS = 12
 _MOST_SIGHTS = 32
 _TEXT_VALUES = 8
 # An act is rare below this share of rows. Footage with too many rare ones has no few modes.
 _MOST_RARE = 0.05
+_TAP_BINS, _NO_CHANCE = 8, 50.0
+# A shot that comes a row late is two mistakes, and none at all would be only one.
+_TAP_STAKE = 3
 
 
 class Ranked(NamedTuple):
@@ -92,6 +97,13 @@ class Footage:
         inside = np.isin(self.meant, acts) & np.isin(self.shown, acts)
         return replace(self, counted=self.counted & inside, sure=self.sure & inside)
 
+    def knowing(self, values: Mapping[str, Floats | Words]) -> "Footage":
+        return replace(self, _values={**self._values, **values})
+
+    def spelt_out(self, formula: Formula) -> Formula:
+        """In the lesson's names alone."""
+        return substituted(formula, self.features)
+
     @cached_property
     def lagged_lesson(self) -> Lesson:
         lesson, columns = self.lesson, dict(self.lesson.log.columns)
@@ -124,8 +136,15 @@ class Footage:
     def is_condition(self, formula: Formula) -> bool:
         return {*self.ranked(formula).values[:3].tolist()} <= {0, 1}
 
-    def mistakes(self, chosen: Ints) -> int:
-        return int(np.count_nonzero((chosen != self.shown) & self.counted))
+    @cached_property
+    def stakes(self) -> Floats:
+        """What a mistake on each row counts for. On average that is 1 on a counted row."""
+        is_tap = np.isin(self.meant, brief_actions(self.meant[self.counted], len(self.acts)))
+        stakes = self.counted * np.where(is_tap & (self.meant == self.shown), _TAP_STAKE, 1)
+        return np.asarray(stakes * self.counted.sum() / max(stakes.sum(), 1))
+
+    def mistakes(self, chosen: Ints) -> float:
+        return float(self.stakes @ (chosen != self.shown))
 
 
 def steady(times: Floats) -> Floats:
@@ -134,9 +153,12 @@ def steady(times: Floats) -> Floats:
 
 
 def footage_of(lesson: Lesson, counted: Bools) -> Footage | None:
-    """None if the player has too many acts, or sees nothing."""
+    """None if the player has too many acts, or sees nothing.
+
+    Without actions, the acts are the rough levels of the amounts.
+    """
     log, clock = lesson.log, lesson.recording.clock
-    columns = [log.column(name) for name in lesson.actions]
+    columns = [log.column(name).as_choice() for name in lesson.actions or lesson.amounts]
     kinds, which = distinct([each.values for each in columns], len(log))
     order = commonest(which[counted], MOST_ACTS)
     if len(order) < 2 or np.isin(which[counted], order).mean() < 1 - _MOST_RARE:
@@ -165,8 +187,30 @@ def footage_of(lesson: Lesson, counted: Bools) -> Footage | None:
         np.arange(len(log)),
         _values=values,
     )
+    if taps := _foretold_taps(footage):
+        meant, sure = without_lapses(footage.shown, log.starts, len(order), taps)
+        footage = replace(footage, meant=meant, sure=sure & counted)
     sights = _most_telling(footage)
     return replace(footage, sights=sights) if sights else None
+
+
+def _foretold_taps(footage: Footage) -> list[int]:
+    """Acts that were taken for lapses, although what the player sees tells when they come."""
+    shown, meant = footage.shown[footage.counted], footage.meant[footage.counted]
+
+    def surprise(is_taken: Bools, sight: Formula) -> float:
+        """Pearson's chi-squared."""
+        values, ranks = footage.ranked(sight)
+        bins = ranks[footage.counted] * _TAP_BINS // len(values)
+        expected = np.bincount(bins) * is_taken.mean()
+        return float(((np.bincount(bins, is_taken) - expected) ** 2 / (expected + 1)).sum())
+
+    return [
+        act
+        for act in range(len(footage.acts))
+        if 4 * np.count_nonzero(meant == act) < np.count_nonzero(shown == act)
+        and any(surprise(shown == act, sight) > _NO_CHANCE for sight in footage.sights)
+    ]
 
 
 def _reads_actions(name: str, lesson: Lesson) -> bool:
@@ -174,7 +218,7 @@ def _reads_actions(name: str, lesson: Lesson) -> bool:
 
 
 def _sights(
-    offered: Sequence[str], found: Iterable[str], values: Mapping[str, Floats | Words]
+    offered: Sequence[str], found: Mapping[str, Formula], values: Mapping[str, Floats | Words]
 ) -> Iterator[Formula]:
     for name in (*offered, *found):
         if isinstance(column := values[name], Words):
@@ -182,7 +226,8 @@ def _sights(
         else:
             yield Name(name)
             # An offset's size matters as often as its side.
-            if min(-column.min(), column.max()) > 0.2 * np.ptp(column) and name in offered:
+            is_sized = name in offered or is_call(found[name], "turn_deg", "turn_rad")
+            if min(-column.min(), column.max()) > 0.2 * np.ptp(column) and is_sized:
                 yield call("abs", Name(name))
             # Hit points and scores mostly stand still, so a change in one is an event.
             if np.count_nonzero(np.diff(column) < 0) < 0.1 * len(column):

@@ -32,7 +32,7 @@ class Showing(NamedTuple):
 
 
 def showing(footage: Footage, chosen: Ints, size: int, as_logged: Ints | None = None) -> Showing:
-    wrong = (chosen != footage.shown)[footage.counted]
+    wrong = (footage.stakes * (chosen != footage.shown))[footage.counted]
     moments = changes(footage.meant, footage.time.starts) & footage.sure
     made = (chosen if as_logged is None else as_logged)[moments] == footage.shown[moments]
     by_stretch = [float(np.sum(each)) / len(wrong) for each in np.array_split(wrong, _STRETCHES)]

@@ -18,16 +18,15 @@ from ...logs.wording import counted, listed
 from ..lag import longest_lag
 from ..lesson import Learned, Lesson
 from .checks import level_events, plain_events, timers_on
-from .footage import Footage, footage_of
+from .footage import FEWEST_ROWS, Footage, footage_of
 from .grouping import Groups, grouped, singly, switching_groups
 from .judging import Showing, acts_of, is_clearly_better, is_no_worse, showing
 from .search import MachineSearch, price_of_a_check, sharpest_lag
 from .timers import Forester, Timed
-from .writing import Learner, Writer, with_amounts
+from .writing import Learner, Writer
 
 # Enough rows to show a few modes. The time grows with the rows that it is given.
 MOST_ROWS = 20_000
-_FEWEST_ROWS = 300
 _NEARLY_RIGHT, _FOLLOWS = 0.005, 0.2
 # A mode for each act reads best, so joining some must save more than this many checks.
 _PLAINNESS = 3
@@ -59,7 +58,7 @@ def with_memory(
 
     `lesson` holds episodes at no lag, and `taught` marks the rows that may be learned from.
     """
-    if taught.sum() < _FEWEST_ROWS or not is_in_time_order(lesson.log, lesson.actions):
+    if taught.sum() < FEWEST_ROWS or not is_in_time_order(lesson.log, lesson.actions):
         return plain
     prompt = footage_of(replace(lesson, amounts=()), taught)
     if prompt is None:
@@ -71,7 +70,7 @@ def with_memory(
         return plain
     lesson.progress("Looking for timers and modes", 0.0)
     tries = [footage]
-    may_be_late = finds_lag and not lesson.amounts and not _keeps_up(bar, footage)
+    may_be_late = finds_lag and not _keeps_up(bar, footage)
     if may_be_late and (lag := sharpest_lag(prompt, longest_lag(lesson.log))) != footage.lag:
         tries.append(prompt.at_lag(lag))
     contest = _Contest(tries, bar, learn, as_table=isinstance(brain, TableBrain))
@@ -80,7 +79,7 @@ def with_memory(
         return plain
     best = min(entries, key=lambda each: each.cost).learned
     notes = (_note(best.brain, bar), *best.notes)
-    return replace(best, brain=with_amounts(best.brain, brain), notes=notes)
+    return replace(best, notes=notes)
 
 
 class _Contest:

@@ -61,7 +61,7 @@ class FreeRun:
         self._now: list[float] = footage.time.now.tolist()
         self._open: dict[frozenset[Check], list[int]] = {}
 
-    def mistakes(self, machine: Machine) -> int:
+    def mistakes(self, machine: Machine) -> float:
         return self.footage.mistakes(self.modes(machine))
 
     def modes(self, machine: Machine) -> Ints:

@@ -63,7 +63,7 @@ class Forester:
 
     def __init__(self, footage: Footage) -> None:
         self.footage, self.kinds = footage, len(footage.acts) + 1
-        self._sights = np.array([_binned(footage, each, _BINS) for each in footage.sights])
+        self._sights = np.array([binned(footage, each, _BINS) for each in footage.sights])
         steps = np.arange(len(footage) + 1)
         self._xlogx = steps * np.log(steps.clip(1))
 
@@ -77,17 +77,13 @@ class Forester:
         """Add the timer that is worth most, for as long as it is worth enough."""
         rows = np.flatnonzero(self.footage.counted)
         rows = rows[:: 1 + len(rows) // _SAMPLE]
-        candidates = _candidates(self.footage)
-        bins = np.array([_binned(self.footage, each, _TIMER_BINS, rows) for each in candidates])
+        timers = candidates(self.footage)
+        bins = np.array([binned(self.footage, each, _TIMER_BINS, rows) for each in timers])
         while len(timed.checks) < _MOST_TIMERS:
             old, tries = timed.showing, []
             enough = max(_OF_MISTAKES * old.wrong, PART)
             for at, edge in self._telling(timed.checks, bins, rows):
-                values, ranks = self.footage.ranked(candidates[at])
-                place = ranks[rows][bins[at] > edge].min()
-                check = Check(
-                    candidates[at], False, parting(values, *values[place - 1 : place + 1])
-                )
+                check = check_after(self.footage, timers[at], rows[bins[at] > edge])
                 tries.append(self._sharpened((*timed.checks, check), old.cost + PART))
             tries = [each for each in tries if foresees(each.showing, old)]
             best = min(tries, key=lambda each: each.showing.cost, default=timed)
@@ -135,7 +131,7 @@ class Forester:
                 right.append((acts[_leaves(splits, columns)] == footage.shown) & footage.counted)
             if (right[0] == right[1]).all():
                 break
-            old, check = check, _best_check(footage, check, right[1].astype(float) - right[0])
+            old, check = check, best_check(footage, check, right[1].astype(float) - right[0])
             if check == old or self.timed([*others, check]).showing.cost > hopeless:
                 break
         return self.timed([*others, check])
@@ -212,7 +208,7 @@ def _pruned(
     return acts, kept[0]
 
 
-def _candidates(footage: Footage) -> list[Formula]:
+def candidates(footage: Footage) -> list[Formula]:
     """Timers, and latches that one event sets and another resets."""
     events = list(plain_events(footage))
     rare = [each for each in events if footage.ranked(each).ranks.mean() < 0.3]
@@ -230,7 +226,14 @@ def condition_of(footage: Footage, check: Check) -> Formula:
     return formula_of(footage, check._replace(above=not is_since))
 
 
-def _best_check(footage: Footage, check: Check, worth: Floats) -> Check:
+def check_after(footage: Footage, signal: Formula, upper: Ints) -> Check:
+    """That the signal is below all its values on the `upper` rows."""
+    values, ranks = footage.ranked(signal)
+    place = ranks[upper].min()
+    return Check(signal, False, parting(values, *values[place - 1 : place + 1]))
+
+
+def best_check(footage: Footage, check: Check, worth: Floats) -> Check:
     """`worth` is what each row gains if the check holds there."""
     signal = check.signal
     assert isinstance(signal, Formula)
@@ -256,7 +259,7 @@ def _best_check(footage: Footage, check: Check, worth: Floats) -> Check:
     return Check(signal, False, best_cut(signal)[1])
 
 
-def _binned(footage: Footage, formula: Formula, count: int, rows: Ints | None = None) -> Ints:
+def binned(footage: Footage, formula: Formula, count: int, rows: Ints | None = None) -> Ints:
     """About as many rows in each bin. One very common value takes no more than a bin or two."""
     values, ranks = footage.ranked(formula)
     ranks = ranks if rows is None else ranks[rows]

@@ -45,18 +45,12 @@ class Writer:
 
     def with_latch(self, latch: Check, others: Sequence[Check]) -> Brain | None:
         """Two modes with scores of their own, if the timer is one that stays set."""
-        match condition := condition_of(self.footage, latch):
-            case Call("ever", (sets,)):
-                back = []
-            case Call("<", (Call("since", (sets,)), Call("since", (resets,)))):
-                back = [Transition("usual", resets)]
-            case _:
-                return None
-        is_set, name = self.footage.column(condition) != 0, f"after_{phrase(sets)}"
-        usual, later = (self._scores(self.footage.counted & e, others) for e in (~is_set, is_set))
-        return self._brain(
-            {"usual": Mode(usual, (Transition(name, sets),)), name: Mode(later, tuple(back))}
-        )
+        condition = condition_of(self.footage, latch)
+        if not (pair := _latched(condition)):
+            return None
+        is_set, counted = self.footage.column(condition) != 0, self.footage.counted
+        scores = (self._scores(counted & each, others) for each in (~is_set, is_set))
+        return self._brain({n: Mode(each, pair[n]) for n, each in zip(pair, scores, strict=True)})
 
     def with_modes(self, machine: Machine) -> Brain:
         """A mode whose exits ask where the NPC came from is written as several."""
@@ -209,14 +203,25 @@ class Writer:
         return name
 
 
-def with_amounts(brain: Brain, plain: Brain) -> Brain:
-    """With the formulas that a brain without memory has for the outputs that are numbers."""
-    if not (isinstance(brain, ScoreBrain) and isinstance(plain, ScoreBrain) and plain.amounts):
-        return brain
-    glossary = Glossary(brain.features, plain.inputs)
-    amounts = glossary.adopted(plain.amounts, plain.used_features)
-    features = {**brain.features, **glossary.read_by(amounts.values())}
-    return replace(brain, amounts=amounts, features=features)
+def two_modes(condition: Formula) -> dict[str, tuple[Transition, ...]]:
+    """The ways out of a mode for while a timer's test fails, and of one for while it holds."""
+    match condition:
+        case Call("<", (Call("since", (sets,)), Number(wait))):
+            again = Transition(f"after_{phrase(sets)}", sets)
+            return {"usual": (again,), again.to: (again, Transition("usual", None, wait))}
+    return _latched(condition)
+
+
+def _latched(condition: Formula) -> dict[str, tuple[Transition, ...]]:
+    match condition:
+        case Call("ever", (sets,)):
+            back = []
+        case Call("<", (Call("since", (sets,)), Call("since", (resets,)))):
+            back = [Transition("usual", resets)]
+        case _:
+            return {}
+    name = f"after_{phrase(sets)}"
+    return {"usual": (Transition(name, sets),), name: tuple(back)}
 
 
 def _exits_after(exits: Sequence[Exit], came: int) -> list[Exit]:

@@ -1,16 +1,21 @@
 """What a pick's formulas might be made of: terms for the score, and tests for `when`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations, product
 
 import numpy as np
 
 from ...arrays import Bools, Floats
+from ...brain.inputs import Input
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.rounding import significant
-from ...formula.tree import Formula, Name, call, reads, same_text
+from ...formula.tree import Formula, Name, call, reads, same_text, substituted
+from ...logs.lists import ROW
+from ...logs.log import Column, Log
 from ..conditions import denied, text_tests
+from ..icn.readings import Readings
+from ..lesson import Lesson
 
 # A text with more values than this may become a tier list.
 FEW_VALUES = 3
@@ -92,6 +97,27 @@ class Pool:
             passes = self.column(test) != 0
             if passes[picked].mean() > 0.85 and passes.mean() < 0.995:
                 yield test
+
+
+def column_of(name: str, values: Floats | Words, is_flag: bool) -> Column:
+    if isinstance(values, Words):
+        return Column(name, "text", values.codes, values.labels)
+    return Column(name, "bool" if is_flag else "number", values)
+
+
+def extracted(
+    lesson: Lesson, own: Mapping[str, Input], values: Values, picked: Bools
+) -> list[Formula]:
+    """Distances, shares and the like, as for any log, written out since a field has no features."""
+    inputs = {n: each for n, each in {**own, **lesson.inputs}.items() if n in values}
+    columns = {n: column_of(n, values[n], each.kind == "bool") for n, each in inputs.items()}
+    taken = Column(ROW, "text", picked.astype(np.intp), ("passed", "picked"))
+    log = Log({**columns, ROW: taken}, np.arange(len(picked)))
+    flat = Lesson(name="", log=log, actions=(ROW,), inputs=inputs, offered=tuple(inputs))
+    whole: dict[str, Formula] = {}
+    for name, formula in Readings(flat).extracted.items():
+        whole[name] = substituted(formula, whole)
+    return [each for each in whole.values() if not own.keys().isdisjoint(reads(each))]
 
 
 def _marks(column: Floats, shares: Sequence[float]) -> list[float]:

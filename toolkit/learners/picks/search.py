@@ -11,7 +11,7 @@ from ...fit.picks import Picks, best_limit
 from ...fit.weights import RIDGE, solve
 from ...formula.checking import is_condition
 from ...formula.tree import Call, Formula, Name, Number, call, is_call, reads, rewrite, size, walk
-from .guess import CONSTANT, Guess, Ingredient
+from .guess import CONSTANT, LOYALTY, Guess, Ingredient
 from .ideas import FEW_VALUES, Pool
 from .writing import Found, written
 
@@ -34,10 +34,9 @@ class PickSearch:
         texts = ((name, words) for name, words in pool.texts.items() if name in pool.own)
         self.tiers = [self._tier(name) for name, words in texts if len(words.labels) > FEW_VALUES]
 
-    def run(self) -> Found:
-        best = self._fit(
-            [Ingredient(CONSTANT, np.ones((1, len(self.loss))))] * self.skips, (), None
-        )
+    def run(self, is_loyal: bool = False) -> Found:
+        given = [Ingredient(CONSTANT, np.ones((1, len(self.loss))))] * self.skips
+        best = self._fit([*given, *([self._part(LOYALTY, 0.0)] if is_loyal else [])], (), None)
         for _ in range(2 * self.max_size):
             grown = [each for each in self._grown(best) if each.size <= self.max_size]
             if not grown or (step := min(grown, key=lambda x: x.cost)).cost > best.cost - 0.5:
@@ -87,6 +86,7 @@ class PickSearch:
     def _promising(self, best: Guess) -> list[Ingredient]:
         """The terms that would gain most, going by slope and curvature at the present weights."""
         stems = [x.formula for x in best.parts if reads(x.formula) and not x.values]
+        stems = [each for each in stems if each != LOYALTY]
         stems = [*dict.fromkeys([*(x for x in stems if size(x) == 1), *self.pool.lines])]
         cuts = _cuts(best.weights)
         flipped = [Call("<" if x.function == ">=" else ">=", x.args) for x in cuts]
@@ -127,9 +127,11 @@ class PickSearch:
     def _pruned(self, best: Guess, keep: Formula | None = None) -> Guess:
         while True:
             parts, tests = best.parts, best.tests
+            stems = [(x, stem) for x in parts if (stem := _stem(x)) and stem not in best.weights]
             fewer = [
                 *(([p for p in parts if p is not x], tests) for x in parts if x.formula != keep),
                 *((parts, [t for t in tests if t != x]) for x in tests),
+                *(([self._part(f, 0.0) if p is x else p for p in parts], tests) for x, f in stems),
             ]
             tries = [self._fit(*each, best) for each in fewer]
             if not tries or (step := min(tries, key=lambda x: x.cost)).cost > best.cost:
@@ -174,6 +176,14 @@ class PickSearch:
         for part in guess.parts:
             scores += weights[part.formula] @ part.columns
         return self._ruled(guess.parts, guess.tests, guess.loss).judge(scores).total
+
+
+def _stem(part: Ingredient) -> Formula | None:
+    """A term without its bend or gate, which may only have stood in for terms that came later."""
+    match part.formula:
+        case Call("min" | "max", (stem, _)) | Call("*", (_, stem)):
+            return stem
+    return None
 
 
 def _cuts(formulas: Iterable[Formula]) -> list[Call]:

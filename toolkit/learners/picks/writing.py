@@ -8,7 +8,7 @@ from ...arrays import Floats
 from ...formula.rounding import significant
 from ...formula.tree import Formula, reads, total, weighted
 from ..conditions import all_of
-from .guess import CONSTANT, Guess
+from .guess import CONSTANT, LOYALTY, Guess
 
 
 class Found(NamedTuple):
@@ -16,6 +16,7 @@ class Found(NamedTuple):
     when: Formula | None
     above: float | None
     tiers: dict[str, dict[str, float]]
+    margin: float
 
 
 def written(best: Guess, slack: float) -> Found:
@@ -25,8 +26,8 @@ def written(best: Guess, slack: float) -> Found:
     terms = [x for x in parts if x.formula != CONSTANT and not x.values]
     # A strict rule has no odds to keep, so it is written in the units of its chief input.
     unit, is_strict = 1.0, best.solution.verdict.misses < 0.1 * (loss.rows[-1] + 1)
-    if terms and is_strict:
-        chief = max(terms, key=lambda each: abs(best.weights[each.formula][0]))
+    if is_strict and (own := [each for each in terms if each.formula != LOYALTY]):
+        chief = max(own, key=lambda each: abs(best.weights[each.formula][0]))
         unit = abs(float(numbers[chief.formula][0])) or 1.0
         numbers = {formula: each / unit for formula, each in numbers.items()}
 
@@ -59,6 +60,7 @@ def written(best: Guess, slack: float) -> Found:
     score = total(
         x.formula if x.values else weighted(significant(numbers[x.formula][0], 12), x.formula)
         for x in parts
-        if x.formula != CONSTANT
+        if x.formula not in (CONSTANT, LOYALTY)
     )
-    return Found(score, all_of(best.tests) if best.tests else None, above, tiers)
+    when = all_of(best.tests) if best.tests else None
+    return Found(score, when, above, tiers, float(numbers.get(LOYALTY, [0.0])[0]))

@@ -1,0 +1,192 @@
+"""Adding the amounts to a brain, with a formula for each mode or other regime that needs one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...brain.amount import unwrapped
+from ...brain.modes import Mode
+from ...brain.scores import ScoreBrain
+from ...formula.evaluation import Words
+from ...formula.rounding import significant
+from ...formula.timers import NEVER
+from ...formula.tree import Formula, Name, Number, Text, call, operands, reads, total, weighted
+from ...logs.timing import is_in_time_order
+from ...logs.wording import counted, shown
+from ..conditions import denied
+from ..lesson import Learned, Lesson
+from ..seeding import seeded
+from .footage import FEWEST_ROWS, Footage, footage_of
+from .naming import Glossary, phrase
+from .regimes import Fork, Regime, RegimeSearch
+from .writing import Learner, two_modes
+
+# No column has such a name.
+_MODE = Name("\ud800")
+
+
+def with_amounts(
+    choices: Learned,
+    lesson: Lesson,
+    opening: Lesson,
+    taught: Bools,
+    learn: Learner,
+    max_size: float,
+) -> Learned:
+    """`opening` holds whole episodes, and `taught` marks their rows that are in `lesson`."""
+    learned = choices
+    may_search = taught.sum() >= FEWEST_ROWS and is_in_time_order(opening.log, opening.amounts)
+    for name in lesson.amounts:
+        episodes, whole = (replace(x, actions=(), amounts=(name,)) for x in (opening, lesson))
+        footage = footage_of(episodes, taught) if may_search and not learned.cut_short else None
+        if footage is not None:
+            lesson.progress(f"Looking for timers and modes of {name}", 0.0)
+            drafter = _Drafter(learned, name, learn)
+            with seeded(lesson.seed):
+                is_parted = drafter.add_by_regime(footage, choices)
+            if is_parted and drafter.brain.size - learned.brain.size <= max_size:
+                learned = drafter.finished()
+                continue
+        drafter = _Drafter(learned, name, learn)
+        drafter.amounts[name] = drafter.formula(whole, is_whole=True)
+        learned = drafter.finished()
+    return learned
+
+
+class _Drafter:
+    """Adds one amount to a brain."""
+
+    def __init__(self, learned: Learned, name: str, learn: Learner) -> None:
+        assert isinstance(learned.brain, ScoreBrain)
+        self.learned, self.before, self.name, self.learn = learned, learned.brain, name, learn
+        self.glossary = Glossary(self.before.features, {*self.before.inputs, *self.before.memory})
+        self.modes, self.amounts = dict(self.before.modes), dict(self.before.amounts)
+
+    @property
+    def brain(self) -> ScoreBrain:
+        features = self.glossary.features
+        brain = replace(self.before, amounts=self.amounts, modes=self.modes, features=features)
+        return replace(brain, features={**self.before.features, **brain.used_features})
+
+    def finished(self) -> Learned:
+        return replace(self.learned, brain=self.brain)
+
+    def formula(self, lesson: Lesson, is_whole: bool) -> Formula:
+        """The size table and the share of lapses are worth telling only of a whole log."""
+        new, old = self.learn(lesson), self.learned
+        assert isinstance(new.brain, ScoreBrain)
+        self.learned = replace(
+            old,
+            notes=(*old.notes, *new.notes * is_whole),
+            warnings=tuple(dict.fromkeys((*old.warnings, *new.warnings))),
+            trade_offs={**old.trade_offs, **(new.trade_offs if is_whole else {})},
+            cut_short=old.cut_short or new.cut_short,
+        )
+        return self.glossary.adopted(new.brain.amounts, new.brain.used_features)[self.name]
+
+    def add_by_regime(self, footage: Footage, choices: Learned) -> bool:
+        """False if one formula without a timer will do."""
+        brain, log = choices.brain, footage.lesson.log
+        own: dict[str, Floats | Words] = {}
+        if not footage.lesson.stateless:
+            own = {n: Words(each, brain.decisions[n]) for n, each in brain.choose(log).items()}
+        chosen = [
+            call("==", call("last", Name(name)), Text(action))
+            for name in own
+            for action in brain.decisions[name]
+        ]
+        if self.modes:
+            own[_MODE.name] = self.before.values(log)[self.before.mode_name]
+        modes = [call("==", _MODE, Text(mode)) for mode in self.modes]
+        footage = footage.knowing(own)
+        tree = RegimeSearch(footage, modes, chosen).run()
+        if isinstance(tree, Regime) and not tree.timers:
+            return False
+        groups = list(self._by_mode(footage, tree))
+        for names, part in groups:
+            formula = self._written(footage, part, part is tree)
+            # One formula serves all the modes that were not singled out.
+            if len(names) != 1:
+                self.amounts[self.name] = formula
+            else:
+                amounts = {**self.modes[names[0]].amounts, self.name: formula}
+                self.modes[names[0]] = replace(self.modes[names[0]], amounts=amounts)
+        if isinstance(tree, Fork):
+            note = (
+                f"The player works {shown(self.name)} by {counted(tree.rules, 'rule')}, so each "
+                "has a formula of its own."
+            )
+            self.learned = replace(self.learned, notes=(*self.learned.notes, note))
+        return True
+
+    def _by_mode(
+        self, footage: Footage, tree: Regime | Fork
+    ) -> Iterator[tuple[list[str], Regime | Fork]]:
+        """A brain without modes gets two, if the first fork is a timer that can be so written."""
+        if (
+            isinstance(tree, Fork)
+            and not self.modes
+            and (pair := two_modes(self._adopted(footage, tree.condition)))
+        ):
+            self.modes = {name: Mode({}, go) for name, go in pair.items()}
+            yield from zip(([name] for name in pair), (tree.no, tree.yes), strict=True)
+            return
+        left = list(self.modes)
+        while isinstance(tree, Fork) and _MODE.name in reads(tree.condition):
+            (mode,) = (each for each in left if tree.condition == call("==", _MODE, Text(each)))
+            left.remove(mode)
+            yield [mode], tree.yes
+            tree = tree.no
+        yield left, tree
+
+    def _written(self, footage: Footage, tree: Regime | Fork, is_whole: bool = False) -> Formula:
+        if isinstance(tree, Fork):
+            test = self._adopted(footage, tree.condition)
+            test = self.glossary.named(test)
+            return _either(test, self._written(footage, tree.yes), self._written(footage, tree.no))
+        lesson = footage.lesson
+        glossary = Glossary(lesson.features, {*lesson.log.columns, *lesson.log.unread})
+        timers = [
+            glossary.named(_capped(each, footage.column(each)), phrase(each)).name
+            for each in (footage.spelt_out(timer) for timer in tree.timers)
+        ]
+        log = lesson.log.take(np.flatnonzero(tree.rows))
+        offered = (*lesson.offered, *timers)
+        return self.formula(
+            replace(lesson, log=log, features=glossary.features, offered=offered), is_whole
+        )
+
+    def _adopted(self, footage: Footage, formula: Formula) -> Formula:
+        needed = Glossary(footage.features, ()).read_by([formula])
+        return self.glossary.adopted({"": formula}, needed)[""]
+
+
+def _either(test: Formula, yes: Formula, no: Formula) -> Formula:
+    """Inside one `clamp` if that changes neither, so that `refit` finds the control's ends."""
+    (first, over), (second, under) = unwrapped(yes), unwrapped(no)
+    ends = over.get("clamp") or under.get("clamp")
+
+    def fits(aim: Formula, around: dict[str, list[float]]) -> bool:
+        is_within = ends and isinstance(aim, Number) and ends[0] <= aim.value <= ends[1]
+        return around == {"clamp": ends} or bool(is_within and not around)
+
+    def gated(gate: Formula, part: Formula) -> Formula:
+        first, *rest = operands(part, "*")
+        if isinstance(first, Number):
+            return weighted(first.value, gate, *rest)
+        return call("*", gate, first, *rest)
+
+    if ends and fits(first, over) and fits(second, under):
+        return call("clamp", total([gated(test, first), gated(denied(test), second)]), *ends)
+    return total([gated(test, yes), gated(denied(test), no)])
+
+
+def _capped(timer: Formula, values: Floats) -> Formula:
+    """`since` is huge until its flag has been set."""
+    if values.max() < NEVER:
+        return timer
+    return call(
+        "min", timer, significant(float(np.quantile(values[values < NEVER], 0.95)), 1) or 1.0
+    )

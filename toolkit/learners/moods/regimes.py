@@ -1,0 +1,261 @@
+"""The situations in which the player works a control by different rules, as in a retreat.
+
+This is a model tree (Quinlan, "Learning with Continuous Classes", 1992). A sketch stands in for
+each side's formula, and a fork may ask a timer or what the NPC itself has chosen.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Singles
+from ...fit.gauging import Gauge, fenced
+from ...formula.tree import Formula, Name, call, is_call
+from ..icn.extraction import propose_features
+from ..icn.letting_go import in_use
+from ..sketching import closest_weights, standardised, telling
+from .checks import Check, holds, is_timed, plain_events, timers_on
+from .footage import Footage
+from .timers import best_check, binned, candidates, check_after, condition_of
+
+_DEPTH, _TURNS = 2, 3
+_SAMPLE, _BINS = 3000, 16
+_LINES, _BENDS, _STEPS = 6, 4, 6
+# A side needs this many rows, and must be entered this often.
+_FEWEST_ROWS, _FEWEST_VISITS = 120, 4
+_STRETCH = 64
+# Two sets of rows with this share in common show the same turns.
+_ALIKE = 0.6
+# The share of the error that a fork must take away, and a timer in a formula.
+_FORK_GAIN, _TIMER_GAIN = 0.2, 0.15
+# A plainer explanation is taken unless its error is this many times as large.
+_LEVEL = 1.08
+# In the player's deviations: an error not worth mending, and the least jump at a fork.
+_SLIGHT, _JUMP = 0.02, 0.3
+
+
+class Regime(NamedTuple):
+    """`timers` help the formula for these rows."""
+
+    rows: Bools
+    timers: tuple[Formula, ...] = ()
+
+
+class Fork(NamedTuple):
+    condition: Formula
+    yes: "Regime | Fork"
+    no: "Regime | Fork"
+
+    @property
+    def rules(self) -> int:
+        return sum(each.rules if isinstance(each, Fork) else 1 for each in (self.yes, self.no))
+
+
+class _Sketch(NamedTuple):
+    """`aims` covers all rows, and `error` is the sum over its own, each unseen by its weights."""
+
+    aims: Floats
+    error: float
+    basis: Floats
+
+
+class _Parting(NamedTuple):
+    error: float
+    check: Check
+    yes: _Sketch
+    no: _Sketch
+
+
+class RegimeSearch:
+    """For the footage's one amount. `modes` and `chosen` are conditions: that the NPC is in each
+    of its modes, and that it has just chosen each of its actions."""
+
+    def __init__(
+        self, footage: Footage, modes: Sequence[Formula], chosen: Sequence[Formula]
+    ) -> None:
+        self.footage, self.modes = footage, modes
+        self.lesson = lesson = footage.lesson
+        logged = fenced(lesson.log.column(lesson.amounts[0]).values)
+        travel, spread = Gauge.of(logged[footage.counted]).travel, float(logged.std()) or 1.0
+        self.logged, self.ends = logged / spread, (travel.low / spread, travel.high / spread)
+        # The formula learner finds by itself when the player lets go.
+        self.used = footage.counted & in_use(lesson, logged, _DEPTH + 1)[1]
+        self._sights = [*standardised(map(footage.column, footage.sights))]
+        self._turns: dict[Formula, Singles] = {}
+        self._searched: list[Bools] = []
+        self._flags = [each for each in plain_events(footage) if not is_timed(each)]
+        turns = [(Name(name), each) for name, each in footage.features.items() if _is_turn(each)]
+        # Heading for something and fleeing from it are one wave, with either sign.
+        self._waves = [
+            footage.column(call("sin_deg" if is_call(each, "turn_deg") else "sin", name))
+            for name, each in turns
+        ]
+        timers = [] if lesson.stateless else candidates(footage)
+        self._on_flags = [] if lesson.stateless else timers_on(self._flags)
+        flags = [each for each in footage.sights if each in self._flags]
+        latches = [each for each in timers if is_call(each, "<")]
+        # What a fork may ask, from the plainest.
+        self._kinds = (
+            flags,
+            [each for each in footage.sights if each not in flags],
+            self._on_flags,
+            latches,
+            [each for each in timers if each not in (*self._on_flags, *latches)],
+            chosen,
+            [call("since", each) for each in chosen],
+        )
+
+    def run(self) -> Regime | Fork:
+        return self._parted(self.footage.counted, _DEPTH, self.modes)
+
+    def _parted(self, rows: Bools, depth: int, modes: Sequence[Formula]) -> Regime | Fork:
+        """Only forks on modes may stand above another on a mode."""
+        used, timers = rows & self.used, tuple[Formula, ...]()
+        extras: list[Floats] = []
+        for _ in range(_TURNS if used.sum() >= 2 * _FEWEST_ROWS else 0):
+            whole = self._sketch(used, extras)
+            if whole.error < _SLIGHT * used.sum():
+                break
+            best = self._best_parting(used, whole, extras, modes) if depth else None
+            bar = (1 - _TIMER_GAIN) * whole.error
+            if timer := self._eased_by(used, whole, min(bar, _LEVEL * best.error) if best else bar):
+                timers += (timer,)
+                extras += self._ramps(timer)
+            elif best:
+                condition = condition_of(self.footage, best.check)
+                inside, is_mode = self.footage.column(condition) != 0, condition in modes
+                yes = self._parted(rows & inside, depth - (not is_mode), ())
+                no = self._parted(rows & ~inside, depth - (not is_mode), modes if is_mode else ())
+                return Fork(condition, yes, no)
+            else:
+                break
+        return Regime(rows, timers)
+
+    def _eased_by(self, rows: Bools, whole: _Sketch, bar: float) -> Formula | None:
+        """A timer on a flag that brings one formula's error under the bar.
+
+        A timer on a number would mostly tell what the player has just done.
+        """
+        if not self._on_flags:
+            return None
+        misses = (self.logged - whole.aims.clip(*self.ends))[rows]
+
+        def told(timer: Formula) -> float:
+            bins = binned(self.footage, timer, _BINS, np.flatnonzero(rows))
+            sums = np.bincount(bins, misses - misses.mean())
+            return float((sums**2 / np.bincount(bins).clip(1)).sum())
+
+        timer = max(self._on_flags, key=told)
+        eased = self._fitted(rows, [*whole.basis, *self._ramps(timer)])
+        return timer if eased.error < bar else None
+
+    def _ramps(self, timer: Formula) -> list[Floats]:
+        bins = binned(self.footage, timer, _BINS)
+        return [1.0 * (bins > edge) for edge in np.unique(bins)[:-1]]
+
+    def _best_parting(
+        self, rows: Bools, whole: _Sketch, extras: Sequence[Floats], modes: Sequence[Formula]
+    ) -> _Parting | None:
+        """Of those that are about as good, the plainest."""
+        found = []
+        for signals in modes, *self._kinds:
+            for check in self._likeliest(rows, whole, signals):
+                if parting := self._parting(rows, check, extras):
+                    found.append(parting)
+        promising = [each for each in found if each.error < (1 - _FORK_GAIN / 2) * whole.error]
+        sharp = [self._sharpened(rows, each, extras) for each in promising]
+        least = min((each.error for each in sharp), default=0.0)
+        bar = min(_LEVEL * least, (1 - _FORK_GAIN) * whole.error)
+        level = (each for each in sharp if each.error <= bar)
+        return next((each for each in level if self._jumps(rows, each)), None)
+
+    def _likeliest(self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]) -> list[Check]:
+        """By least squares on each side, which tries every cut for the price of one.
+
+        Each side has its own spread, so one that the sketch cannot follow yet stands out too.
+        """
+        sample = np.flatnonzero(rows)
+        sample = sample[:: 1 + len(sample) // _SAMPLE]
+        columns = [whole.basis, *self._waves, whole.aims.clip(*self.ends), self.logged]
+        table = np.vstack(columns)[:, sample].T
+        fewest, rated = max(2 * table.shape[1], _FEWEST_ROWS * len(sample) / rows.sum()), []
+        for signal in signals:
+            bins = binned(self.footage, signal, _BINS, sample)
+            edges = np.flatnonzero(np.bincount(bins))
+            below = np.cumsum([(part := table[bins == at]).T @ part for at in edges], axis=0)
+            sides = np.array([below[:-1], below[-1] - below[:-1]])
+            counts = sides[..., 0, 0]
+            is_wide = counts.min(axis=0) >= fewest
+            # A timer that has only just started says no more than its event does.
+            is_wide[:1] &= not is_call(signal, "since", "held")
+            if not is_wide.any():
+                continue
+            squares = 1 / np.linalg.inv(sides + 1e-4 * np.eye(table.shape[1]))[..., -1, -1]
+            costs = (counts * np.log(squares / counts + _SLIGHT)).sum(axis=0)
+            at = np.argmin(np.where(is_wide, costs, np.inf))
+            check = check_after(self.footage, signal, sample[bins > edges[at]])
+            rated.append((costs[at] + 3 * check.size, check))
+        rated.sort(key=lambda each: each[0])
+        return [check for _, check in rated[: 1 + (len(rated) > 3)]]
+
+    def _parting(self, rows: Bools, check: Check, extras: Sequence[Floats]) -> _Parting | None:
+        inside = holds(self.footage, check)
+        sides = rows & inside, rows & ~inside
+        visits = min(np.count_nonzero(np.diff(each, prepend=0) > 0) for each in sides)
+        if min(each.sum() for each in sides) < _FEWEST_ROWS or visits < _FEWEST_VISITS:
+            return None
+        yes, no = (self._sketch(each, extras) for each in sides)
+        return _Parting(yes.error + no.error, check, yes, no)
+
+    def _sharpened(self, rows: Bools, best: _Parting, extras: Sequence[Floats]) -> _Parting:
+        """With the check's numbers moved to where each row gets the sketch that suits it."""
+        for _ in range(_TURNS):
+            yes, no = (np.abs(self.logged - x.aims.clip(*self.ends)) for x in (best.yes, best.no))
+            check = best_check(self.footage, best.check, (no - yes) * rows)
+            moved = None if check == best.check else self._parting(rows, check, extras)
+            if moved is None or moved.error > 1.01 * best.error:
+                break
+            best = moved
+        return best
+
+    def _jumps(self, rows: Bools, parting: _Parting) -> bool:
+        """Whether the two rules differ where they meet. If not, they are one rule with a bend."""
+        steps = np.diff(1.0 * holds(self.footage, parting.check), prepend=0)
+        steps *= rows & ~self.footage.time.starts
+        gaps = np.abs(parting.yes.aims.clip(*self.ends) - parting.no.aims.clip(*self.ends))
+        return all(gaps[at].mean() > _JUMP for at in (steps > 0, steps < 0) if at.any())
+
+    def _look_for_turns(self, rows: Bools) -> None:
+        """The player may head somewhere else on these rows, unless they are much like others."""
+        if any((rows & each).sum() > _ALIKE * (rows | each).sum() for each in self._searched):
+            return
+        self._searched.append(rows)
+        lesson = replace(self.lesson, log=self.lesson.log.take(np.flatnonzero(rows)))
+        for turn in filter(_is_turn, propose_features(lesson.offered_inputs, (), lesson).values()):
+            for column in standardised([self.footage.column(turn)]):
+                self._turns[turn] = column
+
+    def _sketch(self, rows: Bools, extras: Sequence[Floats]) -> _Sketch:
+        self._look_for_turns(rows)
+        columns, places = np.array([*self._sights, *self._turns.values()]), np.flatnonzero(rows)
+        places = places[:: 1 + len(places) // _SAMPLE]
+        target = (self.logged[places] - self.logged[places].mean()).astype(np.float32)
+        lines, bends = telling(columns, target[None, None], _LINES, _BENDS, places)
+        return self._fitted(rows, [np.ones(len(rows)), *lines, *bends, *extras])
+
+    def _fitted(self, rows: Bools, columns: Sequence[Floats]) -> _Sketch:
+        basis, places = np.array(columns), np.flatnonzero(rows)
+        is_odd = np.arange(len(places)) // min(_STRETCH, len(places) // 4) % 2 == 1
+        error, aims = 0.0, np.zeros(len(rows))
+        for taught, tried in (places[is_odd], places[~is_odd]), (places[~is_odd], places[is_odd]):
+            taught = taught[:: 1 + len(taught) // _SAMPLE]
+            own = closest_weights(basis[:, taught], self.logged[taught], _STEPS, self.ends) @ basis
+            error += float(np.abs(self.logged - own.clip(*self.ends))[tried].sum())
+            aims += own / 2
+        return _Sketch(aims, error, basis)
+
+
+def _is_turn(formula: Formula) -> bool:
+    return is_call(formula, "turn_deg", "turn_rad")

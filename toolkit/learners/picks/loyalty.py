@@ -1,0 +1,73 @@
+"""A player who keeps to a target although another has become better, as with a lock-on."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, latest, run_lengths
+from ...brain.picking import Scene
+from ...brain.picks import Pick
+from ...formula.rounding import significant
+from ...logs.lists import ABSENT, Candidates
+from ..icn.naming import words_of
+
+_IDS = ("id", "uid", "index", "tag")
+# A pick that lasts this many rows or fewer may be a slip.
+_SLIP = 3
+_FEWEST_SWITCHES, _STAYS = 20, 3
+
+
+def id_among(people: Candidates, fields: Collection[str], unused: Collection[str]) -> str | None:
+    """A number that tells the candidates of a row apart, and that they keep from row to row.
+
+    It must be named like an id, or be `unused` anyway.
+    """
+    for name, words in words_of(fields).items():
+        field = people.fields[name]
+        if field.kind == "number" and (name in unused or words[-1] in _IDS):
+            pairs = people.rows + 1j * field.values
+            if len(np.unique(pairs)) == len(pairs) and np.isin(pairs + 1, pairs).mean() > 0.8:
+                return name
+    return None
+
+
+class Trail:
+    """Who was picked on each row, by the `marks` that candidates are known by."""
+
+    def __init__(self, marks: Floats, logged: Ints, starts: Bools) -> None:
+        who = np.where(logged < 0, np.nan, marks[logged.clip(0)])
+        self._is_somebody, self._repeats = logged >= 0, (who == np.roll(who, 1)) & ~starts
+        begins = np.flatnonzero(~self._repeats)
+        lengths = run_lengths(~self._repeats)
+        self._switches = begins[lengths > _SLIP]
+        self._is_meant = np.repeat(lengths > _SLIP, lengths)
+        # The last pick before each row that was no slip.
+        last = latest(self._is_meant | starts | ~self._is_somebody)
+        self.before: Floats = np.where(starts, np.nan, np.roll(who[last], 1))
+
+    @property
+    def is_steady(self) -> bool:
+        is_enough = len(self._switches) >= _FEWEST_SWITCHES
+        return is_enough and bool(self._is_meant.sum() > 0.7 * self._is_somebody.sum())
+
+    def telling(self, luck: Floats) -> Bools:
+        """The switches, the row before each, and a few more: staying on tells little."""
+        rows = luck < _STAYS * len(self._switches) / len(luck)
+        rows[self._switches] = rows[(self._switches - 1).clip(0)] = True
+        return rows & (self._is_meant | ~self._is_somebody)
+
+
+def misses(scene: Scene, pick: Pick, logged: Ints) -> int:
+    """Of an NPC that lives through the log on its own picks."""
+    return int(np.count_nonzero((scene.picked_afresh(pick) != logged) & (logged != ABSENT)))
+
+
+def with_best_margin(scene: Scene, pick: Pick, logged: Ints) -> Pick:
+    """Switches are rare, so the odds of one are a poor guide to the margin."""
+    for factors in (1, 0.5, 2, 4, 10), (1, 0.7, 0.85, 1.2, 1.4):
+        tries = [
+            replace(pick, margin=significant(float(pick.margin) * each, 2)) for each in factors
+        ]
+        pick = min(tries, key=lambda each: misses(scene, each, logged))
+    return pick

@@ -1,0 +1,77 @@
+"""A log that is parted into training and held-out rows, and the lessons that it gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..brain.recording import Recording
+from ..formula.tree import Formula
+from ..learners.lesson import Lesson
+from ..learners.moods.learner import opening_rows
+from ..learners.picks.summaries import Summaries
+from ..logs.study import Study
+from ..logs.timing import paired_rows
+from ..progress import Progress, quietly
+from .lessons import lesson_from
+
+
+@dataclass(frozen=True, kw_only=True)
+class Course:
+    """`found` pairs each action with the state `recording.lag` earlier.
+
+    `summaries` is what the lists offer, once the picks have been learned.
+    """
+
+    found: Study
+    train: Ints
+    formulas: Mapping[str, Formula]
+    recording: Recording
+    name: str = "npc"
+    stateless: bool = False
+    seed: int = 0
+    progress: Progress = quietly
+    summaries: Summaries | None = None
+
+    @property
+    def held(self) -> Ints:
+        return np.setdiff1d(np.arange(len(self.found.log)), self.train, assume_unique=True)
+
+    @property
+    def bare(self) -> "Course":
+        """With the picks as they were logged, and nothing that was learned of them."""
+        return replace(self, summaries=None)
+
+    def lesson(self, rows: Ints | None = None) -> Lesson:
+        """By default, of the training rows."""
+        rows = self.train if rows is None else rows
+        lesson = replace(
+            lesson_from(self.found, rows, self.formulas, self.recording),
+            name=self.name,
+            stateless=self.stateless,
+            seed=self.seed,
+            progress=self.progress,
+        )
+        return lesson if self.summaries is None else self.summaries.shown_in(lesson)
+
+    def opening(self) -> tuple[Lesson, Bools]:
+        """Some episodes from their first rows on, and which of those rows are for training."""
+        rows = opening_rows(self.found.log.starts, self.train)
+        return self.lesson(rows), np.isin(rows, self.train)
+
+    def at_lag(self, lag: float, is_given: bool) -> "Course":
+        """Of a course at no lag. Each action stays on its side, held out or not."""
+        if not lag:
+            return self
+        found = self.found.at_lag(lag) if is_given else at_found_lag(self.found, lag)
+        acted = paired_rows(self.found.log, lag, self.recording.clock)[1]
+        train = np.flatnonzero(np.isin(acted, self.train))
+        return replace(self, found=found, train=train, recording=replace(self.recording, lag=lag))
+
+
+def at_found_lag(found: Study, lag: float) -> Study:
+    """A column that foretells the action from several rows before is its cause, and no leak."""
+    late = found.at_lag(lag)
+    is_slight = len(found.log) - len(late.log) < 1.5 * found.log.starts.sum()
+    return replace(late, findings=tuple(f for f in late.findings if is_slight or f.kind != "leak"))
