@@ -28,6 +28,9 @@ def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
             Path(name).write_text(text)
         else:
             for program, *arguments in map(shlex.split, text.splitlines()):
+                # The editor's steps are followed in tests/editor.
+                if arguments[0] == "edit":
+                    continue
                 {"npcsmith": run, "cd": monkeypatch.chdir, "cp": shutil.copy}[program](*arguments)
 
     def result(name):
