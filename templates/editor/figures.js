@@ -3,7 +3,7 @@
 import { colour, counted, h, percent } from "./dom.js";
 import { ask, state } from "./store.js";
 import { goTo } from "./timeline.js";
-import { button, failureView, needsLog } from "./widgets.js";
+import { button, failureView, needsLog, prose } from "./widgets.js";
 
 /** An estimate comes first, and then the figures for all rows unless a change is only being tried.
  * @param {string} channel @param {{change?: Change, proposal?: number}} question
@@ -27,7 +27,8 @@ export function consequencesView() {
   const against = status.isEdited || change ? "Saved file → now" : "As saved";
   const isEstimate = answer?.data?.rows !== answer?.data?.total;
   /** @param {Problem} each */
-  const caution = (each) => h("li", null, h("b", null, each.key.join(" › ")), " ", each.message);
+  const caution = (each) =>
+    h("li", null, h("b", null, each.key.join(" › ")), " ", prose(each.message));
   return h(
     "aside.consequences",
     {

@@ -3,7 +3,7 @@
 import { h, same } from "./dom.js";
 import { act, commit, tryOut } from "./editing.js";
 import { ask, forget, set, state } from "./store.js";
-import { button } from "./widgets.js";
+import { button, prose } from "./widgets.js";
 
 const WORD = /(?:[\p{L}_][\p{L}\p{N}_.]*|(?<=[=(,] *)'[^']*|`[^`]*)$/u;
 const NONE = { box: "", items: /** @type {Completion[]} */ ([]), at: 0, word: "" };
@@ -133,7 +133,7 @@ export function formulaBox({ box, text, change, label, hint, takesFocus, isFile 
         h(
           "p",
           { class: failure && "mistake", role: "status" },
-          mistakes?.join("\n") || failure?.error,
+          prose(mistakes?.join("\n") || failure?.error),
         ),
         button("Cancel", cancel),
         button("Apply", apply, { class: "primary", disabled: Boolean(failure) }),

@@ -4,7 +4,7 @@ import { h, percent } from "./dom.js";
 import { act, atRevision } from "./editing.js";
 import { askFigures, figuresView } from "./figures.js";
 import { forget, set, state, tell } from "./store.js";
-import { button, dialog, diffView, failureView } from "./widgets.js";
+import { button, dialog, diffView, failureView, prose } from "./widgets.js";
 
 let chosen = 0;
 
@@ -34,7 +34,12 @@ export function jobView({ title, task, done, proposals, message }) {
     );
   }
   if (!proposals.length) {
-    return dialog(title, stop, h("p", null, message), h("footer", null, button("Close", stop)));
+    return dialog(
+      title,
+      stop,
+      h("p", null, prose(message)),
+      h("footer", null, button("Close", stop)),
+    );
   }
   const proposal = Math.min(chosen, proposals.length - 1);
   /** @param {Proposal} each @param {number} at */
@@ -53,7 +58,7 @@ export function jobView({ title, task, done, proposals, message }) {
       "div",
       null,
       h("b", null, words),
-      notes.map((note) => h("p.note", null, note)),
+      notes.map((note) => h("p.note", null, prose(note))),
     );
     return h("label.proposal", null, proposals.length > 1 && radio, said);
   };

@@ -9,7 +9,7 @@ import { jobView, start } from "./jobs.js";
 import { rulesView } from "./rules.js";
 import { call, drawWith, set, state, take, tell } from "./store.js";
 import { timelineKey, timelineView } from "./timeline.js";
-import { button, closeDialog, dialog, iconButton } from "./widgets.js";
+import { button, closeDialog, dialog, iconButton, prose } from "./widgets.js";
 
 /** @type {Record<string, [string, () => Child]>} */
 const VIEWS = {
@@ -114,7 +114,7 @@ function paint() {
     h(
       "div.notices",
       { role: "status" },
-      notice && h("p.notice", { class: notice.isError && "is-error" }, notice.words),
+      notice && h("p.notice", { class: notice.isError && "is-error" }, prose(notice.words)),
     ),
     h("div", null, status.job && !state.isCutOff ? jobView(status.job) : state.dialog?.()),
   );

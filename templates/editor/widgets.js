@@ -42,8 +42,12 @@ export const needsLog = (file) =>
     h("code", null, `npcsmith edit ${file} play.csv`),
   ]);
 
+/** The library's messages put names in backticks. @param {string} [words] */
+export const prose = (words = "") =>
+  words.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? h("code", null, part) : part));
+
 /** @param {Failure} failure */
-export const failureView = (failure) => h("p.mistake", { role: "alert" }, failure.error);
+export const failureView = (failure) => h("p.mistake", { role: "alert" }, prose(failure.error));
 
 /** @param {string[]} lines */
 export function diffView(lines) {

@@ -12,7 +12,7 @@ import npcsmith
 from npcsmith.brain.file import parse_brain
 from support.editor import FIGHTER
 from support.moods import OGRE, ogre_log
-from support.places import DATASETS, ROOT
+from support.places import DATASETS, DOCS, ROOT
 from support.programs import load_python
 from support.samples import run, write_log
 
@@ -79,7 +79,7 @@ def test_a_formula_is_completed_and_a_broken_one_never_reaches_the_file(edit):
     box = page.get_by_label("Formula of punch")
     editor.type(box, "3*(distanse < 90) - 1")
     editor.expect(card.locator("mark")).to_have_text("distanse")
-    editor.expect(card).to_contain_text("Did you mean `distance`?")
+    editor.expect(card).to_contain_text("Did you mean distance?")
     editor.press("Control+s")
     assert editor.saved() == FIGHTER
 
@@ -367,3 +367,25 @@ def test_names_stay_text_in_every_view(edit, tmp_path):
         editor.click(view)
         editor.expect(editor.page.locator("main")).to_contain_text(name)
         assert not editor.page.locator("#boo").count()
+
+
+def test_the_tutorial_can_be_followed(edit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("demo")
+    log, brain = tmp_path / "npcsmith-demo" / "simulated_play.csv", tmp_path / "guard.toml"
+    run("learn", log, "--action", "action", "--episode", "episode", "-o", brain)
+    editor, tutorial = edit(brain.read_bytes(), log), (DOCS / "tutorial.md").read_text("utf-8")
+    page, punches = editor.page, editor.figure("punch").inner_text()
+    editor.drag(editor.card("punch").get_by_role("slider", name="threshold on distance"), 40)
+    assert float(editor.figure("punch").inner_text()[:-1]) > float(punches[:-1])
+    editor.press("Control+z")
+    for name in ("Timeline", "Next disagreement", "Find edits", "Reject", "Rules"):
+        assert f"**{name}**" in tutorial
+        editor.click(name)
+    editor.card("punch").get_by_role("textbox", name="threshold").click()
+    editor.click("Make a knob")
+    editor.type(page.get_by_label("Name", exact=True), "reach")
+    taunt = "[scores.action]\n" + re.search("taunt = .*\n", tutorial)[0]
+    editor.path.write_bytes(editor.saved().replace("[scores.action]\n", taunt).encode())
+    editor.expect(editor.card("taunt")).to_be_visible()
+    assert exported_npc(editor).params.reach == pytest.approx(150, abs=5)

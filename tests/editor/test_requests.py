@@ -216,3 +216,15 @@ def test_each_proposed_edit_does_what_was_wanted(tmp_path, kind):
             found, tried = client.ask("moment", at=at, what_if={})["outputs"][0]["npc"], tried + 1
             assert found == wanted or float(found) == pytest.approx(float(wanted), abs=0.06)
     assert tried
+
+
+def test_a_proposed_edit_turns_a_knob_and_does_not_rescale_a_feature(path):
+    client = Client(path, DATASETS / "arena_veteran.csv")
+    client.ask("change", change=REACH | {"value": 151})
+    promote = {"edit": "promote", "key": REACH["key"], "index": 1, "low": "100", "high": "200"}
+    client.ask("change", change=promote | {"name": "reach"})
+    near = {"my_x": "100", "opp_x": "240", "opp_stance": "stand", "opp_attacking": "false"}
+    found = client.proposals("mend", at=0, output="action", wanted="move_forward", what_if=near)
+    said = [each["words"] for each in found]
+    assert "In reach, move the number from 151 to 140" in said
+    assert not any(each.startswith("In distance") for each in said)

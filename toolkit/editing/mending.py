@@ -114,7 +114,8 @@ class _Wish:
         guards = {key: each for key, each in brain.formulas.items() if key[2:3] == ("go",)}
         names = [name for each in (own | guards).values() for name in reads(each)]
         names = list(reached([*names, *brain.reads_outside_formulas], brain.features))
-        keys = [*own, *guards, *(("features", name) for name in brain.features if name in names)]
+        keys = [*own, *guards, *(("params", name, "value") for name in brain.params)]
+        keys += [("features", name) for name in brain.features if name in names]
         keys += [
             key
             for key in source.places
@@ -124,8 +125,10 @@ class _Wish:
             if type(entry(source, key)) in (int, float) or (key[2:3] == ("when",) and key[3:])
         ]
         for key in (each for each in dict.fromkeys(keys) if each in source.places):
-            numbers = written_numbers(source.typed(key))
-            yield from ((key, at) for at, each in enumerate(numbers) if not each.is_pinned)
+            for at, each in enumerate(written_numbers(source.typed(key))):
+                # With a new weight, a feature such as `distance` would belie its name.
+                if not (each.is_pinned or (key[0] == "features" and each.span[0] == each.span[1])):
+                    yield key, at
 
     def renumbered(self, key: Key, index: int) -> Iterator[tuple[str, str]]:
         number = written_numbers(self.source.typed(key))[index]
@@ -143,7 +146,7 @@ class _Wish:
     def nearest(self, start: float, way: int, text: Callable[[float], str]) -> float | None:
         """A round number just far enough from `start` to meet the wish."""
         scale = abs(start) or 1.0
-        steps = (start + way * scale * times for times in (0.9, 8, 500))
+        steps = (start + way * scale * times for times in (0.3, 0.9, 8, 500))
         near, far = start, next((x for x in steps if self.is_met(text(_round(x, start)))), None)
         if far is None:
             return None

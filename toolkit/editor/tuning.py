@@ -10,15 +10,15 @@ from .figures import Json
 from .formulas import Easel
 
 _OF_AMOUNTS = {
-    "smoothing": "The time that it takes to go 63% of the way to a new value.",
-    "rate": "The most that it may change in one step.",
+    "smoothing": "How many {} it takes to go 63% of the way to a new value.",
+    "rate": "The most that it may change in one unit of time.",
 }
 _STEADY = {
     "margin": "The lead that a new action needs over the present one.",
-    "hold": "How long every action lasts, at least.",
+    "hold": "How many {} every action lasts, at least.",
 }
 _HUMAN = {
-    "delay": "How long it takes to react.",
+    "delay": "How many {} it takes to react.",
     "slips": "The share of decisions that go wrong, from 0 to 1.",
 }
 _SELECTIONS = {"The highest score": None, "At random, by score": "weighted"}
@@ -27,9 +27,14 @@ _SELECTIONS = {"The highest score": None, "At random, by score": "weighted"}
 def controls(easel: Easel, name: str) -> Iterator[Json]:
     source, key, output = easel.source, ("controls", name), easel.brain.outputs[name]
 
+    unit = "decisions" if easel.brain.clock is None else f"units of {easel.brain.clock}"
+
     def settings(hints: dict[str, str]) -> list[Json]:
         words = (word for word in hints if not isinstance(entry(source, (*key, word)), dict))
-        return [blocks.setting(source, (*key, word), word.title(), hints[word]) for word in words]
+        return [
+            blocks.setting(source, (*key, word), word.title(), hints[word].format(unit))
+            for word in words
+        ]
 
     if not isinstance(output, ScoredChoice):
         yield blocks.fields("Steadier", *settings(_OF_AMOUNTS))

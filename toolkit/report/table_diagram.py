@@ -11,10 +11,6 @@ from ..brain.diagram import Arrow, Diagram
 
 _INK, _ARROW, _CONTESTED = "#1c2430", "#596474", "#b35900"
 _MOST_ARROWS, _MOST_LABELS = 1500, 60
-_NOTE = (
-    "The bold state is the start. Numbers are rows of the table: point at an arrow to read them. "
-    "A dashed arrow is contested, and a hollow state cannot be reached."
-)
 
 
 class _Box(NamedTuple):
@@ -49,9 +45,14 @@ def state_diagram(diagram: Diagram, number: int) -> Markup:
         parts.append(_state(boxes[None], "any state", "Rows for any state", "#f4f6f9", _ARROW))
     width = max(abs(box.centre.real) + box.half_width for box in boxes.values()) + 90
     height = max(abs(box.centre.imag) for box in boxes.values()) + 80
-    note = _NOTE + f" Only the {_MOST_ARROWS:,} most taught arrows are drawn." * (
-        len(arrows) > len(shown)
-    )
+    notes = {
+        "The bold state is the start.": True,
+        "Numbers are rows: point at an arrow to read them.": bool(shown),
+        "A dashed arrow is contested.": any(each.is_contested for each in shown),
+        "A hollow state cannot be reached.": None in steps.values(),
+        f"Only the {_MOST_ARROWS:,} most taught arrows are drawn.": len(arrows) > len(shown),
+    }
+    note = " ".join(words for words, applies in notes.items() if applies)
     return Markup(
         '<p class="note">{note}</p><svg role="img" aria-label="State diagram of {name}" '
         'style="display:block;margin:auto" width="{w:.0f}" font-size="13" text-anchor="middle" '
