@@ -2,7 +2,7 @@
 
 import { chartView } from "./chart.js";
 import { colour, h } from "./dom.js";
-import { onClick } from "./editing.js";
+import { onClick, tried } from "./editing.js";
 import { draft, formulaBox } from "./formula_box.js";
 import { piecesView } from "./numbers.js";
 import { set, state } from "./store.js";
@@ -47,6 +47,9 @@ export function formulaCard(block, revision) {
     const drawn = charts.map((each, place) =>
       chartView(each, { key, place: [at, place], pieces, revision }),
     );
+    const isMoving = pieces.some(
+      (each) => typeof each !== "string" && tried(key, each.index, revision) !== null,
+    );
     return h(
       "li.term",
       { class: ["bare", "", "several"][Math.min(charts.length, 2)] },
@@ -54,7 +57,7 @@ export function formulaCard(block, revision) {
         "div.said",
         null,
         piecesView(pieces, key, revision),
-        h("p.note", null, words),
+        h("p.note", { style: isMoving && "visibility:hidden" }, words),
         !open?.isTest && tools,
       ),
       h("div.curves", null, drawn),
