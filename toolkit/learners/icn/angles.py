@@ -91,8 +91,8 @@ def _steered(
     if bar < 0.25 * wheel.blind or (tries and min(map(error, tries)) < _BETTER * bar):
         return [each for each in sorted(tries, key=error)[:1] if error(each) < _BETTER * bar]
     # Only someone who turns all the way round can be heading for a spot.
-    roaming = [each for each in faced if abs(play.arrows(each).mean()) < 0.8][:2]
-    for facing, mirrored in product(roaming, (False, True)):
+    roaming = [x for x in faced if (x.is_named or x.plane) and abs(play.arrows(x).mean()) < 0.8]
+    for facing, mirrored in product(roaming[:2], (False, True)):
         if not (sight := own_place(play.places, facing)) or (facing.plane and mirrored):
             continue
         places, heading = play.position(sight.start)[wheel.rows], play.arrows(facing)[wheel.rows]

@@ -36,7 +36,7 @@ def with_amounts(
     max_size: float,
 ) -> Learned:
     """`opening` holds whole episodes, and `taught` marks their rows that are in `lesson`."""
-    learned = choices
+    learned, forks = choices, list[Formula]()
     may_search = taught.sum() >= FEWEST_ROWS and is_in_time_order(opening.log, opening.amounts)
     for name in lesson.amounts:
         episodes, whole = (replace(x, actions=(), amounts=(name,)) for x in (opening, lesson))
@@ -45,7 +45,7 @@ def with_amounts(
             lesson.progress(f"Looking for timers and modes of {name}", 0.0)
             drafter = _Drafter(learned, name, learn)
             with seeded(lesson.seed):
-                is_parted = drafter.add_by_regime(footage, choices)
+                is_parted = drafter.add_by_regime(footage, choices, forks)
             if is_parted and drafter.brain.size - learned.brain.size <= max_size:
                 learned = drafter.finished()
                 continue
@@ -86,8 +86,8 @@ class _Drafter:
         )
         return self.glossary.adopted(new.brain.amounts, new.brain.used_features)[self.name]
 
-    def add_by_regime(self, footage: Footage, choices: Learned) -> bool:
-        """False if one formula without a timer will do."""
+    def add_by_regime(self, footage: Footage, choices: Learned, forks: list[Formula]) -> bool:
+        """False if one formula without a timer will do. Its own `forks` join the earlier ones."""
         brain, log = choices.brain, footage.lesson.log
         own: dict[str, Floats | Words] = {}
         if not footage.lesson.stateless:
@@ -101,7 +101,7 @@ class _Drafter:
             own[_MODE.name] = self.before.values(log)[self.before.mode_name]
         modes = [call("==", _MODE, Text(mode)) for mode in self.modes]
         footage = footage.knowing(own)
-        tree = RegimeSearch(footage, modes, chosen).run()
+        tree = RegimeSearch(footage, modes, chosen, forks).run()
         if isinstance(tree, Regime) and not tree.timers:
             return False
         groups = list(self._by_mode(footage, tree))
@@ -114,8 +114,9 @@ class _Drafter:
                 amounts = {**self.modes[names[0]].amounts, self.name: formula}
                 self.modes[names[0]] = replace(self.modes[names[0]], amounts=amounts)
         if isinstance(tree, Fork):
+            forks += [footage.spelt_out(x) for x in tree.conditions if x not in modes]
             note = (
-                f"The player works {shown(self.name)} by {counted(tree.rules, 'rule')}, so each "
+                f"The player works {shown(self.name)} by {counted(len(tree.conditions) + 1, 'rule')}, so each "
                 "has a formula of its own."
             )
             self.learned = replace(self.learned, notes=(*self.learned.notes, note))

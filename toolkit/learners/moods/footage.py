@@ -24,7 +24,7 @@ from .lapses import without_lapses
 FEWEST_ROWS = 300
 # These bound the time, whatever the log's width.
 MOST_ACTS = 12
-_MOST_SIGHTS = 32
+_MOST_SIGHTS, _MOST_FLAGS = 32, 8
 _TEXT_VALUES = 8
 # An act is rare below this share of rows. Footage with too many rare ones has no few modes.
 _MOST_RARE = 0.05
@@ -241,7 +241,10 @@ def _is_amount(column: Floats) -> bool:
 
 
 def _most_telling(footage: Footage) -> tuple[Formula, ...]:
-    """Of too many sights, those that differ most between acts, or from usual as an act ends."""
+    """Of too many sights, those that differ most between acts, or from usual as an act ends.
+
+    The game's own flags come first: a hit shows on one row, and tells on the many after it.
+    """
     sights = [each for each in footage.sights if len(footage.ranked(each).values) > 1]
     if len(sights) <= _MOST_SIGHTS:
         return tuple(sights)
@@ -256,5 +259,8 @@ def _most_telling(footage: Footage) -> tuple[Formula, ...]:
         sums = np.bincount(groups, (ranks - ranks.mean()) / (ranks.std() + 1e-9))
         return float((sums**2 / sizes.clip(1)).sum())
 
-    best = set(sorted(sights, key=spread)[-_MOST_SIGHTS:])
+    flags = [x for x in sights if isinstance(x, Name) and x.name in footage.lesson.conditions]
+    flags.sort(key=lambda flag: -max(spread(flag), spread(call("since", flag))))
+    ranked = dict.fromkeys([*flags[:_MOST_FLAGS], *sorted(sights, key=spread, reverse=True)])
+    best = set([*ranked][:_MOST_SIGHTS])
     return tuple(each for each in sights if each in best)

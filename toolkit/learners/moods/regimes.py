@@ -6,6 +6,7 @@ each side's formula, and a fork may ask a timer or what the NPC itself has chose
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +50,9 @@ class Fork(NamedTuple):
     no: "Regime | Fork"
 
     @property
-    def rules(self) -> int:
-        return sum(each.rules if isinstance(each, Fork) else 1 for each in (self.yes, self.no))
+    def conditions(self) -> list[Formula]:
+        below = (each.conditions for each in (self.yes, self.no) if isinstance(each, Fork))
+        return [self.condition, *chain.from_iterable(below)]
 
 
 class _Sketch(NamedTuple):
@@ -70,12 +72,17 @@ class _Parting(NamedTuple):
 
 class RegimeSearch:
     """For the footage's one amount. `modes` and `chosen` are conditions: that the NPC is in each
-    of its modes, and that it has just chosen each of its actions."""
+    of its modes, and that it has just chosen each of its actions. `known` are the forks of
+    the other amounts."""
 
     def __init__(
-        self, footage: Footage, modes: Sequence[Formula], chosen: Sequence[Formula]
+        self,
+        footage: Footage,
+        modes: Sequence[Formula],
+        chosen: Sequence[Formula],
+        known: Sequence[Formula],
     ) -> None:
-        self.footage, self.modes = footage, modes
+        self.footage, self.modes, self._known = footage, modes, known
         self.lesson = lesson = footage.lesson
         logged = fenced(lesson.log.column(lesson.amounts[0]).values)
         travel, spread = Gauge.of(logged[footage.counted]).travel, float(logged.std()) or 1.0
@@ -98,6 +105,7 @@ class RegimeSearch:
         latches = [each for each in timers if is_call(each, "<")]
         # What a fork may ask, from the plainest.
         self._kinds = (
+            known,
             flags,
             [each for each in footage.sights if each not in flags],
             self._on_flags,
@@ -120,7 +128,10 @@ class RegimeSearch:
                 break
             best = self._best_parting(used, whole, extras, modes) if depth else None
             bar = (1 - _TIMER_GAIN) * whole.error
-            if timer := self._eased_by(used, whole, min(bar, _LEVEL * best.error) if best else bar):
+            if best:
+                is_known = best.check.signal in (*modes, *self._known)
+                bar = min(bar, best.error * (1 / _LEVEL if is_known else _LEVEL))
+            if timer := self._eased_by(used, whole, bar):
                 timers += (timer,)
                 extras += self._ramps(timer)
             elif best:
