@@ -126,7 +126,8 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     # No column of a file has an empty name, so this one carries each row's number through the lag.
     numbered = {**states.columns, "": Column.of("", np.arange(1, len(states) + 1))}
     present = [name for name in outcomes if name in states.columns]
-    log = lagged(replace(states, columns=numbered), present, new.recording.lag, new.clock)
+    how, states = new.recording, replace(states, columns=numbered)
+    log = lagged(states, present, how.lag, new.clock, new.crowd.shape(how.per))
     return Comparison(score(old, log), _flips(old, new, log, shared))
 
 

@@ -88,7 +88,8 @@ def read_numbered_play(brain: Brain, logs: Paths, more: Collection[str] = ()) ->
     how = brain.recording
     outcomes = [*brain.output_names, *([how.reward] if how.reward else [])]
     log = read_states(brain, logs, {*outcomes, *more})
-    play = lagged(log, [name for name in outcomes if name in log.columns], how.lag, how.clock)
+    present = [name for name in outcomes if name in log.columns]
+    play = lagged(log, present, how.lag, how.clock, brain.crowd.shape(how.per))
     return play, paired_rows(log, how.lag, how.clock)[0] + 1
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import NpcsmithError, OptionError
 from .cells import joined
 from .limits import MAX_CANDIDATES
@@ -28,6 +28,7 @@ _SPELLINGS = (
     r"{}[_ .]?\[?(?P<slot>\d+)\]?[_ .]?(?P<field>\D.*)",
     r"{}[_ .](?P<field>.*?[^\d_ .\[])[_ .]?\[?(?P<slot>\d+)\]?",
 )
+_ID = re.compile(r"(?i:(^|[\W_])(u?id|index|tag))$|[a-z](I[dD]|Index|Tag)$")
 
 PlaceOf = Callable[[int], str]
 
@@ -88,6 +89,44 @@ class Candidates:
         hits = np.flatnonzero(self.slots == pick.values[self.rows])
         found[self.rows[hits]] = hits
         return found
+
+
+def is_id(people: Candidates, field: str) -> bool:
+    """Whether it tells the candidates of a row apart, and they keep it from row to row."""
+    column = people.fields[field]
+    pairs = people.rows + 1j * column.values
+    is_unique = column.kind == "number" and len(np.unique(pairs)) == len(pairs) > 0
+    return is_unique and bool(np.isin(pairs + 1, pairs).mean() > 0.8)
+
+
+def named_ids(people: Candidates) -> list[str]:
+    return [name for name in people.fields if _ID.search(name) and is_id(people, name)]
+
+
+def pick_as_seen(log: Log, pick: str, list_name: str, seen: Ints, made: Ints) -> Floats:
+    """The picks of the rows `made`, as slots of the earlier rows `seen`.
+
+    Meanwhile the list may have shifted. If somebody has left it, a pick of nobody tells nothing.
+    """
+    people, slots = gather(log, list_name), log.column(pick).values[made]
+    if not len(people):
+        return slots
+    marks = next((people.fields[name].values for name in named_ids(people)), people.slots)
+    keys = people.rows + 1j * marks
+    order = np.argsort(keys)
+
+    def found(rows: Ints, who: Ints | slice) -> Ints:
+        wanted = rows + 1j * marks[who]
+        near = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
+        return np.where(keys[near] == wanted, near, ABSENT)
+
+    picked = people.named_by(log.column(pick))[made]
+    earlier = np.where(picked >= 0, found(seen, picked), ABSENT)
+    later = np.zeros(len(log), dtype=np.intp)
+    later[seen] = made
+    has_left = np.isin(seen, people.rows[found(later[people.rows], slice(None)) == ABSENT])
+    slots = np.where(earlier == ABSENT, ABSENT, people.slots[earlier.clip(0)])
+    return np.where((picked == NOBODY) & ~has_left, np.nan, slots)
 
 
 def slot_columns(names: Iterable[str], list_name: str) -> dict[int, dict[str, str]]:

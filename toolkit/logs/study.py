@@ -114,7 +114,7 @@ def study(
 
     def at_lag(lag: float) -> Study:
         log, actions, about_actions = settle_actions(
-            lagged(whole, [*named, *rewards, *shape.picks], lag, clock), named
+            lagged(whole, [*named, *rewards, *shape.picks], lag, clock, shape), named
         )
         _check_text_values(log, inputs)
         findings = [Finding("reading", "", warning) for warning in log.warnings]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, commonest, latest
 from ..errors import NpcsmithError, OptionError
+from .lists import NO_LISTS, ListOptions, pick_as_seen
 from .log import Column, Log
 from .wording import counted, shown
 
@@ -125,7 +126,13 @@ def paired_rows(log: Log, lag: float, clock: str | None = None) -> tuple[Ints, I
     return earlier, later[earlier]
 
 
-def lagged(log: Log, actions: Sequence[str], lag: float, clock: str | None = None) -> Log:
+def lagged(
+    log: Log,
+    actions: Sequence[str],
+    lag: float,
+    clock: str | None = None,
+    shape: ListOptions = NO_LISTS,
+) -> Log:
     """Each row's `actions` columns, beside the other columns from `lag` earlier.
 
     The lag counts rows, or else the units of the `clock`. Name the reward column among `actions`,
@@ -143,4 +150,7 @@ def lagged(log: Log, actions: Sequence[str], lag: float, clock: str | None = Non
         )
     states = log.take(earlier)
     moved = {n: replace(log.column(n), values=log.column(n).values[later]) for n in actions}
+    for name in moved.keys() & shape.picks.keys() if shape.per is None else ():
+        slots = pick_as_seen(log, name, shape.picks[name], earlier, later)
+        moved[name] = replace(moved[name], values=slots)
     return replace(states, columns={**states.columns, **moved}, origin=None)

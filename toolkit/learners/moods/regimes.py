@@ -180,7 +180,9 @@ class RegimeSearch:
         least = min((each.error for each in sharp), default=0.0)
         bar = min(_LEVEL * least, (1 - _FORK_GAIN) * whole.error)
         level = (each for each in sharp if each.error <= bar)
-        return next((each for each in level if self._jumps(rows, each)), None)
+        return next(
+            (x for x in level if x.check.signal in self._known or self._jumps(rows, x)), None
+        )
 
     def _likeliest(self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]) -> list[Check]:
         """By least squares on each side, which tries every cut for the price of one.

@@ -15,7 +15,7 @@ from ...fit.picks import Picks
 from ...formula.evaluation import take
 from ...formula.tree import Name, reads, size
 from ...logs.audit.bookkeeping import bookkeeping
-from ...logs.lists import ABSENT, ROW, ListOptions, gather, slot_columns
+from ...logs.lists import ABSENT, ROW, ListOptions, gather, is_id, named_ids, slot_columns
 from ...logs.log import Log
 from ...logs.raw_log import matching
 from ...logs.wording import listed, shown
@@ -23,7 +23,7 @@ from ..lesson import Lesson
 from ..seeding import seeded
 from .guess import LOYALTY
 from .ideas import Pool, extracted
-from .loyalty import Trail, id_among, misses, with_best_margin
+from .loyalty import Trail, misses, with_best_margin
 from .search import PickSearch
 from .summaries import Summaries, scene_of
 from .writing import Found
@@ -85,7 +85,8 @@ def _fields(
         left_out = bookkeeping(Log(columns, np.zeros(len(people), dtype=np.intp)), doubtful)
         notes += [f"In {shown(name)}, {each.message}" for each in left_out.values()]
         found[name] = {short: survey(columns[short]) for short in columns if short not in left_out}
-        if mark := id_among(people, doubtful, left_out):
+        marks = [*named_ids(people), *(short for short in left_out if is_id(people, short))]
+        if mark := next((short for short in marks if short in doubtful), None):
             ids[name] = survey(columns[mark])
             if found[name].pop(mark, None):
                 notes.append(f"In {shown(name)}, {shown(mark)} only tells the candidates apart.")

@@ -1,6 +1,5 @@
 """A player who keeps to a target although another has become better, as with a lock-on."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -9,27 +8,11 @@ from ...arrays import Bools, Floats, Ints, latest, run_lengths
 from ...brain.picking import Scene
 from ...brain.picks import Pick
 from ...formula.rounding import significant
-from ...logs.lists import ABSENT, Candidates
-from ..icn.naming import words_of
+from ...logs.lists import ABSENT
 
-_IDS = ("id", "uid", "index", "tag")
 # A pick that lasts this many rows or fewer may be a slip.
 _SLIP = 3
 _FEWEST_SWITCHES, _STAYS = 20, 3
-
-
-def id_among(people: Candidates, fields: Collection[str], unused: Collection[str]) -> str | None:
-    """A number that tells the candidates of a row apart, and that they keep from row to row.
-
-    It must be named like an id, or be `unused` anyway.
-    """
-    for name, words in words_of(fields).items():
-        field = people.fields[name]
-        if field.kind == "number" and (name in unused or words[-1] in _IDS):
-            pairs = people.rows + 1j * field.values
-            if len(np.unique(pairs)) == len(pairs) and np.isin(pairs + 1, pairs).mean() > 0.8:
-                return name
-    return None
 
 
 class Trail:
