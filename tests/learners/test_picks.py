@@ -217,7 +217,6 @@ def test_show_check_predict_explain_and_report_serve_a_pick(medic):
     assert "patient: slot 2 is picked" in told
     assert "ruled out by `when`" in told
     assert "Who is picked as patient" in npcsmith.report(npcsmith.load(brain), log)
-    assert "ally0_hp" in run("recorder", brain, "--to", "lua").output
 
 
 def test_fields_match_in_any_case_and_by_their_former_names(medic):

@@ -4,6 +4,7 @@ import click
 
 from ..errors import OptionError
 from ..export import CODE, check_options
+from ..logs.limits import MAX_CANDIDATES
 from .options import FILE, split_names
 from .saving import check_output, deliver, namespace_option, target_of
 from .terminal import warn
@@ -24,6 +25,24 @@ from .terminal import warn
     multiple=True,
     help="With --columns: the player's choice, as text unless marked.  [default: action]",
 )
+@click.option(
+    "--list",
+    "lists",
+    metavar="NAME=A,B:bool",
+    multiple=True,
+    help="A list of candidates, such as enemies, and the fields of each.",
+)
+@click.option(
+    "--pick", "picks", metavar="COL=LIST", multiple=True, help="Whom the player picks from a list."
+)
+@click.option(
+    "--slots",
+    type=click.IntRange(1, MAX_CANDIDATES),
+    default=8,
+    show_default=True,
+    metavar="N",
+    help="How many of a list's candidates are recorded.",
+)
 @click.option("-o", "--output", type=FILE, help="The file to write.  [default: stdout]")
 @namespace_option
 def recorder(
@@ -31,26 +50,24 @@ def recorder(
     to: str | None,
     columns: tuple[str, ...] | None,
     action: tuple[str, ...],
+    lists: tuple[str, ...],
+    picks: tuple[str, ...],
+    slots: int,
     output: Path | None,
     namespace: str,
 ) -> None:
     """Write a logger for your game, from a list of columns or a brain."""
     from ..brain.file import load
-    from ..export.recorder import SLOTS, layout_from, layout_of, render
+    from ..export.recorder import layout_from, layout_of, render
 
     to = target_of(to, output, CODE)
     check_options(to, namespace)
     check_output(output, [brain_path] if brain_path else [], CODE[to])
-    if brain_path is None and columns is not None:
-        layout = layout_from(columns, action or ["action"])
-    elif brain_path is not None and columns is None and not action:
+    if brain_path is None and (columns is not None or lists):
+        layout = layout_from(columns or (), action or ["action"] * (not picks), lists, picks)
+    elif brain_path is not None and columns is None and not (action or lists or picks):
         brain = load(brain_path)
         layout = layout_of(brain)
-        if brain.crowd.lists and not brain.recording.per:
-            warn(
-                f"Each list gets {SLOTS} slots, counted from 0. Pass gaps for an absent one.",
-                "Note",
-            )
         if brain.recording.lag or brain.recording.columns:
             warn(
                 "The recorder's logs have a header, and hold the state before the action. Before "
@@ -62,4 +79,4 @@ def recorder(
             "Give either a brain file, or the columns, as in "
             "--columns hp,distance,on_ground:bool,stance:text --action move."
         )
-    deliver(render(layout, to, namespace), output)
+    deliver(render(layout, to, namespace, slots), output)

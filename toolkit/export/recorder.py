@@ -1,10 +1,11 @@
 """A small standalone logger for the user's game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..brain.model import Brain
 from ..errors import OptionError, suggest
+from ..logs.lists import ListOptions
 from ..logs.log import STAMPS
 from ..program.types import axis_of
 from .languages import LANGUAGES
@@ -13,8 +14,6 @@ from .rendering import render_template
 
 # The most rows that a crash can lose.
 BUFFER_ROWS = 100
-# The candidates that it has columns for, in each list.
-SLOTS = 6
 
 _KINDS = ("number", "bool", "text")
 # What the recorders' own methods read beside their arguments.
@@ -25,6 +24,8 @@ _NEWER = {
     "gdscript": "path act observe flush close new_episode",
     "cpp": "add_number add_bool add_text end_row",
 }
+# In C++ a list's method is named as these are.
+_HELPERS = ("number", "bool", "text", "slots")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,19 @@ class Recorded:
 
 
 @dataclass(frozen=True)
+class RecordedList:
+    """Its `fields` get a column for each slot."""
+
+    name: str
+    fields: Sequence[Recorded]
+
+    def header(self, slots: Iterable[int]) -> list[str]:
+        # A digit next to the slot's number would run into it.
+        stem = self.name + "_" * self.name[-1].isdigit()
+        return [f"{stem}{slot}_{each.name}" for slot in slots for each in self.fields]
+
+
+@dataclass(frozen=True)
 class LogColumns:
     """`state` is taken before the player acts, and `actions` after."""
 
@@ -49,6 +63,7 @@ class LogColumns:
     state: Sequence[Recorded]
     actions: Sequence[Recorded]
     episode: str = "episode"
+    lists: Sequence[RecordedList] = ()
 
 
 def layout_of(brain: Brain) -> LogColumns:
@@ -58,37 +73,50 @@ def layout_of(brain: Brain) -> LogColumns:
     actions += [Recorded(how.reward, "number")] if how.reward else []
     inputs = [each for each in brain.inputs.values() if each.name not in STAMPS]
     state = [Recorded(each.name, each.kind, each.values, each.vector) for each in inputs]
-    for name, fields in brain.crowd.lists.items():
-        if how.per is not None:
-            state += [Recorded(how.per, "number")]
-            state += [Recorded(short, each.kind, each.values) for short, each in fields.items()]
-            continue
-        # A truth goes as a number, since an absent slot must be able to leave every cell empty.
-        state += [
-            Recorded(f"{name}{slot}_{short}", each.kind.replace("bool", "number"), each.values)
-            for slot in range(SLOTS)
-            for short, each in fields.items()
-        ]
-    actions += [Recorded(name, "bool" if how.per else "number") for name in brain.crowd.picks]
+    lists = [
+        RecordedList(name, [Recorded(n, x.kind, x.values, x.vector) for n, x in fields.items()])
+        for name, fields in brain.crowd.lists.items()
+    ]
+    if how.per is not None:
+        state += [Recorded(how.per, "number"), *(x for each in lists for x in each.fields)]
+    actions += [Recorded(name, "bool" if how.per else "pick") for name in brain.crowd.picks]
     episode = how.episode or "episode"
     while episode in (each.name for each in (*state, *actions)):
         episode += "_"
-    return LogColumns(brain.name, state, actions, episode)
+    return LogColumns(brain.name, state, actions, episode, () if how.per else lists)
 
 
-def layout_from(columns: Sequence[str], actions: Sequence[str]) -> LogColumns:
-    """Each is NAME or NAME:KIND. An action may be listed among the columns too."""
+def layout_from(
+    columns: Sequence[str], actions: Sequence[str], lists: Sequence[str], picks: Sequence[str]
+) -> LogColumns:
+    """Each is NAME or NAME:KIND. An action may be listed among the columns too.
+
+    A list is NAME=FIELD,FIELD and a pick is as for `learn`.
+    """
+    groups = [_list(text) for text in lists]
+    shape = ListOptions.of([each.name for each in groups], picks, None)
+    for name in shape.lists[len({each.name for each in groups}) :]:
+        raise OptionError(f"Name the fields of `{name}`, as in --list {name}=hp,distance.")
     chosen = [_column(text, "text") for text in actions]
+    chosen += [Recorded(name, "pick") for name in shape.picks]
     taken = {each.name for each in chosen}
     state = [_column(text, "number") for text in columns]
     state = [each for each in state if each.name not in {"episode", *taken}]
     names = ["episode", *STAMPS, *(each.name for each in (*state, *chosen))]
+    names += [name for each in groups for name in (each.name, *each.header([0]))]
     for name in names:
         if names.count(name) > 1:
             raise OptionError(f"The log would have two columns called `{name}`. Rename one.")
-    if not state:
+    if not (state or groups):
         raise OptionError("--columns names no part of the state. List some, as in hp,distance.")
-    return LogColumns("play", state, chosen)
+    return LogColumns("play", state, chosen, lists=groups)
+
+
+def _list(text: str) -> RecordedList:
+    name, _, fields = (part.strip() for part in text.partition("="))
+    if not (name and fields):
+        raise OptionError(f"--list {text}: give a name and fields, as in --list enemy=hp,distance.")
+    return RecordedList(name, [_column(each.strip(), "number") for each in fields.split(",")])
 
 
 def _column(text: str, kind: str) -> Recorded:
@@ -102,19 +130,33 @@ def _column(text: str, kind: str) -> Recorded:
     return Recorded(name, kind)
 
 
-def render(layout: LogColumns, to: str, namespace: str = "") -> str:
+def render(layout: LogColumns, to: str, namespace: str, slots: int) -> str:
     language = LANGUAGES[to]
-    scope = language.local_names(f"{_OWN} {_NEWER.get(to, '')}".split())
+    reserved = f"{_OWN} {_NEWER.get(to, '')}".split()
+    scope = language.local_names(reserved)
     columns = [*layout.actions, *layout.state]
     arguments = {each.name: scope.claim(each.name, "value") for each in columns}
-    header = [layout.episode, *STAMPS, *(each.name for each in (*layout.state, *layout.actions))]
+    fields = [each for group in layout.lists for each in group.fields]
+    # Slots count as the language does, so that a pick is an index into the game's own list.
+    places = range(language.first_place, language.first_place + slots)
+    header = [layout.episode, *STAMPS, *(each.name for each in layout.state)]
+    header += [name for each in layout.lists for name in each.header(places)]
+    header += [each.name for each in layout.actions]
+    titles = Names(pascal_case if to == "csharp" else snake_case, True, _HELPERS)
+    groups = []
+    for group in layout.lists:
+        inner = language.local_names(reserved)
+        names = {each.name: inner.claim(each.name, "value") for each in group.fields}
+        groups.append((group, titles.claim(group.name, "list"), names))
     return render_template(
         language,
         "recorder",
         layout=layout,
         namespace=namespace,
         trims=False,
-        reads_axes=any(each.vector for each in layout.state),
+        reads_axes=any(each.vector for each in (*layout.state, *fields)),
+        lists=groups,
+        slots=slots,
         header=header,
         arguments=arguments,
         acted=[arguments[each.name] for each in layout.actions],

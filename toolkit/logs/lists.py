@@ -165,7 +165,8 @@ def _gathered(log: Log, list_name: str) -> Candidates:
         gaps = Column(field, "bool", np.full(len(log), np.nan))
         parts = [log.columns[each[field]] if field in each else gaps for each in slots.values()]
         whole = _stacked(f"{list_name}.{field}", parts)
-        fields[field] = replace(whole, values=whole.values[places * len(log) + rows])
+        vector = field.rpartition("_")[0] * any(each.vector for each in parts)
+        fields[field] = replace(whole, values=whole.values[places * len(log) + rows], vector=vector)
     firsts = np.searchsorted(rows, np.arange(len(log) + 1))
     return Candidates(rows, np.array(list(slots), dtype=np.intp)[places], fields, firsts)
 

@@ -16,7 +16,7 @@ def input_field(each: Input, name: str) -> Field:
     notes = [f"{number_text(each.min)} to {number_text(each.max)}"] * known
     notes += ["NaN if there is none"] * (each.missing is not None)
     kind = FLAG if each.kind == "bool" else NUMBER
-    return Field(name, kind, ", ".join(notes), "input", vector=each.vector * (name == each.name))
+    return Field(name, kind, ", ".join(notes), "input", vector=each.vector)
 
 
 def reading(each: Input, owner: Formula, field: Field) -> Formula:

@@ -115,10 +115,8 @@ class _Drafter:
                 self.modes[names[0]] = replace(self.modes[names[0]], amounts=amounts)
         if isinstance(tree, Fork):
             forks += [footage.spelt_out(x) for x in tree.conditions if x not in modes]
-            note = (
-                f"The player works {shown(self.name)} by {counted(len(tree.conditions) + 1, 'rule')}, so each "
-                "has a formula of its own."
-            )
+            rules = counted(len(tree.conditions) + 1, "rule")
+            note = f"The player works {shown(self.name)} by {rules}, so each has its own formula."
             self.learned = replace(self.learned, notes=(*self.learned.notes, note))
         return True
 

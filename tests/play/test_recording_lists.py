@@ -1,0 +1,181 @@
+"""A recorder takes lists as an export does, and its log needs no reshaping."""
+
+import json
+import sys
+from random import Random
+
+import pytest
+
+import npcsmith
+from npcsmith.export import CODE
+from support.programs import (
+    compile_typescript,
+    load_lua,
+    load_python,
+    need,
+    need_module,
+    output_of,
+    run_cpp,
+    run_csharp,
+    run_godot,
+    write_files,
+)
+from support.runtimes import decisions
+from support.samples import run, words
+
+SHAPE = "--columns", "mana", "--list", "foe=hp,warded:bool,kind:text", "--pick", "target=foe"
+BRAIN = """\
+format = 1
+[inputs]
+mana = {}
+[lists.foe]
+hp = {}
+warded = { type = "bool" }
+kind = { values = ["rat", "a, b"] }
+[picks.target]
+from = "foe"
+score = "50*(foe.kind == 'rat') - foe.hp"
+when = "not foe.warded and mana > 2"
+"""
+DRIVERS = {
+    "gdscript": """extends SceneTree
+func _init():
+    quit()
+    var recorder = load("recorder.gd").new(".")
+    for step in JSON.parse_string(FileAccess.get_file_as_string("steps.json")):
+        recorder.observe(step[0])
+        recorder.act(step[1])
+    recorder.close()
+""",
+    "typescript": """
+import { appendFileSync, readFileSync } from "node:fs";
+import { Recorder } from "./recorder.js";
+const recorder = new Recorder((text) => appendFileSync("play-1.csv", text));
+for (const step of JSON.parse(readFileSync("steps.json"))) {
+  recorder.observe(step[0]), recorder.act(step[1]);
+}
+recorder.close();
+""",
+}
+
+
+def record(to, source, folder, steps):
+    """A step is a state, and the pick's index from 0 or else -1."""
+
+    def calls(observe, add, act):
+        for state, pick in steps:
+            yield f"r.{observe}({state['mana']});"
+            yield from (f"r.{add}({json.dumps([*x.values()])[1:-1]});" for x in state["foe"])
+            yield f"r.{act}({pick});"
+
+    place = json.dumps(str(folder))
+    write_files(folder, {"steps.json": json.dumps(steps)})
+    if to == "csharp":
+        steps_text = "".join(calls("Observe", "AddFoe", "Act"))
+        body = f"using (var r = new PlayRecorder({place})) {{ {steps_text} }}"
+        run_csharp(source, f"class Program {{ static void Main() {{ {body} }} }}")
+    elif to == "cpp":
+        body = f"play::Recorder r({place}); {''.join(calls('observe', 'add_foe', 'act'))}"
+        main = f'#include "driver.h"\n#include "recorder.h"\nint main() {{ {body} }}'
+        run_cpp(main, {"recorder.h": source})
+    elif to == "gdscript":
+        write_files(folder, {"recorder.gd": source, "main.gd": DRIVERS[to]})
+        run_godot(folder, "--script", "main.gd")
+    elif to == "typescript":
+        compile_typescript(folder, {"recorder.ts": source})
+        output_of(need("node", "Node.js"), "--input-type=module", stdin=DRIVERS[to], folder=folder)
+    elif to == "lua":
+        lua, module = load_lua(source, "lua51")
+        recorder = module.new(str(folder))
+        for state, pick in steps:
+            recorder.observe(recorder, lua.table_from(state, recursive=True))
+            recorder.act(recorder, None if pick < 0 else pick + 1)
+        recorder.close(recorder)
+    else:
+        recorder = load_python(source).Recorder(folder)
+        for state, pick in steps:
+            recorder.observe(state)
+            recorder.act(None if pick < 0 else pick)
+        recorder.close()
+
+
+@pytest.mark.parametrize("to", CODE)
+def test_a_list_and_its_pick_are_read_back(tmp_path, to):
+    (tmp_path / "npc.toml").write_text(BRAIN)
+    brain, rng, steps = npcsmith.load(tmp_path / "npc.toml"), Random(0), []
+    for _ in range(40):
+        foes = [
+            {
+                "hp": rng.randint(1, 99),
+                "warded": rng.random() < 0.3,
+                "kind": rng.choice(["rat", "a, b"]),
+            }
+            for _ in range(rng.randrange(4))
+        ]
+        pick = brain.npc().decide(state := {"mana": rng.randrange(10), "foe": foes})
+        steps.append((state, -1 if pick is None else pick))
+    foe = {"hp": 5, "warded": False, "kind": "rat"}
+    steps.append(({"mana": 9, "foe": [foe] * 5}, 0))
+    record(to, run("recorder", "--to", to, *SHAPE, "--slots", 3).stdout, tmp_path, steps)
+    log = tmp_path / "play-1.csv"
+    assert npcsmith.check(brain, log).accuracy == 1
+    assert "41 rows" in words(run("audit", log, "--pick", "target=foe"))
+
+
+def test_a_candidate_may_hold_a_vector_from_the_recorder_to_every_export(tmp_path):
+    rng = Random(0)
+
+    def step():
+        foes = [{"pos": [rng.randint(-99, 99), rng.randint(-99, 99)]} for _ in range(3)]
+        places = [each["pos"][1] for each in foes]
+        return {"foe": foes}, places.index(max(places))
+
+    source = run("recorder", "--to", "python", "--list", "foe=pos", "--pick", "target").stdout
+    record("python", source, tmp_path, [step() for _ in range(300)])
+    run("learn", tmp_path / "play-1.csv", "--pick", "target=foe", "-o", tmp_path / "npc.toml")
+    brain, steps = npcsmith.load(tmp_path / "npc.toml"), [step() for _ in range(20)]
+    states, picks = map(list, zip(*steps, strict=True))
+    for runtime in ("library", "python", "lua51", "gdscript", "typescript"):
+        assert decisions(brain, runtime, states) == picks, runtime
+
+    record(
+        "python", run("recorder", tmp_path / "npc.toml", "--to", "python").stdout, tmp_path, steps
+    )
+    assert npcsmith.check(brain, tmp_path / "npc-1.csv").accuracy == 1
+    compile_typescript(
+        tmp_path, {"r.ts": run("recorder", tmp_path / "npc.toml", "--to", "typescript").stdout}
+    )
+
+
+def test_recorders_of_lists_pass_their_linters(tmp_path):
+    """With the names of their own parts for lists and fields."""
+    shape = (
+        "--list",
+        "text=observed,slots,each:bool",
+        "--list",
+        "2nd foe=end",
+        "--pick",
+        "slot=text",
+    )
+    for suffix in CODE.values():
+        run("recorder", *shape, "-o", tmp_path / f"recorder{suffix}")
+    need_module("ruff", "ruff"), need_module("gdtoolkit", "gdtoolkit")
+    for linter in ["ruff", "check"], ["gdtoolkit.linter"]:
+        output_of(sys.executable, "-m", *linter, ".", folder=tmp_path)
+    output_of(need("luacheck", "lua-check"), ".", folder=tmp_path)
+    texts = {path.suffix: path.read_text("utf-8") for path in tmp_path.glob("recorder.*")}
+    compile_typescript(tmp_path, {"recorder.ts": texts[".ts"]})
+    run_csharp(texts[".cs"], "class Program { static void Main() {} }")
+    run_cpp('#include "driver.h"\n#include "r.h"\nint main() {}', {"r.h": texts[".h"]})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--list", "foe"], "give a name and fields"),
+        (["--list", "foe=hp,hp"], "two columns called `foe0_hp`"),
+        (["--columns", "hp", "--pick", "target=foe"], "Name the fields of `foe`"),
+    ],
+)
+def test_a_bad_list_is_explained(arguments, message):
+    assert message in words(run("recorder", "--to", "lua", *arguments, status=2))
