@@ -43,6 +43,14 @@ def test_both_sides_hold_every_action(seed):
     assert all(set(actions[fold != each]) == set(actions) for each in range(4))
 
 
+def test_many_rare_actions_do_not_swell_the_hold_out():
+    draw = np.random.default_rng(0)
+    actions = np.where(draw.random(10_000) < 0.1, draw.integers(256, size=10_000), 0)
+    train, held = hold_out(Log.of({"action": actions.astype(str)}), ["action"], 0.2)
+    assert len(held) < 3_300
+    assert set(actions[train]) == set(actions)
+
+
 def test_a_sorted_file_keeps_its_mix_of_actions():
     actions = np.repeat([0, 1, 2], [3000, 1000, 6000])
     fold = folds(Log.of({"action": actions.astype(str)}), ["action"], 5)

@@ -139,7 +139,8 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
             homes = np.unique(np.searchsorted(starts, rows, side="right") - 1)
             homes = homes[np.argsort((ends - starts)[homes], kind="stable")]
             # Whole stretches first; failing that, the end of the action's own rows.
-            choices = [np.arange(starts[i], ends[i]) for i in homes[:5] if len(homes) > 1]
+            has_room = len(homes) > 1 and tally[:, to].sum() < 1.5 * shares[to] * len(parts)
+            choices = [np.arange(starts[i], ends[i]) for i in homes[:5] if has_room]
             share = min(max(1, round(len(rows) * shares[to])), len(rows) - 1)
             before = stranded()
             for choice in [*choices, rows[-share:], rows[:1]]:
