@@ -15,6 +15,7 @@ from npcsmith.formula.printing import formula_text
 from npcsmith.formula.tree import Number, operands, reads, walk
 from npcsmith.learners.icn import decision, learner
 from npcsmith.learners.icn.extraction import propose_features
+from npcsmith.learners.icn.taps import brief_actions
 from npcsmith.logs.log import Log
 from support.lessons import lesson_of, write_columns
 from support.samples import run
@@ -97,6 +98,26 @@ def test_pure_noise_teaches_nothing_and_it_says_so(rows):
     learned = learner.learn(lesson_of({**states(rng, rows), "action": rng.choice([*"abc"], rows)}))
     assert learned.brain.size == 0
     assert "next to nothing" in learned.warnings[0]
+
+
+@pytest.mark.parametrize("balance", [False, True])
+def test_of_many_actions_the_commonest_get_formulas(monkeypatch, balance):
+    monkeypatch.setattr(decision, "MOST_ACTIONS", 3)
+    rng, (_, rule) = np.random.default_rng(0), RULES["thresholds"]
+    columns = played(rng, 3000, rule, slips=0)
+    emotes = np.char.add("emote", rng.integers(40, size=3000).astype(str))
+    columns["action"] = np.where(rng.random(3000) < 0.2, emotes, columns["action"])
+    learned = learner.learn(lesson_of(columns), balance=balance)
+    assert set(learned.brain.decisions["action"]) == set(columns["action"])
+    assert score(learned.brain, Log.of(played(rng, 5000, rule, slips=0))).accuracy >= 0.98
+    assert "43 actions. Formulas were learned for the 3 commonest" in learned.warnings[0]
+    assert learned.trade_offs["action"][-1].accuracy == pytest.approx(0.8, abs=0.03)
+
+
+def test_dozens_of_equally_common_moves_are_no_taps():
+    moves = np.arange(2000) % 25
+    assert brief_actions(moves, 25) == []
+    assert brief_actions(np.minimum(moves, 2), 3) == [0, 1]
 
 
 def test_scores_are_log_odds_in_short_numbers_strongest_first():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from ...fit.choices import MOST_SLIPS, Choices
 from ...formula.simplify import simplify
 from ...formula.tree import Formula, Number, operands, total
@@ -25,12 +25,16 @@ from .terms import Term, sole
 from .timeline import Timeline
 
 DEFAULT_SIZE = 24
+# A brain has room for terms for only so many, and each action slows every step of the search.
+MOST_ACTIONS = 32
 SEARCH_STATES = 16_000
 FINAL_STATES = 60_000
 GENERATIONS = 10
 FOLDS = 4
 # Fewer rows than this are too few to keep some back: the charge for each term decides alone.
 MIN_VALIDATED_ROWS = 400
+# How far an action without a formula stays below the winner.
+_BEHIND = 3
 
 
 @dataclass
@@ -53,11 +57,17 @@ def learn_decision(
     actions: Sequence[int] | None = None,
 ) -> LearnedScores:
     """Formulas for `actions` (by default all), on top of any fixed `offsets`."""
-    learner = _DecisionLearner(readings, decision, clock, balance, offsets, actions)
+    column = readings.lesson.log.column(decision)
+    most = max(MOST_ACTIONS, max_size or 0) if offsets is None else len(column.labels)
+    counts = np.bincount(column.values, minlength=len(column.labels))
+    common = np.sort(np.argsort(-counts, kind="stable")[:most])
+    learner = _DecisionLearner(readings, decision, clock, balance, offsets, actions, common)
     return learner.learn(max_size)
 
 
 class _DecisionLearner:
+    """It leaves out the rows of all but the `common` actions, which keeps the odds among those."""
+
     def __init__(
         self,
         readings: Readings,
@@ -66,18 +76,21 @@ class _DecisionLearner:
         balance: bool,
         offsets: Floats | None,
         actions: Sequence[int] | None,
+        common: Ints,
     ) -> None:
         self.readings, self.decision, self.clock, self.offsets = readings, decision, clock, offsets
         self.log = readings.lesson.log
-        chosen, self.labels = self.log.column(decision).values, readings.labels(decision)
+        logged, labels = self.log.column(decision).values, readings.labels(decision)
+        self.labels, self.kept = tuple(labels[each] for each in common), np.isin(logged, common)
+        chosen = np.searchsorted(common, logged) * self.kept
         self.actions = range(len(self.labels)) if actions is None else actions
-        self.counts = np.bincount(chosen, minlength=len(self.labels))
+        self.counts = np.bincount(chosen[self.kept], minlength=len(self.labels))
         self.loss = Choices.of(len(self.labels), chosen)
         if balance:
             self.loss = replace(self.loss, amounts=self.counts.mean() / self.counts[chosen])
-        self.taps = (
-            [] if balance or offsets is not None else brief_actions(chosen, len(self.labels))
-        )
+        self.loss = replace(self.loss, amounts=self.loss.amounts * self.kept)
+        brief = [] if balance or offsets is not None else brief_actions(logged, len(labels))
+        self.taps = [at for at, action in enumerate(common) if action in brief]
         self.worth = np.ones(len(self.labels))
         self.learned = LearnedScores(taps=tuple(self.labels[each] for each in self.taps))
 
@@ -117,7 +130,7 @@ class _DecisionLearner:
         return self.learned
 
     def _examples(self, most: int, rows: Bools | None = None) -> Examples:
-        kept = np.arange(len(self.log)) if rows is None else np.flatnonzero(rows)
+        kept = np.flatnonzero(self.kept if rows is None else self.kept & rows)
         return self.readings.examples(self.loss, kept, most, self.offsets)
 
     def _search(self, limit: int, examples: Examples) -> Search:
@@ -138,7 +151,7 @@ class _DecisionLearner:
     def _without_echo(self, echoing: Search, echo: str) -> Search:
         """Search again, with held keys explaining what the echo did."""
         plain, chosen = self.loss, self.loss.chosen
-        repeats = ~run_starts(chosen, self.log.starts)
+        repeats = ~run_starts(self.log.column(self.decision).values, self.log.starts)
         self.loss = replace(plain, targets=np.column_stack([chosen, repeats]), holds=0.5)
         search = self._explored(echoing.limit, 0.3)
         if not search.front[-1].size:
@@ -169,7 +182,8 @@ class _DecisionLearner:
         parts: list[Bools] = []
         if len(self.log) >= MIN_VALIDATED_ROWS and len(search.front) > 1:
             fold = folds(self.log, [self.decision], FOLDS, lesson.seed)
-            parts = [fold == index for index in np.unique(fold)[: max(1, round(FOLDS * leisure))]]
+            used = np.unique(fold[self.kept])[: max(1, round(FOLDS * leisure))]
+            parts = [fold == index for index in used]
         most = SEARCH_STATES * max(2, len(parts)) // 5
         # Thresholds can be placed to fit luck, so the whole search for them is rehearsed.
         for turn, part in enumerate([] if search.is_smooth else parts):
@@ -212,6 +226,8 @@ class _DecisionLearner:
                     f"{raised.score:g}{' and given a cooldown' * bool(raised.cooldown)}, so that "
                     "the NPC takes it about as often as the player. That costs some accuracy."
                 )
+        if not self.kept.all():
+            self._add_rare_actions(float(fit.scores.max(axis=0).min()))
         player = chosen.fit.loss
         assert isinstance(player, Choices)
         if chosen.size and (slips := player.wrong_keys) >= 0.005:
@@ -220,6 +236,20 @@ class _DecisionLearner:
                 f"{about}, {amount} {slips:.0%} of the player's choices look like slips: nothing "
                 "in the log accounts for them. The NPC does not copy them."
             )
+
+    def _add_rare_actions(self, least_top_score: float) -> None:
+        learned, every = self.learned, self.readings.labels(self.decision)
+        losing, share = Number(float(np.floor(least_top_score)) - _BEHIND), float(self.kept.mean())
+        learned.formulas = {action: learned.formulas.get(action, losing) for action in every}
+        learned.trade_offs = tuple(
+            each._replace(accuracy=each.accuracy * share) for each in learned.trade_offs
+        )
+        learned.warnings.append(
+            f"{shown(self.decision)} has {len(every)} actions. Formulas were learned for the "
+            f"{len(self.labels)} commonest, which cover {share:.0%} of the rows; the rest get a "
+            "low score. If they are combinations, log each part in a column of its own. Otherwise "
+            "raise --max-size, or try --model dn."
+        )
 
 
 def _slips_explain(search: Search) -> bool:

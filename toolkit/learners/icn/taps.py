@@ -26,14 +26,16 @@ def brief_actions(chosen: Ints, actions: int) -> list[int]:
     counts = np.bincount(chosen, minlength=actions)
     presses = np.bincount(chosen[np.diff(chosen, prepend=-1) != 0], minlength=actions)
     rare = counts <= np.minimum(_MOST_SHARE * len(chosen), _LONGEST * presses)
-    return list(np.flatnonzero(rare & (presses >= 10)).tolist())
+    brief = np.flatnonzero(rare & (presses >= 10))
+    # Among dozens of equally common moves each is rare, yet none is a break from the usual.
+    return list(brief.tolist()) if 2 * counts[brief].sum() < len(chosen) else []
 
 
 def boost(verdict: Verdict, scores: Reals, action: int) -> Boost | None:
     """What makes the brain take an action as often as the player meant to, if it falls short."""
     amounts = verdict.loss.amounts
-    chances = np.exp(verdict.scores[action] - np.logaddexp.reduce(verdict.scores, axis=0))
-    meant = float(amounts @ chances)
+    odds = np.exp(np.maximum(verdict.scores - verdict.scores.max(axis=0), -60))
+    meant = float(amounts @ (odds[action] / odds.sum(axis=0)))
     behind = np.delete(scores, action, axis=0).max(axis=0) - scores[action]
     levels, groups = np.unique(behind, return_inverse=True)
     taken = np.bincount(groups, amounts).cumsum()

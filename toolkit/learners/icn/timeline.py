@@ -20,6 +20,7 @@ class Timeline:
 
     def __init__(self, readings: Readings, loss: Choices, offsets: Floats | None) -> None:
         rows = stretches(len(loss), _ROWS)
+        rows = rows[loss.amounts[rows] > 0]
         starts = readings.lesson.log.starts[rows] | (np.diff(rows, prepend=0) != 1)
         self.examples = readings.rows(loss.on(rows), rows, offsets)
         self._chosen = loss.chosen[rows]
