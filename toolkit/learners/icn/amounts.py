@@ -28,9 +28,10 @@ from .terms import Term
 
 # A number says more than a choice does, so fewer rows serve.
 SEARCH_STATES = 6_000
-# Each unit of size must make the error on unseen rows this much smaller.
-_WORTH = 0.01
+# Each unit of size must cut the error on unseen rows by this share of it, and of the travel.
+_WORTH, _FELT = 0.01, 0.001
 _ECHO_ROWS = 3
+_BENDS = 2
 _OWNER = (1,)
 
 
@@ -134,10 +135,12 @@ class _AmountLearner:
                 squares[at] += amounts @ np.square(misses)
                 # Lapses swell every size's squares alike, and would hide what a term is worth.
                 errors[at] += amounts @ (np.abs(misses) if self.loss.lapses else misses**2)
+        errors /= sum(float(tried.loss.amounts.sum()) for _, tried in parts) or 1.0
         errors = errors if self.loss.lapses else np.sqrt(errors)
         best = int(errors.argmin())
-        at = int(np.argmin(errors * (1 + _WORTH * smallest) ** np.array([x.size for x in front])))
-        reason = f"more would cut the error by less than {_WORTH:.0%} for each unit of size"
+        price = max(_WORTH * errors[best], _FELT * float(np.ptp(self.loss.targets[self.rows])))
+        at = int(np.argmin(errors + smallest * price * np.array([x.size for x in front])))
+        reason = "more would hardly cut the error"
         reason = "the least error" if at == best else reason
         return tuple(
             TradeOff(
@@ -194,8 +197,10 @@ def _try_steep_lines(search: Search) -> None:
     assert isinstance(steep.loss, Amounts)
     freed = replace(steep.loss, most_wobble=flat.loss.most_wobble)
     current = search.thinned(search.rate(steep.weights, freed))
+    for _ in range(_BENDS):
+        current = search.thinned(search.tuned(search.bent(search.grown(current))))
     while current.size:
-        current = search.pruned(current)
+        current = search.tuned(search.pruned(current))
 
 
 def _given(examples: Examples, fitted: FittedTerms) -> Floats:

@@ -123,7 +123,8 @@ class Breeder:
         if tuned is not weights:
             parent = min(parent, self.rate(tuned, loss), key=_cost)
         for term in leaves(weights) if terms is None else ():
-            if term.path[-1].other:
+            # An amount shows where a ramp ends, which a choice only does near its own edge.
+            if term.path[-1].other or (term.path[-1].shape == "rise" and not loss.is_relative):
                 parent = self._resloped(parent, term, term.path[-1].reads)[0]
         return parent
 

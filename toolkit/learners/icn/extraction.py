@@ -28,6 +28,7 @@ from .naming import (
 # More columns than this with one word in common are a list of readings, not a set of rivals.
 MAX_GROUP = 8
 MAX_PROPOSALS = 90
+_MOST_EXTREMES = 8
 
 _TURN_WORDS = {"rot", "rotation", "angle", "dir", "direction"}
 _OWNER_WORDS = {
@@ -63,6 +64,8 @@ def propose_features(
     compared = chain(shares(words), surpluses(words), matches(texts, words_of(texts)))
     proposals = [*(turns(lesson, numbers) if lesson else ()), *_distances(pairs), *_lengths(words)]
     proposals += [*islice(compared, MAX_PROPOSALS // 3)]
+    if lesson and not lesson.actions:
+        proposals += islice(_extremes(words, numbers), _MOST_EXTREMES)
     proposals = [*proposals, *_differences(pairs)][:MAX_PROPOSALS]
     counts = Counter(short for short, _, _ in proposals)
     features: dict[str, Formula] = {}
@@ -142,6 +145,25 @@ def _lengths(words: Mapping[str, Phrase]) -> Iterator[Proposal]:
             owner = tuple(word for word in stem if word not in moving | apart)
             short = title(owner, plane, "speed" if moving else "distance")
             yield short, title(stem, plane, "length"), formula
+
+
+def _extremes(words: Mapping[str, Phrase], numbers: Mapping[str, Input]) -> Iterator[Proposal]:
+    """An amount may go by the worst of a few like readings, which no sum of them can say."""
+    groups = defaultdict(list)
+    for name, each in words.items():
+        for word in () if axis_of(each) else dict.fromkeys((each[0], each[-1])):
+            groups[word].append(name)
+    for word, names in groups.items():
+        lows, highs = zip(*((numbers[n].min, numbers[n].max) for n in names), strict=True)
+        is_alike = min(highs) - max(lows) > 0.7 * (max(highs) - min(lows))
+        if not (is_alike and 1 < len(names) <= MAX_GROUP):
+            continue
+        if min(-max(lows), min(highs)) > 0.3 * (max(highs) - min(lows)):
+            sizes = (call("abs", Name(name)) for name in names)
+            yield title("largest", word), title("largest_of", word), call("max", *sizes)
+        else:
+            for end, function in ("least", "min"), ("greatest", "max"):
+                yield title(end, word), title(end, "of", word), call(function, *map(Name, names))
 
 
 def _differences(pairs: list[_Pair]) -> Iterator[Proposal]:
