@@ -137,6 +137,27 @@ def test_the_lag_of_a_slow_control_is_found(rng, log):
     assert npcsmith.learn(log(bend=bend, steer=steer), "steer").recording.lag == 2
 
 
+def test_a_prompt_pilot_whose_engine_is_often_off_gets_no_lag(rng, tmp_path):
+    rows = []
+    for flight in range(20):
+        height, climb = rng.uniform(1, 1.5), rng.uniform(-0.3, 0.3)
+        for _ in range(200):
+            power = round(min(max(-5 * climb - 2.5 * height, 0), 1), 4)
+            rows.append({"flight": flight, "height": height, "climb": climb, "power": power})
+            climb += 0.02 * (2 * power - 1) + rng.normal(0, 0.003)
+            height += 0.02 * climb
+    brain = npcsmith.learn(write_log(tmp_path / "log.csv", rows), "power", episode="flight")
+    assert (brain.recording.lag, brain.size) == (0, 2)
+
+
+def test_a_pedal_answers_to_the_nearest_of_three_walls(rng, log):
+    rays = {f"ray{n}": (5 + 2 * np.tanh(wander(rng))).round(3) for n in (1, 2, 3)}
+    throttle = (0.4 * np.min([*rays.values()], axis=0) - 1.2 + rng.normal(0, 0.03, ROWS)).clip(0, 1)
+    brain = npcsmith.learn(log(**rays, throttle=throttle), "throttle")
+    assert [*map(formula_text, brain.used_features.values())] == ["min(ray1, ray2, ray3)"]
+    assert brain.size == 4
+
+
 def test_numbers_and_choices_share_a_brain(state, log):
     path = log(steer=aim(state).clip(-1, 1), horn=np.where(state["wind"] > 1, "honk", "quiet"))
     brain = npcsmith.learn(path, ["steer", "horn"])

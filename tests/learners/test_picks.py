@@ -135,6 +135,22 @@ def test_rules_with_two_regimes_or_a_match_are_learned(tmp_path, score):
     assert sum(brain.npc().decide(each) == each["patient"] for each in states[1500:]) >= 485
 
 
+def test_a_late_pick_is_followed_through_a_list_that_has_shifted(tmp_path):
+    """The player names the weakest of two steps ago, wherever that one now stands."""
+    rng, allies, meant, states = Random(0), [], [], []
+    for step in range(600):
+        allies = [each for each in allies if rng.random() < 0.95]
+        allies += [{"id": step, "hp": rng.uniform(1, 59), "gap": 1}] * (len(allies) < 4)
+        ids = [each["id"] for each in allies]
+        meant.append(min(allies, key=lambda each: each["hp"])["id"])
+        late = meant[max(step - 2, 0)]
+        states.append(
+            {"mana": 50, "ally": allies, "patient": ids.index(late) if late in ids else None}
+        )
+    brain = parse_brain(MEDIC.replace("[inputs]", "[log]\nlag = 2\n[inputs]"))
+    assert npcsmith.check(brain, slot_log(tmp_path / "a.csv", states, first=0)).accuracy == 1
+
+
 def test_slots_that_are_padded_or_miscounted_get_a_warning(tmp_path):
     def audited(states):
         return words(run("audit", slot_log(tmp_path / "a.csv", states), "--pick", "patient=ally"))

@@ -1,7 +1,7 @@
 """Simulated teachers who steer, pick and remember. Each NPC is judged on voyages of its own."""
 
 from collections import deque
-from math import inf
+from math import hypot, inf
 
 import pytest
 
@@ -67,6 +67,24 @@ def test_a_wheel_follows_the_moods_that_the_actions_show(tmp_path):
     brain = learned(tmp_path, lambda: timid(says_so=True))
     assert brain.size <= 18
     assert agreement(brain, lambda: timid(says_so=True)) > 0.97
+
+
+def test_a_rare_flag_is_seen_among_many_columns_and_its_mood_serves_two_controls(tmp_path):
+    def teacher(is_logged=False):
+        steering = timid(says_so=True)
+
+        def script(state):
+            answer = steering(state)
+            far = hypot(state["buoy_x"] - state["x"], state["buoy_y"] - state["y"])
+            pedal = 1.0 if answer.pop("action") == "flee" else round(min(far / 60, 1.0), 3)
+            rounds = {f"dial{n}": round(far % (n + 7), 2) for n in range(36) if is_logged}
+            return {**rounds, **answer, "throttle": pedal}
+
+        return script
+
+    brain = learned(tmp_path, lambda: teacher(is_logged=True))
+    assert [len(mode.amounts) for mode in brain.modes.values()] == [2, 2]
+    assert agreement(brain, teacher) > 0.95
 
 
 def test_a_stateless_wheel_has_no_moods(tmp_path):

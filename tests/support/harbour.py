@@ -58,7 +58,7 @@ def learned(folder, new_teacher, raiders=0, games=10, **options):
         for game in range(games)
         for state, answer in voyage(new_teacher(), game, raiders)
     ]
-    actions = [name for name in ("steer", "action") if name in rows[0]]
+    actions = [name for name in ("steer", "throttle", "action") if name in rows[0]]
     if raiders:
         options |= {"pick": "target=raider"} if "target" in rows[0] else {"lists": "raider"}
     with warnings.catch_warnings(action="ignore"):

@@ -72,8 +72,10 @@ def _closest(columns: Singles, amounts: Floats, seen: Ints) -> int:
         """The log of the least absolute error, which lapses hardly move, summed over columns."""
         states, found = basis[:, seen[lag]], 0.0
         for target in targets:
-            misses = np.abs(target - closest_weights(states, target, 3) @ states)
-            found += float(np.log(misses.mean() + 1e-6))
+            # A line that cannot stop at the control's ends fits a little better at some lag.
+            ends = float(target.min()), float(target.max())
+            aims = closest_weights(states, target, 6, ends) @ states
+            found += float(np.log(np.abs(target - aims.clip(*ends)).mean() + 1e-3))
         return found
 
     errors = [error(0)]
