@@ -36,6 +36,20 @@ def test_every_flip_flips_the_npc_and_half_of_it_does_not(brain_file, played):
     assert tried > 30
 
 
+def test_a_long_sum_flips_where_its_arithmetic_says():
+    inputs = "\n".join(f"x{n} = {{ min = 0, max = 100 }}" for n in range(30))
+    terms = " + ".join(f"x{n}" for n in range(30))
+    brain = parse_brain(
+        f'format = 1\n[inputs]\n{inputs}\n[features]\ntwice = "2*x0"\n'
+        f'[scores.action]\nstay = "61.5"\ngo = "{terms} + twice"'
+    )
+    flips = explain(brain, {f"x{n}": 1 for n in range(30)})["action"].flips
+    found = {flip.name: flip.new for flip in flips}
+    assert found.pop("x0") == pytest.approx(1 + 29.5 / 3, abs=0.2)
+    assert found.pop("twice") == pytest.approx(31.5, abs=0.5)
+    assert found == {f"x{n}": 31 for n in range(1, 30)}
+
+
 def test_a_row_brings_its_memory_and_can_be_changed(brain_file, played):
     path = brain_file(
         '[memory]\nsteps = "steps + 1"\n[scores.action]\nidle = 3.5\ngo = "steps*(hp > -1)"'

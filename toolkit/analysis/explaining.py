@@ -1,8 +1,7 @@
 """Why a brain chooses as it does in one state, and what would change its mind."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,17 +14,19 @@ from ..brain.scored_choice import ScoredChoice
 from ..brain.scores import ScoreBrain
 from ..brain.survey import gap_test_name
 from ..errors import OptionError, suggest
-from ..formula.evaluation import Words, repeated, take
+from ..formula.evaluation import Values, Words, evaluate, repeated, take
 from ..formula.printing import formula_text
 from ..formula.rounding import roundest
 from ..formula.timers import NEVER, direct_reads
-from ..formula.tree import reads
+from ..formula.tree import Call, Formula, Number, operands, reads
 from ..logs.wording import listed
 from .made_up_states import MadeUpStates
 from .states import refuse_unknown
 from .terms import terms
 
 _STEPS = 400
+# Up to this many terms are added in their own order, so that an exact tie stays one.
+_SHORT_SUM = 24
 
 
 class Flip(NamedTuple):
@@ -82,6 +83,27 @@ def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+class _Sums:
+    """A choice's scores term by term, each with what it reads and its value in one state."""
+
+    def __init__(self, choice: ScoredChoice, values: Values) -> None:
+        self.choice = choice
+        self.terms = {
+            action: [(t, {*direct_reads(t)}, float(evaluate(t, values, 1)[0])) for t in parts]
+            for action, formula in choice.scores.items()
+            if len(parts := operands(formula, "+")) > _SHORT_SUM
+        }
+
+    def moving_with(self, moved: set[str]) -> ScoredChoice:
+        """In each long sum, the terms that stay still become one number."""
+        scores: dict[str, Formula] = dict(self.choice.scores)
+        for action, parts in self.terms.items():
+            still = sum(value for _, read, value in parts if moved.isdisjoint(read))
+            moving = (term for term, read, _ in parts if not moved.isdisjoint(read))
+            scores[action] = Call("+", (Number(still), *moving))
+        return replace(self.choice, scores=scores)
+
+
 class _Situation:
     def __init__(self, brain: ScoreBrain, state: Mapping[str, Any]) -> None:
         refuse_unknown(brain, state)
@@ -112,16 +134,28 @@ class _Situation:
         values = {name: repeated(value, 1) for name, value in self.given.items()}
         self.values = with_features(values, self.derived, 1)
         self.reads = {name: {*reads(f), *direct_reads(f)} for name, f in self.derived.items()}
-        self.unchanged = lru_cache(4)(lambda rows: take(self.values, np.zeros(rows, dtype=np.intp)))
 
-    def varied(self, name: str, column: Floats | Words, rows: int) -> dict[str, Floats | Words]:
-        """Only what follows from the name is worked out again."""
+    def moved_by(self, name: str) -> set[str]:
         moved = {name}
         for feature, read in self.reads.items():
             if not moved.isdisjoint(read):
                 moved.add(feature)
+        return moved
+
+    def varying(self, sums: _Sums, name: str) -> Callable[[Floats | Words], Ints]:
+        """Who wins at other values of one name. Only what follows from it is worked out again."""
+        moved = self.moved_by(name)
+        choice = sums.moving_with(moved)
         derived = {key: each for key, each in self.derived.items() if key in moved and key != name}
-        return with_features({**self.unchanged(rows), name: column}, derived, rows)
+        needed = choice.needs.union(*(self.reads[key] for key in derived))
+        still = {key: self.values[key] for key in needed & self.values.keys()}
+
+        def winners(column: Floats | Words) -> Ints:
+            rows = len(column.codes if isinstance(column, Words) else column)
+            values = {**take(still, np.zeros(rows, dtype=np.intp)), name: column}
+            return choice.leaders(with_features(values, derived, rows), rows)
+
+        return winners
 
     def explain(self, choice: ScoredChoice) -> Explanation:
         formulas = self.brain.readable().scored[choice.name].scores_in(self.values)
@@ -137,7 +171,8 @@ class _Situation:
             for action, part in zip(formulas, bonus[:, 0].tolist(), strict=True):
                 parts[action].append((label, part))
         names = [name for name in self.values if name in self.given or name in self.direct]
-        flips = [flip for name in names if (flip := self.flip(choice, winner, name))]
+        sums = _Sums(choice, self.values)
+        flips = [flip for name in names if (flip := self.flip(sums, winner, name))]
         return Explanation(
             state={name: self.brain.value_at(name, self.values, 0) for name in names},
             winner=choice.actions[winner],
@@ -161,13 +196,9 @@ class _Situation:
             ],
         )
 
-    def flip(self, choice: ScoredChoice, winner: int, name: str) -> Flip | None:
-        actions, now = choice.actions, self.brain.value_at(name, self.values, 0)
-
-        def winners(column: Floats | Words) -> Ints:
-            rows = len(column.codes if isinstance(column, Words) else column)
-            return choice.leaders(self.varied(name, column, rows), rows)
-
+    def flip(self, sums: _Sums, winner: int, name: str) -> Flip | None:
+        actions, now = sums.choice.actions, self.brain.value_at(name, self.values, 0)
+        winners = self.varying(sums, name)
         if isinstance(now, str | bool):
             for other in self.brain.labels(name) or [not now]:
                 if (rival := int(winners(repeated(other, 1))[0])) != winner:
