@@ -10,6 +10,7 @@ import argparse
 import tempfile
 from contextlib import chdir
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,10 @@ def measure(name: str, folder: Path, size: Size) -> tuple[float, float]:
 
 
 def compared(name: str, logs: dict[Path, Size]) -> list[str]:
-    (time, memory), (more_time, more_memory) = (measure(name, *each) for each in logs.items())
+    try:
+        (time, memory), (more_time, more_memory) = (measure(name, *each) for each in logs.items())
+    except CalledProcessError:  # its message has been printed
+        return [name, "refused", "", "", ""]
     return [
         name,
         f"{time:.1f} to {more_time:.1f}",
