@@ -1,6 +1,6 @@
 """Why a brain chooses as it does in one state, and what would change its mind."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -83,24 +83,28 @@ def explain(brain: Brain, state: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _parts(score: Formula) -> Sequence[Formula]:
+    every = operands(score, "+")
+    return every if len(every) > _SHORT_SUM else [score]
+
+
 class _Sums:
     """A choice's scores term by term, each with what it reads and its value in one state."""
 
     def __init__(self, choice: ScoredChoice, values: Values) -> None:
         self.choice = choice
         self.terms = {
-            action: [(t, {*direct_reads(t)}, float(evaluate(t, values, 1)[0])) for t in parts]
-            for action, formula in choice.scores.items()
-            if len(parts := operands(formula, "+")) > _SHORT_SUM
+            action: [(t, {*direct_reads(t)}, float(evaluate(t, values, 1)[0])) for t in _parts(f)]
+            for action, f in choice.scores.items()
         }
 
     def moving_with(self, moved: set[str]) -> ScoredChoice:
-        """In each long sum, the terms that stay still become one number."""
-        scores: dict[str, Formula] = dict(self.choice.scores)
+        """In each score, the terms that stay still become one number."""
+        scores: dict[str, Formula] = {}
         for action, parts in self.terms.items():
             still = sum(value for _, read, value in parts if moved.isdisjoint(read))
-            moving = (term for term, read, _ in parts if not moved.isdisjoint(read))
-            scores[action] = Call("+", (Number(still), *moving))
+            moving = [term for term, read, _ in parts if not moved.isdisjoint(read)]
+            scores[action] = Call("+", (Number(still), *moving)) if moving else Number(still)
         return replace(self.choice, scores=scores)
 
 
