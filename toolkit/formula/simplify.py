@@ -14,6 +14,7 @@ from .checking import is_condition
 from .evaluation import Words, evaluate
 from .parser import MAX_NUMBER
 from .printing import formula_text
+from .rounding import significant
 from .timers import LOOKED_UP, direct_reads, timer_name, timers_in
 from .tree import (
     Call,
@@ -100,6 +101,7 @@ class _Simplifier:
             forms.append(args[0])
         elif is_arithmetic(formula) and not exact:
             forms += rearrangements(formula, lambda part: is_condition(part, self.conditions))
+            forms += [_by_value(formula)] if formula.function == "+" else []
             forms += [listed for form in forms if (listed := _with_lists(form)) != form]
         usable = [form for form in forms if _writable(form) and _pins(form) == _pins(formula)]
         return min(usable, key=_length, default=formula)
@@ -125,17 +127,49 @@ class _Simplifier:
         return Call(formula.function, tuple(kept)) if len(kept) > 1 else kept[0]
 
 
+def _by_value(formula: Formula) -> Formula:
+    """A sum with its terms that test one text as a list of values for each amount that they add."""
+    terms = list(operands(formula, "+"))
+    alone: dict[str, list[Formula]] = {}
+    for term in terms:
+        if len(names := set(direct_reads(term))) == 1 and names <= set(reads(term)):
+            alone.setdefault(names.pop(), []).append(term)
+    for name, own in alone.items():
+        labels, (*named, other) = _on_each_text(name, own, "+")
+        lists: dict[float, list[Formula]] = {}
+        for label, x in zip(labels, named, strict=True):
+            lists.setdefault(significant(x - other, 12), []).append(
+                call("==", Name(name), Text(label))
+            )
+        lists.pop(0.0, None)
+        if any(len(tests) > 1 for tests in lists.values()):
+            rest: list[Formula] = [x for x in terms if x not in own and not isinstance(x, Number)]
+            rest[(at := terms.index(own[0])) : at] = [
+                weighted(amount, call("or", *tests) if tests[1:] else tests[0])
+                for amount, tests in lists.items()
+            ]
+            other = significant(other + sum(x.value for x in terms if isinstance(x, Number)), 12)
+            terms = [*rest, *[Number(other)] * bool(other)]
+    return total(terms)
+
+
+def _on_each_text(
+    name: str, parts: list[Formula], joint: str
+) -> tuple[tuple[str, ...], list[float]]:
+    """The texts that the parts name, and their value together on each, and last on any other."""
+    labels = tuple(dict.fromkeys(n.value for x in parts for n in walk(x) if isinstance(n, Text)))
+    if not labels:
+        return (), [0.0]
+    every = Words(np.arange(len(labels) + 1), labels)
+    return labels, evaluate(call(joint, *parts), {name: every}, len(labels) + 1).tolist()
+
+
 def _with_lists(formula: Formula) -> Formula:
     """A product with its tests of one text, such as `(x != 'a')*(x != 'b')`, as one list."""
     factors = list(operands(formula, "*"))
     for name in dict.fromkeys(reads(formula)) if len(factors) > 1 else ():
         own = [each for each in factors if set(direct_reads(each)) == {name}]
-        labels = tuple(dict.fromkeys(n.value for x in own for n in walk(x) if isinstance(n, Text)))
-        if len(own) < 2 or len(labels) < 2:
-            continue
-        # The last row stands for every value that the formula does not name.
-        every = Words(np.arange(len(labels) + 1), labels)
-        *named, other = evaluate(call("*", *own), {name: every}, len(labels) + 1).tolist()
+        labels, (*named, other) = _on_each_text(name, own if own[1:] else [], "*")
         levels = {*named, other} - {0.0}
         odd = [Text(label) for label, x in zip(labels, named, strict=True) if x != other]
         if len(levels) == 1 and len(odd) > 1:
