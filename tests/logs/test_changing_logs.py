@@ -3,6 +3,7 @@
 import pytest
 
 import npcsmith
+from npcsmith.analysis.differences import compare
 from npcsmith.brain.file import parse_brain
 from npcsmith.brain.log_reading import read_play
 from npcsmith.errors import NpcsmithError
@@ -42,6 +43,20 @@ def test_an_older_log_is_scored_alone_and_beside_a_new_one(save, old):
         assert (score.rows, score.accuracy) == (2 * len(logs), 1)
         assert score.decisions["action"].actions == ("flee", "fight")
     assert "The audit stopped" not in npcsmith.report(brain, [old, new])
+
+
+@pytest.mark.parametrize("header", ["round,hp,foe,slot,move", "round,health,foe,weapon,action"])
+def test_a_diff_sees_through_renaming(save, header):
+    old = parse_brain(
+        'format = 1\n[inputs]\nhp = { min = 0, max = 100 }\nslot = { values = ["1", "2"] }\n'
+        """[scores.move]\nrun = "hp < 50"\nfight = "0.5*(slot == '1') + 0.1\""""
+    )
+    log = save(f"{header}\n1,10,20,1,run\n1,40,20,1,run\n1,90,20,2,fight\n")
+    found = compare(old, parse_brain(BRAIN), log)
+    flips = found.flips["action"]
+    assert found.before.decisions["action"].recall == {"flee": 1, "fight": 1}
+    assert (flips.rows, flips.mended, flips.broken) == (1, 0, 1)
+    assert flips.examples[0][:4] == (2, "flee", "fight", "flee")
 
 
 def test_only_a_column_that_is_read_is_missed(save):

@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..brain.file import brain_text
-from ..brain.log_reading import read_states
+from ..brain.log_reading import known_names, read_states
 from ..brain.model import Brain, Value
 from ..brain.params import range_text, setting_words
 from ..brain.source import Key, Source
 from ..brain.table.parts import Row, Table
 from ..errors import NpcsmithError
+from ..formula.evaluation import Words
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import reads
-from ..logs.labels import match_actions
+from ..logs.labels import folded, match_actions
 from ..logs.log import Column, Log
+from ..logs.raw_log import Known
 from ..logs.sources import Paths
 from ..logs.timing import lagged
 from .accuracy import Score, score
@@ -115,31 +117,72 @@ def row_changes(old: Table, new: Table) -> RowChanges:
 
 def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     """Both brains on the same rows, which are read as the new one reads them."""
-    shared = [name for name in new.decisions if name in old.decisions]
-    if new.outputs.keys().isdisjoint(old.outputs):
+    now = _renames(known_names(old), known_names(new))
+    if new.outputs.keys().isdisjoint(now.get(name, name) for name in old.outputs):
         raise NpcsmithError(
             "The two brains decide different columns. Give an earlier copy of this one."
         )
-    inputs = {**old.inputs, **new.inputs}
-    outcomes = [*{**old.outputs, **new.outputs}, *filter(None, [new.recording.reward])]
-    states = read_states(replace(new, inputs=inputs), logs, {*old.used, *outcomes})
+    inputs = {**{name: each for name, each in old.inputs.items() if name not in now}, **new.inputs}
+    outcomes = [*(name for name in old.outputs if name not in now), *new.outputs]
+    outcomes = [*dict.fromkeys(outcomes), *filter(None, [new.recording.reward])]
+    wanted = {*(now.get(name, name) for name in old.used), *outcomes}
+    states = read_states(replace(new, inputs=inputs), logs, wanted)
     # No column of a file has an empty name, so this one carries each row's number through the lag.
     numbered = {**states.columns, "": Column.of("", np.arange(1, len(states) + 1))}
     present = [name for name in outcomes if name in states.columns]
     how, states = new.recording, replace(states, columns=numbered)
     log = lagged(states, present, how.lag, new.clock, new.crowd.shape(how.per))
-    return Comparison(score(old, log), _flips(old, new, log, shared))
+    columns, before = dict(log.columns), {}
+    columns |= {was: replace(columns[n], name=was) for was, n in now.items() if n in columns}
+    for name, actions in old.decisions.items():
+        if (decision := now.get(name, name)) in new.decisions:
+            called = _renames(_with_former(old, name), _with_former(new, decision))
+            before[name] = tuple(called.get(action, action) for action in actions)
+            if called and name in columns:
+                column, back = columns[name], {folded(b): a for a, b in called.items()}
+                labels = tuple(back.get(folded(label), label) for label in column.labels)
+                columns[name] = replace(column, labels=labels)
+    earlier = replace(log, columns=columns)
+    chosen = old.choose_as_logged(earlier)
+    choices = {now.get(name, name): Words(chosen[name], each) for name, each in before.items()}
+    result = _renamed(score(old, earlier), now, before)
+    return Comparison(result, _flips(old, new, log, choices))
 
 
-def _flips(old: Brain, new: Brain, log: Log, decisions: list[str]) -> dict[str, Flips]:
-    before, after = old.choose_as_logged(log), new.choose_as_logged(log)
+def _renamed(result: Score, now: dict[str, str], actions: dict[str, tuple[str, ...]]) -> Score:
+    decisions = {}
+    for name, each in result.decisions.items():
+        called = dict(zip(each.actions, actions.get(name, ()), strict=False))
+        decisions[now.get(name, name)] = replace(
+            each,
+            actions=tuple(called.get(action, action) for action in each.actions),
+            recall={called.get(action, action): x for action, x in each.recall.items()},
+        )
+    amounts = {now.get(name, name): each for name, each in result.amounts.items()}
+    return replace(result, decisions=decisions, amounts=amounts)
+
+
+def _with_former(brain: Brain, decision: str) -> Known:
+    return {action: brain.recording.was.get(action, ()) for action in brain.decisions[decision]}
+
+
+def _renames(old: Known, new: Known) -> dict[str, str]:
+    """What each old name has become, where `was` or the letter case tells."""
+    heirs = {folded(x): name for name in new if name not in old for x in (name, *new[name])}
+    gone = ((name, folded(x)) for name in old if name not in new for x in (*old[name], name))
+    return {name: heirs[spelt] for name, spelt in gone if spelt in heirs}
+
+
+def _flips(old: Brain, new: Brain, log: Log, before: dict[str, Words]) -> dict[str, Flips]:
+    """`before` holds the old brain's choices, under the new one's names."""
+    after = new.choose_as_logged(log)
     values = new.values(log)
     shown = values.keys() & new.settable
     names = [name for name in _telling_names(old, new) if name in shown][:_NAMES_SHOWN]
     found = {}
-    for decision in decisions:
-        actions = list(dict.fromkeys((*new.decisions[decision], *old.decisions[decision])))
-        was = np.array([actions.index(a) for a in old.decisions[decision]])[before[decision]]
+    for decision in (name for name in new.decisions if name in before):
+        actions = list(dict.fromkeys((*new.decisions[decision], *before[decision].labels)))
+        was = np.array([actions.index(a) for a in before[decision].labels])[before[decision].codes]
         now, column = after[decision], log.column(decision).as_text()
         logged, rows = match_actions(column, actions), np.flatnonzero(was != now)
         # Each kind of flip gives examples in turn, spread over the log, the commonest kind first.
