@@ -1,6 +1,6 @@
 // A term's curve over the player's data, with handles to drag.
 
-import { clamp, follow, h } from "./dom.js";
+import { clamp, follow, h, same } from "./dom.js";
 import { keepTrial, nudging, snapped, tried, tryOut } from "./editing.js";
 import { ask, state } from "./store.js";
 
@@ -26,7 +26,7 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
   let trace = chart;
   if (moving && chart.line.length) {
     const { index } = moving;
-    const value = tried(key, index, revision);
+    const value = tried(moving.key ?? key, index, revision);
     const question = { key, place, index, value, revision: state.trial?.revision };
     trace = ask(`curve ${JSON.stringify([key, place, index])}`, "curve", question).data ?? chart;
   }
@@ -47,10 +47,10 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
   /** @param {Handle} resting */
   const handleView = (resting) => {
     const { index, axis, origin, per, step } = resting;
-    const own = resting.key ?? key;
     const number = numbers.find(
-      (each) => each.index === index && each.key?.at(-1) === resting.key?.at(-1),
+      (each) => each.index === index && (!resting.key || same(each.key, resting.key)),
     );
+    const own = number?.key ?? key;
     const value = tried(own, index, revision) ?? number?.value ?? 0;
     const traced = trace.handles.find((each) => each.index === index && !each.key) ?? resting;
     const spot = number === moving ? { ...traced, [axis]: origin + per * value } : traced;
@@ -63,7 +63,11 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
         const dx = ((event.clientX - down.clientX) * (chart.high - chart.low)) / wide / scale;
         const dy = ((down.clientY - event.clientY) * (chart.top - chart.bottom)) / tall / scale;
         const to = axis === "x" ? clamp(spot.x + dx, chart.low, chart.high) : spot.y + dy;
-        tryOut({ ...change, value: snapped((to - origin) / per, step) });
+        const next = snapped((to - origin) / per, step);
+        tryOut({
+          ...change,
+          value: clamp(next, number?.low ?? -Infinity, number?.high ?? Infinity),
+        });
       };
       follow(down, move, keepTrial);
     };

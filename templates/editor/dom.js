@@ -112,4 +112,5 @@ export function follow(down, move, end) {
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", stop, { signal });
   addEventListener("pointercancel", stop, { signal });
+  addEventListener("keydown", ({ key }) => key === "Escape" && over.abort(), { signal });
 }

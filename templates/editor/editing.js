@@ -94,7 +94,7 @@ export async function save() {
   }
   const status = await act("save");
   const isTyping = Object.keys(state.drafts).length > 0;
-  const note = isTyping ? " Text that you have typed but not applied is not in it." : "";
+  const note = isTyping ? " Text that you have typed but not applied is not in it: see File." : "";
   if (status) tell(`Saved ${status.file}.${backupWords(status)}${note}`);
 }
 

@@ -2,12 +2,13 @@
 
 import { h } from "./dom.js";
 import { act, backupWords } from "./editing.js";
-import { formulaBox } from "./formula_box.js";
+import { draft, formulaBox } from "./formula_box.js";
 import { set, state, tell } from "./store.js";
 import { button, closeDialog, dialog, diffView } from "./widgets.js";
 
 export function fileView() {
   const { text, lines } = state.brain;
+  const drafts = Object.entries(state.drafts).filter(([box]) => box !== "file");
   const about = "The file is the whole brain. Edit it here, or in any text editor.";
   return h(
     "main.rules",
@@ -15,6 +16,17 @@ export function fileView() {
     h("div.heading", null, h("h1", null, state.status.file), h("p.note", null, about)),
     lines.length > 0 &&
       h("section.card", null, h("header", null, h("h2", null, "Not saved yet")), diffView(lines)),
+    drafts.length > 0 &&
+      h(
+        "section.card",
+        null,
+        h("header", null, h("h2", null, "Typed but not applied")),
+        drafts.map(([box, { label, text }]) =>
+          h("div.field.draft", null, h("span", null, label), h("code", null, text), [
+            button("Discard", () => draft(box, null)),
+          ]),
+        ),
+      ),
     formulaBox({
       box: "file",
       text,
@@ -64,7 +76,7 @@ const banner = (words, ...buttons) =>
   h("div.banner", { role: "alert" }, h("p", null, words), buttons);
 
 export function bannerView() {
-  const { file, onDisk, warning } = state.status;
+  const { file, onDisk, warning, isLogStale } = state.status;
   if (state.isCutOff) {
     const command = h("code", null, "npcsmith edit");
     return banner([
@@ -73,6 +85,10 @@ export function bannerView() {
       command,
       " again, and use the address that it opens.",
     ]);
+  }
+  if (onDisk?.isGone) {
+    const words = [h("b", null, `${file} is gone.`), " It was moved, renamed or deleted."];
+    return banner(words, button("Write it again", keepMine));
   }
   if (onDisk?.mistake) {
     const words = [
@@ -83,6 +99,10 @@ export function bannerView() {
       [words, h("code.cause", null, onDisk.mistake)],
       button("Save this version over it", keepMine),
     );
+  }
+  if (!onDisk && isLogStale && !warning) {
+    const reread = button("Read it again", () => act("reread"));
+    return banner("A log has changed. The page shows it as it was.", reread);
   }
   if (!onDisk) return warning && banner(warning);
   const words = [

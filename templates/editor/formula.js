@@ -13,6 +13,8 @@ export function formulaCard(block, revision) {
   const { id, key, title, open, code } = block;
   const adding = `add ${id}`;
   const fold = () => set({ opened: { ...state.opened, [id]: !open } });
+  /** @param {string} box @param {string} text */
+  const begin = (box, text) => draft(box, state.drafts[box] ?? { text, base: text, label: title });
   const quiet = { class: "quiet" };
   const header = h(
     "header",
@@ -27,8 +29,8 @@ export function formulaCard(block, revision) {
     ),
     h("span.note", null, open ? "" : `${block.count} ${block.count === 1 ? "term" : "terms"}`),
     open?.legend && h("span.note.legend", null, h("span.swatch.marked"), open.legend),
-    open && !open.isTest && button("Add a term", () => draft(adding, ""), quiet),
-    button("Edit as text", () => draft(id, block.text), quiet),
+    open && !open.isTest && button("Add a term", () => begin(adding, ""), quiet),
+    button("Edit as text", () => begin(id, block.text), quiet),
     block.isRemovable && iconButton("remove", `Remove ${title}`, onClick({ edit: "remove", key })),
   );
 
@@ -47,12 +49,13 @@ export function formulaCard(block, revision) {
     const drawn = charts.map((each, place) =>
       chartView(each, { key, place: [at, place], pieces, revision }),
     );
+    const isTall = pieces.some((each) => typeof each === "string" && each.includes("\n"));
     const isMoving = pieces.some(
-      (each) => typeof each !== "string" && tried(key, each.index, revision) !== null,
+      (each) => typeof each !== "string" && tried(each.key ?? key, each.index, revision) !== null,
     );
     return h(
       "li.term",
-      { class: ["bare", "", "several"][Math.min(charts.length, 2)] },
+      { class: isTall ? "several tall" : ["bare", "", "several"][Math.min(charts.length, 2)] },
       h(
         "div.said",
         null,

@@ -1,7 +1,7 @@
 // A box for formulas: it completes names, and underlines a mistake where it stands.
 
 import { h, same } from "./dom.js";
-import { act, commit, tryOut } from "./editing.js";
+import { act, commit, save, tryOut } from "./editing.js";
 import { ask, forget, set, state } from "./store.js";
 import { button, prose } from "./widgets.js";
 
@@ -10,16 +10,16 @@ const NONE = { box: "", items: /** @type {Completion[]} */ ([]), at: 0, word: ""
 let offer = NONE;
 
 /** Starts, changes or drops a draft. The server keeps it for a reload.
- * @param {string} box @param {string | null} text */
-export function draft(box, text) {
-  if (text === null) {
+ * @param {string} box @param {Draft | null} typed */
+export function draft(box, typed) {
+  if (typed === null) {
     delete state.drafts[box];
     offer = NONE;
     tryOut(null);
     forget(`attempt ${box}`);
-  } else state.drafts[box] = text;
+  } else state.drafts[box] = typed;
   set();
-  act("typing", () => ({ box, text: state.drafts[box] ?? null }));
+  act("typing", () => ({ box, draft: state.drafts[box] ?? null }));
 }
 
 /**
@@ -29,8 +29,16 @@ export function draft(box, text) {
  */
 export function formulaBox({ box, text, change, label, hint, takesFocus, isFile }) {
   const isDraft = box in state.drafts;
-  const typed = state.drafts[box] ?? text;
-  const edit = { ...change, text: typed };
+  // Until something is typed, the box follows the brain.
+  const present = () => {
+    const kept = state.drafts[box];
+    return kept && kept.text !== kept.base ? kept : { text, base: text, label };
+  };
+  const asEdit = () => {
+    const { text, base } = present();
+    return { ...change, text, ...(change.edit === "add-term" ? {} : { base }) };
+  };
+  const [{ text: typed, base }, edit] = [present(), asEdit()];
   const answer = typed === text ? null : ask(`attempt ${box}`, "attempt", { change: edit });
   const failure = answer?.failure ?? null;
   const items = offer.box === box ? offer.items : [];
@@ -46,7 +54,7 @@ export function formulaBox({ box, text, change, label, hint, takesFocus, isFile 
   const apply = async (event) => {
     const now = state.drafts[box];
     if (now === undefined) return;
-    if (now !== text && !(await commit({ ...change, text: now }, box))) return;
+    if (present().text !== text && !(await commit(asEdit(), box))) return;
     leave(event);
     if (state.drafts[box] === now) draft(box, null);
   };
@@ -58,9 +66,10 @@ export function formulaBox({ box, text, change, label, hint, takesFocus, isFile 
   /** @param {HTMLInputElement} area @param {Completion} item */
   const complete = (area, item) => {
     const end = area.selectionStart ?? 0;
-    area.setRangeText(item.text, end - offer.word.length, end, "end");
+    area.setSelectionRange(end - offer.word.length, end);
+    // Nothing newer keeps the box's own undo.
+    document.execCommand("insertText", false, item.text);
     offer = NONE;
-    draft(box, area.value);
   };
   /** @param {Typed<KeyboardEvent>} event */
   const onkeydown = (event) => {
@@ -73,6 +82,7 @@ export function formulaBox({ box, text, change, label, hint, takesFocus, isFile 
     else if (open.length && event.key === "Escape") offer = NONE;
     else if (event.key === " " && event.ctrlKey) suggest(box, event.target, true);
     else if (isEnter && (!isFile || event.ctrlKey || event.metaKey)) apply(event);
+    else if (event.key === "s" && (event.ctrlKey || event.metaKey)) apply(event).then(save);
     else if (event.key === "Escape" && !isFile) cancel(event);
     else return;
     event.preventDefault();
@@ -91,7 +101,10 @@ export function formulaBox({ box, text, change, label, hint, takesFocus, isFile 
     onkeydown,
     oninput: (/** @type {Typed} */ { target }) => {
       if (!isFile) suggest(box, target, false);
-      draft(box, target.value === text && !takesFocus ? null : target.value);
+      draft(
+        box,
+        target.value === text && !takesFocus ? null : { ...present(), text: target.value },
+      );
     },
     onblur: () => {
       offer = NONE;
@@ -135,6 +148,9 @@ export function formulaBox({ box, text, change, label, hint, takesFocus, isFile 
           { class: failure && "mistake", role: "status" },
           prose(mistakes?.join("\n") || failure?.error),
         ),
+        failure &&
+          base !== text &&
+          button("Put mine in its place", () => draft(box, { ...present(), base: text })),
         button("Cancel", cancel),
         button("Apply", apply, { class: "primary", disabled: Boolean(failure) }),
       ),

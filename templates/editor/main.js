@@ -121,17 +121,26 @@ function paint() {
   draw(/** @type {Element} */ (document.getElementById("editor")), page.children);
 }
 
+/** A box with text that is not entered yet has an undo of its own. @type {EventTarget | null} */
+let typedIn = null;
+
+/** @param {Event} event */
+function noteTyping({ type, target }) {
+  const isText = target instanceof HTMLInputElement && target.type === "text";
+  typedIn = type === "input" && isText ? target : null;
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const target = /** @type {Element} */ (event.target);
   const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
   const view = Object.keys(VIEWS)[Number(key) - 1];
-  const isDrafting = (target.getAttribute("data-box") ?? "") in state.drafts;
+  const isDrafting = target === typedIn || (target.getAttribute("data-box") ?? "") in state.drafts;
   if (!state.brain || event.defaultPrevented || event.altKey || target.closest("dialog")) return;
   if (isCommand && key === "s") save();
   else if (isCommand && ["y", "z"].includes(key) && !isDrafting) {
     step(key === "y" || event.shiftKey ? "redo" : "undo");
-  } else if (key === "escape") set({ chosen: "", notice: null });
+  } else if (key === "escape") set({ chosen: "", notice: null, trial: null });
   else if (isCommand || target.matches("input, textarea, select")) return;
   else if (view) set({ view });
   else if (key === "?") set({ dialog: keysView });
@@ -159,6 +168,8 @@ switchTheme(system.matches);
 system.addEventListener("change", () => switchTheme(system.matches));
 drawWith(paint);
 addEventListener("keydown", onKey);
+addEventListener("input", noteTyping);
+addEventListener("change", noteTyping);
 addEventListener("pointerdown", putSliderAway);
 addEventListener("focusin", putSliderAway);
 await keepInStep();

@@ -44,7 +44,8 @@ function numeral(number, key, revision, canPromote) {
     ...nudging(change, value, step, ["ArrowUp", "ArrowDown"]),
   });
   const reach = 2 * Math.abs(number.value) || 5;
-  const [low, high] = [-reach, reach].map((each) => snapped(number.value + each, step));
+  const [least, most] = [-reach, reach].map((each) => snapped(number.value + each, step));
+  const { knob, low = least, high = most } = number;
   const tools =
     state.chosen === id &&
     h(
@@ -55,9 +56,9 @@ function numeral(number, key, revision, canPromote) {
         { value, low, high, step },
         { "aria-label": `Slide the ${role}`, tabindex: -1 },
       ),
-      canPromote && button("Make a knob", () => promote(key, index, text)),
+      canPromote && !knob && button("Make a knob", () => promote(key, index, text)),
     );
-  return h("span.numeral", null, box, tools);
+  return h("span.numeral", { class: knob && "knob" }, knob, box, tools);
 }
 
 /** @param {Change} change @param {{value: number, low: number, high: number, step: number}} range

@@ -11,7 +11,7 @@ export const state = {
   page: 0,
   opened: /** @type {Record<string, boolean>} */ ({}),
   // Text that is typed but not applied, by its box.
-  drafts: /** @type {Record<string, string>} */ ({}),
+  drafts: /** @type {Record<string, Draft>} */ ({}),
   // A change that is being tried, on the text of one revision.
   trial: /** @type {{change: Change, revision: number} | null} */ (null),
   // The number whose slider is out.
@@ -82,8 +82,11 @@ export async function call(name, args = {}) {
 
 /** @param {Status | null} status */
 export function take(status) {
-  const isOld = status && state.status && status.revision < state.status.revision;
-  if (status && !isOld && !same(status, state.status)) set({ status });
+  const before = state.status;
+  if (!status || status.revision < before?.revision || same(status, before)) return;
+  set({ status });
+  const isNews = status.revision > before?.revision && !status.isEdited;
+  if (isNews && status.undo === "the change to the file") tell("Took in a change to the file.");
 }
 
 /** @type {Map<string, Omit<Answer<unknown>, "isFresh"> & Record<string, unknown>>} */

@@ -123,7 +123,7 @@ export function timelineView() {
     },
     strip(data.overview.length, marks(data.overview, 0.05)),
     h("div.window", {
-      style: `left:${percent(state.window[0] / total)};width:${percent(width / total)}`,
+      style: `left:${percent(state.window[0] / total)};width:${percent(Math.min(width / total, 1))}`,
     }),
   );
   const sampled = data.stride > 1 ? `, drawn from a sample of 1 in ${counted(data.stride)}` : "";

@@ -16,23 +16,26 @@ type Status = {
   revision: number;
   file: string;
   logs: string[];
+  isLogStale: boolean;
   isEdited: boolean;
   isRestored: boolean;
   undo: string | null;
   redo: string | null;
   warning: string;
-  onDisk: { mistake: string; lines: string[]; canMerge: boolean } | null;
+  onDisk: { mistake: string; isGone: boolean; lines: string[]; canMerge: boolean } | null;
   job: Job | null;
   backup?: string | null;
   written?: string;
 };
+/** `base` is the text that it was typed over. */
+type Draft = { text: string; base: string; label: string };
 type Completion = { text: string; about: string };
 type Brain = {
   revision: number;
   name: string;
   text: string;
   lines: string[];
-  typing: Record<string, string>;
+  typing: Record<string, Draft>;
   outline: { title: string; items: { key: Key; title: string }[] }[];
   names: Completion[];
   jobs: { job: string; title: string; needsLog: boolean }[];
@@ -71,6 +74,9 @@ type Numeral = {
   text: string;
   role: string;
   step: number;
+  knob?: string;
+  low?: number;
+  high?: number;
 };
 type Piece = Numeral | string;
 type Term = { pieces: Piece[]; words: string; isPinned: boolean; charts: Chart[] };

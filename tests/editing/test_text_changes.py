@@ -95,9 +95,9 @@ def value_of(text):
 
 def random_sum(rng):
     gaps = [" ", " ", "\n    ", "  # a note - really\n    "]
-    text = rng.choice(["", "-", "- "]) + rng.choice(PIECES)
+    text = rng.choice(["", "-", "- ", f"-{gaps[-1]}"]) + rng.choice(PIECES)
     for _ in range(rng.randrange(4)):
-        text += f"{rng.choice(gaps)}{rng.choice('+-')} {rng.choice(PIECES)}"
+        text += f"{rng.choice(gaps)}{rng.choice('+-')}{rng.choice(gaps)}{rng.choice(PIECES)}"
     return text + rng.choice(["", "  # last"])
 
 
@@ -121,6 +121,8 @@ def test_each_change_to_a_term_changes_the_value_by_that_term_and_keeps_the_comm
         for changed, expected in results:
             assert value_of(changed) == pytest.approx(expected), (text, changed)
             assert changed.count("a note") == text.count("a note")
+        noted = terms.added(text, f"{extra} # why")
+        assert "# why" in noted and value_of(noted) == pytest.approx(whole + value_of(extra))
 
 
 @pytest.mark.parametrize(

@@ -389,3 +389,52 @@ def test_the_tutorial_can_be_followed(edit, tmp_path, monkeypatch):
     editor.path.write_bytes(editor.saved().replace("[scores.action]\n", taunt).encode())
     editor.expect(editor.card("taunt")).to_be_visible()
     assert exported_npc(editor).params.reach == pytest.approx(150, abs=5)
+
+
+def test_typed_text_never_silently_replaces_a_newer_change(edit):
+    editor = edit(log=None)
+    page, card = editor.page, editor.card("punch")
+    editor.click("Edit as text", card)
+    editor.type(card.get_by_role("textbox", name="threshold"), "200")
+    box = page.get_by_label("Formula of punch")
+    editor.expect(box).to_have_value("3.5*(distance < 200) - 2.2")
+    box.fill("7")
+    editor.type(card.get_by_role("textbox", name="threshold"), "210")
+    editor.expect(card).to_contain_text("It now reads 3.5*(distance < 210) - 2.2")
+    assert editor.button("Apply").is_disabled()
+    editor.click("Put mine in its place")
+    editor.click("Apply")
+    assert score_of(editor, "punch") == "7"
+
+    editor.click("File")
+    whole, text = page.get_by_label("The file's text"), editor.saved()
+    whole.fill(text.replace("Tuned", "Made"))
+    editor.path.write_bytes(f'{text}taunt = "-1"\n'.encode())
+    editor.expect(page.get_by_text("Took in a change to the file")).to_be_visible()
+    editor.press("Control+s")
+    assert editor.path.read_bytes().decode() == text.replace("Tuned", "Made") + 'taunt = "-1"\n'
+
+    whole.fill(text.replace("'7'", "'7"))
+    editor.expect(page.locator("mark")).to_contain_text("punch")
+
+
+def test_undo_and_escape_take_back_only_what_is_under_way(edit):
+    editor = edit()
+    page, reach = editor.page, editor.card("punch").get_by_role("textbox", name="threshold")
+    editor.type(reach, "90")
+    name = page.get_by_label("Name of a new action")
+    name.press_sequentially("t")
+    editor.press("Control+z")
+    editor.expect(name).to_have_value("")
+    editor.hold(page.get_by_role("slider", name="threshold on distance"), 50)
+    editor.press("Escape")
+    page.mouse.up()
+    editor.settle()
+    assert editor.saved() == FIGHTER.replace("151", "90")
+
+
+def test_a_knob_is_dragged_where_it_is_used_and_stays_in_its_range(edit):
+    knob = "[params]\nreach = { value = 151, min = 0, max = 200 }\n"
+    editor = edit(FIGHTER.replace("151", "reach") + knob)
+    editor.drag(editor.page.get_by_role("slider", name="reach on distance"), 120)
+    assert editor.saved() == FIGHTER.replace("151", "reach") + knob.replace("151", "200")

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from npcsmith.brain.file import brain_text
+from npcsmith.editor.playback import Gameplay
 from npcsmith.editor.server import Server, application
 from npcsmith.editor.studio import Studio
 from support.brains import KINDS
@@ -205,7 +206,7 @@ def test_each_proposed_edit_does_what_was_wanted(tmp_path, kind):
         now = client.ask("moment", at=at, what_if={})["outputs"][0]
         others = [each for each in now["options"] if each != now["npc"]]
         if kind == "picks":
-            others = [x["label"] for x in now["scores"] if not (x["wins"] or x["note"])]
+            others = [x["label"] for x in now["scores"] if not (x["wins"] or "not" in x["note"])]
         if now["options"] and not others:
             continue
         wanted = rng.choice(others) if others else str(float(now["npc"]) + 0.5)
@@ -213,7 +214,8 @@ def test_each_proposed_edit_does_what_was_wanted(tmp_path, kind):
             "mend", at=at, output=now["name"], wanted=wanted, what_if={}
         ):
             client.post("accept", proposal=0)
-            found, tried = client.ask("moment", at=at, what_if={})["outputs"][0]["npc"], tried + 1
+            after = client.ask("moment", at=at, what_if={})["outputs"]
+            found, tried = next(x["npc"] for x in after if x["name"] == now["name"]), tried + 1
             assert found == wanted or float(found) == pytest.approx(float(wanted), abs=0.06)
     assert tried
 
@@ -228,3 +230,68 @@ def test_a_proposed_edit_turns_a_knob_and_does_not_rescale_a_feature(path):
     said = [each["words"] for each in found]
     assert "In reach, move the number from 151 to 140" in said
     assert not any(each.startswith("In distance") for each in said)
+
+
+def test_a_second_editor_cannot_lose_the_first_one_s_unsaved_work(path):
+    first = Client(path)
+    first.ask("change", change=REACH)
+    second = Client(path)
+    second.post("undo")
+    first.post("status")
+    assert "< 90" in Client(path).post("brain").json["text"]
+    assert "Another editor" in second.ask("change", change=REACH | {"value": 5})["warning"]
+    assert "< 90" in path.with_name("npc.toml.unsaved.1.bak").read_text(encoding="utf-8")
+
+
+def test_a_log_that_changes_is_noticed_and_read_again(path):
+    lines, log = (
+        (DATASETS / "arena_veteran.csv").read_bytes().splitlines(True),
+        path.parent / "a.csv",
+    )
+    log.write_bytes(b"".join(lines[:101]))
+    client = Client(path, log)
+    log.write_bytes(b"".join(lines[:301]))
+    assert client.post("status").json["isLogStale"]
+    assert not client.post("reread").json["isLogStale"]
+    log.unlink()
+    assert client.post("reread").status_code == 422
+    assert client.ask("figures", exact=True)["total"] == 300
+
+
+def test_an_estimate_starts_from_the_figures_of_all_rows(path, monkeypatch):
+    monkeypatch.setattr(Gameplay, "quick_rows", lambda *_: 2000)
+    client = Client(path, DATASETS / "arena_veteran.csv")
+    exact, rough = (client.ask("figures", exact=x, change=REACH) for x in (True, False))
+    assert rough["rows"] < exact["rows"] == rough["total"]
+    assert rough["headline"]["before"] == exact["headline"]["before"]
+    for one, other in zip(*(each["outputs"][0]["mix"] for each in (exact, rough)), strict=True):
+        assert one["before"] == other["before"]
+        assert one["shares"] == pytest.approx(other["shares"], abs=0.03)
+
+
+def test_what_is_in_use_cannot_be_removed_and_its_users_are_named(path):
+    removal = {"edit": "remove", "key": ["features", "distance"]}
+    said = Client(path).ask("change", (422,), change=removal)["error"]
+    assert said.startswith("`distance` is still used in punch.")
+
+
+def test_curves_are_drawn_inside_limits_and_behind_gates(path):
+    nested = "opp_attacking*clamp(2*(my_hp > 390)*(distance < 99) + rise(my_x, 50, 60), 0, 9)"
+    key, client = ["scores", "action", "punch"], Client(path, DATASETS / "arena_veteran.csv")
+    client.ask("change", change={"edit": "formula", "key": key, "text": nested})
+    punch = client.ask("section", key=key[:2], opened={}, page=0)["blocks"][1]
+    charts = punch["open"]["terms"][0]["charts"]
+    assert [each["subject"] for each in charts] == ["my_hp", "distance", "my_x"]
+    assert all(len({y for _, y in each["line"]}) > 1 for each in charts)
+
+
+def test_a_new_mode_can_be_given_an_action_or_scores(path):
+    path.write_text(f"{FIGHTER}[modes.calm]\n[modes.wild]\n", encoding="utf-8")
+    client = Client(path)
+    does, scores, *_ = client.ask("section", key=["modes", "wild"], opened={}, page=0)["blocks"]
+    client.ask(
+        "change", change={"edit": "value", "key": does["fields"][0]["key"], "value": "block"}
+    )
+    client.post("undo")
+    client.ask("change", change={"edit": "create", "key": [*scores["key"], "punch"], "value": "0"})
+    assert 'scores.action.punch = "0"' in client.post("brain").json["text"]

@@ -49,6 +49,14 @@ class Problem:
     span: Span | None = None
 
 
+class TomlError(NpcsmithError):
+    """`cause` is the message without its place, and `written` the line that is at fault."""
+
+    def __init__(self, message: str, cause: str = "", line: int = 1, written: str = "") -> None:
+        super().__init__(message)
+        self.cause, self.line, self.written = cause, line, written
+
+
 class BrainError(NpcsmithError):
     """Every mistake in a brain file."""
 
@@ -91,7 +99,8 @@ class Source:
             if re.search(r"\r(?!\n)", self.text):
                 fix = "Some lines end in a bare CR. Save the file with LF or CRLF line ends."
             message = f"This is not valid TOML ({cause[:100]}). {fix}"
-            raise NpcsmithError(self._pointed((start, start + 1), message)) from None
+            whole = self._pointed((start, start + 1), message)
+            raise TomlError(whole, message, line, written) from None
 
     @property
     def places(self) -> dict[Key, Place]:

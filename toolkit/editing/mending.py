@@ -4,6 +4,7 @@ A number is tried by writing it into the text and playing the episode up to that
 works alike for scores, guards, timers, picks, amounts, controls and bands.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -39,6 +40,8 @@ from .written_terms import added
 
 _OFFERED = 4
 _SECONDS = 8
+# A special case is as unwelcome as a change to this share of the other moments.
+_CLUTTER = 0.08
 # A special case names this many things about the moment, and takes in this share of their spread.
 _MARKS, _NEAR = 3, 0.25
 
@@ -60,7 +63,7 @@ def mends(
     wanted: str | float,
     progress: Progress = quietly,
 ) -> list[Mend]:
-    """The moment is the last of `episode`. Changed numbers come first, the most sparing first."""
+    """The moment is the last of `episode`. The most sparing edits come first."""
     assert brain.source is not None
     wish = _Wish(brain, brain.source, episode, sample, output, wanted)
     if wish.is_met(brain.source.text):
@@ -71,7 +74,8 @@ def mends(
             numbers += [wish.weighed(*each, False) for each in wish.renumbered(key, index)]
     cases = [wish.weighed(*each, True) for each in wish.special_cases() if wish.is_met(each[1])]
     numbers.sort(key=lambda each: each.side_effects)
-    return numbers[: _OFFERED - len(cases)] + sorted(cases, key=lambda each: each.side_effects)
+    offered = numbers[: _OFFERED - len(cases)] + cases
+    return sorted(offered, key=lambda each: each.side_effects + _CLUTTER * each.is_special_case)
 
 
 @dataclass
@@ -139,6 +143,9 @@ class _Wish:
         for way in (-1, 1):
             value = self.nearest(number.value, way, text)
             if value is not None:
+                if not self.brain.clock and {*key[2:]} & {"after", "hold", "cooldown", "delay"}:
+                    whole = float(math.ceil(value) if way > 0 else math.floor(value))
+                    value = whole if self.is_met(text(whole)) else value
                 role = number.role if isinstance(entry(self.source, key), str) else "number"
                 change = f"from {number_text(number.value)} to {number_text(value)}"
                 yield f"In {place_words(key)}, move the {role} {change}", text(value)
@@ -268,6 +275,8 @@ def place_words(key: Key) -> str:
             return f"{name} ({mode})"
         case ("controls" | "picks", name, *rest):
             return f"{' '.join(map(str, rest))} of {name}"
+        case ("tiers", _, value):
+            return f"the tier of {value}"
         case ("bands", name, *_):
             return f"the bands of {name}"
         case ("table", name, "rows", int(at), *_):

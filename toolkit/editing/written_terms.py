@@ -80,7 +80,11 @@ def added(text: str, term: str) -> str:
     terms = written_terms(text)
     last = terms[-1]
     is_number = re.fullmatch(r"[\d.]+", text[last.body : last.span[1]]) and terms[1:]
-    return _inserted(text, last.span[0] if is_number else last.span[1], term)
+    new = _inserted(text, last.span[0] if is_number else last.span[1], term)
+    notes = "".join(f"  {term[slice(*each)]}" for each in comments(term))
+    # They go at the end of the line that the term is on.
+    end = f"{new}\n".index("\n", new.rfind(blanked(term).strip(" +-\n")) + 1)
+    return new[:end] + notes + new[end:]
 
 
 def removed(text: str, index: int) -> str:
@@ -143,8 +147,8 @@ def _replaced(text: str, index: int, comment: str) -> str:
         after = "0" + after
     elif index == 0:
         following = terms[1]
-        after = text[end : following.span[0]] + "-" * following.is_minus + text[following.body :]
-        after = after.lstrip(" ")
+        gap = text[end : following.span[0]] + _after_sign(text, following)
+        after = (gap + "-" * following.is_minus + text[following.body :]).lstrip(" ")
     if not notes:
         if index and not _begins_line(before):
             return _tidied(before.rstrip(" ") + after)
@@ -182,6 +186,7 @@ def _inserted(text: str, at: int, term: str, on_its_line: bool = False) -> str:
             + body
             + text[at : first.span[0]]
             + joint
+            + _after_sign(text, first)
             + text[first.body :]
         )
     signed = f"{'-' if is_minus else '+'} {body}"
@@ -198,6 +203,12 @@ def _inserted(text: str, at: int, term: str, on_its_line: bool = False) -> str:
     if note := re.compile(r"[ \t]*#[^\n]*").match(text, at):
         at, gap = note.end(), gap if indent else f"\n{_INDENT}"
     return text[:at] + gap + signed + text[at:]
+
+
+def _after_sign(text: str, term: WrittenTerm) -> str:
+    """Comments between a term's sign and the rest of it, for when the sign is written anew."""
+    gap = text[term.span[0] + 1 : term.body]
+    return gap if "#" in gap else ""
 
 
 def _begins_line(before: str) -> bool:

@@ -64,10 +64,7 @@ class Backdrop:
         brain, log = played.brain, played.log
         marked: Bools = np.zeros(len(log), dtype=bool)
         if key[0] == "picks":
-            pick, scene = (
-                brain.crowd.picks[str(key[1])],
-                played.once("scene", lambda: brain.scene(log)),
-            )
+            pick, scene = brain.crowd.picks[str(key[1])], played.scene
             people = scene.lists[pick.among]
             if len(people):
                 self.values = scene.for_each(pick.among, [formula])

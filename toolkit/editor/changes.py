@@ -7,11 +7,12 @@ from contextlib import suppress
 from typing import Any
 
 from ..brain.file import brain_text, parse_brain
-from ..brain.source import Key, Source
+from ..brain.source import BrainError, Key, Source
 from ..brain.splicing import Splice, line_end, spliced_text
 from ..editing import written_terms as terms
 from ..editing.entries import entry, put, with_items, without
 from ..editing.mending import place_words
+from ..editing.merging import merged
 from ..editing.promoting import promote
 from ..editing.text_edits import room
 from ..editing.written_numbers import spelt_out, with_number
@@ -20,19 +21,34 @@ from ..formula.parser import FormulaError, parse
 from ..formula.tree import reads
 from ..logs.spelling import read_number
 
+_WHOLE = ("",)
+
 
 def applied(source: Source, change: Mapping[str, Any]) -> tuple[str, str]:
     """The new text, and what to call the edit."""
     details = dict(change)
     edit, label = _EDITS[details.pop("edit")]
-    key = tuple(details.pop("key", ("",)))
+    key = tuple(details.pop("key", _WHOLE))
+    if "base" in details:
+        details["text"] = _caught_up(source, key, details.pop("base"), details["text"])
     return edit(source, key, **details), label.format(place_words(key))
+
+
+def _caught_up(source: Source, key: Key, base: str, typed: str) -> str:
+    """Text that was typed over `base`, with whatever has happened to that since."""
+    now = str(entry(source, key) or "") if key != _WHOLE else source.text.replace("\r\n", "\n")
+    both = typed if now == base else merged(base, now, typed)
+    if both is None:
+        there = f"It now reads `{' '.join(now.split())}`." if key != _WHOLE and now else ""
+        raise NpcsmithError(f"The same text was changed while you were typing. {there}".strip())
+    return both
 
 
 def number_in(text: str) -> float:
     number = _read(text)
     if number is None:
-        raise NpcsmithError(f"`{text}` is not a number. Write one such as 12 or -0.5.")
+        what = f"`{text}` is not a number" if text.strip() else "A number is missing"
+        raise NpcsmithError(f"{what}. Write one such as 12 or -0.5.")
     return number
 
 
@@ -43,7 +59,8 @@ def _read(text: str) -> float | None:
 
 
 def _number(source: Source, key: Key, index: int, value: float | str) -> str:
-    return with_number(source, key, index, number_in(str(value)))
+    # The page numbers a knob after the numbers of the formula that shows it.
+    return with_number(source, key, index * (key[0] != "params"), number_in(str(value)))
 
 
 def _value(source: Source, key: Key, value: Any) -> str:
@@ -56,8 +73,9 @@ def _value(source: Source, key: Key, value: Any) -> str:
 
 def _setting(source: Source, key: Key, text: str) -> str:
     """A number, or the name of a knob."""
-    number = _read(text)
-    return _value(source, key, (text.strip() or None) if number is None else number)
+    word = text.strip()
+    is_number = word and entry(source, ("params", word)) is None
+    return _value(source, key, number_in(word) if is_number else word or None)
 
 
 def _formula(source: Source, key: Key, text: str, is_optional: bool = False) -> str:
@@ -99,6 +117,18 @@ def _create(source: Source, key: Key, value: Any) -> str:
     return put(source, key, value)
 
 
+def _remove(source: Source, key: Key) -> str:
+    text = without(source, key)
+    try:
+        parse_brain(text, source.path)
+    except BrainError as error:
+        users = [place_words(x.key) for x in error.problems if x.key and x.key != key[:-1]]
+        if isinstance(key[-1], str) and users:
+            where = ", ".join(dict.fromkeys(users))
+            raise NpcsmithError(f"`{key[-1]}` is still used in {where}. Change that.") from None
+    return text
+
+
 def _add_row(source: Source, key: Key, row: dict[str, Any], index: int) -> str:
     rows: list[int | dict[str, Any]] = [*range(len(entry(source, key) or ()))]
     return with_items(source, key, [*rows[:index], row, *rows[index:]])
@@ -137,7 +167,7 @@ _EDITS: dict[str, tuple[Callable[..., str], str]] = {
     "forget": (_to_a_term(terms.forgotten), "removing a term of {}"),
     "pin": (_to_a_term(terms.pin_toggled), "the pin in {}"),
     "create": (_create, "adding {}"),
-    "remove": (without, "removing {}"),
+    "remove": (_remove, "removing {}"),
     "add-row": (_add_row, "adding a row"),
     "move-row": (_move_row, "moving {}"),
     "promote": (_promote, "making a knob in {}"),

@@ -18,6 +18,7 @@ from ..formula.tree import (
     Formula,
     Name,
     Number,
+    Param,
     Span,
     is_call,
     operands,
@@ -30,10 +31,11 @@ from .backdrop import Backdrop, Ruler, label
 
 _SWEPT = "\ud800"
 _STEPS = 120
-_MOST_CURVES = 4
-_ORDER = ("<", "<=", ">", ">=", "min", "max")
+_MOST_CURVES = 12
+_ORDER = ("==", "!=", "<", "<=", ">", ">=", "min", "max")
 # Their numbers are places on the axis, apart from a width, which counts from the first.
-_WITH_PLACES = ("rise", "fall", "band", "clamp", "dead_zone", "cut_off")
+_LIMITS = ("clamp", "dead_zone", "cut_off")
+_WITH_PLACES = ("rise", "fall", "band", *_LIMITS)
 _WITH_WIDTHS = ("logistic", "decay", "log_rise")
 
 
@@ -95,7 +97,8 @@ class Plot:
         places, hair = np.array([x.place(moved) for x in self.corners]), scale.width * 1e-6
         if scale.categories is None:
             xs = np.linspace(scale.low, scale.high, _STEPS)
-            xs = np.unique([*xs, *(places - hair), *(places + hair)]).clip(scale.low, scale.high)
+            xs = np.unique([*xs, *(places - hair), *places, *(places + hair)])
+            xs = xs.clip(scale.low, scale.high)
             ys = heights(xs, len(xs))
         else:
             count = round(scale.width)
@@ -135,7 +138,7 @@ def step_within(reach: float) -> float:
 
 
 def curves(term: Formula, numbers: Mapping[int, WrittenNumber], data: Backdrop) -> list[Plot]:
-    term = as_names(term)
+    term = rewrite(as_names(term), lambda x: Number(x.value, x.span) if isinstance(x, Param) else x)
     subjects: dict[Formula, list[Corner]] = {}
     for subject, corners in _subjects(term):
         subjects.setdefault(subject, []).extend(corners)
@@ -172,7 +175,10 @@ def _subjects(formula: Formula) -> Iterator[tuple[Formula, list[Corner]]]:
                 return
     is_first = len(moving) == 1 and moving[0] is formula.args[0]
     if (len(moving) == 1 and name in _ORDER) or (is_first and name in _WITH_PLACES):
-        yield moving[0], [Corner(each) for each in numbers]
+        # Limits around a sum of curves say less than those curves do.
+        inner = list(_subjects(moving[0])) if name in _LIMITS else []
+        has_curves = any(corners for _, corners in inner) and len(inner) > 1
+        yield from inner if has_curves else [(moving[0], [Corner(each) for each in numbers])]
     elif is_first and name in _WITH_WIDTHS:
         corners = [Corner(numbers[0]), Corner(numbers[1], numbers[0])] if numbers[1:] else []
         yield moving[0], corners
@@ -182,11 +188,11 @@ def _subjects(formula: Formula) -> Iterator[tuple[Formula, list[Corner]]]:
 
 def _alone(formula: Formula, subject: Formula, data: Backdrop, notes: list[str]) -> Formula:
     """With each other factor at full strength, so that it hides nothing of the curve."""
-    if not isinstance(formula, Call) or not is_call(formula, "*", "neg", "pin", "and", "or"):
+    if not isinstance(formula, Call) or formula == subject or subject not in walk(formula):
         return formula
     parts = []
     for part in formula.args:
-        if not reads(part) or subject in walk(part):
+        if not (is_call(formula, "*", "and", "or") and reads(part)) or subject in walk(part):
             parts.append(_alone(part, subject, data, notes))
             continue
         level = 0.0 if formula.function == "or" else data.strength(part)

@@ -42,12 +42,13 @@ class Document:
         self.brain = self.saved = load(path)
         self.past: list[Version] = []
         self.future: list[Version] = []
-        # Formulas that are half typed, by the page's name for their box.
-        self.typing: dict[str, str] = {}
+        # Text that is half typed, as the page describes it, by the page's name for its box.
+        self.typing: dict[str, dict[str, str]] = {}
         self.on_disk: OnDisk | None = None
         self.warning = ""
         self.is_restored = False
         self._stamp: object = None
+        self._unsaved_stamp = stamp(self.unsaved_path)
         # Text that is saved again goes back in the very bytes that it came in.
         self._bytes: dict[str, bytes] = {}
         if exists(self.unsaved_path):
@@ -79,13 +80,15 @@ class Document:
     def redo(self) -> None:
         self._step(self.future, self.past)
 
-    def note_typing(self, box: str, text: str | None) -> None:
+    def note_typing(self, box: str, draft: dict[str, str] | None) -> None:
         self.typing.pop(box, None)
-        self.typing |= {} if text is None else {box: text}
+        self.typing |= {} if draft is None else {box: draft}
         self._keep_unsaved()
 
     def look(self, surely: bool = False) -> None:
         """Take in a change to the file, unless there are edits here too."""
+        if self._unsaved_stamp and not exists(self.unsaved_path):
+            self._keep_unsaved()
         before, self._stamp = self._stamp, stamp(self.path)
         if before == self._stamp and not surely:
             return
@@ -171,10 +174,16 @@ class Document:
         work = {"saved": brain_text(self.saved), "edited": self.text, "typing": self.typing}
         self.warning = ""
         try:
+            if stamp(self.unsaved_path) not in (None, self._unsaved_stamp):
+                self.warning = (
+                    f"Another editor has {self.path.name} open. Close one of the two. Its unsaved "
+                    f"work is kept as {keep_backup(self.unsaved_path).name}."
+                )
             if self.is_edited or self.typing:
                 write_text(self.unsaved_path, json.dumps(work))
             else:
                 self.unsaved_path.unlink(missing_ok=True)
+            self._unsaved_stamp = stamp(self.unsaved_path)
         except (NpcsmithError, OSError):
             self.warning = (
                 f"{self.unsaved_path} cannot be written, so edits that you have not saved will "
@@ -185,13 +194,17 @@ class Document:
         try:
             work = json.loads(read_bytes(self.unsaved_path))
             saved, edited = self.parsed(work["saved"]), self.parsed(work["edited"])
-            self.typing = {box: str(text) for box, text in work["typing"].items()}
+            self.typing = {
+                box: {part: str(draft[part]) for part in ("text", "base", "label")}
+                for box, draft in work["typing"].items()
+            }
         except (NpcsmithError, ValueError, LookupError, TypeError, AttributeError):
             backup = keep_backup(self.unsaved_path)
             self.warning = (
                 f"The unsaved work from last time cannot be read. It is kept as {backup}."
             )
             self.unsaved_path.unlink()
+            self._unsaved_stamp = None
             return
         self.brain, self.saved, self.is_restored = edited, saved, True
         self.past += [Version(work["saved"], "the edits from last time")] * self.is_edited

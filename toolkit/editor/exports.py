@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +10,7 @@ from ..brain.model import Brain
 from ..errors import NpcsmithError
 from ..export import CODE, SUFFIXES, export
 from ..export.sealing import is_current, replace_generated
-from ..files import PathLike, check_writable, exists
-from ..logs.sources import find_files
+from ..files import check_writable, exists
 from .figures import Json
 
 _TITLES = {
@@ -54,11 +53,10 @@ def preview(brain: Brain, beside: Path, wanted: Wanted) -> Json:
     return {"text": text, "name": path.name, "state": state if exists(path) else "is not there yet"}
 
 
-def ready(brain: Brain, beside: Path, logs: Sequence[Path], wanted: Wanted) -> tuple[Path, str]:
+def ready(brain: Brain, beside: Path, logs: Iterable[Path], wanted: Wanted) -> tuple[Path, str]:
     """The file to write and its text, once it is clear that it may be written."""
     text, path = _text(brain, wanted), _path(beside, wanted)
-    read: list[PathLike] = [beside, *(find_files([str(x) for x in logs], []) if logs else ())]
-    if exists(path) and any(exists(each) and path.samefile(each) for each in read):
+    if exists(path) and any(exists(each) and path.samefile(each) for each in (beside, *logs)):
         raise NpcsmithError(f"{path.name} is the brain or one of its logs. Choose another name.")
     return path, text
 
@@ -77,6 +75,7 @@ def _text(brain: Brain, wanted: Wanted) -> str:
 def _path(beside: Path, wanted: Wanted) -> Path:
     suffix = SUFFIXES[wanted.to]
     name = wanted.name or beside.stem + suffix
+    name += suffix * ("." not in name)
     if re.search(r'[\x00-\x1f/\\:*?"<>|]', wanted.name) or not name.endswith(suffix):
         raise NpcsmithError(
             f"The editor writes only beside the brain. Give a plain name that ends in {suffix}."

@@ -1,33 +1,32 @@
 """The consequences of an edit: the figures of `check` before and after, and what changed."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.accuracy import Score, figure_text
+from ..analysis.accuracy import figure_text
 from ..analysis.steadiness import switching
-from ..analysis.tracks import OutputTrack, changed
+from ..analysis.tracks import changed
 from ..analysis.words import short
 from ..arrays import Bools
 from ..logs.wording import percent
 from .playback import Playback
 
 Json = dict[str, Any]
+_Measures = dict[tuple[str, ...], float]
 
 _EXAMPLES = 4
 _ACTIONS = 12
 
 
-def figures(before: Playback, after: Playback, total: int) -> Json:
-    """`total` is the length of the log that the two may be a sample of."""
+def figures(before: Playback, after: Playback, total: int, whole: Playback | None) -> Json:
+    """`total` is the length of the log that the two may be a sample of, and `whole` is `before` on
+    all of it, if that is known."""
+    sides = _Sides(_measures(before), _measures(after), _measures(whole or before))
     has_accuracy = bool(after.score.decisions or after.score.picks)
-    headline = _pair(
-        "Accuracy" if has_accuracy else "Fit (R²)",
-        before.score.accuracy,
-        after.score.accuracy,
-        percent if has_accuracy else _three,
-    )
+    label, spelt = ("Accuracy", percent) if has_accuracy else ("Fit (R²)", _three)
     old = {each.key: each for each in before.score.figures}
     others = [
         {"label": x.label, "before": figure_text(old.get(x.key, x)), "after": figure_text(x)}
@@ -37,11 +36,45 @@ def figures(before: Playback, after: Playback, total: int) -> Json:
     return {
         "rows": len(after.log),
         "total": total,
-        "headline": headline if after.brain.imitates else None,
+        "headline": _pair(label, *sides.of("overall"), spelt) if after.brain.imitates else None,
         "others": [*others, _pair("Size", before.score.size, after.score.size, str, better=0)],
-        "outputs": [_output(name, before, after) for name in after.tracks],
+        "outputs": [_output(name, after, sides) for name in after.tracks],
         "changed": _changed(before, after),
     }
+
+
+class _Sides(NamedTuple):
+    before: _Measures
+    after: _Measures
+    whole: _Measures
+
+    def of(self, *key: str) -> tuple[float, float]:
+        """A sample tells how far an edit moves a figure better than it tells the figure."""
+        new = self.after[key]
+        old = self.before.get(key, 0.0 if key[0] == "npc" else new)
+        known = self.whole.get(key, old)
+        if known == old:
+            return old, new
+        low, high = {"overall": (-inf, 1), "fit": (-inf, 1), "error": (0, inf)}.get(key[0], (0, 1))
+        return known, min(max(known + new - old, low), high)
+
+
+def _measures(played: Playback) -> _Measures:
+    def measure() -> _Measures:
+        score, starts = played.score, played.log.starts
+        found: _Measures = {("overall",): score.accuracy}
+        found |= {("accuracy", name): x.accuracy for name, x in score.decisions.items()}
+        found |= {("accuracy", name): x.accuracy for name, x in score.picks.items()}
+        for name, amount in score.amounts.items():
+            found |= {("fit", name): amount.r2, ("error", name): amount.mae}
+        for name, track in ((n, x) for n, x in played.tracks.items() if x.labels):
+            for side, codes in (("player", track.player), ("npc", track.npc)):
+                shares = np.bincount(codes, minlength=len(track.labels)) / len(codes)
+                found |= {(side, name, x): float(shares[at]) for at, x in enumerate(track.labels)}
+                found["switching", name, side] = switching(codes, starts)
+        return found
+
+    return played.once("measures", measure)
 
 
 def moved(before: Playback, after: Playback) -> dict[str, Bools]:
@@ -60,41 +93,31 @@ def _pair(label: str, old: float, new: float, spelt: Callable[[Any], str], bette
     return {"label": label, "before": spelt(old), "after": spelt(new), "trend": trend}
 
 
-def _output(name: str, before: Playback, after: Playback) -> Json:
-    new = after.tracks[name]
-    if name not in before.tracks or type(_result(before.score, name)) is not type(
-        _result(after.score, name)
-    ):
-        before = after
-    old, (was, now) = before.tracks[name], (_result(x.score, name) for x in (before, after))
-    if not new.labels:
-        facts = [_pair("Fit (R²)", was.r2, now.r2, _three)]
-        facts += [_pair("Mean error", was.mae, now.mae, lambda error: short(error, 3), -1)]
+def _output(name: str, after: Playback, sides: _Sides) -> Json:
+    labels, brain = after.tracks[name].labels, after.brain
+    if not labels:
+        facts = [_pair("Fit (R²)", *sides.of("fit", name), _three)]
+        facts += [_pair("Mean error", *sides.of("error", name), lambda x: short(x, 3), -1)]
         return {"name": name, "facts": facts, "mix": []}
-    rates = [switching(x.tracks[name].npc, x.log.starts) for x in (before, after)]
-    player = percent(switching(new.player, after.log.starts))
-    facts = [_pair("Accuracy", was.accuracy, now.accuracy, percent)]
-    facts = facts * (after.brain.imitates and len(after.tracks) > 1)
-    facts += [_pair(f"Switching (player {player})", rates[0], rates[1], percent, 0)]
-    return {"name": name, "facts": facts, "mix": list(_mix(old, new))}
+    facts = [_pair("Accuracy", *sides.of("accuracy", name), percent)]
+    # Candidates that come a row each are new at every decision, so their places mean nothing.
+    if brain.recording.per and name in brain.crowd.picks:
+        return {"name": name, "facts": facts, "mix": []}
+    facts *= brain.imitates and len(after.tracks) > 1
+    player = percent(sides.of("switching", name, "player")[1])
+    facts += [
+        _pair(f"Switching (player {player})", *sides.of("switching", name, "npc"), percent, 0)
+    ]
+    return {"name": name, "facts": facts, "mix": list(_mix(name, labels, sides))}
 
 
-def _result(score: Score, name: str) -> Any:
-    return {**score.decisions, **score.amounts, **score.picks}[name]
-
-
-def _mix(old: OutputTrack, new: OutputTrack) -> Iterator[Json]:
-    def shares(track: OutputTrack, codes: Any) -> dict[str, float]:
-        counts = np.bincount(codes, minlength=len(track.labels)) / len(codes)
-        return dict(zip(track.labels, counts.tolist(), strict=True))
-
-    player, was, now = shares(new, new.player), shares(old, old.npc), shares(new, new.npc)
-    common = sorted(player, key=lambda label: -max(player[label], now[label]))[:_ACTIONS]
-    for code, label in enumerate(new.labels):
-        if label in common:
-            found = {"player": player[label], "before": was.get(label, 0.0), "after": now[label]}
-            texts = {side: percent(share) for side, share in found.items()}
-            yield {"label": label, "code": code, "shares": found, **texts}
+def _mix(name: str, labels: tuple[str, ...], sides: _Sides) -> Iterator[Json]:
+    common = sorted(labels, key=lambda x: -max(sides.after[y, name, x] for y in ("player", "npc")))
+    for label in sorted(common[:_ACTIONS], key=labels.index):
+        was, now = sides.of("npc", name, label)
+        found = {"player": sides.of("player", name, label)[1], "before": was, "after": now}
+        texts = {side: percent(share) for side, share in found.items()}
+        yield {"label": label, "code": labels.index(label), "shares": found, **texts}
 
 
 def _changed(before: Playback, after: Playback) -> Json:

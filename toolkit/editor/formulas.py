@@ -16,13 +16,13 @@ from ..editing.written_terms import WrittenTerm, muted_terms, muted_text, writte
 from ..formula.checking import is_condition
 from ..formula.parser import parse
 from ..formula.printing import number_text
-from ..formula.tree import Span
+from ..formula.tree import Name, Span, walk
 from .backdrop import Backdrop
 from .curves import Plot, curves, step_within
 from .figures import Json
 from .playback import Playback
 
-_MOST_DRAWN, _MOST_WORDED = 60, 3
+_MOST_DRAWN, _MOST_WORDED, _MOST_LETTERS = 60, 3, 200
 
 
 class Easel:
@@ -48,12 +48,17 @@ class Easel:
         text = self.text(key)
         if not text:
             return {"terms": [], "muted": [], "around": [], "legend": "", "isTest": True}
-        numbers, found = self.numbers(key), written_terms(text)
+        numbers, found = self._with_knobs(key), written_terms(text)
         code, is_test = blanked(text), self._is_test(key)
         legend, drawn = self._drawing(key)
         shown = [
             {
-                "pieces": list(_term_pieces(code, term, _within(numbers, term.span))),
+                "pieces": [
+                    each | self._knob(code, numbers[each["index"]])
+                    if isinstance(each, dict)
+                    else each
+                    for each in _term_pieces(code, term, _within(numbers, term.span))
+                ],
                 "words": "" if is_test else self._words(term),
                 "isPinned": term.is_pinned,
                 "charts": [each.chart() for each in drawn[at]] if at < len(drawn) else [],
@@ -61,7 +66,8 @@ class Easel:
             for at, term in enumerate(found)
         ]
         ends = (0, found[0].span[0]), (found[-1].span[1], len(code))
-        before, after = (list(_pieces(code, each, _within(numbers, each))) for each in ends)
+        plain = self.numbers(key)
+        before, after = (list(_pieces(code, each, _within(plain, each))) for each in ends)
         has_limits = any(code[slice(*each)].strip() for each in ends)
         return {
             "terms": shown,
@@ -76,6 +82,23 @@ class Easel:
         found, is_test = enumerate(written_numbers(self.text(key))), self._is_test(key)
         return {at: x for at, x in found if not (is_test and x.span[0] == x.span[1])}
 
+    def _with_knobs(self, key: Key) -> dict[int, WrittenNumber]:
+        """Its numbers and then its knobs, in reading order."""
+        numbers, knobs = self.numbers(key), self.brain.params
+        named = (x for x in walk(parse(self.text(key))) if isinstance(x, Name) and x.name in knobs)
+        for at, each in enumerate(named, max(numbers, default=0) + 1):
+            numbers[at] = WrittenNumber(each.span, knobs[each.name].value, 1, each.name, False)
+        return dict(sorted(numbers.items(), key=lambda each: each[1].span))
+
+    def _knob(self, code: str, number: WrittenNumber) -> Json:
+        written = code[slice(*number.span)]
+        knob = self.brain.params.get(number.role) if written.strip("`") == number.role else None
+        if knob is None:
+            return {}
+        ends = {"low": knob.minimum, "high": knob.maximum}
+        step = step_within(knob.maximum - knob.minimum)
+        return {"key": ("params", number.role, "value"), "knob": written, "step": step, **ends}
+
     def _is_test(self, key: Key) -> bool:
         may_be = key[0] in ("features", "memory") or key[-1] == "when"
         return may_be and is_condition(parse(self.text(key)), self.brain.conditions)
@@ -84,7 +107,7 @@ class Easel:
         if key not in self._drawn:
             text, knobs = self.text(key), self.brain.params
             data = Backdrop(self.brain, key, with_knobs(parse(text), knobs), self.played)
-            numbers = self.numbers(key)
+            numbers = self._with_knobs(key)
             self._drawn[key] = (
                 data.legend,
                 [
@@ -97,7 +120,8 @@ class Easel:
     def _words(self, term: WrittenTerm) -> str:
         parts = terms(with_knobs(term.formula, self.brain.params))
         words = (in_words(each, self.brain.conditions, self._ranges) for each in parts)
-        return "; ".join(words) if len(parts) <= _MOST_WORDED else ""
+        said = "; ".join(words) if len(parts) <= _MOST_WORDED else ""
+        return said if len(said) <= _MOST_LETTERS else ""
 
 
 def _within(numbers: Mapping[int, WrittenNumber], span: Span) -> dict[int, WrittenNumber]:
@@ -107,17 +131,28 @@ def _within(numbers: Mapping[int, WrittenNumber], span: Span) -> dict[int, Writt
 def _term_pieces(
     code: str, term: WrittenTerm, numbers: Mapping[int, WrittenNumber]
 ) -> Iterator[Json | str]:
-    """A weight shows its own sign."""
+    """A weight shows its own sign. A term of several lines keeps them."""
     if term.is_minus and not any(each.role in ("weight", "base") for each in numbers.values()):
         yield "-"
     start = min([term.body, *(each.span[0] for each in numbers.values())])
-    yield from _pieces(code, (start, term.span[1]), numbers)
+    opening = code[code.rfind("\n", 0, start) + 1 :]
+    margin = len(opening) - len(opening.lstrip(" "))
+    yield from _pieces(code, (start, term.span[1]), numbers, margin)
 
 
-def _pieces(code: str, span: Span, numbers: Mapping[int, WrittenNumber]) -> Iterator[Json | str]:
+def _pieces(
+    code: str, span: Span, numbers: Mapping[int, WrittenNumber], margin: int | None = None
+) -> Iterator[Json | str]:
+    """Without a `margin`, they go on one line."""
+
+    def spaced(text: str) -> str:
+        if margin is None:
+            return re.sub(r"\s+", " ", text)
+        return re.sub(rf"\s*\n {{0,{margin}}}", "\n", text)
+
     done = span[0]
     for index, number in numbers.items():
-        before = re.sub(r"\s+", " ", code[done : number.span[0]])
+        before = spaced(code[done : number.span[0]])
         yield before.replace("-", "") if number.role in ("weight", "base") else before
         yield {
             "index": index,
@@ -129,4 +164,4 @@ def _pieces(code: str, span: Span, numbers: Mapping[int, WrittenNumber]) -> Iter
         if number.span[0] == number.span[1]:
             yield "*"
         done = number.span[1]
-    yield re.sub(r"\s+", " ", code[done : span[1]])
+    yield spaced(code[done : span[1]])

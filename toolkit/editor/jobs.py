@@ -44,7 +44,8 @@ def _simplify(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offe
     from ..editing.simplifying import simplify
 
     short = simplify(brain, progress=progress)
-    return [Offer(f"The same values, from size {brain.size} to {short.size}", brain_text(short))]
+    gain = f"from size {brain.size} to {short.size}" if short.size < brain.size else "in less text"
+    return [Offer(f"The same values, {gain}", brain_text(short))]
 
 
 def _distil(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:

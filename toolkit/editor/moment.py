@@ -55,7 +55,7 @@ def moment(played: Playback, at: int, what_if: Mapping[str, str]) -> Json:
     return {
         "at": at,
         "row": row,
-        "outputs": outputs,
+        "outputs": sorted(outputs, key=lambda each: each["agrees"]),
         "story": [
             *story(brain, episode, len(episode) - 1, row - len(episode)),
             *_ways_out(brain, state),
@@ -93,10 +93,11 @@ def _ways_out(brain: Brain, state: Json) -> list[str]:
 def _columns(brain: Brain, episode: Log) -> list[str]:
     """The inputs that the brain reads, and the fields of each candidate who is there."""
     found = list(brain.used_inputs)
-    for among in brain.crowd.lists:
+    for among, known in brain.crowd.lists.items():
+        read = {name.casefold() for name, each in known.items() if each.name in brain.used_fields}
         for fields in slot_columns(episode.columns, among).values():
             if any(_cell(episode.column(each)) for each in fields.values()):
-                found += fields.values()
+                found += [column for name, column in fields.items() if name.casefold() in read]
     return found
 
 
@@ -174,7 +175,10 @@ def _of_pick(among: str, people: list[Rating]) -> Json:
                 x.score,
                 x.terms,
                 x.is_picked,
-                "not allowed" * (not x.passes),
+                ", ".join(
+                    [each for each in x.fields.values() if isinstance(each, str)]
+                    + ["not allowed"] * (not x.passes)
+                ),
             )
             for x in ranked
         ],

@@ -13,9 +13,12 @@ from ..arrays import Ints
 from ..brain.file import brain_text
 from ..brain.log_reading import read_numbered_play
 from ..brain.model import Brain
+from ..brain.picking import Scene
 from ..errors import NpcsmithError
+from ..files import stamp
 from ..formula.evaluation import Values
 from ..logs.log import Log
+from ..logs.sources import find_files
 from ..logs.timing import stretches
 
 Result = TypeVar("Result")
@@ -46,6 +49,9 @@ class Reel:
         self._played = dict([*others[1 - _KEPT :], (text, known)])
         return known
 
+    def if_played(self, brain: Brain) -> "Playback | None":
+        return self._played.get(brain_text(brain))
+
     def sample(self, most: int) -> "Reel":
         if most >= len(self.log):
             return self
@@ -69,6 +75,10 @@ class Playback:
     def values(self) -> Values:
         return self.once("values", lambda: self.brain.values(self.log))
 
+    @property
+    def scene(self) -> Scene:
+        return self.once("scene", lambda: self.brain.scene(self.log))
+
     def once(self, name: str, work: Callable[[], Result]) -> Result:
         if name not in self._worked_out:
             with self.reel.lock:
@@ -85,6 +95,12 @@ class Gameplay:
         self._lock = threading.Lock()
         self._read: list[tuple[Brain, Reel]] = []
         self._quick: dict[object, int] = {}
+        found = find_files([str(each) for each in paths], []) if paths else ()
+        self.files = {Path(each): stamp(Path(each)) for each in found}
+
+    @property
+    def is_stale(self) -> bool:
+        return any(stamp(path) != known for path, known in self.files.items())
 
     def whole(self, brain: Brain) -> Reel:
         if not self.paths:

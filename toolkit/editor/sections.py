@@ -79,16 +79,20 @@ def _pick(easel: Easel, name: str) -> Iterator[Json]:
 def _mode(easel: Easel, name: str) -> Iterator[Json]:
     brain, key = easel.brain, ("modes", name)
     mode = brain.modes[name]
-    fixed = {column: entry(easel.source, (*key, column)) for column in mode.scores}
-    choices = [
-        blocks.choice((*key, column), column, action, blocks.named(brain.decisions[column]))
-        for column, action in fixed.items()
-        if isinstance(action, str)
-    ]
+    choices, scored = [], []
+    for column, actions in brain.decisions.items():
+        if entry(easel.source, (*key, "scores", column)):
+            scored.append(column)
+            continue
+        shared = {"(by the shared scores)": None} if entry(easel.source, ("scores", column)) else {}
+        action = entry(easel.source, (*key, column))
+        choices += [blocks.choice((*key, column), column, action, shared | blocks.named(actions))]
     if choices:
         yield blocks.fields("What it does", *choices)
-    for column in (each for each in mode.scores if not isinstance(fixed[each], str)):
+    for column in scored:
         yield from _scores(easel, column, key)
+    for each in (each for each in choices if each["value"] is None):
+        yield blocks.adding(f"{each['label']} to score here", (*key, "scores", each["label"]), "0")
     yield from (blocks.formula((*key, "amounts", each), each) for each in mode.amounts)
     yield automata.ways_out(easel, name)
     for at, way in enumerate(mode.go):

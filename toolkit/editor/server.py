@@ -14,7 +14,7 @@ import waitress
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from ..brain.source import BrainError
+from ..brain.source import BrainError, TomlError
 from ..errors import NpcsmithError
 from ..formula.parser import FormulaError
 from .studio import REQUESTS, StaleError, Studio
@@ -57,6 +57,8 @@ class Server:
         logging.getLogger("waitress").setLevel(logging.ERROR)
         app = application(studio, self.port, self.token)
         waitress.serve(app, sockets=[self._socket], threads=8, max_request_body_size=2**26)
+        # Another editor of the same brain may have cleared this one's unsaved work away.
+        studio.status()
 
 
 def application(studio: Studio, port: int, token: str) -> Flask:
@@ -112,6 +114,9 @@ def _problems(error: NpcsmithError) -> list[dict[str, Any]]:
     """`excerpt` is the text that is at fault."""
     if isinstance(error, FormulaError):
         return [{"key": (), "message": str(error), "span": error.span, "line": 1, "excerpt": ""}]
+    if isinstance(error, TomlError):
+        place = {"line": error.line, "excerpt": error.written.strip()}
+        return [{"key": (), "message": error.cause, "span": None, **place}]
     if not isinstance(error, BrainError):
         return []
     source = error.source

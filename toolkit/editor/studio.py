@@ -12,6 +12,7 @@ from ..brain.model import Brain
 from ..brain.source import Key
 from ..editing.merging import changed_lines, merged
 from ..errors import NpcsmithError
+from ..files import exists
 from . import exports, jobs, outline, timeline
 from .changes import applied
 from .document import Document
@@ -22,7 +23,7 @@ from .playback import Gameplay, Playback
 from .sections import section
 
 REQUESTS = {
-    *("status", "brain", "section", "curve", "cautions", "figures"),
+    *("status", "reread", "brain", "section", "curve", "cautions", "figures"),
     *("change", "attempt", "typing", "undo", "redo", "save", "settle"),
     *("timeline", "seek", "moment", "start", "stop", "accept", "export", "write"),
 }
@@ -50,6 +51,7 @@ class Studio:
                 "revision": document.revision,
                 "file": document.path.name,
                 "logs": [each.name for each in self._gameplay.paths],
+                "isLogStale": self._gameplay.is_stale,
                 "isEdited": document.is_edited,
                 "isRestored": document.is_restored and document.is_edited,
                 "undo": document.past[-1].label if document.past else None,
@@ -58,11 +60,21 @@ class Studio:
                 "onDisk": disk
                 and {
                     "mistake": disk.mistake,
+                    "isGone": not exists(document.path),
                     "lines": changed_lines(brain_text(document.saved), disk.text or ""),
                     "canMerge": bool(disk.brain and document.both()),
                 },
                 "job": self._job and self._job.state(),
             }
+
+    def reread(self) -> Json:
+        """The logs. If they cannot be read, the old rows stay."""
+        fresh = Gameplay(self._gameplay.paths)
+        fresh.whole(self._document.brain)
+        with self._document.lock:
+            self._gameplay, self._easel = fresh, None
+            self._document.revision += 1
+            return self.status()
 
     def brain(self) -> Json:
         with self._document.lock:
@@ -108,7 +120,7 @@ class Studio:
         total = len(reels[1].log)
         most = total if exact else self._gameplay.quick_rows(after)
         old, new = (reel.sample(most) for reel in reels)
-        return figures(old.played(before), new.played(after), total)
+        return figures(old.played(before), new.played(after), total, reels[0].if_played(before))
 
     def attempt(self, revision: int, change: Json) -> Json:
         """Only find the mistakes."""
@@ -122,9 +134,9 @@ class Studio:
             self._document.commit(*applied(source, change))
             return self.typing(box, None) if box else self.status()
 
-    def typing(self, box: str, text: str | None) -> Json:
+    def typing(self, box: str, draft: dict[str, str] | None) -> Json:
         with self._document.lock:
-            self._document.note_typing(box, text)
+            self._document.note_typing(box, draft)
             return self.status()
 
     def undo(self) -> Json:
@@ -196,7 +208,7 @@ class Studio:
         """The brain is saved too, so that no export says what the file does not."""
         with self._document.lock:
             brain, wanted = self._brain(revision), exports.Wanted(**options)
-            path, text = exports.ready(brain, self._document.path, self._gameplay.paths, wanted)
+            path, text = exports.ready(brain, self._document.path, self._gameplay.files, wanted)
             if self._document.is_edited:
                 self._document.save()
             return self.status() | {"backup": exports.write(path, text), "written": path.name}

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.tracks import slot_name
 from ..analysis.words import short
 from ..arrays import Bools, Floats, Ints
 from ..brain.scored_choice import ScoredChoice
 from ..formula.evaluation import Words, take
 from ..formula.timers import NEVER
+from ..logs.lists import slot_columns
 from .figures import Json
 from .playback import Playback
 
@@ -61,6 +63,9 @@ def lanes(played: Playback, changed: Bools, start: int, end: int, bins: int) -> 
             found += [
                 window.lines("Scores", name, {choice.actions[x]: (x, scores[x]) for x in shown})
             ]
+    for name in brain.crowd.picks:
+        if rivals := _rivals(played, name, window.rows):
+            found += [window.lines("Scores", name, rivals)]
     names = (
         *brain.used_inputs,
         *brain.used_features,
@@ -91,6 +96,20 @@ def lanes(played: Playback, changed: Bools, start: int, end: int, bins: int) -> 
         "ticks": [(at, f"{played.reel.rows[at]:,}") for at in ticks],
         "overview": whole.shares(disagreements(played)),
     }
+
+
+def _rivals(played: Playback, name: str, rows: Ints) -> dict[str, tuple[int | None, Floats]]:
+    """The scores of a pick's first slots, with a gap wherever one is empty."""
+    pick, labels = played.brain.crowd.picks[name], played.tracks[name].labels
+    people = played.scene.lists[pick.among]
+    scores = played.once(f"scores of {name}", lambda: played.scene.rated(pick)[0])
+    found: dict[str, tuple[int | None, Floats]] = {}
+    for slot in list(slot_columns(played.log.columns, pick.among))[:_MOST_SCORES]:
+        line, own = np.full(len(played.log), np.nan), people.slots == slot
+        line[people.rows[own]] = scores[own]
+        label = slot_name(pick.among, slot)
+        found[label] = labels.index(label), line[rows]
+    return found
 
 
 class _Window:
