@@ -47,9 +47,10 @@ COMMANDS = {
     "table: learn": f"learn {ABOUT} --model dn -o table.toml",
     "table: teach": "teach table.toml log.csv --dry-run",
     "table: report": "report table.toml log.csv",
-    "network: learn": f"learn {ABOUT} --model modular --look-ahead 0 -o network.toml",
-    "network: plan": "plan network.toml log.csv --row 100",
+    "network: learn": f"learn {ABOUT} --model modular -o network.toml",
     "network: report": "report network.toml log.csv",
+    "planner: learn": f"learn {ABOUT} --model modular --look-ahead 0 -o planner.toml",
+    "planner: plan": "plan planner.toml log.csv --row 100",
 }
 
 
