@@ -79,10 +79,28 @@ def test_comments_outlive_their_entries_and_move_with_their_rows():
     )
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_rows_with_a_heading_each_are_moved_added_and_removed(end):
+    key, top, rest = ("modes", "a", "go"), '[modes.a]\naction = "x"', "[modes.b]\n"
+    one, two = '# first\n[[modes.a.go]]\nto = "a"  # back', '[[modes.a.go]]\nto = "b"\nafter = 2'
+
+    def file(*parts):
+        return "\n\n".join([top, *parts, rest]).replace("\n", end)
+
+    listed = source(file(one, two))
+    new = '[[modes.a.go]]\nto = "c"'
+    assert with_items(listed, key, [1, {"to": "c"}, 0]) == file(two, new, one)
+    assert without(listed, (*key, 1)) == file(one)
+    alone = without(listed, (*key, 0))
+    assert tomllib.loads(alone)["modes"]["a"]["go"] == [{"to": "b", "after": 2}]
+    assert "# first" in alone
+    assert "# back" in alone
+    assert without(source(file(two)), (*key, 0)) == file()
+
+
 def test_a_layout_that_cannot_take_a_change_is_refused():
-    listed = source('[[modes.a.go]]\nto = "a"\n')
     with pytest.raises(NpcsmithError, match="does not fit"):
-        with_items(listed, ("modes", "a", "go"), [0, {"to": "b"}])
+        put(source("[modes]\na = 1\n"), ("modes", "a", "action"), "x")
 
 
 PIECES = ["3*x", "x", "(x < y)", "2.5*(y > 0)*x", "4", "x/2", "(x - y)", "max(x, -2)", "pin(2*y)"]

@@ -57,6 +57,16 @@ def without(source: Source, key: Key) -> str:
     if isinstance(key[-1], int):
         count = len(entry(source, key[:-1]))
         return with_items(source, key[:-1], [at for at in range(count) if at != key[-1]])
+
+    def intended(data: Any) -> None:
+        for part in key[:-1]:
+            data = data[part]
+        del data[key[-1]]
+
+    return _checked(source, intended, _cuts(source, key))
+
+
+def _cuts(source: Source, key: Key) -> list[Splice]:
     owners = {place: each for each, place in sorted(source.places.items(), key=lambda x: len(x[0]))}
     written = {each for each in owners.values() if each[: len(key)] == key} - {*source.headings}
     outermost = [k for k in written if not any(k[:n] in written for n in range(len(k)))]
@@ -69,13 +79,7 @@ def without(source: Source, key: Key) -> str:
         if each[: len(key)] == key or is_emptied:
             end = source.text.index("]", source.places[each].key[1]) + 1
             cuts.append(_cut(source, start, end + isinstance(each[-1], int)))
-
-    def intended(data: Any) -> None:
-        for part in key[:-1]:
-            data = data[part]
-        del data[key[-1]]
-
-    return _checked(source, intended, cuts)
+    return cuts
 
 
 def with_items(source: Source, key: Key, items: Sequence[int | dict[str, Any]]) -> str:
@@ -85,16 +89,43 @@ def with_items(source: Source, key: Key, items: Sequence[int | dict[str, Any]]) 
     if old is None:
         return put(source, key, new)
     if (*key, 0) in source.headings:
-        raise _misfit(source)
-    pairs = [(x, None) if isinstance(x, int) else (None, value_text(x)) for x in items]
-    span, text = relisted(source, key, pairs)
+        splices = _under_headings(source, key, items)
+    else:
+        pairs = [(x, None) if isinstance(x, int) else (None, value_text(x)) for x in items]
+        span, text = relisted(source, key, pairs)
+        splices = [Splice(span, re.sub(r"\r?\n", line_end(source), text))]
 
     def intended(data: Any) -> None:
         for part in key:
             data = data[part]
         data[:] = new
 
-    return _checked(source, intended, [Splice(span, re.sub(r"\r?\n", line_end(source), text))])
+    return _checked(source, intended, splices)
+
+
+def _under_headings(
+    source: Source, key: Key, items: Sequence[int | dict[str, Any]]
+) -> list[Splice]:
+    """For a list with a [[heading]] for each item. Each moves with the comments above it."""
+    text, newline, spans = source.text, line_end(source), []
+    for at in range(len(entry(source, key))):
+        start = text.rfind("\n", 0, source.headings[*key, at]) + 1
+        while start and text[(above := text.rfind("\n", 0, start - 1) + 1)] == "#":
+            start = above
+        end = max(x.value[1] for k, x in source.places.items() if k[: len(key) + 1] == (*key, at))
+        spans.append((start, end + len(re.split("[\r\n]", text[end:], maxsplit=1)[0])))
+    blocks = [
+        text[slice(*spans[each])]
+        if isinstance(each, int)
+        else newline.join([f"[[{_dotted(key)}]]", *(_line((n,), x) for n, x in each.items())])
+        for each in items
+    ]
+    if len(items) < len(spans):
+        return [
+            cut for at in range(len(spans)) if at not in items for cut in _cuts(source, (*key, at))
+        ]
+    blocks[len(spans) - 1 :] = [(2 * newline).join(blocks[len(spans) - 1 :])]
+    return [*map(Splice, spans, blocks)]
 
 
 def value_text(value: Any) -> str:
@@ -208,7 +239,7 @@ def _checked(source: Source, intended: Callable[[Any], None], splices: Iterable[
 def _filled(data: Any) -> Any:
     if not isinstance(data, dict):
         return data
-    return {name: kept for name, each in data.items() if (kept := _filled(each)) != {}}
+    return {name: kept for name, each in data.items() if (kept := _filled(each)) not in ({}, [])}
 
 
 def _misfit(source: Source) -> NpcsmithError:
