@@ -28,6 +28,7 @@ BRAINS = {
     "Sentry, with modes": ("castle_sentry.csv", "--action=action"),
     "Cleric, with picks": (
         "raid_cleric.csv",
+        "--action=action",
         "--list=ally",
         "--list=enemy",
         "--pick=patient=ally",

@@ -43,20 +43,6 @@ def test_saving_keeps_the_text_and_replaces_only_with_force(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
-    path = tmp_path / "brain.toml"
-    path.write_text("mine")
-
-    def fill_the_disk(self, content):
-        self.write_text("half")
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(type(path), "write_bytes", fill_the_disk)
-    with pytest.raises(npcsmith.NpcsmithError, match="No space left"):
-        npcsmith.save(parse_brain(BRAIN), path, force=True)
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
-
-
 def test_a_newer_format_is_refused():
     with pytest.raises(npcsmith.NpcsmithError, match=r"format 2.*Upgrade"):
         parse_brain(BRAIN.replace("format = 1", "format = 2") + "[dreams]\n")

@@ -135,6 +135,17 @@ def test_rules_with_two_regimes_or_a_match_are_learned(tmp_path, score):
     assert sum(brain.npc().decide(each) == each["patient"] for each in states[1500:]) >= 485
 
 
+def test_two_texts_need_have_no_value_in_common(tmp_path):
+    rng, states = Random(0), medic_states(400)
+    for state in states:
+        state["weather"] = rng.choice(["rain", "sun"])
+        for each in state["ally"]:
+            each["team"] = rng.choice(["red", "blue"])
+        state["patient"] = parse_brain(MEDIC).npc().decide(state)
+    log = slot_log(tmp_path / "a.csv", states, first=0)
+    assert npcsmith.check(npcsmith.learn(log, pick="patient=ally"), log).accuracy > 0.95
+
+
 def test_a_late_pick_is_followed_through_a_list_that_has_shifted(tmp_path):
     """The player names the weakest of two steps ago, wherever that one now stands."""
     rng, allies, meant, states = Random(0), [], [], []

@@ -129,7 +129,9 @@ def handle(
 ) -> dict[str, Any]:
     """Along its axis, the handle stands at `origin + per*number`."""
     found = {"index": index, "axis": axis, "x": at[0], "y": at[1]}
-    return found | {"origin": origin, "per": per, "step": step_within(reach)}
+    # A chart is some four times as wide as it is tall, and a coarser step would make a drag jerk.
+    step = step_within(reach / 4 if axis == "x" else reach)
+    return found | {"origin": origin, "per": per, "step": step}
 
 
 def step_within(reach: float) -> float:

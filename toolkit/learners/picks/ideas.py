@@ -48,7 +48,8 @@ class Pool:
             sorted(self.texts.keys() & own), sorted(self.texts.keys() - own)
         ):
             shared = [v for v in self.texts[own_text].labels if v and v in self.texts[other].labels]
-            self.flags += [same_text(own_text, other, shared)] * (1 < len(shared) <= NAMED_VALUES)
+            if 1 < len(shared) <= NAMED_VALUES:
+                self.flags.append(same_text(own_text, other, shared))
         self.numbers = {x: self.column(x) for x in plain if not is_condition(x, flags)}
 
     def column(self, formula: Formula) -> Floats:
