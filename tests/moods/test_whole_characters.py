@@ -87,6 +87,21 @@ def test_a_rare_flag_is_seen_among_many_columns_and_its_mood_serves_two_controls
     assert agreement(brain, teacher) > 0.95
 
 
+def test_a_wheel_may_have_three_rules(tmp_path):
+    def teacher():
+        steering = timid(says_so=True)
+
+        def script(state):
+            answer = steering(state)
+            if answer["action"] == "patrol" and state["buoy_x"] > 60:
+                answer["steer"] = wheel(turn_to(state, 20, 50))
+            return answer
+
+        return script
+
+    assert agreement(learned(tmp_path, teacher), teacher) > 0.93
+
+
 def test_a_stateless_wheel_has_no_moods(tmp_path):
     assert not learned(tmp_path, timid, games=4, stateless=True, max_size=8).remembers
 

@@ -125,7 +125,8 @@ def _distances(pairs: list[_Pair]) -> Iterator[Proposal]:
     vectors: dict[tuple[Phrase, ...], dict[str, Formula]] = defaultdict(dict)
     for pair in pairs:
         if axis := axis_of(pair.quantity):
-            vectors[*sorted(pair.owners), without_axis(pair.quantity)][axis] = pair.difference
+            owners = sorted(map(without_axis, pair.owners))
+            vectors[*owners, without_axis(pair.quantity)][axis] = pair.difference
     for (first, second, what), parts in vectors.items():
         noun = (*what, "gap") if what else ("distance",)
         gaps = [((axis,) * (len(parts) > 1), call("abs", part)) for axis, part in parts.items()]

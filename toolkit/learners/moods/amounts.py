@@ -7,12 +7,26 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...brain.amount import unwrapped
+from ...brain.model import Brain
 from ...brain.modes import Mode
 from ...brain.scores import ScoreBrain
 from ...formula.evaluation import Words
 from ...formula.rounding import significant
 from ...formula.timers import NEVER
-from ...formula.tree import Formula, Name, Number, Text, call, operands, reads, total, weighted
+from ...formula.tree import (
+    Formula,
+    Name,
+    Number,
+    Text,
+    call,
+    is_call,
+    operands,
+    reads,
+    substituted,
+    total,
+    walk,
+    weighted,
+)
 from ...logs.timing import is_in_time_order
 from ...logs.wording import counted, shown
 from ..conditions import denied
@@ -36,7 +50,7 @@ def with_amounts(
     max_size: float,
 ) -> Learned:
     """`opening` holds whole episodes, and `taught` marks their rows that are in `lesson`."""
-    learned, forks = choices, list[Formula]()
+    learned, forks = choices, _tests_of(choices.brain, lesson)
     may_search = taught.sum() >= FEWEST_ROWS and is_in_time_order(opening.log, opening.amounts)
     for name in lesson.amounts:
         episodes, whole = (replace(x, actions=(), amounts=(name,)) for x in (opening, lesson))
@@ -159,7 +173,17 @@ class _Drafter:
 
     def _adopted(self, footage: Footage, formula: Formula) -> Formula:
         needed = Glossary(footage.features, ()).read_by([formula])
-        return self.glossary.adopted({"": formula}, needed)[""]
+        return self.glossary.folded(self.glossary.adopted({"": formula}, needed)[""])
+
+
+def _tests_of(brain: Brain, lesson: Lesson) -> list[Formula]:
+    """The thresholds that the actions go by, in the lesson's names alone."""
+    whole: dict[str, Formula] = {}
+    for name, each in brain.features.items():
+        whole[name] = substituted(each, whole)
+    parts = (part for each in brain.formulas.values() for part in walk(substituted(each, whole)))
+    tests = dict.fromkeys(part for part in parts if is_call(part, "<", ">", ">="))
+    return [each for each in tests if {*reads(each)} <= lesson.inputs.keys()]
 
 
 def _either(test: Formula, yes: Formula, no: Formula) -> Formula:

@@ -10,13 +10,12 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...formula.rounding import cut_between, roundest, significant
 from ...formula.timers import NEVER, timers_in
-from ...formula.tree import Call, Formula, Name, Number, call, is_call, reads, rewrite, size, walk
+from ...formula.tree import Call, Formula, Name, Number, call, is_call, rewrite, size, walk
 from ..conditions import denied
 from .footage import Footage
 
 _GRID = (0.08, 0.25, 0.5, 0.75, 0.92)
 _GRIDDED = 8
-_OF_PLACES = ("hypot", "hypot3", "turn_deg", "turn_rad")
 
 
 @dataclass(frozen=True)
@@ -112,14 +111,11 @@ def plain_events(footage: Footage) -> Iterator[Formula]:
 
 
 def levels(footage: Footage) -> dict[Formula, list[float]]:
-    """For the first few numbers, some cuts from all over each one's range."""
+    """For the few numbers that tell most, some cuts from all over each one's range."""
     found = {}
     numbers = [sight for sight in footage.sights if not footage.is_condition(sight)]
-    # A distance or a turn tells more than the coordinates that it was made from.
-    places = (x for x in footage.features.values() if is_call(x, *_OF_PLACES))
-    raw = {name for each in places for name in reads(each)}
-    numbers.sort(key=lambda sight: not raw.isdisjoint(reads(sight)))
-    for sight in numbers[:_GRIDDED]:
+    best = sorted(numbers, key=lambda each: (not footage.is_plain(each), -footage.tells(each)))
+    for sight in (each for each in numbers if each in best[:_GRIDDED]):
         values, ranks = footage.ranked(sight)
         marks = np.unique(np.quantile(ranks, _GRID).astype(np.intp).clip(1))
         found[sight] = [parting(values, values[at - 1], values[at]) for at in marks.tolist()]

@@ -13,7 +13,7 @@ from ...brain.history import timeline
 from ...brain.table.matching import distinct
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in
-from ...formula.tree import Formula, Name, call, is_call, substituted
+from ...formula.tree import Formula, Name, call, is_call, reads, substituted
 from ...logs.timing import paired_rows
 from ..conditions import text_tests
 from ..icn.extraction import propose_features
@@ -24,7 +24,8 @@ from .lapses import without_lapses
 FEWEST_ROWS = 300
 # These bound the time, whatever the log's width.
 MOST_ACTS = 12
-_MOST_SIGHTS, _MOST_FLAGS = 32, 8
+_MOST_SIGHTS, _MOST_FLAGS, _MOST_PLAIN = 32, 8, 18
+_OF_PLACES = ("hypot", "hypot3", "turn_deg", "turn_rad")
 _TEXT_VALUES = 8
 # An act is rare below this share of rows. Footage with too many rare ones has no few modes.
 _MOST_RARE = 0.05
@@ -136,6 +137,22 @@ class Footage:
     def is_condition(self, formula: Formula) -> bool:
         return {*self.ranked(formula).values[:3].tolist()} <= {0, 1}
 
+    def tells(self, sight: Formula) -> float:
+        """How much it differs between acts, or from usual as an act ends."""
+        soon = self.meant[np.minimum(self.acted + 6, self.ends - 1)]
+        groups = (self.meant * len(self.acts) + soon)[self.counted]
+        ranks = self.ranked(sight).ranks[self.counted]
+        sums = np.bincount(groups, (ranks - ranks.mean()) / (ranks.std() + 1e-9))
+        return float((sums**2 / np.bincount(groups).clip(1)).sum())
+
+    def is_plain(self, sight: Formula) -> bool:
+        """A column, or a distance or turn in place of the coordinates that it was made from."""
+        places = {name: each for name, each in self.features.items() if is_call(each, *_OF_PLACES)}
+        coordinates = {name for each in places.values() for name in reads(each)}
+        name = reads(sight)[0]
+        is_own = name in self.lesson.offered and name not in coordinates
+        return not any(timers_in([sight])) and (is_own or name in places)
+
     @cached_property
     def stakes(self) -> Floats:
         """What a mistake on each row counts for. On average that is 1 on a counted row."""
@@ -241,26 +258,16 @@ def _is_amount(column: Floats) -> bool:
 
 
 def _most_telling(footage: Footage) -> tuple[Formula, ...]:
-    """Of too many sights, those that differ most between acts, or from usual as an act ends.
+    """Of too many sights, the best of the game's own flags and of the plain ones, then any.
 
-    The game's own flags come first: a hit shows on one row, and tells on the many after it.
+    A hit shows on one row, and tells on the many after it.
     """
     sights = [each for each in footage.sights if len(footage.ranked(each).values) > 1]
     if len(sights) <= _MOST_SIGHTS:
         return tuple(sights)
-    kinds = len(footage.acts)
-    groups = (
-        footage.meant * kinds + footage.meant[np.minimum(footage.acted + 6, footage.ends - 1)]
-    )[footage.counted]
-    sizes = np.bincount(groups)
-
-    def spread(sight: Formula) -> float:
-        ranks = footage.ranked(sight).ranks[footage.counted]
-        sums = np.bincount(groups, (ranks - ranks.mean()) / (ranks.std() + 1e-9))
-        return float((sums**2 / sizes.clip(1)).sum())
-
     flags = [x for x in sights if isinstance(x, Name) and x.name in footage.lesson.conditions]
-    flags.sort(key=lambda flag: -max(spread(flag), spread(call("since", flag))))
-    ranked = dict.fromkeys([*flags[:_MOST_FLAGS], *sorted(sights, key=spread, reverse=True)])
-    best = set([*ranked][:_MOST_SIGHTS])
+    flags.sort(key=lambda flag: -max(footage.tells(flag), footage.tells(call("since", flag))))
+    ranked = sorted(sights, key=footage.tells, reverse=True)
+    plain = [each for each in ranked if footage.is_plain(each)]
+    best = [*dict.fromkeys([*flags[:_MOST_FLAGS], *plain[:_MOST_PLAIN], *ranked])][:_MOST_SIGHTS]
     return tuple(each for each in sights if each in best)

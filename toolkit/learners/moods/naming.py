@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from ...brain.definitions import behind
-from ...formula.tree import Call, Formula, Name, Text, substituted
+from ...formula.tree import Call, Formula, Name, Text, rewrite, substituted
 
 _TURN = "turn_to_"
 # A longer phrase for several conditions gives way to one of them.
@@ -36,6 +36,11 @@ class Glossary:
             known = self.features.get(name) == formula
             names[name] = Name(name) if known else self.named(substituted(formula, names), name)
         return {name: substituted(formula, names) for name, formula in formulas.items()}
+
+    def folded(self, formula: Formula) -> Formula:
+        """With a name for each part that has one."""
+        names = {each: Name(name) for name, each in self.features.items()}
+        return rewrite(formula, lambda part: names.get(part, part))
 
     def read_by(self, formulas: Iterable[Formula]) -> dict[str, Formula]:
         needed = behind(formulas, self.features)

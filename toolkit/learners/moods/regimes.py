@@ -13,7 +13,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Singles
 from ...fit.gauging import Gauge, fenced
-from ...formula.tree import Formula, Name, call, is_call
+from ...formula.tree import Formula, call, is_call, reads
 from ..icn.extraction import propose_features
 from ..icn.letting_go import in_use
 from ..sketching import closest_weights, standardised, telling
@@ -21,7 +21,7 @@ from .checks import Check, holds, is_timed, plain_events, timers_on
 from .footage import Footage
 from .timers import best_check, binned, candidates, check_after, condition_of
 
-_DEPTH, _TURNS = 2, 3
+_DEPTH, _TURNS = 3, 3
 _SAMPLE, _BINS = 3000, 16
 _LINES, _BENDS, _STEPS = 6, 4, 6
 # A side needs this many rows, and must be entered this often.
@@ -31,6 +31,10 @@ _STRETCH = 64
 _ALIKE = 0.6
 # The share of the error that a fork must take away, and a timer in a formula.
 _FORK_GAIN, _TIMER_GAIN = 0.2, 0.15
+# The share of a side's error that is left once its own rule is found.
+_PEELED = 0.35
+# In the player's deviations: a smaller error over the whole log counts as this much.
+_NOTICED = 0.1
 # A plainer explanation is taken unless its error is this many times as large.
 _LEVEL = 1.08
 # In the player's deviations: an error not worth mending, and the least jump at a fork.
@@ -72,8 +76,8 @@ class _Parting(NamedTuple):
 
 class RegimeSearch:
     """For the footage's one amount. `modes` and `chosen` are conditions: that the NPC is in each
-    of its modes, and that it has just chosen each of its actions. `known` are the forks of
-    the other amounts."""
+    of its modes, and that it has just chosen each of its actions. `known` are the tests that
+    its other outputs go by."""
 
     def __init__(
         self,
@@ -88,26 +92,26 @@ class RegimeSearch:
         travel, spread = Gauge.of(logged[footage.counted]).travel, float(logged.std()) or 1.0
         self.logged, self.ends = logged / spread, (travel.low / spread, travel.high / spread)
         # The formula learner finds by itself when the player lets go.
-        self.used = footage.counted & in_use(lesson, logged, _DEPTH + 1)[1]
+        self.used = footage.counted & in_use(lesson, logged, _DEPTH)[1]
         self._sights = [*standardised(map(footage.column, footage.sights))]
         self._turns: dict[Formula, Singles] = {}
         self._searched: list[Bools] = []
         self._flags = [each for each in plain_events(footage) if not is_timed(each)]
-        turns = [(Name(name), each) for name, each in footage.features.items() if _is_turn(each)]
-        # Heading for something and fleeing from it are one wave, with either sign.
-        self._waves = [
-            footage.column(call("sin_deg" if is_call(each, "turn_deg") else "sin", name))
-            for name, each in turns
-        ]
+        self._waves: dict[Formula, Floats] = {}
         timers = [] if lesson.stateless else candidates(footage)
         self._on_flags = [] if lesson.stateless else timers_on(self._flags)
-        flags = [each for each in footage.sights if each in self._flags]
+        # A fork on a turn would only be a bend in the one rule that steers by it.
+        turns = {name for name, each in footage.features.items() if _is_turn(each)}
+        sights, timers = (
+            [x for x in each if turns.isdisjoint(reads(x))] for each in (footage.sights, timers)
+        )
+        flags = [each for each in sights if each in self._flags]
         latches = [each for each in timers if is_call(each, "<")]
         # What a fork may ask, from the plainest.
         self._kinds = (
             known,
             flags,
-            [each for each in footage.sights if each not in flags],
+            [each for each in sights if each not in flags],
             self._on_flags,
             latches,
             [each for each in timers if each not in (*self._on_flags, *latches)],
@@ -129,8 +133,7 @@ class RegimeSearch:
             best = self._best_parting(used, whole, extras, modes) if depth else None
             bar = (1 - _TIMER_GAIN) * whole.error
             if best:
-                is_known = best.check.signal in (*modes, *self._known)
-                bar = min(bar, best.error * (1 / _LEVEL if is_known else _LEVEL))
+                bar = min(bar, best.error * (1 / _LEVEL if self._is_known(best) else _LEVEL))
             if timer := self._eased_by(used, whole, bar):
                 timers += (timer,)
                 extras += self._ramps(timer)
@@ -175,14 +178,29 @@ class RegimeSearch:
             for check in self._likeliest(rows, whole, signals):
                 if parting := self._parting(rows, check, extras):
                     found.append(parting)
-        promising = [each for each in found if each.error < (1 - _FORK_GAIN / 2) * whole.error]
+        promising = [each for each in found if self._pays(rows, whole, each, _FORK_GAIN / 2)]
         sharp = [self._sharpened(rows, each, extras) for each in promising]
-        least = min((each.error for each in sharp), default=0.0)
-        bar = min(_LEVEL * least, (1 - _FORK_GAIN) * whole.error)
-        level = (each for each in sharp if each.error <= bar)
-        return next(
-            (x for x in level if x.check.signal in self._known or self._jumps(rows, x)), None
+        sound = [
+            each
+            for each in sharp
+            if self._pays(rows, whole, each, _FORK_GAIN)
+            and (self._is_known(each) or self._jumps(rows, each))
+        ]
+        least = min((each.error for each in sound), default=0.0)
+        return next((each for each in sound if each.error <= _LEVEL * least), None)
+
+    def _is_known(self, parting: _Parting) -> bool:
+        return parting.check.signal in (*self.modes, *self._known)
+
+    def _pays(self, rows: Bools, whole: _Sketch, parting: _Parting, gain: float) -> bool:
+        """Among three rules or more a fork gains little in all, but explains one side well."""
+        misses = np.abs(self.logged - whole.aims.clip(*self.ends)) * rows
+        inside = float(misses @ holds(self.footage, parting.check))
+        is_peeled = parting.yes.error < _PEELED * inside or parting.no.error < _PEELED * (
+            misses.sum() - inside
         )
+        least = gain * max(whole.error / (4 if is_peeled else 1), _NOTICED * self.used.sum())
+        return bool(whole.error - parting.error > least)
 
     def _likeliest(self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]) -> list[Check]:
         """By least squares on each side, which tries every cut for the price of one.
@@ -191,7 +209,7 @@ class RegimeSearch:
         """
         sample = np.flatnonzero(rows)
         sample = sample[:: 1 + len(sample) // _SAMPLE]
-        columns = [whole.basis, *self._waves, whole.aims.clip(*self.ends), self.logged]
+        columns = [whole.basis, *self._waves.values(), whole.aims.clip(*self.ends), self.logged]
         table = np.vstack(columns)[:, sample].T
         fewest, rated = max(2 * table.shape[1], _FEWEST_ROWS * len(sample) / rows.sum()), []
         for signal in signals:
@@ -224,7 +242,7 @@ class RegimeSearch:
 
     def _sharpened(self, rows: Bools, best: _Parting, extras: Sequence[Floats]) -> _Parting:
         """With the check's numbers moved to where each row gets the sketch that suits it."""
-        for _ in range(_TURNS):
+        for _ in range(0 if self._is_known(best) else _TURNS):
             yes, no = (np.abs(self.logged - x.aims.clip(*self.ends)) for x in (best.yes, best.no))
             check = best_check(self.footage, best.check, (no - yes) * rows)
             moved = None if check == best.check else self._parting(rows, check, extras)
@@ -249,6 +267,9 @@ class RegimeSearch:
         for turn in filter(_is_turn, propose_features(lesson.offered_inputs, (), lesson).values()):
             for column in standardised([self.footage.column(turn)]):
                 self._turns[turn] = column
+                # Heading for something and fleeing from it are one wave, with either sign.
+                wave = call("sin_deg" if is_call(turn, "turn_deg") else "sin", turn)
+                self._waves[turn] = self.footage.column(wave)
 
     def _sketch(self, rows: Bools, extras: Sequence[Floats]) -> _Sketch:
         self._look_for_turns(rows)

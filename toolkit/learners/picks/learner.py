@@ -78,7 +78,9 @@ def _fields(
             raise NpcsmithError(
                 f"{log.source}: every slot of {shown(name)} is empty. Check --list."
             )
-        columns = {short: each for short, each in people.fields.items() if short != ROW}
+        # A slot that is never filled does not show that its field is a vector.
+        vectors = {each.vector for each in people.fields.values()}
+        columns = {n: each for n, each in people.fields.items() if n not in (ROW, *vectors)}
         kept = [column for each in keep for column in matching(each, [*log.columns, *columns])]
         kept += [field for each in slot_columns(kept, name).values() for field in each]
         doubtful = [short for short in columns if short not in kept]
