@@ -1,6 +1,6 @@
 """The numbers in one decision's formulas that `refit` may turn, and the part that each plays."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -108,8 +108,32 @@ class Panel:
         for part in self.parts:
             if part.weight is not None:
                 self.dials[part.weight].role = "weight"
-        self.needs = [behind([part.formula], self.features) for part in self.parts]
-        self.feature_needs = {name: reached([name], self.features) for name in self.features}
+        # By dial, so that moving one costs nothing for what it leaves still.
+        self.moved_features: list[list[str]] = [[] for _ in self.dials]
+        self.moved_parts: list[list[int]] = [[] for _ in self.dials]
+        for name in self.features:
+            for dial in self._dials_behind(Name(name)):
+                self.moved_features[dial].append(name)
+        self.parts = self._with_still_parts_summed()
+        for at, part in enumerate(self.parts):
+            for dial in self._dials_behind(part.formula):
+                self.moved_parts[dial].append(at)
+
+    def _dials_behind(self, formula: Formula) -> list[int]:
+        names = map(Name, behind([formula], self.features))
+        return [self.index[name] for name in names if name in self.index]
+
+    def _with_still_parts_summed(self) -> list[Part]:
+        groups: dict[Hashable, list[Part]] = {}
+        for at, part in enumerate(self.parts):
+            is_still = part.weight is None and not self._dials_behind(part.formula)
+            groups.setdefault((part.action,) if is_still else at, []).append(part)
+        return [
+            each[0]._replace(formula=Call("+", tuple(x.formula for x in each)))
+            if each[1:]
+            else each[0]
+            for each in groups.values()
+        ]
 
     def filled(self, formula: Formula, numbers: Floats) -> Formula:
         """One of `scores` or `features`, with these numbers in it."""

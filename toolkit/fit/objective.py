@@ -58,10 +58,10 @@ class Fit:
         """The features and the columns that these changes alter."""
         names: dict[str, Any] = {dial_name(at): value for at, value in changes.items()}
         scope, features = self._scope | names, {}
-        for name, formula in self.panel.features.items():
-            if not self.panel.feature_needs[name].isdisjoint(names):
-                scope[name] = features[name] = self.value(formula, scope)
-        touched = [at for at, needs in enumerate(self.panel.needs) if not needs.isdisjoint(names)]
+        moved = {name for at in changes for name in self.panel.moved_features[at]}
+        for name in filter(moved.__contains__, self.panel.features):
+            scope[name] = features[name] = self.value(self.panel.features[name], scope)
+        touched = sorted({part for at in changes for part in self.panel.moved_parts[at]})
         return features, {at: self.value(self.panel.parts[at].formula, scope) for at in touched}
 
     def moved(self, changes: Mapping[int, float]) -> "Fit":

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Ints
 from .descent import Descent
-from .dials import dial_name
 from .objective import Fit
 from .shortening import rounded
 from .starts import leaps, revived, scattered
@@ -120,9 +119,7 @@ class _Climber:
     def leap(self, fit: Fit, scout: Fit, at: int) -> Fit:
         """Move one number far if that pays once the weights beside it are fitted again."""
         panel, settle = fit.panel, self.descent.settle
-        touched = [
-            p for p, needs in zip(panel.parts, panel.needs, strict=True) if dial_name(at) in needs
-        ]
+        touched = [panel.parts[each] for each in panel.moved_parts[at]]
         actions = {part.action for part in touched}
         near = [p.weight for p in panel.parts if p.action in actions and p.weight is not None]
         without = scout.moved({p.weight: 0.0 for p in touched if p.weight is not None})
