@@ -168,7 +168,7 @@ def test_numbers_and_choices_share_a_brain(state, log):
 def test_a_few_whole_numbers_are_a_choice_unless_called_analog(state, log):
     path = log(gear=(3 + state["angle"]).round().clip(1, 5).astype(int))
     assert sorted(npcsmith.learn(path, "gear").decisions["gear"]) == list("12345")
-    brain = npcsmith.learn(path, analog="gear")
+    brain = npcsmith.learn(path, analog="gear", max_size=None, time=None)
     assert not brain.decisions
     assert npcsmith.check(brain, path).amounts["gear"].r2 > 0.88
 

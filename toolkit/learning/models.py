@@ -29,7 +29,7 @@ class Tutor:
 
     @property
     def max_size(self) -> float:
-        return float(self.options.get("max_size", math.inf))
+        return float(self.options.get("max_size") or math.inf)
 
     def __call__(self, lesson: Lesson) -> Learned:
         options = dict(self.options)
