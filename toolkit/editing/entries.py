@@ -88,7 +88,10 @@ def with_items(source: Source, key: Key, items: Sequence[int | dict[str, Any]]) 
     new = [old[each] if isinstance(each, int) else each for each in items]
     if old is None:
         return put(source, key, new)
-    if (*key, 0) in source.headings:
+    has_headings = (*key, 0) in source.headings
+    if has_headings and not items:
+        return without(source, key)
+    if has_headings:
         splices = _under_headings(source, key, items)
     else:
         pairs = [(x, None) if isinstance(x, int) else (None, value_text(x)) for x in items]
@@ -239,7 +242,7 @@ def _checked(source: Source, intended: Callable[[Any], None], splices: Iterable[
 def _filled(data: Any) -> Any:
     if not isinstance(data, dict):
         return data
-    return {name: kept for name, each in data.items() if (kept := _filled(each)) not in ({}, [])}
+    return {name: kept for name, each in data.items() if (kept := _filled(each)) != {}}
 
 
 def _misfit(source: Source) -> NpcsmithError:
