@@ -10,7 +10,7 @@ from ..formula.timers import (
     is_timer,
     timer_name,
 )
-from ..formula.tree import Formula, reads
+from ..formula.tree import Formula, reads, substituted
 from .inputs import Input
 
 
@@ -28,6 +28,14 @@ def reached(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str
 def behind(formulas: Iterable[Formula], definitions: Mapping[str, Formula]) -> set[str]:
     """All that the formulas read, directly or through definitions."""
     return reached((name for each in formulas for name in reads(each)), definitions)
+
+
+def written_out(definitions: Mapping[str, Formula]) -> dict[str, Formula]:
+    """Each definition, with those above it in place of their names."""
+    whole: dict[str, Formula] = {}
+    for name, formula in definitions.items():
+        whole[name] = substituted(formula, whole)
+    return whole
 
 
 def looked_up(names: Iterable[str], definitions: Mapping[str, Formula]) -> set[str]:

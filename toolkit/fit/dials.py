@@ -19,6 +19,7 @@ from ..formula.tree import (
     operands,
     reads,
     rewrite,
+    total,
 )
 
 # A weight multiplies a term. A cut is a threshold on its subject, a place a point on the subject's
@@ -129,10 +130,8 @@ class Panel:
             is_still = part.weight is None and not self._dials_behind(part.formula)
             groups.setdefault((part.action,) if is_still else at, []).append(part)
         return [
-            each[0]._replace(formula=Call("+", tuple(x.formula for x in each)))
-            if each[1:]
-            else each[0]
-            for each in groups.values()
+            parts[0]._replace(formula=total(each.formula for each in parts))
+            for parts in groups.values()
         ]
 
     def filled(self, formula: Formula, numbers: Floats) -> Formula:

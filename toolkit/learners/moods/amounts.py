@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...brain.amount import unwrapped
+from ...brain.definitions import written_out
 from ...brain.model import Brain
 from ...brain.modes import Mode
 from ...brain.scores import ScoreBrain
@@ -178,9 +179,7 @@ class _Drafter:
 
 def _tests_of(brain: Brain, lesson: Lesson) -> list[Formula]:
     """The thresholds that the actions go by, in the lesson's names alone."""
-    whole: dict[str, Formula] = {}
-    for name, each in brain.features.items():
-        whole[name] = substituted(each, whole)
+    whole = written_out(brain.features)
     parts = (part for each in brain.formulas.values() for part in walk(substituted(each, whole)))
     tests = dict.fromkeys(part for part in parts if is_call(part, "<", ">", ">="))
     return [each for each in tests if {*reads(each)} <= lesson.inputs.keys()]

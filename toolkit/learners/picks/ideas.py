@@ -6,11 +6,12 @@ from itertools import permutations, product
 import numpy as np
 
 from ...arrays import Bools, Floats
+from ...brain.definitions import written_out
 from ...brain.inputs import Input
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.rounding import significant
-from ...formula.tree import Formula, Name, call, reads, same_text, substituted
+from ...formula.tree import Formula, Name, call, reads, same_text
 from ...logs.lists import ROW
 from ...logs.log import Column, Log
 from ..conditions import denied, text_tests
@@ -115,9 +116,7 @@ def extracted(
     taken = Column(ROW, "text", picked.astype(np.intp), ("passed", "picked"))
     log = Log({**columns, ROW: taken}, np.arange(len(picked)))
     flat = Lesson(name="", log=log, actions=(ROW,), inputs=inputs, offered=tuple(inputs))
-    whole: dict[str, Formula] = {}
-    for name, formula in Readings(flat).extracted.items():
-        whole[name] = substituted(formula, whole)
+    whole = written_out(Readings(flat).extracted)
     return [each for each in whole.values() if not own.keys().isdisjoint(reads(each))]
 
 
