@@ -15,7 +15,7 @@ from measuring import print_table
 
 import npcsmith
 from npcsmith.analysis.conduct import mix_distance
-from npcsmith.brain.controls import Controls
+from npcsmith.brain.controls.model import Controls
 from npcsmith.games.arena import Arena
 from npcsmith.games.arena_players import RULES
 from npcsmith.games.bundled import arena_log

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from .brain.file import load, save
     from .brain.model import Brain
     from .brain.npc import Npc
-    from .editing.refitting import refit
-    from .editing.sheets import import_sheet
-    from .editing.simplifying import simplify
     from .learners.dn.network import DevelopmentalNetwork
     from .learners.dn.teaching import teach
     from .learners.modular.planning import plan
-    from .learning import learn
+    from .pipeline import learn
+    from .rewrite.refit import refit
+    from .rewrite.sheets import import_sheet
+    from .rewrite.simplify import simplify
 
 __all__ = [
     "Brain",
@@ -54,14 +54,14 @@ _HOMES = {
     "Score": ".analysis.accuracy",
     "check": ".analysis.predictions",
     "explain": ".analysis.explaining",
-    "import_sheet": ".editing.sheets",
-    "learn": ".learning",
+    "import_sheet": ".rewrite.sheets",
+    "learn": ".pipeline",
     "load": ".brain.file",
     "plan": ".learners.modular.planning",
     "predict": ".analysis.predictions",
-    "refit": ".editing.refitting",
+    "refit": ".rewrite.refit",
     "save": ".brain.file",
-    "simplify": ".editing.simplifying",
+    "simplify": ".rewrite.simplify",
     "teach": ".learners.dn.teaching",
 }
 

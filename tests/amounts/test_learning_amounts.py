@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import npcsmith
-from npcsmith.brain.amount import unwrapped
+from npcsmith.brain.amounts.model import unwrapped
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.printing import formula_text
 from support.samples import write_log

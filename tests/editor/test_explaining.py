@@ -12,7 +12,7 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
-from npcsmith.editing import mending
+from npcsmith.rewrite import suggested_edits as mending
 from support.brains import KINDS
 from support.crowds import crowded_brain, slot_log
 from support.editor import FIGHTER, Client, played_log

@@ -7,7 +7,7 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import parse_brain, reread
-from npcsmith.editing.numbering import numbered_as
+from npcsmith.rewrite.enum_order import numbered_as
 from support.samples import run, write_log
 
 

@@ -5,7 +5,7 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
-from npcsmith.brain.scores import ScoreBrain
+from npcsmith.brain.scores.model import ScoreBrain
 from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Name, Text, call, total, weighted
 from support.runtimes import RESET, RUNTIMES, decisions

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from npcsmith.brain.amount import Easing
+from npcsmith.brain.amounts.model import Easing
 from npcsmith.brain.file import brain_text, parse_brain
-from npcsmith.brain.modes import Mode, Transition
+from npcsmith.brain.modes.model import Mode, Transition
 from npcsmith.brain.network.model import NetworkBrain
 from npcsmith.brain.network.settings import Network
 from npcsmith.brain.table.model import TableBrain

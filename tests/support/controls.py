@@ -2,9 +2,9 @@
 
 from itertools import accumulate
 
-from npcsmith.brain.controls import Controls
+from npcsmith.brain.controls.model import Controls
 from npcsmith.brain.file import brain_text, parse_brain
-from npcsmith.brain.scores import ScoreBrain
+from npcsmith.brain.scores.model import ScoreBrain
 from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Name, Text, call
 

@@ -6,10 +6,10 @@ from random import Random
 
 from npcsmith import NpcsmithError
 from npcsmith.brain.file import parse_brain
-from npcsmith.brain.params_file import param_lines
-from npcsmith.editing.promoting import promote
+from npcsmith.brain.params.file import param_lines
 from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Number, walk
+from npcsmith.rewrite.knobs import promote
 
 from .runtimes import Turn, Variant
 

@@ -5,8 +5,8 @@ from random import Random
 
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
-from npcsmith.brain.modes import Mode, Transition
-from npcsmith.brain.scores import ScoreBrain
+from npcsmith.brain.modes.model import Mode, Transition
+from npcsmith.brain.scores.model import ScoreBrain
 from npcsmith.formula.parser import parse
 from npcsmith.formula.printing import formula_text
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..brain.model import Brain, Value
-from ..brain.params import setting_words
-from ..brain.picking import Scene
-from ..brain.picks import Pick
+from ..brain.params.model import setting_words
+from ..brain.picks.model import Pick
+from ..brain.picks.scene import Scene
 from ..formula.evaluation import evaluate, take
 from ..formula.lists import bare_reads
 from ..formula.printing import formula_text, number_text

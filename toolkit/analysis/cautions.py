@@ -8,11 +8,11 @@ import numpy as np
 
 from ..arrays import Ints
 from ..brain.model import Brain
-from ..brain.params import knobs_in
-from ..brain.reader import BELONGS
-from ..brain.scored_choice import ScoredChoice
-from ..brain.source import Problem
+from ..brain.params.model import knobs_in
+from ..brain.scores.choice import ScoredChoice
 from ..brain.survey import gap_test_name
+from ..brain.text.reader import BELONGS
+from ..brain.text.source import Problem
 from ..formula.bounds import bounds
 from ..formula.evaluation import Words, take
 from ..formula.printing import formula_text, number_text

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
-from ..brain.source import Problem
+from ..brain.text.source import Problem
 from ..files import PathLike
 from .accuracy import Score, score
 from .cautions import cautions, unknown_actions

@@ -12,9 +12,9 @@ import numpy as np
 from ..brain.file import brain_text
 from ..brain.log_reading import known_names, read_states, watched, without_waits
 from ..brain.model import Brain, Value
-from ..brain.params import range_text, setting_words
-from ..brain.source import Key, Source
+from ..brain.params.model import range_text, setting_words
 from ..brain.table.parts import Row, Table
+from ..brain.text.source import Key, Source
 from ..errors import NpcsmithError
 from ..formula.evaluation import Words
 from ..formula.printing import formula_text, number_text

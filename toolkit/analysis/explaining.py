@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.amount import Amount, unwrapped
+from ..brain.amounts.model import Amount, unwrapped
 from ..brain.definitions import looked_up, with_features
 from ..brain.model import Brain, Value, require
-from ..brain.scored_choice import ScoredChoice
-from ..brain.scores import ScoreBrain
+from ..brain.scores.choice import ScoredChoice
+from ..brain.scores.model import ScoreBrain
 from ..brain.survey import gap_test_name
 from ..errors import OptionError, suggest
 from ..formula.evaluation import Values, Words, evaluate, repeated, take

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.amount import Amount, unwrapped
-from ..brain.controls import STIR
-from ..brain.picks import Pick
-from ..brain.scored_choice import ScoredChoice
+from ..brain.amounts.model import Amount, unwrapped
+from ..brain.controls.model import STIR
+from ..brain.picks.model import Pick
+from ..brain.scores.choice import ScoredChoice
 from ..formula.evaluation import Values, Words, evaluate, take
 from ..formula.tree import Name
 from .playthrough import Playthrough

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..brain.diagram import steps_from
 from ..brain.model import Brain
-from ..brain.params import extremes
-from ..brain.source import Problem
+from ..brain.params.model import extremes
+from ..brain.text.source import Problem
 from ..formula.bounds import bounds
 from ..logs.wording import shown
 from .made_up_states import known_ranges

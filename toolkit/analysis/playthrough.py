@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from ..brain.model import Brain
-from ..brain.picking import Scene
+from ..brain.picks.scene import Scene
 from ..brain.stepping import log_randoms
 from ..formula.evaluation import Values
 from ..logs.log import Log

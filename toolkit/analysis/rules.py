@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..brain.amount import unwrapped
+from ..brain.amounts.model import unwrapped
 from ..brain.model import Brain
-from ..brain.scored_choice import ScoredChoice
+from ..brain.scores.choice import ScoredChoice
 from ..formula.evaluation import Values
 from ..formula.tree import Formula
 from .made_up_states import known_ranges

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, run_lengths
-from ..brain.controls import Chooser, Controls, best
+from ..brain.controls.model import Chooser, Controls, best
 from ..brain.model import Brain
 from ..brain.replay import Carried, replay
-from ..brain.scored_choice import ScoredChoice
-from ..brain.toml_text import key_text
+from ..brain.scores.choice import ScoredChoice
+from ..brain.text.toml import key_text
 from ..formula.evaluation import Values
 from ..formula.printing import number_text
 from ..logs.labels import match_actions

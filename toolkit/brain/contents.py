@@ -16,15 +16,15 @@ from ..formula.timers import (
     timers_in,
 )
 from ..formula.tree import Call, Formula, reads, size
-from .amount import Amount
+from .amounts.model import Amount
 from .definitions import conditions_among, reached
 from .inputs import Input
-from .modes import Modes, transition_guards
+from .modes.model import Modes, transition_guards
 from .outputs import Choice, FormulaKey, Output
-from .params import Params, Variants, chosen_values, in_full, retyped, turned
-from .picks import Crowd
+from .params.model import Params, Variants, chosen_values, in_full, retyped, turned
+from .picks.model import Crowd
 from .recording import Recording
-from .source import Problem, Source
+from .text.source import Problem, Source
 
 SomeOutput = TypeVar("SomeOutput", bound=Output)
 

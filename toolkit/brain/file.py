@@ -8,16 +8,16 @@ from ..errors import NpcsmithError
 from ..files import PathLike, exists, read_bytes, write_text
 from ..formula.printing import formula_text
 from ..logs.decoding import decode
-from . import scores_file
 from .inputs import UNLISTED
 from .model import Brain
 from .network import file as network_file
-from .params_file import clashes, param_lines
-from .reader import Reader
+from .params.file import clashes, param_lines
+from .scores import file as scores_file
 from .shared_parts import SHARED_KEYS, check_former_names
-from .source import BrainError, Source
 from .table import file as table_file
-from .toml_text import formula_entry, input_entry, key_text, list_text, string_text
+from .text.reader import Reader
+from .text.source import BrainError, Source
+from .text.toml import formula_entry, input_entry, key_text, list_text, string_text
 
 FORMAT = 1
 MAX_BYTES = 50_000_000

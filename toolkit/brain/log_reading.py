@@ -26,8 +26,8 @@ from ..logs.timing import lagged, paired_rows
 from ..logs.wording import counted, listed, shown
 from .inputs import Input
 from .model import Brain
-from .picking import logged_as
-from .toml_text import string_text
+from .picks.scene import logged_as
+from .text.toml import string_text
 
 
 def known_names(brain: Brain) -> Known:

@@ -21,10 +21,10 @@ from .contents import Contents
 from .definitions import with_features
 from .history import through_time, timeline, with_past
 from .lowering.draft import Draft
-from .lowering.modes import lower_modes
 from .lowering.situation import Sources
+from .modes.lowering import lower_modes
 from .npc import Npc
-from .picking import Scene
+from .picks.scene import Scene
 
 Value = float | bool | str
 SomeBrain = TypeVar("SomeBrain", bound="Brain")

@@ -7,7 +7,7 @@ from ..errors import OptionError, suggest
 from ..program.program import Saving
 from ..program.runner import Runner
 from ..program.types import ByOutput
-from .params import no_such
+from .params.model import no_such
 
 Allowed = Collection[str] | Mapping[str, Collection[str]]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..formula.tree import Formula
 from ..logs.labels import identifier_words
 from ..program.types import Options, Type
-from .source import Key, Problem
+from .text.source import Key, Problem
 
 # A formula's place in the brain file, such as ("scores", "action", "punch").
 FormulaKey = Key

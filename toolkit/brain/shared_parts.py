@@ -12,12 +12,12 @@ from ..formula.tree import Formula, reads
 from ..logs.log import AXES, HUGE, Kind
 from .inputs import Input
 from .model import Brain
-from .params import Params, Variants
-from .params_file import read_params, read_variants
-from .reader import Reader
+from .params.file import read_params, read_variants
+from .params.model import Params, Variants
 from .recording import Recording
-from .source import Key
-from .toml_text import string_text
+from .text.reader import Reader
+from .text.source import Key
+from .text.toml import string_text
 
 SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "params", "variants", "features")
 MAX_FEATURE_DEPTH = 100

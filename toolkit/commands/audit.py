@@ -9,7 +9,7 @@ from .options import list_options, log_options, logs_argument
 from .terminal import heading, percent, plain, print_table
 
 if TYPE_CHECKING:
-    from ..learning import Lag
+    from ..pipeline import Lag
 
 
 @click.command()
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 def audit(logs: tuple[Path, ...], lag: Lag, **options: Any) -> None:
     """Describe a log, and say what in it may mislead."""
     from ..analysis.describing import action_counts, column_lines, resting_places
-    from ..learning import find_lag, lag_note
     from ..logs.audit.shapes import ADVICE
     from ..logs.finding import summarise
     from ..logs.lists import ListOptions
     from ..logs.study import study
     from ..logs.wording import counted, shown
+    from ..pipeline import find_lag, lag_note
 
     given = {name: options.pop(name) for name in ("lists", "pick", "per")}
     shape = ListOptions.of(given["lists"], given["pick"], given["per"])

@@ -10,7 +10,7 @@ import click
 from ..analysis.checkup import Checkup
 from ..analysis.differences import Edit, Flips, other_lines
 from ..analysis.states import spelt
-from ..brain.source import BrainError, Problem, Source
+from ..brain.text.source import BrainError, Problem, Source
 from ..errors import NpcsmithError
 from ..logs.wording import counted
 from .accuracy_view import print_amount_changes, print_change, print_confusion, print_score

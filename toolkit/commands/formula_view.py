@@ -12,9 +12,9 @@ from ..analysis.made_up_states import MadeUpStates
 from ..analysis.rules import Effect, worded_amount, worded_scores
 from ..analysis.states import spelt
 from ..analysis.words import short
-from ..brain.amounts_file import easing_lines
-from ..brain.modes import transition_table
-from ..brain.scores import ScoreBrain
+from ..brain.amounts.file import easing_lines
+from ..brain.modes.model import transition_table
+from ..brain.scores.model import ScoreBrain
 from ..formula.printing import formula_lines
 from ..formula.tree import Formula
 from .pick_view import print_picks

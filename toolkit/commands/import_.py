@@ -24,7 +24,7 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
     """Read rows or transitions back from a spreadsheet made by `export --to csv`."""
     from ..analysis.mode_cautions import mode_cautions
     from ..brain.table.rewriting import written
-    from ..editing.sheets import import_sheet
+    from ..rewrite.sheets import import_sheet
     from .table_view import warn_if_saves_break
 
     old = open_to_edit(brain_path, output, dry_run, [sheet])

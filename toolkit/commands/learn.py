@@ -20,7 +20,7 @@ from .terminal import heading, percent, plain, print_table, progress_bar, warn, 
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
-    from ..learning import Lag, Outcome
+    from ..pipeline import Lag, Outcome
 
 _COUNT = click.IntRange(min=1)
 
@@ -116,8 +116,8 @@ def learn(
     from ..brain.file import refuse_to_replace, save
     from ..brain.recording import Recording
     from ..files import keep_backup
-    from ..learning import run
     from ..logs.lists import ListOptions
+    from ..pipeline import run
 
     refuse_to_overwrite(output, logs)
     if not force:

@@ -35,7 +35,7 @@ def refit(
 ) -> None:
     """Tune the numbers in a brain's formulas to logs."""
     from ..analysis.differences import edits
-    from ..editing.refitting import run
+    from ..rewrite.refit import run
     from .check_view import print_edits
 
     brain = open_to_edit(brain_path, output, dry_run, logs)

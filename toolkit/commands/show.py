@@ -15,8 +15,8 @@ def show(brain_path: Path, latex: bool, tuned: Tuning) -> None:
     """Print a brain's formulas in plain words, or its table."""
     from ..brain.file import load
     from ..brain.model import require
-    from ..brain.params import knob_table
-    from ..brain.scores import ScoreBrain
+    from ..brain.params.model import knob_table
+    from ..brain.scores.model import ScoreBrain
     from .views import VIEWS
 
     brain = tuned(load(brain_path))

@@ -13,7 +13,7 @@ from .terminal import progress_bar
 def simplify(brain_path: Path, output: Path | None, dry_run: bool) -> None:
     """Shorten a brain's formulas without changing their values."""
     from ..analysis import differences
-    from ..editing import simplifying
+    from ..rewrite import simplify as simplifying
     from .check_view import print_edits
 
     brain = open_to_edit(brain_path, output, dry_run, ())

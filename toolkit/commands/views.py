@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..brain.network.model import NetworkBrain
-from ..brain.scores import ScoreBrain
+from ..brain.scores.model import ScoreBrain
 from ..brain.table.model import TableBrain
 from . import formula_view, network_view, table_view
 

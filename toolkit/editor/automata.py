@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..brain.modes import mode_diagram
+from ..brain.modes.model import mode_diagram
 from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import STAY

@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.made_up_states import MadeUpStates
 from ..arrays import Bools, Floats
 from ..brain.model import Brain
-from ..brain.source import Key
+from ..brain.text.source import Key
 from ..formula.checking import is_condition
 from ..formula.evaluation import Words, evaluate, take
 from ..formula.printing import formula_text

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..brain.source import Key, Source
-from ..editing.entries import entry
+from ..brain.text.source import Key, Source
 from ..formula.printing import number_text
+from ..rewrite.entries import entry
 from .figures import Json
 
 

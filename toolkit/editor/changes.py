@@ -7,19 +7,19 @@ from contextlib import suppress
 from typing import Any
 
 from ..brain.file import brain_text, parse_brain
-from ..brain.source import BrainError, Key, Source
-from ..brain.splicing import Splice, line_end, spliced_text
-from ..editing import muting
-from ..editing import written_terms as terms
-from ..editing.entries import entry, put, with_items, without
-from ..editing.mending import place_words
-from ..editing.promoting import promote
-from ..editing.rows import without_stale_records
-from ..editing.written_numbers import spelt_out, with_number
+from ..brain.text.source import BrainError, Key, Source
+from ..brain.text.splice import Splice, line_end, spliced_text
 from ..errors import NpcsmithError
 from ..formula.parser import FormulaError, parse
 from ..formula.tree import reads
 from ..logs.spelling import read_number
+from ..rewrite import mute as muting
+from ..rewrite import written_terms as terms
+from ..rewrite.entries import entry, put, with_items, without
+from ..rewrite.knobs import promote
+from ..rewrite.rows import without_stale_records
+from ..rewrite.suggested_edits import place_words
+from ..rewrite.written_numbers import spelt_out, with_number
 
 
 def applied(source: Source, change: Mapping[str, Any]) -> tuple[str, str]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from ..analysis.words import short
 from ..arrays import Floats
-from ..editing.written_numbers import WrittenNumber
 from ..formula.checking import is_condition
 from ..formula.evaluation import Words, evaluate, repeated
 from ..formula.timers import as_names
@@ -27,6 +26,7 @@ from ..formula.tree import (
     walk,
 )
 from ..report.axes import round_ticks, tick_text
+from ..rewrite.written_numbers import WrittenNumber
 from .backdrop import Backdrop, Ruler, label
 
 _SWEPT = "\ud800"

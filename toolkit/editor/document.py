@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from ..brain.file import brain_text, load, parse_brain
 from ..brain.model import Brain
-from ..brain.source import BrainError, Key, Source, TomlError
-from ..editing.merging import merged
-from ..editing.rows import old_places, row_lists
+from ..brain.text.source import BrainError, Key, Source, TomlError
 from ..errors import NpcsmithError
 from ..files import exists, keep_backup, read_bytes, stamp, write_bytes
 from ..logs.decoding import decode
+from ..rewrite.merge import merged
+from ..rewrite.rows import old_places, row_lists
 from .drafts import Box, Orders, TypedText, followed
 from .unsaved import UnsavedFile, Work
 

@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..brain.source import Key, Source
-from ..editing.entries import entry
-from ..editing.merging import merged
-from ..editing.rows import old_places
-from ..editing.written_numbers import written_numbers
+from ..brain.text.source import Key, Source
 from ..errors import NpcsmithError
 from ..formula.printing import number_text
+from ..rewrite.entries import entry
+from ..rewrite.merge import merged
+from ..rewrite.rows import old_places
+from ..rewrite.written_numbers import written_numbers
 from .changes import applied, typed_number
 
 # For each list of rows, the place that each of its rows had before.

@@ -7,16 +7,16 @@ from ..analysis.made_up_states import known_ranges
 from ..analysis.terms import terms
 from ..analysis.words import in_words
 from ..brain.model import Brain
-from ..brain.params import with_knobs
-from ..brain.source import Key
-from ..editing.entries import entry
-from ..editing.text_edits import blanked
-from ..editing.written_numbers import WrittenNumber, written_numbers
-from ..editing.written_terms import WrittenTerm, muted_terms, on_one_line, written_terms
+from ..brain.params.model import with_knobs
+from ..brain.text.source import Key
 from ..formula.checking import is_condition
 from ..formula.parser import parse
 from ..formula.printing import number_text
 from ..formula.tree import Name, Span, walk
+from ..rewrite.entries import entry
+from ..rewrite.text_edits import blanked
+from ..rewrite.written_numbers import WrittenNumber, written_numbers
+from ..rewrite.written_terms import WrittenTerm, muted_terms, on_one_line, written_terms
 from .backdrop import Backdrop
 from .curves import Plot, curves, step_within
 from .figures import Json

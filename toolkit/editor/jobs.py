@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from ..analysis.tracks import lead_up
 from ..brain.file import brain_text
 from ..brain.model import Brain
-from ..editing.mending import mends
-from ..editing.merging import changed_lines
 from ..errors import NpcsmithError
 from ..logs.wording import counted
 from ..progress import Progress
+from ..rewrite.merge import changed_lines
+from ..rewrite.suggested_edits import mends
 from .changes import number_in
 from .figures import Json
 from .moment import supposing
@@ -31,7 +31,7 @@ class _CancelledError(Exception):
 
 
 def _refit(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
-    from ..editing.refitting import run
+    from ..rewrite.refit import run
 
     gameplay.whole(brain)
     result = run(brain, gameplay.paths, (), 0, progress)
@@ -39,7 +39,7 @@ def _refit(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
 
 
 def _simplify(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
-    from ..editing.simplifying import simplify
+    from ..rewrite.simplify import simplify
 
     short = simplify(brain, progress=progress)
     gain = f"from size {brain.size} to {short.size}" if short.size < brain.size else "in less text"
@@ -47,7 +47,7 @@ def _simplify(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offe
 
 
 def _distil(brain: Brain, gameplay: Gameplay, progress: Progress) -> list[Offer]:
-    from ..learning.distilling import distil
+    from ..pipeline.distil import distil
 
     found = distil(brain, gameplay.whole(brain).log, progress)
     warning = (

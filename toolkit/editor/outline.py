@@ -1,9 +1,9 @@
 """The parts of a brain that the page lists, and the names that it completes."""
 
 from ..brain.model import Brain
-from ..brain.scored_choice import ScoredChoice
-from ..brain.source import Key
+from ..brain.scores.choice import ScoredChoice
 from ..brain.table.model import TableBrain
+from ..brain.text.source import Key
 from ..formula.functions import FUNCTIONS
 from ..formula.printing import formula_text, name_text
 from ..formula.timers import LOOKED_UP

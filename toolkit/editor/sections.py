@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 
 from ..brain.model import Brain
 from ..brain.network.model import NetworkBrain
-from ..brain.source import Key
-from ..editing.entries import entry
+from ..brain.text.source import Key
 from ..errors import NpcsmithError
 from ..formula.printing import number_text
 from ..logs.log import HUGE
 from ..report import network
+from ..rewrite.entries import entry
 from . import automata, blocks, tuning
 from .figures import Json
 from .formulas import Easel

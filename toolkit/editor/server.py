@@ -14,7 +14,7 @@ import waitress
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from ..brain.source import BrainError, TomlError
+from ..brain.text.source import BrainError, TomlError
 from ..errors import NpcsmithError
 from ..formula.parser import FormulaError
 from .drafts import ClashError

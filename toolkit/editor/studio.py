@@ -8,11 +8,11 @@ from typing import Any
 from ..analysis.cautions import cautions
 from ..brain.file import brain_text
 from ..brain.model import Brain
-from ..brain.source import Key
-from ..editing.merging import changed_lines, merged
+from ..brain.text.source import Key
 from ..errors import NpcsmithError
 from ..export.sealing import replace_generated
 from ..files import exists
+from ..rewrite.merge import changed_lines, merged
 from . import exports, jobs, outline, timeline
 from .changes import applied, reordered
 from .document import Document

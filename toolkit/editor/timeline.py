@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis.tracks import slot_name
 from ..analysis.words import short
 from ..arrays import Bools, Floats, Ints
-from ..brain.scored_choice import ScoredChoice
+from ..brain.scores.choice import ScoredChoice
 from ..formula.evaluation import Words, take
 from ..formula.timers import NEVER
 from ..logs.lists import slot_columns

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..brain.scored_choice import ScoredChoice
-from ..editing.entries import entry
+from ..brain.scores.choice import ScoredChoice
+from ..rewrite.entries import entry
 from . import blocks
 from .curves import step_within
 from .figures import Json

@@ -71,7 +71,7 @@ def _code(brain: Brain, to: str, teachable: bool, namespace: str) -> str:
 
 def _picture(brain: Brain, to: str, teachable: bool) -> str:
     from ..brain.model import require
-    from ..brain.modes import mode_diagram
+    from ..brain.modes.model import mode_diagram
     from ..brain.table.diagram import diagram
     from ..brain.table.model import TableBrain
     from .table_dot import dot

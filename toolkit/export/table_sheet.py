@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..brain.modes import SHEET_HEADINGS, Modes
-from ..brain.params import setting_words
-from ..brain.sheet_stamps import STAMP, stamps
+from ..brain.modes.model import SHEET_HEADINGS, Modes
+from ..brain.params.model import setting_words
 from ..brain.table.cells import CONDITION, cell
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import ANY, Row
+from ..brain.text.sheet_stamps import STAMP, stamps
 from ..files import csv_text
 from ..formula.printing import formula_text
 from ..formula.tree import Param

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..arrays import Floats
 from ..brain.definitions import behind, reached
-from ..brain.source import Key, Source
+from ..brain.text.source import Key, Source
 from ..formula.checking import is_condition, tested
 from ..formula.tree import (
     PRIVATE,

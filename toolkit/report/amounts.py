@@ -6,7 +6,7 @@ import numpy as np
 
 from ..analysis.rules import worded_amount
 from ..arrays import run_lengths
-from ..brain.amounts_file import easing_lines
+from ..brain.amounts.file import easing_lines
 from ..brain.model import Brain
 from ..formula.evaluation import Values
 from ..logs.actions import amounts_in

@@ -11,11 +11,11 @@ from markupsafe import Markup
 from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
 from ..analysis.cautions import cautions, unknown_actions
 from ..brain.log_reading import known_names, read_play
-from ..brain.modal_choice import ModalChoice
 from ..brain.model import Brain
+from ..brain.modes.choice import ModalChoice
 from ..brain.network.model import NetworkBrain, NetworkChoice
-from ..brain.scored_choice import ScoredChoice
-from ..brain.scores import ScoreBrain
+from ..brain.scores.choice import ScoredChoice
+from ..brain.scores.model import ScoreBrain
 from ..brain.table.choice import TableChoice
 from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError

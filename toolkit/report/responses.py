@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..brain.definitions import looked_up, reached, with_features
 from ..brain.model import Brain
 from ..brain.outputs import Choice
-from ..brain.scored_choice import ScoredChoice
+from ..brain.scores.choice import ScoredChoice
 from ..formula.evaluation import Values, Words, take
 from ..formula.timers import direct_reads
 from ..logs.log import Log

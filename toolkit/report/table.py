@@ -6,8 +6,8 @@ from markupsafe import Markup, escape
 from ..analysis.accuracy import Score
 from ..analysis.candidates import pick_lines, tier_line
 from ..brain.model import Brain
-from ..brain.modes import mode_diagram, transition_table
-from ..brain.params import knob_table
+from ..brain.modes.model import mode_diagram, transition_table
+from ..brain.params.model import knob_table
 from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.text import fallback_words, grid

@@ -19,8 +19,8 @@ from ...program.statements import (
     returning,
 )
 from ...program.types import NUMBER, ByOutput, Field, Items, Keyed, Mask, Options, Record, Type
-from ..controls import STIR
-from ..params import Setting, Variants
+from ..controls.model import STIR
+from ..params.model import Setting, Variants
 from .situation import Situation, Sources
 
 _RANDOM = Variable("random", type=NUMBER, note="A number from 0 to 1.")

@@ -22,12 +22,12 @@ from ...program.expressions import (
 from ...program.statements import Function, Reach, Return, Set
 from ...program.types import FLAG, NUMBER, Field, Record, Type
 from ..inputs import Input
-from ..params import Params, Setting
-from ..picks import Crowd
+from ..params.lowering import Knobs
+from ..params.model import Params, Setting
+from ..picks.lowering import Lists, list_fields
+from ..picks.model import Crowd
 from .formulas import condition, expression
 from .inputs import input_field, reading
-from .lists import Lists, list_fields
-from .params import Knobs
 from .timers import Timers, free_name
 
 # A feature that costs more reads than this, and is read twice, is worked out once per decision.

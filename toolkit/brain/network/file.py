@@ -9,12 +9,12 @@ from ...formula.checking import Scope
 from ...formula.printing import number_text
 from ...formula.timers import timers_in
 from ...formula.tree import Formula
-from .. import scores_file
-from ..reader import Reader
-from ..scores import ScoreBrain
+from ..scores import file as scores_file
+from ..scores.model import ScoreBrain
 from ..shared_parts import scope_of
-from ..source import Key
-from ..toml_text import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
+from ..text.reader import Reader
+from ..text.source import Key
+from ..text.toml import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
 from .model import NetworkBrain
 from .settings import NEAR_ZERO, Network
 from .states import Change, Changes, Move, changed_by_several, formulas_in

@@ -14,16 +14,16 @@ from ...formula.printing import formula_key
 from ...formula.tree import Formula, Name, is_call, operands, reads, total
 from ...logs.log import HUGE, Log
 from ...program.program import Program, Saving, fingerprint
-from ..controls import Controls, best
+from ..controls.model import Controls, best
 from ..definitions import reached
 from ..lowering.draft import Draft
-from ..lowering.network import lower_network
 from ..lowering.situation import Sources
 from ..model import Figure
-from ..scored_choice import ScoredChoice
-from ..scores import ScoreBrain
-from ..source import Problem
+from ..scores.choice import ScoredChoice
+from ..scores.model import ScoreBrain
+from ..text.source import Problem
 from . import saves
+from .lowering import lower_network
 from .npc import NetworkNpc
 from .settings import NEAR_ZERO, Network
 from .states import Move, changed, formulas_in

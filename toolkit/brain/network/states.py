@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...formula.evaluation import Values, Words, evaluate, take
 from ...formula.tree import Formula
-from ..controls import best
+from ..controls.model import best
 from ..inputs import Input
 
 # An input's new value. A text input has a formula for each value, and the highest wins.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...logs.wording import listed, shown
 from ..diagram import steps_from
-from ..source import Problem
+from ..text.source import Problem
 from .choice import TableChoice
 from .parts import UNKNOWN
 

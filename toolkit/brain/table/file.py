@@ -7,10 +7,10 @@ from typing import Any
 
 from ...errors import suggest
 from ...formula.parser import MAX_NUMBER
-from ..reader import Reader
 from ..shared_parts import read_shared
-from ..source import Key
-from ..toml_text import key_text, string_text
+from ..text.reader import Reader
+from ..text.source import Key
+from ..text.toml import key_text, string_text
 from .model import TableBrain
 from .parts import ANY, START, STAY, Bands, Lessons, Row, Table
 from .text import bands_entry, lessons_section, names_text, row_texts

@@ -16,14 +16,14 @@ from ...program.program import Saving, fingerprint
 from ..definitions import conditions_among, reached
 from ..history import as_logged, with_past
 from ..lowering.draft import Draft
-from ..lowering.table import Rows
-from ..lowering.teaching import lower_teaching
 from ..model import Brain, Figure, running_free
-from ..source import Problem
 from ..stepping import remembered, stepped
+from ..text.source import Problem
 from . import saves
 from .checks import table_cautions
 from .choice import TableChoice
+from .lessons import lower_teaching
+from .lowering import Rows
 from .matching import Context, Matcher, distinct
 from .npc import TableNpc
 from .parts import TRUTHS, Bands, Table

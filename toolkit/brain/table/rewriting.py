@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...errors import NpcsmithError
 from ...formula.tree import Span
 from ..model import Brain, require
-from ..source import Key, Source
-from ..splicing import COMMENT, as_written, fitted, list_items, relisted
-from ..toml_text import string_text
+from ..text.source import Key, Source
+from ..text.splice import COMMENT, as_written, fitted, list_items, relisted
+from ..text.toml import string_text
 from .model import TableBrain
 from .parts import Lessons
 from .text import counts_text, lessons_section, names_text, provenance_texts, row_texts

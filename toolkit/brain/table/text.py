@@ -5,7 +5,7 @@ from itertools import chain
 
 from ...aligning import padded
 from ...formula.printing import number_text
-from ..toml_text import WIDTH, key_text, string_text
+from ..text.toml import WIDTH, key_text, string_text
 from .model import TableBrain
 from .parts import ANY, TRUTHS, UNKNOWN, Bands, Lessons, Row, Table, rival_of
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from ...brain.model import Brain
-from ...brain.sheet_stamps import STAMP, newer_in_brain
 from ...brain.table.cells import CONDITION, meant, truth
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import ANY, STAY, TRUTHS, Row, Table
 from ...brain.table.rewriting import rewritten, written
+from ...brain.text.sheet_stamps import STAMP, newer_in_brain
 from ...errors import NpcsmithError, suggest
 from ...files import PathLike
 from ...logs.formats.opening import split_cells

@@ -15,7 +15,7 @@ from deap import tools
 from numpy.typing import NDArray
 
 from ...arrays import Floats, Ints
-from ...brain.scores import ScoreBrain
+from ...brain.scores.model import ScoreBrain
 from ...formula.evaluation import evaluate, take
 from ...formula.rounding import significant
 from ...formula.simplify import simplify

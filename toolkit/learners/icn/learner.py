@@ -1,7 +1,7 @@
 """The default learner: log-odds formulas from extracted features and fitted curves."""
 
-from ...brain.controls import Controls
-from ...brain.scores import ScoreBrain
+from ...brain.controls.model import Controls
+from ...brain.scores.model import ScoreBrain
 from ...errors import OptionError
 from ...formula.tree import size
 from ...logs.wording import listed

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...brain.definitions import with_features
-from ...brain.source import Key
+from ...brain.text.source import Key
 from ...fit.objective import Fit
 from ...fit.parameters import Parameters
 from ...fit.tuning import polish

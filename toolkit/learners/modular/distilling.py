@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...brain.model import Brain
-from ...brain.scores import ScoreBrain
+from ...brain.scores.model import ScoreBrain
 from ...formula.tree import Number
 from ...logs.holdout import hold_out
 from ...logs.log import Column, Log

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...brain.controls import best
+from ...brain.controls.model import best
 from ...brain.inputs import Input
 from ...brain.model import Brain, Value, require
 from ...brain.network.model import NetworkBrain

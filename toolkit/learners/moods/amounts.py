@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...brain.amount import unwrapped
+from ...brain.amounts.model import unwrapped
 from ...brain.definitions import written_out
 from ...brain.model import Brain
-from ...brain.modes import Mode
-from ...brain.scores import ScoreBrain
+from ...brain.modes.model import Mode
+from ...brain.scores.model import ScoreBrain
 from ...formula.evaluation import Words
 from ...formula.rounding import significant
 from ...formula.timers import NEVER

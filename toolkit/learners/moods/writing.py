@@ -8,8 +8,8 @@ import numpy as np
 
 from ...arrays import Bools
 from ...brain.model import Brain
-from ...brain.modes import Mode, Transition, transition_guards
-from ...brain.scores import ScoreBrain
+from ...brain.modes.model import Mode, Transition, transition_guards
+from ...brain.scores.model import ScoreBrain
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import STAY, TRUTHS, Row, Table
 from ...formula.printing import number_text

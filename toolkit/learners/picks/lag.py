@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import latest
-from ...brain.picks import Crowd
-from ...brain.scores import ScoreBrain
+from ...brain.picks.model import Crowd
+from ...brain.scores.model import ScoreBrain
 from ...logs.lists import NOBODY
 from ...logs.timing import changes
 from ..lag import longest_lag

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import Bools
 from ...brain.inputs import Input
-from ...brain.picking import Scene
-from ...brain.picks import Crowd, Pick
+from ...brain.picks.model import Crowd, Pick
+from ...brain.picks.scene import Scene
 from ...brain.survey import survey
 from ...errors import NpcsmithError
 from ...fit.picks import Picks

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, latest, run_lengths
-from ...brain.picking import Scene
-from ...brain.picks import Pick
+from ...brain.picks.model import Pick
+from ...brain.picks.scene import Scene
 from ...formula.rounding import significant
 from ...logs.lists import ABSENT
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...brain.picking import Scene
-from ...brain.picks import Crowd
-from ...brain.scores import ScoreBrain
+from ...brain.picks.model import Crowd
+from ...brain.picks.scene import Scene
+from ...brain.scores.model import ScoreBrain
 from ...brain.survey import survey
 from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate

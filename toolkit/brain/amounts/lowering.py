@@ -1,0 +1,68 @@
+"""A number for the game: its formula in the present mode, kept finite, and eased."""
+
+from collections.abc import Mapping
+
+from ...formula.functions import TINY
+from ...formula.parser import MAX_NUMBER
+from ...formula.tree import Formula, call, negated
+from ...program.expressions import TRUE, Variable, own
+from ...program.statements import Function, If, Let, Return, Set, Statement, add_to
+from ...program.types import FLAG, NUMBER, Field, Type
+from ..lowering.draft import Draft
+from ..lowering.formulas import helper
+from ..modes.lowering import is_in
+from ..params.model import Setting, extremes
+
+_BOUNDED = helper(
+    "bounded",
+    "x",
+    f"if(abs(x) <= {MAX_NUMBER}, x, if(x > 0, {MAX_NUMBER}, if(x < 0, -{MAX_NUMBER}, 0)))",
+    "Whatever overflows, the game is given a finite number.",
+)
+
+
+def by_mode(
+    draft: Draft, output: str, theirs: Mapping[str, Formula], usual: Formula | None
+) -> Formula:
+    """`usual` serves the other modes."""
+    formulas = {**theirs, **({} if usual is None else {"": usual})}
+    *others, (_, last) = (
+        (mode, draft.situation.formula(f"{mode} {output}".lstrip(), each, "amount"))
+        for mode, each in formulas.items()
+    )
+    if not others:
+        return _BOUNDED(last)
+    body = [*(If(is_in(draft, mode), [Return(value)]) for mode, value in others), Return(last)]
+    return _BOUNDED(Function(f"{output} by mode", [draft.s], body, NUMBER)())
+
+
+def eased(draft: Draft, output: str, goal: Formula, smoothing: Setting, rate: Setting) -> Formula:
+    """An episode's first value is the goal itself."""
+
+    def field(name: str, kind: Type = NUMBER) -> Formula:
+        return own(Field(f"{output} {name}", kind, role="control", per_episode=True))
+
+    wanted, move, span, most = (Variable(n, type=NUMBER) for n in ("goal", "move", "span", "most"))
+    value, is_under_way = field("now"), field("under way", FLAG)
+    steps: list[Statement] = [Let(move, call("+", wanted, negated(value)))]
+    after: list[Statement] = [Set(is_under_way, TRUE)]
+    has_clock = draft.situation.has_clock
+    if has_clock:
+        then = field("then")
+        steps.append(Let(span, call("max", call("+", draft.now(), negated(then)), 0)))
+        after.append(Set(then, draft.now()))
+    if smoothing:
+        lag = draft.setting(
+            f"{output} smoothing", smoothing, "how long it takes to go 63% of the way"
+        )
+        lag = lag if extremes(smoothing)[0] else call("max", lag, TINY)
+        left = call("raw_exp", call("/", negated(span) if has_clock else -1, lag))
+        steps.append(Set(move, call("*", move, call("+", 1, negated(left)))))
+    if rate:
+        top = draft.setting(f"{output} rate", rate, "the most that it changes in one unit of time")
+        steps.append(Let(most, call("*", top, span) if has_clock else top))
+        steps.append(Set(move, call("min", call("max", move, negated(most)), most)))
+    body = [If(is_under_way, [*steps, add_to(value, move)], [Set(value, wanted)]), *after]
+    note = "Moves towards the goal, under the designer's controls."
+    ease = Function(f"ease {output}", [draft.s, wanted], [*body, Return(value)], NUMBER, note=note)
+    return ease(draft.s, goal)

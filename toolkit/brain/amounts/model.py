@@ -1,0 +1,140 @@
+"""An output that is a number, such as a stick or a pedal.
+
+This runs a whole log at once. lowering.py says the same for one NPC, as a program.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...formula.evaluation import Values, evaluate
+from ...formula.functions import TINY
+from ...formula.parser import MAX_NUMBER
+from ...formula.timers import Moments, direct_reads
+from ...formula.tree import Call, Formula, Number
+from ...program.types import NUMBER, Type
+from ..lowering.draft import Draft
+from ..modes.model import mode_codes, rows_in_force
+from ..outputs import FormulaKey, Output
+from ..params.model import Setting
+from ..text.source import Problem
+from .lowering import by_mode, eased
+
+
+@dataclass(frozen=True)
+class Easing:
+    """An amount's controls, in steps or the clock's units. Each is off at 0.
+
+    It covers 63% of the way to its goal in `smoothing`, and moves by at most `rate` in one unit.
+    """
+
+    smoothing: Setting = 0.0
+    rate: Setting = 0.0
+
+    def __bool__(self) -> bool:
+        return bool(self.smoothing or self.rate)
+
+    def applied(self, goals: Floats, time: Moments) -> Floats:
+        found, spans = goals.tolist(), np.diff(time.now, prepend=0.0).tolist()
+        for row in np.flatnonzero(~time.starts).tolist():
+            move = found[row] - found[row - 1]
+            if self.smoothing:
+                move *= -math.expm1(-spans[row] / max(float(self.smoothing), TINY))
+            if self.rate:
+                move = math.copysign(min(abs(move), float(self.rate) * spans[row]), move)
+            found[row] = found[row - 1] + move
+        return np.array(found, dtype=float)
+
+    def undone(self, given: Floats, time: Moments) -> Floats:
+        """The goals that `applied` turns into these numbers; NaN where the rate hides them."""
+        before, spans = np.roll(given, 1), np.diff(time.now, prepend=0.0)
+        shares = -np.expm1(-spans.clip(0) / max(float(self.smoothing), TINY))
+        is_hidden = shares < 1e-6
+        if self.rate:
+            is_hidden |= np.abs(given - before) > 0.98 * float(self.rate) * spans
+        goals = before + (given - before) / np.where(is_hidden, np.nan, shares)
+        return np.where(time.starts, given, goals)
+
+
+def unwrapped(formula: Formula) -> tuple[Formula, dict[str, list[float]]]:
+    """What a formula aims at, and the numbers of the `clamp` and the dead zone around that."""
+    around: dict[str, list[float]] = {}
+    for names in (("clamp",), ("dead_zone", "cut_off")):
+        if isinstance(formula, Call) and formula.function in names:
+            numbers = [each.value for each in formula.args[1:] if isinstance(each, Number)]
+            if len(numbers) == len(formula.args) - 1:
+                around[formula.function], formula = numbers, formula.args[0]
+    return formula, around
+
+
+@dataclass(frozen=True, eq=False)
+class Amount(Output):
+    """`usual` serves the `modes` that have no formula of their `own`.
+
+    `mode` is the present mode's name in `values`.
+    """
+
+    usual: Formula | None
+    easing: Easing = field(default_factory=Easing)
+    modes: tuple[str, ...] = ()
+    own: Mapping[str, Formula] = field(default_factory=dict)
+    mode: str = ""
+
+    @property
+    def type(self) -> Type:
+        return NUMBER
+
+    @property
+    def by_mode(self) -> dict[str | None, Formula]:
+        """As the file groups them: by mode, or under None for the one outside any."""
+        found: dict[str | None, Formula] = {} if self.usual is None else {None: self.usual}
+        found.update(self.own.items())
+        return found
+
+    def key(self, mode: str | None) -> FormulaKey:
+        return (*(() if mode is None else ("modes", mode)), "amounts", self.name)
+
+    @property
+    def formulas(self) -> dict[FormulaKey, Formula]:
+        return {self.key(mode): each for mode, each in self.by_mode.items()}
+
+    @property
+    def deciders(self) -> set[str]:
+        names = {name for each in self.by_mode.values() for name in direct_reads(each)}
+        return names | {self.mode} if self.own else names
+
+    @property
+    def remembers(self) -> bool:
+        return bool(self.easing)
+
+    def cautions(self) -> list[Problem]:
+        limits = {key: unwrapped(each)[1].get("clamp") for key, each in self.formulas.items()}
+        return [
+            Problem(key, "This `clamp` leaves one value only. Put the lower end first.")
+            for key, ends in limits.items()
+            if ends and ends[0] >= ends[1]
+        ]
+
+    def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
+        """The rows on which one of `by_mode` counts."""
+        if not self.own:
+            return np.ones(rows, dtype=bool)
+        codes = mode_codes(self.modes, values.get(self.mode), rows)
+        return rows_in_force(mode, self.modes, self.own, codes)
+
+    def goals(self, values: Values, rows: int) -> Floats:
+        """Its value before any easing."""
+        found = np.zeros(rows)
+        for mode, formula in self.by_mode.items():
+            counts = self.in_force(mode, values, rows)
+            found = np.where(counts, evaluate(formula, values, rows), found)
+        return np.clip(np.nan_to_num(found), -MAX_NUMBER, MAX_NUMBER)
+
+    def lower(self, draft: Draft) -> None:
+        goal = by_mode(draft, self.name, self.own, self.usual)
+        if self.easing:
+            goal = eased(draft, self.name, goal, self.easing.smoothing, self.easing.rate)
+        draft.choose(self.name, goal)

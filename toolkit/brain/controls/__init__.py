@@ -1,0 +1,1 @@
+"""What a designer sets beside a choice's scores: holds, cooldowns, chance."""

@@ -1,0 +1,1 @@
+"""Lists, and the picks that a brain makes from them."""

@@ -1,0 +1,1 @@
+"""Choices in which a formula scores each action."""

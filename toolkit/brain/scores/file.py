@@ -1,0 +1,137 @@
+"""The sections of a brain file that hold scores, memory and controls."""
+
+from textwrap import wrap
+
+from ...formula.checking import own_past
+from ...formula.functions import FUNCTIONS
+from ...formula.lists import LIST_FUNCTIONS
+from ...formula.timers import TIMERS
+from ...formula.tree import Call, walk
+from ..amounts.file import (
+    amount_lines,
+    amount_names,
+    easing_legend,
+    easing_lines,
+    read_amounts,
+    read_easing,
+)
+from ..controls.file import control_lines, read_controls
+from ..modes.file import actions_in_modes, mode_lines, read_modes
+from ..picks.file import crowd_lines, misuses, read_lists, read_picks
+from ..shared_parts import read_shared, scope_of
+from ..text.reader import Reader
+from ..text.toml import formula_entry, key_text
+from .model import ScoreBrain
+
+KEYS = ("memory", "scores", "amounts", "modes", "controls", "lists", "picks", "tiers")
+
+
+def read(reader: Reader) -> ScoreBrain:
+    remembered = reader.table(("memory",))
+    tables = reader.table(("scores",))
+    decisions = {name: list(each) for name, each in tables.items() if isinstance(each, dict)}
+    for column, action in actions_in_modes(reader):
+        decisions[column] = list(dict.fromkeys([*decisions.get(column, ()), action]))
+    numbers = amount_names(reader)
+    columns = {**decisions, **dict.fromkeys(numbers)}
+    crowd = read_lists(reader)
+    shared = read_shared(reader, columns, remembered, crowd.inputs)
+    inputs = {**crowd.inputs, **shared["inputs"]}
+    scope = {**own_past(columns), **scope_of(inputs, shared["features"], remembered)}
+    scores = {name: reader.scores(("scores", name), scope) for name in tables}
+    amounts = read_amounts(reader, ("amounts",), scope)
+    modes = read_modes(
+        reader,
+        scope,
+        [name for name in decisions if name not in scores],
+        [name for name in numbers if name not in amounts],
+    )
+    for name in columns:
+        section = "amounts" if name in amounts else "scores" if name in tables else None
+        key = (section, name) if section else ("modes",)
+        if name in crowd.picks and not section:
+            reader.complain(
+                key, f"`{name}` is a pick, and serves all modes alike. Remove it from them."
+            )
+        elif name in scope:
+            reader.complain(key, f"`{name}` names an input, feature or memory too. Rename one.")
+        if name in numbers and name in decisions:
+            reader.complain(key, f"`{name}` is both a number and a choice of actions. Keep one.")
+    if not (reader.raw(("scores",)) or columns or crowd.picks):
+        reader.complain((), "The brain has no scores. Add [scores.action] and a line per action.")
+    for name in remembered:
+        if name in shared["inputs"] or name in shared["features"]:
+            reader.complain(("memory", name), f"`{name}` is taken already. Rename this one.")
+    after = {**{n: None if each is None else tuple(each) for n, each in columns.items()}, **scope}
+    memory = {name: reader.formula(("memory", name), after) for name in remembered}
+    controls = read_controls(reader, decisions, scope, numbers)
+    brain = ScoreBrain(
+        **shared,
+        scores=scores,
+        amounts=amounts,
+        modes=modes,
+        memory=memory,
+        controls=controls,
+        easing=read_easing(reader, numbers),
+        crowd=read_picks(reader, crowd, scope),
+    )
+    if not reader.problems:
+        reader.problems += misuses(brain)
+    return brain
+
+
+def write(brain: ScoreBrain) -> list[str]:
+    lines = crowd_lines(brain)
+    lines = lines[:-1] if brain.scores or brain.amounts or brain.modes else lines
+    if brain.memory:
+        lines += [
+            "",
+            "# What the NPC remembers. Each starts at 0 and takes this value after every decision.",
+            "[memory]",
+            *(formula_entry(name, formula) for name, formula in brain.memory.items()),
+        ]
+    if brain.scores:
+        lines += ["", "# The highest score wins. A tie goes to the action listed first."]
+    for decision, scores in brain.scores.items():
+        lines += [f"[scores.{key_text(decision)}]"]
+        lines += [*(formula_entry(action, formula) for action, formula in scores.items()), ""]
+    if brain.amounts:
+        lines += [*[""] * (not brain.scores), *amount_lines(brain.amounts)]
+    if brain.modes:
+        lines += mode_lines(brain.modes)[bool(brain.scores or brain.amounts) :]
+    for decision, controls in brain.controls.items():
+        lines += [f"[controls.{key_text(decision)}]"]
+        lines += [*control_lines(controls, brain.decisions[decision]), ""]
+    for name, easing in brain.easing.items():
+        lines += [f"[controls.{key_text(name)}]", *easing_lines(easing), ""]
+    return [*lines, *_legend(brain)]
+
+
+def _legend(brain: ScoreBrain) -> list[str]:
+    formulas, known = (
+        brain.formulas.values(),
+        FUNCTIONS | TIMERS | (LIST_FUNCTIONS if brain.crowd else {}),
+    )
+    called = {node.function for each in formulas for node in walk(each) if isinstance(node, Call)}
+    shown = [name for name in known if name in called | {"rise", "fall", "band", "pin"}]
+    calls = {name: f"{name}({', '.join(known[name].parameters)})" for name in shown}
+    width = max(map(len, calls.values()))
+    others = ", ".join(name for name in known if name not in shown)
+    return [
+        "# Formulas take + - * /, comparisons (< <= > >= == !=), and, or, not, and functions.",
+        "# True counts as 1 and false as 0, so 2*(hp < 50) adds 2 while hp is under 50.",
+        "# Text goes in 'quotes'; a name with spaces or signs goes in `backticks`.",
+        *(f"#   {calls[name]:{width}}  {known[name].meaning}" for name in shown),
+        *wrap(f"# Also: {others}.", 100, subsequent_indent="#   "),
+        *(_controls_legend(next(iter(brain.decisions))) if brain.decisions else ()),
+        *(easing_legend(next(iter(brain.analog))) if brain.analog else ()),
+    ]
+
+
+def _controls_legend(name: str) -> list[str]:
+    return [
+        f"# Under [controls.{key_text(name)}] you may set, for any ACTION:",
+        '#   margin = 0.5, hold = 3, cooldown.ACTION = 10, select = "weighted", mask = true,',
+        '#   when.ACTION = "formula", urgent.ACTION = "formula", fallback = "ACTION",',
+        "#   delay = 6, slips = 0.01",
+    ]

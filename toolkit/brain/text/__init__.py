@@ -1,0 +1,1 @@
+"""A brain file as text: reading, writing and splicing it."""

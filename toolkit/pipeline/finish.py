@@ -1,0 +1,40 @@
+"""From what a learner hands back to the brain as its file holds it."""
+
+from dataclasses import replace
+
+from ..brain.file import reread
+from ..brain.model import Brain
+from ..brain.text.source import BrainError
+from ..errors import NpcsmithError
+from ..logs.study import Study
+from ..logs.wording import flag, shown
+
+_LONG_TEXT = 100
+
+
+def as_written(brain: Brain, source: str) -> Brain:
+    """Write the brain as text and read it back. An error names no line: there is no file yet."""
+    try:
+        return reread(brain)
+    except BrainError as error:
+        texts = [(len(v), n) for n, each in brain.used_inputs.items() for v in each.values]
+        length, name = max(texts, default=(0, ""))
+        advice = f"{error.problems[0].message} Leave out some columns with --ignore."
+        if length > _LONG_TEXT:
+            advice = (
+                f"{shown(name)} has a value of {length:,} characters. "
+                f"Shorten it in the log, or use {flag('--ignore', name)}."
+            )
+        raise NpcsmithError(
+            f"{source}: what was learned does not fit in a brain file. {advice}"
+        ) from None
+
+
+def with_order(brain: Brain, found: Study) -> Brain:
+    """Record the order of the state's numbers, so that a game may pass a bare list."""
+    unread = (each.column for each in found.findings if each.kind in ("constant", "leak"))
+    state = {*found.inputs, *unread}
+    order = tuple(name for name in found.log.columns if name in state or name in brain.inputs)
+    if order == tuple(brain.used_inputs) or any(i.kind == "text" for i in brain.inputs.values()):
+        return brain
+    return replace(brain, recording=replace(brain.recording, order=order))

@@ -1,0 +1,91 @@
+"""The learner behind each --model."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+from ..brain.scores.model import ScoreBrain
+from ..errors import NpcsmithError, OptionError, suggest
+from ..learners.training import Learned, TrainingSet
+from ..logs.lists import ListOptions
+from ..logs.study import Study
+from ..logs.timing import in_clock_units
+
+MODELS = ("icn", "icn-classic", "dn", "modular")
+# The seconds that a training set gets once the designer has pressed Ctrl-C.
+_AFTER_INTERRUPT = 0.5
+
+
+class Learner:
+    """Calls a model's learner on training sets, each with its outputs' share of `--time`."""
+
+    def __init__(self, model: str, options: Mapping[str, Any]) -> None:
+        self.model, self.options = model, options
+        self.outputs, self.share_of_time = 1, 1.0
+        self._learner = _learner_of(model, options)
+        self.is_hurried = False
+
+    @property
+    def max_size(self) -> float:
+        return float(self.options.get("max_size") or math.inf)
+
+    def __call__(self, training: TrainingSet) -> Learned:
+        options = dict(self.options)
+        if options.get("time"):
+            share = (len(training.actions) + len(training.amounts)) / self.outputs
+            options["time"] *= share * self.share_of_time
+        elif self.is_hurried:
+            options["time"] = _AFTER_INTERRUPT
+        learned = self._learner(training, **options)
+        self.is_hurried |= learned.cut_short and not self.options.get("time")
+        return _with_timed_controls(learned, training)
+
+
+def _learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
+    """Import a model's learner, and refuse any option that is no keyword argument of it."""
+    learner: Callable[..., Learned]
+    match model:
+        case "icn":
+            from ..learners.icn.learner import learn as learner
+        case "icn-classic":
+            from ..learners.icn.classic import learn as learner
+        case "dn":
+            from ..learners.dn.learner import learn as learner
+        case "modular":
+            from ..learners.modular.learner import learn as learner
+        case _:
+            raise OptionError(f"There is no model `{model}`. {suggest(model, MODELS)}")
+    for option in options:
+        if option not in list(signature(learner).parameters)[1:]:
+            typed = "--" + option.replace("_", "-")
+            raise OptionError(f"{typed} does not apply to --model {model}. Leave it out.")
+    return learner
+
+
+def check_outputs(found: Study, shape: ListOptions, model: str) -> None:
+    if shape.lists and model != "icn":
+        raise OptionError(f"--model {model} cannot read lists or pick. Leave --model out.")
+    if found.amounts and model != "icn":
+        raise NpcsmithError(
+            f"{found.log.source}: `{found.amounts[0]}` is continuous, and --model {model} only "
+            "chooses among named actions. Leave out --model to learn a formula for the number."
+        )
+
+
+def _with_timed_controls(learned: Learned, training: TrainingSet) -> Learned:
+    """Convert cooldowns from rows to the clock's units, or drop them for a stateless brain."""
+    brain = learned.brain
+    if not isinstance(brain, ScoreBrain) or not brain.controls:
+        return learned
+    # By a clock, a cooldown ends midway between two frames, where jitter cannot tip it.
+    step, half = (brain.recording.step, 0.5) if brain.recording.step else (1, 0)
+    controls = {
+        name: replace(
+            each,
+            cooldown={a: in_clock_units(float(n) + half, step) for a, n in each.cooldown.items()},
+        )
+        for name, each in brain.controls.items()
+    }
+    return replace(learned, brain=replace(brain, controls={} if training.stateless else controls))

@@ -1,0 +1,119 @@
+"""Tuning the numbers in a pick: the limits in its `when`, its score, tier lists and `above`."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Floats, commonest
+from ..brain.picks.model import Pick
+from ..brain.scores.model import ScoreBrain
+from ..brain.text.source import Key
+from ..fit.descent import Descent
+from ..fit.objective import Fit
+from ..fit.parameters import Entry, Parameters
+from ..fit.picks import Picks, best_limit
+from ..fit.shortening import rounded
+from ..formula.evaluation import Values, Words, evaluate, take
+from ..formula.lists import list_calls
+from ..formula.timers import as_names, direct_reads, timer_name
+from ..formula.tree import Call, Formula, Name, Param, Text, call, reads, substituted, walk
+from ..logs.lists import ABSENT
+from ..logs.log import Log
+from ..progress import Meter
+from .text_edits import with_numbers, written
+
+_CANDIDATES = 60_000
+_TIER_VALUES = 128
+
+
+def repicked(
+    brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key], meter: Meter
+) -> ScoreBrain:
+    """Features stay as they are."""
+    brain, source = written(brain, "refit")
+    pick, scene = brain.crowd.picks[name], brain.scene(log)
+    people = scene.lists[pick.among]
+    logged = people.named_by(log.column(name))
+    stride = 1 + len(people) // _CANDIDATES
+    kept = np.flatnonzero((logged[people.rows] != ABSENT) & (people.rows % stride == 0))
+    if not len(kept):
+        return brain
+    tiers = _own_tiers(brain, pick, pinned)
+    read = [*pick.formulas.values(), *(each.args[0] for each in tiers)]
+    values = take(scene.for_each(pick.among, read), kept)
+    loss = Picks.of(people.rows[kept], logged[people.rows[kept]] == kept)
+    sums = {timer_name(each): _spelt_out(brain, each, values) for each in tiers}
+    whole = call("+", substituted(as_names(pick.score), sums), call("neg", _floor(pick, pinned)))
+    score = Parameters({("picks", name, "score"): whole}, {}, pinned, source)
+    test = as_names(pick.when or call("pin", 1))
+    when = Parameters({("picks", name, "when"): test}, {}, pinned, source)
+
+    def ruled(limits: Floats) -> Picks:
+        passes = evaluate(when.filled(when.scores[0], limits), values, len(kept)) != 0
+        return loss.ruled(passes, None if pick.above is None else 0.0)
+
+    def cost(fit: Fit, at: int, limit: float) -> float:
+        moved = np.where(np.arange(len(limits)) == at, limit, limits)
+        return replace(fit, loss=ruled(moved)).loss_value.total
+
+    limits = np.array([dial.written for dial in when.tunable])
+    with np.errstate(all="ignore"):
+        fit = Fit.start(score, values, ruled(limits), meter)
+        descent = Descent(fit, 1.0)
+        for _ in meter.through(range(2)):
+            for at, dial in enumerate(when.tunable):
+                if dial.role == "cut" and dial.subject is not None:
+                    subject = evaluate(when.filled(dial.subject, limits), values, len(kept))
+                    found = best_limit(np.unique(subject), partial(cost, fit, at), limits[at])
+                    if cost(fit, at, found) < cost(fit, at, limits[at]) - 2:
+                        limits[at] = found
+            fit = replace(fit, loss=ruled(limits))
+            if score.tunable:
+                fit = descent.settle(fit, descent.weights + descent.curves, 20, sharpen=True)
+        fit = rounded(_anchored(fit, descent), descent) if score.tunable else fit
+    return with_numbers(source, score.tunable + when.tunable, [*fit.numbers, *limits])
+
+
+def _floor(pick: Pick, pinned: Collection[Key]) -> Formula:
+    """`above`, which as a term of the score sharpens with the rest."""
+    key = ("picks", pick.name, "above")
+    if pick.above is None or isinstance(pick.above, Param) or key in pinned:
+        return call("pin", float(pick.above or 0))
+    return Entry(pick.above, key=key)
+
+
+def _spelt_out(brain: ScoreBrain, tier: Call, values: Values) -> Formula:
+    """As a sum, with a term for each of the commonest values and one for all others."""
+    (text,) = reads(tier)
+    table, column = brain.crowd.tiers[text], values[text]
+    assert isinstance(column, Words)
+    seen = [column.labels[code] for code in commonest(column.codes, _TIER_VALUES)]
+    tests = {v: call("==", Name(text), Text(v)) for v in seen if v in table}
+    others = call("*", as_names(tier), call("not", call("or", call("pin", 0), *tests.values())))
+    terms = (call("*", Entry(table[v], key=("tiers", text, v)), test) for v, test in tests.items())
+    return call("+", others, *terms)
+
+
+def _own_tiers(brain: ScoreBrain, pick: Pick, pinned: Collection[Key]) -> list[Call]:
+    """The tier lists that are read in this score, and nowhere else."""
+    uses = Counter(node for each in brain.formulas.values() for node in walk(each))
+    direct = set(direct_reads(pick.score))
+    tiers = (each for each in list_calls([pick.score]) if timer_name(each) in direct)
+    tiers = (each for each in tiers if each.function == "tier")
+    return [each for each in tiers if uses[each] == 1 and ("tiers", *reads(each)) not in pinned]
+
+
+def _anchored(fit: Fit, descent: Descent) -> Fit:
+    """Where a tier list and `above` can shift together, one of their numbers is held as written:
+    the one that moved about as far as most."""
+    entries = [at for at, dial in enumerate(fit.parameters.tunable) if dial.span == (0, 0)]
+    drifts = fit.numbers - descent.written
+    for anchor in sorted(entries, key=drifts.item)[len(entries) // 2 :][:1]:
+        shifted = fit.moved({at: fit.numbers[at] - drifts[anchor] for at in entries})
+        if shifted.neglogp <= fit.neglogp + fit.slack and anchor in descent.weights:
+            descent.weights.remove(anchor)
+            return shifted.moved({anchor: descent.written[anchor]})
+    return fit

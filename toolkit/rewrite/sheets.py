@@ -1,0 +1,129 @@
+"""Reading a spreadsheet back into a brain: a table's rows, or the transitions between modes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from ..brain.model import Brain
+from ..brain.modes.file import transition_text
+from ..brain.modes.model import SHEET_HEADINGS, Transition
+from ..brain.params.model import with_knobs
+from ..brain.shared_parts import scope_of
+from ..brain.table.cells import meant
+from ..brain.text.sheet_stamps import STAMP, newer_in_brain
+from ..brain.text.source import Source
+from ..brain.text.splice import Splice, fitted, relisted
+from ..errors import NpcsmithError, suggest
+from ..files import PathLike
+from ..formula.checking import mistakes, own_past
+from ..formula.parser import parse
+from ..learners.dn.importing import import_rows
+from ..logs.formats.opening import split_cells
+from ..logs.spelling import is_number, read_number
+from ..logs.wording import shown
+from .text_edits import written
+
+
+def import_sheet(brain: Brain, path: PathLike) -> Brain:
+    """The brain with the rows of a sheet from `export(brain, "csv")`, as a spreadsheet saved it.
+
+    The rest of the brain file stays as it is, and so does a table or mode that only the brain has
+    changed since the export. One that both have changed is refused. Nothing is written.
+    """
+    if not brain.modes:
+        return import_rows(brain, path)
+    brain, source = written(brain, "import")
+    moves = _read(brain, str(path))
+    splices = [
+        x for name, go in moves.items() for x in _splices(source, name, brain.modes[name].go, go)
+    ]
+    misfit = NpcsmithError(
+        f"{source.path}: the changes do not fit into this file as it is laid out, so it is left as "
+        "it is. Write each mode under [modes.NAME], with go = [ { ... }, ... ]."
+    )
+    result = fitted(source, splices, misfit)
+    if result.modes != {n: replace(each, go=tuple(moves[n])) for n, each in brain.modes.items()}:
+        raise misfit
+    return result
+
+
+def _read(brain: Brain, path: str) -> dict[str, list[Transition]]:
+    (line, header), *rows = split_cells(path) or [(1, [])]
+    headings = [meant(text, [*SHEET_HEADINGS, STAMP]) for text in header]
+    for needed in (each for each in SHEET_HEADINGS if headings.count(each) != 1):
+        raise NpcsmithError(
+            f"{path}, line {line}: there must be one column `{needed}`. "
+            "Start from `export --to csv`."
+        )
+    moves: dict[str, list[Transition]] = {}
+    problems, stamps = [], set()
+    for line, texts in rows:
+        cells = dict(zip(headings, texts, strict=False))
+        mode, to, after, when = (cells.get(each, "") for each in SHEET_HEADINGS)
+        stamps.add(cells.get(STAMP, ""))
+        try:
+            if mode or to or after or when:
+                go = moves.setdefault(_mode(brain, mode), [])
+                go += [_transition(brain, to, after, when)] if to or after or when else []
+        except NpcsmithError as error:
+            problems.append(f"{path}, line {line}: {error}")
+    # A sheet that is older than a mode must not take that mode's transitions away.
+    problems += [
+        f"{path}: no line is for the mode {shown(name)}. Add one, or export the sheet again."
+        for name in brain.modes
+        if name not in moves and not problems
+    ]
+    if problems:
+        raise NpcsmithError("\n".join(problems[:20]))
+    ours = {name: list(mode.go) for name, mode in brain.modes.items()}
+    return moves | {name: ours[name] for name in newer_in_brain(ours, moves, stamps, path)}
+
+
+def _mode(brain: Brain, text: str) -> str:
+    if (name := meant(text, list(brain.modes))) is None:
+        fix = f"{suggest(text, brain.modes)} A new one must be in the brain file first."
+        raise NpcsmithError(f"there is no mode {shown(text)}. {fix}")
+    return name
+
+
+def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
+    wait = read_number(after.replace(",", ".")) if is_number(after) else None
+    knob = None if wait is not None else brain.params.get(meant(after, list(brain.params)) or "")
+    if after and not knob and not (wait is not None and 0 <= wait <= 1e30):
+        raise NpcsmithError(f"`after` is {shown(after)}. Write a number, 0 or more, or nothing.")
+    guard = parse(when.removeprefix("'")) if when else None
+    scope = {
+        **own_past({**brain.decisions, **dict.fromkeys(brain.analog)}),
+        **scope_of(brain.inputs, brain.params, brain.features, brain.memory),
+    }
+    for mistake in mistakes(guard, scope) if guard else ():
+        raise mistake
+    guard = guard and with_knobs(guard, brain.params)
+    return Transition(_mode(brain, to), guard, knob or wait or 0.0)
+
+
+def _splices(
+    source: Source, name: str, old: Sequence[Transition], new: Sequence[Transition]
+) -> Iterator[Splice]:
+    """A line keeps its comments while it leads to the same mode, and is the most alike."""
+    if list(old) == list(new):
+        return
+    key = ("modes", name, "go")
+    if key not in source.places:
+        end = source.text.find("\n", source.places["modes", name].key[1]) + 1
+        yield Splice((end, end), f"go = [{', '.join(map(transition_text, new))}]\n")
+        return
+
+    def likeness(pair: tuple[int, int]) -> float:
+        return SequenceMatcher(None, old[pair[0]].words, new[pair[1]].words).ratio()
+
+    pairs = [(i, at) for i, a in enumerate(old) for at, b in enumerate(new) if a.to == b.to]
+    origins: list[int | None] = [None] * len(new)
+    for origin, at in sorted(pairs, key=likeness, reverse=True):
+        if origins[at] is None and origin not in origins:
+            origins[at] = origin
+    items = [
+        (origin, None if origin is not None and old[origin] == each else transition_text(each))
+        for origin, each in zip(origins, new, strict=True)
+    ]
+    yield relisted(source, key, items)
