@@ -1,19 +1,17 @@
 """Letting a brain play, and measuring how a player behaves over many games."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
-from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
 from ..analysis.conduct import Conduct, conduct_in
-from ..brain.inputs import Input
 from ..brain.model import Brain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..games import arena_players, castle_players, garden_players, raid, track_players
-from ..games.game import Choice, Episode, Player, Rules, State, run
+from ..games.game import Choice, Episode, Player, Rules, run
 from ..logs.log import Log
 from ..logs.wording import listed
+from .cast import Cast, Played, needed_inputs
 
 # Two numbers within this share of a control's travel count as the same.
 _ALIKE = 0.1
@@ -47,28 +45,32 @@ def play_games(
     return [run(rules.start(seed), player(seed)) for seed in seeds]
 
 
-def simulated_clock(brain: Brain) -> Input | None:
-    """The clock, if the brain says how long a step is, so that a game need not tell the time."""
-    return brain.inputs[brain.clock] if brain.clock and brain.recording.step else None
-
-
-def needed_inputs(brain: Brain) -> list[str]:
-    return [name for name, x in brain.used_inputs.items() if x != simulated_clock(brain)]
-
-
 def npc_player(brain: Brain, seed: int) -> Player:
-    npc, random = brain.npc(), Random(f"npc {seed}").random
-    decide: Callable[..., object] = npc.decide
-    weighted, stand_in, steps = brain.needs_random, simulated_clock(brain), count()
+    return Cast(brain, seed).actor().decide
 
-    def player(state: State) -> Choice:
-        if stand_in and stand_in.name not in state:
-            frames = 1 if stand_in.is_delta else next(steps)
-            state = {**state, stand_in.name: frames * (brain.recording.step or 0)}
-        chosen = decide(state, random()) if weighted else decide(state)
-        return chosen if isinstance(chosen, Mapping) else dict.fromkeys(brain.outputs, chosen)
 
-    return player
+class BundledGame(NamedTuple):
+    """A place to play. `player` names the scripted player whose part the brain takes."""
+
+    name: str
+    player: str | None = None
+
+    @property
+    def title(self) -> str:
+        return f"in the {self.name}"
+
+    def open(self, brain: Brain) -> "BundledSession":
+        return BundledSession(rules_for(brain, self.name, self.player))
+
+
+class BundledSession(NamedTuple):
+    rules: Rules
+
+    def play(self, seed: int, cast: Cast) -> Played:
+        return cast.played(run(self.rules.start(seed), cast.actor().decide).outcome)
+
+    def close(self) -> None:
+        pass
 
 
 def rules_for(brain: Brain, game: str, player: str | None) -> Rules:

@@ -16,7 +16,7 @@ from ..games.game import Choice
 from ..logs.labels import is_button, is_released
 from ..logs.spelling import read_number
 from ..logs.wording import counted, listed, shown
-from .playing import needed_inputs
+from .cast import needed_inputs
 
 MAX_OBSERVATIONS = 10_000
 # What a recording script adds to an observation.

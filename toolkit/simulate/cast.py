@@ -1,0 +1,95 @@
+"""The NPCs of one game, and the record of what they did."""
+
+from collections.abc import Callable, Hashable, Mapping
+from enum import IntEnum
+from itertools import count
+from random import Random
+from typing import Any, NamedTuple
+
+from ..brain.inputs import Input
+from ..brain.model import Brain
+from ..games.game import Choice, Episode, State
+
+
+class Keep(IntEnum):
+    """How much of a game is kept. Each holds those before it, and CHOICES the first state too."""
+
+    OUTCOME = 0
+    CHOICES = 1
+    STATES = 2
+
+
+class Played(NamedTuple):
+    """One game. It has an episode for each life of each NPC, unless only the outcome was kept."""
+
+    outcome: Mapping[str, float]
+    episodes: list[Episode]
+    cut_short: bool = False
+
+
+def simulated_clock(brain: Brain) -> Input | None:
+    """The clock, if the brain says how long a step is, so that a game need not tell the time."""
+    return brain.inputs[brain.clock] if brain.clock and brain.recording.step else None
+
+
+def needed_inputs(brain: Brain) -> list[str]:
+    return [name for name, x in brain.used_inputs.items() if x != simulated_clock(brain)]
+
+
+class Cast:
+    """All NPCs in one game. They share a brain, and each is made when it is first named."""
+
+    def __init__(self, brain: Brain, seed: int, keep: Keep = Keep.OUTCOME) -> None:
+        self.brain, self.keep = brain, keep
+        self.random = Random(f"npc {seed}").random
+        self.actors: dict[Hashable, Actor] = {}
+        self.episodes: list[Episode] = []
+
+    def actor(self, name: Hashable = None) -> "Actor":
+        if name not in self.actors:
+            self.actors[name] = Actor(self)
+        return self.actors[name]
+
+    def played(self, outcome: Mapping[str, float], cut_short: bool = False) -> Played:
+        episodes = [Episode(each.states, each.choices, outcome) for each in self.episodes]
+        return Played(outcome, episodes, cut_short)
+
+
+class Actor:
+    """One NPC. It is given a random number and the time if it needs them and the game has none."""
+
+    def __init__(self, cast: Cast) -> None:
+        self._cast, self.npc = cast, cast.brain.npc()
+        self._decide: Callable[..., Any] = self.npc.decide
+        self._needs_random, self._clock = cast.brain.needs_random, simulated_clock(cast.brain)
+        self._steps = count()
+        self._episode: Episode | None = None
+
+    def decide(self, state: State, random: float | None = None, **more: Any) -> Choice:
+        cast, seen = self._cast, state
+        if self._clock and self._clock.name not in state:
+            frames = 1 if self._clock.is_delta else next(self._steps)
+            seen = {**state, self._clock.name: frames * (cast.brain.recording.step or 0)}
+        if random is None and self._needs_random:
+            random = cast.random()
+        chosen = (
+            self._decide(seen, **more) if random is None else self._decide(seen, random, **more)
+        )
+        choice = chosen if isinstance(chosen, dict) else dict.fromkeys(cast.brain.outputs, chosen)
+        if cast.keep:
+            self._record(state, choice)
+        return choice
+
+    def reset(self) -> None:
+        self.npc.reset()
+        self._steps, self._episode = count(), None
+
+    def _record(self, state: State, choice: Choice) -> None:
+        if self._episode is None:
+            self._episode = Episode([], [], {})
+            self._cast.episodes.append(self._episode)
+        states, choices = self._episode.states, self._episode.choices
+        if self._cast.keep == Keep.STATES or not choices:
+            states.append(state)
+        # A long game then holds, and sends between processes, each held choice only once.
+        choices.append(choices[-1] if choices and choices[-1] == choice else choice)

@@ -1,0 +1,200 @@
+"""The one loop that lets brains play: in this process, on every core, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib.util import find_spec
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from uuid import uuid4
+
+from ..brain.model import Brain
+from ..errors import NpcsmithError
+from .cast import Cast, Keep, Played
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Without `jobs`, play this long alone first: a short run is over before workers could start.
+_SECONDS_ALONE = 1.5
+# More batches even out games of unequal length. Fewer send and lower each brain less often.
+_BATCHES_A_JOB = 8
+
+
+class Session(Protocol):
+    """A running copy of a game, which plays one game at a time."""
+
+    def play(self, seed: int, cast: Cast) -> Played: ...
+
+    def close(self) -> None: ...
+
+
+class Place(Protocol):
+    """Where to play. It is plain data, so that it can be sent to a worker."""
+
+    @property
+    def title(self) -> str:
+        """What follows "20 new games"."""
+
+    def open(self, brain: Brain) -> Session:
+        """A session for this brain, and for any other with the same outputs."""
+
+
+class _Booking(NamedTuple):
+    """All that a worker needs to open a session, and to find it again."""
+
+    key: str
+    place: Place
+    brain: Brain
+
+
+# This process's open sessions, by booking and thread. Dask runs tasks in several threads.
+_sessions: dict[tuple[str, int], Session] = {}
+
+
+class Playground:
+    """Plays games in a place, and keeps its sessions open until the `with` block ends.
+
+    Results depend on the brains and seeds alone, never on `jobs` or `cluster`.
+    """
+
+    def __init__(
+        self, place: Place, brain: Brain, jobs: int | None = None, cluster: str | None = None
+    ) -> None:
+        self.place, self._booking = place, _Booking(uuid4().hex, place, brain)
+        self._jobs, self._cluster = jobs or os.cpu_count() or 1, cluster
+        self._time_alone = 0.0 if jobs or cluster else _SECONDS_ALONE
+        self._executor: Executor | None = None
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._stack.callback(_close, self._booking.key)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def play(
+        self, games: Sequence[tuple[Brain, int]], keep: Keep = Keep.OUTCOME
+    ) -> Iterator[Played]:
+        """Each (brain, seed) game, in order. It is quickest with a brain's games side by side."""
+        return self.each(partial(_play, keep), games)
+
+    def each(self, task: Callable[[Any, Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """`task(session, item)` for each item, in order. All three must pickle."""
+        done = 0
+        while done < len(items) and self._plays_alone(len(items) - done):
+            started = time.monotonic()
+            results = _run(self._booking, task, [items[done]])
+            self._time_alone -= time.monotonic() - started
+            done += 1
+            yield from results
+        if rest := items[done:]:
+            executor = self._executor or self._start_workers()
+            size = -(-len(rest) // (self._jobs * _BATCHES_A_JOB))
+            batches = [rest[at : at + size] for at in range(0, len(rest), size)]
+            try:
+                for results in executor.map(partial(_run, self._booking, task), batches):
+                    yield from results
+            except BrokenExecutor:
+                raise NpcsmithError(
+                    "A process that played games has died. The game may have crashed it, or "
+                    "memory has run out. Try --jobs 1."
+                ) from None
+
+    def _plays_alone(self, games: int) -> bool:
+        if self._executor or self._cluster:
+            return False
+        return self._jobs == 1 or games == 1 or self._time_alone > 0
+
+    def _start_workers(self) -> Executor:
+        _close(self._booking.key)
+        if self._cluster:
+            dask = _dask(self._cluster, self._booking.key)
+            self._executor, self._jobs = self._stack.enter_context(dask)
+        else:
+            self._executor = self._stack.enter_context(_processes(self._jobs))
+        return self._executor
+
+
+def _play(keep: Keep, session: Session, game: tuple[Brain, int]) -> Played:
+    brain, seed = game
+    return session.play(seed, Cast(brain, seed, keep))
+
+
+def _run(
+    booking: _Booking, task: Callable[[Any, Item], Result], items: Sequence[Item]
+) -> list[Result]:
+    key = booking.key, threading.get_ident()
+    if key not in _sessions:
+        _sessions[key] = booking.place.open(booking.brain)
+    try:
+        return [task(_sessions[key], each) for each in items]
+    except BaseException:
+        # It stopped in the middle of a game, so the next one starts afresh.
+        if session := _sessions.pop(key, None):
+            session.close()
+        raise
+
+
+def _close(booking: str | None = None) -> None:
+    for key in list(_sessions):
+        if booking in (None, key[0]) and (session := _sessions.pop(key, None)):
+            session.close()
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor]:
+    """Workers that are spawned, as Windows and macOS need, and that end with this process."""
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    # Windows can wait for at most 61 processes.
+    jobs = min(jobs, 61) if os.name == "nt" else jobs
+    with ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,)) as executor, held:
+        yield executor
+
+
+def _start_worker(lifeline: Connection) -> None:
+    def leave(*_: object) -> None:
+        with suppress(Exception):
+            _close()
+        os._exit(0)
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        leave()
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _dask(address: str, booking: str) -> Iterator[tuple[Executor, int]]:
+    """A cluster's executor, and how many games it plays at once."""
+    if find_spec("distributed") is None:
+        raise NpcsmithError('--cluster needs Dask. Install it: pip install "npcsmith[cluster]"')
+    from distributed import Client
+
+    try:
+        client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise NpcsmithError(
+            f"--cluster {address}: {error}. Give the address that `dask scheduler` prints."
+        ) from None
+    with client:
+        if not (threads := sum(client.nthreads().values())):
+            raise NpcsmithError(
+                f"--cluster {address} has no workers. Start one with `dask worker`."
+            )
+        try:
+            yield client.get_executor(pure=False), threads
+        finally:
+            client.run(_close, booking, on_error="ignore")
