@@ -19,7 +19,7 @@ from npcsmith.analysis.accuracy import score
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.inputs import Input
 from npcsmith.brain.survey import survey
-from npcsmith.learners.icn import classic
+from npcsmith.learners.classic import learner as classic
 from npcsmith.learners.training import Learned, TrainingSet
 from npcsmith.logs.log import Log
 

@@ -24,7 +24,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import npcsmith
 from npcsmith.formula.printing import formula_text
-from npcsmith.learners.icn import classic, learner
+from npcsmith.learners import icn as learner
+from npcsmith.learners.classic import learner as classic
 
 SIZE = 24
 SEEDS = range(5)

@@ -8,7 +8,7 @@ import pytest
 from npcsmith.fit.amounts import Amounts, Travel
 from npcsmith.fit.choices import Choices
 from npcsmith.fit.descent import Descent, inverse
-from npcsmith.fit.gauging import Gauge, wobble_of
+from npcsmith.fit.gauge import Gauge, wobble_of
 from npcsmith.fit.loss import Loss, LossValue
 from npcsmith.fit.objective import Fit
 from npcsmith.fit.parameters import Parameters

@@ -7,7 +7,7 @@ import pytest
 import npcsmith
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.printing import formula_text
-from npcsmith.learners.icn.extraction import propose_features
+from npcsmith.learners.columns.extraction import propose_features
 from support.lessons import lesson_of, write_columns
 
 ROWS = 1500

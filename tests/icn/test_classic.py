@@ -3,9 +3,9 @@ import pytest
 
 from npcsmith.analysis.accuracy import score
 from npcsmith.formula.evaluation import evaluate
-from npcsmith.learners.icn import classic
-from npcsmith.learners.icn.classic import ActionNetwork, RankLoss, network_formula
-from npcsmith.learners.icn.classic_units import transformation_layer
+from npcsmith.learners.classic import learner as classic
+from npcsmith.learners.classic.learner import ActionNetwork, RankLoss, network_formula
+from npcsmith.learners.classic.units import transformation_layer
 from support.lessons import lesson_of
 
 

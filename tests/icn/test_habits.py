@@ -6,7 +6,7 @@ import pytest
 from npcsmith.analysis.accuracy import score
 from npcsmith.formula.printing import formula_text
 from npcsmith.formula.tree import Number, walk
-from npcsmith.learners.icn import learner
+from npcsmith.learners import icn as learner
 from npcsmith.logs.log import Log
 from support.lessons import lesson_of, write_columns
 from support.samples import run

@@ -13,8 +13,9 @@ from npcsmith.brain.file import brain_text
 from npcsmith.brain.inputs import Input
 from npcsmith.formula.printing import formula_text
 from npcsmith.formula.tree import Number, operands, reads, walk
-from npcsmith.learners.icn import decision, learner
-from npcsmith.learners.icn.extraction import propose_features
+from npcsmith.learners import icn as learner
+from npcsmith.learners.choices import learner as decision
+from npcsmith.learners.columns.extraction import propose_features
 from npcsmith.logs.log import Log
 from support.lessons import lesson_of, write_columns
 from support.samples import run

@@ -3,7 +3,7 @@ import numpy as np
 from npcsmith.brain.inputs import Input
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.parser import parse
-from npcsmith.learners.icn.levelling import levelled
+from npcsmith.learners.choices.lone_line import levelled
 from npcsmith.learners.training import TrainingSet
 from npcsmith.logs.log import Log
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import npcsmith
-from npcsmith.learners.lag import reaction_lag
+from npcsmith.learners.player.lag import reaction_lag
 from support.lessons import lesson_of, write_columns
 from support.samples import run
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..fit.gauging import Gauge
+from ..fit.gauge import Gauge
 from ..logs.lists import ROW, ListOptions
 from ..logs.log import Column
 from ..logs.study import Study

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Ints
 from .descent import Descent
 from .objective import Fit
-from .shortening import rounded
+from .rounding import rounded
 from .starts import leaps, revived, scattered
 from .thresholds import best_cut, zoom
 

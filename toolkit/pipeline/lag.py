@@ -8,8 +8,8 @@ import numpy as np
 
 from ..brain.recording import Recording
 from ..errors import OptionError
-from ..learners.lag import LAG_ROWS, reaction_lag
 from ..learners.picks.lag import pick_lag
+from ..learners.player.lag import LAG_ROWS, reaction_lag
 from ..logs.study import Study
 from ..logs.timing import in_clock_units, stretches, usual_step
 from ..logs.wording import counted, shown

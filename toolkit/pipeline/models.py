@@ -48,9 +48,9 @@ def _learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned
     learner: Callable[..., Learned]
     match model:
         case "icn":
-            from ..learners.icn.learner import learn as learner
+            from ..learners.icn import learn as learner
         case "icn-classic":
-            from ..learners.icn.classic import learn as learner
+            from ..learners.classic.learner import learn as learner
         case "dn":
             from ..learners.dn.learner import learn as learner
         case "modular":

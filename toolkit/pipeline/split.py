@@ -9,7 +9,7 @@ from ..arrays import Bools, Ints
 from ..brain.recording import Recording
 from ..brain.survey import gap_tests, survey
 from ..formula.tree import Formula, reads
-from ..learners.moods.learner import opening_rows
+from ..learners.memory.learner import opening_rows
 from ..learners.picks.summaries import Summaries
 from ..learners.training import TrainingSet
 from ..logs.study import Study

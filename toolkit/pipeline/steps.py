@@ -16,9 +16,9 @@ from ..brain.scores.model import ScoreBrain
 from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError, OptionError
 from ..formula.tree import reads
+from ..learners.amounts.by_regime import with_amounts
 from ..learners.dn.provenance import fingerprints, with_provenance
-from ..learners.moods.amounts import with_amounts
-from ..learners.moods.learner import with_memory
+from ..learners.memory.learner import with_memory
 from ..learners.picks.learner import learn_picks
 from ..learners.training import Learned
 from ..logs.finding import Finding

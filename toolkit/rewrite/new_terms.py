@@ -26,7 +26,7 @@ from ..formula.tree import (
     split_sign,
     total,
 )
-from ..learners.icn.growing import grow
+from ..learners.choices.growth import grow
 from ..learners.training import TrainingSet
 from ..logs.labels import match_actions
 from ..logs.log import Column, Log

@@ -21,7 +21,7 @@ from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
 from ..fit.choices import Choices
-from ..fit.gauging import Gauge
+from ..fit.gauge import Gauge
 from ..fit.objective import Fit
 from ..fit.parameters import Parameter, Parameters
 from ..fit.tuning import tune

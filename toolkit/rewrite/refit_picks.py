@@ -15,7 +15,7 @@ from ..fit.descent import Descent
 from ..fit.objective import Fit
 from ..fit.parameters import Entry, Parameters
 from ..fit.picks import Picks, best_limit
-from ..fit.shortening import rounded
+from ..fit.rounding import rounded
 from ..formula.evaluation import Values, Words, evaluate, take
 from ..formula.lists import list_calls
 from ..formula.timers import as_names, direct_reads, timer_name

@@ -18,7 +18,7 @@ from ...logs.labels import match_actions
 from ...logs.spelling import natural_order
 from ...logs.timing import changes, stretches
 from ...logs.wording import counted, listed
-from ..icn.extraction import propose_features
+from ..columns.extraction import propose_features
 from ..seeding import seeded
 from ..training import Learned, TrainingSet
 from .bands import Scale

@@ -12,7 +12,7 @@ from ...errors import NpcsmithError
 from ...formula.rounding import significant
 from ...formula.simplify import simplify
 from ...formula.tree import Formula, Name, Number, call, operands, total, weighted
-from ..icn.naming import free_name
+from ..columns.naming import free_name
 from ..training import TrainingSet
 from .encoding import signal_values, signals_of
 from .evolution import evolve

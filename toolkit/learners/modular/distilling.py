@@ -9,7 +9,7 @@ from ...brain.scores.model import ScoreBrain
 from ...formula.tree import Number
 from ...logs.holdout import hold_out
 from ...logs.log import Column, Log
-from ..icn.learner import learn
+from ..icn import learn
 from ..training import Learned, TrainingSet
 from .net import Array
 

@@ -14,8 +14,8 @@ from ...formula.rounding import significant
 from ...formula.tree import Formula, Name, call, reads, same_text
 from ...logs.lists import ROW
 from ...logs.log import Column, Log
+from ..columns.readings import Readings
 from ..conditions import denied, text_tests
-from ..icn.readings import Readings
 from ..training import TrainingSet
 
 # A text with more values than this may become a tier list.

@@ -7,7 +7,7 @@ from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
 from ...logs.lists import NOBODY
 from ...logs.timing import changes
-from ..lag import longest_lag
+from ..player.lag import longest_lag
 from ..training import TrainingSet
 
 _STANDARD_ERRORS = 4.0

@@ -15,7 +15,7 @@ from ...formula.rounding import roundest
 from ...formula.tree import PRIVATE, Formula, Name, Text, call, is_call, reads
 from ...logs.lists import gather
 from ...logs.log import Log
-from ..icn.extraction import propose_features
+from ..columns.extraction import propose_features
 from ..training import Learned, TrainingSet
 from .ideas import NAMED_VALUES, column_of
 

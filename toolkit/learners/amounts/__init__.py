@@ -1,0 +1,1 @@
+"""Learning an output that is a number."""

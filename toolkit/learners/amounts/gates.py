@@ -1,0 +1,48 @@
+"""Conditions under which the player lets go of a control, as of the wheel while in the air.
+
+They multiply the whole formula. Found a term at a time, each would have to cancel every other.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...fit.gauge import wobble_of
+from ...formula.tree import Formula
+from ..conditions import denied, flag_tests
+from ..training import TrainingSet
+
+_MOST = 3
+_TEXT_VALUES = 12
+# The control is used under such a condition this much as often as otherwise, at most.
+_RARITY = 0.1
+# And would have been on this many rows, if the condition meant nothing.
+_EVIDENCE = 12
+
+
+def in_use(training: TrainingSet, logged: Floats, most: int) -> tuple[list[Formula], Bools]:
+    """Up to `most` tests that all hold while the control is in use, and the rows where they do."""
+    is_used = np.abs(logged) > min(2.5 * wobble_of(logged), np.ptp(logged) / 8)
+    tests: list[Formula] = []
+    rows = np.ones(len(logged), dtype=bool)
+
+    def spared(holds: Bools) -> float:
+        kept, dropped = is_used[rows & holds], is_used[rows & ~holds]
+        expected = len(dropped) * kept.mean() if len(kept) >= _EVIDENCE else 0.0
+        return float(expected) if dropped.sum() < _RARITY * expected else 0.0
+
+    while len(tests) < min(most, _MOST):
+        best = max(_tests(training), key=lambda each: spared(each[1]), default=None)
+        if best is None or spared(best[1]) < _EVIDENCE:
+            break
+        tests.append(best[0])
+        rows &= best[1]
+    return tests, rows
+
+
+def _tests(training: TrainingSet) -> Iterator[tuple[Formula, Bools]]:
+    for name in training.offered:
+        for test, rows in flag_tests(training, name, _TEXT_VALUES):
+            yield test, rows
+            yield denied(test), ~rows

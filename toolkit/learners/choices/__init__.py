@@ -1,0 +1,1 @@
+"""Learning a choice among actions."""

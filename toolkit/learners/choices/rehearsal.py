@@ -1,0 +1,168 @@
+"""Trying a brain on the rows in their order, for what a sum over rows cannot tell."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, Reals
+from ...fit.choices import Choices
+from ...logs.timing import changes, comes_back, run_starts, stretches, usual_step
+from ..columns.readings import Readings
+from ..player.hands import FEWEST_PRESSES, Runs, cue_gain
+from ..search.examples import FittedTerms
+from ..search.terms import Weights
+
+_ROWS = 30_000
+_BLOCK = 32
+# Sums of independent errors have a variance ratio of 1. Those of people had 2 to 12.
+_STREAKY = 1.5
+# The mean chance of the best action, past which the errors are lapses from a sharp rule.
+_SHARP = 0.95
+# In nats: the median lead at a player's presses that shows them to have a moment, and the lead
+# that is left of it.
+_CLEAR_LEAD, _KEPT_LEAD = 2.0, 1.0
+# The nats beyond chance by which an input foretells presses that are meant.
+_CUE = 5
+# A brain that is merely unsure where to change is on time at half of the player's changes.
+_ON_TIME = 0.1
+# How many times more often than the player a brain may press without a cooldown.
+_EAGER = 3
+
+
+class Fault(NamedTuple):
+    """The brain would stay in the action that games `start` with, or never `stop` an action."""
+
+    kind: Literal["start", "stop"]
+    action: int
+
+
+class Rehearsal:
+    """Stretches of one decision's rows, as they were logged."""
+
+    def __init__(
+        self, readings: Readings, loss: Choices, idling: Bools, offsets: Floats | None
+    ) -> None:
+        training, rows = readings.training, stretches(len(loss), _ROWS)
+        rows = rows[(loss.sample_weight[rows] > 0) | idling[rows]]
+        self.examples = readings.rows(loss.on(rows), rows, offsets)
+        self._starts = training.log.starts[rows] | (np.diff(rows, prepend=-2) != 1)
+        self._opens, self._chosen = training.log.opens[rows], loss.chosen[rows]
+        self._is_in_order = training.is_in_time_order and comes_back(self._chosen, self._starts)
+        self._changes = np.flatnonzero(changes(self._chosen, self._starts) & self._is_in_order)
+        self._runs = Runs.of(self._chosen, self._starts)
+        self._is_in_time = training.is_in_time_order
+        lag, clock = training.recording.lag, training.recording.lag_clock
+        self._lag = round(lag / usual_step(training.log, clock)) if lag else 0
+
+    def _picks(self, weights: Weights) -> Ints:
+        return np.asarray(self.examples.scores(weights).argmax(axis=0))
+
+    def accuracy(self, weights: Weights) -> float:
+        return float(np.mean(self._picks(weights) == self._chosen))
+
+    def emphasis(self, fitted: FittedTerms) -> Floats:
+        """The weight that each action's presses turn out to need.
+
+        Presses that neither the brain nor any input foretells are slips. Where it foresees nearly
+        all, they have a moment, and the NPC should be sooner than the player only half the time.
+        """
+        assert isinstance(fitted.loss, Choices)
+        scores, found = self.examples.scores(fitted.weights), np.array(fitted.loss.emphasis)
+        for action in np.flatnonzero(found > 1).tolist():
+            lead = _lead(scores, action)
+            presses = self._runs.firsts[self._runs.actions == action]
+            at_presses = lead[presses]
+            if len(at_presses) < FEWEST_PRESSES:
+                continue
+            wanted = np.mean(lead > 0)
+            if np.mean(at_presses > 0) <= wanted + 2 * np.sqrt(wanted / len(at_presses)):
+                # The search may only have had no room for them yet.
+                is_press = np.isin(np.arange(len(lead)), presses)
+                free = is_press | (self._chosen != action)
+                columns = (each[free] for each in self.examples.values.values())
+                if cue_gain(columns, is_press[free]) < _CUE:
+                    found[action] = 1
+            elif np.median(at_presses) > _CLEAR_LEAD:
+                # With no emphasis at all the next fit would be softer, and the NPC late.
+                eased = found[action] * np.exp(_KEPT_LEAD - np.median(at_presses))
+                found[action] = max(eased, np.cbrt(found[action]))
+        return found
+
+    def streakiness(self, fitted: FittedTerms) -> float:
+        """How far the errors of neighbouring rows add up: the variance ratio of batch sums."""
+        rows = len(self.examples) // _BLOCK * _BLOCK
+        if not self._is_in_order or rows < 4 * _BLOCK:
+            return 1.0
+        neg_gradient = self.examples.judge(fitted.weights, fitted.loss.strict).neg_gradient
+        errors = (neg_gradient / np.sqrt(np.maximum(self.examples.loss.sample_weight, 1e-9)))[
+            :, :rows
+        ]
+        sums = errors.reshape(len(errors), -1, _BLOCK).sum(axis=2)
+        # A handful of errors shows nothing.
+        return max(1.0, float(np.square(sums).sum() / (np.square(errors).sum() + 10)))
+
+    def is_loose(self, fitted: FittedTerms) -> bool:
+        """Whether the player strays in streaks from a rule that is soft."""
+        scores = self.examples.scores(fitted.weights)
+        is_soft = np.mean(1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)) < _SHARP
+        return bool(is_soft) and self.streakiness(fitted) > _STREAKY
+
+    def used(self, weights: Weights) -> set[int]:
+        """Of the actions that the player takes again and again, those that the brain takes too."""
+        rows = np.bincount(self._chosen)
+        shared = np.bincount(self._chosen, self._picks(weights) == self._chosen)
+        is_used = (np.bincount(self._runs.actions) >= FEWEST_PRESSES) & (shared > _ON_TIME * rows)
+        return {*np.flatnonzero(is_used).tolist()}
+
+    def faults(self, weights: Weights) -> list[Fault]:
+        """Where the player changes action, while the brain neither does nor is getting there."""
+        if not self._is_in_time or not any(term.path for term in weights):
+            return []
+        runs, ended = self._runs, self._runs.after >= 0
+        actions, firsts, lengths = runs.actions[ended], runs.firsts[ended], runs.lengths[ended]
+        scores = self.examples.scores(weights)
+        is_held = np.arange(len(scores))[:, None] == actions
+
+        def urge(rows: Ints) -> Floats:
+            """How far the best other action leads each run's own."""
+            others = np.where(is_held, -np.inf, scores[:, rows]).max(axis=0)
+            return np.asarray(others - scores[actions, rows])
+
+        first, middle, last = (urge(firsts + lengths * half // 2) for half in range(3))
+        # The brain may take three times as long as the player, who may have been quick for once.
+        latest = urge(np.minimum(firsts + lengths + self._lag, len(self._chosen) - 1))
+        leaves = np.max([middle, last, latest, last + 4 * (last - middle)], axis=0) > 0
+        is_frozen = self._opens[firsts] & (lengths > 1) & (np.abs(first - middle) < 1e-6) & ~leaves
+        found = []
+        for action in np.unique(actions).tolist():
+            own = actions == action
+            # A lapse may end the first run. A brain that leaves unprompted later is free.
+            others = np.append(np.flatnonzero(scores.argmax(axis=0) != action), 0)
+            next_other = others[np.searchsorted(others[:-1], firsts)]
+            is_led = (self._chosen[next_other - 1] != action) | self._starts[next_other]
+            if 2 * np.count_nonzero(own & is_frozen & is_led) > np.count_nonzero(self._opens):
+                found.append(Fault("start", action))
+            # An echo of the action sets in only after the player has begun it, and lasts.
+            elif own.sum() >= FEWEST_PRESSES and (leaves | (first <= 0))[own].mean() < _ON_TIME:
+                found.append(Fault("stop", action))
+        return found
+
+    def cooldowns(self, weights: Weights) -> dict[int, int]:
+        """The rows to wait between presses, where the player taps on and on while the brain would
+        hold the key down. Most presses need none, since they end their own cause."""
+        scores, found = self.examples.scores(weights), {}
+        for action in np.unique(self._chosen[self._changes]).tolist():
+            lead, pressed = _lead(scores, action), self._chosen == action
+            spells = int((run_starts(lead > 0, self._starts) & (lead > 0)).sum())
+            if (pressed & (lead > 0))[self._changes].sum() < max(FEWEST_PRESSES, 2 * spells):
+                continue
+            # The NPC must keep up with the player where the need is greatest.
+            urgent = lead >= np.quantile(lead[lead > 0], 0.75)
+            if (eagerness := urgent.sum() / max(pressed[urgent].sum(), 1)) > _EAGER:
+                found[action] = round(eagerness) - 1
+        return found
+
+
+def _lead(scores: Reals, action: int) -> Reals:
+    """How far an action's score is ahead of the best other."""
+    return np.asarray(scores[action] - np.delete(scores, action, axis=0).max(axis=0))

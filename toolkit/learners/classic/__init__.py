@@ -1,0 +1,1 @@
+"""The Interpretable Compositional Networks of the paper, as published."""

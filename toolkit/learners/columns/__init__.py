@@ -1,0 +1,1 @@
+"""Candidate columns: all that a formula may read, beside the log's own inputs."""

@@ -1,1 +1,0 @@
-"""Interpretable Compositional Networks: a log in, utility formulas out."""

@@ -1,0 +1,1 @@
+"""Learning timers and modes."""

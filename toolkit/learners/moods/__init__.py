@@ -1,1 +1,0 @@
-"""Finding what a player remembers: timers, and modes with transitions between them."""

@@ -1,0 +1,177 @@
+"""How many rows pass between what the player sees and what the player does.
+
+The learner's own model of the player is fitted at each likely lag, with a few lines and bends in
+place of formulas, and the likeliest lag wins.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Singles
+from ...fit.choices import Choices
+from ...fit.weights import solve
+from ...logs.log import Log
+from ...logs.timing import changes, comes_back
+from ..choices.learner import threshold_accuracy
+from ..columns.readings import Readings
+from ..columns.sights import sights
+from ..robust_regression import closest_weights, telling
+from ..seeding import seeded
+from ..training import TrainingSet
+from .hands import hands_of
+
+MAX_LAG = 30
+# Enough rows to show a lag. The time grows with the rows that it is given.
+LAG_ROWS = 8_000
+# On fewer rows the model can fit anything, at some lag.
+_FEWEST = 150
+# What a lag must gain: nats, and a share of the loss of choices or of the error of amounts.
+_NATS, _LIKELIER, _CLOSER = 5.0, 0.01, 0.05
+# A lag that saves less of the loss than this is dropped if a formula without it misses fewer rows
+# than this for each change of action.
+_DECISIVE, _EXACT = 0.5, 0.2
+# A small column needs a large weight, which costs more. So of two fits, the straighter wins.
+_LINE_SCALE, _BEND_SCALE = 5.0, 0.3
+
+# These bound the time, whatever the log's width.
+_DECISIONS = 3
+_ACTIONS = 6
+
+
+def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
+    """The lag that these rows show, or else 0.
+
+    For a learner that `remembers` its last action, a lag must explain more than that action does.
+    """
+    log = training.log
+    logged = [
+        log.column(name).as_choice().values for name in (*training.actions, *training.amounts)
+    ]
+    logged = [each for each in logged if comes_back(each, log.starts)]
+    logged.sort(key=lambda each: -changes(each, log.starts).sum())
+    longest = longest_lag(log)
+    columns = np.array([*sights(training)] if logged and longest and len(log) >= _FEWEST else [])
+    if not len(columns):
+        return 0
+    now = np.flatnonzero(~log.starts)
+    firsts = np.flatnonzero(log.starts)[log.episodes[now]]
+    # Every lag is judged on the same actions. Until an episode is old enough, its start is seen.
+    seen = np.maximum(now - np.arange(longest + 1)[:, None], firsts)
+    ranked = map(_by_frequency, logged[:_DECISIONS])
+    every = (hands_of(training, each, int(each.max()) + 1) for each in ranked)
+    # Until there is a brain, nothing tells presses from slips, which would drown the rest.
+    losses = [each.with_emphasis(np.ones(each.loss.outputs)).loss for each in every]
+    with seeded(training.seed):
+        lag, saved = _likeliest(columns, losses, seen, remembers)
+        if lag and saved < _DECISIVE and _is_scripted(training):
+            return 0
+    if lag or training.actions:
+        return lag
+    amounts = np.array([log.column(name).values[now] for name in training.amounts[:_DECISIONS]])
+    return _closest(columns, amounts, seen)
+
+
+def _closest(columns: Singles, amounts: Floats, seen: Ints) -> int:
+    """For amounts that move too slowly for their rough levels to show a lag."""
+    amounts = amounts - amounts.mean(axis=1, keepdims=True)
+    targets = (amounts / amounts.std(axis=1, keepdims=True).clip(1e-300)).astype(np.float32)
+    rows = columns.shape[1]
+    basis = np.vstack([np.ones((1, rows)), *telling(columns, _led_to(targets, seen, rows))])
+
+    def error(lag: int) -> float:
+        """The log of the least absolute error, which lapses hardly move, summed over columns."""
+        states, found = basis[:, seen[lag]], 0.0
+        for target in targets:
+            # A line that cannot stop at the control's ends fits a little better at some lag.
+            ends = float(target.min()), float(target.max())
+            aims = closest_weights(states, target, 6, ends) @ states
+            found += float(np.log(np.abs(target - aims.clip(*ends)).mean() + 1e-3))
+        return found
+
+    errors = [error(0)]
+    while len(errors) < len(seen) and (later := error(len(errors))) < errors[-1]:
+        errors.append(later)
+    return len(errors) - 1 if errors[-1] < errors[0] - _CLOSER else 0
+
+
+def longest_lag(log: Log) -> int:
+    """In rows. A lag must leave most of an episode."""
+    return min(MAX_LAG, int(np.median(np.bincount(log.episodes)[log.episodes])) // 3)
+
+
+def _by_frequency(logged: Ints) -> Ints:
+    """0 for the commonest action, and so on. The rarest share the last number."""
+    ranks = np.argsort(np.argsort(-np.bincount(logged), kind="stable"))
+    return np.asarray(np.minimum(ranks[logged], _ACTIONS - 1))
+
+
+def _likeliest(
+    columns: Singles, losses: list[Choices], seen: Ints, remembers: bool
+) -> tuple[int, float]:
+    """The lag, and the share of the loss that it saves."""
+    marks = np.vstack([np.eye(each.outputs, dtype=np.float32)[:, each.chosen] for each in losses])
+    taken, before = marks[:, seen[0]], marks[:, seen[0] - 1]
+    actions, news = (
+        _led_to(each, seen, columns.shape[1]) for each in (taken, _less(taken, before))
+    )
+    lines, bends = telling(columns, actions)
+    basis = np.vstack([lines, bends])
+    scaled = np.vstack([_LINE_SCALE * lines, _BEND_SCALE * bends])
+    always = _LINE_SCALE * np.vstack([np.ones_like(before[:1]), before[: len(before) * remembers]])
+    losses = [each.on(seen[0]) for each in losses]
+
+    @cache
+    def cost(lag: int) -> float:
+        return sum(_least_loss(each, np.vstack([always, scaled[:, seen[lag]]])) for each in losses)
+
+    tried = {0, 1, min(2, len(seen) - 1), _guess(basis, actions), _guess(basis, news)}
+    nearby = tried
+    while nearby:
+        best = min(sorted(tried), key=cost)
+        nearby = {max(best - 1, 0), min(best + 1, len(seen) - 1)} - tried
+        tried = tried | nearby
+    gain = cost(0) - cost(best)
+    return (best, gain / cost(0)) if gain >= max(_NATS, _LIKELIER * cost(0)) else (0, 0.0)
+
+
+def _is_scripted(training: TrainingSet) -> bool:
+    """Whether formulas on the present state time nearly every change of action. Lines and bends
+    have no products, so they can take a script's plain rules for a late reaction."""
+    log, readings = training.log, Readings(training)
+    counts = {name: changes(log.column(name).values, log.starts).sum() for name in training.actions}
+    for name in sorted(counts, key=counts.__getitem__, reverse=True)[:_DECISIONS]:
+        if (1 - threshold_accuracy(readings, name)) * len(log) > _EXACT * counts[name]:
+            return False
+    return bool(counts)
+
+
+def _least_loss(loss: Choices, states: Singles) -> float:
+    """The commonest action scores 0, and each of the others has a weight for each column."""
+    columns = np.tile(states, (loss.outputs - 1, 1))
+    signs = np.repeat(np.eye(loss.outputs, dtype=np.float32)[1:], len(states), axis=0)
+    offsets, start = np.zeros((loss.outputs, 1), np.float32), np.zeros(len(columns))
+    return solve(loss, columns, signs, offsets, start, 1.0).cost
+
+
+def _less(taken: Singles, before: Singles) -> Singles:
+    """What the action before does not foretell."""
+    taken, before = (each - each.mean(axis=1, keepdims=True) for each in (taken, before))
+    carried = (taken * before).sum(axis=1) / (before * before).sum(axis=1).clip(1e-9)
+    return np.asarray(taken - carried[:, None] * before)
+
+
+def _led_to(targets: Singles, seen: Ints, rows: int) -> Singles:
+    """For each lag, the targets moved back to the rows that would have caused them."""
+    moved = np.zeros((len(seen), len(targets), rows), dtype=np.float32)
+    centred = targets - targets.mean(axis=1, keepdims=True)
+    for lag, states in enumerate(seen):
+        moved[lag][:, states] = centred
+    return moved
+
+
+def _guess(basis: Singles, targets: Singles) -> int:
+    """The best lag by least squares, which tries them all for the price of one."""
+    cross = targets @ basis.T
+    inverse = np.linalg.inv((basis @ basis.T).astype(float) + np.eye(len(basis)))
+    return int(((cross @ inverse) * cross).sum(axis=(1, 2)).argmax())

@@ -1,0 +1,1 @@
+"""The one search for formulas. Each kind of output brings its loss."""

@@ -1,0 +1,1 @@
+"""Positions, headings and turns."""
