@@ -35,6 +35,16 @@ class Output(ABC):
         return {}
 
     @property
+    def expanded(self) -> dict[FormulaKey, Formula]:
+        """The same as they are worked out, with no shorthand left in them."""
+        return self.formulas
+
+    @property
+    def columns(self) -> dict[str, Type]:
+        """What the game is given for it, and a log holds."""
+        return {self.name: self.type}
+
+    @property
     def guards(self) -> Sequence[Formula]:
         """The conditions in its controls."""
         return ()

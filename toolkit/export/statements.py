@@ -91,8 +91,9 @@ class Language(CodePrinter):
         head, entry, tail = self.tier_form
         found: Lines = []
         for each in (each for each in self.program.all_constants if isinstance(each.type, Keyed)):
+            has_other = isinstance(each.type, Keyed) and each.type.options.has_other
             keys = {self.string(value): number for value, number in tier_list(each).items()}
-            keys = {"any other": 0.0, **keys} if self.numbers_options else keys
+            keys = {"any other": 0.0, **keys} if self.numbers_options and has_other else keys
             entries = [entry.format(key=key, number=self.number(n)) for key, n in keys.items()]
             found += [f"{self.comment} {each.note}", head.format(name=self.constant(each))]
             found += [*self.indented(entries), tail]

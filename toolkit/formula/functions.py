@@ -113,6 +113,7 @@ FUNCTIONS: dict[str, Definition] = {
     "min": Definition(("a", "b"), "the smallest", takes_more=True),
     "max": Definition(("a", "b"), "the largest", takes_more=True),
     "abs": Definition(("x",), "x without its sign"),
+    "sign": Definition(("x",), "1 above 0, -1 below it, else 0", "(x > 0) - (x < 0)"),
     "clamp": Definition(("x", "low", "high"), "x, kept from low to high", "min(max(x, low), high)"),
     "dead_zone": Definition(
         ("x", "width"), "0 within width of 0, and growing from there", "x - clamp(x, -width, width)"

@@ -29,7 +29,7 @@ class ScoredChoice(Choice):
 
     @property
     def deciders(self) -> set[str]:
-        formulas = (*self.formulas.values(), *self.controls.when.values())
+        formulas = (*self.expanded.values(), *self.controls.when.values())
         return {name for formula in formulas for name in direct_reads(formula)}
 
     @property

@@ -45,6 +45,9 @@ class Numbered(Braced):
         self.fields = self.record_fields([self.style(["memory"]), *own, *self.enums.values()])
         outputs = program.actions.fields if program.actions else ()
         self.outputs = {each.name: self.joint + self.fields[each] for each in outputs}
+        scope = self.names(self.fields[each] for each in outputs)
+        for name in (each for each in program.outputs if each not in self.outputs):
+            self.outputs[name] = self.joint + scope.claim(name, "action")
         self.is_extended = not set(program.situation.fields) <= set(program.state.fields)
 
     def struct(self, record: Record) -> str:
