@@ -40,7 +40,7 @@ class Output(ABC):
         return self.formulas
 
     @property
-    def columns(self) -> dict[str, Type]:
+    def given(self) -> dict[str, Type]:
         """What the game is given for it, and a log holds."""
         return {self.name: self.type}
 
