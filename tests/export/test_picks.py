@@ -29,12 +29,12 @@ def test_the_library_agrees_with_the_evaluator_of_whole_logs(tmp_path, seed):
     episodes = [[crowded_state(rng) for _ in range(rows)] for rows in (80, 40)]
     logs = [slot_log(tmp_path / f"{n}.csv", x, first=0) for n, x in enumerate(episodes)]
     columns = npcsmith.predict(brain.tuned("easy") if brain.variants else brain, logs)
-    found = []
+    found, series = [], Random(0)
     for states in episodes:
         npc = brain.npc()
         if brain.variants:
             npc.use_variant("easy")
-        found += [npc.decide(state) for state in states]
+        found += [npc.decide(state, series.random()) for state in states]
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     assert found == [row if len(row) > 1 else row["patient"] for row in rows]
 

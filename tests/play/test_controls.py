@@ -114,9 +114,7 @@ def test_one_random_number_serves_several_decisions_independently():
 @pytest.mark.parametrize(
     ("controls", "arguments", "message"),
     [
-        ('select = "weighted"', {}, "needs a random number"),
-        ('select = "weighted"', {"random": 7}, "needs a random number"),
-        ("slips = 0.1", {}, "needs a random number"),
+        ('select = "weighted"', {"random": 7}, "a random number from 0 to 1"),
         ("hold = 2", {"allowed": {"a"}}, "needs mask = true"),
         ("mask = true", {"allowed": "a"}, "a set of actions"),
     ],

@@ -9,7 +9,7 @@ from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Name, Text, call
 
 from .knobs import some_turns
-from .runtimes import RESET, Step
+from .runtimes import RESET, Seed, Step, takes_random_first
 from .samples import INPUTS, random_formula, random_state
 
 ACTIONS = ("punch", "end", "2nd gear", "random")
@@ -70,7 +70,11 @@ def random_steps(rng, brain, count):
     steps, times = [], ticking(rng)
     for _ in range(count):
         allowed = {n: rng.sample(ACTIONS, rng.randint(0, 4)) for n in masked if rng.random() < 0.5}
-        random = rng.choice([0.0, 1.0, *[rng.random()] * 20]) if brain.needs_random else None
+        random = rng.choice([0.0, 1.0, *[rng.random(), None] * 10])
+        random = random if takes_random_first(brain) else None
+        steps += [Seed(rng.randrange(-(2**40), 2**40))] * (
+            brain.needs_random and rng.random() < 0.02
+        )
         steps += [RESET] * (rng.random() < 0.04) + some_turns(brain, rng)
         steps.append(Step(timed(brain, random_state(rng), times), random, allowed or None))
     return steps

@@ -57,6 +57,12 @@ class Variant(NamedTuple):
     name: str
 
 
+class Seed(NamedTuple):
+    """In a list of states, this seeds the NPC's own random numbers."""
+
+    seed: int
+
+
 def target_of(runtime):
     return "lua" if runtime.startswith("lua") else runtime
 
@@ -76,7 +82,7 @@ def decisions(brain, runtime, states):
     """The action for each state, from the brain's export or, for "library", from npcsmith."""
 
     def call(each):
-        if method := {Turn: "turn", Variant: "use_variant"}.get(type(each)):
+        if method := {Turn: "turn", Variant: "use_variant", Seed: "set_seed"}.get(type(each)):
             return 0, method, *each
         return (0, "reset") if each == RESET else (0, "decide", each)
 
@@ -142,11 +148,17 @@ def _arguments(brain, method, given):
     if method != "decide":
         return given
     state, random, allowed = _as_step(*given)
-    found = [state, *[random] * (random is not None)]
-    if allowed is not None:
-        sets = {name: set(each) for name, each in allowed.items()}
-        found.append(sets if len(brain.outputs) > 1 else sets.popitem()[1])
-    return found
+    if allowed is None:
+        return [state, *[random] * (random is not None)]
+    sets = {name: set(each) for name, each in allowed.items()}
+    chance = [-1.0 if random is None else random] * takes_random_first(brain)
+    return [state, *chance, sets if len(brain.outputs) > 1 else sets.popitem()[1]]
+
+
+def takes_random_first(brain):
+    """Where a brain's controls need no random number, a mask goes before it."""
+    is_controlled = any(each.needs_random for each in brain.outputs.values())
+    return is_controlled or (brain.needs_random and not _masked(brain))
 
 
 def _in_process(brain, runtime, source, calls):
@@ -267,10 +279,13 @@ def _masked(brain):
 def _line(brain, who, method, *given):
     if method == "decide":
         state, random, allowed = _as_step(*given)
-        words = [" ".join(_cells(brain, state)), *[_number(random)] * (random is not None)]
+        words = [" ".join(_cells(brain, state))]
         for name in _masked(brain):
             actions = brain.decisions[name] if name in (allowed or {}) else ()
             words.append("".join(str(int(each in allowed[name])) for each in actions))
+        if brain.needs_random:
+            at = 1 if takes_random_first(brain) else len(words)
+            words.insert(at, _number(-1 if random is None else random))
     elif method == "teach":
         state, shown = given
         shown = shown if isinstance(shown, dict) else dict.fromkeys(brain.decisions, shown)
@@ -297,6 +312,7 @@ def _in_cpp(brain, source, lines, teachable, flags):
     """C++ has no reflection, so the driver is told the shape of each call."""
     actions = [f"a{at}" for at in range(len(brain.outputs))]
     more = ["std::stod(word())"] * brain.needs_random + ["Mask{}"] * len(_masked(brain))
+    more = more if takes_random_first(brain) else more[::-1]
     counts = (range(len(fields)) for fields in brain.crowd.lists.values())
     lists = [f"Cells<{', '.join(map(str, each))}>{{}}" for each in counts]
     defines = {
@@ -313,6 +329,7 @@ def _in_cpp(brain, source, lines, teachable, flags):
             f'if (knob == "{x}") npc.params.{x} = value;' for x in _knobs(brain, "cpp").values()
         ),
         "USE_VARIANT": "npc.use_variant(Cell{})" * bool(brain.variants),
+        "SET_SEED": "npc.set_seed(std::stod(word()))" * brain.needs_random,
         f"IS_{brain.kind.upper() if teachable else 'PLAIN'}": "",
     }
     head = '#include "driver.h"\n#include "npc.h"\n'

@@ -1,5 +1,6 @@
 """One character in the library. It runs the very program that the exports print."""
 
+import operator
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -44,13 +45,18 @@ class Npc:
     ) -> Any:
         """The action or the number for this state; with several columns, one for each, by name.
 
-        `random`, from 0 to 1, feeds weighted selection and slips. With `mask = true`, `allowed`
-        names the actions that the game allows now; with several decisions, those of each, by name.
-        A table takes neither.
+        `random`, from 0 to 1, settles all that is left to chance; without it the NPC draws its own.
+        With `mask = true`, `allowed` names the actions that the game allows now; with several
+        decisions, those of each, by name. A table takes neither.
         """
-        if random is not None or allowed is not None or "random" in self._takes:
+        if random is not None or allowed is not None:
             self._check(random, allowed)
-        return self._call("decide", state, random, allowed)
+        return self._call("decide", state, -1.0 if random is None else random, allowed)
+
+    def set_seed(self, seed: int) -> None:
+        """Start another series of random numbers, if the brain leaves anything to chance."""
+        if "random" in self._takes:
+            self._call("set seed", float(operator.index(seed)))
 
     def reset(self) -> None:
         """Start a new episode. What was taught in the game is kept."""
@@ -70,7 +76,7 @@ class Npc:
 
     def current_mode(self) -> str | None:
         """The mode of the last decision, or None for a brain without modes."""
-        mode: str | None = self._fields.get("mode")
+        mode: str | None = self._call("current mode") if "mode" in self._runner.named else None
         return mode
 
     def _call(self, method: str, *args: Any) -> Any:
@@ -86,11 +92,8 @@ class Npc:
         return self._runner.view(self._slots)
 
     def _check(self, random: float | None, allowed: Any) -> None:
-        if "random" in self._takes and (random is None or not 0 <= random <= 1):
-            raise OptionError(
-                'This brain has select = "weighted" or `slips`, so it needs a random number from '
-                "0 to 1: call decide(state, random.random())."
-            )
+        if "random" in self._takes and random is not None and not random <= 1:
+            raise OptionError(f"`random` is {random}. Pass a random number from 0 to 1, or none.")
         if allowed is None:
             return
         decisions, masks = self._runner.program.outputs, self._takes.get("allowed")

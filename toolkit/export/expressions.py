@@ -117,6 +117,7 @@ class CodePrinter(Printer, ABC):
     key_check = ""
     first_place: ClassVar[int] = 0
     fields_meet_functions: ClassVar[bool] = False
+    formulas_meet_methods: ClassVar[bool] = True
     # Between two parts of a file.
     blank_lines: ClassVar[int] = 1
 
@@ -175,9 +176,12 @@ class CodePrinter(Printer, ABC):
         theirs = self.names({*taken, *self.kept, *self.reserved()})
         self.identifiers |= {f: theirs.claim(f.name, f.role) for f in program.formulas}
         ours = self.names({*taken, *self.builtins, *self.identifiers.values()})
+        in_the_way = {*self.identifiers.values()} if self.formulas_meet_methods else set()
         for each in (program.reset, *program.functions):
             if each.reach == Reach.GAME or each is program.read:
-                self.identifiers[each] = self.style(each.name.split())
+                name = self.style(each.name.split())
+                gives_way = each.role == "npc" and name in in_the_way
+                self.identifiers[each] = ours.claim(f"{each.name} npc", "") if gives_way else name
             elif each.reach != Reach.FORMULA:
                 self.identifiers[each] = ours.claim(each.name, each.role)
         self.identifiers |= {c: ours.claim(c.name, "setting") for c in program.all_constants}
@@ -300,7 +304,12 @@ class CodePrinter(Printer, ABC):
             return applied(self.operator(name), values)
         text, binding = self.operations[name]
         facts = self.facts(type_of(args[0]) if kind is NUMBER else kind, text)
-        texts = [self.text(arg, Binding.ATOM) for arg in args]
+        # An argument that the spelling encloses needs no brackets of its own.
+        enclosed = re.findall(r"(?:\(|, ){(\d)}(?=[,)])", text)
+        texts = [
+            self.text(arg, Binding.CONDITIONAL if str(at) in enclosed else Binding.ATOM)
+            for at, arg in enumerate(args)
+        ]
         if name == "items":
             texts[0] = flat(self.required(args[0], [texts[0]]))
         return [text.format(*texts, **facts)], binding

@@ -14,7 +14,9 @@ from .types import COUNT, FLAG, NPC, NUMBER, PICK, Array, Field, Keyed, Options,
 # What each language spells in its own way, and the type of its result.
 OPERATIONS: dict[str, Type] = {
     "if": NUMBER,  # (condition, then, otherwise)
-    "fraction": NUMBER,  # (x), for x of 0 or more
+    "remainder": NUMBER,  # (x, divisor), for x of 0 or more
+    "whole": COUNT,  # (x), rounded down, for x of 0 or more
+    "place_of": NUMBER,  # (pick), from 0, if it is someone
     "finite": NUMBER,  # (the game's value, low, high[, missing])
     "flag": FLAG,  # (the game's value)
     "allows": FLAG,  # (mask, action)

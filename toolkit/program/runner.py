@@ -65,6 +65,7 @@ ARGUMENTS = {
     "decide": ("state", "random", "allowed"),
     "teach": ("state", "action", "actions"),
     "use variant": ("variant",),
+    "set seed": ("seed",),
     "learn": ("feedback",),
     "learn from": ("other", "distance"),
 }
@@ -75,7 +76,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{"neg": operator.neg, "not": operator.not_, "min": min, "max": max, "abs": abs, "bit": int},
-    "fraction": lambda x: x % 1.0,
+    **{"remainder": operator.mod, "whole": int, "place_of": float},
     "allows": lambda mask, action: mask is None or action in mask,
     "not_an_npc": lambda value: not isinstance(value, dict),
     "someone": lambda pick: pick is not None,

@@ -111,7 +111,10 @@ class Reach(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """A `role`, such as "action", mends a name that is illegal or taken."""
+    """A `role`, such as "action", mends a name that is illegal or taken.
+
+    A method for the game with the role "npc" gives way to a designer's formula of the same name.
+    """
 
     name: str
     offered: Sequence[Variable]

@@ -54,7 +54,7 @@ def promote(
 def usual_range(value: float, key: Key = ()) -> tuple[float, float]:
     """From 0 to about twice the value, unless it is a control that 0 or more than 1 would break."""
     far = max(-MAX_NUMBER, min(significant(2 * value, 2), MAX_NUMBER)) or 1.0
-    control = key[2:] if key[:1] == ("controls",) else ()
+    control = key[2:] if key[:1] == ("controls",) else key[1:] if key[:1] == ("weakness",) else ()
     if control in (("temperature",), ("rate",)):
         return significant(value / 10, 1), far
     return (0.0, min(far, 1.0)) if control == ("slips",) else (min(0.0, far), max(0.0, far))

@@ -1,6 +1,6 @@
 """The NPCs of one game, and the record of what they did."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from enum import IntEnum
 from itertools import count
 from random import Random
@@ -41,7 +41,7 @@ class Cast:
 
     def __init__(self, brain: Brain, seed: int, keep: Keep = Keep.OUTCOME) -> None:
         self.brain, self.keep = brain, keep
-        self.random = Random(f"npc {seed}").random
+        self.seeds = Random(f"npc {seed}")
         self.actors: dict[Hashable, Actor] = {}
         self.episodes: list[Episode] = []
 
@@ -56,12 +56,12 @@ class Cast:
 
 
 class Actor:
-    """One NPC. It is given a random number and the time if it needs them and the game has none."""
+    """One NPC. It has a seed of its own, and is told the time if the game has none."""
 
     def __init__(self, cast: Cast) -> None:
         self._cast, self.npc = cast, cast.brain.npc()
-        self._decide: Callable[..., Any] = self.npc.decide
-        self._needs_random, self._clock = cast.brain.needs_random, simulated_clock(cast.brain)
+        self.npc.set_seed(cast.seeds.getrandbits(32))
+        self._clock = simulated_clock(cast.brain)
         self._steps = count()
         self._episode: Episode | None = None
 
@@ -70,11 +70,7 @@ class Actor:
         if self._clock and self._clock.name not in state:
             frames = 1 if self._clock.is_delta else next(self._steps)
             seen = {**state, self._clock.name: frames * (cast.brain.recording.step or 0)}
-        if random is None and self._needs_random:
-            random = cast.random()
-        chosen = (
-            self._decide(seen, **more) if random is None else self._decide(seen, random, **more)
-        )
+        chosen = self.npc.decide(seen, random, **more)
         choice = chosen if isinstance(chosen, dict) else dict.fromkeys(cast.brain.outputs, chosen)
         if cast.keep:
             self._record(state, choice)

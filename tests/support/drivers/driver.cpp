@@ -25,6 +25,9 @@ int main() {
             next_cells();
             USE_VARIANT;
         }
+        if (method == "set_seed") {
+            SET_SEED;
+        }
         if (method == "decide") {
             next_cells();
             const NAMESPACE::State state{STATE};

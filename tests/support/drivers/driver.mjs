@@ -10,7 +10,7 @@ const results = JSON.parse(readFileSync(0, "utf8"), revive).map(([who, method, .
   try {
     if (method === "turn") return void (npcs[who].params[given[0]] = given[1]);
     if (method === "learn_from") return npcs[who].learnFrom(npcs[1 - who], ...given);
-    return npcs[who][method === "use_variant" ? "useVariant" : method](...given);
+    return npcs[who][method.replace(/_(.)/g, (_, x) => x.toUpperCase())](...given);
   } catch (error) {
     return error.message;
   }

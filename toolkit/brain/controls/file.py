@@ -7,7 +7,7 @@ from ...errors import suggest
 from ...formula.checking import Scope
 from ...formula.printing import formula_text
 from ..params.model import Setting, extremes
-from ..text.reader import Reader
+from ..text.reader import Reader, setting_word
 from ..text.source import Key, Problem
 from ..text.toml import key_text, setting_text, string_text
 from .model import Controls
@@ -47,10 +47,12 @@ def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) 
     if fallback is not None:
         _is_action(reader, (*key, "fallback"), fallback, actions)
     if isinstance(reader.raw((*key, "hold")), dict):
-        hold = {a: _steps(reader, at) for a, at in _per_action(reader, (*key, "hold"), actions)}
+        hold = {a: read_time(reader, at) for a, at in _per_action(reader, (*key, "hold"), actions)}
     else:
-        hold = dict.fromkeys(actions, _steps(reader, (*key, "hold")))
-    cooldown = {a: _steps(reader, at) for a, at in _per_action(reader, (*key, "cooldown"), actions)}
+        hold = dict.fromkeys(actions, read_time(reader, (*key, "hold")))
+    cooldown = {
+        a: read_time(reader, at) for a, at in _per_action(reader, (*key, "cooldown"), actions)
+    }
     when, urgent = (
         {a: reader.condition(at, scope) for a, at in _per_action(reader, (*key, word), actions)}
         for word in ("when", "urgent")
@@ -65,8 +67,8 @@ def _controls(reader: Reader, key: Key, actions: Collection[str], scope: Scope) 
         urgent=urgent,
         temperature=_temperature(reader, key),
         fallback=fallback,
-        delay=_steps(reader, (*key, "delay")),
-        slips=_slips(reader, (*key, "slips")),
+        delay=read_time(reader, (*key, "delay")),
+        slips=read_slips(reader, (*key, "slips")),
     )
 
 
@@ -87,7 +89,7 @@ def _is_action(reader: Reader, key: Key, name: str, actions: Collection[str]) ->
     return name in actions
 
 
-def _steps(reader: Reader, key: Key) -> Setting:
+def read_time(reader: Reader, key: Key) -> Setting:
     if isinstance(reader.raw(key), str) and reader.params:
         knob = reader.at_least_0(key)
         if extremes(knob)[1] > MAX_STEPS:
@@ -96,17 +98,18 @@ def _steps(reader: Reader, key: Key) -> Setting:
     steps, kinds = reader.raw(key), (int, float) if reader.raw(("clock",)) else (int,)
     if steps is None or (type(steps) in kinds and 0 <= steps <= MAX_STEPS):
         return steps or 0
-    advice = f"`{key[2]}` is a time. Give a number, 0 to {MAX_STEPS:,}."
+    word = setting_word(key)
+    advice = f"`{word}` is a time. Give a number, 0 to {MAX_STEPS:,}."
     if float not in kinds:
         advice = (
-            f"`{key[2]}` counts decisions, not seconds. Give a whole number, 0 to {MAX_STEPS:,}, "
+            f"`{word}` counts decisions, not seconds. Give a whole number, 0 to {MAX_STEPS:,}, "
             'or name an input as the brain\'s clock: write clock = "time" at the top of the file.'
         )
     reader.complain(key, advice)
     return 0
 
 
-def _slips(reader: Reader, key: Key) -> Setting:
+def read_slips(reader: Reader, key: Key) -> Setting:
     slips = reader.setting(key) or 0.0
     if not 0 <= extremes(slips)[0] <= extremes(slips)[1] <= 1:
         reader.misfit(key, slips, "is a share from 0 to 1", "For one decision in 20, write 0.05.")

@@ -54,8 +54,23 @@ def chosen(
         return BEST(scores)
     draft.reserved += ["chooser", "choosers", "allowed", "random"]
     choose = _Choosing(draft, output, controls, scores, limited).function()
-    random = draft.random() if controls.needs_random else _RANDOM
+    random = draft.random(for_control=True) if controls.needs_random else _RANDOM
     return choose(draft.s, random, draft.mask(output) if controls.mask else FALSE)
+
+
+def permission(
+    draft: Draft, output: str, controls: Controls, action: Variable, allowed: Variable
+) -> Function | None:
+    """Whether `when` and the mask allow an action now, if the output has either."""
+    options, tests = draft.options[output], draft.when_tests.get(output, {})
+    test = all_of(
+        call("allows", allowed, action) if controls.mask else TRUE,
+        *(any_of(call("!=", action, option(options, a)), each) for a, each in tests.items()),
+    )
+    name = draft.title(output, "action", "allows")
+    return (
+        None if test == TRUE else Function(name, [draft.s, action, allowed], [Return(test)], FLAG)
+    )
 
 
 class _Choosing:
@@ -72,7 +87,7 @@ class _Choosing:
         self.options = draft.options[output]
         self.action = Variable("action", type=self.options)
         self.allowed = Variable("allowed", type=Mask(self.options))
-        self.may = self._tests("may {}", controls.when)
+        self.may = draft.when_tests[output] = self._tests("may {}", controls.when)
         self.urgent = self._tests("{} is urgent", controls.urgent)
         note = "a new action must win by more than this"
         self.margin = draft.setting(self._name("margin"), controls.margin, note)

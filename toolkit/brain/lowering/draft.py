@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...formula.tree import Formula, Number, Param, call
+from ...formula.tree import Formula, Number, Param
 from ...logs.labels import is_released, is_switch
-from ...program.expressions import Member, Variable, Whole, member, own, setting
+from ...program.expressions import Member, Variable, Whole, member, own, setting, type_of
 from ...program.program import Program, Saving
 from ...program.statements import (
     Do,
     Function,
     Let,
     Reach,
+    Return,
     Set,
     Statement,
     add_to,
@@ -19,11 +20,10 @@ from ...program.statements import (
     returning,
 )
 from ...program.types import NUMBER, ByOutput, Field, Items, Keyed, Mask, Options, Record, Type
-from ..controls.model import STIR
 from ..params.model import Setting, Variants
+from .chance import DRAW_IF_NONE, RANDOM, SET_SEED, stirred
 from .situation import Situation, Sources
 
-_RANDOM = Variable("random", type=NUMBER, note="A number from 0 to 1.")
 _STEP = Field("step", NUMBER, "decisions so far", per_episode=True)
 _NOW = Field("now", NUMBER, "the NPC's own time, which never falls")
 
@@ -53,6 +53,10 @@ class Draft:
         self.s = self.situation.s
 
         self.mode: Formula = Number(0.0)
+        # The mode that the game is told, if the brain has modes.
+        self.shown_mode: Formula | None = None
+        # For each choice, the `when` of each action that has one.
+        self.when_tests: dict[str, dict[str, Formula]] = {}
         self.note = "One NPC."
         self.steps: list[Statement] = []
         self.afterwards: list[Statement] = []
@@ -63,7 +67,8 @@ class Draft:
         self._scores: dict[Field, Formula] = {}
         self._scored: list[Field] = []
         self._masked: list[Field] = []
-        self._draws = self._keeps_time = False
+        self._masks: dict[str, Formula] = {}
+        self._draws = self._controls_draw = self._keeps_time = False
         self._all_scores = Field("scores", ByOutput(self._scored), per_episode=True, public=True)
         note = "The actions that the game allows now. Leave it out to allow all."
         self._allowed = Variable("allowed", type=ByOutput(self._masked), note=note)
@@ -93,6 +98,11 @@ class Draft:
         return own(self._all_scores)
 
     def mask(self, output: str) -> Formula:
+        if output not in self._masks:
+            self._masks[output] = self._new_mask(output)
+        return self._masks[output]
+
+    def _new_mask(self, output: str) -> Formula:
         self._masked.append(Field(output, Mask(self.options[output]), role="action"))
         if self.several:
             return member(self._allowed, self._masked[-1], maybe=True)
@@ -120,12 +130,16 @@ class Draft:
         updates = self.situation.own_time(kept, stored)[1]
         return [*steps, *(Set(*each) for each in updates.items())]
 
-    def random(self) -> Formula:
+    def random(self, for_control: bool = False) -> Formula:
+        self._controls_draw |= for_control
         if self._draws:
-            stirred = call("fraction", call("*", _RANDOM, STIR))
-            self.steps.append(Set(_RANDOM, stirred, remark="a number of its own for this decision"))
+            remark = "a number of its own for this decision"
+            self.steps.append(Set(RANDOM, stirred(RANDOM), remark=remark))
+        else:
+            self.steps.append(DRAW_IF_NONE)
+            self.methods.append(SET_SEED)
         self._draws = True
-        return _RANDOM
+        return RANDOM
 
     def setting(self, name: str, value: Setting, note: str) -> Formula:
         """A named constant, or the knob that stands for it."""
@@ -144,9 +158,17 @@ class Draft:
         target = self.part(self.result, output)
         self.steps.append((Set if self.several else Let)(target, action))
 
+    def decided(self, output: str) -> Formula:
+        """Where an output stands once it is chosen."""
+        return self.part(self.result, output)
+
     def program(self, name: str) -> Program:
         situation = self.situation
-        body: list[Statement] = [*self.steps]
+        if self.shown_mode is not None:
+            body: list[Statement] = [Return(self.shown_mode)]
+            note, kind = "The mode of the last decision.", type_of(self.shown_mode)
+            self.methods.insert(0, self.method("current mode", [], body, kind, note))
+        body = [*self.steps]
         if self._scores:
             scores = Whole("", type=self._all_scores.type, entries=self._scores)
             only = next(iter(self._scores.values()))
@@ -157,8 +179,10 @@ class Draft:
         elif self._keeps_time:
             body.append(add_to(own(_STEP), Number(1.0)))
         body = [*returning([*body, *self.afterwards], self.result)]
-        parameters = [situation.state, *[_RANDOM] * self._draws]
-        parameters += [self._allowed] * bool(self._masked)
+        parameters = [situation.state, *[self._allowed] * bool(self._masked)]
+        if self._draws:
+            # Chance from elsewhere may be added to a brain whose game already passes a mask.
+            parameters.insert(1 if self._controls_draw else len(parameters), RANDOM)
         buttons = [each.words for each in self.options.values() if is_switch(list(each.words))]
         assert isinstance(situation.state.type, Record)
         given = [f.type for f in situation.state.type.fields]

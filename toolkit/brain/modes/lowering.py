@@ -19,9 +19,7 @@ def lower_modes(draft: Draft, modes: Modes) -> None:
     """At most one transition a step, before any output is worked out."""
     options = Options("mode", {name: name for name in modes}, "mode")
     draft.more_options.append(options)
-    draft.mode = mode = own(Field("mode", options, per_episode=True))
-    about = "The mode of the last decision."
-    draft.methods.append(draft.method("current mode", [], [Return(mode)], options, about))
+    draft.mode = draft.shown_mode = mode = own(Field("mode", options, per_episode=True))
     is_timed = any(each.after for one in modes.values() for each in one.go)
     has_clock = is_timed and draft.situation.has_clock
     now = draft.now() if is_timed else Number(0.0)

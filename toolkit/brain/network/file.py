@@ -19,7 +19,7 @@ from .model import NetworkBrain
 from .settings import NEAR_ZERO, Network
 from .states import Change, Changes, Move, changed_by_several, formulas_in
 
-KEYS = (*(key for key in scores_file.KEYS if key not in ("modes", "amounts", "picks")), "network")
+KEYS = ("memory", "scores", "controls", "lists", "tiers", "network")
 MAX_LOOK_AHEAD = 20
 MAX_MEMORY = 20
 

@@ -75,6 +75,7 @@ class Lists:
     def __init__(self, crowd: Crowd, host: Host) -> None:
         self._crowd, self._host = crowd, host
         self._known: dict[object, Formula] = {}
+        self._searches: dict[tuple[str, str | None], Function] = {}
 
     def meaning(self, node: Formula) -> Formula | None:
         """Of whatever reads a list as a whole, a pick, or a tier list."""
@@ -96,6 +97,37 @@ class Lists:
 
     def picked(self, pick: Pick) -> Formula:
         return self._once(("pick", pick.name), lambda: self._picking(pick))
+
+    def length(self, pick: Pick) -> Formula:
+        return call("length", self._list(pick.among)[0])
+
+    def identity(self, pick: Pick) -> Formula:
+        """What the one picked is known by later: its `id`, or else its place. NEVER for nobody."""
+        if pick.id:
+            return self._picked_value(pick.name + pick.id.removeprefix(pick.among), NEVER)
+        index = self.picked(pick)
+        return call("if", call("someone", index), call("place_of", index), NEVER)
+
+    def finding(self, pick: Pick, field: str | None) -> Function:
+        """A search among those who pass `when`, by a field or else by place."""
+        wanted, otherwise = Variable("wanted", type=NUMBER), Variable("otherwise", type=PICK)
+        test = pick.when or Number(1.0)
+
+        def body(meaning: Meaning) -> Block:
+            mark = expression(Name(field), meaning) if field else call("place_of", _INDEX)
+            passes = condition(test, meaning, self._host.extents)
+            return when(all_of(call("==", mark, wanted), passes), [Return(_INDEX)])
+
+        if (pick.name, field) not in self._searches:
+            loop = self._loop(pick.among, [test, *map(Name, filter(None, [field]))], body)
+            self._searches[pick.name, field] = Function(
+                f"{pick.name} {'with id' if field else 'at place'}",
+                [self._host.s, wanted, otherwise],
+                [loop, Return(otherwise)] if pick.when != Number(0.0) else [Return(otherwise)],
+                PICK,
+                role="list",
+            )
+        return self._searches[pick.name, field]
 
     def _once(self, key: object, make: Callable[[], Formula]) -> Formula:
         if key not in self._known:
@@ -238,8 +270,7 @@ class Lists:
             title, self._function(f"pick {title}", steps, PICK)
         )
         if last is not None:
-            short = (pick.id or "").removeprefix(pick.among)
-            who = self._picked_value(title + short, NEVER) if pick.id else index
+            who = self.identity(pick) if pick.id else index
             timers.updates[last.field] = who
             if began is not None:
                 timers.updates[began.field] = call("if", call("==", who, last), began, timers.now)

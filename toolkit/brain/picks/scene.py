@@ -87,22 +87,19 @@ class Scene:
         is_open = (passes != 0) & (scores > floor)
         return best_of_each(self.lists[pick.among], np.where(is_open, scores, -np.inf))
 
+    def slots(self, pick: Pick, picked: Ints) -> Ints:
+        """Where these candidates stand in the log, or NOBODY."""
+        return np.append(self.lists[pick.among].slots, NOBODY)[picked]
+
+    def identities(self, pick: Pick) -> Floats:
+        """What each candidate is known by from one row to the next: its `id`, or else its place."""
+        if pick.id is None:
+            return self.lists[pick.among].places.astype(float)
+        return np.asarray(self.for_each(pick.among, [Name(pick.id)])[pick.id])
+
     def _steadily(self, pick: Pick, scores: Floats, passes: Floats, floor: float) -> Ints:
-        people = self.lists[pick.among]
-        ids = (
-            people.places
-            if pick.id is None
-            else self.for_each(pick.among, [Name(pick.id)])[pick.id]
-        )
-        every = list(
-            zip(
-                range(len(people)),
-                scores.tolist(),
-                passes.tolist(),
-                np.asarray(ids).tolist(),
-                strict=True,
-            )
-        )
+        people, ids = self.lists[pick.among], self.identities(pick).tolist()
+        every = list(zip(range(len(people)), scores.tolist(), passes.tolist(), ids, strict=True))
         hold, margin = float(pick.hold), float(pick.margin)
         firsts, found, last, began = people.firsts.tolist(), [], None, 0.0
         for row, (now, is_first) in enumerate(zip(*(x.tolist() for x in self.time), strict=True)):

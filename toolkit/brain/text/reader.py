@@ -96,8 +96,7 @@ class Reader:
             advice = (
                 f"`{setting.name}` runs from {range_text(setting)}: narrow that under [params]."
             )
-        word = key[2] if key[0] == "controls" else key[-1]
-        self.complain(key, f"`{word}` {rule}. {advice}".rstrip())
+        self.complain(key, f"`{setting_word(key)}` {rule}. {advice}".rstrip())
 
     def count(self, key: Key) -> int | None:
         value = self.get(key, int)
@@ -164,6 +163,11 @@ def _texts_compared(scope: Scope, node: Formula) -> Formula:
                 spans = {each: each.span for each in node.args}
                 return rewrite(whole, lambda x: replace(x, span=spans.get(x, node.span)))
     return node
+
+
+def setting_word(key: Key) -> str | int:
+    """What a setting is called, without the action or the amount that it is for."""
+    return key[2] if key[0] == "controls" else key[1] if key[0] == "weakness" else _last_name(key)
 
 
 def _last_name(key: Key) -> str:

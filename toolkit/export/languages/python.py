@@ -41,7 +41,7 @@ _SCALARS[LESSONS] = "dict[tuple[int, ...], list[int]]"
 
 class Python(Indented):
     language, assigns_together = "python", True
-    situation_in_read = "self"
+    situation_in_read, formulas_meet_methods = "self", False
     width, most_arguments = 88, 250
     # Linters reject `l` as a name.
     keywords = frozenset([*keyword.kwlist, "l"])
@@ -62,7 +62,9 @@ class Python(Indented):
         "length": ("len({0})", Binding.ATOM),
         "items": ("{0} or ()", Binding.OR),
         "worth": ("{0}.get({1}, 0.0)", Binding.ATOM),
-        "fraction": ("{0} % 1.0", Binding.PRODUCT),
+        "remainder": ("{0} % {1}", Binding.PRODUCT),
+        "whole": ("int({0})", Binding.ATOM),
+        "place_of": ("float({0})", Binding.ATOM),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} is None or {1} in {0}", Binding.OR),
         "not_an_npc": ("not isinstance({0}, Brain)", Binding.NOT),

@@ -55,7 +55,7 @@ _OWN = "axis each finite flag lessonIn part rows text"
 class TypeScript(Braced):
     language, counter, indent, margin = "typescript", "let", "  ", 1
     style = local_style = staticmethod(camel_case)
-    ascii_identifiers, most_arguments = True, 250
+    ascii_identifiers, most_arguments, formulas_meet_methods = True, 250, False
     situation_in_read, passes_actions, fields_meet_functions = "this", True, True
     keywords, builtins = frozenset(_KEYWORDS.split()), frozenset(_OWN.split())
     kept = builtins | {"s", "state", "action", "actions", "memory", "scores", "then"}
@@ -71,7 +71,9 @@ class TypeScript(Braced):
         "length": ("{0}.length", Binding.ATOM),
         "items": ("{0}", Binding.ATOM),
         "worth": ("{0}.get({1}) ?? 0", Binding.CONDITIONAL),
-        "fraction": ("{0} % 1", Binding.PRODUCT),
+        "remainder": ("{0} % {1}", Binding.PRODUCT),
+        "whole": ("Math.floor({0})", Binding.ATOM),
+        "place_of": ("{0}", Binding.ATOM),
         "bit": ("Number({0})", Binding.ATOM),
         "allows": ("!{0} || {0}.has({1})", Binding.OR),
         "not_an_npc": ("!({0} instanceof Brain)", Binding.NOT),
