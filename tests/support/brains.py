@@ -3,6 +3,7 @@
 from dataclasses import replace
 from random import Random
 
+from npcsmith.brain.amounts.circle import Circle
 from npcsmith.brain.amounts.model import Easing
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.modes.model import Mode, Transition
@@ -98,11 +99,16 @@ def random_amounts(seed):
         terms += ["min(held(last(steer) > 0.123), 3)", "tanh(gap*hp/90)", "0.25"]
         return parse(" + ".join(rng.sample(terms, rng.randint(1, 3))))
 
+    def easing():
+        when = parse("angry or gap > 0") if seed % 4 == 1 else None
+        circle = Circle("radians", 0.0) if seed % 2 else None
+        return Easing(rng.choice([0, 0.4, 3]), rng.choice([0, 0.3]), when, circle)
+
     brain = replace(
         base,
         inputs={**INPUTS, **base.inputs},
         amounts={name: amount() for name in names},
-        easing={n: Easing(rng.choice([0, 0.4, 3]), rng.choice([0, 0.3])) for n in names},
+        easing={name: easing() for name in names},
         memory={**base.memory, "kept": parse("clamp(steer, -2, 2)")},
         modes={
             name: replace(mode, amounts={n: amount() for n in names if rng.random() < 0.5})

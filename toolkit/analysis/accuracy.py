@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..brain.amounts.circle import Circle, near
 from ..brain.model import Brain, Figure, running_free
 from ..errors import NpcsmithError
 from ..logs.actions import amounts_in
@@ -49,15 +50,16 @@ class DecisionScore:
 class AmountScore:
     """One number's results. `r2` is the share of the player's variation that the NPC matches: 1 for
     all, and 0 for no better than the player's mean. `mae` is its mean error, in the game's units,
-    and `baseline_mae` that of the player's mean."""
+    and `baseline_mae` that of the player's mean. An angle's errors go the short way round."""
 
     r2: float
     mae: float
     baseline_mae: float
 
     @staticmethod
-    def of(logged: Floats, given: Floats) -> "AmountScore":
-        errors, spread = given - logged, logged - logged.mean()
+    def of(logged: Floats, given: Floats, circle: Circle | None = None) -> "AmountScore":
+        mean = np.full(len(logged), circle.mean(logged) if circle else logged.mean())
+        errors, spread = (near(each, logged, circle) - logged for each in (given, mean))
         missed = errors @ errors / (spread @ spread) if np.ptp(logged) else errors.any()
         return AmountScore(1 - float(missed), *(float(np.abs(x).mean()) for x in (errors, spread)))
 
@@ -101,8 +103,15 @@ def score(brain: Brain, log: Log) -> Score:
         name: _score_decision(log.column(name), actions, chosen[name], log.starts)
         for name, actions in brain.decisions.items()
     }
-    amounts = {n: AmountScore.of(amounts_in(log, n), each) for n, each in brain.gauge(log).items()}
-    picks = {n: PickScore.of(log, brain.crowd.picks[n], x) for n, x in brain.picked(log).items()}
+    amounts = {
+        name: AmountScore.of(amounts_in(log, name), given, brain.analog[name].circle)
+        for name, given in brain.gauge(log).items()
+    }
+    picks = {
+        name: PickScore.of(log, brain.crowd.picks[name], slots)
+        for name, slots in brain.picked(log).items()
+        if brain.is_logged(name, log)
+    }
     result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)), amounts, picks)
     if decisions and brain.remembers and brain.imitates and not result.figures:
         return replace(result, figures=(running_free(result.accuracy),))

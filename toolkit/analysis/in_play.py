@@ -39,7 +39,11 @@ def story(play: Playthrough, at: int) -> Iterator[str]:
     for name, amount in brain.analog.items():
         yield from _of_limits(amount, state)
         if amount.easing:
-            yield f"In play its {name} has come to {short(float(play.answers[name][at]), 4)}."
+            given = short(float(play.answers[name][at]), 4)
+            if amount.is_held(state, 1)[0]:
+                yield f"In play its {name} stays at {given}, as its `when` fails."
+            elif amount.easing.smoothing or amount.easing.rate:
+                yield f"In play its {name} has come to {given}."
     for pick in brain.crowd.picks.values():
         yield from _of_pick(play, pick, rows)
 

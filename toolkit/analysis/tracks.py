@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats
+from ..brain.amounts.circle import Circle, near
 from ..brain.model import Brain
 from ..logs.actions import amounts_in
 from ..logs.lists import slot_columns
@@ -17,6 +18,8 @@ from .words import short
 NOBODY = "nobody"
 # An amount disagrees with the player's by more than this share of the player's spread.
 _WRONG = 0.5
+# An angle does so by more than this share of the circle.
+_OFF_AIM = 1 / 16
 
 
 class OutputTrack(NamedTuple):
@@ -25,6 +28,7 @@ class OutputTrack(NamedTuple):
     labels: tuple[str, ...]
     player: NDArray[Any]
     npc: NDArray[Any]
+    circle: Circle | None = None
 
     def spelt(self, value: float) -> str:
         return self.labels[int(value)] if self.labels else short(float(value), 3)
@@ -32,13 +36,15 @@ class OutputTrack(NamedTuple):
     def disagreements(self) -> Bools:
         if self.labels:
             return np.asarray(self.player != self.npc)
-        return np.asarray(np.abs(self.player - self.npc) > _WRONG * self.player.std())
+        bar = self.circle.size * _OFF_AIM if self.circle else _WRONG * self.player.std()
+        return np.asarray(np.abs(near(self.player, self.npc, self.circle) - self.npc) > bar)
 
     def changes_from(self, old: "OutputTrack") -> Floats:
         """How far each moment has moved: 1 for another choice, and an amount's own distance."""
         if not self.labels:
-            is_rounding = np.isclose(self.npc, old.npc, rtol=1e-9, atol=1e-12)
-            return np.where(is_rounding, 0.0, np.abs(self.npc - old.npc))
+            before = near(old.npc, self.npc, self.circle)
+            is_rounding = np.isclose(self.npc, before, rtol=1e-9, atol=1e-12)
+            return np.where(is_rounding, 0.0, np.abs(self.npc - before))
         codes = {label: code for code, label in enumerate(self.labels)}
         was = np.take([codes.get(x, -1) for x in old.labels], old.npc)
         return np.asarray(self.npc != was, dtype=float)
@@ -51,15 +57,19 @@ def tracks(brain: Brain, log: Log) -> dict[str, OutputTrack]:
         logged, actions = logged_actions(log.column(name), brain.decisions[name])
         found[name] = OutputTrack(actions, logged, chosen)
     for name, given in brain.gauge(log).items():
-        found[name] = OutputTrack((), amounts_in(log, name), given)
+        found[name] = OutputTrack((), amounts_in(log, name), given, brain.analog[name].circle)
     for name, picked in brain.picked(log).items():
+        if not brain.is_logged(name, log):
+            continue
         among = brain.crowd.picks[name].among
         slots = list(slot_columns(log.columns, among))
-        sides = (
+        player, npc = (
             np.where(np.isin(each, slots), np.searchsorted(slots, each) + 1, 0)
             for each in (log.column(name).values, picked)
         )
-        found[name] = OutputTrack((NOBODY, *(slot_name(among, slot) for slot in slots)), *sides)
+        found[name] = OutputTrack(
+            (NOBODY, *(slot_name(among, slot) for slot in slots)), player, npc
+        )
     return found
 
 

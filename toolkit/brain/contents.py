@@ -58,6 +58,11 @@ class Contents(ABC):
         return {name: each for name, each in self.outputs.items() if isinstance(each, kind)}
 
     @property
+    def _parts(self) -> list[Output]:
+        """The outputs, and the picks that only serve them."""
+        return [*{**self.outputs, **self.crowd.picks}.values()]
+
+    @property
     def output_names(self) -> tuple[str, ...]:
         return tuple(self.outputs)
 
@@ -84,7 +89,7 @@ class Contents(ABC):
         found: dict[FormulaKey, Formula] = {}
         for section, formulas in (("features", self.features), ("memory", self.memory)):
             found |= {(section, name): formula for name, formula in formulas.items()}
-        for output in self.outputs.values():
+        for output in self._parts:
             found |= output.formulas
         return found | dict(transition_guards(self.modes))
 
@@ -95,7 +100,7 @@ class Contents(ABC):
     @property
     def own_formulas(self) -> list[Formula]:
         """Every formula outside the features."""
-        own = [each for output in self.outputs.values() for each in output.formulas.values()]
+        own = [each for output in self._parts for each in output.formulas.values()]
         moves = dict(transition_guards(self.modes)).values()
         return [*own, *self.guards, *moves, *self.memory.values()]
 
@@ -164,8 +169,8 @@ class Contents(ABC):
     @property
     def remembers(self) -> bool:
         """Whether a choice can turn on earlier steps."""
-        outputs = self.outputs.values()
-        return bool(self.memory or self.modes or self.timers) or any(x.remembers for x in outputs)
+        keeps_state = bool(self.memory or self.modes or self.timers)
+        return keeps_state or any(each.remembers for each in self._parts)
 
     @cached_property
     def fed_back(self) -> frozenset[str]:

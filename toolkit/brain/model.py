@@ -103,10 +103,11 @@ class Brain(Contents):
         found = {}
         for name, each in self.analog.items():
             whole, rows = with_past(log) if each.easing else (log, slice(None))
-            goals = each.goals(self.values(whole), len(whole))
-            found[name] = (
-                each.easing.applied(goals, self.timeline(whole)) if each.easing else goals
-            )[rows]
+            goals = each.goals(values := self.values(whole), len(whole))
+            if each.easing:
+                goals = np.where(each.is_held(values, len(whole)), np.nan, goals)
+                goals = each.easing.applied(goals, self.timeline(whole))
+            found[name] = goals[rows]
         return found
 
     def timeline(self, log: Log) -> Moments:
@@ -127,14 +128,21 @@ class Brain(Contents):
 
     def picked(self, log: Log) -> dict[str, Ints]:
         """What `choose` is for choices: the slot that each pick takes on each row, or NOBODY."""
-        if not self.crowd.picks:
+        if not self.crowd.outputs:
             return {}
         whole, rows = with_past(log) if self.remembers else (log, slice(None))
         scene = self.scene(whole)
         return {
             name: np.append(scene.lists[each.among].slots, NOBODY)[scene.picked(each)][rows]
-            for name, each in self.crowd.picks.items()
+            for name, each in self.crowd.outputs.items()
         }
+
+    def is_logged(self, pick: str, log: Log) -> bool:
+        """Whether a log should hold a pick. It may leave out one that serves other formulas."""
+        is_read = any(
+            self.crowd.of_picked[n][0].name == pick for n in self.used & self.crowd.of_picked.keys()
+        )
+        return pick in self.crowd.outputs and (pick in log.columns or not is_read)
 
     def readable(self) -> Self:
         """A brain that works out the same, in the form that reads best."""

@@ -13,6 +13,7 @@ from ..analysis.rules import Effect, worded_amount, worded_scores
 from ..analysis.states import spelt
 from ..analysis.words import short
 from ..brain.amounts.file import easing_lines
+from ..brain.amounts.model import Amount
 from ..brain.modes.model import transition_table
 from ..brain.scores.model import ScoreBrain
 from ..formula.printing import formula_lines
@@ -47,7 +48,8 @@ def show(brain: ScoreBrain) -> None:
         _print_controls(name, choice.control_lines)
     for name, amount in brain.analog.items():
         for mode, _, formula, terms in worded_amount(brain, name, states, _TRIAL_STATES):
-            heading(f"{name if mode is None else f'{name} in {mode}'}: a number")
+            kind = f"an angle in {amount.circle.unit}" if amount.circle else "a number"
+            heading(f"{name if mode is None else f'{name} in {mode}'}: {kind}")
             _print_worded(name, formula, terms)
         _print_controls(name, easing_lines(amount.easing))
     has_bars = any(each.formulas for each in (*brain.scored.values(), *brain.analog.values()))
@@ -85,7 +87,7 @@ def explain(brain: ScoreBrain, state: Mapping[str, Any]) -> None:
         if not at:
             _print_state(found)
         if isinstance(found, AmountExplanation):
-            _print_amount(decision, found, decision in brain.easing)
+            _print_amount(decision, found, brain.analog[decision])
             continue
         _print_scores(decision, found)
         _print_flips(found)
@@ -93,14 +95,15 @@ def explain(brain: ScoreBrain, state: Mapping[str, Any]) -> None:
             click.echo(plain(f"In play, [controls.{decision}] may hold or pick another action."))
 
 
-def _print_amount(name: str, found: AmountExplanation, is_eased: bool) -> None:
+def _print_amount(name: str, found: AmountExplanation, amount: Amount) -> None:
     click.echo()
     heading(f"{name} = {short(found.value, 4)}")
     for text, part in sorted(found.terms, key=lambda each: -abs(each[1])):
         click.secho(f"  {_signed(part, 3):>9}  {plain(text)}", dim=not part)
     if abs((aim := sum(part for _, part in found.terms)) - found.value) > 1e-9 * (1 + abs(aim)):
-        click.echo(f"These add up to {short(aim, 4)}, before the formula's limits.")
-    if is_eased:
+        limits = "it is brought into its range" if amount.circle else "the formula's limits"
+        click.echo(f"These add up to {short(aim, 4)}, before {limits}.")
+    if amount.easing.smoothing or amount.easing.rate:
         click.echo(plain(f"In play, [controls.{name}] moves it there by degrees."))
 
 

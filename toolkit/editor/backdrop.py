@@ -68,8 +68,11 @@ class Backdrop:
             people = scene.lists[pick.among]
             if len(people):
                 self.values = scene.for_each(pick.among, [formula])
-                self.marked = people.slots == log.column(pick.name).values[people.rows]
-                self.rows, self.legend = len(people), "whom the player picked"
+                self.rows, self.legend = len(people), "whom the NPC picks"
+                self.marked = np.arange(len(people)) == scene.picked(pick)[people.rows]
+                if brain.is_logged(pick.name, log):
+                    self.marked = people.slots == log.column(pick.name).values[people.rows]
+                    self.legend = "whom the player picked"
             return
         if "scores" in (key[0], *key[2:3]) and brain.imitates:
             track = played.tracks[str(key[-2])]

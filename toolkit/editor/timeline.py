@@ -104,15 +104,14 @@ def lanes(played: Playback, saved: Playback | None, start: int, end: int, bins: 
 
 def _rivals(played: Playback, name: str, rows: Ints) -> dict[str, tuple[int | None, Floats]]:
     """The scores of a pick's first slots, with a gap wherever one is empty."""
-    pick, labels = played.brain.crowd.picks[name], played.tracks[name].labels
+    pick = played.brain.crowd.picks[name]
     people = played.scene.lists[pick.among]
     scores = played.once(f"scores of {name}", lambda: played.scene.rated(pick)[0])
     found: dict[str, tuple[int | None, Floats]] = {}
-    for slot in list(slot_columns(played.log.columns, pick.among))[:_MOST_SCORES]:
+    for at, slot in enumerate(list(slot_columns(played.log.columns, pick.among))[:_MOST_SCORES], 1):
         line, own = np.full(len(played.log), np.nan), people.slots == slot
         line[people.rows[own]] = scores[own]
-        label = slot_name(pick.among, slot)
-        found[label] = labels.index(label), line[rows]
+        found[slot_name(pick.among, slot)] = at, line[rows]
     return found
 
 

@@ -75,7 +75,7 @@ def layout_of(brain: Brain) -> LogColumns:
     ]
     if how.per is not None:
         state += [Recorded(how.per, "number"), *(x for each in lists for x in each.fields)]
-    actions += [Recorded(name, "bool" if how.per else "pick") for name in brain.crowd.picks]
+    actions += [Recorded(name, "bool" if how.per else "pick") for name in brain.crowd.outputs]
     episode = how.episode or "episode"
     while episode in (each.name for each in (*state, *actions)):
         episode += "_"

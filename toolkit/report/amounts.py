@@ -6,6 +6,7 @@ import numpy as np
 
 from ..analysis.rules import worded_amount
 from ..arrays import run_lengths
+from ..brain.amounts.circle import near
 from ..brain.amounts.file import easing_lines
 from ..brain.model import Brain
 from ..formula.evaluation import Values
@@ -31,6 +32,8 @@ def amount_sections(brain: Brain, log: Log, values: Values) -> list[dict[str, An
         amount, logged = brain.analog[name], amounts_in(log, name)
         read = [each for each in values if each in amount.deciders][:_MOST_INPUTS]
         axes = [axis_of(each, values[each], each in brain.conditions) for each in read]
+        # Drawn beside the player's, an angle across the seam does not look like a miss.
+        given = near(given, logged, amount.circle)
         found.append(
             {
                 "name": name,

@@ -71,13 +71,14 @@ def knob_sections(brain: Brain) -> list[tuple[str, Markup]]:
 def pick_sections(brain: Brain, result: Score) -> list[tuple[str, Markup]]:
     found = []
     for name, pick in brain.crowd.picks.items():
-        each = result.picks[name]
-        shares = {
-            "matches the player": each.accuracy,
-            "at random, or always nobody": each.baseline,
-            "the player picks nobody": each.logged_nobody,
-            "the NPC picks nobody": each.chosen_nobody,
-        }
+        shares = {}
+        if each := result.picks.get(name):
+            shares = {
+                "matches the player": each.accuracy,
+                "at random, or always nobody": each.baseline,
+                "the player picks nobody": each.logged_nobody,
+                "the NPC picks nobody": each.chosen_nobody,
+            }
         lines = [*pick_lines(pick), *((label, percent(share)) for label, share in shares.items())]
         listing = _table(
             ["", f"the {pick.among} with the highest score", ""], [[*x, ""] for x in lines]

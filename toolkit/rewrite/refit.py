@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from ..analysis.accuracy import Score, score
 from ..analysis.cautions import settled, unknown_actions
 from ..arrays import Bools, Floats, Ints
+from ..brain.amounts.circle import near
 from ..brain.amounts.model import unwrapped
 from ..brain.definitions import behind
 from ..brain.log_reading import read_play
@@ -25,7 +26,7 @@ from ..fit.gauge import Gauge
 from ..fit.objective import Fit
 from ..fit.parameters import Parameter, Parameters
 from ..fit.tuning import tune
-from ..formula.evaluation import take
+from ..formula.evaluation import evaluate, take
 from ..formula.timers import as_names
 from ..formula.tree import Formula
 from ..logs.actions import amounts_in
@@ -110,7 +111,7 @@ class _Tuner:
         parts: list[tuple[str, Callable[[], None]]] = []
         if dials := list(timed_dials(brain, self.pinned)):
             parts.append(("timers and modes", partial(self._tune_timing, dials)))
-        parts += [(name, partial(self._tune_pick, name)) for name in brain.crowd.picks]
+        parts += [(name, partial(self._tune_pick, name)) for name in self.result.picks]
         parts += [(name, partial(self._tune_choice, name, grow)) for name in brain.decisions]
         parts += [(name, partial(self._tune_amount, name)) for name in brain.analog]
         self.meter.task = "Tuning"
@@ -194,7 +195,9 @@ class _Tuner:
         brain, log = self.brain, self.log
         amount, values = brain.analog[name], brain.values(log)
         aim, around = unwrapped(amount.by_mode[mode])
-        rows = _some(amount.in_force(mode, values, len(log)) & ~np.isnan(goals))
+        goals = near(goals, evaluate(aim, values, len(log)), amount.circle)
+        is_known = ~np.isnan(goals) & ~amount.is_held(values, len(log))
+        rows = _some(amount.in_force(mode, values, len(log)) & is_known)
         panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
         if not len(rows) or not panel.tunable:
             return brain

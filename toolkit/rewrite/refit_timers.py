@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Floats
+from ..brain.amounts.circle import near
 from ..brain.definitions import behind
 from ..brain.modes.model import transition_guards
 from ..brain.scores.model import ScoreBrain
@@ -50,7 +51,12 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Mete
         trial = with_numbers(source, dials, numbers)
         chosen, given = trial.choose(log), trial.gauge(log)
         hits = sum(worth @ (chosen[name] == each) for name, each in logged.items())
-        misses = sum(worth @ np.abs(given[n] - x) / (x.std() or 1) for n, x in amounts.items())
+        misses = sum(
+            worth
+            @ np.abs(near(given[name], each, brain.analog[name].circle) - each)
+            / (each.std() or 1)
+            for name, each in amounts.items()
+        )
         return float(hits - misses)
 
     values = brain.values(log)

@@ -95,7 +95,7 @@ def _misfits(brain: Brain, rules: Rules) -> list[str]:
         for name in needed_inputs(brain)
         if name not in state
     ]
-    if {name: each.among for name, each in brain.crowd.picks.items()} != rules.picks:
+    if {name: each.among for name, each in brain.crowd.outputs.items()} != rules.picks:
         picks = (f"{name}={among}" for name, among in rules.picks.items())
         faults.append(
             f"its picks are {listed(picks)}." if rules.picks else "it has no list to pick from."

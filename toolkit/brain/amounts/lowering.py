@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 from ...formula.functions import TINY
 from ...formula.parser import MAX_NUMBER
-from ...formula.tree import Formula, call, negated
+from ...formula.tree import Formula, Number, call, negated
 from ...program.expressions import TRUE, Variable, own
 from ...program.statements import Function, If, Let, Return, Set, Statement, add_to
 from ...program.types import FLAG, NUMBER, Field, Type
 from ..lowering.draft import Draft
-from ..lowering.formulas import helper
+from ..lowering.formulas import expression, helper
 from ..modes.lowering import is_in
 from ..params.model import Setting, extremes
+from .circle import Circle
 
 _BOUNDED = helper(
     "bounded",
@@ -19,6 +20,25 @@ _BOUNDED = helper(
     f"if(abs(x) <= {MAX_NUMBER}, x, if(x > 0, {MAX_NUMBER}, if(x < 0, -{MAX_NUMBER}, 0)))",
     "Whatever overflows, the game is given a finite number.",
 )
+_WRAPPED = helper(
+    "wrapped",
+    ("angle", "low", "circle"),
+    "if(angle >= low and angle <= low + circle, angle, "
+    "min(max(angle - circle*raw_floor((angle - low)/circle), low), low + circle))",
+    "The same direction, from low to one full circle above it.",
+)
+
+
+def wrapped(angle: Formula, circle: Circle | None) -> Formula:
+    return _WRAPPED(angle, Number(circle.low), Number(circle.size)) if circle else angle
+
+
+def turn(facing: Formula, goal: Formula, circle: Circle | None) -> Formula:
+    """How far a number must move, which for an angle is the short way round."""
+    if circle is None:
+        return call("+", goal, negated(facing))
+    whole = call(f"turn_{circle.unit[:3]}", facing, goal)
+    return expression(whole, lambda part: None if part is whole else part)
 
 
 def by_mode(
@@ -36,7 +56,15 @@ def by_mode(
     return _BOUNDED(Function(f"{output} by mode", [draft.s], body, NUMBER)())
 
 
-def eased(draft: Draft, output: str, goal: Formula, smoothing: Setting, rate: Setting) -> Formula:
+def eased(
+    draft: Draft,
+    output: str,
+    goal: Formula,
+    smoothing: Setting,
+    rate: Setting,
+    when: Formula | None,
+    circle: Circle | None,
+) -> Formula:
     """An episode's first value is the goal itself."""
 
     def field(name: str, kind: Type = NUMBER) -> Formula:
@@ -44,9 +72,9 @@ def eased(draft: Draft, output: str, goal: Formula, smoothing: Setting, rate: Se
 
     wanted, move, span, most = (Variable(n, type=NUMBER) for n in ("goal", "move", "span", "most"))
     value, is_under_way = field("now"), field("under way", FLAG)
-    steps: list[Statement] = [Let(move, call("+", wanted, negated(value)))]
-    after: list[Statement] = [Set(is_under_way, TRUE)]
-    has_clock = draft.situation.has_clock
+    steps: list[Statement] = [Let(move, turn(value, wanted, circle))]
+    after: list[Statement] = []
+    has_clock = draft.situation.has_clock and bool(smoothing or rate)
     if has_clock:
         then = field("then")
         steps.append(Let(span, call("max", call("+", draft.now(), negated(then)), 0)))
@@ -62,7 +90,15 @@ def eased(draft: Draft, output: str, goal: Formula, smoothing: Setting, rate: Se
         top = draft.setting(f"{output} rate", rate, "the most that it changes in one unit of time")
         steps.append(Let(most, call("*", top, span) if has_clock else top))
         steps.append(Set(move, call("min", call("max", move, negated(most)), most)))
-    body = [If(is_under_way, [*steps, add_to(value, move)], [Set(value, wanted)]), *after]
+    steps.append(
+        Set(value, wrapped(call("+", value, move), circle)) if circle else add_to(value, move)
+    )
+    body: list[Statement] = [Set(value, wanted)]
+    if smoothing or rate:
+        body = [If(is_under_way, steps, body), Set(is_under_way, TRUE)]
+    if when is not None:
+        body = [If(draft.situation.formula(f"may change {output}", when, "condition", True), body)]
+    body += after
     note = "Moves towards the goal, under the designer's controls."
     ease = Function(f"ease {output}", [draft.s, wanted], [*body, Return(value)], NUMBER, note=note)
     return ease(draft.s, goal)

@@ -21,7 +21,8 @@ from ..modes.model import mode_codes, rows_in_force
 from ..outputs import FormulaKey, Output
 from ..params.model import Setting
 from ..text.source import Problem
-from .lowering import by_mode, eased
+from .circle import Circle, circle_of, near
+from .lowering import by_mode, eased, wrapped
 
 
 @dataclass(frozen=True)
@@ -29,28 +30,43 @@ class Easing:
     """An amount's controls, in steps or the clock's units. Each is off at 0.
 
     It covers 63% of the way to its goal in `smoothing`, and moves by at most `rate` in one unit.
+    It stays where it is unless `when` holds. On a `circle` it takes the short way round.
     """
 
     smoothing: Setting = 0.0
     rate: Setting = 0.0
+    when: Formula | None = None
+    circle: Circle | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.smoothing or self.rate)
+        """Whether the number turns on its own earlier values."""
+        return bool(self.smoothing or self.rate or self.when is not None)
 
     def applied(self, goals: Floats, time: Moments) -> Floats:
-        found, spans = goals.tolist(), np.diff(time.now, prepend=0.0).tolist()
-        for row in np.flatnonzero(~time.starts).tolist():
-            move = found[row] - found[row - 1]
-            if self.smoothing:
-                move *= -math.expm1(-spans[row] / max(float(self.smoothing), TINY))
-            if self.rate:
-                move = math.copysign(min(abs(move), float(self.rate) * spans[row]), move)
-            found[row] = found[row - 1] + move
+        """The numbers that the game is given. A goal is NaN where `when` fails."""
+        found, value, is_under_way = [], 0.0, False
+        spans = np.diff(time.now, prepend=0.0).tolist()
+        for goal, span, is_first in zip(goals.tolist(), spans, time.starts.tolist(), strict=True):
+            if is_first:
+                value, is_under_way = 0.0, False
+            if not math.isnan(goal):
+                value, is_under_way = self._moved(value, goal, span) if is_under_way else goal, True
+            found.append(value)
         return np.array(found, dtype=float)
+
+    def _moved(self, value: float, goal: float, span: float) -> float:
+        if not (self.smoothing or self.rate):
+            return goal
+        move = self.circle.turn(value, goal) if self.circle else goal - value
+        if self.smoothing:
+            move *= -math.expm1(-span / max(float(self.smoothing), TINY))
+        if self.rate:
+            move = math.copysign(min(abs(move), float(self.rate) * span), move)
+        return float(self.circle.wrapped(value + move)) if self.circle else value + move
 
     def undone(self, given: Floats, time: Moments) -> Floats:
         """The goals that `applied` turns into these numbers; NaN where the rate hides them."""
-        before, spans = np.roll(given, 1), np.diff(time.now, prepend=0.0)
+        before, spans = near(np.roll(given, 1), given, self.circle), np.diff(time.now, prepend=0.0)
         shares = -np.expm1(-spans.clip(0) / max(float(self.smoothing), TINY))
         is_hidden = shares < 1e-6
         if self.rate:
@@ -86,6 +102,15 @@ class Amount(Output):
     @property
     def type(self) -> Type:
         return NUMBER
+
+    @property
+    def circle(self) -> Circle | None:
+        """Its unit and range, if it is an angle."""
+        return self.easing.circle
+
+    @property
+    def guards(self) -> list[Formula]:
+        return [] if self.easing.when is None else [self.easing.when]
 
     @property
     def by_mode(self) -> dict[str | None, Formula]:
@@ -131,10 +156,19 @@ class Amount(Output):
         for mode, formula in self.by_mode.items():
             counts = self.in_force(mode, values, rows)
             found = np.where(counts, evaluate(formula, values, rows), found)
-        return np.clip(np.nan_to_num(found), -MAX_NUMBER, MAX_NUMBER)
+        found = np.clip(np.nan_to_num(found), -MAX_NUMBER, MAX_NUMBER)
+        return self.circle.wrapped(found) if self.circle else found
+
+    def is_held(self, values: Values, rows: int) -> Bools:
+        """The rows on which `when` fails, so that it stays where it is."""
+        test = self.guards[0] if self.guards else Number(1.0)
+        return np.asarray(evaluate(test, values, rows) == 0)
 
     def lower(self, draft: Draft) -> None:
         goal = by_mode(draft, self.name, self.own, self.usual)
+        # A plain bearing is within its range already.
+        if any(circle_of(each, {}) != self.circle for each in self.by_mode.values()):
+            goal = wrapped(goal, self.circle)
         if self.easing:
-            goal = eased(draft, self.name, goal, self.easing.smoothing, self.easing.rate)
+            goal = eased(draft, self.name, goal, **vars(self.easing))
         draft.choose(self.name, goal)

@@ -41,12 +41,13 @@ def read_lists(reader: Reader) -> Crowd:
         }
     picks = {}
     for name in reader.table(("picks",)):
-        reader.table(("picks", name), ("from", "score", "when", "id", *_NUMBERS))
+        reader.table(("picks", name), ("from", "score", "when", "id", "output", *_NUMBERS))
         among = reader.get(("picks", name, "from"), str) or ""
         if among not in lists:
             advice = suggest(among, lists) if lists else "Add one, as in [lists.enemy]."
             reader.complain(("picks", name), f"Say which list it picks `from`. {advice}")
-        picks[name] = Pick(name, among, Number(0.0))
+        is_output = reader.get(("picks", name, "output"), bool) is not False
+        picks[name] = Pick(name, among, Number(0.0), is_output=is_output)
     return Crowd(lists, tiers, picks)
 
 
@@ -73,7 +74,7 @@ def read_picks(reader: Reader, crowd: Crowd, scope: Scope) -> Crowd:
 def misuses(brain: Brain) -> Iterator[Problem]:
     """What is wrong with how a brain's formulas read its lists."""
     crowd = brain.crowd
-    if (brain.memory or brain.modes) and brain.outputs.keys() == crowd.picks.keys():
+    if (brain.memory or brain.modes) and brain.outputs.keys() == crowd.outputs.keys():
         yield Problem(
             ("picks",), "Picks cannot read memory or modes. Remove those, or add an action."
         )
@@ -158,6 +159,8 @@ def crowd_lines(brain: Brain) -> list[str]:
         for word, setting in pick.settings.items():
             note = "  # nobody is picked at this score or less" * (word == "above")
             lines.append(f"{word} = {setting_text(setting)}{note}")
+        if not pick.is_output:
+            lines.append("output = false  # formulas read it, and the game is not told")
         lines += [*([f"id = {string_text(pick.id)}"] if pick.id else ()), ""]
     for name, table in ((n, each) for n, each in crowd.tiers.items() if n in brain.used):
         lines += ["# What each value is worth. Any other is worth 0.", f"[tiers.{key_text(name)}]"]

@@ -19,6 +19,7 @@ class Pick(Output):
     """The candidate with the highest `score`, of those who pass `when` and score `above` that.
 
     `margin` and `hold` favour the last one picked, who is known by the field `id` or else by place.
+    Unless it `is_output`, it only serves other formulas, and the game is not told.
     """
 
     among: str
@@ -28,6 +29,7 @@ class Pick(Output):
     margin: Setting = 0.0
     hold: Setting = 0.0
     id: str | None = None
+    is_output: bool = True
 
     @property
     def type(self) -> Type:
@@ -66,6 +68,11 @@ class Crowd:
         return bool(self.lists or self.tiers)
 
     @cached_property
+    def outputs(self) -> dict[str, Pick]:
+        """The picks that the game is given."""
+        return {name: each for name, each in self.picks.items() if each.is_output}
+
+    @cached_property
     def fields(self) -> dict[str, Input]:
         return {each.name: each for fields in self.lists.values() for each in fields.values()}
 
@@ -92,7 +99,7 @@ class Crowd:
 
     def shape(self, per: str | None) -> ListOptions:
         return ListOptions(
-            tuple(self.lists), {name: x.among for name, x in self.picks.items()}, per
+            tuple(self.lists), {name: x.among for name, x in self.outputs.items()}, per
         )
 
     def lists_in(self, formulas: Iterable[Formula]) -> list[str]:

@@ -57,7 +57,7 @@ def read(reader: Reader) -> ScoreBrain:
             reader.complain(key, f"`{name}` names an input, feature or memory too. Rename one.")
         if name in numbers and name in decisions:
             reader.complain(key, f"`{name}` is both a number and a choice of actions. Keep one.")
-    if not (reader.raw(("scores",)) or columns or crowd.picks):
+    if not (reader.raw(("scores",)) or columns or crowd.outputs):
         reader.complain((), "The brain has no scores. Add [scores.action] and a line per action.")
     for name in remembered:
         if name in shared["inputs"] or name in shared["features"]:
@@ -65,6 +65,8 @@ def read(reader: Reader) -> ScoreBrain:
     after = {**{n: None if each is None else tuple(each) for n, each in columns.items()}, **scope}
     memory = {name: reader.formula(("memory", name), after) for name in remembered}
     controls = read_controls(reader, decisions, scope, numbers)
+    sets = [amounts, *(mode.amounts for mode in modes.values())]
+    by_mode = {name: [each[name] for each in sets if name in each] for name in numbers}
     brain = ScoreBrain(
         **shared,
         scores=scores,
@@ -72,7 +74,7 @@ def read(reader: Reader) -> ScoreBrain:
         modes=modes,
         memory=memory,
         controls=controls,
-        easing=read_easing(reader, numbers),
+        easing=read_easing(reader, by_mode, shared["features"], scope),
         crowd=read_picks(reader, crowd, scope),
     )
     if not reader.problems:

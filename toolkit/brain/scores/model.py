@@ -60,7 +60,7 @@ class ScoreBrain(Brain):
         return {
             **{name: self._choice for each in parts for name in each.scores},
             **{name: self._amount for each in parts for name in each.amounts},
-            **dict.fromkeys(self.crowd.picks, self.crowd.picks.__getitem__),
+            **dict.fromkeys(self.crowd.outputs, self.crowd.picks.__getitem__),
         }
 
     def _amount(self, name: str) -> Amount:
