@@ -51,6 +51,25 @@ public sealed class ClassicBrain
         return (ClassicAction)Best(scores);
     }
 
+    /// <summary>All that the NPC remembers, for a saved game or a rollback.</summary>
+    /// <param name="reuse">An earlier one to fill, with no allocation.</param>
+    public double[] Snapshot(double[] reuse = null)
+    {
+        var saved = reuse?.Length == 2 ? reuse : new double[2];
+        saved[0] = 1.0;
+        saved[1] = 4022765355.0;
+        return saved;
+    }
+
+    /// <summary>Go on from a snapshot. One that is refused changes nothing.</summary>
+    public void Resume(double[] saved)
+    {
+        if (saved?.Length != 2 || saved[0] != 1.0 || saved[1] != 4022765355.0)
+        {
+            throw new System.FormatException("This snapshot is damaged, or from another brain or version.");
+        }
+    }
+
     /// <summary>An action's score in the last decision.</summary>
     public double ScoreOf(ClassicAction action) => scores[(int)action];
 
@@ -162,4 +181,4 @@ public sealed class ClassicBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 5368a377.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b95ab515.

@@ -29,6 +29,22 @@ func decide(state: Dictionary) -> String:
 	return _best(scores)
 
 
+## All that the NPC remembers, for a saved game or a rollback.
+func snapshot() -> Array:
+	var saved: Array = range(2)
+	saved[0] = 1.0
+	saved[1] = 4022765355.0
+	return saved
+
+
+## Go on from a snapshot. One that is refused changes nothing.
+func resume(saved: Array) -> Error:
+	if saved.size() != 2 or saved[0] != 1.0 or saved[1] != 4022765355.0:
+		push_error("This snapshot is damaged, or from another brain or version.")
+		return ERR_INVALID_DATA
+	return OK
+
+
 static func distance(s: _Situation) -> float:
 	return absf(s.my_x - s.opp_x)
 
@@ -132,4 +148,4 @@ class _Situation:
 	var distance: float
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 40c96b6a.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 579ed93a.

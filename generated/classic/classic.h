@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -55,6 +56,8 @@ struct State {
     OppStance opp_stance{};
 };
 
+using Snapshot = std::array<double, 2>;
+
 /// One NPC.
 class Brain {
 public:
@@ -72,6 +75,20 @@ public:
         scores_[Action::MoveBackward] = move_backward(s);
         scores_[Action::Block] = block(s);
         return best(scores_);
+    }
+
+    /// All that the NPC remembers, for a saved game or a rollback.
+    Snapshot snapshot() {
+        Snapshot saved = {};
+        saved[0] = 1.0;
+        saved[1] = 4022765355.0;
+        return saved;
+    }
+
+    /// Go on from a snapshot. One that is refused changes nothing.
+    bool resume(const Snapshot& saved) {
+        if (saved.size() != 2 || saved[0] != 1.0 || saved[1] != 4022765355.0) return false;
+        return true;
     }
 
     /// An action's score in the last decision.
@@ -182,4 +199,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 58f182db.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 85a3aa0a.

@@ -78,6 +78,21 @@ export class Brain {
     };
     return best(ACTIONS, this.scores);
   }
+
+  /** All that the NPC remembers, for a saved game or a rollback. */
+  snapshot(): number[] {
+    const saved = new Array<number>(2);
+    saved[0] = 1;
+    saved[1] = 4022765355;
+    return saved;
+  }
+
+  /** Go on from a snapshot. One that is refused changes nothing. */
+  resume(saved: number[]): void {
+    if (saved.length !== 2 || saved[0]! !== 1 || saved[1]! !== 4022765355) {
+      throw new Error("This snapshot is damaged, or from another brain or version.");
+    }
+  }
 }
 
 /** The exponential, level past x = 60. */
@@ -138,4 +153,4 @@ function text(value: unknown): string {
   return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 38898e9a.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum de620439.

@@ -53,6 +53,25 @@ public sealed class FighterBrain
         return (FighterAction)Best(scores);
     }
 
+    /// <summary>All that the NPC remembers, for a saved game or a rollback.</summary>
+    /// <param name="reuse">An earlier one to fill, with no allocation.</param>
+    public double[] Snapshot(double[] reuse = null)
+    {
+        var saved = reuse?.Length == 2 ? reuse : new double[2];
+        saved[0] = 1.0;
+        saved[1] = 2469654465.0;
+        return saved;
+    }
+
+    /// <summary>Go on from a snapshot. One that is refused changes nothing.</summary>
+    public void Resume(double[] saved)
+    {
+        if (saved?.Length != 2 || saved[0] != 1.0 || saved[1] != 2469654465.0)
+        {
+            throw new System.FormatException("This snapshot is damaged, or from another brain or version.");
+        }
+    }
+
     /// <summary>An action's score in the last decision.</summary>
     public double ScoreOf(FighterAction action) => scores[(int)action];
 
@@ -120,4 +139,4 @@ public sealed class FighterBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0c3d2297.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9673715e.

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -57,6 +58,8 @@ struct State {
     OppStance opp_stance{};
 };
 
+using Snapshot = std::array<double, 2>;
+
 /// One NPC.
 class Brain {
 public:
@@ -74,6 +77,20 @@ public:
         scores_[Action::MoveBackward] = move_backward(s);
         scores_[Action::Block] = block(s);
         return best(scores_);
+    }
+
+    /// All that the NPC remembers, for a saved game or a rollback.
+    Snapshot snapshot() {
+        Snapshot saved = {};
+        saved[0] = 1.0;
+        saved[1] = 2469654465.0;
+        return saved;
+    }
+
+    /// Go on from a snapshot. One that is refused changes nothing.
+    bool resume(const Snapshot& saved) {
+        if (saved.size() != 2 || saved[0] != 1.0 || saved[1] != 2469654465.0) return false;
+        return true;
     }
 
     /// An action's score in the last decision.
@@ -144,4 +161,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 50000a95.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b0ce76b8.

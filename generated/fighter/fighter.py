@@ -64,6 +64,20 @@ class Brain:
         }
         return best(self.scores)
 
+    def snapshot(self) -> list[float]:
+        """All that the NPC remembers, for a saved game or a rollback."""
+        saved = [0.0] * 2
+        saved[0] = 1.0
+        saved[1] = 2469654465.0
+        return saved
+
+    def resume(self, saved: list[float]) -> None:
+        """Go on from a snapshot. One that is refused changes nothing."""
+        if len(saved) != 2 or saved[0] != 1.0 or saved[1] != 2469654465.0:
+            raise ValueError(
+                "This snapshot is damaged, or from another brain or version.",
+            )
+
 
 def best(scores: Mapping[str, float]) -> str:
     """The highest score wins; a tie goes to the first."""
@@ -101,4 +115,4 @@ def text(value: object) -> str:
     return value.strip()
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 4ac8c7a6.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum cfb0d791.

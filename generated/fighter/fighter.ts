@@ -76,6 +76,21 @@ export class Brain {
     };
     return best(ACTIONS, this.scores);
   }
+
+  /** All that the NPC remembers, for a saved game or a rollback. */
+  snapshot(): number[] {
+    const saved = new Array<number>(2);
+    saved[0] = 1;
+    saved[1] = 2469654465;
+    return saved;
+  }
+
+  /** Go on from a snapshot. One that is refused changes nothing. */
+  resume(saved: number[]): void {
+    if (saved.length !== 2 || saved[0]! !== 1 || saved[1]! !== 2469654465) {
+      throw new Error("This snapshot is damaged, or from another brain or version.");
+    }
+  }
 }
 
 /** The highest score wins; a tie goes to the first. */
@@ -116,4 +131,4 @@ function text(value: unknown): string {
   return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 596f71da.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 84bc9f7d.

@@ -132,6 +132,38 @@ public sealed class PetBrain
         last.Tail = actions.Tail;
     }
 
+    /// <summary>All that the NPC remembers, for a saved game or a rollback.</summary>
+    /// <param name="reuse">An earlier one to fill, with no allocation.</param>
+    public double[] Snapshot(double[] reuse = null)
+    {
+        var saved = reuse?.Length == 5 ? reuse : new double[5];
+        saved[0] = 1.0;
+        saved[1] = 2147868222.0;
+        saved[2] = (int)last.Body;
+        saved[3] = (int)last.Face;
+        saved[4] = (int)last.Tail;
+        return saved;
+    }
+
+    /// <summary>Go on from a snapshot. One that is refused changes nothing.</summary>
+    public void Resume(double[] saved)
+    {
+        if (saved?.Length != 5 || saved[0] != 1.0 || saved[1] != 2147868222.0)
+        {
+            throw new System.FormatException("This snapshot is damaged, or from another brain or version.");
+        }
+        for (var i = 0; i < 5; i++)
+        {
+            if (!(System.Math.Abs(saved[i]) < 1e308))
+            {
+                throw new System.FormatException("This snapshot is damaged, or from another brain or version.");
+            }
+        }
+        last.Body = (PetBody)((int)Within(saved[2], 0.0, 5.0));
+        last.Face = (PetFace)((int)Within(saved[3], 0.0, 4.0));
+        last.Tail = (PetTail)((int)Within(saved[4], 0.0, 3.0));
+    }
+
     private PetBody RecallBodyAction(in PetState s)
     {
         FindBodyKey(in s);
@@ -375,6 +407,13 @@ public sealed class PetBrain
         if (lesson[action + 1] >= lesson[lesson[0] + 1]) lesson[0] = action;
     }
 
+    // Keeps a number in its range, whatever the game has set it to.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static double Within(double x, double low, double high)
+    {
+        return x > low ? (x < high ? x : high) : low;
+    }
+
     // NaN reads as `missing`, and an infinity as the end of the range.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static double Finite(double value, double low, double high, double missing = 0.0)
@@ -383,4 +422,4 @@ public sealed class PetBrain
     }
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum e8547739.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1f1310af.

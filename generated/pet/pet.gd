@@ -70,6 +70,32 @@ func teach(state: Dictionary, actions: Dictionary) -> void:
 	_last["tail"] = actions["tail"]
 
 
+## All that the NPC remembers, for a saved game or a rollback.
+func snapshot() -> Array:
+	var saved: Array = range(5)
+	saved[0] = 1.0
+	saved[1] = 2147868222.0
+	saved[2] = maxi(BODY_VALUES.find(_last["body"]), 0)
+	saved[3] = maxi(FACE_VALUES.find(_last["face"]), 0)
+	saved[4] = maxi(TAIL_VALUES.find(_last["tail"]), 0)
+	return saved
+
+
+## Go on from a snapshot. One that is refused changes nothing.
+func resume(saved: Array) -> Error:
+	if saved.size() != 5 or saved[0] != 1.0 or saved[1] != 2147868222.0:
+		push_error("This snapshot is damaged, or from another brain or version.")
+		return ERR_INVALID_DATA
+	for i in 5:
+		if not (absf(saved[i]) < 1e308):
+			push_error("This snapshot is damaged, or from another brain or version.")
+			return ERR_INVALID_DATA
+	_last["body"] = BODY_VALUES[int(_within(saved[2], 0.0, 5.0))]
+	_last["face"] = FACE_VALUES[int(_within(saved[3], 0.0, 4.0))]
+	_last["tail"] = TAIL_VALUES[int(_within(saved[4], 0.0, 3.0))]
+	return OK
+
+
 ## What was taught, as text that every export of this brain can restore.
 func save() -> String:
 	var lines := PackedStringArray(["npcsmith-lessons 1 57912af623ee"])
@@ -260,6 +286,11 @@ static func _count_lesson(lesson: Array, action: int) -> void:
 		lesson[0] = action
 
 
+# Keeps a number in its range, whatever the game has set it to.
+static func _within(x: float, low: float, high: float) -> float:
+	return (x if x < high else high) if x > low else low
+
+
 # A gap reads as `missing`, and an infinity as the end of the range.
 static func _finite(value: Variant, lowest: float, highest: float, missing := 0.0) -> float:
 	if value is float and absf(value) <= 1e30:
@@ -319,4 +350,4 @@ class _Situation:
 	var hunger: float = 0.0  # 0 to 100
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9952356c.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1116a79f.

@@ -85,6 +85,8 @@ struct Actions {
     Tail tail{};
 };
 
+using Snapshot = std::array<double, 5>;
+
 /// One NPC. A pinned row comes first, then what it was taught, then the table.
 class Brain {
 public:
@@ -130,6 +132,29 @@ public:
         last_.body = actions.body;
         last_.face = actions.face;
         last_.tail = actions.tail;
+    }
+
+    /// All that the NPC remembers, for a saved game or a rollback.
+    Snapshot snapshot() {
+        Snapshot saved = {};
+        saved[0] = 1.0;
+        saved[1] = 2147868222.0;
+        saved[2] = static_cast<int>(last_.body);
+        saved[3] = static_cast<int>(last_.face);
+        saved[4] = static_cast<int>(last_.tail);
+        return saved;
+    }
+
+    /// Go on from a snapshot. One that is refused changes nothing.
+    bool resume(const Snapshot& saved) {
+        if (saved.size() != 5 || saved[0] != 1.0 || saved[1] != 2147868222.0) return false;
+        for (int i = 0; i < 5; i++) {
+            if (!(std::abs(saved[i]) < 1e308)) return false;
+        }
+        last_.body = static_cast<Body>(static_cast<int>(within(saved[2], 0.0, 5.0)));
+        last_.face = static_cast<Face>(static_cast<int>(within(saved[3], 0.0, 4.0)));
+        last_.tail = static_cast<Tail>(static_cast<int>(within(saved[4], 0.0, 3.0)));
+        return true;
     }
 
     static HungerBand hunger_band(const State& s) {
@@ -353,6 +378,11 @@ private:
         if (lesson[action + 1] >= lesson[lesson[0] + 1]) lesson[0] = action;
     }
 
+    // Keeps a number in its range, whatever the game has set it to.
+    static double within(const double& x, double low, double high) {
+        return x > low ? (x < high ? x : high) : low;
+    }
+
     // NaN reads as `missing`, and an infinity as the end of the range.
     static double finite(const double& value, double low, double high, double missing = 0.0) {
         unsigned long long bits; // these tell NaN even where fast math cannot be turned off
@@ -383,4 +413,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 13e5df1d.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum f4342864.

@@ -2,6 +2,9 @@
 --
 --   local npc = Brain.new()
 --   local actions = npc:decide(state)
+--
+-- `not (a < b)` stays as written, since `a >= b` differs from it on NaN.
+-- luacheck: ignore 581
 
 local Brain = {}
 Brain.__index = Brain
@@ -150,6 +153,11 @@ local function count_lesson(lesson, action)
   if lesson[action + 2] >= lesson[lesson[1] + 2] then lesson[1] = action end
 end
 
+-- Keeps a number in its range, whatever the game has set it to.
+local function within(x, low, high)
+  return x > low and (x < high and x or high) or low
+end
+
 -- The game's inputs, as the logic reads them.
 local function read(s, state)
   s.command = text(given(state, "command"))
@@ -227,6 +235,32 @@ function Brain:teach(state, actions)
   self.last.body = actions.body
   self.last.face = actions.face
   self.last.tail = actions.tail
+end
+
+-- All that the NPC remembers, for a saved game or a rollback.
+function Brain:snapshot()
+  local saved = {}
+  saved[1] = 1.0
+  saved[2] = 2147868222.0
+  saved[3] = number_of(self.last.body, VALUES.body, 0)
+  saved[4] = number_of(self.last.face, VALUES.face, 0)
+  saved[5] = number_of(self.last.tail, VALUES.tail, 0)
+  return saved
+end
+
+-- Go on from a snapshot. One that is refused changes nothing.
+function Brain:resume(saved)
+  if #saved ~= 5 or saved[1] ~= 1.0 or saved[2] ~= 2147868222.0 then
+    error("This snapshot is damaged, or from another brain or version.", 2)
+  end
+  for i = 1, 5 do
+    if not (math.abs(saved[i]) < 1e308) then
+      error("This snapshot is damaged, or from another brain or version.", 2)
+    end
+  end
+  self.last.body = VALUES.body[math.floor(within(saved[3], 0.0, 5.0)) + 1]
+  self.last.face = VALUES.face[math.floor(within(saved[4], 0.0, 4.0)) + 1]
+  self.last.tail = VALUES.tail[math.floor(within(saved[5], 0.0, 3.0)) + 1]
 end
 
 function Brain:_recall_body_action(s)
@@ -323,4 +357,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 166e9595.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum c1a0c622.

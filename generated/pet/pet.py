@@ -92,6 +92,31 @@ class Brain:
             "tail": actions["tail"],
         }
 
+    def snapshot(self) -> list[float]:
+        """All that the NPC remembers, for a saved game or a rollback."""
+        saved = [0.0] * 5
+        saved[0] = 1.0
+        saved[1] = 2147868222.0
+        saved[2] = _number_of(self._last["body"], BODY_VALUES)
+        saved[3] = _number_of(self._last["face"], FACE_VALUES)
+        saved[4] = _number_of(self._last["tail"], TAIL_VALUES)
+        return saved
+
+    def resume(self, saved: list[float]) -> None:
+        """Go on from a snapshot. One that is refused changes nothing."""
+        if len(saved) != 5 or saved[0] != 1.0 or saved[1] != 2147868222.0:
+            raise ValueError(
+                "This snapshot is damaged, or from another brain or version.",
+            )
+        for i in range(5):
+            if not (abs(saved[i]) < 1e308):
+                raise ValueError(
+                    "This snapshot is damaged, or from another brain or version.",
+                )
+        self._last["body"] = BODY_VALUES[int(within(saved[2], 0.0, 5.0))]
+        self._last["face"] = FACE_VALUES[int(within(saved[3], 0.0, 4.0))]
+        self._last["tail"] = TAIL_VALUES[int(within(saved[4], 0.0, 3.0))]
+
     def _recall_body_action(self, s: State) -> str:
         self._find_body_key(s)
         lead = self._lessons.get(tuple(self._body_key), [-1])[0]
@@ -246,6 +271,11 @@ def count_lesson(lesson: list[int], action: int) -> None:
         lesson[0] = action
 
 
+def within(x: float, low: float, high: float) -> float:
+    """Keeps a number in its range, whatever the game has set it to."""
+    return (x if x < high else high) if x > low else low
+
+
 def finite(value: Any, low: float, high: float, missing: float = 0.0) -> float:
     """A gap reads as `missing`, and an infinity as the end of the range."""
     try:
@@ -277,4 +307,4 @@ def _number_of(value: str, values: Sequence[str | None]) -> int:
     return values.index(value) if value in values else 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum ca68c2e5.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b3294a2c.

@@ -113,6 +113,32 @@ export class Brain {
     this.last = { body: actions.body, face: actions.face, tail: actions.tail };
   }
 
+  /** All that the NPC remembers, for a saved game or a rollback. */
+  snapshot(): number[] {
+    const saved = new Array<number>(5);
+    saved[0] = 1;
+    saved[1] = 2147868222;
+    saved[2] = Math.max(BODY_VALUES.indexOf(this.last.body), 0);
+    saved[3] = Math.max(FACE_VALUES.indexOf(this.last.face), 0);
+    saved[4] = Math.max(TAIL_VALUES.indexOf(this.last.tail), 0);
+    return saved;
+  }
+
+  /** Go on from a snapshot. One that is refused changes nothing. */
+  resume(saved: number[]): void {
+    if (saved.length !== 5 || saved[0]! !== 1 || saved[1]! !== 2147868222) {
+      throw new Error("This snapshot is damaged, or from another brain or version.");
+    }
+    for (let i = 0; i < 5; i++) {
+      if (!(Math.abs(saved[i]!) < 1e308)) {
+        throw new Error("This snapshot is damaged, or from another brain or version.");
+      }
+    }
+    this.last.body = BODY_VALUES[Math.floor(within(saved[2]!, 0, 5))]!;
+    this.last.face = FACE_VALUES[Math.floor(within(saved[3]!, 0, 4))]!;
+    this.last.tail = TAIL_VALUES[Math.floor(within(saved[4]!, 0, 3))]!;
+  }
+
   private recallBodyAction(s: Situation): Body {
     this.findBodyKey(s);
     const lead = this.lessons.get(this.bodyKey.join(" "))?.[0] ?? -1;
@@ -261,6 +287,11 @@ function countLesson(lesson: number[], action: number): void {
   if (lesson[action + 1]! >= lesson[lesson[0]! + 1]!) lesson[0] = action;
 }
 
+/** Keeps a number in its range, whatever the game has set it to. */
+function within(x: number, low: number, high: number): number {
+  return x > low ? (x < high ? x : high) : low;
+}
+
 /** In plain JavaScript, a misspelt key would otherwise read as a gap. */
 function required<Value>(value: Value, name: string): Value {
   if (value === undefined) throw new Error(`The state has no ${name}. Pass it, or null for a gap.`);
@@ -289,4 +320,4 @@ function lessonIn(lessons: Map<string, number[]>, key: number[], length: number)
   return lesson;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1cda0e89.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 72637e72.

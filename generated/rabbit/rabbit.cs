@@ -126,6 +126,31 @@ public sealed class RabbitBrain
         }
     }
 
+    /// <summary>All that the NPC remembers, for a saved game or a rollback.</summary>
+    /// <param name="reuse">An earlier one to fill, with no allocation.</param>
+    public double[] Snapshot(double[] reuse = null)
+    {
+        var saved = reuse?.Length == 2 ? reuse : new double[2];
+        saved[0] = 1.0;
+        saved[1] = 227567157.0;
+        return saved;
+    }
+
+    /// <summary>Go on from a snapshot. One that is refused changes nothing.</summary>
+    public void Resume(double[] saved)
+    {
+        if (saved?.Length != 2 || saved[0] != 1.0 || saved[1] != 227567157.0)
+        {
+            throw new System.FormatException("This snapshot is damaged, or from another brain or version.");
+        }
+        for (var i = 0; i < Ages; i++)
+        {
+            expected[i] = 0.0;
+        }
+        stepCount = 0;
+        hasFelt = false;
+    }
+
     // Each step grows older, and the newest holds what the NPC learns from.
     private void Sense(in RabbitSituation s)
     {
@@ -531,4 +556,4 @@ public sealed class RabbitBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b4f6f46c.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum e4aab8f3.

@@ -85,6 +85,8 @@ struct Situation {
     double outlook_2{};
 };
 
+using Snapshot = std::array<double, 2>;
+
 /// One NPC.
 class Brain {
 public:
@@ -126,6 +128,25 @@ public:
         if (&other != this && other.has_felt_ && distance <= kEmpathy * std::abs(other.felt_)) {
             study(other);
         }
+    }
+
+    /// All that the NPC remembers, for a saved game or a rollback.
+    Snapshot snapshot() {
+        Snapshot saved = {};
+        saved[0] = 1.0;
+        saved[1] = 227567157.0;
+        return saved;
+    }
+
+    /// Go on from a snapshot. One that is refused changes nothing.
+    bool resume(const Snapshot& saved) {
+        if (saved.size() != 2 || saved[0] != 1.0 || saved[1] != 227567157.0) return false;
+        for (int i = 0; i < kAges; i++) {
+            expected_[i] = 0.0;
+        }
+        step_count_ = 0;
+        has_felt_ = false;
+        return true;
     }
 
     /// An action's score in the last decision.
@@ -520,4 +541,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a111f6b1.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 4daea841.

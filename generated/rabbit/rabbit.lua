@@ -356,6 +356,26 @@ function Brain:learn_from(other, distance)
   end
 end
 
+-- All that the NPC remembers, for a saved game or a rollback.
+function Brain.snapshot(_)
+  local saved = {}
+  saved[1] = 1.0
+  saved[2] = 227567157.0
+  return saved
+end
+
+-- Go on from a snapshot. One that is refused changes nothing.
+function Brain:resume(saved)
+  if #saved ~= 2 or saved[1] ~= 1.0 or saved[2] ~= 227567157.0 then
+    error("This snapshot is damaged, or from another brain or version.", 2)
+  end
+  for i = 1, AGES do
+    self.expected[i] = 0.0
+  end
+  self.step_count = 0
+  self.has_felt = false
+end
+
 -- Each step grows older, and the newest holds what the NPC learns from.
 function Brain:_sense(s)
   for age = AGES, 2, -1 do
@@ -455,4 +475,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 146889a4.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum ce2256e4.

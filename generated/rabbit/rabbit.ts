@@ -260,6 +260,26 @@ export class Brain {
     }
   }
 
+  /** All that the NPC remembers, for a saved game or a rollback. */
+  snapshot(): number[] {
+    const saved = new Array<number>(2);
+    saved[0] = 1;
+    saved[1] = 227567157;
+    return saved;
+  }
+
+  /** Go on from a snapshot. One that is refused changes nothing. */
+  resume(saved: number[]): void {
+    if (saved.length !== 2 || saved[0]! !== 1 || saved[1]! !== 227567157) {
+      throw new Error("This snapshot is damaged, or from another brain or version.");
+    }
+    for (let i = 0; i < AGES; i++) {
+      this.expected[i] = 0;
+    }
+    this.stepCount = 0;
+    this.hasFelt = false;
+  }
+
   /** Each step grows older, and the newest holds what the NPC learns from. */
   private sense(s: Situation): void {
     for (let age = AGES - 1; age >= 1; age--) {
@@ -440,4 +460,4 @@ function each<Key extends string, Item>(keys: readonly Key[], make: () => Item) 
   return Object.fromEntries(keys.map((key) => [key, make()])) as Record<Key, Item>;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9ccfcdbf.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b7e08bd2.

@@ -1,4 +1,4 @@
-"""A decision, a knob and a variant allocate nothing, in the runtimes that can count that."""
+"""A decision, a knob, a variant and a C# snapshot allocate nothing, where that can be counted."""
 
 import npcsmith
 from npcsmith.brain.file import parse_brain
@@ -7,6 +7,7 @@ from support.programs import load_lua, run_cpp, run_csharp
 
 BRAIN = GUARD.replace('wait = "0"', 'wait = "since(hp < 50) > patience"')
 BRAIN += 'delay = "patience"\nslips = 0.2\nselect = "weighted"\nhold = 2\n'
+BRAIN += '[weakness]\nreaction = "patience"\nslips = 0.1\n'
 
 # Each prints what 1,000 steps allocate, and then what one small object does.
 CSHARP = """using System;
@@ -20,12 +21,14 @@ static class Program {
     }
     static void Main() {
         var npc = new GuardBrain();
+        var saved = npc.Snapshot();
         Console.WriteLine(Cost(() => {
             for (var i = 0; i < 1000; i++) {
                 npc.UseVariant((GuardVariant)(i / 50 % 2));
                 npc.Params.Nerve = i % 7 / 7.0;
                 var state = new GuardState { Hp = i % 100, Distance = i % 9 };
                 npc.Decide(in state, i % 97 / 97.0);
+                npc.Resume(npc.Snapshot(saved));
             }
         }));
         Console.WriteLine(Cost(() => kept = new object()));

@@ -9,7 +9,7 @@ import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
 from support.crowds import crowded_brain, crowded_state, slot_log
 from support.knobs import some_turns, with_knobs
-from support.runtimes import RESET, RUNTIMES, decisions
+from support.runtimes import RESET, RUNTIMES, decisions, with_hand_overs
 
 some_brain = with_knobs(crowded_brain)
 
@@ -20,7 +20,8 @@ def test_every_runtime_agrees_with_the_library(runtime, seed):
     brain, rng = some_brain(seed), Random(seed)
     states = [RESET if rng.random() < 0.03 else crowded_state(rng) for _ in range(150)]
     states = [step for each in states for step in (*some_turns(brain, rng), each)]
-    assert decisions(brain, runtime, states) == decisions(brain, "library", states)
+    found = decisions(brain, runtime, with_hand_overs(states, rng))
+    assert found == decisions(brain, "library", states)
 
 
 @pytest.mark.parametrize("seed", range(30))

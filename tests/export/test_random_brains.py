@@ -1,6 +1,7 @@
 """Every printer and the library run one program. They and the numpy evaluator must agree."""
 
 import copy
+import json
 import pickle
 from random import Random
 
@@ -9,7 +10,7 @@ import pytest
 import npcsmith
 from support.brains import KINDS
 from support.controls import random_steps, ticking, timed
-from support.runtimes import RESET, RUNTIMES, Step, Variant, decisions, nearly
+from support.runtimes import RESET, RUNTIMES, Step, Variant, decisions, nearly, with_hand_overs
 from support.samples import random_state, write_log
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -18,10 +19,23 @@ every_kind = pytest.mark.parametrize("kind", KINDS)
 @every_kind
 @pytest.mark.parametrize("runtime", RUNTIMES)
 @pytest.mark.parametrize("seed", range(6))
-def test_every_runtime_agrees_with_the_library(kind, runtime, seed):
+def test_every_runtime_agrees_with_the_library_while_npcs_resume_each_other(kind, runtime, seed):
     brain = KINDS[kind](seed)
     steps = random_steps(Random(seed), brain, 150)
-    assert decisions(brain, runtime, steps) == nearly(decisions(brain, "library", steps))
+    found = decisions(brain, runtime, with_hand_overs(steps, Random(seed)))
+    assert found == nearly(decisions(brain, "library", steps))
+
+
+@every_kind
+@pytest.mark.parametrize("seed", range(12))
+def test_a_new_npc_of_the_library_resumes_a_snapshot_that_went_through_json(kind, seed):
+    brain, rng = KINDS[kind](seed), Random(seed)
+    states = [timed(brain, random_state(rng), times) for times in [ticking(rng)] * 40]
+    npc, heir = brain.npc(), brain.npc()
+    for state in states[:20]:
+        npc.decide(state)
+    heir.resume(json.loads(json.dumps(npc.snapshot(), allow_nan=False)))
+    assert [*map(heir.decide, states[20:])] == [*map(npc.decide, states[20:])]
 
 
 @every_kind

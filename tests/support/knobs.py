@@ -2,11 +2,13 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 from npcsmith import NpcsmithError
-from npcsmith.brain.file import parse_brain
+from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.brain.params.file import param_lines
+from npcsmith.brain.weakness.model import Weakness
 from npcsmith.formula.parser import parse
 from npcsmith.formula.tree import Number, walk
 from npcsmith.rewrite.knobs import promote
@@ -46,6 +48,19 @@ _SETTINGS = ("margin", "hold", "cooldown", "temperature", "smoothing", "rate", "
 _SETTINGS += ("delay", "slips")
 
 
+def _is_setting(key):
+    return (key[0] == "weakness" and len(key) > 1) or not {*key[2:]}.isdisjoint(_SETTINGS)
+
+
+def weakened(brain, rng):
+    """With some of a person's failings."""
+    failings = {"reaction": rng.choice([0, 1, 3, 3]), "slips": 0, "wobble": {}}
+    if brain.outputs.keys() - brain.analog.keys():
+        failings["slips"] = rng.choice([0, 0.3, 0.3])
+    failings["wobble"] = {name: 0.4 for name in brain.analog if rng.random() < 0.8}
+    return parse_brain(brain_text(replace(brain, weakness=Weakness(**failings))))
+
+
 def written_numbers(brain):
     """The key and span of each number in a formula, and then of each in a control."""
     source, inside, plain = brain.source, [], []
@@ -53,7 +68,7 @@ def written_numbers(brain):
         if key in brain.formulas or ({"when", "urgent"} & {*key[2:3]} and key[3:]):
             nodes = walk(parse(source.typed(key).replace("True", "true").replace("False", "false")))
             inside += [(key, each.span) for each in nodes if isinstance(each, Number)]
-        elif {*key[2:]} & {*_SETTINGS} and source.typed(key)[0] in "-0123456789":
+        elif _is_setting(key) and source.typed(key)[0] in "-0123456789":
             plain.append((key, None))
     return inside, plain
 
@@ -76,8 +91,15 @@ def knobbed(brain, rng):
 
 
 def with_knobs(make):
-    """Half of the seeds give a brain with knobs."""
-    return lambda seed: knobbed(make(seed), Random(seed)) if seed % 4 > 1 else make(seed)
+    """Half of the seeds give a brain with knobs, and some give formulas a [weakness]."""
+
+    def made(seed):
+        brain = make(seed)
+        if brain.kind == "scores" and seed % 5 in (1, 2, 3):
+            brain = weakened(brain, Random(seed))
+        return knobbed(brain, Random(seed)) if seed % 4 > 1 else brain
+
+    return made
 
 
 def some_turns(brain, rng):

@@ -34,6 +34,8 @@ RUNTIMES = ("python", *TYPED, *LUAS, "luau", "gdscript", "typescript")
 
 # In a list of states, this starts a new episode.
 RESET = "reset"
+# This hands the play to the other of two NPCs, by a snapshot.
+HAND_OVER = "hand over"
 
 
 class Step(NamedTuple):
@@ -67,6 +69,10 @@ def target_of(runtime):
     return "lua" if runtime.startswith("lua") else runtime
 
 
+def with_hand_overs(steps, rng):
+    return [x for each in steps for x in (*[HAND_OVER] * (rng.random() < 0.15), each)]
+
+
 def nearly(results):
     """For a comparison in which numbers need to agree only to 1e-9."""
 
@@ -81,12 +87,16 @@ def nearly(results):
 def decisions(brain, runtime, states):
     """The action for each state, from the brain's export or, for "library", from npcsmith."""
 
-    def call(each):
-        if method := {Turn: "turn", Variant: "use_variant", Seed: "set_seed"}.get(type(each)):
-            return 0, method, *each
-        return (0, "reset") if each == RESET else (0, "decide", each)
-
-    return results(brain, runtime, [*map(call, states)], teachable=False)
+    script, who = [], 0
+    for each in states:
+        if each == HAND_OVER:
+            who = 1 - who
+            script.append((who, "take_over"))
+        elif method := {Turn: "turn", Variant: "use_variant", Seed: "set_seed"}.get(type(each)):
+            script.append((who, method, *each))
+        else:
+            script.append((who, "reset") if each == RESET else (who, "decide", each))
+    return results(brain, runtime, script, teachable=False)
 
 
 def _knobs(brain, to):
@@ -182,6 +192,9 @@ def _in_process(brain, runtime, source, calls):
         if method == "turn":
             setattr(npcs[who].params, *given)
             continue
+        if method == "take_over":
+            other = npcs[1 - who]
+            method, given = "resume", [other.snapshot(*[other] * bool(lua))]
         if lua:
             given = [as_lua(each) for each in given]
         elif method == "decide" and isinstance(given[-1], set | dict) and given[1:]:
@@ -190,11 +203,13 @@ def _in_process(brain, runtime, source, calls):
         try:
             result = getattr(npcs[who], method)(*given, **named)
         except Exception as error:
-            if method != "restore":
+            if method not in ("restore", "resume"):
                 raise
             result = str(error).splitlines()[0]
         if result is None and method == "decide":
             result = 0 if lua else -1
+        if method == "snapshot":
+            result = " ".join(f"{x:.17g}" for x in (result.values() if lua else result))
         yield result if isinstance(result, str | float | int | None) else dict(result)
 
 
@@ -291,6 +306,8 @@ def _line(brain, who, method, *given):
         shown = shown if isinstance(shown, dict) else dict.fromkeys(brain.decisions, shown)
         codes = (str(brain.decisions[name].index(shown[name])) for name in brain.decisions)
         words = [" ".join(_cells(brain, state)), " ".join(codes)]
+    elif method == "resume":
+        words = [" ".join(map(_number, *given))]
     elif method == "use_variant":
         words = [str(list(brain.variants).index(*given))]
     else:

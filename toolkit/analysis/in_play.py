@@ -9,8 +9,8 @@ from ..brain.amounts.model import Amount, unwrapped
 from ..brain.controls.model import STIR
 from ..brain.picks.model import Pick
 from ..brain.scores.choice import ScoredChoice
+from ..brain.weakness.evaluation import Weakened
 from ..formula.evaluation import Values, Words, evaluate, take
-from ..formula.tree import Name
 from .playthrough import Playthrough
 from .states import spelt
 from .tracks import NOBODY, slot_name
@@ -24,6 +24,10 @@ def timer_readings(play: Playthrough, at: int) -> str:
 
 def story(play: Playthrough, at: int) -> Iterator[str]:
     """A sentence on its mode, and one on each test, limit or control that overruled a formula."""
+    if play.brain.weakness:
+        yield from story(play.at_best, at)
+        yield from _of_weakness(play, at)
+        return
     brain, rows = play.brain, slice(int(np.flatnonzero(play.log.starts[: at + 1])[-1]), at + 1)
     state = take(play.values, np.array([at]))
     if brain.modes:
@@ -48,7 +52,29 @@ def story(play: Playthrough, at: int) -> Iterator[str]:
         yield from _of_pick(play, pick, rows)
 
 
-def _run_start(codes: Ints) -> int:
+def _of_weakness(play: Playthrough, at: int) -> Iterator[str]:
+    brain, weak = play.brain, play.once("weakened", lambda: Weakened(play.brain, play.log))
+
+    def given(each: Playthrough, name: str) -> str:
+        if name in brain.crowd.picks:
+            slot = int(each.once("picked", lambda: each.brain.picked(each.log))[name][at])
+            return NOBODY if slot < 0 else slot_name(brain.crowd.picks[name].among, slot)
+        answer = each.answers[name][at]
+        return brain.decisions[name][answer] if name in brain.decisions else short(float(answer), 4)
+
+    row = weak.rows[at]
+    ago = short(float(weak.now[row] - weak.now[weak.late[row]]))
+    for name in (each for each in brain.outputs if given(play, each) != given(play.at_best, each)):
+        reasons = {
+            f"it acts on what it saw {ago} ago": weak.late[row] != row,
+            "its hand wobbles": float(brain.weakness.wobble.get(name, 0)),
+            "it slips": name not in brain.analog and weak.slip(name, 1)[row] >= 0,
+        }
+        why = ", and ".join(reason for reason, applies in reasons.items() if applies)
+        yield f"The game gets {name} {given(play, name)}, not {given(play.at_best, name)}: {why}."
+
+
+def _run_start(codes: Ints | Floats) -> int:
     return int(np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))[-1])
 
 
@@ -96,8 +122,7 @@ def _of_pick(play: Playthrough, pick: Pick, rows: slice) -> Iterator[str]:
     picked = next((name for name in people if people[name].is_picked), NOBODY)
     if picked != leader:
         scene = play.scene
-        ids = scene.for_each(pick.among, [Name(pick.id)])[pick.id] if pick.id else None
-        who = np.append(scene.lists[pick.among].places if ids is None else np.asarray(ids), np.nan)
+        who = np.append(scene.identities(pick), np.nan)
         why = _hold(float(pick.hold), who[scene.picked(pick)[rows]], play.now[rows])
         why = why or f"a new one must win by more than the margin of {short(float(pick.margin))}"
         yield f"In play its {pick.name} is {picked}, not {leader}: {why}."
@@ -105,7 +130,7 @@ def _of_pick(play: Playthrough, pick: Pick, rows: slice) -> Iterator[str]:
         yield f"Its {pick.name} is {NOBODY}: no score is above {short(floor)}."
 
 
-def _hold(hold: float, chosen: Ints, now: Floats) -> str:
+def _hold(hold: float, chosen: Ints | Floats, now: Floats) -> str:
     began = _run_start(chosen)
     lasted = float(now[-1] - now[began])
     is_held = began < len(chosen) - 1 and lasted < hold

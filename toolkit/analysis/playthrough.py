@@ -53,6 +53,12 @@ class Playthrough:
         brain, log = self.brain, self.log
         return self.once("answers", lambda: {**brain.choose(log), **brain.gauge(log)})
 
+    @property
+    def at_best(self) -> "Playthrough":
+        """The same play without the brain's [weakness]."""
+        best = self.brain.at_best
+        return self.once("at best", lambda: Playthrough(best, self.log, self.rows))
+
     def ratings(self, name: str, at: int) -> list[Rating]:
         """The candidates of a pick at one moment."""
         pick = self.brain.crowd.picks[name]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypeVar
 
@@ -17,7 +17,7 @@ from ..formula.timers import (
 )
 from ..formula.tree import Call, Formula, reads, size
 from .amounts.model import Amount
-from .definitions import conditions_among, reached
+from .definitions import behind, conditions_among, reached
 from .inputs import Input
 from .modes.model import Modes, transition_guards
 from .outputs import Choice, FormulaKey, Output
@@ -25,6 +25,7 @@ from .params.model import Params, Variants, chosen_values, in_full, retyped, tur
 from .picks.model import Crowd
 from .recording import Recording
 from .text.source import Problem, Source
+from .weakness.model import Weakness
 
 SomeOutput = TypeVar("SomeOutput", bound=Output)
 
@@ -45,6 +46,7 @@ class Contents(ABC):
     memory: Mapping[str, Formula] = field(default_factory=dict)
     modes: Modes = field(default_factory=dict)
     crowd: Crowd = field(default_factory=Crowd)
+    weakness: Weakness = field(default_factory=Weakness)
     recording: Recording = field(default_factory=Recording)
     # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
     source: Source | None = field(default=None, init=False, compare=False, repr=False)
@@ -80,8 +82,26 @@ class Contents(ABC):
         return {name: choice.actions for name, choice in self.choices.items()}
 
     @property
+    def draws(self) -> int:
+        """How many of its parts take a random number at each decision."""
+        parts: list[Output | Weakness] = [*self.outputs.values(), self.weakness]
+        return sum(each.needs_random for each in parts)
+
+    @property
     def needs_random(self) -> bool:
-        return any(each.needs_random for each in self.outputs.values())
+        return self.draws > 0
+
+    @cached_property
+    def at_best(self) -> Self:
+        """Without its [weakness]: the game gets what the NPC means to do."""
+        return replace(self, weakness=Weakness()) if self.weakness else self
+
+    @cached_property
+    def guarded_picks(self) -> set[str]:
+        """The picks that a choice's control reads, as in when.heal = "patient"."""
+        picked = self.crowd.of_picked
+        guards = (guard for each in self.choices.values() for guard in each.guards)
+        return {picked[n][0].name for n in behind(guards, self.features) if n in picked}
 
     @property
     def formulas(self) -> dict[FormulaKey, Formula]:
@@ -169,7 +189,7 @@ class Contents(ABC):
     @property
     def remembers(self) -> bool:
         """Whether a choice can turn on earlier steps."""
-        keeps_state = bool(self.memory or self.modes or self.timers)
+        keeps_state = bool(self.memory or self.modes or self.timers or self.weakness.reaction)
         return keeps_state or any(each.remembers for each in self._parts)
 
     @cached_property

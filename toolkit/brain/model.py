@@ -13,7 +13,6 @@ from ..errors import NpcsmithError
 from ..formula.evaluation import Values, Words
 from ..formula.timers import Moments
 from ..logs.labels import match_actions
-from ..logs.lists import NOBODY
 from ..logs.log import Log
 from ..program.program import Program
 from ..program.runner import Runner
@@ -132,10 +131,7 @@ class Brain(Contents):
             return {}
         whole, rows = with_past(log) if self.remembers else (log, slice(None))
         scene = self.scene(whole)
-        return {
-            name: np.append(scene.lists[each.among].slots, NOBODY)[scene.picked(each)][rows]
-            for name, each in self.crowd.outputs.items()
-        }
+        return {n: scene.slots(x, scene.picked(x))[rows] for n, x in self.crowd.outputs.items()}
 
     def is_logged(self, pick: str, log: Log) -> bool:
         """Whether a log should hold a pick. It may leave out one that serves other formulas."""

@@ -1,7 +1,7 @@
 """One character in the library. It runs the very program that the exports print."""
 
 import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ..errors import OptionError, suggest
@@ -61,6 +61,16 @@ class Npc:
     def reset(self) -> None:
         """Start a new episode. What was taught in the game is kept."""
         self._call("reset")
+
+    def snapshot(self) -> list[float]:
+        """All that it remembers, its knobs included, as numbers that every export can resume."""
+        return [float(each) for each in self._call("snapshot")]
+
+    def resume(self, snapshot: Sequence[float]) -> None:
+        """Go on from a snapshot. One that is damaged or another brain's changes nothing."""
+        if not isinstance(snapshot, list | tuple) or {*map(type, snapshot)} - {int, float}:
+            raise OptionError("A snapshot is a list of numbers. Pass what `snapshot` returned.")
+        self._call("resume", [float(each) for each in snapshot])
 
     @property
     def params(self) -> "NpcParams":

@@ -16,6 +16,7 @@ from ..brain.amounts.file import easing_lines
 from ..brain.amounts.model import Amount
 from ..brain.modes.model import transition_table
 from ..brain.scores.model import ScoreBrain
+from ..brain.weakness.file import weakness_lines
 from ..formula.printing import formula_lines
 from ..formula.tree import Formula
 from .pick_view import print_picks
@@ -45,13 +46,14 @@ def show(brain: ScoreBrain) -> None:
             if title != (title := name if mode is None else f"{name} in {mode}"):
                 heading(f"{title}: the highest score wins")
             _print_worded(action, formula, terms)
-        _print_controls(name, choice.control_lines)
+        _print_lines(f"{name}: controls", choice.control_lines)
     for name, amount in brain.analog.items():
         for mode, _, formula, terms in worded_amount(brain, name, states, _TRIAL_STATES):
             kind = f"an angle in {amount.circle.unit}" if amount.circle else "a number"
             heading(f"{name if mode is None else f'{name} in {mode}'}: {kind}")
             _print_worded(name, formula, terms)
-        _print_controls(name, easing_lines(amount.easing))
+        _print_lines(f"{name}: controls", easing_lines(amount.easing))
+    _print_lines("Weakness", weakness_lines(brain.weakness))
     has_bars = any(each.formulas for each in (*brain.scored.values(), *brain.analog.values()))
     note = " A longer bar moves the score more over the inputs' ranges." * has_bars
     click.echo(f"Size {brain.size}.{note}")
@@ -66,9 +68,9 @@ def _print_worded(name: str, formula: Formula, terms: list[Effect]) -> None:
     click.echo()
 
 
-def _print_controls(name: str, lines: list[str]) -> None:
+def _print_lines(title: str, lines: list[str]) -> None:
     if lines:
-        heading(f"{name}: controls")
+        heading(title)
         for line in lines:
             click.echo("\n".join(f"  {plain(piece)}" for piece in line.split("\n")))
         click.echo()

@@ -151,6 +151,7 @@ _SECTIONS: dict[str | int, tuple[str, Callable[..., Iterator[Json]]]] = {
     "table": ("The first row that matches gives the next action.", automata.table),
     "bands": ("A table reads a number as a named range. Drag a cut to move it.", automata.bands),
     "controls": ("These make it steadier or more human. Empty means off.", tuning.controls),
+    "weakness": ("A person's failings. They act on all that it decides.", tuning.weakness),
     "params": ("A knob is a number that the game may set for each NPC.", tuning.knobs),
     "features": (
         "Formulas with names, for other formulas to read.",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..brain.scores.choice import ScoredChoice
+from ..brain.text.source import Key
 from ..rewrite.entries import entry
 from . import blocks
 from .curves import step_within
@@ -78,6 +79,22 @@ def controls(easel: Easel, name: str) -> Iterator[Json]:
         ),
         blocks.flag(source, (*key, "mask"), "Mask", "Let the game say which actions are allowed."),
     )
+
+
+def weakness(easel: Easel) -> Iterator[Json]:
+    brain, source = easel.brain, easel.source
+    unit = "decisions" if brain.clock is None else f"units of {brain.clock}"
+    hints: dict[Key, str] = {("reaction",): f"How many {unit} late it acts."}
+    if brain.outputs.keys() - brain.analog.keys():
+        hints["slips",] = "The share of the time that it acts at random, from 0 to 1."
+    is_shared = not isinstance(entry(source, ("weakness", "wobble")) or {}, dict)
+    for key in [("wobble",)] if is_shared else [("wobble", name) for name in brain.analog]:
+        hints[key] = "The most that it is off by."
+    settings = (
+        blocks.setting(source, ("weakness", *key), " of ".join(map(str, key)).capitalize(), hint)
+        for key, hint in hints.items()
+    )
+    yield blocks.fields("", *settings)
 
 
 def knobs(easel: Easel) -> Iterator[Json]:

@@ -22,6 +22,7 @@ OPERATIONS: dict[str, Type] = {
     "allows": FLAG,  # (mask, action)
     "someone": FLAG,  # (pick)
     "length": COUNT,  # (items)
+    "size": COUNT,  # (an array from the game)
     "worth": NUMBER,  # (a constant that is keyed, option), or 0 for any other value
     "not_an_npc": FLAG,  # (value)
     "not_an_action": FLAG,  # (value)
@@ -88,9 +89,9 @@ class Item(Leaf):
 class Cast(Leaf):
     """An operation whose type is not fixed. Its name says which:
 
-    `first` (keyed), `option_at` (number), `lesson` (lessons, key), `items` (the game's list), and
-    for the game's value of a text input, `text`, which drops spaces around it as a log does, or
-    `word`, which keeps them.
+    `first` (keyed), `option_at` and `pick_at` (number), `numbers` (how many, to be filled in),
+    `lesson` (lessons, key), `items` (the game's list), and for the game's value of a text input,
+    `text`, which drops spaces around it as a log does, or `word`, which keeps them.
     """
 
     args: tuple[Formula, ...]

@@ -51,6 +51,8 @@ class Program:
     formulas: Sequence[Function]
     decide: Function
     more_methods: Sequence[Function] = ()
+    # The method that takes one, which is among those.
+    snapshot: Function | None = None
     saving: Saving | None = None
     reserved: Sequence[str] = ()
     # How the first button among the actions spells "pressed".

@@ -66,6 +66,7 @@ ARGUMENTS = {
     "teach": ("state", "action", "actions"),
     "use variant": ("variant",),
     "set seed": ("seed",),
+    "resume": ("saved",),
     "learn": ("feedback",),
     "learn from": ("other", "distance"),
 }
@@ -80,7 +81,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "allows": lambda mask, action: mask is None or action in mask,
     "not_an_npc": lambda value: not isinstance(value, dict),
     "someone": lambda pick: pick is not None,
-    "length": len,
+    **{"length": len, "size": len, "pick_at": int},
+    "numbers": lambda length: [0.0] * length,
     "first": lambda keyed: next(iter(keyed)),
     "lead": lambda lessons, key: lessons.get(tuple(key), (-1,))[0],
 }

@@ -127,6 +127,8 @@ class Function:
     inline: bool = False
     # Its result again, for a runtime in which branches are dear.
     branchless: Formula | None = None
+    # It refuses bad data and not a wrong call, so without exceptions it returns whether it did.
+    reports: bool = False
 
     @cached_property
     def leaves(self) -> list[Leaf]:

@@ -63,6 +63,9 @@ class Field:
     start: Formula | None = None
     per_episode: bool = False
     public: bool = False
+    # A snapshot holds what is `per_episode` but no lesson, and what `is_lasting`.
+    is_lasting: bool = False
+    is_lesson: bool = False
     # For an input: the vector that the game may pass in its place.
     vector: str = ""
 

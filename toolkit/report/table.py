@@ -11,6 +11,7 @@ from ..brain.params.model import knob_table
 from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.text import fallback_words, grid
+from ..brain.weakness.file import weakness_lines
 from ..formula.evaluation import Words
 from ..logs.labels import match_actions
 from ..logs.log import Log
@@ -65,7 +66,9 @@ def mode_sections(brain: Brain, log: Log) -> list[tuple[str, Markup]]:
 
 def knob_sections(brain: Brain) -> list[tuple[str, Markup]]:
     heading, *lines = ([*line, ""] for line in knob_table(brain.params, brain.full_variants))
-    return [("Knobs", _table(heading, lines))] if lines else []
+    weak = [[*line.rsplit(" = ", 1), ""] for line in weakness_lines(brain.weakness)]
+    tables = {"Knobs": (heading, lines), "Weakness": (["setting", "value", ""], weak)}
+    return [(title, _table(*each)) for title, each in tables.items() if each[1]]
 
 
 def pick_sections(brain: Brain, result: Score) -> list[tuple[str, Markup]]:

@@ -87,7 +87,7 @@ def run(
     offered = switched_on(source)[0] if grow else brain
     progress("Reading", 0.0)
     log = read_play(offered, logs, offered.inputs if grow else ())
-    before = score(brain, log)
+    before = score(brain.at_best, log)
     tuner = _Tuner(brain, before, log, pinned, Meter(progress))
     with threadpool_limits(1):
         tuner.tune_all(grow)
@@ -137,7 +137,7 @@ class _Tuner:
             if not _temperature(trial, decision):
                 self._keep_if_more_accurate(trial)
             elif _surprise(trial, log, decision) < _surprise(self.brain, log, decision) - 1:
-                self.brain, self.result = trial, score(trial, log)
+                self.brain, self.result = trial, score(trial.at_best, log)
         self._pin_features_of(decision)
 
     def _tune_amount(self, name: str) -> None:
@@ -147,14 +147,15 @@ class _Tuner:
         if amount.easing:
             goals.append(amount.easing.undone(logged, self.brain.timeline(self.log)))
         for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
-            result = score(trial := self._with_amount_tuned(name, mode, aims), self.log)
+            trial = self._with_amount_tuned(name, mode, aims)
+            result = score(trial.at_best, self.log)
             new, old = result.amounts[name], self.result.amounts[name]
             if new.r2 > old.r2 or new.mae < old.mae:
                 self.brain, self.result = trial, result
         self._pin_features_of(name)
 
     def _keep_if_more_accurate(self, trial: ScoreBrain) -> None:
-        if (result := score(trial, self.log)).accuracy > self.result.accuracy:
+        if (result := score(trial.at_best, self.log)).accuracy > self.result.accuracy:
             self.brain, self.result = trial, result
 
     def _pin_features_of(self, output: str) -> None:

@@ -48,7 +48,7 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Mete
     @cache
     def merit(numbers: tuple[float, ...]) -> float:
         meter.report(min(merit.cache_info().currsize / _TRIALS, 1.0))
-        trial = with_numbers(source, dials, numbers)
+        trial = with_numbers(source, dials, numbers).at_best
         chosen, given = trial.choose(log), trial.gauge(log)
         hits = sum(worth @ (chosen[name] == each) for name, each in logged.items())
         misses = sum(

@@ -16,6 +16,7 @@ public static class Driver
         if (type == typeof(double)) return Number(word);
         if (type == typeof(bool)) return Math.Abs(Number(word)) > 0;
         if (type == typeof(bool[])) return word == "" ? null : word.Select(x => x == '1').ToArray();
+        if (type == typeof(double[])) return word == "" ? null : word.Split(' ').Select(Number).ToArray();
         if (type.IsEnum) return Enum.ToObject(type, (int)Number(word));
         return Take(type, new Queue<string>(word.Split(' ')));
     }
@@ -41,13 +42,19 @@ public static class Driver
         var npcs = new[] { Activator.CreateInstance(type), Activator.CreateInstance(type) };
         for (string line; (line = Console.ReadLine()) != null;)
         {
-            var words = line.Split('|');
+            var words = (line + "|").Split('|');
             var who = int.Parse(words[0]);
             if (words[1] == "turn")
             {
                 var knobs = type.GetField("Params").GetValue(npcs[who]);
                 knobs.GetType().GetField(words[2]).SetValue(knobs, Number(words[3]));
                 type.GetField("Params").SetValue(npcs[who], knobs);
+                continue;
+            }
+            if (words[1] == "take_over")
+            {
+                var saved = type.GetMethod("Snapshot").Invoke(npcs[1 - who], new object[1]);
+                type.GetMethod("Resume").Invoke(npcs[who], new[] { saved });
                 continue;
             }
             var name = words[1].Split('_').Select(x => char.ToUpper(x[0]) + x.Substring(1));
@@ -61,6 +68,7 @@ public static class Driver
             {
                 result = error.InnerException.Message;
             }
+            if (result is double[]) result = string.Join(" ", ((double[])result).Select(x => Cell(x)));
             if (result is string) Console.WriteLine("text " + $"{result}".Replace('\n', '|'));
             else if (result is Enum || result is double || result is int) Console.WriteLine(Cell(result));
             else if (result != null) Console.WriteLine(string.Join(" ",

@@ -28,6 +28,22 @@ int main() {
         if (method == "set_seed") {
             SET_SEED;
         }
+        if (method == "take_over") {
+            const long before = allocations;
+            if (!npc.resume(npcs[1 - who].snapshot())) say("refused");
+            assert(allocations == before);
+        }
+        if (method == "snapshot") {
+            std::printf("text");
+            for (const double each : npc.snapshot()) std::printf(" %.17g", each);
+            std::puts("");
+        }
+        if (method == "resume") {
+            next_cells();
+            NAMESPACE::Snapshot saved;
+            for (double& each : saved) each = Cell{};
+            if (!npc.resume(saved)) say("refused");
+        }
         if (method == "decide") {
             next_cells();
             const NAMESPACE::State state{STATE};

@@ -15,9 +15,13 @@ func _init() -> void:
 		if step[1] == "turn":
 			npcs[who].params.set(step[2], step[3])
 			continue
+		if step[1] == "take_over":
+			step = [who, "resume", npcs[1 - who].snapshot()]
 		var given: Array = [npcs[1 - who]] if step[1] == "learn_from" else []
 		var result: Variant = npcs[who].callv(step[1], given + step.slice(2))
-		if step[1] == "restore":
+		if step[1] == "snapshot":
+			result = " ".join(result.map(func(x): return JSON.stringify(x, "", true, true)))
+		if step[1] in ["restore", "resume"]:
 			result = [null, refusals.last][int(result != OK)]
 		results.append(result)
 	FileAccess.open("results.json", FileAccess.WRITE).store_string(JSON.stringify(results, "", true, true))

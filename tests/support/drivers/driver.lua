@@ -20,7 +20,9 @@ function perform(calls)
   for _, call in ipairs(calls) do
     local npc = npcs[call[1] + 1]
     if call[2] == "learn_from" then table.insert(call, 3, npcs[2 - call[1]]) end
+    if call[2] == "take_over" then call = { call[1], "resume", npcs[2 - call[1]]:snapshot() } end
     local _, result = pcall(npc[call[2]], npc, table.unpack(call, 3))
+    if call[2] == "snapshot" then result = table.concat(result, " ") end
     if call[2] == "decide" then result = result or 0 end
     results[#results + 1] = result and json(result)
   end

@@ -6,6 +6,7 @@ This runs a whole log at once. lowering.py says the same for one NPC, as a progr
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ...formula.evaluation import Values, evaluate
 from ...formula.functions import TINY
 from ...formula.parser import MAX_NUMBER
 from ...formula.timers import Moments, direct_reads
-from ...formula.tree import Call, Formula, Number
+from ...formula.tree import Call, Formula, Number, params_in, reads
 from ...program.types import NUMBER, Type
 from ..lowering.draft import Draft
 from ..modes.model import mode_codes, rows_in_force
@@ -134,6 +135,15 @@ class Amount(Output):
     @property
     def remembers(self) -> bool:
         return bool(self.easing)
+
+    @property
+    def limits(self) -> tuple[float, float] | None:
+        """The lowest and the highest value, if every formula is a `clamp` or a plain number."""
+        formulas = self.by_mode.values()
+        clamps = [unwrapped(x)[1].get("clamp", []) for x in formulas if reads(x) or params_in([x])]
+        fixed = (x for x in formulas if not (reads(x) or params_in([x])))
+        ends = [*chain(*clamps), *(float(evaluate(x, {}, 1)[0]) for x in fixed)]
+        return (min(ends), max(ends)) if clamps and all(clamps) else None
 
     def cautions(self) -> list[Problem]:
         limits = {key: unwrapped(each)[1].get("clamp") for key, each in self.formulas.items()}

@@ -18,7 +18,7 @@ RANDOM = Variable(
     default=Number(-1.0),
     note="A number from 0 to 1. Without one, the NPC draws its own.",
 )
-_STATE = own(Field("generator", NUMBER, "the state of its own random numbers"))
+_STATE = own(Field("generator", NUMBER, "the state of its own random numbers", is_lasting=True))
 _SEED, _WHOLE = (Variable(name, type=NUMBER) for name in ("seed", "whole"))
 
 

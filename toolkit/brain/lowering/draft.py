@@ -23,6 +23,7 @@ from ...program.types import NUMBER, ByOutput, Field, Items, Keyed, Mask, Option
 from ..params.model import Setting, Variants
 from .chance import DRAW_IF_NONE, RANDOM, SET_SEED, stirred
 from .situation import Situation, Sources
+from .snapshots import with_snapshots
 
 _STEP = Field("step", NUMBER, "decisions so far", per_episode=True)
 _NOW = Field("now", NUMBER, "the NPC's own time, which never falls")
@@ -188,7 +189,7 @@ class Draft:
         given = [f.type for f in situation.state.type.fields]
         given += [f.type for each in given if isinstance(each, Items) for f in each.item.fields]
         texts = [each for each in given if isinstance(each, Options)]
-        return Program(
+        program = Program(
             name=name,
             note=self.note,
             outputs=self.options,
@@ -206,6 +207,7 @@ class Draft:
             reserved=self.reserved,
             pressed=next((a for actions in buttons for a in actions if not is_released(a)), None),
         )
+        return with_snapshots(program)
 
     def method(
         self,

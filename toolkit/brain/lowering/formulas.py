@@ -62,7 +62,10 @@ def expression(formula: Formula, meaning: Meaning, extents: Extents | None = Non
         case Call("not", (inner,)):
             return negation(condition(inner, meaning, extents))
         case Call(function, args):
-            result = _applied(function, [expression(arg, meaning, extents) for arg in args])
+            parts = [expression(arg, meaning, extents) for arg in args]
+            # Linters reject a comparison with true or false.
+            parts = [Number(float(x == TRUE)) if x in (TRUE, FALSE) else x for x in parts]
+            result = _applied(function, parts)
             is_risky = extents is not None and may_overflow(formula, extents)
             return _levelled()(result) if is_risky else result
     return formula

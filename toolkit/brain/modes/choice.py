@@ -64,8 +64,8 @@ class ModalChoice(ScoredChoice):
     def cautions(self) -> list[Problem]:
         is_fixed = all(only_action(scores) is not None for scores in self.by_mode.values())
         advice = {
-            "delay": "To change mode late, write its `when` as held(...) > N.",
-            "slips": "Give a mode scores for several.",
+            "delay": "Write a `reaction` under [weakness].",
+            "slips": "Move it under [weakness].",
         }
         return super().cautions() + [
             Problem(

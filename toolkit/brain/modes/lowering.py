@@ -27,8 +27,9 @@ def lower_modes(draft: Draft, modes: Modes) -> None:
     about = "when the mode began" + ", a hair early so that rounding delays no wait" * has_clock
     early = call("+", now, negated(Number(1e-6))) if has_clock else now
     entered = own(Field("entered", NUMBER, about, start=start, per_episode=True))
-    before = own(Field("before", NUMBER, "the time of the last step"))
-    due = own(Field("due", NUMBER, "when the mode should have begun, between two steps"))
+    before = own(Field("before", NUMBER, "the time of the last step", per_episode=True))
+    about = "when the mode should have begun, between two steps"
+    due = own(Field("due", NUMBER, about, per_episode=True))
 
     def branch(each: Transition) -> tuple[Formula, Block]:
         after = draft.number(each.after)

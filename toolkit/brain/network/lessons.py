@@ -5,7 +5,7 @@ proportion to each sense, so teaching follows any hand edit.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 
 from ...formula.parser import MAX_NUMBER
@@ -74,10 +74,11 @@ class Student:
         self.senses = Field("senses", Array(row, self.ages))
         self.taken = Field("taken", Array(each_step, self.ages))
         note = "the feedback that is due now and at each later step, untaught"
-        self.expected = Field("expected", Array(NUMBER, self.ages), note, per_episode=True)
-        self.steps = Field("step count", COUNT, per_episode=True)
+        passing = partial(Field, per_episode=True, is_lesson=True)
+        self.expected = passing("expected", Array(NUMBER, self.ages), note)
+        self.steps = passing("step count", COUNT)
         self.felt = Field("felt", NUMBER, "the feedback on the last decision, once it has come")
-        self.has_felt = Field("has felt", FLAG, per_episode=True)
+        self.has_felt = passing("has felt", FLAG)
 
         draft.steps.append(Do(self._sense()()))
         chosen = (draft.part(draft.result, name) for name in draft.options)

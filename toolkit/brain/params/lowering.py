@@ -9,11 +9,11 @@ from ...program.types import NUMBER, Field, Options, Record
 from ..lowering.formulas import helper
 from .model import Params, Variants, range_text
 
-_WITHIN = helper(
+WITHIN = helper(
     "within",
     ("x", "low", "high"),
     "if(x > low, if(x < high, x, high), low)",
-    "Keeps a knob in its range, whatever the game has set it to.",
+    "Keeps a number in its range, whatever the game has set it to.",
 )
 
 
@@ -28,14 +28,15 @@ class Knobs:
         }
         note = "Knobs that the game may set at any time. Each counts within its range."
         self.record = Record("params", [*self._fields.values()], note)
-        self.kept = Field("params", self.record, "the game may set these at any time", public=True)
+        note = "the game may set these at any time"
+        self.kept = Field("params", self.record, note, public=True, is_lasting=True)
         self.given = Variable("knobs", type=self.record)
         self.seen = {name: Field(name, NUMBER, role="knob") for name in params}
 
     def readings(self, s: Formula) -> list[Set]:
         def reading(knob: Param) -> Formula:
             given = member(self.given, self._fields[knob.name])
-            return _WITHIN(given, Number(knob.minimum), Number(knob.maximum))
+            return WITHIN(given, Number(knob.minimum), Number(knob.maximum))
 
         return [Set(member(s, self.seen[n]), reading(each)) for n, each in self._params.items()]
 

@@ -21,9 +21,10 @@ from ..picks.file import crowd_lines, misuses, read_lists, read_picks
 from ..shared_parts import read_shared, scope_of
 from ..text.reader import Reader
 from ..text.toml import formula_entry, key_text
+from ..weakness.file import NOTE, read_weakness, weakness_lines
 from .model import ScoreBrain
 
-KEYS = ("memory", "scores", "amounts", "modes", "controls", "lists", "picks", "tiers")
+KEYS = ("memory", "scores", "amounts", "modes", "controls", "lists", "picks", "tiers", "weakness")
 
 
 def read(reader: Reader) -> ScoreBrain:
@@ -76,6 +77,7 @@ def read(reader: Reader) -> ScoreBrain:
         controls=controls,
         easing=read_easing(reader, by_mode, shared["features"], scope),
         crowd=read_picks(reader, crowd, scope),
+        weakness=read_weakness(reader, numbers, bool(columns.keys() - numbers or crowd.picks)),
     )
     if not reader.problems:
         reader.problems += misuses(brain)
@@ -106,6 +108,8 @@ def write(brain: ScoreBrain) -> list[str]:
         lines += [*control_lines(controls, brain.decisions[decision]), ""]
     for name, easing in brain.easing.items():
         lines += [f"[controls.{key_text(name)}]", *easing_lines(easing), ""]
+    if brain.weakness:
+        lines += [NOTE, "[weakness]", *weakness_lines(brain.weakness), ""]
     return [*lines, *_legend(brain)]
 
 

@@ -21,6 +21,8 @@ from ..modes.model import Mode
 from ..picks.model import Crowd, Pick
 from ..replay import Carried, replay
 from ..stepping import Played, log_randoms, remembered, stepped
+from ..weakness.evaluation import Weakened
+from ..weakness.lowering import lower_weakness
 from .choice import ScoredChoice
 
 # The caller's random number travels with the inputs, under a name that no brain file can hold.
@@ -110,12 +112,25 @@ class ScoreBrain(Brain):
     def choose(self, log: Log) -> dict[str, Ints]:
         if not self.scored:
             return {}
+        if self.weakness:
+            return Weakened(self, log).choices()
         if not self.remembers:
             return self._played(log).choices
         rows = with_past(log)[1]
         return {name: each[rows] for name, each in remembered(self, log, self._played)[0].items()}
 
+    def gauge(self, log: Log) -> dict[str, Floats]:
+        return (
+            Weakened(self, log).amounts() if self.weakness and self.analog else super().gauge(log)
+        )
+
+    def picked(self, log: Log) -> dict[str, Ints]:
+        is_weak = self.weakness and self.crowd.outputs
+        return Weakened(self, log).picks() if is_weak else super().picked(log)
+
     def values(self, log: Log) -> dict[str, Floats | Words]:
+        if self.weakness:
+            return self.at_best.values(log)
         if not (self.memory or self.modes or self.timers or (self.crowd and self.remembers)):
             return self.settled_values(log)
         whole, rows = with_past(log)
@@ -138,6 +153,8 @@ class ScoreBrain(Brain):
                 draft.choose(output.name, draft.situation.lists.picked(output))
             else:
                 output.lower(draft)
+        if self.weakness:
+            lower_weakness(draft, self.weakness, self.outputs, self.guarded_picks)
 
     @cached_property
     def _choosers(self) -> dict[str, Chooser]:

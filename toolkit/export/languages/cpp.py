@@ -26,7 +26,7 @@ from ...program.types import (
     is_mask,
 )
 from ..expressions import LIBRARY, Spelling
-from ..names import pascal_case
+from ..names import Names, pascal_case
 from ..statements import Lines
 from .numbered import Numbered
 
@@ -81,6 +81,9 @@ class Cpp(Numbered):
         "worth": ("{0}[static_cast<int>({1})]", Binding.ATOM),
         "remainder": ("std::fmod({0}, {1})", Binding.ATOM),
         "whole": ("static_cast<int>({0})", Binding.ATOM),
+        "size": ("{0}.size()", Binding.ATOM),
+        "numbers": ("{{}}", Binding.ATOM),
+        "pick_at": ("{0}", Binding.ATOM),
         "place_of": ("{0}", Binding.ATOM),
         "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("!{0} || (*{0})[{1}]", Binding.OR),
@@ -95,6 +98,8 @@ class Cpp(Numbered):
     def __init__(self, program: Program, namespace: str = "") -> None:
         super().__init__(program, namespace or self.default_namespace(program.name))
         self.name_types("", ["Each", "Item", "Key", "Lessons", "List", "Option"])
+        theirs = [*self.enums.values(), *self.structs.values()]
+        self.snapshot_type = Names(pascal_case, True, theirs).claim("snapshot", "npc")
 
     @classmethod
     def default_namespace(cls, name: str) -> str:
@@ -115,6 +120,8 @@ class Cpp(Numbered):
                 return self.enums.get(kind, "Option")
             case Record():
                 return self.struct(kind)
+            case Array() if self.program.snapshot and kind is self.program.snapshot.returns:
+                return self.snapshot_type
             case Array(item, length) if (size := self.text(length)) != "0":
                 return f"std::array<{self.type(item)}, {size}>"
             case Array(item):
@@ -147,7 +154,7 @@ class Cpp(Numbered):
         return [] if is_idle else super().statement(statement)
 
     def declared(self, local: Variable) -> str:
-        const = "const " * (local not in self.changed)
+        const = "const " * (local not in self.changed and not isinstance(local.type, Array))
         return f"{const}{self.type(local.type)} {self.locals[local]}"
 
     def cleared(self, name: str, kind: Type) -> str:
@@ -160,13 +167,15 @@ class Cpp(Numbered):
         return self.braced([head], [*first, *self.looked_up(loop)])
 
     def refusal(self, refusal: Refuse) -> Lines:
+        if self.within.reports:
+            return ["return false;"]
         self.uses.add("refusal")
         return [f"assert(!{self.string(refusal.message + 'of this number')});", "return;"]
 
     def parameter(self, function: Function, each: Variable, kind: Type, ending: str) -> str:
         name = self.locals[each] + ending if each in function.variables else ""
         if isinstance(kind, Array):
-            return f"{self.type(kind)}& {name}"
+            return f"{'const ' * function.reports}{self.type(kind)}& {name}"
         if isinstance(kind, Record | Keyed) or kind is NPC:
             return f"const {self.type(kind)}& {name}".rstrip()
         is_optional = function.reach == Reach.GAME and is_mask(kind)
@@ -188,7 +197,8 @@ class Cpp(Numbered):
             start = "Situation s;" if self.is_extended else "State s = state;"
             parameters[0] = parameters[0] if self.is_extended else ["const State& state"]
             body = [*self.indented([start]), *body, *self.indented(["return s;"])]
-        returns = self.returns(function)
+        returns = "bool" if function.reports else self.returns(function)
+        body = [*body, "    return true;"] if function.reports else body
         lead = f"{'static ' * (not function.is_method)}{returns} {self.identifiers[function]}("
         head = self.bracketed_list(lead, parameters, ")", last_comma=False)
         mark = "///" if function.reach == Reach.GAME else "//"

@@ -79,6 +79,9 @@ class CSharp(Numbered):
         "worth": ("{0}[(int){1}]", Binding.ATOM),
         "remainder": ("{0} % {1}", Binding.PRODUCT),
         "whole": ("(int){0}", Binding.SIGN),
+        "size": ("{0}?.Length", Binding.ATOM),
+        "numbers": ("reuse?.Length == {0} ? reuse : new double[{0}]", Binding.CONDITIONAL),
+        "pick_at": ("{0}", Binding.ATOM),
         "place_of": ("{0}", Binding.ATOM),
         "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("{0} == null || {0}[(int){1}]", Binding.OR),
@@ -168,7 +171,8 @@ class CSharp(Numbered):
 
     def refusal(self, refusal: Refuse) -> Lines:
         culprit = f" + {self.text(refusal.culprit)}" if refusal.culprit else ""
-        return [f"throw new System.ArgumentException({self.string(refusal.message)}{culprit});"]
+        kind = "Format" if self.within.reports else "Argument"
+        return [f"throw new System.{kind}Exception({self.string(refusal.message)}{culprit});"]
 
     def define(self, function: Function, body: Lines) -> Lines:
         is_read, is_games = function is self.program.read, function.reach == Reach.GAME
@@ -184,7 +188,10 @@ class CSharp(Numbered):
                 parameters.append(f"{'in ' * by_ref}{self.type(kind)} {name}{end}")
                 parameters[-1] += f" = {default}" * bool(default)
                 notes += [f'/// <param name="{name}{end}">{each.note}</param>'] * bool(each.note)
-        if is_games and notes[1:]:
+        if function is self.program.snapshot:
+            parameters.append("double[] reuse = null")
+            notes = ['/// <param name="reuse">An earlier one to fill, with no allocation.</param>']
+        if is_games and (notes[1:] or function is self.program.snapshot):
             notes.insert(0, f"/// <summary>{function.note or 'Choose what to do.'}</summary>")
         else:
             note = f"/// <summary>{function.note}</summary>" if is_games else f"// {function.note}"

@@ -101,6 +101,9 @@ class GDScript(Indented):
         "worth": ("float({0}.get({1}, 0.0))", Binding.ATOM),
         "remainder": ("fmod({0}, {1})", Binding.ATOM),
         "whole": ("int({0})", Binding.ATOM),
+        "size": ("{0}.size()", Binding.ATOM),
+        "numbers": ("range({0})", Binding.ATOM),
+        "pick_at": ("{0}", Binding.ATOM),
         "place_of": ("float({0})", Binding.ATOM),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} == null or {1} in {0}", Binding.OR),
@@ -250,7 +253,10 @@ class GDScript(Indented):
 
     def refusal(self, refusal: Refuse) -> Lines:
         parts = [self.string(refusal.message), *map(self.text, filter(None, [refusal.culprit]))]
-        return [f"push_error({', '.join(parts)})", "return"]
+        return [
+            f"push_error({', '.join(parts)})",
+            "return" + " ERR_INVALID_DATA" * self.within.reports,
+        ]
 
     def define(self, function: Function, body: Lines) -> Lines:
         is_read = function is self.program.read
@@ -261,7 +267,8 @@ class GDScript(Indented):
             if function.reach == Reach.GAME and is_mask(each.type):
                 default = "null" if isinstance(each.type, Mask) else "{}"
             parameters.append([f"{name}: {self.type(each.type)}" + f" = {default}" * bool(default)])
-        returns = self.returns(function)
+        returns = "Error" if function.reports else self.returns(function)
+        body = [*body, "    return OK"] if function.reports else body
         lead = f"{'static ' * (not function.is_method)}func {self.function_name(function)}("
         head = self.bracketed_list(lead, parameters, f") -> {returns}:")
         if is_read:

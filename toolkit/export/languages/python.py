@@ -64,6 +64,9 @@ class Python(Indented):
         "worth": ("{0}.get({1}, 0.0)", Binding.ATOM),
         "remainder": ("{0} % {1}", Binding.PRODUCT),
         "whole": ("int({0})", Binding.ATOM),
+        "size": ("len({0})", Binding.ATOM),
+        "numbers": ("[0.0] * {0}", Binding.PRODUCT),
+        "pick_at": ("{0}", Binding.ATOM),
         "place_of": ("float({0})", Binding.ATOM),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} is None or {1} in {0}", Binding.OR),
@@ -187,7 +190,8 @@ class Python(Indented):
     def refusal(self, refusal: Refuse) -> Lines:
         message, culprit = self.string(refusal.message), refusal.culprit
         if culprit is None:
-            return self.bracketed_list("raise TypeError(", [[message]], ")")
+            error = "ValueError" if self.within.reports else "TypeError"
+            return self.bracketed_list(f"raise {error}(", [[message]], ")")
         return self.bracketed_list(
             "raise ValueError(", [[f"{message} + repr({self.text(culprit)})"]], ")"
         )
