@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .conduct_view import action_title, print_conduct, print_mix_distance
+from .conduct_view import action_title, conduct_json, print_conduct, print_mix_distance
 from .options import FILE, state_options
 from .saving import check_output, deliver
 from .terminal import heading, percent, plain, print_table, warn_of_each
@@ -110,17 +110,9 @@ def _as_json(found: Contrast) -> dict[str, Any]:
 
 
 def _side_json(side: Side) -> dict[str, Any]:
-    conduct = side.conduct
     return {
         "rows": len(side.log),
         "episodes": int(side.log.starts.sum()),
-        "mix": conduct.mix,
-        "lasting": {
-            name: {action: each._asdict() for action, each in actions.items()}
-            for name, actions in conduct.lasting.items()
-        },
-        "amounts": {name: each._asdict() for name, each in conduct.amounts.items()},
-        "switching": conduct.switching,
-        "stuck": conduct.stuck,
+        **conduct_json(side.conduct),
         "frozen": side.frozen,
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -35,6 +35,19 @@ def print_conduct(conducts: Mapping[str, Conduct], more: Iterable[Sequence[str]]
         rows.append(["steps that change action", *(percent(each.switching) for each in every)])
     rows.append(["longest stuck on one (steps)", *(f"{each.stuck:,}" for each in every)])
     print_table([*rows, *more])
+
+
+def conduct_json(conduct: Conduct) -> dict[str, Any]:
+    return {
+        "mix": conduct.mix,
+        "lasting": {
+            name: {action: each._asdict() for action, each in actions.items()}
+            for name, actions in conduct.lasting.items()
+        },
+        "amounts": {name: each._asdict() for name, each in conduct.amounts.items()},
+        "switching": conduct.switching,
+        "stuck": conduct.stuck,
+    }
 
 
 def print_mix_distance(npc: Conduct, player: Conduct) -> None:

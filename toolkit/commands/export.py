@@ -19,6 +19,7 @@ from .saving import check_output, deliver, namespace_option, target_of
 )
 @click.option("-o", "--output", type=FILE, help="The file to write.  [default: stdout]")
 @click.option("--teachable", is_flag=True, help="Let a table or a network learn on in the game.")
+@click.option("--link", is_flag=True, help="Write a stand-in, through which npcsmith plays.")
 @namespace_option
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if -o is out of date.")
 @tuning_options
@@ -27,6 +28,7 @@ def export(
     to: str | None,
     output: Path | None,
     teachable: bool,
+    link: bool,
     namespace: str,
     check: bool,
     tuned: Tuning,
@@ -40,7 +42,8 @@ def export(
         check_output(output, [brain_path], SUFFIXES[to])
     elif output is None:
         raise click.UsageError("--check needs the exported file, as in -o guard.gd.")
-    text = export_brain(tuned(load(brain_path)), to, teachable=teachable, namespace=namespace)
+    brain = tuned(load(brain_path))
+    text = export_brain(brain, to, teachable=teachable, namespace=namespace, link=link)
     if not (check and output):
         deliver(text, output)
     elif is_current(output, text):

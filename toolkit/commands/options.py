@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import wraps
-from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -16,7 +15,6 @@ from ..files import check_writable, exists
 if TYPE_CHECKING:
     from ..brain.model import Brain
 
-Tuning = Callable[["Brain"], "Brain"]
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 # Files are opened by the library, which gives a missing one exit status 1 and a plain message.
@@ -29,8 +27,22 @@ seed_option = click.option(
 )
 
 
+class Tuning(NamedTuple):
+    """--variant and --set, as a function to pass a brain to."""
+
+    variant: str | None
+    values: dict[str, float]
+
+    def __call__(self, brain: "Brain") -> "Brain":
+        return brain.tuned(self.variant, self.values)
+
+    def knobs(self, brain: "Brain") -> set[str]:
+        """Those that it sets."""
+        return {*self.values, *brain.full_variants.get(self.variant or "", ())}
+
+
 def tuning_options(command: Callable[..., None]) -> Callable[..., None]:
-    """--variant and --set. The command gets them as `tuned`, a function to pass its brain to."""
+    """The command gets them as `tuned`, a Tuning."""
 
     @click.option("--variant", metavar="NAME", help="Set the brain's knobs as this variant does.")
     @click.option(
@@ -43,7 +55,7 @@ def tuning_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @wraps(command)
     def run(variant: str | None, values: dict[str, float], **options: Any) -> None:
-        command(tuned=methodcaller("tuned", variant, values), **options)
+        command(tuned=Tuning(variant, values), **options)
 
     return run
 

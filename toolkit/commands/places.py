@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import signal
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,12 +18,22 @@ if TYPE_CHECKING:
     from ..brain.model import Brain
     from ..simulate.playground import Place, Playground
 
-_MOST_STEPS = 10_000
+_MOST_STEPS, _MOST_CALLS, _TIMEOUT = 10_000, 200_000, 30
 _OWN_OPTIONS = {
+    "run": ("timeout", "max_steps"),
     "game": ("player",),
     "env": ("observations", "actions", "action_columns", "max_steps"),
 }
 _OPTIONS = [
+    click.option(
+        "--run", metavar="COMMAND", help="Your own game, with a brain exported with --link in it."
+    ),
+    click.option(
+        "--timeout",
+        metavar="SECONDS",
+        type=click.FloatRange(0, min_open=True),
+        help=f"--run: how long the game may be silent.  [default: {_TIMEOUT}]",
+    ),
     click.option(
         "--game",
         type=click.Choice(["arena", "castle", "garden", "raid", "track"]),
@@ -55,7 +67,7 @@ _OPTIONS = [
         "--max-steps",
         metavar="N",
         type=click.IntRange(min=1),
-        help=f"--env: end a game after this many steps.  [default: {_MOST_STEPS}]",
+        help=f"The longest game.  [default: {_MOST_STEPS} with --env, {_MOST_CALLS} with --run]",
     ),
     click.option(
         "--jobs",
@@ -75,10 +87,17 @@ class Where(NamedTuple):
     jobs: int | None
     cluster: str | None
 
-    def open(self, brain: Brain) -> Playground:
-        from ..simulate.playground import Playground
+    @contextmanager
+    def open(self, brain: Brain) -> Iterator[Playground]:
+        """A closed terminal or a kill acts as Ctrl+C does, so that it leaves no game running."""
+        from ..simulate.playground import ENDINGS, Playground
 
-        return Playground(self.place, brain, self.jobs, self.cluster)
+        with ExitStack() as stack:
+            for each in ENDINGS:
+                if signal.getsignal(each) == signal.SIG_DFL:
+                    signal.signal(each, signal.default_int_handler)
+                    stack.callback(signal.signal, each, signal.SIG_DFL)
+            yield stack.enter_context(Playground(self.place, brain, self.jobs, self.cluster))
 
 
 def place_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -101,13 +120,21 @@ def place_options(command: Callable[..., None]) -> Callable[..., None]:
 def _chosen(given: Mapping[str, Any]) -> str:
     places = [place for place in _OWN_OPTIONS if place in given]
     if len(places) != 1:
-        raise OptionError("Give either --game, for a bundled game, or --env, for Gymnasium.")
+        raise OptionError(
+            "Give either --run, for your own game, or --env, for Gymnasium, or --game, for a "
+            "bundled game."
+        )
     for name in (name for name in given if name not in (*places, *_OWN_OPTIONS[places[0]])):
         raise OptionError(f"--{name.replace('_', '-')} does not go with --{places[0]}.")
     return places[0]
 
 
 def _place(given: Mapping[str, Any]) -> Place:
+    if "run" in given:
+        from ..simulate.linked import LinkedGame
+
+        limits = given.get("timeout", _TIMEOUT), given.get("max_steps", _MOST_CALLS)
+        return LinkedGame(given["run"], *limits)
     if "game" in given:
         from ..simulate.playing import BundledGame
 

@@ -21,6 +21,7 @@ CODE = {
     "cpp": ".h",
 }
 SUFFIXES = {**CODE, "csv": ".csv", "dot": ".dot"}
+_LINKED = ("gdscript", "csharp", "lua", "python")
 
 
 def export(
@@ -30,16 +31,22 @@ def export(
     *,
     teachable: bool = False,
     namespace: str = "",
+    link: bool = False,
 ) -> str:
     """The brain as `python`, `csharp`, `lua`, `gdscript`, `typescript` or `cpp`; a table or
     modes also as `csv` or `dot`.
 
     Returns the text, and writes it to `path` if one is given. A file there that holds hand edits
     is kept as a backup. With `teachable`, a table or a network goes on learning in the game.
-    `namespace` is for C# and C++.
+    `namespace` is for C# and C++. `link` gives a stand-in, through which npcsmith plays the game.
     """
     check_options(to, namespace)
-    text = _code(brain, to, teachable, namespace) if to in CODE else _picture(brain, to, teachable)
+    if link:
+        text = _stand_in(brain, to, teachable, namespace)
+    elif to in CODE:
+        text = _code(brain, to, teachable, namespace)
+    else:
+        text = _picture(brain, to, teachable)
     if path is not None:
         replace_generated(path, text)
     return text
@@ -67,6 +74,19 @@ def _code(brain: Brain, to: str, teachable: bool, namespace: str) -> str:
             "or learn with --model dn or --model modular."
         )
     return LANGUAGES[to](program, namespace).source()
+
+
+def _stand_in(brain: Brain, to: str, teachable: bool, namespace: str) -> str:
+    from .link import stand_in
+
+    if to not in _LINKED:
+        raise OptionError(
+            f"--link is for {', '.join(_LINKED)}. A game in another language can speak the link "
+            "itself: see docs/link.md."
+        )
+    if teachable:
+        raise OptionError("Lessons do not cross the link. Leave out --teachable or --link.")
+    return stand_in(brain, to, namespace)
 
 
 def _picture(brain: Brain, to: str, teachable: bool) -> str:

@@ -53,7 +53,7 @@ class Language(CodePrinter):
         super().__init__(program, namespace)
         self.situations: dict[str, None] = {}
 
-    def source(self) -> str:
+    def source(self, template: str = "brain", **more: Any) -> str:
         """Everything is printed first, so that the frame knows what the code uses."""
         program = self.program
         self.depth = self.margin - 1
@@ -78,7 +78,7 @@ class Language(CodePrinter):
             *context["constants"],
         ]
         context["widest"] = max(len(x.encode()) for text in printed for x in text.split("\n"))
-        return render_template(type(self), "brain", program=program, code=self, **context)
+        return render_template(type(self), template, program=program, code=self, **context, **more)
 
     def is_called(self, helper: Function) -> bool:
         return True

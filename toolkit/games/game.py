@@ -92,10 +92,15 @@ def log_text(episodes: Iterable[Episode]) -> str:
 
 
 def _cells(state: State, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """A list has a group of columns for each slot, counted from 0."""
+    """A list has a group of columns for each slot, counted from 0, and a vector one a part."""
     for name, value in state.items():
-        if isinstance(value, list):
+        if isinstance(value, dict):
+            yield from _cells(value, f"{prefix}{name}_")
+        elif isinstance(value, list) and not all(isinstance(each, dict) for each in value):
+            parts = "xyzw" if len(value) <= 4 else map(str, range(len(value)))
+            yield from _cells(dict(zip(parts, value, strict=False)), f"{prefix}{name}_")
+        elif isinstance(value, list):
             for slot, each in enumerate(value):
-                yield from _cells(each, f"{name}{slot}_")
+                yield from _cells(each, f"{prefix}{name}{slot}_")
         else:
             yield prefix + name, int(value) if isinstance(value, bool) else value

@@ -1,6 +1,6 @@
 """The NPCs of one game, and the record of what they did."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from enum import IntEnum
 from itertools import count
 from random import Random
@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 
 from ..brain.inputs import Input
 from ..brain.model import Brain
+from ..errors import NpcsmithError
 from ..games.game import Choice, Episode, State
+
+MAX_NPCS = 10_000
 
 
 class Keep(IntEnum):
@@ -37,16 +40,25 @@ def needed_inputs(brain: Brain) -> list[str]:
 
 
 class Cast:
-    """All NPCs in one game. They share a brain, and each is made when it is first named."""
+    """All NPCs in one game. They share a brain, and each is made when it is first named.
 
-    def __init__(self, brain: Brain, seed: int, keep: Keep = Keep.OUTCOME) -> None:
-        self.brain, self.keep = brain, keep
+    `held` names the knobs that stay as the brain has them, whatever a linked game sets.
+    """
+
+    def __init__(
+        self, brain: Brain, seed: int, keep: Keep = Keep.OUTCOME, held: Collection[str] = ()
+    ) -> None:
+        self.brain, self.keep, self.held = brain, keep, held
         self.seeds = Random(f"npc {seed}")
         self.actors: dict[Hashable, Actor] = {}
         self.episodes: list[Episode] = []
 
     def actor(self, name: Hashable = None) -> "Actor":
         if name not in self.actors:
+            if len(self.actors) == MAX_NPCS:
+                raise NpcsmithError(
+                    f"A game may have {MAX_NPCS:,} NPCs. Reset them, and reuse them."
+                )
             self.actors[name] = Actor(self)
         return self.actors[name]
 
@@ -65,12 +77,12 @@ class Actor:
         self._steps = count()
         self._episode: Episode | None = None
 
-    def decide(self, state: State, random: float | None = None, **more: Any) -> Choice:
+    def decide(self, state: State, random: float | None = None, allowed: Any = None) -> Choice:
         cast, seen = self._cast, state
         if self._clock and self._clock.name not in state:
             frames = 1 if self._clock.is_delta else next(self._steps)
             seen = {**state, self._clock.name: frames * (cast.brain.recording.step or 0)}
-        chosen = self.npc.decide(seen, random, **more)
+        chosen = self.npc.decide(seen, random, allowed=allowed)
         choice = chosen if isinstance(chosen, dict) else dict.fromkeys(cast.brain.outputs, chosen)
         if cast.keep:
             self._record(state, choice)

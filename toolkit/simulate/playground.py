@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -21,6 +21,8 @@ from .cast import Cast, Keep, Played
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# The signals by which a program is told to end, other than Ctrl+C.
+ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 # Without `jobs`, play this long alone first: a short run is over before workers could start.
 _SECONDS_ALONE = 1.5
 # More batches even out games of unequal length. Fewer send and lower each brain less often.
@@ -56,6 +58,8 @@ class _Booking(NamedTuple):
 
 # This process's open sessions, by booking and thread. Dask runs tasks in several threads.
 _sessions: dict[tuple[str, int], Session] = {}
+# Held while one opens or closes, so that a worker that is leaving misses none.
+_changing = threading.RLock()
 
 
 class Playground:
@@ -81,10 +85,13 @@ class Playground:
         self._stack.close()
 
     def play(
-        self, games: Sequence[tuple[Brain, int]], keep: Keep = Keep.OUTCOME
+        self,
+        games: Sequence[tuple[Brain, int]],
+        keep: Keep = Keep.OUTCOME,
+        held: Collection[str] = (),
     ) -> Iterator[Played]:
         """Each (brain, seed) game, in order. It is quickest with a brain's games side by side."""
-        return self.each(partial(_play, keep), games)
+        return self.each(partial(_play, keep, held), games)
 
     def each(self, task: Callable[[Any, Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         """`task(session, item)` for each item, in order. All three must pickle."""
@@ -123,30 +130,32 @@ class Playground:
         return self._executor
 
 
-def _play(keep: Keep, session: Session, game: tuple[Brain, int]) -> Played:
+def _play(keep: Keep, held: Collection[str], session: Session, game: tuple[Brain, int]) -> Played:
     brain, seed = game
-    return session.play(seed, Cast(brain, seed, keep))
+    return session.play(seed, Cast(brain, seed, keep, held))
 
 
 def _run(
     booking: _Booking, task: Callable[[Any, Item], Result], items: Sequence[Item]
 ) -> list[Result]:
     key = booking.key, threading.get_ident()
-    if key not in _sessions:
-        _sessions[key] = booking.place.open(booking.brain)
+    with _changing:
+        if key not in _sessions:
+            _sessions[key] = booking.place.open(booking.brain)
+        session = _sessions[key]
     try:
-        return [task(_sessions[key], each) for each in items]
+        return [task(session, each) for each in items]
     except BaseException:
         # It stopped in the middle of a game, so the next one starts afresh.
-        if session := _sessions.pop(key, None):
-            session.close()
+        _close(*key)
         raise
 
 
-def _close(booking: str | None = None) -> None:
-    for key in list(_sessions):
-        if booking in (None, key[0]) and (session := _sessions.pop(key, None)):
-            session.close()
+def _close(*start: object) -> None:
+    """Close the sessions whose keys start so."""
+    with _changing:
+        for key in [each for each in _sessions if each[: len(start)] == start]:
+            _sessions.pop(key).close()
 
 
 @contextmanager
@@ -162,17 +171,20 @@ def _processes(jobs: int) -> Iterator[Executor]:
 
 def _start_worker(lifeline: Connection) -> None:
     def leave(*_: object) -> None:
-        with suppress(Exception):
-            _close()
-        os._exit(0)
+        with _changing:
+            try:
+                _close()
+            finally:
+                os._exit(0)
 
     def watch() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv_bytes()
         leave()
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, leave)
+    # These reach npcsmith too, which decides. A game would inherit SIG_IGN, but not a handler.
+    for each in (signal.SIGINT, *ENDINGS):
+        signal.signal(each, leave if each == signal.SIGTERM else lambda *_: None)
     threading.Thread(target=watch, daemon=True).start()
 
 

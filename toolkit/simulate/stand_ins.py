@@ -1,0 +1,164 @@
+"""Answering a stand-in's calls as its own plain export would."""
+
+import math
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+from ..brain.inputs import Input
+from ..brain.model import Brain
+from ..export.link import TOLD, VERSION, outputs_of
+from ..logs.wording import listed, shown
+from .cast import Actor, Cast
+from .link import LinkError
+
+Message = Mapping[str, Any]
+
+MAX_OUTCOMES = 100
+_TOLD = {name.replace(" ", "_") for name in TOLD}
+_EXPORT_AGAIN = "Export this brain with --link, and put that in the game."
+
+
+class StandIn:
+    """What a game's greeting says of the export in it, which `brain` must fit."""
+
+    def __init__(self, greeting: Message, brain: Brain) -> None:
+        if greeting["version"] != VERSION:
+            raise LinkError(
+                f"The game speaks version {greeting['version']!r:.20} of the link, and this "
+                f"npcsmith speaks version {VERSION}. {_EXPORT_AGAIN}"
+            )
+        self.greeting = greeting
+        theirs = {each["name"]: each for each in greeting["outputs"]}
+        _check_outputs(theirs, {each["name"]: each for each in outputs_of(brain)})
+        self.modes = _numbered(greeting.get("modes", ()))
+        self.outputs = [(name, _numbered(x.get("actions", ()))) for name, x in theirs.items()]
+        if self.modes and (new := [name for name in brain.modes if name not in self.modes]):
+            raise LinkError(f"The game's export has no mode {listed(new)}. {_EXPORT_AGAIN}")
+        self.pack = struct.Struct(f"<{len(theirs) + bool(self.modes)}d").pack
+
+
+def _numbered(names: Any) -> dict[str, int]:
+    return {name: number for number, name in enumerate(names)}
+
+
+def _check_outputs(theirs: Mapping[str, Message], ours: Mapping[str, Message]) -> None:
+    if theirs.keys() != ours.keys():
+        raise LinkError(
+            f"The game's export decides {listed(theirs)}, and this brain decides {listed(ours)}. "
+            + _EXPORT_AGAIN
+        )
+    for name, own in ours.items():
+        if own.get("type") != theirs[name].get("type"):
+            raise LinkError(f"{shown(name)} is of another type in the game. {_EXPORT_AGAIN}")
+        if new := [x for x in own.get("actions", ()) if x not in theirs[name]["actions"]]:
+            raise LinkError(f"The game's export has no action {listed(new)}. {_EXPORT_AGAIN}")
+
+
+class Answers:
+    """The calls of one game, passed on to its NPCs."""
+
+    def __init__(self, stand_in: StandIn, cast: Cast) -> None:
+        self._stand_in, self._cast, brain = stand_in, cast, cast.brain
+        self._state = _Reading(brain.used_inputs, stand_in.greeting)
+        self._lists = {n: _Reading(x, stand_in.greeting) for n, x in brain.crowd.lists.items()}
+        self._knobs: dict[Actor, tuple[Any, Any]] = {}
+
+    def decide(self, call: Message) -> bytes:
+        actor, state = self._cast.actor(call.get("npc")), call["state"]
+        self._state.mend(state)
+        for name, reading in self._lists.items():
+            for each in state.get(name) or ():
+                reading.mend(each)
+        if "knobs" in call or "variant" in call:
+            self._turn_knobs(actor, call.get("variant"), call.get("knobs"))
+        allowed = self._allowed(call["allowed"]) if call.get("allowed") is not None else None
+        choice = actor.decide(state, call.get("random"), allowed)
+        numbers = [
+            actions[choice[name]] if actions else -1 if choice[name] is None else choice[name]
+            for name, actions in self._stand_in.outputs
+        ]
+        if modes := self._stand_in.modes:
+            numbers.append(modes.get(actor.npc.current_mode() or "", 0))
+        return self._stand_in.pack(*numbers)
+
+    def tell(self, call: Message) -> None:
+        name = call["call"]
+        if name not in _TOLD:
+            raise LinkError(f"The game called {shown(str(name))}, where the link has no such call.")
+        actor = self._cast.actor(call.get("npc"))
+        if name == "reset":
+            actor.reset()
+        elif name == "set_seed":
+            actor.npc.set_seed(int(call["arguments"][0]))
+
+    def _allowed(self, given: Any) -> Any:
+        def actions(mask: Any) -> set[str]:
+            return {x for x in mask if mask[x]} if isinstance(mask, dict) else set(mask)
+
+        if len(self._stand_in.outputs) == 1:
+            return actions(given)
+        return {name: actions(mask) for name, mask in given.items() if mask is not None} or None
+
+    def _turn_knobs(self, actor: Actor, variant: Any, knobs: Any) -> None:
+        """As the brain's own variant says, and then as far as the game has changed its export's."""
+        if self._knobs.get(actor, (None, None)) == (variant, knobs):
+            return
+        self._knobs[actor] = variant, knobs
+        brain, greeting = self._cast.brain, self._stand_in.greeting
+        old_variant = greeting.get("variants", {}).get(variant, {})
+        exported = greeting.get("knobs", {}) | old_variant
+        values = {name: each.value for name, each in brain.params.items()}
+        values |= brain.full_variants.get(variant, old_variant)
+        for name, given in (knobs or {}).items():
+            value = math.nan if given is None else float(given)
+            if not math.isclose(value, exported.get(name, math.nan), rel_tol=1e-12):
+                values[name] = value
+        for name in brain.params.keys() - set(self._cast.held):
+            setattr(actor.npc.params, name, values[name])
+
+
+class _Reading:
+    """Makes a state, or one of a list, read in the library as it does in the game's language."""
+
+    def __init__(self, inputs: Mapping[str, Input], greeting: Message) -> None:
+        self._inputs = inputs
+        self._is_text = [(name, each.kind == "text") for name, each in inputs.items()]
+        self._is_python = greeting.get("language") == "python"
+        optional = set(greeting.get("optional", ()))
+        self._optional = [(n, x.vector) for n, x in inputs.items() if n in optional]
+
+    def mend(self, record: dict[str, Any]) -> None:
+        for name, vector in self._optional:
+            if name not in record and vector not in record:
+                record[name] = None
+        for name, is_text in self._is_text:
+            if (type(record.get(name)) is str) is not is_text and record.get(name) is not None:
+                record[name] = self._read(self._inputs[name].kind, record[name])
+
+    def _read(self, kind: str, value: Any) -> Any:
+        if kind == "bool":
+            return value.strip().lower() in ("true", "yes", "1", "1.0")
+        if kind == "number":
+            try:
+                return float(value)
+            except ValueError:
+                return None
+        if self._is_python or value != value:
+            return value
+        return str(value).lower().removesuffix(".0")
+
+
+def outcomes_in(call: Message) -> dict[str, float]:
+    given = call["outcomes"]
+    if not isinstance(given, dict) or len(given) > MAX_OUTCOMES:
+        raise LinkError(
+            f'end_game takes up to {MAX_OUTCOMES} outcomes by name, as in {{"won": 1}}.'
+        )
+    for name, value in given.items():
+        if not (isinstance(value, int | float) and abs(value) <= 1e30):
+            raise LinkError(
+                f"The outcome {shown(name)} is {shown(str(value))}. Give end_game a number up to "
+                "1e30, or true or false."
+            )
+    return {name: float(value) for name, value in given.items()}
