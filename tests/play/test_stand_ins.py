@@ -115,6 +115,7 @@ def test_a_linked_game_and_the_plain_export_decide_alike(monkeypatch, runtime, b
     seeds = [[Seed(who + 5)] * brain.needs_random for who in (0, 1)]
     turns = zip(*(script_of(seeds[who] + steps[who], who) for who in (0, 1)), strict=False)
     script = [call for pair in turns for call in pair]
+    script.insert(50, (1, "take_over"))
     game = Driven(monkeypatch, brain, runtime, script)
     with closing(linked.LinkedGame("game", 60, 1000).open(brain)) as session:
         played = session.play(7, Cast(brain, 7, Keep.CHOICES))

@@ -14,7 +14,7 @@ from .statements import Language
 
 VERSION = 1
 # The game's calls that npcsmith is told of, and that get no answer.
-TOLD = ("reset", "set seed")
+TOLD = ("reset", "set seed", "resume")
 _WRAPPED = (*TOLD, "decide", "use variant", "current mode")
 # What the link's templates name, and so no formula may.
 _RESERVED = ("next game", "end game", "npcsmith link", "json", "os", "socket", "struct")

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..brain.inputs import Input
 from ..brain.model import Brain
+from ..errors import NpcsmithError
 from ..export.link import TOLD, VERSION, outputs_of
 from ..logs.wording import listed, shown
 from .cast import Actor, Cast
@@ -91,6 +92,16 @@ class Answers:
             actor.reset()
         elif name == "set_seed":
             actor.npc.set_seed(int(call["arguments"][0]))
+        else:
+            try:
+                actor.npc.resume(call["arguments"][0])
+            except NpcsmithError:
+                raise LinkError(
+                    "The game resumed a snapshot that is damaged, or whose brain remembers other "
+                    f"things than this one. {_EXPORT_AGAIN}"
+                ) from None
+            # A snapshot holds the export's knobs, so the next decision sets them again.
+            self._knobs.pop(actor, None)
 
     def _allowed(self, given: Any) -> Any:
         def actions(mask: Any) -> set[str]:
@@ -102,7 +113,7 @@ class Answers:
 
     def _turn_knobs(self, actor: Actor, variant: Any, knobs: Any) -> None:
         """As the brain's own variant says, and then as far as the game has changed its export's."""
-        if self._knobs.get(actor, (None, None)) == (variant, knobs):
+        if self._knobs.get(actor) == (variant, knobs):
             return
         self._knobs[actor] = variant, knobs
         brain, greeting = self._cast.brain, self._stand_in.greeting
@@ -114,8 +125,8 @@ class Answers:
             value = math.nan if given is None else float(given)
             if not math.isclose(value, exported.get(name, math.nan), rel_tol=1e-12):
                 values[name] = value
-        for name in brain.params.keys() - set(self._cast.held):
-            setattr(actor.npc.params, name, values[name])
+        for name, knob in brain.params.items():
+            setattr(actor.npc.params, name, knob.value if name in self._cast.held else values[name])
 
 
 class _Reading:
