@@ -1,13 +1,14 @@
 """Each loss's derivatives against finite differences, and its shortcuts against the long way."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 from npcsmith.fit.amounts import Amounts, Travel
 from npcsmith.fit.choices import Choices
-from npcsmith.fit.picks import Picks
+from npcsmith.fit.picks import PASSES, Picks
 
 ROWS, COLUMNS = 240, 4
 
@@ -23,13 +24,13 @@ def amounts(rng, travel=(-9, 9), **noise):
     return replace(loss, sample_weight=rng.uniform(0.2, 3, ROWS), **noise).for_its_use()
 
 
-def picks(rng, slips, is_ruled=False, above=None):
+def picks(rng, **habits):
     rows = np.sort(rng.integers(0, ROWS // 3, ROWS))
-    picked = np.zeros(ROWS, dtype=bool)
-    for row in np.unique(rows):
-        picked[rng.choice(np.flatnonzero(rows == row))] = is_ruled or rng.random() < 0.8
-    loss = replace(Picks.of(rows, picked), slips=slips)
-    return loss.ruled(picked | (rng.random(ROWS) < 0.7), above) if is_ruled else loss
+    picked, was = np.zeros((2, ROWS), dtype=bool)
+    for row, marks in product(np.unique(rows), (picked, was)):
+        marks[rng.choice(np.flatnonzero(rows == row))] = rng.random() < 0.8
+    loss = Picks.of(rows, picked, was, **habits)
+    return replace(loss, sample_weight=rng.uniform(0.2, 3, ROWS)[rows])
 
 
 STRICT = {
@@ -39,9 +40,8 @@ STRICT = {
     "amounts that sag": lambda rng: amounts(rng, (-1, 1, 0, False, (0.05, 0.1)), lapses=0.0),
     "amounts with a dead zone": lambda rng: amounts(rng, (-2, 2, 0.4), lapses=0.0),
     "amounts that snap": lambda rng: amounts(rng, (-2, 2, 0.4, True), lapses=0.0),
-    "picks": lambda rng: picks(rng, 0.0),
-    "picks with a test": lambda rng: picks(rng, 0.0, is_ruled=True),
-    "picks with a floor": lambda rng: picks(rng, 0.0, is_ruled=True, above=0.5),
+    "picks": lambda rng: picks(rng, slips=0.0),
+    "picks of anyone": lambda rng: picks(rng, slips=0.0, takes_any=True),
 }
 NOISY = {
     "choices with slips": lambda rng: choices(rng, slips=0.2),
@@ -49,7 +49,8 @@ NOISY = {
     "choices with emphasis": lambda rng: choices(rng, slips=0.1, emphasis=(1, 4, 2)),
     "amounts with lapses": lambda rng: amounts(rng, wobble=0.7, lapses=0.1),
     "amounts with everything": lambda rng: amounts(rng, (-2, 2, 0.4), wobble=0.7, lapses=0.1),
-    "picks with slips": lambda rng: picks(rng, 0.2),
+    "picks with slips": lambda rng: picks(rng, slips=0.2),
+    "picks with holds": lambda rng: picks(rng, holds=0.7, most_holds=0.9),
 }
 EVERY = STRICT | NOISY
 
@@ -64,6 +65,10 @@ class Case:
         self.columns = rng.normal(size=(COLUMNS, ROWS))
         signs = np.array([[1.0, 0, 0], [-1, 0, 1], [1, 1, 0], [-1, 0, 0]])
         self.signs = signs[:, : self.loss.outputs]
+        if isinstance(self.loss, Picks):
+            # One in six is ruled out, and no weight changes who.
+            self.scores[PASSES] += 1
+            self.signs[:, PASSES] = 0
         self.value = self.loss.judge(self.scores)
 
     def at(self, weights):
@@ -114,7 +119,17 @@ def test_leaving_out_the_rows_in_no_doubt_keeps_the_curvature():
     assert case.curvatures() == pytest.approx(case.hessian(), abs=1e-3)
 
 
-@pytest.mark.parametrize("name", EVERY)
+@pytest.mark.parametrize("name", [name for name in EVERY if "picks" in name])
+def test_the_shortcut_gives_a_decisions_loss_if_one_candidate_changes(name):
+    case = Case(name)
+    quick = case.value.neglogps_if(case.signs[2], case.columns[2])
+    for at, alone in enumerate(np.eye(ROWS)):
+        changed = case.loss.judge(case.scores + np.outer(case.signs[2], alone * case.columns[2]))
+        exact = changed.neglogps[case.loss.groups[at]]
+        assert quick[at] == pytest.approx(exact, rel=1e-3, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", [name for name in EVERY if "picks" not in name])
 def test_the_shortcut_for_one_change_gives_each_rows_loss(name):
     case = Case(name)
     for at, weights in enumerate(np.eye(COLUMNS)):
@@ -144,5 +159,5 @@ def test_the_chances_of_all_actions_add_up_to_one(before):
 
 def test_the_chances_of_all_candidates_and_of_nobody_add_up_to_one():
     loss = Picks.of(np.repeat(np.arange(4), 3), np.eye(4, 3, dtype=bool).ravel())
-    value = loss.judge(np.tile([[0.3, -1, 2]], 4))
-    assert np.exp(-value.neglogps[::3]).sum() == pytest.approx(1)
+    value = loss.judge(np.tile([[0.3, -1, 2], [0, 0, 0], [0, 0, 0]], 4))
+    assert np.exp(-value.neglogps).sum() == pytest.approx(1)

@@ -12,8 +12,8 @@ from npcsmith.fit.gauge import Gauge, wobble_of
 from npcsmith.fit.loss import Loss, LossValue
 from npcsmith.fit.objective import Fit
 from npcsmith.fit.parameters import Parameters
-from npcsmith.fit.picks import Picks, best_limit
-from npcsmith.fit.thresholds import best_cut, zoom
+from npcsmith.fit.picks import Picks
+from npcsmith.fit.thresholds import best_cut, pattern_search, zoom
 from npcsmith.fit.tuning import polish, tune
 from npcsmith.fit.weights import solve
 from npcsmith.formula.parser import parse
@@ -44,9 +44,9 @@ def squares(targets):
 
 
 def solved(loss, columns, start=0.0):
-    """Every column adds to the last score, with next to no pull towards zero."""
+    """Every column adds to a pick's score or else the last, with next to no pull towards zero."""
     columns = np.array(columns, dtype=float)
-    signs = np.tile(np.eye(loss.outputs)[-1], (len(columns), 1))
+    signs = np.tile(np.eye(loss.outputs)[0 if isinstance(loss, Picks) else -1], (len(columns), 1))
     offsets, start = np.zeros((loss.outputs, 1)), np.full(len(columns), start)
     return solve(loss, columns, signs, offsets, start, 1e-6, ridge=1e-6)
 
@@ -170,15 +170,11 @@ def test_zooming_finds_a_number_inside_a_test(rng):
 
 
 @pytest.mark.parametrize("start", [0, 50, 1000])
-@pytest.mark.parametrize("best", [0, 37, 99])
-def test_the_best_limit_is_found_from_any_start(start, best):
-    assert best_limit(np.arange(100.0), lambda limit: abs(limit - best), start) == best
-
-
-@pytest.mark.parametrize("count", [2, 3, 4])
-def test_the_best_limit_is_found_among_a_few_levels(count):
-    levels = np.arange(float(count))
-    assert best_limit(levels, lambda limit: abs(limit - levels[-1]), 0) == levels[-1]
+@pytest.mark.parametrize(("best", "count"), [(0, 100), (37, 100), (99, 100), (1, 2), (3, 4)])
+def test_a_pattern_search_finds_the_best_place_from_any_start(start, best, count):
+    costs = pattern_search(lambda place: abs(place - best), start, count)
+    assert min(costs, key=costs.get) == best
+    assert len(costs) < 30
 
 
 def test_polishing_gives_any_loss_thresholds_and_round_numbers(rng):

@@ -93,15 +93,20 @@ def test_the_cleric_plays_as_its_script_does_among_twice_as_many(tmp_path):
     brain = npcsmith.learn(log, "action", pick=["patient=ally", "target=enemy"], episode="episode")
     games = playing.play_games(raid.CROWDED, lambda n: playing.npc_player(brain, n), range(5))
     assert playing.agreement(raid.CROWDED, "cleric", games) > 0.95
-    npc = brain.npc()
+    npc, tiers = brain.npc(), brain.crowd.tiers["enemy.kind"]
+
+    def rating(one):
+        return (tiers[one["kind"]] if "kind" in one else -1.5 * one["distance"]) - one["hp"]
+
     for state, choice in zip(games[0].states, games[0].choices, strict=True):
         turned = {**state, "ally": state["ally"][::-1], "enemy": state["enemy"][::-1]}
         other = npc.decide(turned)
         for name, among in raid.PICKS.items():
             if choice[name] is not None:
                 assert not state[among][choice[name]]["warded"]
-                # Two foes of one kind and health are a tie for the script too.
-                assert turned[among][other[name]]["hp"] == state[among][choice[name]]["hp"]
+                # Only a tie, which the script has too, may go the other way.
+                first, second = state[among][choice[name]], turned[among][other[name]]
+                assert rating(first) == pytest.approx(rating(second))
 
 
 def test_an_action_is_learned_from_the_least_of_a_list(tmp_path):

@@ -1,41 +1,23 @@
-"""The loss for a choice among actions: the negative log likelihood of what was logged, in nats.
+"""The loss for a choice among actions, each of which has a score of its own."""
 
-This is the model of a player. The scores say what the player wants. With the chance in `holds`, the
-hand just keeps its last key down. Otherwise the player decides: a share `slips` of the time for any
-action at all, and else for each action with odds of exp(score).
-"""
-
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Ints, Reals
-from .loss import Loss, LossValue
-
-MOST_SLIPS = 0.3
-_LEAST = 1e-5
+from .player import FAR_BEHIND, MOST_SLIPS, PlayerLoss, PlayerValue
 
 
 @dataclass(frozen=True)
-class Choices(Loss):
-    """The loss for logged actions, under a player who slips and holds keys.
+class Choices(PlayerLoss):
+    """The loss for logged actions. `targets` has each one, and the one before it or -1.
 
-    `targets` has a row for each example: its action and the one before, or -1.
-
-    `holds` is at most `most_holds`, and the same for all actions: with none for the commonest, the
-    model could want that one always, and take every other for a slip that is held. `emphasis` is
-    the factor that each action's rows already have in `sample_weight`, which its slips therefore
-    have too.
-
-    A chance of 0 stays 0. Any other is an estimate, which fitting improves.
+    `emphasis` is the factor that each action's rows already have in `sample_weight`, which its
+    slips therefore have too.
     """
 
-    slips: float = 0.02
-    holds: float = 0.0
-    most_holds: float = 0.0
     emphasis: tuple[float, ...] = ()
 
     @staticmethod
@@ -54,13 +36,8 @@ class Choices(Loss):
     def before(self) -> Ints:
         return np.asarray(self.targets[:, 1])
 
-    @cached_property
-    def repeats(self) -> Reals:
-        return np.asarray(self.chosen == self.before, dtype=np.float32)
-
-    @cached_property
-    def hold_chances(self) -> Any:
-        return np.float32(self.holds) * (self.before >= 0) if self.holds else 0.0
+    def winners(self, scores: Reals) -> Ints:
+        return np.asarray(scores.argmax(axis=0))
 
     @property
     def mean_emphasis(self) -> float:
@@ -68,7 +45,6 @@ class Choices(Loss):
 
     @cached_property
     def slip_chances(self) -> Any:
-        """The chance that a slip lands on each example's action."""
         if not self.emphasis:
             return 1 / self.outputs
         return (np.array(self.emphasis, dtype=np.float32) / sum(self.emphasis)).take(self.chosen)
@@ -90,19 +66,11 @@ class Choices(Loss):
 
     @property
     def rarity(self) -> Reals:
-        kinds = 2 * self.chosen + (self.chosen == self.before)
+        kinds = 2 * self.chosen + self.repeats
         return np.asarray(np.bincount(kinds, self.sample_weight)[kinds] ** -0.5)
 
-    @property
-    def stakes(self) -> Reals:
-        return np.asarray(self.sample_weight * (1 - self.hold_chances * self.repeats))
 
-    @property
-    def strict(self) -> Self:
-        return replace(self, slips=0.0, holds=0.0) if self.slips or self.holds else self
-
-
-class ChoicesValue(LossValue):
+class ChoicesValue(PlayerValue):
     loss: Choices
 
     def __init__(self, loss: Choices, scores: Reals) -> None:
@@ -110,56 +78,24 @@ class ChoicesValue(LossValue):
         self._cells = loss.chosen * len(loss) + np.arange(len(loss))
         lags = scores - scores.max(axis=0)
         own = lags.take(self._cells)
-        # Products of smaller chances become denormal, which is many times slower.
-        self.chances: Reals = np.exp(np.maximum(lags, -18, out=lags), out=lags)
+        self.chances: Reals = np.exp(np.maximum(lags, FAR_BEHIND, out=lags), out=lags)
         sums = self.chances.sum(axis=0)
         self.chances /= sums
-        self._log_meant = own - np.log(sums)
-        self._meant = self.chances.take(self._cells)
-
-    def _decided(self, meant: Any) -> Any:
-        return (1 - self.loss.slips) * meant + self.loss.slips * self.loss.slip_chances
-
-    def _logged(self, meant: Any) -> Any:
-        """The chance of the logged action, from the chance that it was meant."""
-        loss, decided = self.loss, self._decided(meant)
-        return decided + loss.hold_chances * (loss.repeats - decided) if loss.holds else decided
-
-    @cached_property
-    def _likelihood(self) -> Any:
-        return self._logged(self._meant)
-
-    @property
-    def _is_plain(self) -> bool:
-        return not self.loss.slips and not self.loss.holds
-
-    @cached_property
-    def neglogps(self) -> Reals:
-        logs = self._log_meant if self._is_plain else np.log(self._likelihood)
-        return np.asarray(-self.loss.sample_weight * logs)
-
-    @cached_property
-    def _trusted(self) -> Any:
-        """Each row's weight, times the chance that it was neither a slip nor a held key."""
-        loss = self.loss
-        if self._is_plain:
-            return loss.sample_weight
-        share = (1 - loss.hold_chances) * (1 - loss.slips) * self._meant / self._likelihood
-        return loss.sample_weight * np.maximum(share, 1e-6)
+        self.meant, self.log_meant = self.chances.take(self._cells), own - np.log(sums)
 
     @cached_property
     def neg_gradient(self) -> Reals:
         neg_gradient: Reals = -self.hessian_diag
-        neg_gradient.reshape(-1)[self._cells] += self._trusted
+        neg_gradient.reshape(-1)[self._cells] += self.trusted
         return neg_gradient
 
     @cached_property
     def hessian_diag(self) -> Reals:
-        return np.ascontiguousarray(self.chances * self._trusted)
+        return np.ascontiguousarray(self.chances * self.trusted)
 
     @cached_property
     def hessian_outer(self) -> Reals:
-        return np.asarray(self.chances * np.sqrt(self._trusted))
+        return np.asarray(self.chances * np.sqrt(self.trusted))
 
     @property
     def misses(self) -> float:
@@ -168,35 +104,9 @@ class ChoicesValue(LossValue):
         return float(self.loss.stakes @ (1 - sharp.take(self._cells) / sharp.sum(axis=0)))
 
     def neglogps_if(self, signs: Reals, change: Reals) -> Reals:
-        meant, whole = self._meant, (signs == 0) @ self.chances
+        loss, meant, whole = self.loss, self.meant, (signs == 0) @ self.chances
         for action in np.flatnonzero(signs):
             factor = np.exp((signs[action] * change).clip(-30, 30))
-            meant = meant * np.where(self.loss.chosen == action, factor, 1)
+            meant = meant * np.where(loss.chosen == action, factor, 1)
             whole += self.chances[action] * factor
-        return np.asarray(-self.loss.sample_weight * np.log(self._logged(meant / whole)))
-
-    def with_noise_fitted(self) -> "ChoicesValue":
-        if self._is_plain:
-            return self
-        loss, slips, holds = self.loss, self.loss.slips, self.loss.holds
-
-        def improved(chance: float, effect: Any, most: float) -> float:
-            """One Newton step. The likelihood is a straight line in each chance."""
-            ratio = effect / self._likelihood
-            pull = loss.sample_weight * ratio
-            step = pull.sum(dtype=float) / ((pull * ratio).sum(dtype=float) + 1)
-            return float(np.clip(chance + step, max(chance / 4, _LEAST), most))
-
-        if slips:
-            effect = (1 - loss.hold_chances) * (loss.slip_chances - self._meant)
-            slips = improved(slips, effect, loss.most_slips)
-        if holds:
-            effect = (loss.repeats - self._decided(self._meant)) * (loss.before >= 0)
-            holds = improved(holds, effect, loss.most_holds)
-        # The chances are the costly part, and stay as they are.
-        fresh = copy(self)
-        fresh.loss = replace(loss, slips=slips, holds=holds)
-        for name in [*vars(fresh)]:
-            if isinstance(getattr(ChoicesValue, name, None), cached_property):
-                delattr(fresh, name)
-        return fresh if fresh.total <= self.total else self
+        return np.asarray(-loss.sample_weight * np.log(loss.heeded * meant / whole + loss.unheeded))

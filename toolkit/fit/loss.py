@@ -20,6 +20,8 @@ class Loss(ABC):
 
     # Whether only the order of the scores reaches the game, so that their scale is free.
     is_relative: ClassVar[bool] = True
+    # Whether the loss is a sum in which each example has a part of its own.
+    is_separable: ClassVar[bool] = True
 
     outputs: int
     targets: Any
@@ -45,9 +47,13 @@ class Loss(ABC):
         return np.ones(len(self))
 
     @property
-    def stakes(self) -> Reals:
-        """How many fresh decisions each example stands for."""
-        return self.sample_weight
+    def groups(self) -> Ints:
+        """The decision that each example belongs to, from 0. A sample keeps decisions whole."""
+        return np.arange(len(self))
+
+    def spread(self, scores: Reals) -> float:
+        """How far apart the scores of one decision typically are."""
+        return float(np.sqrt(scores.var(axis=0).mean()))
 
     @property
     def strict(self) -> Self:
@@ -69,7 +75,7 @@ class LossValue(ABC):
     @property
     @abstractmethod
     def neglogps(self) -> Reals:
-        """Each example's loss, in nats."""
+        """Each decision's loss, in nats."""
 
     @property
     @abstractmethod
@@ -88,6 +94,11 @@ class LossValue(ABC):
     def misses(self) -> float:
         """The rows that the game would see go wrong, where the loss alone does not tell."""
         return 0.0
+
+    @property
+    def doubt(self) -> float:
+        """The part of the loss that better scores could still take away."""
+        return self.total
 
     @cached_property
     def total(self) -> float:

@@ -118,7 +118,7 @@ class Fit:
     @property
     def spread(self) -> float:
         """How far apart the scores typically are."""
-        return float(np.sqrt(self.scores.var(axis=0).mean())) or 1.0
+        return self.loss.spread(self.scores) or 1.0
 
     @cached_property
     def loss_value(self) -> LossValue:

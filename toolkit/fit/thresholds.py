@@ -1,5 +1,7 @@
 """The best place for a number that a test depends on, where no slope can show the way."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..formula.rounding import cut_between, roundest
@@ -16,9 +18,18 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
     parameter = fit.parameters.tunable[at]
     assert parameter.subject is not None
     seen, groups = np.unique(fit.value(parameter.subject), return_inverse=True)
-    # Each row is on one side of the cut or the other, so two runs give the loss of every cut.
-    under, over = (fit.neglogps_if(at, end) for end in (np.inf, -np.inf))
-    losses = np.append(0.0, np.bincount(groups, under - over).cumsum())
+    margin = (seen[-1] - seen[0]) / 10 or 1.0
+    edges = np.concatenate([[seen[0] - margin], seen, [seen[-1] + margin]])
+    if fit.loss.is_separable:
+        # Each row is on one side of the cut or the other, so two runs give the loss of every cut.
+        under, over = (fit.neglogps_if(at, end) for end in (np.inf, -np.inf))
+        losses = np.append(0.0, np.bincount(groups, under - over).cumsum())
+    else:
+        cuts = (edges[1:] / 2 + edges[:-1] / 2).tolist()
+        start = int(np.searchsorted(seen, fit.numbers[at]))
+        tried = pattern_search(lambda place: fit.moved({at: cuts[place]}).neglogp, start, len(cuts))
+        places, costs = np.array(sorted(tried.items())).T
+        losses = np.interp(range(len(cuts)), places, costs.clip(max=1e30))
     losses -= losses.min()
 
     def loss_at(value: float) -> float:
@@ -32,8 +43,6 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
         return fit
     else:
         worse, best = np.flatnonzero(losses > slack + 1e-9), losses.argmin()
-        margin = (seen[-1] - seen[0]) / 10 or 1.0
-        edges = np.concatenate([[seen[0] - margin], seen, [seen[-1] + margin]])
         low = float(edges[worse[worse < best].max(initial=-1) + 1])
         high = float(edges[worse[worse > best].min(initial=len(losses))])
         if (seen == seen.round()).all() and low.is_integer() and high.is_integer():
@@ -42,6 +51,23 @@ def best_cut(fit: Fit, at: int, slack: float = 0.0) -> Fit:
         elif (value := cut_between(low, high)) in seen:
             value = cut_between(value, float(edges[edges > value][0]))
     return fit if value == fit.numbers[at] else fit.moved_if_valid({at: value})
+
+
+def pattern_search(
+    cost: Callable[[int], float], start: int, count: int, reach: float = 0.25
+) -> dict[int, float]:
+    """Go downhill from `start` among `count` places, by ever shorter strides. Returns each cost
+    that was tried, in that order. The first stride is the share `reach` of the places."""
+    costs: dict[int, float] = {}
+    at, stride = min(start, count - 1), int(count * reach) or 1
+    while stride:
+        tries = np.clip(at + stride * np.array([0, -1, 1, -2, 2]), 0, count - 1).tolist()
+        for place in (each for each in tries if each not in costs):
+            costs[place] = cost(place)
+        best = min(tries, key=costs.__getitem__)
+        # Halved strides may fall short, so single steps go on for as long as they gain.
+        at, stride = best, stride // 2 or int(best != at)
+    return costs
 
 
 def zoom(fit: Fit, at: int, reach: float) -> Fit:

@@ -79,7 +79,8 @@ class _Climber:
         return fit
 
     def sample(self, fit: Fit, count: int) -> Ints:
-        return np.sort(self.rng.permutation(len(fit.loss))[:count])
+        groups = fit.loss.groups
+        return np.flatnonzero(np.isin(groups, self.rng.permutation(groups[-1] + 1)[:count]))
 
     def climb(self, fit: Fit, share: float = 1.0) -> Fit:
         blank = fit.moved(dict.fromkeys(self.descent.weights, 0.0))

@@ -2,21 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, commonest
+from ..arrays import commonest
 from ..brain.picks.model import Pick
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
 from ..fit.descent import Descent
 from ..fit.objective import Fit
 from ..fit.parameters import Entry, Parameters
-from ..fit.picks import Picks, best_limit
+from ..fit.picks import Picks
 from ..fit.rounding import rounded
-from ..formula.evaluation import Values, Words, evaluate, take
+from ..fit.thresholds import best_cut
+from ..formula.evaluation import Values, Words, take
 from ..formula.lists import list_calls
 from ..formula.timers import as_names, direct_reads, timer_name
 from ..formula.tree import Call, Formula, Name, Param, Text, call, reads, substituted, walk
@@ -44,37 +43,28 @@ def repicked(
     tiers = _own_tiers(brain, pick, pinned)
     read = [*pick.formulas.values(), *(each.args[0] for each in tiers)]
     values = take(scene.for_each(pick.among, read), kept)
-    loss = Picks.of(people.rows[kept], logged[people.rows[kept]] == kept)
+    is_picked = logged[people.rows[kept]] == kept
+    loss = Picks.of(people.rows[kept], is_picked, takes_any=pick.above is None)
     sums = {timer_name(each): _spelt_out(brain, each, values) for each in tiers}
     whole = call("+", substituted(as_names(pick.score), sums), call("neg", _floor(pick, pinned)))
-    score = Parameters({("picks", name, "score"): whole}, {}, pinned, source)
     test = as_names(pick.when or call("pin", 1))
-    when = Parameters({("picks", name, "when"): test}, {}, pinned, source)
-
-    def ruled(limits: Floats) -> Picks:
-        passes = evaluate(when.filled(when.scores[0], limits), values, len(kept)) != 0
-        return loss.ruled(passes, None if pick.above is None else 0.0)
-
-    def cost(fit: Fit, at: int, limit: float) -> float:
-        moved = np.where(np.arange(len(limits)) == at, limit, limits)
-        return replace(fit, loss=ruled(moved)).loss_value.total
-
-    limits = np.array([dial.written for dial in when.tunable])
+    formulas: dict[Key, Formula] = {
+        ("picks", name, "score"): whole,
+        ("picks", name, "margin"): call("pin", 0),
+        ("picks", name, "when"): call("neg", call("not", test)),
+    }
+    parameters = Parameters(formulas, {}, pinned, source)
+    if not parameters.tunable:
+        return brain
     with np.errstate(all="ignore"):
-        fit = Fit.start(score, values, ruled(limits), meter)
+        fit = Fit.start(parameters, values, loss, meter)
         descent = Descent(fit, 1.0)
         for _ in meter.through(range(2)):
-            for at, dial in enumerate(when.tunable):
-                if dial.role == "cut" and dial.subject is not None:
-                    subject = evaluate(when.filled(dial.subject, limits), values, len(kept))
-                    found = best_limit(np.unique(subject), partial(cost, fit, at), limits[at])
-                    if cost(fit, at, found) < cost(fit, at, limits[at]) - 2:
-                        limits[at] = found
-            fit = replace(fit, loss=ruled(limits))
-            if score.tunable:
-                fit = descent.settle(fit, descent.weights + descent.curves, 20, sharpen=True)
-        fit = rounded(_anchored(fit, descent), descent) if score.tunable else fit
-    return with_numbers(source, score.tunable + when.tunable, [*fit.numbers, *limits])
+            for at, parameter in enumerate(parameters.tunable):
+                fit = best_cut(fit, at, 1.0) if parameter.role == "cut" else fit
+            fit = descent.settle(fit, descent.weights + descent.curves, 20, sharpen=True)
+        fit = rounded(_anchored(fit, descent), descent)
+    return with_numbers(source, parameters.tunable, fit.numbers)
 
 
 def _floor(pick: Pick, pinned: Collection[Key]) -> Formula:

@@ -1,5 +1,6 @@
 """Learning the formula of one number, with the search that a choice's scores get."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,20 +8,17 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...fit.amounts import FEWEST_LAPSES, MOST_LAPSES, Amounts, AmountsValue
 from ...fit.gauge import Gauge, fenced
-from ...fit.objective import Fit
-from ...fit.parameters import Parameters
-from ...fit.tuning import polish
 from ...formula.simplify import simplify
-from ...formula.tree import Call, Formula, Name, call, rewrite
+from ...formula.tree import Formula, Name, call
 from ...logs.holdout import folds
 from ...logs.timing import paired_rows
 from ...logs.wording import shown
-from ..choices.learner import DEFAULT_SIZE, FINAL_STATES, GENERATIONS
+from ..choices.learner import DEFAULT_SIZE, FINAL_STATES
 from ..columns.readings import Readings
 from ..search.clock import Clock
 from ..search.compose import compose
 from ..search.examples import Examples, FittedTerms
-from ..search.polish import facing_up
+from ..search.polish import facing_up, rounded
 from ..search.search import Search
 from ..search.terms import Term
 from ..training import TradeOff
@@ -54,8 +52,8 @@ def learn_amount(
 
 class _AmountLearner:
     def __init__(self, readings: Readings, name: str, clock: Clock, max_size: int | None) -> None:
-        self.sizes = _sizes(readings)
-        self.readings, self.name, self.clock = readings.with_free(self.sizes), name, clock
+        self.readings = readings.with_in_place(dict.fromkeys(_sizes(readings)))
+        self.name, self.clock = name, clock
         self.log = readings.training.log
         logged = fenced(self.log.column(name).values)
         self.is_sized, limit = max_size is not None, max_size or DEFAULT_SIZE
@@ -70,7 +68,7 @@ class _AmountLearner:
             self.loss = self.loss.strict
             search = self._explored(0.25)
         if self.clock.has_time and not self.readings.training.is_trial:
-            self.clock.run(search.evolve(GENERATIONS), 0.5, 0.45)
+            self.clock.run(search.evolve(), 0.5, 0.45)
         steps = self._trade_offs(search, not self.is_sized)
         chosen = search.best[next(step.size for step in steps if step.chosen) - len(self.tests)]
         formula, loss = self._written(chosen.fit)
@@ -161,31 +159,19 @@ class _AmountLearner:
         examples, scale = self._examples(FINAL_STATES // 3), self.gauge.scale
         fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss))
         weights = {term: weight / scale for term, weight in facing_up(fitted.weights).items()}
-        parameters = Parameters({(0,): compose(self.readings, examples, weights, _OWNER)}, {}, ())
-        start = Fit.start(parameters, self.readings.readable(examples.values), fitted.loss)
-        fit = polish(replace(start, sharpness=scale)) if parameters.tunable else start
-        aim = rewrite(parameters.filled(parameters.scores[0], fit.numbers), self._plain)
+        aim = compose(self.readings, examples, weights, _OWNER)
+        (aim,), _, fit = rounded(self.readings, examples, fitted.loss, [aim], scale)
         assert isinstance(fit.loss, Amounts)
         whole = self.gauge.written(aim, fit.loss.travel, self.tests)
         return simplify(whole, conditions=self.readings.training.conditions), fit.loss
 
-    def _plain(self, node: Formula) -> Formula:
-        match node:
-            case Call("pin", (inner,)):
-                return inner
-            case Name(name):
-                return self.sizes.get(name, node)
-        return node
 
-
-def _sizes(readings: Readings) -> dict[str, Formula]:
+def _sizes(readings: Readings) -> Iterator[Formula]:
     """Each signed input without its sign: a pedal answers to a bend, whichever way it goes."""
-    found: dict[str, Formula] = {}
     for name, each in readings.training.inputs.items():
         is_even = each.kind == "number" and 0 < -each.min < 3 * each.max < -9 * each.min
         if is_even and name in readings.kinds and f"abs({name})" not in readings.kinds:
-            found[f"abs({name})"] = call("abs", Name(name))
-    return found
+            yield call("abs", Name(name))
 
 
 def _try_steep_lines(search: Search) -> None:

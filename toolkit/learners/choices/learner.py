@@ -15,7 +15,8 @@ from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.examples import Examples
 from ..search.polish import polished
-from ..search.search import Search
+from ..search.search import GENERATIONS, Search
+from ..search.sizing import preferred
 from ..search.terms import Term, sole
 from ..training import Habits, TradeOff
 from .rehearsal import Rehearsal
@@ -26,13 +27,6 @@ DEFAULT_SIZE = 24
 MOST_ACTIONS = 32
 SEARCH_STATES = 16_000
 FINAL_STATES = 60_000
-GENERATIONS = 10
-# Unless the designer gives a size, each unit of it must save this share of the cost. Most of a
-# loose player's cost can never be saved.
-_BREVITY, _LOOSE_BREVITY = 0.004, 0.0005
-# A smaller brain will do if it trails by fewer standard errors than this or, for a loose player, if
-# it decides otherwise on less than this share of the rows.
-_DOUBT, _ALIKE = 1.0, 0.003
 # An exact rule is kept if it costs at most this share of a loose one: no streak gains so much.
 _RIVAL = 0.82
 # The emphasis at which presses cost enough accuracy to need a word.
@@ -138,8 +132,7 @@ class _DecisionLearner:
             # Dozens of moves or buttons would take minutes, so they get a shorter search.
             generations = max(1, round(GENERATIONS * min(1.0, 12 / options)))
             clock.run(search.evolve(generations), 0.6, 0.35)
-        brevity = _LOOSE_BREVITY if self.is_loose else _BREVITY
-        chosen = self._chosen(search, rehearsal, 0.0 if max_size else brevity)
+        chosen = self._chosen(search, rehearsal, is_sized=bool(max_size))
         self._write(chosen)
         # A loose player's rate varies with the need, and a cooldown would cap it.
         if self.offsets is None and not (training.stateless or self.is_loose):
@@ -190,33 +183,10 @@ class _DecisionLearner:
         owners = [sole(action, count) for action in growing]
         return Search(self.readings, self._examples(SEARCH_STATES), owners, limit, start)
 
-    def _plainest(self, search: Search, best: Candidate, streakiness: float) -> Candidate:
-        """The smallest brain that decides as well. A game sees only the top score, so a term that
-        only foretells slips is dead weight."""
-        examples, loss = search.examples, search.examples.loss.like(best.fit.loss)
-
-        def keeps_up(rival: Candidate) -> bool:
-            own, other = (
-                examples.scores(each.fit.weights).argmax(axis=0) for each in (best, rival)
-            )
-            differ = loss.stakes * (own != other)
-            if self.is_loose:
-                return bool(differ.sum() < _ALIKE * loss.stakes.sum())
-            right, also_right = own == loss.targets[:, 0], other == loss.targets[:, 0]
-            # McNemar's test.
-            variance = differ @ (right | also_right) * examples.dispersion * streakiness
-            return bool(differ @ right - differ @ also_right <= _DOUBT * np.sqrt(variance))
-
-        return next(each for each in search.front if each is best or keeps_up(each))
-
-    def _chosen(self, search: Search, rehearsal: Rehearsal, brevity: float) -> Candidate:
+    def _chosen(self, search: Search, rehearsal: Rehearsal, is_sized: bool) -> Candidate:
         """The cheapest brain that starts, stops, and gives up no action for brevity's sake."""
         front = search.front
-        ranked = sorted(front, key=lambda each: np.log(each.cost + 1) + brevity * each.size)
-        if brevity:
-            ranked.insert(
-                0, self._plainest(search, ranked[0], rehearsal.streakiness(ranked[0].fit))
-            )
+        ranked = preferred(search, is_sized, rehearsal.streakiness)
         # An exact rule's largest brain may take an action only where the player happened to lapse.
         needed = rehearsal.used((front[-1] if self.is_loose else search.frugal).fit.weights)
         whole = next(each for each in ranked if rehearsal.used(each.fit.weights) >= needed)

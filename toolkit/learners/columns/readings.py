@@ -13,6 +13,7 @@ from ...brain.definitions import behind, reached
 from ...fit.loss import Loss
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
+from ...formula.printing import formula_key
 from ...formula.tree import Formula, call, size
 from ...logs.distinct import distinct_states
 from ...logs.log import Kind
@@ -51,6 +52,7 @@ class Readings:
         self.extracted |= lists
         # What actions share, once a brain has been chosen.
         self.sums: dict[str, Formula] = {}
+        self.in_place: dict[str, Formula] = {}
         for name, formula in self.extracted.items():
             self.kinds[name] = "bool" if is_condition(formula) else "number"
         self._stand_ins = {
@@ -82,12 +84,20 @@ class Readings:
                 known.append(probe)
         return kept
 
-    def with_free(self, numbers: Mapping[str, Formula]) -> "Readings":
-        """Copy with more to read. Each reads one input and is written in place, so adds no size."""
-        wider = copy(self)
-        wider.extracted = {**self.extracted, **numbers}
-        wider.kinds = {**self.kinds, **dict.fromkeys(numbers, "number")}
-        wider._needs = {**self._needs, **{name: set() for name in numbers}}
+    def with_in_place(self, columns: Mapping[Formula, Floats | None]) -> "Readings":
+        """Copy with more to read: formulas that get no name, and are written out at each use.
+
+        Each comes with its value on every row, or with None if it can be evaluated.
+        """
+        wider, named = copy(self), {formula_key(each): each for each in columns}
+        given = {n: columns[f] for n, f in named.items() if columns[f] is not None}
+        flags = self.training.conditions
+        wider._columns = {**self._columns, **given}
+        wider.extracted = {**self.extracted, **{n: f for n, f in named.items() if n not in given}}
+        wider.in_place, wider.features = self.in_place | named, self.features | named
+        wider.kinds = dict(self.kinds)
+        for name, formula in named.items():
+            wider.kinds[name] = "bool" if is_condition(formula, flags) else "number"
         return wider
 
     def readable(self, columns: Mapping[str, Floats]) -> Values:
@@ -97,10 +107,11 @@ class Readings:
         }
         return {**columns, **{n: Words(columns[n].astype(np.intp), texts[n]) for n in texts}}
 
-    def definitions_size(self, names: Iterable[str]) -> int:
-        """What the features behind these names add to a brain's size."""
-        needed = set().union(*(self._needs[name] for name in names))
-        return sum(self._sizes[name] for name in needed)
+    def size(self, names: Sequence[str]) -> int:
+        """What reading these names adds to a brain's size, with the features behind them."""
+        needed = set().union(*(self._needs[name] for name in names if name not in self.in_place))
+        reads = (size(self.in_place[name]) if name in self.in_place else 1 for name in names)
+        return sum(reads) + sum(self._sizes[name] for name in needed)
 
     def labels(self, name: str) -> tuple[str, ...]:
         return self.training.log.column(name).labels

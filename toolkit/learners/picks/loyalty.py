@@ -1,6 +1,7 @@
 """A player who keeps to a target although another has become better, as with a lock-on."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -12,45 +13,43 @@ from ...logs.lists import ABSENT
 
 # A pick that lasts this many rows or fewer may be a slip.
 _SLIP = 3
-_FEWEST_SWITCHES, _STAYS = 20, 3
+_FEWEST_SWITCHES = 20
+# The share of the picks that last longer than a slip, for a player who keeps to them at all.
+_STEADY = 0.7
+# What a margin must mend, as a share of the rows and of the mistakes.
+_LEAST_GAIN, _MENDED = 0.005, 0.2
 
 
-class Trail:
-    """Who was picked on each row, by the `marks` that candidates are known by."""
+def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools:
+    """Whether each candidate was the last to be picked, slips aside. `marks` tell them apart.
 
-    def __init__(self, marks: Floats, logged: Ints, starts: Bools) -> None:
-        who = np.where(logged < 0, np.nan, marks[logged.clip(0)])
-        self._is_somebody, self._repeats = logged >= 0, (who == np.roll(who, 1)) & ~starts
-        begins = np.flatnonzero(~self._repeats)
-        lengths = run_lengths(~self._repeats)
-        self._switches = begins[lengths > _SLIP]
-        self._is_meant = np.repeat(lengths > _SLIP, lengths)
-        # The last pick before each row that was no slip.
-        last = latest(self._is_meant | starts | ~self._is_somebody)
-        self.before: Floats = np.where(starts, np.nan, np.roll(who[last], 1))
-
-    @property
-    def is_steady(self) -> bool:
-        is_enough = len(self._switches) >= _FEWEST_SWITCHES
-        return is_enough and bool(self._is_meant.sum() > 0.7 * self._is_somebody.sum())
-
-    def telling(self, draws: Floats) -> Bools:
-        """Select the switches, the row before each, and a few more: staying on tells little."""
-        rows = draws < _STAYS * len(self._switches) / len(draws)
-        rows[self._switches] = rows[(self._switches - 1).clip(0)] = True
-        return rows & (self._is_meant | ~self._is_somebody)
-
-
-def misses(scene: Scene, pick: Pick, logged: Ints) -> int:
-    """Count the wrong picks of an NPC that lives through the log on its own picks."""
-    return int(np.count_nonzero((scene.picked_afresh(pick) != logged) & (logged != ABSENT)))
+    It is false for all if the player does not keep to a pick.
+    """
+    who = np.where(logged < 0, np.nan, marks[logged.clip(0)])
+    lengths = run_lengths((who != np.roll(who, 1)) | starts)
+    is_meant = np.repeat(lengths > _SLIP, lengths)
+    is_steady = is_meant.sum() > _STEADY * np.count_nonzero(logged >= 0)
+    if not is_steady or np.count_nonzero(lengths > _SLIP) < _FEWEST_SWITCHES:
+        return np.zeros(len(marks), dtype=bool)
+    last = who[latest(is_meant | starts | (logged < 0))]
+    return np.asarray(marks == np.where(starts, np.nan, np.roll(last, 1))[rows])
 
 
 def with_best_margin(scene: Scene, pick: Pick, logged: Ints) -> Pick:
-    """Tune the margin by running the pick. Switches are too rare for their odds to tell it."""
+    """Tune the margin by letting the pick run on its own picks, or drop it if it mends little.
+
+    Switches are too rare for their odds to tell it.
+    """
+
+    @cache
+    def misses(margin: float) -> int:
+        picked = scene.picked_afresh(replace(pick, margin=margin))
+        return int(np.count_nonzero((picked != logged) & (logged != ABSENT)))
+
+    least, margin = _LEAST_GAIN * len(logged), float(pick.margin)
+    if misses(0.0) < least:
+        return replace(pick, margin=0.0)
     for factors in (1, 0.5, 2, 4, 10), (1, 0.7, 0.85, 1.2, 1.4):
-        tries = [
-            replace(pick, margin=significant(float(pick.margin) * each, 2)) for each in factors
-        ]
-        pick = min(tries, key=lambda each: misses(scene, each, logged))
-    return pick
+        margin = min((significant(margin * each, 2) for each in factors), key=misses)
+    is_needed = misses(0.0) - misses(margin) > max(_MENDED * misses(0.0), least)
+    return replace(pick, margin=margin * is_needed)

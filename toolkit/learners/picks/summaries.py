@@ -17,7 +17,7 @@ from ...logs.lists import gather
 from ...logs.log import Log
 from ..columns.extraction import propose_features
 from ..training import Learned, TrainingSet
-from .ideas import NAMED_VALUES, column_of
+from .columns import NAMED_VALUES, column_of
 
 
 def scene_of(

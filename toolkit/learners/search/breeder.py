@@ -69,7 +69,7 @@ class Breeder:
         fitted = self.examples.fit(tidied(weights), loss)
         terms = [term for term in fitted.weights if term.path]
         names = [name for term in terms for name in term.path[-1].reads]
-        size = len(names) + self.readings.definitions_size(names)
+        size = self.readings.size(names)
         size += 2 * sum(map(is_shared, {term.owner for term in terms}))
         new = Candidate(fitted, size, sum(map(self._price, terms)))
         self.best[size] = min(self.best.get(size, new), new, key=_cost)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...formula.rounding import significant
 from ...formula.tree import Call, Formula, Name, Number, Text, call, rewrite, total, weighted
 from ..columns.readings import Readings
 from .curves import SHAPES, STRAIGHT, Curve
@@ -22,10 +23,11 @@ def compose(readings: Readings, examples: Examples, weights: Weights, owner: Own
         children = [term for term in weights if term.path and term.parent == branch]
         for child in sorted(children, key=lambda child: -influence(child)):
             curve, inner = child.path[-1], parts(child)
-            factor = _curve_formula(readings, examples, curve)
+            factor = curve_formula(readings, examples, curve)
+            if curve.shape in STRAIGHT:
+                inner = [(significant(weight / curve.b, 12), each) for weight, each in inner]
             if len(inner) == 1:
                 weight, factors = inner[0]
-                weight = weight / curve.b if curve.shape in STRAIGHT else weight
                 found.append((weight, [factor, *factors]))
             elif inner:
                 found.append((1.0, [factor, total(weighted(w, *each) for w, each in inner)]))
@@ -37,7 +39,7 @@ def compose(readings: Readings, examples: Examples, weights: Weights, owner: Own
     return total(weighted(weight, *factors) for weight, factors in parts(Term(owner, ())))
 
 
-def _curve_formula(readings: Readings, examples: Examples, curve: Curve) -> Formula:
+def curve_formula(readings: Readings, examples: Examples, curve: Curve) -> Formula:
     x: Formula = Name(curve.name)
     if curve.other:
         x = total([x, weighted(curve.mix, Name(curve.other))])

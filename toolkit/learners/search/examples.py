@@ -109,7 +109,7 @@ def sampled(loss: Loss, most: int, rng: np.random.Generator) -> tuple[Ints, Loss
     chance *= most / chance.sum()
     for _ in range(4):
         chance = np.minimum(1.0, chance * (most / np.minimum(chance, 1.0).sum()))
-    kept = np.flatnonzero(rng.random(len(chance)) < chance)
+    kept = np.flatnonzero(rng.random(len(chance))[loss.groups] < chance)
     sample_weight = (loss.sample_weight[kept] / chance[kept]).astype(np.float32)
     return (
         kept,

@@ -1,17 +1,31 @@
 """From the chosen structure to formulas, in numbers that a person would write."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import Floats
 from ...brain.definitions import with_features
 from ...brain.text.source import Key
+from ...fit.loss import Loss
 from ...fit.objective import Fit
 from ...fit.parameters import Parameters
+from ...fit.player import PlayerLoss
 from ...fit.tuning import polish
 from ...formula.simplify import simplify
-from ...formula.tree import PRIVATE, Call, Formula, Name, operands, rewrite, total, weighted
+from ...formula.tree import (
+    PRIVATE,
+    Call,
+    Formula,
+    Name,
+    operands,
+    rewrite,
+    substituted,
+    total,
+    weighted,
+)
 from ..columns.readings import Readings
 from .compose import compose
 from .examples import Examples, FittedTerms
@@ -36,11 +50,11 @@ def polished(
     if np.average(picks[0] != picks[1], weights=examples.loss.sample_weight) < 0.0002:
         fitted = plain
     weights, sharpness, count = tidied(facing_up(fitted.weights)), 1.0, len(labels)
-    values = dict(readings.readable(examples.values))
+    given: dict[str, Floats] = {}
     fixed: list[list[Formula]] = [[] for _ in examples.offsets]
     if examples.offsets.any():
-        values |= {f"{PRIVATE}offset{at}": each for at, each in enumerate(examples.offsets)}
-        fixed = [[Name(f"{PRIVATE}offset{at}")] for at in range(len(fixed))]
+        given = {f"{PRIVATE}offset{at}": x.astype(float) for at, x in enumerate(examples.offsets)}
+        fixed = [[Name(name)] for name in given]
     else:
         sharpness = _sharpness(examples, fitted)
         weights = {term: weight / sharpness for term, weight in _anchored(weights).items()}
@@ -51,40 +65,68 @@ def polished(
         sums[name] = compose(readings, examples, weights, owner)
         for at in np.flatnonzero(owner):
             parts[at].insert(0, weighted(owner[at], Name(name)))
-    scores: dict[Key, Formula] = {
-        (at,): total(term for part in (*parts[at], *fixed[at]) for term in operands(part, "+"))
+    scores = [
+        total(term for part in (*parts[at], *fixed[at]) for term in operands(part, "+"))
         for at in range(count)
-    }
-    pinned: list[Key] = [(at,) for at in range(count) if at not in actions]
-    parameters = Parameters(scores, sums, pinned)
-    values = with_features(values, sums, len(examples))
-    # Rounding may cost what chance could, which dispersion magnifies.
-    loss = replace(fitted.loss, sample_weight=fitted.loss.sample_weight / examples.dispersion)
-    fit = polish(
-        replace(Fit.start(parameters, values, loss), sharpness=sharpness), examples.is_loose
-    )
-
-    def unmarked(node: Formula) -> Formula:
-        match node:
-            case Call("pin", (inner,)):
-                return inner
-            case Call("+", terms):
-                return total(term for term in terms if [term] not in fixed)
-        return total([]) if [node] in fixed else node
+    ]
+    pinned = [at for at in range(count) if at not in actions]
+    done = rounded(readings, examples, fitted.loss, scores, sharpness, sums, given, pinned)
 
     def written(formula: Formula) -> Formula:
-        formula = rewrite(parameters.filled(formula, fit.numbers), unmarked)
-        return simplify(formula, conditions=readings.training.conditions)
+        own = (term for term in operands(formula, "+") if [term] not in fixed)
+        return simplify(total(own), conditions=readings.training.conditions)
 
-    readings.sums |= {name: written(each) for name, each in parameters.features.items()}
-    return [written(parameters.scores[at]) for at in actions], fit
+    readings.sums |= {name: written(each) for name, each in done.features.items()}
+    return [written(done.scores[at]) for at in actions], done.fit
+
+
+class Rounded(NamedTuple):
+    scores: list[Formula]
+    features: dict[str, Formula]
+    fit: Fit
+
+
+def rounded(
+    readings: Readings,
+    examples: Examples,
+    loss: Loss,
+    scores: Sequence[Formula],
+    sharpness: float,
+    features: Mapping[str, Formula] | None = None,
+    given: Mapping[str, Floats] | None = None,
+    pinned: Collection[int] = (),
+) -> Rounded:
+    """Round the numbers in a formula for each of the loss's outputs, and in their `features`.
+
+    The loss sees them times `sharpness`. They may read the `given` columns too.
+    """
+    keyed: dict[Key, Formula] = {(at,): each for at, each in enumerate(scores)}
+    parameters = Parameters(keyed, features or {}, [(at,) for at in pinned])
+    values = {**readings.readable(examples.values), **(given or {})}
+    values = with_features(values, features or {}, len(examples))
+    # Rounding may cost what chance could, which dispersion magnifies.
+    loss = replace(loss, sample_weight=loss.sample_weight / examples.dispersion)
+    fit = replace(Fit.start(parameters, values, loss), sharpness=sharpness)
+    fit = polish(fit, examples.is_loose) if parameters.tunable else fit
+
+    def written(formula: Formula) -> Formula:
+        formula = rewrite(parameters.filled(formula, fit.numbers), _unpinned)
+        return substituted(formula, readings.in_place)
+
+    named = {name: written(each) for name, each in parameters.features.items()}
+    return Rounded([*map(written, parameters.scores)], named, fit)
+
+
+def _unpinned(node: Formula) -> Formula:
+    return node.args[0] if isinstance(node, Call) and node.function == "pin" else node
 
 
 def _sharpness(examples: Examples, fitted: FittedTerms) -> float:
     """How much to shrink the scores, so that drawing by them strays as often as the player did."""
     scores, loss = examples.scores(fitted.weights), fitted.loss
+    assert isinstance(loss, PlayerLoss)
     lags = scores - scores.max(axis=0)
-    strays = np.average(lags.argmax(axis=0) != loss.targets[:, 0], weights=loss.stakes)
+    strays = np.average(lags.argmax(axis=0) != loss.chosen, weights=loss.stakes)
     lead = float(np.median(-np.sort(lags, axis=0)[-2:][0]))
     sharpness = max(1.0, lead / _USUAL_LEAD)
     for _ in range(70):

@@ -68,14 +68,14 @@ class Proposer:
         added = np.array([len(_missing(weights, branch)) + 1.0 for branch in branches])
         evidence = self._evidence(current, [branch.term for branch in branches])
 
-        defined = self.readings.definitions_size(used)
+        defined = self.readings.size(used)
         rated = []
         for name in self._names(used, thorough):
             catalogue = self.catalogues[name]
             gains = _gains(catalogue, *np.split(evidence @ catalogue.members, 2))
             curves = gains.argmax(axis=1)
             # A feature's definition is paid for once and may serve again, so it counts for less.
-            extra = (self.readings.definitions_size([*used, name]) - defined) / 4
+            extra = (self.readings.size([*used, name]) - defined - 1) / 4
             worth = gains.max(axis=1) / (added + extra)
             self.promise[name] = float(worth.max())
             for at in np.argsort(-worth)[: SHORTLIST // 3]:
@@ -201,6 +201,10 @@ class Proposer:
                     borrowed.append(Branch(other))
             copies = (Term(a, path) for a in owners if a != term.owner for path in paths)
             borrowed += [Branch(copy) for copy in copies if copy not in weights]
+        if len(self.owners) == 1:
+            # A product may be the whole rule while neither of its factors helps alone.
+            lines = (Term(self.owners[0], (line,)) for line in self.lines.values())
+            borrowed += [Branch(line) for line in lines if line not in weights]
         own = random.sample(own, min(len(own), BRANCHES_PER_SCAN * 3 // 4))
         borrowed = random.sample(borrowed, min(len(borrowed), BRANCHES_PER_SCAN - len(own)))
         return [*(Branch(Term(owner, ())) for owner in owners), *own, *borrowed]

@@ -20,7 +20,7 @@ class Pruner:
         # A rule that is never broken has no curvature, and would pass for an idle one. So the
         # curvature of a blurred copy of the brain is added, in which every state is a close call.
         scores = examples.scores(fitted.weights)
-        blur = 1 + float(np.sqrt(scores.var(axis=0).mean()))
+        blur = 1 + examples.loss.like(fitted.loss).spread(scores)
         blurred = fitted.loss.strict.judge(scores / blur).curvatures(*examples.design(self.terms))
         self._freedom = np.linalg.inv(fitted.curvature + blurred / blur**2)
 
@@ -31,11 +31,12 @@ class Pruner:
     def options(self) -> list[tuple[float, Term, int]]:
         """Each leaf's cost for each unit of size, the leaf, and the size; the cheapest first."""
         names = [term.path[-1].name for term in self.terms if term.path]
-        defined, found = self.readings.definitions_size(names), []
+        whole, found = self.readings.size(names), []
         for leaf in leaves(self.terms):
             at, name, saved = self.terms[leaf], leaf.path[-1].name, 1
-            if name in self.readings.features and names.count(name) == 1:
-                saved += defined - self.readings.definitions_size({*names} - {name})
+            if name in self.readings.features:
+                place = names.index(name)
+                saved = whole - self.readings.size(names[:place] + names[place + 1 :])
             found.append((self._numbers[at] ** 2 / self._freedom[at, at] / 2 / saved, leaf, saved))
         return sorted(found)
 

@@ -18,10 +18,12 @@ from .terms import Owner, Weights, flipped, leaves, rerouted, with_term
 
 POPULATION = 24
 BROOD = 4
+GENERATIONS = 10
 OVERGROWTH = 8
 PARSIMONY = 0.03
 # Generations in a row that may bring nothing.
 PATIENCE = 7
+_SETTLED = 1
 
 
 class Search(Breeder):
@@ -55,18 +57,22 @@ class Search(Breeder):
         """The best brain at three times a term's price. The largest may fit streaks one by one."""
         return min(self.front, key=lambda each: each.cost + 2 * self.term_price * each.size)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the best brain leaves less in doubt, slips aside, than its own terms cost."""
+        best = self.front[-1]
+        doubt = self.examples.judge(best.fit.weights, best.fit.loss).doubt
+        return doubt < _SETTLED * self.term_price * best.size
+
     def explore(self) -> Iterator[float]:
         yield from (done / 2 for done in self.from_steps())
-        stepped = self.front[-1]
-        yield from ((1 + done) / 2 for done in self._from_lines())
-        top = self.front[-1]
-        self.is_smooth = top.is_smooth and top.cost < stepped.cost - self.term_price
+        yield from ((1 + done) / 2 for done in self.from_lines())
 
     def restart(self, known: Sequence[Candidate]) -> Iterator[float]:
         """Start from another search's brains, and from every line. This finds the faint ones."""
         for each in known:
             self.rate(each.fit.weights, self.examples.loss.like(each.fit.loss))
-        yield from self._pruning(self.filled(self._blank))
+        yield from self.pruned_back(self.filled(self._blank))
 
     def from_steps(self) -> Iterator[float]:
         """Add the best term again and again. This finds thresholds."""
@@ -80,26 +86,31 @@ class Search(Breeder):
             yield 0.7 * min(1.0, current.size / top)
             if current.size >= top or stalls == 3:
                 break
-        yield from (0.7 + 0.3 * done for done in self._pruning(self.forgiven(current)))
+        yield from (0.7 + 0.3 * done for done in self.pruned_back(self.forgiven(current)))
 
-    def _from_lines(self) -> Iterator[float]:
+    def from_lines(self) -> Iterator[float]:
+        """Start from every line at once, and bend and split those. This finds smooth rules."""
+        stepped, is_settled = self.front[-1], self.is_settled
         # Small terms only patch what is not yet understood, and would hide the outline.
         self.parsimony = PARSIMONY
         current = self.filled(self._blank)
         changes = (self._paired, self.bent, self.mended, self.split, self._paired, self.mended)
-        for turn, change in enumerate(changes, 1):
+        for turn, change in enumerate(() if is_settled else changes, 1):
             current = min(current, change(current), key=self.burden)
             yield turn / 8
         self.parsimony = 0.0
         current = min(current, self.completed(current), key=self.burden)
-        yield from ((3 + done) / 4 for done in self._pruning(current))
+        yield from ((3 + done) / 4 for done in self.pruned_back(current))
+        top = self.front[-1]
+        self.is_smooth = top.is_smooth and top.cost < stepped.cost - self.term_price
 
     def _paired(self, parent: Candidate, choices: int = 2) -> Candidate:
         """Share a sum between two actions, then bend it: each may have mended a bend alone."""
         child = self.shared(parent, choices)
         return parent if child is parent else min(child, self.bent(child), key=self.burden)
 
-    def _pruning(self, current: Candidate) -> Iterator[float]:
+    def pruned_back(self, current: Candidate) -> Iterator[float]:
+        """Drop one term after another, which gives a brain of each smaller size."""
         top = current.size
         while current.size:
             current = self.pruned(current)
@@ -107,9 +118,9 @@ class Search(Breeder):
                 current = self.tuned(current)
             yield 1 - current.size / top
 
-    def evolve(self, generations: int) -> Iterator[float]:
+    def evolve(self, generations: int = GENERATIONS) -> Iterator[float]:
         population, stalls = self.front, 0
-        for generation in range(generations):
+        for generation in range(0 if self.is_settled else generations):
             children, record = [], min(each.cost for each in population)
             if self.is_smooth:
                 self.parsimony = PARSIMONY * max(0.0, 1 - 1.5 * generation / generations)

@@ -11,7 +11,7 @@ written once, as a feature, which each of them adds or subtracts.
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from .curves import SHAPES, Curve
+from .curves import Curve
 
 MAX_FACTORS = 3
 
@@ -48,7 +48,7 @@ class Term(NamedTuple):
 
     @property
     def can_branch(self) -> bool:
-        return len(self.path) < MAX_FACTORS and all(SHAPES[c.shape].bounded for c in self.path)
+        return len(self.path) < MAX_FACTORS
 
 
 Weights = dict[Term, float]
@@ -101,6 +101,17 @@ def rerouted(weights: Weights, branch: Term, change: Callable[[Path], Path]) -> 
             for each in term.lineage():
                 changed.setdefault(each, 0.0)
         changed[term] = changed.get(term, 0.0) + weight
+    return changed
+
+
+def assuming(weights: Weights, test: Curve) -> Weights:
+    """The same scores wherever a test holds, written without it."""
+    changed: Weights = {}
+    for term, weight in weights.items():
+        if test.opposite not in term.path:
+            rest = Term(term.owner, tuple(curve for curve in term.path if curve != test))
+            changed = with_term(changed, rest)
+            changed[rest] = changed.get(rest, 0.0) + weight
     return changed
 
 
