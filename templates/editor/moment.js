@@ -74,7 +74,7 @@ function inputView({ name, value, logged, options }) {
 
 /** @param {Output} output @param {Moment} moment */
 function outputView(output, { at, isByScoresAlone }) {
-  const { name, options, player, npc, was, saved, agrees, scores, flips, notes } = output;
+  const { name, options, player, npc, was, saved, agrees, scores, flips, notes, picture } = output;
   const isSupposed = Object.keys(state.whatIf).length > 0;
   const parts = scores.flatMap((each) => each.terms.map((term) => Math.abs(term.value)));
   const most = Math.max(...parts, 1e-30);
@@ -126,6 +126,7 @@ function outputView(output, { at, isByScoresAlone }) {
       h("button", null, "Find edits"),
     ),
     saved !== null && saved !== was && h("p.story", null, `Before your edits: ${saved}.`),
+    picture && h("div.picture", { markup: picture }),
     notes.map((each) => h("p.story", null, each)),
     h("div", null, scores.map(scoreView)),
     flips.length > 0 &&

@@ -183,6 +183,7 @@ type Output = {
   scores: Rated[];
   flips: string[];
   notes: string[];
+  picture?: string;
 };
 type Moment = {
   at: number;

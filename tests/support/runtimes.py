@@ -144,7 +144,7 @@ def _counted(brain, to, result):
     """With each pick counted from 0, and -1 for nobody."""
     first = int(to == "lua")
     if isinstance(result, dict):
-        picks = {name: result.get(name) for name in brain.crowd.picks}
+        picks = {name: result.get(name) for name in brain.crowd.outputs}
         return result | {name: -1 if x is None else int(x) - first for name, x in picks.items()}
     return int(result) - first if brain.crowd.picks else result
 
@@ -162,7 +162,7 @@ def _arguments(brain, method, given):
         return [state, *[random] * (random is not None)]
     sets = {name: set(each) for name, each in allowed.items()}
     chance = [-1.0 if random is None else random] * takes_random_first(brain)
-    return [state, *chance, sets if len(brain.outputs) > 1 else sets.popitem()[1]]
+    return [state, *chance, sets if len(brain.output_columns) > 1 else sets.popitem()[1]]
 
 
 def takes_random_first(brain):
@@ -320,14 +320,14 @@ def _read_line(brain, line):
         return line.removeprefix("text ").replace("|", "\n")
     found = {
         name: brain.decisions[name][int(cell)] if name in brain.decisions else float(cell)
-        for name, cell in zip(brain.outputs, line.split(), strict=True)
+        for name, cell in zip(brain.output_columns, line.split(), strict=True)
     }
     return found if len(found) > 1 else found.popitem()[1]
 
 
 def _in_cpp(brain, source, lines, teachable, flags):
     """C++ has no reflection, so the driver is told the shape of each call."""
-    actions = [f"a{at}" for at in range(len(brain.outputs))]
+    actions = [f"a{at}" for at in range(len(brain.output_columns))]
     more = ["std::stod(word())"] * brain.needs_random + ["Mask{}"] * len(_masked(brain))
     more = more if takes_random_first(brain) else more[::-1]
     counts = (range(len(fields)) for fields in brain.crowd.lists.values())

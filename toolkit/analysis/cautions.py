@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..brain.params.model import knobs_in
 from ..brain.scores.choice import ScoredChoice
 from ..brain.survey import gap_test_name
@@ -125,6 +126,7 @@ def _losers(brain: Brain, result: Score | None) -> Iterator[Problem]:
             continue  # These hand the choice to actions that do not lead.
         mix = result.decisions[decision].chosen_mix if result else {}
         winners = {action for action, share in mix.items() if share}
+        winners |= {*choice.movement.directions} if isinstance(choice, Move) else set()
         for index, action in enumerate(choice.actions):
             if action not in winners and (loss := _closest(made_up, choice, index, winners)):
                 gap, rival = loss

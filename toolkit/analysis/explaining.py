@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from ..brain.amounts.model import Amount, unwrapped
 from ..brain.definitions import looked_up, with_features
 from ..brain.model import Brain, Value, require
+from ..brain.moves.model import Move
 from ..brain.scores.choice import ScoredChoice
 from ..brain.scores.model import ScoreBrain
 from ..brain.survey import gap_test_name
@@ -140,6 +141,8 @@ class _Situation:
         self.given = {name: brain.value_at(name, given, 0) for name in given}
         values = {name: repeated(value, 1) for name, value in self.given.items()}
         self.values = with_features(values, self.derived, 1)
+        shown = (self.given.keys() - brain.hidden) | self.direct
+        self.shown = [name for name in self.values if name in shown]
         self.reads = {name: {*reads(f), *direct_reads(f)} for name, f in self.derived.items()}
 
     def moved_by(self, name: str) -> set[str]:
@@ -174,11 +177,14 @@ class _Situation:
             action: [(formula_text(t.formula), float(t.on(self.values, 1)[0])) for t in terms(f)]
             for action, f in formulas.items()
         }
+        if isinstance(choice, Move):
+            written = choice.terms(self.values, 1).items()
+            for at, way in enumerate(choice.movement.directions):
+                parts[way] = [(formula_text(term), float(each[at, 0])) for term, each in written]
         for label, bonus in choice.bonuses(self.values, 1).items():
             for action, part in zip(formulas, bonus[:, 0].tolist(), strict=True):
                 parts[action].append((label, part))
-        names = [name for name in self.values if name in self.given or name in self.direct]
-        sums = _Sums(choice, self.values)
+        names, sums = self.shown, _Sums(choice, self.values)
         flips = [flip for name in names if (flip := self.flip(sums, winner, name))]
         return Explanation(
             state={name: self.brain.value_at(name, self.values, 0) for name in names},
@@ -193,9 +199,8 @@ class _Situation:
     def add_up(self, amount: Amount) -> AmountExplanation:
         values = self.values
         formula = next(f for m, f in amount.by_mode.items() if amount.in_force(m, values, 1)[0])
-        names = [name for name in values if name in self.given or name in self.direct]
         return AmountExplanation(
-            state={name: self.brain.value_at(name, values, 0) for name in names},
+            state={name: self.brain.value_at(name, values, 0) for name in self.shown},
             value=float(amount.goals(values, 1)[0]),
             terms=[
                 (formula_text(each.formula), float(each.on(values, 1)[0]))

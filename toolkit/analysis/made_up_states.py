@@ -4,9 +4,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..formula.bounds import bounds
 from ..formula.evaluation import Words
-from ..formula.tree import Number, Param, walk
+from ..formula.lists import OF_DIRECTIONS
+from ..formula.printing import formula_key
+from ..formula.tree import Number, Param, is_call, reads, walk
 from ..logs.log import HUGE
 
 
@@ -22,6 +25,12 @@ def known_ranges(brain: Brain) -> dict[str, tuple[float, float]]:
             ranges[name] = min(ranges.get(name, (0, 0))[0], 0), max(ranges.get(name, (0, 0))[1], 0)
     for name, formula in brain.definitions.items():
         ranges[name] = bounds(formula, ranges)
+    for move in brain.outputs_of(Move).values():
+        for node in (x for x in walk(move.movement.score) if is_call(x, *OF_DIRECTIONS)):
+            ranges[formula_key(node)] = -1.0 * is_call(node, "toward", "away"), 1.0
+        for name in (x for x in reads(move.movement.score) if x not in ranges):
+            ends = [bounds(x, ranges) for x in move.expansion.meanings(name)]
+            ranges[name] = min(low for low, _ in ends), max(high for _, high in ends)
     return ranges
 
 
@@ -36,6 +45,8 @@ class MadeUpStates:
         numbers = [node.value for node in nodes if isinstance(node, Number | Param)]
         self.marks: Floats = np.unique([0.0, *numbers, *(-number for number in numbers)])
         self.ranges = known_ranges(brain)
+        # A sum of directions has no limit, but is seldom longer than one of them.
+        self.ranges |= {n: (-1.0, 1.0) for n, each in brain.hidden.items() if is_call(each, "sum")}
         self.free = [name for name in (*brain.inputs, *brain.memory) if name in brain.used]
         self.free += [*brain.from_lists, *brain.timers, *[brain.mode_name] * bool(brain.modes)]
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..brain.log_reading import read_play, read_states
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..logs.lists import NOBODY, ROW, gather
 from ..logs.log import Log
 from ..logs.sources import Paths
@@ -29,6 +30,10 @@ def chosen_actions(brain: Brain, log: Log) -> dict[str, list[Any]]:
         name: [actions[index] for index in chosen[name].tolist()]
         for name, actions in brain.decisions.items()
     } | {name: each.tolist() for name, each in brain.gauge(log).items()}
+    for name, move in brain.outputs_of(Move).items():
+        if move.movement.columns:
+            given, ways = {way: move.held(way) for way in move.actions}, found.pop(name)
+            found |= {column: [given[way][column] for way in ways] for column in move.given}
     for name, slots in brain.picked(log).items():
         found[name] = [None if slot == NOBODY else slot for slot in slots.tolist()]
     if brain.recording.per is None:

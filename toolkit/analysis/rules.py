@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from ..brain.amounts.model import unwrapped
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..brain.scores.choice import ScoredChoice
 from ..formula.evaluation import Values
 from ..formula.tree import Formula
 from .made_up_states import known_ranges
-from .terms import Addend, by_influence
+from .terms import Addend, by_influence, terms
 from .words import in_words
 
 
@@ -31,9 +32,18 @@ class WordedScore(NamedTuple):
 
 def worded_scores(brain: Brain, decision: str, values: Values, rows: int) -> list[WordedScore]:
     """Each formula's terms come in the order of how far they move it on these rows."""
-    sets = brain.readable().outputs_of(ScoredChoice)[decision].score_sets
+    choice = brain.readable().outputs_of(ScoredChoice)[decision]
+    sets = {None: choice.others} if isinstance(choice, Move) else choice.score_sets
     scores = [(mode, action, f) for mode, each in sets.items() for action, f in each.items()]
-    return _worded(brain, scores, [by_influence(f, values, rows) for _, _, f in scores])
+    ranked = [by_influence(f, values, rows) for _, _, f in scores]
+    if isinstance(choice, Move):
+        spreads = {
+            x: float(each.std(axis=0).mean()) for x, each in choice.terms(values, rows).items()
+        }
+        own = [(part, spread) for term, spread in spreads.items() for part in terms(term)]
+        scores.insert(0, (None, "each direction", choice.movement.score))
+        ranked.insert(0, sorted(own, key=lambda each: -each[1]))
+    return _worded(brain, scores, ranked)
 
 
 def worded_amount(brain: Brain, name: str, values: Values, rows: int) -> list[WordedScore]:
@@ -48,14 +58,14 @@ def _worded(
     ranked: list[list[tuple[Addend, float]]],
 ) -> list[WordedScore]:
     ranges = known_ranges(brain)
-    most = max((influence for terms in ranked for _, influence in terms), default=0) or 1.0
+    most = max((influence for each in ranked for _, influence in each), default=0) or 1.0
     return [
         WordedScore(
             *score,
             [
                 Effect(in_words(t, brain.conditions, ranges), by / most, t.weight > 0)
-                for t, by in terms
+                for t, by in each
             ],
         )
-        for score, terms in zip(scores, ranked, strict=True)
+        for score, each in zip(scores, ranked, strict=True)
     ]

@@ -95,6 +95,10 @@ def _when(test: Formula, conditions: Collection[str], inside: str = "") -> str:
         case Call("and" | "or" as word, parts):
             text = f" {word} ".join(_when(part, conditions, word) for part in parts)
             return f"({text})" if inside not in ("", word) else text
+        case Call("nearest", (Name(among),)) if "." not in among:
+            return f"that is the nearest {among}"
+        case Call("nearest", (inner,)):
+            return f"that is the nearest of those for whom {_when(inner, conditions, 'nearest')}"
         case Call("ever", (inner,)):
             return f"at some time so far {_when(inner, conditions, 'ever')}"
         case Call("<" | "<=", (Call("since", (inner,)), limit)):
@@ -141,6 +145,10 @@ def _ramp(curve: Formula) -> str | None:
 def _response(weight: float, amounts: list[Formula], ranges: Ranges) -> str:
     moves, size = _moves(weight), short(abs(weight))
     ramps = [ramp for ramp in map(_ramp, amounts) if ramp]
+    match [each for each in amounts if not _ramp(each)]:
+        case [Call("toward" | "away" | "around" as word, (thing,))]:
+            way = f"for a step {'away from' if word == 'away' else word} {_said(thing)}"
+            return ", more ".join([f"{moves} by {size} {way}", *ramps])
     if len(ramps) == len(amounts):
         return f"{moves} by {size} {' and '.join(ramps)}"
     # A slope of 0.004 reads better as 0.4 for every 100, if the amount can move that far.

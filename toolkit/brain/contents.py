@@ -16,6 +16,7 @@ from ..formula.timers import (
     timers_in,
 )
 from ..formula.tree import Call, Formula, reads, size
+from ..program.types import Type
 from .amounts.model import Amount
 from .definitions import behind, conditions_among, reached
 from .inputs import Input
@@ -69,6 +70,11 @@ class Contents(ABC):
         return tuple(self.outputs)
 
     @cached_property
+    def output_columns(self) -> dict[str, Type]:
+        """All that the game is given. A move may have several columns."""
+        return {n: kind for each in self.outputs.values() for n, kind in each.given.items()}
+
+    @cached_property
     def choices(self) -> Mapping[str, Choice]:
         return {name: each for name, each in self.outputs.items() if isinstance(each, Choice)}
 
@@ -120,7 +126,7 @@ class Contents(ABC):
     @property
     def own_formulas(self) -> list[Formula]:
         """Every formula outside the features."""
-        own = [each for output in self._parts for each in output.formulas.values()]
+        own = [each for output in self._parts for each in output.expanded.values()]
         moves = dict(transition_guards(self.modes)).values()
         return [*own, *self.guards, *moves, *self.memory.values()]
 
@@ -138,7 +144,8 @@ class Contents(ABC):
     @property
     def size(self) -> int:
         """Reading effort: how many times the brain reads an input or a feature."""
-        return len(self.reads()) + sum(map(size, self.features.values()))
+        formulas = (*self.formulas.values(), *self.guards)
+        return sum(map(size, formulas)) + len(self.reads_outside_formulas)
 
     @cached_property
     def used(self) -> frozenset[str]:
@@ -166,6 +173,7 @@ class Contents(ABC):
         flags = {name for name, formula in self.memory.items() if is_condition(formula, known)}
         flags |= {name for name, each in self.crowd.inputs.items() if each.kind == "bool"}
         flags |= {name for name, timer in self.timers.items() if is_condition(timer)}
+        flags |= {name for each in self.outputs.values() for name in each.flags}
         return frozenset(conditions_among(self.inputs, self.features, flags))
 
     @property
@@ -222,8 +230,9 @@ class Contents(ABC):
     @cached_property
     def from_lists(self) -> list[str]:
         """What formulas other than picks read of lists, picks and tier lists, by name."""
-        own = [f for key, f in self.formulas.items() if key[0] not in ("picks", "features")]
-        formulas = [*self.used_features.values(), *own, *self.guards]
+        picks = [f for each in self.crowd.picks.values() for f in each.formulas.values()]
+        own = (f for f in self.own_formulas if not any(f is each for each in picks))
+        formulas = [*self.used_features.values(), *own]
         names = {*self.crowd.of_picked, *map(timer_name, list_calls(formulas))}
         formulas += [each.args[0] for each in self.timers.values()]
         return list(dict.fromkeys(n for f in formulas for n in direct_reads(f) if n in names))

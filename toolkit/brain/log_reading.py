@@ -26,6 +26,7 @@ from ..logs.timing import lagged, paired_rows
 from ..logs.wording import counted, listed, shown
 from .inputs import Input
 from .model import Brain
+from .moves.model import Move
 from .picks.scene import logged_as
 from .text.toml import string_text
 
@@ -33,7 +34,7 @@ from .text.toml import string_text
 def known_names(brain: Brain) -> Known:
     """Every column that the brain names, each with its former names."""
     how = brain.recording
-    others = filter(None, [*brain.output_names, how.episode, how.reward, how.per])
+    others = filter(None, [*brain.output_columns, how.episode, how.reward, how.per])
     return {n: how.was.get(n, ()) for n in others} | {n: i.was for n, i in brain.inputs.items()}
 
 
@@ -41,12 +42,16 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """Every row, with the columns that the brain reads and any of `more` that the log has."""
     how, episode = brain.recording, brain.recording.episode
     shape = brain.crowd.shape(how.per)
-    actions = [name for name in brain.decisions if name in more]
+    actions = [name for name in brain.decisions if name in more and name in brain.output_columns]
+    moves = [
+        x for n, x in brain.outputs_of(Move).items() if n in more and n not in brain.output_columns
+    ]
+    more = {*more, *(name for each in moves for name in each.given)} - {x.name for x in moves}
     texts = [name for name, each in brain.inputs.items() if each.kind == "text"]
     spelt = [name for name in (*actions, *texts, episode) if name]
     # A decision whose actions are spelt as lists takes them as they are spelt.
     whole = [n for n, each in brain.decisions.items() if any(map(PACKED.fullmatch, each))]
-    outputs = [name for name in brain.output_names if name not in whole]
+    outputs = [name for name in brain.output_columns if name not in whole]
     request = Request(outputs, [*whole, *brain.used_inputs], how.columns, how.encoding)
     raw = read_files(logs, request, known_names(brain), spelt)
     if episode is not None and episode not in raw.names:
@@ -75,8 +80,8 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
         wanted |= {logged_as(x, n, raw.names) or "" for n, fields in lists for x in fields.values()}
     _check_fields(brain, raw.names, raw.source)
     log = build_log(raw, actions, episode, wanted, verbatim=texts)
-    log = shaped(log, shape, raw.place, shared={*brain.inputs, *brain.output_names, *more})
-    logged = log.columns
+    log = shaped(log, shape, raw.place, shared={*brain.inputs, *brain.output_columns, *more})
+    logged = {**log.columns, **{x.name: x.logged(log) for x in moves if x.is_in(log)}}
     log = replace(log, columns={n: _in_its_terms(brain, c) for n, c in logged.items()})
     misfits = [
         f"{log.source}: {misfit}"

@@ -58,7 +58,7 @@ class Brain(Contents):
     def program(self, teachable: bool = False, sources: Sources | None = None) -> Program:
         """What every export prints, and what the library's NPC runs."""
         kinds = {name: each.type for name, each in self.outputs.items()}
-        draft = Draft(sources or self.sources, kinds, teachable)
+        draft = Draft(sources or self.sources, kinds, self.output_columns, teachable)
         if self.modes:
             lower_modes(draft, self.modes)
         self.lower(draft)

@@ -45,6 +45,11 @@ class Output(ABC):
         return {self.name: self.type}
 
     @property
+    def flags(self) -> Sequence[str]:
+        """The names that only its own formulas know, and that are true or false."""
+        return ()
+
+    @property
     def guards(self) -> Sequence[Formula]:
         """The conditions in its controls."""
         return ()

@@ -112,7 +112,9 @@ def read_shared(
 def check_former_names(reader: Reader, brain: Brain) -> None:
     """Each belongs to a name that the brain has, and leads to no other."""
     how = brain.recording
-    columns = [*brain.inputs, *filter(None, [*brain.output_names, how.episode, how.reward])]
+    if not (how.was or any(each.was for each in brain.inputs.values())):
+        return
+    columns = [*brain.inputs, *filter(None, [*brain.output_columns, how.episode, how.reward])]
     groups = [columns, *brain.decisions.values()]
     reader.table(("log", "was"), [n for names in groups for n in names if n not in brain.inputs])
     for names in groups:

@@ -13,12 +13,14 @@ from ..analysis.states import spelt, state_at
 from ..analysis.tracks import NOBODY, lead_up, slot_name, tracks
 from ..analysis.words import short
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..brain.table.model import TableBrain
 from ..brain.table.text import condition_words
 from ..formula.evaluation import take
 from ..logs.lists import slot_columns
 from ..logs.log import Column, Log
 from ..logs.wording import counted
+from ..report.from_above import from_above
 from .changes import number_in
 from .figures import Json
 from .playback import Playback
@@ -139,6 +141,8 @@ def _reasons(play: Playthrough, at: int, state: Json, npc: Mapping[str, str]) ->
             if is_choice
             else {"scores": [_score(name, each.value, each.terms, True)]}
         )
+    for name, move in brain.outputs_of(Move).items():
+        reasons[name]["picture"] = from_above(play, move, at)
     return reasons
 
 

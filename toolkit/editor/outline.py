@@ -1,6 +1,7 @@
 """The parts of a brain that the page lists, and the names that it completes."""
 
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..brain.scores.choice import ScoredChoice
 from ..brain.table.model import TableBrain
 from ..brain.text.source import Key
@@ -17,6 +18,9 @@ def outline(brain: Brain) -> list[Json]:
     scored = brain.outputs_of(ScoredChoice)
     decides: dict[Key, str] = {("network",): "The network"} if brain.kind == "network" else {}
     decides |= {("scores", name): name for name in scored if ("scores", name) in outside}
+    for name in brain.outputs_of(Move):
+        decides.pop(("scores", name), None)
+        decides["moves", name] = name
     decides |= {("amounts", name): name for name in brain.analog if ("amounts", name) in outside}
     decides |= {("table", name): name for name in tables}
     decides |= {("picks", name): name for name in brain.crowd.picks}
@@ -51,6 +55,9 @@ def names(brain: Brain) -> list[Json]:
         "input": inputs,
         "feature": brain.features,
         "memory": brain.memory,
+        "in a move": [
+            n for x in brain.outputs_of(Move).values() for n in x.expansion.surroundings.scope
+        ],
         "knob": brain.params,
         "not used yet": brain.source.switched_off,
     }

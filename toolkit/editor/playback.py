@@ -16,6 +16,7 @@ from ..arrays import Ints
 from ..brain.file import brain_text
 from ..brain.log_reading import read_numbered_play
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..errors import NpcsmithError
 from ..files import stamp
 from ..logs.log import Log
@@ -124,6 +125,7 @@ def _reads_alike(brain: Brain, reader: Brain) -> bool:
     def rest(each: Brain) -> object:
         how, crowd = each.recording, each.crowd
         actions = each.decisions if how.was else set(each.decisions)
-        return how, each.output_names, actions, crowd.lists, crowd.shape(how.per)
+        ways = [(x.movement.axes, x.movement.directions) for x in each.outputs_of(Move).values()]
+        return how, each.output_names, actions, ways, crowd.lists, crowd.shape(how.per)
 
     return inputs(brain) <= inputs(reader) and rest(brain) == rest(reader)

@@ -62,6 +62,12 @@ def _scores(easel: Easel, name: str, mode: Key = ()) -> Iterator[Json]:
         yield blocks.adding("action", key, "0")
 
 
+def _move(easel: Easel, name: str) -> Iterator[Json]:
+    yield blocks.formula(("moves", name, "score"), "The score of each direction")
+    for place in _formulas_under(easel.brain, ("scores", name)):
+        yield blocks.formula(place, str(place[-1]), isRemovable=True)
+
+
 def _amount(easel: Easel, name: str) -> Iterator[Json]:
     yield blocks.formula(("amounts", name), name)
 
@@ -86,6 +92,8 @@ def _mode(easel: Easel, name: str) -> Iterator[Json]:
     mode = brain.modes[name]
     choices, scored = [], []
     for column, actions in brain.decisions.items():
+        if entry(easel.source, ("moves", column)):
+            continue
         if entry(easel.source, (*key, "scores", column)):
             scored.append(column)
             continue
@@ -144,6 +152,7 @@ def _network(easel: Easel) -> Iterator[Json]:
 
 _SECTIONS: dict[str | int, tuple[str, Callable[..., Iterator[Json]]]] = {
     "scores": ("Each action adds up its terms, and the highest score wins.", _scores),
+    "moves": ("One formula scores every direction, and the highest wins.", _move),
     "amounts": ("A number for the game, such as a stick or a pedal.", _amount),
     "picks": ("Every candidate gets a score, and the highest is picked.", _pick),
     "modes": ("The NPC is in one mode at a time, and starts in the first.", automata.modes),

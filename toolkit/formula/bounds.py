@@ -18,7 +18,7 @@ _ANYTHING = (-np.inf, np.inf)
 _INCREASING = ("+", "min", "max", "pin", "raw_exp", "raw_log", "raw_sqrt", "raw_floor")
 _SWINGS = {"raw_sin": 1.0, "raw_cos": 1.0, "raw_atan2": np.pi}
 _LOOKED_UP = {
-    "ever": (0.0, 1.0),
+    **dict.fromkeys(("ever", "nearest"), (0.0, 1.0)),
     **dict.fromkeys(("since", "held", "lasted", "count"), (0.0, NEVER)),
 }
 _SLICES = 256

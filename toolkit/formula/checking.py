@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ..errors import suggest
 from .functions import FUNCTIONS
+from .lists import OF_DIRECTIONS
 from .parser import FormulaError
 from .printing import formula_text, name_text
 from .timers import LOOKED_UP, is_timer, timer_name
-from .tree import COMPARISONS, LOGIC, Call, Formula, Name, Text, call, reads, walk
+from .tree import COMPARISONS, LOGIC, PRIVATE, Call, Formula, Name, Text, call, reads, walk
 
 # Each name that may be read: a text input's values, or None for a number or a boolean.
 Scope = Mapping[str, tuple[str, ...] | None]
+# In the scope of a move's score.
+IN_A_MOVE = f"{PRIVATE}move"
 
 _OPERATORS = ("+", "*", "/", "neg", *COMPARISONS, *LOGIC)
 
@@ -26,13 +29,17 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
             yield from _own_past(formula, scope)
         case Call("tier", (Name(name),)) if scope.get(name) is not None:
             pass
+        case Call(function) if function in OF_DIRECTIONS and IN_A_MOVE not in scope:
+            yield FormulaError(
+                f"`{function}` belongs in the score of a [moves.NAME].", formula.span
+            )
         case Call("min" | "max" as function, (one,)) if _reads_a_field(one, scope):
             word = "least" if function == "min" else "greatest"
             advice = f"For the {word} in a list, write {word}({formula_text(one)})."
             span = (formula.span[0], formula.span[0] + len(function))
             yield FormulaError(f"`{function}` compares 2 or more numbers. {advice}", span)
         case Name(name) if name not in scope:
-            advice = suggest(name, scope)
+            advice = suggest(name, [each for each in scope if each != IN_A_MOVE])
             yield FormulaError(f"`{name}` is not an input or a feature. {advice}", formula.span)
         case Name(name) if (values := scope[name]) is not None:
             example = f"{name_text(name)} == '{values[0] if values else 'value'}'"
@@ -141,7 +148,7 @@ def is_condition(formula: Formula, conditions: Collection[str] = ()) -> bool:
             body = FUNCTIONS[function].body
             return body is not None and is_condition(body)
         case Call(function):
-            return function in (*COMPARISONS, *LOGIC, "ever")
+            return function in (*COMPARISONS, *LOGIC, "ever", "nearest")
     return False
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .functions import FUNCTIONS, LARGEST, PRIMITIVES
-from .lists import LIST_FUNCTIONS
+from .lists import LIST_FUNCTIONS, OF_DIRECTIONS
 from .timers import NO_ACTION_YET, OF_ACTIONS, TIMERS, Moments, over_time, timer_name, timers_in
 from .tree import Call, Formula, Name, Number, Param, Text
 
@@ -102,7 +102,7 @@ def _result(formula: Formula, values: Mapping[str, Any], part: Callable[..., Any
             return value
         case Name(name):
             return values[name]
-        case Call(name) if name in LIST_FUNCTIONS:
+        case Call(name) if name in LIST_FUNCTIONS or name in OF_DIRECTIONS:
             return values[timer_name(formula)]
         case Call(name) if name in TIMERS:
             known = values.get(timer_name(formula))

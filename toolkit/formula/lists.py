@@ -11,10 +11,18 @@ from .tree import Call, Formula, Name, walk
 
 OVER_LISTS = {
     "count": Definition(("test",), "how many candidates pass the test; count(LIST) counts all"),
+    "sum": Definition(("x",), "x added up over all candidates"),
     "least": Definition(("x",), "the least x of any candidate; 1e30 if none", takes_more=True),
     "greatest": Definition(("x",), "the greatest x of any; -1e30 if none", takes_more=True),
 }
 LIST_FUNCTIONS = {**OVER_LISTS, "tier": Definition(("text",), "the text's number under [tiers]")}
+# Only for a move's score, where they differ from one direction, or candidate, to the next.
+OF_DIRECTIONS = {
+    "toward": Definition(("thing",), "1 straight at it, 0 sideways, -1 away", takes_more=True),
+    "away": Definition(("thing",), "the opposite of toward", takes_more=True),
+    "around": Definition(("thing",), "1 sideways to it, either way; 0 in line", takes_more=True),
+    "nearest": Definition(("test",), "true for the nearest candidate who passes the test"),
+}
 
 
 def is_over_list(formula: Formula) -> TypeGuard[Call]:

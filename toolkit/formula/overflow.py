@@ -16,6 +16,7 @@ Extents = Mapping[str, float]
 
 # So large that adding an input to it changes nothing, so a running total never passes it.
 _ROOMY = 1e100
+_MOST_CANDIDATES = 1e8
 
 
 def extents_of(features: Mapping[str, Formula], memory: Mapping[str, Formula]) -> Extents:
@@ -47,6 +48,8 @@ def _extent(formula: Formula, extents: Extents) -> float:
             return 2 * _extent(watched, extents) / TINY
         case Call("least" | "greatest", (value, *_)):
             return max(_extent(value, extents), MAX_NUMBER)
+        case Call("sum", (value,)):
+            return _MOST_CANDIDATES * _extent(value, extents)
         case Call("last"):
             return LARGEST
         case Call():

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, latest
 from .functions import PRIMITIVES, Definition
-from .lists import LIST_FUNCTIONS
+from .lists import LIST_FUNCTIONS, OF_DIRECTIONS
 from .printing import formula_key
 from .tree import Call, Formula, Name
 
@@ -32,7 +32,7 @@ TIMERS = {
 # These name an action column, and read the NPC's own earlier choices.
 OF_ACTIONS = ("last", "lasted")
 # One state is not enough to work these out.
-LOOKED_UP = TIMERS | LIST_FUNCTIONS
+LOOKED_UP = TIMERS | LIST_FUNCTIONS | OF_DIRECTIONS
 
 
 class Moments(NamedTuple):

@@ -10,9 +10,11 @@ from markupsafe import Markup
 
 from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
 from ..analysis.cautions import cautions, unknown_actions
-from ..brain.log_reading import known_names, read_play
+from ..analysis.playthrough import Playthrough
+from ..brain.log_reading import known_names, read_numbered_play
 from ..brain.model import Brain
 from ..brain.modes.choice import ModalChoice
+from ..brain.moves.model import Move
 from ..brain.network.model import NetworkBrain, NetworkChoice
 from ..brain.scores.choice import ScoredChoice
 from ..brain.scores.model import ScoreBrain
@@ -28,6 +30,7 @@ from ..logs.wording import percent, plain
 from . import network, table
 from .amounts import amount_sections
 from .charts import map_chart, score_chart, share_chart
+from .from_above import move_sections
 from .rendering import load_template
 from .responses import Responses, ScoreResponses
 
@@ -40,6 +43,7 @@ _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _RESPONSES: dict[type, type[Responses]] = {
     ScoredChoice: ScoreResponses,
     ModalChoice: ScoreResponses,
+    Move: ScoreResponses,
     NetworkChoice: ScoreResponses,
     TableChoice: Responses,
 }
@@ -51,7 +55,7 @@ _SECTIONS: dict[type, Callable[[Any, Log], list[tuple[str, Markup]]]] = {
 
 
 def render(brain: Brain, logs: Paths) -> str:
-    log = read_play(brain, logs)
+    log, rows = read_numbered_play(brain, logs)
     result, chosen = score(brain, log), brain.choose_as_logged(log)
     values, decisions = brain.values(log), []
     for name, choice in brain.choices.items():
@@ -75,6 +79,7 @@ def render(brain: Brain, logs: Paths) -> str:
         sections=[
             *table.knob_sections(brain),
             *table.pick_sections(brain, result),
+            *move_sections(Playthrough(brain, log, rows)),
             *_SECTIONS[type(brain)](brain, log),
         ],
         cautions=[problem.message for problem in cautions(brain, result)],
@@ -95,13 +100,16 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
     try:
         how = {**brain.recording.options, "was": known_names(brain)}
         how["shape"] = brain.crowd.shape(brain.recording.per)
-        found = study(logs, action=list(brain.decisions), analog=list(brain.analog), **how).findings
+        actions = [
+            name for name in brain.output_columns if name not in (*brain.analog, *brain.crowd.picks)
+        ]
+        found = study(logs, action=actions, analog=list(brain.analog), **how).findings
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
     if brain.remembers:
         # That cap holds for brains without memory.
         found = tuple(each for each in found if each.kind != "conflict")
-    read = {"", *brain.used, *brain.outputs}
+    read = {"", *brain.used, *brain.output_columns}
     return {
         "findings": summarise([each for each in found if each.column in read]),
         "leaks": [each.column for each in found if each.kind == "leak" and each.column in read],

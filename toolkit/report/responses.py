@@ -11,6 +11,7 @@ from ..analysis.terms import by_influence
 from ..arrays import Floats, Ints
 from ..brain.definitions import looked_up, reached, with_features
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..brain.outputs import Choice
 from ..brain.scores.choice import ScoredChoice
 from ..formula.evaluation import Values, Words, take
@@ -129,7 +130,11 @@ class ScoreResponses(Responses):
             return self.names
         rows, sway = self.shuffled[:_SHUFFLED_ROWS], dict.fromkeys(self.values, 0.0)
         sample = take(self.values, rows)
-        for score in self.choice.formulas.values():
+        for score in (
+            self.choice.scores.values()
+            if isinstance(self.choice, Move)
+            else self.choice.formulas.values()
+        ):
             for term, influence in by_influence(score, sample, len(rows)):
                 for name in direct_reads(term.formula):
                     sway[name] = sway.get(name, 0.0) + influence

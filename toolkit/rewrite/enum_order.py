@@ -31,9 +31,15 @@ def numbered_as(brain: Brain, earlier: Brain) -> Brain:
     scores = {**brain.scores} | {
         name: {action: brain.scores.get(name, {}).get(action, _NEVER) for action in actions}
         for name, actions in order.items()
-        if actions != brain.decisions[name]
+        if actions != brain.decisions[name] and name not in brain.movements
     }
-    return replace(brain, inputs=inputs, scores=scores)
+    movements = {
+        name: replace(
+            each, directions={n: each.directions[n] for n in order[name] if n in each.directions}
+        )
+        for name, each in brain.movements.items()
+    }
+    return replace(brain, inputs=inputs, scores=scores, movements=movements)
 
 
 def remarks(brain: Brain, numbered: Brain, earlier: Brain) -> Iterator[str]:

@@ -35,6 +35,7 @@ from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
 from ..progress import Meter, Progress, quietly
+from .refit_moves import resteered
 from .refit_picks import repicked
 from .refit_timers import retimed, timed_dials
 from .switched_off import switched_on
@@ -77,9 +78,9 @@ def run(
     if grow < 0:
         raise OptionError(f"--grow is {grow}. Give a size to add, 0 or more.")
     brain, source = written(brain, "refit")
-    if grow and (brain.modes or brain.crowd):
+    if grow and (brain.modes or brain.crowd or brain.movements):
         raise OptionError(
-            "--grow cannot add terms to a brain with modes or lists. Leave it out, or learn again."
+            "--grow cannot add terms to modes, lists or moves. Leave it out, or learn again."
         )
     if grow and not brain.decisions:
         raise OptionError("--grow adds terms to scores, not to amounts. Learn with --max-size.")
@@ -112,6 +113,7 @@ class _Tuner:
         if dials := list(timed_dials(brain, self.pinned)):
             parts.append(("timers and modes", partial(self._tune_timing, dials)))
         parts += [(name, partial(self._tune_pick, name)) for name in self.result.picks]
+        parts += [(name, partial(self._tune_move, name)) for name in brain.movements]
         parts += [(name, partial(self._tune_choice, name, grow)) for name in brain.decisions]
         parts += [(name, partial(self._tune_amount, name)) for name in brain.analog]
         self.meter.task = "Tuning"
@@ -124,6 +126,15 @@ class _Tuner:
 
     def _tune_pick(self, name: str) -> None:
         self._keep_if_more_accurate(repicked(self.brain, self.log, name, self.pinned, self.meter))
+
+    def _tune_move(self, name: str) -> None:
+        # `ahead` reads the NPC's own choices, which the first round brings nearer to the player's.
+        for _ in range(2):
+            self._keep_if_more_accurate(
+                resteered(self.brain, self.log, name, self.pinned, self.meter)
+            )
+        # Any other actions in its column are tuned next, as a choice.
+        self.pinned |= {("scores", name, each) for each in self.brain.movements[name].directions}
 
     def _tune_choice(self, decision: str, grow: int) -> None:
         trial, log = self.brain, self.log

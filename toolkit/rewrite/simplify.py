@@ -28,7 +28,8 @@ def simplify(brain: Brain, *, progress: Progress = quietly) -> Brain:
     tied = {("features", name) for name in reached(brain.senses, brain.features)}
     meter = Meter(progress, "Simplifying")
     for key, formula in meter.through(brain.formulas.items()):
-        if key in tied:
+        # In a move, the terms as written tell what is added up over a list.
+        if key in tied or key[0] == "moves":
             continue
         exact = key[0] in ("features", "memory") and key[-1] in delicate
         shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact, meter=meter)

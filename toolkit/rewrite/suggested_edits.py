@@ -134,7 +134,11 @@ class _Wish:
         brain, source = self.brain, self.source
         own = brain.outputs[self.output].formulas
         if isinstance(brain.outputs[self.output], ScoredChoice):
-            own = {key: each for key, each in own.items() if key[-1] in (self.wanted, self.now)}
+            own = {
+                key: each
+                for key, each in own.items()
+                if key[-1] in (self.wanted, self.now) or key[0] == "moves"
+            }
         guards = {key: each for key, each in brain.formulas.items() if key[2:3] == ("go",)}
         names = [name for each in (own | guards).values() for name in reads(each)]
         names = list(reached([*names, *brain.reads_outside_formulas], brain.features))

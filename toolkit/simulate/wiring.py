@@ -16,6 +16,7 @@ from ..games.game import Choice
 from ..logs.labels import is_button, is_released
 from ..logs.spelling import read_number
 from ..logs.wording import counted, listed, shown
+from ..program.types import NUMBER
 from .cast import needed_inputs
 
 MAX_OBSERVATIONS = 10_000
@@ -147,7 +148,8 @@ def _numbers(names: Sequence[str]) -> dict[str, int]:
 
 def _action_columns(brain: Brain, space: Any, given: Sequence[str] | None = None) -> list[str]:
     """The brain's column for each part of an action."""
-    columns, slots = list(brain.outputs), list(_controls(space))
+    columns, slots = list(brain.output_columns), list(_controls(space))
+    analog = [name for name, kind in brain.output_columns.items() if kind is NUMBER]
     if len(columns) != len(slots):
         raise OptionError(
             f"The environment takes {counted(len(slots), 'action')} at each step ({space}), but "
@@ -162,11 +164,11 @@ def _action_columns(brain: Brain, space: Any, given: Sequence[str] | None = None
             return _placed(space, columns)
     elif numbers := _numbers(columns):
         return sorted(columns, key=numbers.__getitem__)
-    elif len(brain.analog) in (0, len(columns)):
+    elif len(analog) in (0, len(columns)):
         return columns
-    elif slots.count(None) == len(brain.analog):
+    elif slots.count(None) == len(analog):
         # A brain lists its choices before its numbers, wherever they stood in the log.
-        amounts, choices = iter(brain.analog), (n for n in columns if n not in brain.analog)
+        amounts, choices = iter(analog), (n for n in columns if n not in analog)
         return [next(amounts if each is None else choices) for each in slots]
     parts = listed([each[0] for each in _spellings(space)], 30) if _has_keys(space) else space
     raise OptionError(

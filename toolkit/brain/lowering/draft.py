@@ -30,24 +30,37 @@ _NOW = Field("now", NUMBER, "the NPC's own time, which never falls")
 
 
 class Draft:
-    """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`."""
+    """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`.
 
-    def __init__(self, sources: Sources, outputs: Mapping[str, Type], teachable: bool):
+    `at_first` works out what scores share. An output that is not among the `columns` stays in a
+    local, and fills its own in `at_last`.
+    """
+
+    def __init__(
+        self,
+        sources: Sources,
+        outputs: Mapping[str, Type],
+        columns: dict[str, Type],
+        teachable: bool,
+    ):
         self.teachable = teachable
-        self.several = len(outputs) > 1
+        self.several = len(columns) > 1
         self.options = {
             name: each if self.several else replace(each, name="action")
             for name, each in outputs.items()
             if isinstance(each, Options)
         }
         kinds = {**outputs, **self.options}
-        self._fields = {n: Field(n, each, role="action") for n, each in kinds.items()}
+        self._fields = {n: Field(n, each, role="action") for n, each in (columns | kinds).items()}
         self.actions: Type = next(iter(kinds.values()))
         self.result: Formula = Variable("action", type=self.actions)
         if self.several:
             note = "One action for each decision."
-            self.actions = Record("actions", [*self._fields.values()], note, is_mapping=True)
+            self.actions = Record(
+                "actions", [self._fields[n] for n in columns], note, is_mapping=True
+            )
             self.result = own(Field("actions", self.actions))
+        self._locals = {n: Variable(n, type=each) for n, each in kinds.items() if n not in columns}
         self.situation = Situation(
             sources, {name: self.part(self.result, name) for name in outputs}
         )
@@ -61,6 +74,8 @@ class Draft:
         self.note = "One NPC."
         self.steps: list[Statement] = []
         self.afterwards: list[Statement] = []
+        self.at_first: list[Statement] = []
+        self.at_last: list[Statement] = []
         self.methods: list[Function] = []
         self.more_options: list[Options] = []
         self.reserved = ["params"] * bool(sources.params)
@@ -80,6 +95,8 @@ class Draft:
 
     def part(self, actions: Formula, output: str, maybe: bool = False) -> Formula:
         """One output's action, among all that a decision gives."""
+        if output in self._locals:
+            return self._locals[output]
         return member(actions, self._fields[output], maybe) if self.several else actions
 
     def together(self, actions: Mapping[str, Formula]) -> Formula:
@@ -157,7 +174,7 @@ class Draft:
 
     def choose(self, output: str, action: Formula) -> None:
         target = self.part(self.result, output)
-        self.steps.append((Set if self.several else Let)(target, action))
+        self.steps.append((Let if isinstance(target, Variable) else Set)(target, action))
 
     def decided(self, output: str) -> Formula:
         """Where an output stands once it is chosen."""
@@ -174,12 +191,13 @@ class Draft:
             scores = Whole("", type=self._all_scores.type, entries=self._scores)
             only = next(iter(self._scores.values()))
             body.insert(0, Set(own(self._all_scores), scores if self.several else only))
+        body[:0] = self.at_first
         body += situation.remembering()
         if self._keeps_time and situation.has_clock:
             body[:0] = self._ticking()
         elif self._keeps_time:
             body.append(add_to(own(_STEP), Number(1.0)))
-        body = [*returning([*body, *self.afterwards], self.result)]
+        body = [*returning([*body, *self.afterwards, *self.at_last], self.result)]
         parameters = [situation.state, *[self._allowed] * bool(self._masked)]
         if self._draws:
             # Chance from elsewhere may be added to a brain whose game already passes a mask.

@@ -98,7 +98,8 @@ def misuses(brain: Brain) -> Iterator[Problem]:
             advice = f"{suggest(value, texts[name].values)} A new one must be among its `values`."
             yield Problem(("tiers", name, value), f"`{name}` has no value '{value}'. {advice}")
     guards: list[tuple[Key, Formula]] = [(("controls",), each) for each in brain.guards]
-    for key, formula in (*brain.formulas.items(), *guards):
+    expanded = (x for each in brain.outputs.values() for x in each.expanded.items())
+    for key, formula in (*(brain.formulas | dict(expanded)).items(), *guards):
         yield from _misuses(brain, key, formula)
 
 
@@ -108,7 +109,7 @@ def _misuses(brain: Brain, key: Key, formula: Formula) -> Iterator[Problem]:
     each: Formula
     for each in bare_reads([formula]):
         if each.name in crowd.owners and not (pick and pick.among == crowd.owners[each.name]):
-            advice = "Read the picked one's, or put it in count, least or greatest."
+            advice = "Read the picked one's, or put it in count, sum, least or greatest."
             yield Problem(
                 key, f"`{each.name}` differs from one candidate to the next. {advice}", each.span
             )

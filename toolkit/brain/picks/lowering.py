@@ -74,6 +74,8 @@ def list_fields(crowd: Crowd) -> dict[str, Field]:
 class Lists:
     def __init__(self, crowd: Crowd, host: Host) -> None:
         self._crowd, self._host = crowd, host
+        # What to call a function over a list, where its own text would be too long.
+        self.titles: dict[Formula, str] = {}
         self._known: dict[object, Formula] = {}
         self._searches: dict[tuple[str, str | None], Function] = {}
 
@@ -119,7 +121,7 @@ class Lists:
             return when(all_of(call("==", mark, wanted), passes), [Return(_INDEX)])
 
         if (pick.name, field) not in self._searches:
-            loop = self._loop(pick.among, [test, *map(Name, filter(None, [field]))], body)
+            loop = self.loop(pick.among, [test, *map(Name, filter(None, [field]))], body)
             self._searches[pick.name, field] = Function(
                 f"{pick.name} {'with id' if field else 'at place'}",
                 [self._host.s, wanted, otherwise],
@@ -170,7 +172,7 @@ class Lists:
         note = "What each value is worth."
         return call("worth", Constant(f"{name} tiers", type=kind, value=numbers, note=note), word)
 
-    def _loop(
+    def loop(
         self, among: str, formulas: Iterable[Formula], body: Callable[[Meaning], Block]
     ) -> Statement:
         """Each field that the formulas read is read once, at the top."""
@@ -202,7 +204,7 @@ class Lists:
 
     def _over_list(self, over: Call) -> Formula:
         (among,), (first, *tests) = self._crowd.lists_in(over.args), over.args
-        start = {"count": 0.0, "least": NEVER, "greatest": -NEVER}[over.function]
+        start = {"least": NEVER, "greatest": -NEVER}.get(over.function, 0.0)
 
         def body(meaning: Meaning) -> Block:
             if over.function == "count":
@@ -211,6 +213,8 @@ class Lists:
                 )
             sign = "<" if over.function == "least" else ">"
             value = expression(first, meaning, self._host.extents)
+            if over.function == "sum":
+                return [add_to(_FOUND, value)]
             is_plain = isinstance(value, Variable) and value.type is NUMBER
             held = value if is_plain else Variable("value", type=NUMBER)
             steps = [
@@ -221,8 +225,8 @@ class Lists:
                 all_of(*(condition(each, meaning, self._host.extents) for each in tests)), steps
             )
 
-        name = formula_key(over)[:40]
-        steps = [Let(_FOUND, Number(start)), self._loop(among, over.args, body), Return(_FOUND)]
+        name = self.titles.get(over) or formula_key(over)[:40]
+        steps = [Let(_FOUND, Number(start)), self.loop(among, over.args, body), Return(_FOUND)]
         return self._host.kept_as(name, self._function(f"find {name}", steps, NUMBER))
 
     def _picking(self, pick: Pick) -> Formula:
@@ -263,7 +267,7 @@ class Lists:
         steps = [
             Let(_WINNER, NO_ONE),
             Let(_TOP, floor),
-            self._loop(pick.among, read, body),
+            self.loop(pick.among, read, body),
             Return(_WINNER),
         ]
         self._known["pick", title] = index = self._host.kept_as(

@@ -137,8 +137,9 @@ class Scene:
         (among,) = self.crowd.lists_in(over.args)
         values, rows = self.for_each(among, over.args), self.lists[among].rows
         first, *tests = (evaluate(each, values, len(rows)) for each in over.args)
-        if over.function == "count":
-            return np.bincount(rows, first != 0, len(self.log)).astype(float)
+        if over.function in ("count", "sum"):
+            each = first if over.function == "sum" else first != 0
+            return np.bincount(rows, each, len(self.log)).astype(float)
         sign, kept = (
             1 if over.function == "least" else -1,
             np.all(np.array([np.ones(len(rows)), *tests]) != 0, axis=0),

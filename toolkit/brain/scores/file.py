@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from ...formula.checking import own_past
 from ...formula.functions import FUNCTIONS
-from ...formula.lists import LIST_FUNCTIONS
+from ...formula.lists import LIST_FUNCTIONS, OF_DIRECTIONS
 from ...formula.timers import TIMERS
 from ...formula.tree import Call, walk
 from ..amounts.file import (
@@ -17,6 +17,8 @@ from ..amounts.file import (
 )
 from ..controls.file import control_lines, read_controls
 from ..modes.file import actions_in_modes, mode_lines, read_modes
+from ..moves.file import move_lines, name_clashes, read_directions, read_move
+from ..moves.surroundings import Surroundings
 from ..picks.file import crowd_lines, misuses, read_lists, read_picks
 from ..shared_parts import read_shared, scope_of
 from ..text.reader import Reader
@@ -24,7 +26,10 @@ from ..text.toml import formula_entry, key_text
 from ..weakness.file import NOTE, read_weakness, weakness_lines
 from .model import ScoreBrain
 
-KEYS = ("memory", "scores", "amounts", "modes", "controls", "lists", "picks", "tiers", "weakness")
+KEYS = (
+    *("memory", "scores", "amounts", "moves", "modes", "controls"),
+    *("lists", "picks", "tiers", "weakness"),
+)
 
 
 def read(reader: Reader) -> ScoreBrain:
@@ -33,22 +38,27 @@ def read(reader: Reader) -> ScoreBrain:
     decisions = {name: list(each) for name, each in tables.items() if isinstance(each, dict)}
     for column, action in actions_in_modes(reader):
         decisions[column] = list(dict.fromkeys([*decisions.get(column, ()), action]))
+    moves = read_directions(reader)
+    decisions |= {n: [*each.directions, *decisions.get(n, ())] for n, each in moves.items()}
     numbers = amount_names(reader)
     columns = {**decisions, **dict.fromkeys(numbers)}
     crowd = read_lists(reader)
     shared = read_shared(reader, columns, remembered, crowd.inputs)
     inputs = {**crowd.inputs, **shared["inputs"]}
-    scope = {**own_past(columns), **scope_of(inputs, shared["features"], remembered)}
+    known = scope_of(inputs, shared["features"], remembered)
+    scope = {**own_past(columns), **known}
+    reader.problems += name_clashes(reader, moves, {*known, *columns})
     scores = {name: reader.scores(("scores", name), scope) for name in tables}
     amounts = read_amounts(reader, ("amounts",), scope)
     modes = read_modes(
         reader,
         scope,
-        [name for name in decisions if name not in scores],
+        [name for name in decisions if name not in scores and name not in moves],
         [name for name in numbers if name not in amounts],
     )
     for name in columns:
         section = "amounts" if name in amounts else "scores" if name in tables else None
+        section = "moves" if name in moves else section
         key = (section, name) if section else ("modes",)
         if name in crowd.picks and not section:
             reader.complain(
@@ -77,6 +87,10 @@ def read(reader: Reader) -> ScoreBrain:
         controls=controls,
         easing=read_easing(reader, by_mode, shared["features"], scope),
         crowd=read_picks(reader, crowd, scope),
+        movements={
+            name: read_move(reader, name, Surroundings(each, known, inputs, crowd), scope)
+            for name, each in moves.items()
+        },
         weakness=read_weakness(reader, numbers, bool(columns.keys() - numbers or crowd.picks)),
     )
     if not reader.problems:
@@ -86,6 +100,8 @@ def read(reader: Reader) -> ScoreBrain:
 
 def write(brain: ScoreBrain) -> list[str]:
     lines = crowd_lines(brain)
+    for name, movement in brain.movements.items():
+        lines += [*[""] * (not lines), *move_lines(name, movement)]
     lines = lines[:-1] if brain.scores or brain.amounts or brain.modes else lines
     if brain.memory:
         lines += [
@@ -114,10 +130,8 @@ def write(brain: ScoreBrain) -> list[str]:
 
 
 def _legend(brain: ScoreBrain) -> list[str]:
-    formulas, known = (
-        brain.formulas.values(),
-        FUNCTIONS | TIMERS | (LIST_FUNCTIONS if brain.crowd else {}),
-    )
+    formulas, known = brain.formulas.values(), FUNCTIONS | TIMERS
+    known |= (LIST_FUNCTIONS if brain.crowd else {}) | (OF_DIRECTIONS if brain.movements else {})
     called = {node.function for each in formulas for node in walk(each) if isinstance(node, Call)}
     shown = [name for name in known if name in called | {"rise", "fall", "band", "pin"}]
     calls = {name: f"{name}({', '.join(known[name].parameters)})" for name in shown}

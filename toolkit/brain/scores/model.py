@@ -8,6 +8,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...formula.evaluation import Values, Words, evaluate, take
+from ...formula.lists import list_calls
+from ...formula.printing import formula_key
 from ...formula.tree import Formula, reads
 from ...logs.log import Log
 from ..amounts.model import Amount, Easing
@@ -18,8 +20,12 @@ from ..lowering.draft import Draft
 from ..model import Brain
 from ..modes.choice import ModalChoice
 from ..modes.model import Mode
+from ..moves.model import Move
+from ..moves.movement import Movement
+from ..moves.surroundings import Surroundings
 from ..picks.model import Crowd, Pick
 from ..replay import Carried, replay
+from ..shared_parts import scope_of
 from ..stepping import Played, log_randoms, remembered, stepped
 from ..weakness.evaluation import Weakened
 from ..weakness.lowering import lower_weakness
@@ -34,7 +40,7 @@ class ScoreBrain(Brain):
     """`scores` holds a formula for each action of each decision.
 
     `controls` holds the decisions that do more than take the highest score. `amounts` and `easing`
-    are the same for the outputs that are numbers.
+    are the same for the outputs that are numbers. `movements` are decisions among directions.
     """
 
     kind = "scores"
@@ -43,6 +49,7 @@ class ScoreBrain(Brain):
     controls: Mapping[str, Controls] = field(default_factory=dict)
     amounts: Mapping[str, Formula] = field(default_factory=dict)
     easing: Mapping[str, Easing] = field(default_factory=dict)
+    movements: Mapping[str, Movement] = field(default_factory=dict)
 
     @cached_property
     def outputs(self) -> Mapping[str, ScoredChoice | Amount | Pick]:
@@ -52,6 +59,17 @@ class ScoreBrain(Brain):
     def scored(self) -> Mapping[str, ScoredChoice]:
         return self.outputs_of(ScoredChoice)
 
+    @cached_property
+    def _parts_of_moves(self) -> Mapping[str, Formula]:
+        moves = self.outputs_of(Move).values()
+        written = list_calls(each.movement.score for each in moves)
+        found = list_calls(each.expanded[each.score_key] for each in moves)
+        return {formula_key(each): each for each in found if each not in written}
+
+    @property
+    def hidden(self) -> Mapping[str, Formula]:
+        return self._parts_of_moves
+
     @property
     def output_names(self) -> tuple[str, ...]:
         return tuple(self._makers)
@@ -60,6 +78,7 @@ class ScoreBrain(Brain):
     def _makers(self) -> dict[str, Callable[[str], ScoredChoice | Amount | Pick]]:
         parts: list[ScoreBrain | Mode] = [self, *self.modes.values()]
         return {
+            **dict.fromkeys(self.movements, self._choice),
             **{name: self._choice for each in parts for name in each.scores},
             **{name: self._amount for each in parts for name in each.amounts},
             **dict.fromkeys(self.crowd.outputs, self.crowd.picks.__getitem__),
@@ -72,6 +91,10 @@ class ScoreBrain(Brain):
 
     def _choice(self, name: str) -> ScoredChoice:
         usual, controls = self.scores.get(name, {}), self.controls.get(name, Controls())
+        if name in self.movements:
+            scope = scope_of({**self.crowd.inputs, **self.inputs}, self.features, self.memory)
+            around = Surroundings(self.movements[name], scope, self.inputs, self.crowd)
+            return Move.of(name, around, usual, controls)
         own = {n: mode.scores[name] for n, mode in self.modes.items() if name in mode.scores}
         actions = tuple(dict.fromkeys(action for each in (usual, *own.values()) for action in each))
         if not own:
@@ -96,7 +119,7 @@ class ScoreBrain(Brain):
         random = np.asarray(inputs.get(_RANDOM, 0.0))
         choices: dict[str, Ints] = {}
         handed: Carried = {}
-        for name in self.scores:
+        for name in self.scored:
             scores = self.rate(name, values, rows)
             if name not in self.controls:
                 choices[name] = best(scores)
@@ -169,4 +192,6 @@ class ScoreBrain(Brain):
             found = replay(self.step, values | random, self.at_start(), log.starts, must=False)
             if found is not None:
                 return Played(found[0], {name: found[1][name] for name in self.memory})
-        return stepped(replace(self, crowd=Crowd()) if self.crowd else self, values, log)
+        moves = {name: self.scored[name].scores for name in self.movements}
+        plain = replace(self, crowd=Crowd(), movements={}, scores={**moves, **self.scores, **moves})
+        return stepped(plain if self.crowd or moves else self, values, log)

@@ -1,0 +1,1 @@
+"""Movement as one decision: a single formula scores every direction."""
