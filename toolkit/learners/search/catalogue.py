@@ -69,6 +69,8 @@ class Catalogue:
             bins = binned(examples, name, BINS)
             self.codes, centres = bins.codes, bins.centres
             families = _number_families(bins, values)
+            if name in examples.straight:
+                families = {"line": (np.zeros(1), values.std() or 1.0)}
         elif kind == "bool":
             self.codes, centres = values.astype(np.intp), np.array([0.0, 1.0])
             families = {"true": (np.zeros(1), 0.0)}
