@@ -120,7 +120,7 @@ def random_amounts(seed):
         go = {name: (Transition(to, parse("angry"), 2),) for name, to in turns.items()}
         modes = {name: Mode({}, each, {"steer": amount()}) for name, each in go.items()}
         memory = {"kept": brain.memory["kept"]}
-        brain = replace(brain, scores={}, controls={}, memory=memory, modes=modes)
+        brain = replace(brain, scores={}, controls={}, memory=memory, modes=modes, transitions=())
     return parse_brain(brain_text(brain))
 
 

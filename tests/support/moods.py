@@ -77,13 +77,17 @@ def timed_brain(seed, has_modes):
         term = ["gap/4", "hp/70", "lost/9", "count/5", "0"]
         return {a: parse(f"2*({_test(rng, 2)}) + {rng.choice(term)}") for a in actions}
 
+    def ways(names, least):
+        waits = [(0,), (0,), (1,), (2,), (3.5,), *[(0, 3), (1, 4)] * (seed % 4 > 1)]
+        return tuple(
+            Transition(rng.choice(names), rng.choice([None, *[parse(_test(rng, 2))] * 3]), *wait)
+            for wait in rng.sample(waits, rng.randint(least, least + 2))
+        )
+
     def mode(names):
-        go = [
-            Transition(rng.choice(names), rng.choice([None, *[parse(_test(rng, 2))] * 3]), wait)
-            for wait in rng.sample([0, 0, 1, 2, 3.5], rng.randint(1, 3))
-        ]
+        go = ways(names, 1)
         kinds = [scores(rng.sample(ACTIONS, 2)), {rng.choice(ACTIONS): parse("0")}]
-        return Mode({c: rng.choice(kinds) for c in columns if rng.random() < 0.8}, tuple(go))
+        return Mode({c: rng.choice(kinds) for c in columns if rng.random() < 0.8}, go)
 
     names = ["calm", "end", "2nd wind", "Calm"] * has_modes
     brain = ScoreBrain(
@@ -94,6 +98,7 @@ def timed_brain(seed, has_modes):
         scores={name: scores(ACTIONS) for name in columns},
         controls={c: random_controls(rng, rng.sample(WORDS, rng.randrange(5))) for c in columns},
         modes={name: mode(names) for name in names},
+        transitions=ways(names, 0) if has_modes else (),
     )
     clock = "time" if seed % 2 else None
     return parse_brain(brain_text(replace(brain, recording=replace(brain.recording, clock=clock))))

@@ -12,7 +12,8 @@ import numpy as np
 from ..brain.file import brain_text
 from ..brain.log_reading import known_names, read_states, watched, without_waits
 from ..brain.model import Brain, Value
-from ..brain.params.model import range_text, setting_words
+from ..brain.modes.model import go_key
+from ..brain.params.model import range_text
 from ..brain.table.parts import Row, Table
 from ..brain.text.source import Key, Source
 from ..errors import NpcsmithError
@@ -81,9 +82,8 @@ def _texts(brain: Brain) -> dict[Key, str]:
     found = {key: formula_text(formula) for key, formula in brain.formulas.items()}
     for name, table in brain.crowd.tiers.items():
         found |= {("tiers", name, value): number_text(n) for value, n in table.items()}
-    for name, mode in brain.modes.items():
-        waits = {at: each.after for at, each in enumerate(mode.go) if each.after}
-        found |= {("modes", name, "go", at, "after"): setting_words(n) for at, n in waits.items()}
+    for name, go in brain.ways.items():
+        found |= {(*go_key(name), at, "after"): x.wait_words for at, x in enumerate(go) if x.wait}
     for name, knob in brain.params.items():
         found["params", name] = f"{number_text(knob.value)} ({range_text(knob)})"
     for name, values in brain.variants.items():

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..brain.amounts.model import Amount, unwrapped
 from ..brain.controls.model import STIR
+from ..brain.modes.model import has_random_waits
 from ..brain.picks.model import Pick
 from ..brain.scores.choice import ScoredChoice
 from ..brain.weakness.evaluation import Weakened
@@ -33,6 +34,7 @@ def story(play: Playthrough, at: int) -> Iterator[str]:
     if brain.modes:
         yield _of_mode(play, rows)
     random = float(play.randoms[at]) if brain.needs_random else 1.0
+    random = random * STIR % 1.0 if has_random_waits(brain.ways) else random
     for name, choice in brain.outputs_of(ScoredChoice).items():
         chosen, leader = play.answers[name][rows], int(choice.leaders(state, 1)[0])
         if chosen[-1] != leader:
@@ -87,7 +89,7 @@ def _of_mode(play: Playthrough, rows: slice) -> str:
     if not began and not codes[0]:
         return f"It has been in mode {name} since the episode began, on row {row}."
     left = modes.labels[codes[began - 1] if began else 0]
-    ways = [each for each in brain.modes[left].go if each.to == name]
+    ways = [each for each in (*brain.transitions, *brain.modes[left].go) if each.to == name]
     state = take(play.values, np.array([rows.start + began]))
     lasted = now[began] - now[_run_start(codes[:began]) if began else 0]
     holding = [each for each in ways if each.when is None or evaluate(each.when, state, 1)[0]]

@@ -37,6 +37,8 @@ def brain_latex(brain: Brain) -> str:
             mode = str(key[1])
             goal = brain.modes[mode].go[key[3]].to if isinstance(key[3], int) else ""
             name = latex_text(mode) + (rf" \to {latex_text(goal)}" if goal else f"_{{{name}}}")
+        elif key[0] == "transitions":
+            name = rf"\to {latex_text(brain.transitions[int(key[2])].to)}"
         sign = r"\leftarrow" if key[0] == "memory" else "="
         lines.append(f"{name} &{sign} {latex(formula)}")
     return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"

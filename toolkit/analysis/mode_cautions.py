@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..brain.diagram import steps_from
 from ..brain.model import Brain
+from ..brain.modes.model import go_key
 from ..brain.params.model import extremes
 from ..brain.text.source import Problem
 from ..formula.bounds import bounds
@@ -13,17 +14,17 @@ from .made_up_states import known_ranges
 
 def mode_cautions(brain: Brain) -> Iterator[Problem]:
     live, ranges = [], known_ranges(brain)
-    for name, mode in brain.modes.items():
+    for name, go in brain.ways.items():
         # The least wait among the lines so far that ask nothing else.
         sure = float("inf")
-        for index, each in enumerate(mode.go):
+        for index, each in enumerate(go):
             low, high = (1.0, 1.0) if each.when is None else bounds(each.when, ranges)
-            soonest, latest = extremes(each.after)
+            soonest, latest = extremes(each.after)[0], extremes(each.latest or each.after)[1]
             if soonest >= sure:
                 advice = "A line above this one is always taken first. Move it up, or delete it."
-                yield Problem(("modes", name, "go", index), advice)
+                yield Problem((*go_key(name), index), advice)
             elif low or high:
-                live.append((name, each.to))
+                live += [(left, each.to) for left in (brain.modes if name is None else [name])]
                 sure = min(sure, latest) if low > 0 or high < 0 else sure
     reached = steps_from(next(iter(brain.modes), ""), live)
     for name in brain.modes:

@@ -20,7 +20,7 @@ from ..program.types import Type
 from .amounts.model import Amount
 from .definitions import behind, conditions_among, reached
 from .inputs import Input
-from .modes.model import Modes, transition_guards
+from .modes.model import Modes, Transition, Ways, has_random_waits, transition_guards, ways_of
 from .outputs import Choice, FormulaKey, Output
 from .params.model import Params, Variants, chosen_values, in_full, retyped, turned
 from .picks.model import Crowd
@@ -46,6 +46,8 @@ class Contents(ABC):
     features: Mapping[str, Formula] = field(default_factory=dict)
     memory: Mapping[str, Formula] = field(default_factory=dict)
     modes: Modes = field(default_factory=dict)
+    # The ways out of every mode.
+    transitions: tuple[Transition, ...] = ()
     crowd: Crowd = field(default_factory=Crowd)
     weakness: Weakness = field(default_factory=Weakness)
     recording: Recording = field(default_factory=Recording)
@@ -88,10 +90,19 @@ class Contents(ABC):
         return {name: choice.actions for name, choice in self.choices.items()}
 
     @property
+    def ways(self) -> Ways:
+        return ways_of(self.modes, self.transitions)
+
+    @property
+    def way_guards(self) -> dict[FormulaKey, Formula]:
+        """The `when` of each transition that has one."""
+        return dict(transition_guards(self.modes, self.transitions))
+
+    @property
     def draws(self) -> int:
         """How many of its parts take a random number at each decision."""
         parts: list[Output | Weakness] = [*self.outputs.values(), self.weakness]
-        return sum(each.needs_random for each in parts)
+        return has_random_waits(self.ways) + sum(each.needs_random for each in parts)
 
     @property
     def needs_random(self) -> bool:
@@ -117,7 +128,7 @@ class Contents(ABC):
             found |= {(section, name): formula for name, formula in formulas.items()}
         for output in self._parts:
             found |= output.formulas
-        return found | dict(transition_guards(self.modes))
+        return found | self.way_guards
 
     @property
     def guards(self) -> list[Formula]:
@@ -127,7 +138,7 @@ class Contents(ABC):
     def own_formulas(self) -> list[Formula]:
         """Every formula outside the features."""
         own = [each for output in self._parts for each in output.expanded.values()]
-        moves = dict(transition_guards(self.modes)).values()
+        moves = self.way_guards.values()
         return [*own, *self.guards, *moves, *self.memory.values()]
 
     @property

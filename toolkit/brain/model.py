@@ -60,7 +60,7 @@ class Brain(Contents):
         kinds = {name: each.type for name, each in self.outputs.items()}
         draft = Draft(sources or self.sources, kinds, self.output_columns, teachable)
         if self.modes:
-            lower_modes(draft, self.modes)
+            lower_modes(draft, self.ways)
         self.lower(draft)
         if self.variants:
             draft.add_variants(self.full_variants)

@@ -37,7 +37,7 @@ def show(brain: ScoreBrain) -> None:
             click.echo()
     if brain.modes:
         heading(f"Modes: starts in {next(iter(brain.modes))}; the first line that holds is taken")
-        print_table(transition_table(brain.modes), left=6)
+        print_table(transition_table(brain.modes, brain.ways), left=6)
         click.echo()
     print_picks(brain)
     for name, choice in brain.scored.items():

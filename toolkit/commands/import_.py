@@ -45,10 +45,12 @@ def import_(brain_path: Path, sheet: Path, output: Path | None, dry_run: bool) -
 
 
 def _print_mode_changes(old: Brain, new: Brain) -> None:
-    for name, mode in new.modes.items():
-        if mode.go != old.modes[name].go:
-            ways = "; ".join(f"to {each.to} {each.words}" for each in mode.go)
-            click.echo(plain(f"{name}: {ways or 'is never left'}"))
+    from ..brain.modes.model import mode_words
+
+    for name, before in old.ways.items():
+        if (go := new.ways.get(name, ())) != before:
+            ways = "; ".join(f"to {each.to} {each.words}" for each in go)
+            click.echo(plain(f"{mode_words(name)}: {ways or 'is never left'}"))
 
 
 def _print_table_changes(name: str, old: Table, new: Table) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..brain.modes.model import mode_diagram
+from ..brain.modes.model import go_key, mode_diagram
 from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import STAY
@@ -22,25 +22,36 @@ _COLUMNS = 8
 
 def modes(easel: Easel) -> Iterator[Json]:
     brain = easel.brain
-    yield blocks.picture("", state_diagram(mode_diagram(brain.modes), 0))
-    yield from (ways_out(easel, name) for name in brain.modes)
+    yield blocks.picture("", state_diagram(mode_diagram(brain.ways), 0))
+    yield from (ways_out(easel, name) for name in {**brain.ways, None: ()})
+    yield from guards(easel, None)
     first = next(iter(brain.modes.values()))
     empty: dict[str, Any] = {column: next(iter(each)) for column, each in first.scores.items()}
     empty |= {"amounts": dict.fromkeys(first.amounts, "0")} if first.amounts else {}
     yield blocks.adding("mode", ("modes",), empty)
 
 
-def ways_out(easel: Easel, name: str) -> Json:
-    source, every, key = easel.source, easel.brain.modes, ("modes", name, "go")
-    ways, names = every[name].go, list(every)
+def guards(easel: Easel, name: str | None) -> Iterator[Json]:
+    """The tests with numbers to drag, among the ways out of one mode, or for None out of any."""
+    for at, way in enumerate(easel.brain.ways.get(name, ())):
+        if way.when is not None and easel.numbers(place := (*go_key(name), at, "when")):
+            yield blocks.formula(place, f"To {way.to} when", isOptional=True)
+
+
+def ways_out(easel: Easel, name: str | None) -> Json:
+    source, every, key = easel.source, easel.brain.modes, go_key(name)
+    lists = {None: (), **easel.brain.ways}
+    ways, names = lists[name], list(lists)
     # The diagram numbers the ways of all modes in one run.
-    first = 1 + sum(len(every[each].go) for each in names[: names.index(name)])
+    first = 1 + sum(len(lists[each]) for each in names[: names.index(name)])
     rows = (
         blocks.row(
             str(first + at),
             [
                 blocks.choice((*key, at, "to"), "Goes to", way.to, blocks.named(every)),
-                blocks.setting(source, (*key, at, "after"), "After"),
+                blocks.setting(
+                    source, (*key, at, "after"), "After", "A wait, or for a random one: 2 to 5"
+                ),
                 blocks.test(source, (*key, at, "when"), "When", "always"),
             ],
             key=(*key, at),
@@ -50,9 +61,13 @@ def ways_out(easel: Easel, name: str) -> Json:
     )
     new = {"to": next((each for each in every if each != name), name), "when": "false"}
     buttons = [blocks.button("Add a way out", "add-row", key, row=new, index=len(ways))]
-    buttons += [blocks.button("Remove the mode", "remove", key[:2])] * (len(every) > 1)
+    if name is not None and len(every) > 1:
+        buttons.append(blocks.button("Remove the mode", "remove", key[:2]))
     return blocks.grid(
-        f"Ways out of {name}", ["", "Goes to", "After", "When"], rows, buttons=buttons
+        f"Ways out of {'any mode, tried first' if name is None else name}",
+        ["", "Goes to", "After", "When"],
+        rows,
+        buttons=buttons,
     )
 
 

@@ -42,7 +42,8 @@ def button(label: str, edit: str, key: Key, **details: Any) -> Json:
 def number(source: Source, key: Key, label: str, hint: str = "", **more: Any) -> Json:
     """An empty box removes the entry."""
     value = entry(source, key)
-    text = number_text(value) if type(value) in (int, float) else value or ""
+    ends = value if isinstance(value, list) else [value]
+    text = " to ".join(number_text(x) if type(x) in (int, float) else x or "" for x in ends)
     return _field("number", key, label, hint, value=text, **more)
 
 

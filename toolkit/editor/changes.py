@@ -72,10 +72,15 @@ def _value(source: Source, key: Key, value: Any) -> str:
 
 
 def _setting(source: Source, key: Key, text: str) -> str:
-    """A number, or the name of a knob."""
-    word = text.strip()
-    is_number = word and entry(source, ("params", word)) is None
-    return _value(source, key, number_in(word) if is_number else word or None)
+    """A number or the name of a knob, or for a random wait two of them."""
+
+    def meant(word: str) -> float | str | None:
+        is_number = word and entry(source, ("params", word)) is None
+        return number_in(word) if is_number else word or None
+
+    is_range = key[-1] == "after" and " to " in text.strip()
+    ends = [meant(each.strip()) for each in (text.split(" to ") if is_range else [text])]
+    return _value(source, key, ends if is_range else ends[0])
 
 
 def _formula(source: Source, key: Key, text: str, is_optional: bool = False) -> str:

@@ -93,7 +93,10 @@ def supposing(episode: Log, what_if: Mapping[str, str]) -> Log:
 
 
 def _ways_out(brain: Brain, state: Json) -> list[str]:
-    ways = brain.modes[state[brain.mode_name]].go if brain.modes else ()
+    if not brain.modes:
+        return []
+    mode = state[brain.mode_name]
+    ways = [*(each for each in brain.transitions if each.to != mode), *brain.modes[mode].go]
     return [f"It would go to {each.to} {each.words}." for each in ways]
 
 

@@ -108,9 +108,7 @@ def _mode(easel: Easel, name: str) -> Iterator[Json]:
         yield blocks.adding(f"{each['label']} to score here", (*key, "scores", each["label"]), "0")
     yield from (blocks.formula((*key, "amounts", each), each) for each in mode.amounts)
     yield automata.ways_out(easel, name)
-    for at, way in enumerate(mode.go):
-        if way.when is not None and easel.numbers(place := (*key, "go", at, "when")):
-            yield blocks.formula(place, f"To {way.to} when", isOptional=True)
+    yield from automata.guards(easel, name)
 
 
 def _definitions(kind: str, what: str) -> Callable[[Easel], Iterator[Json]]:

@@ -102,7 +102,7 @@ def _picture(brain: Brain, to: str, teachable: bool) -> str:
         raise OptionError(f"--teachable is for {choices}. Leave it out.")
     if brain.modes:
         return (
-            mode_sheet(brain.modes) if to == "csv" else dot(brain.name, [mode_diagram(brain.modes)])
+            mode_sheet(brain.ways) if to == "csv" else dot(brain.name, [mode_diagram(brain.ways)])
         )
     refusal = f"--to {to} is for transition tables and modes, and this brain has only formulas."
     tables = require(brain, TableBrain, OptionError(f"{refusal} Choose from {choices}."))

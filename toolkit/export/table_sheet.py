@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..brain.modes.model import SHEET_HEADINGS, Modes
-from ..brain.params.model import setting_words
+from ..brain.modes.model import SHEET_HEADINGS, Ways, mode_words
 from ..brain.table.cells import CONDITION, cell
 from ..brain.table.model import TableBrain
 from ..brain.table.parts import ANY, Row
@@ -42,16 +41,16 @@ def sheet(brain: TableBrain) -> str:
     return _marked(csv_text(lines))
 
 
-def mode_sheet(modes: Modes) -> str:
+def mode_sheet(ways: Ways) -> str:
     """A mode that is never left has a line too, which shows `import` that it was not forgotten."""
     lines: list[Sequence[object]] = [(*SHEET_HEADINGS, STAMP)]
-    stamp = stamps({name: mode.go for name, mode in modes.items()})
-    for name, mode in modes.items():
-        lines.extend([[cell(name), "", "", "", stamp[name]]] * (not mode.go))
-        for each in mode.go:
+    named = {mode_words(name): go for name, go in ways.items()}
+    stamp = stamps(named)
+    for name, go in named.items():
+        lines.extend([[cell(name), "", "", "", stamp[name]]] * (not go))
+        for each in go:
             when = "" if each.when is None else cell(formula_text(each.when))
-            after = setting_words(each.after) if each.after else ""
-            after = cell(after) if isinstance(each.after, Param) else after
+            after = cell(each.wait_words) if isinstance(each.after, Param) else each.wait_words
             lines.append([cell(name), cell(each.to), after, when, stamp[name]])
     return _marked(csv_text(lines))
 

@@ -54,7 +54,7 @@ def clock_note(brain: Brain) -> str | None:
 
 
 def _measures_time(brain: Brain) -> bool:
-    if any(way.after for mode in brain.modes.values() for way in mode.go):
+    if any(way.wait for go in brain.ways.values() for way in go):
         return True
     if any(each.controls.counts_time for each in brain.outputs_of(ScoredChoice).values()):
         return True

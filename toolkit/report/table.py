@@ -57,10 +57,10 @@ def mode_sections(brain: Brain, log: Log) -> list[tuple[str, Markup]]:
     column = brain.values(log)[brain.mode_name]
     assert isinstance(column, Words)
     shares = iter(np.bincount(column.codes, minlength=len(brain.modes)) / len(log))
-    heading, *lines = transition_table(brain.modes)
+    heading, *lines = transition_table(brain.modes, brain.ways)
     lines = [[*line, f"{next(shares):.0%}" if line[1] else "", ""] for line in lines]
     listing = _table([*heading, "of this log", ""], lines)
-    picture = state_diagram(mode_diagram(brain.modes), 0)
+    picture = state_diagram(mode_diagram(brain.ways), 0)
     return [("Modes", picture + listing)]
 
 

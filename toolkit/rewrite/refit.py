@@ -250,7 +250,7 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
 
 def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     keys = [*brain.formulas, *(("modes", name) for name in brain.modes)]
-    keys = [key for key in keys if "go" not in key[2:3]]
+    keys = [key for key in keys if key not in brain.way_guards]
     keys += [("picks", name, "above") for name in brain.crowd.picks]
     keys += [("tiers", name) for name in brain.crowd.tiers]
     known = {str(key[-1]) for key in keys}

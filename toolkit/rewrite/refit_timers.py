@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from ..brain.amounts.circle import near
 from ..brain.definitions import behind
-from ..brain.modes.model import transition_guards
+from ..brain.modes.model import go_key
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
 from ..fit.parameters import Parameter
@@ -83,7 +83,7 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Mete
 def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Parameter]:
     source = written(brain, "refit")[1]
     wholly: set[Key] = {
-        *dict(transition_guards(brain.modes)),
+        *brain.way_guards,
         *(("memory", n) for n in brain.memory),
     }
     watched = [*(brain.formulas[key] for key in wholly), *timers_in(brain.formulas.values())]
@@ -103,10 +103,12 @@ def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Paramete
             for arg in node.args:
                 yield from numbers(key, arg, counts or is_timer(node), side)
 
-    for name, mode in brain.modes.items():
-        for index, each in enumerate(mode.go):
-            if each.after and not isinstance(each.after, Param) and ("modes", name) not in pinned:
-                yield Parameter(("modes", name, "go", index, "after"), (0, 0), each.after)
+    for name, go in brain.ways.items():
+        for index, each in enumerate(go):
+            key = (*go_key(name), index, "after")
+            # No one run of the NPC tells whether the ends of a random wait are right.
+            if len(each.wait) == 1 and not isinstance(each.after, Param) and key[:2] not in pinned:
+                yield Parameter(key, (0, 0), each.after)
     for key, formula in brain.formulas.items():
         if key not in pinned and key[:2] not in pinned:
             yield from numbers(key, formula, key in wholly)
@@ -125,7 +127,8 @@ def _leaps(brain: ScoreBrain, log: Log, values: Values, dial: Parameter) -> list
     if len(levels := _levels(values, dial)) > 1:
         return [_short(brain, dial, levels, float(x)) for x in np.quantile(levels, _QUANTILES)]
     found = [dial.written * factor for factor in _FACTORS]
-    if dial.key[-1] == "after" and (scores := brain.modes[str(dial.key[1])].scores):
+    is_own_wait = dial.key[0] == "modes" and dial.key[-1] == "after"
+    if is_own_wait and (scores := brain.modes[str(dial.key[1])].scores):
         column, actions = next(iter(scores.items()))
         inside = match_actions(log.column(column), list(actions)) >= 0
         edges = np.flatnonzero(run_starts(inside, log.starts))

@@ -12,6 +12,7 @@ _RULE, _RECORD = ("state", "when", "next"), ("taught", "agreed", "contested")
 
 def row_lists(source: Source) -> Iterator[tuple[Key, list[Any]]]:
     """The ways out of each mode and the rows of each table, of a file that loads."""
+    yield ("transitions", "go"), entry(source, ("transitions", "go")) or []
     for section, word in _LISTS.items():
         for name, part in source.data.get(section, {}).items():
             yield (section, name, word), part.get(word, [])

@@ -1,13 +1,12 @@
 """Reading a spreadsheet back into a brain: a table's rows, or the transitions between modes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 
 from ..brain.model import Brain
 from ..brain.modes.file import transition_text
-from ..brain.modes.model import SHEET_HEADINGS, Transition
-from ..brain.params.model import with_knobs
+from ..brain.modes.model import SHEET_HEADINGS, Transition, go_key, mode_words
+from ..brain.params.model import Setting, with_knobs
 from ..brain.shared_parts import scope_of
 from ..brain.table.cells import meant
 from ..brain.text.sheet_stamps import STAMP, newer_in_brain
@@ -33,16 +32,15 @@ def import_sheet(brain: Brain, path: PathLike) -> Brain:
     if not brain.modes:
         return import_rows(brain, path)
     brain, source = written(brain, "import")
-    moves = _read(brain, str(path))
-    splices = [
-        x for name, go in moves.items() for x in _splices(source, name, brain.modes[name].go, go)
-    ]
+    lines = _read(brain, str(path))
+    moves = {name: tuple(lines[mode_words(name)]) for name in brain.ways}
+    splices = [x for n, go in moves.items() for x in _splices(source, n, brain.ways[n], go)]
     misfit = NpcsmithError(
         f"{source.path}: the changes do not fit into this file as it is laid out, so it is left as "
         "it is. Write each mode under [modes.NAME], with go = [ { ... }, ... ]."
     )
     result = fitted(source, splices, misfit)
-    if result.modes != {n: replace(each, go=tuple(moves[n])) for n, each in brain.modes.items()}:
+    if result.ways != {name: go for name, go in moves.items() if go or name is not None}:
         raise misfit
     return result
 
@@ -55,6 +53,7 @@ def _read(brain: Brain, path: str) -> dict[str, list[Transition]]:
             f"{path}, line {line}: there must be one column `{needed}`. "
             "Start from `export --to csv`."
         )
+    ours = {mode_words(name): list(go) for name, go in brain.ways.items()}
     moves: dict[str, list[Transition]] = {}
     problems, stamps = [], set()
     for line, texts in rows:
@@ -63,34 +62,41 @@ def _read(brain: Brain, path: str) -> dict[str, list[Transition]]:
         stamps.add(cells.get(STAMP, ""))
         try:
             if mode or to or after or when:
-                go = moves.setdefault(_mode(brain, mode), [])
+                go = moves.setdefault(_mode(list(ours), mode), [])
                 go += [_transition(brain, to, after, when)] if to or after or when else []
         except NpcsmithError as error:
             problems.append(f"{path}, line {line}: {error}")
     # A sheet that is older than a mode must not take that mode's transitions away.
     problems += [
         f"{path}: no line is for the mode {shown(name)}. Add one, or export the sheet again."
-        for name in brain.modes
+        for name in ours
         if name not in moves and not problems
     ]
     if problems:
         raise NpcsmithError("\n".join(problems[:20]))
-    ours = {name: list(mode.go) for name, mode in brain.modes.items()}
     return moves | {name: ours[name] for name in newer_in_brain(ours, moves, stamps, path)}
 
 
-def _mode(brain: Brain, text: str) -> str:
-    if (name := meant(text, list(brain.modes))) is None:
-        fix = f"{suggest(text, brain.modes)} A new one must be in the brain file first."
+def _mode(names: list[str], text: str) -> str:
+    if (name := meant(text, names)) is None:
+        fix = f"{suggest(text, names)} A new one must be in the brain file first."
         raise NpcsmithError(f"there is no mode {shown(text)}. {fix}")
     return name
 
 
+def _wait(brain: Brain, text: str) -> Setting:
+    wait = read_number(text.replace(",", ".")) if is_number(text) else None
+    knob = None if wait is not None else brain.params.get(meant(text, list(brain.params)) or "")
+    if text and not knob and not (wait is not None and 0 <= wait <= 1e30):
+        raise NpcsmithError(f"`after` is {shown(text)}. Write a number, 0 or more, or nothing.")
+    return knob or wait or 0.0
+
+
 def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
-    wait = read_number(after.replace(",", ".")) if is_number(after) else None
-    knob = None if wait is not None else brain.params.get(meant(after, list(brain.params)) or "")
-    if after and not knob and not (wait is not None and 0 <= wait <= 1e30):
-        raise NpcsmithError(f"`after` is {shown(after)}. Write a number, 0 or more, or nothing.")
+    ends = [after] if after in brain.params else after.split(" to ", 1)
+    wait = list(dict.fromkeys(_wait(brain, each.strip()) for each in ends))
+    if float(wait[0]) > float(wait[-1]):
+        raise NpcsmithError(f"`after` is {shown(after)}. Put the shortest wait first.")
     guard = parse(when.removeprefix("'")) if when else None
     scope = {
         **own_past({**brain.decisions, **dict.fromkeys(brain.analog)}),
@@ -99,18 +105,18 @@ def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
     for mistake in mistakes(guard, scope) if guard else ():
         raise mistake
     guard = guard and with_knobs(guard, brain.params)
-    return Transition(_mode(brain, to), guard, knob or wait or 0.0)
+    return Transition(_mode(list(brain.modes), to), guard, *wait)
 
 
 def _splices(
-    source: Source, name: str, old: Sequence[Transition], new: Sequence[Transition]
+    source: Source, name: str | None, old: Sequence[Transition], new: Sequence[Transition]
 ) -> Iterator[Splice]:
     """A line keeps its comments while it leads to the same mode, and is the most alike."""
     if list(old) == list(new):
         return
-    key = ("modes", name, "go")
+    key = go_key(name)
     if key not in source.places:
-        end = source.text.find("\n", source.places["modes", name].key[1]) + 1
+        end = source.text.find("\n", source.places[key[:-1]].key[1]) + 1
         yield Splice((end, end), f"go = [{', '.join(map(transition_text, new))}]\n")
         return
 

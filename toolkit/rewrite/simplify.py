@@ -4,7 +4,6 @@ import re
 
 from ..brain.definitions import reached
 from ..brain.model import Brain
-from ..brain.modes.model import transition_guards
 from ..brain.text.source import Key, Source
 from ..brain.text.toml import WIDTH
 from ..formula import simplify as algebra
@@ -42,7 +41,7 @@ def _delicate(brain: Brain) -> set[str]:
     """The names in which a change to the last digit could flip a test somewhere else."""
     formulas = brain.formulas.values()
     nodes = [node for formula in formulas for node in walk(formula) if isinstance(node, Call)]
-    moves = dict(transition_guards(brain.modes)).values()
+    moves = brain.way_guards.values()
     whole = [*brain.guards, *moves, *(node.args[1] for node in nodes if node.function == "/")]
     names = tested(formulas).union(*map(reads, whole))
     return reached(names, {**brain.features, **brain.memory})

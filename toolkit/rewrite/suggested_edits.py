@@ -139,7 +139,7 @@ class _Wish:
                 for key, each in own.items()
                 if key[-1] in (self.wanted, self.now) or key[0] == "moves"
             }
-        guards = {key: each for key, each in brain.formulas.items() if key[2:3] == ("go",)}
+        guards = brain.way_guards
         names = [name for each in (own | guards).values() for name in reads(each)]
         names = list(reached([*names, *brain.reads_outside_formulas], brain.features))
         keys = [*own, *guards, *(("params", name, "value") for name in brain.params)]
@@ -148,7 +148,7 @@ class _Wish:
             key
             for key in source.places
             if key[:2] in (("controls", self.output), ("picks", self.output))
-            or key[0] in ("bands", "tiers")
+            or key[0] in ("bands", "tiers", "transitions")
             or key[2:3] == ("go",)
             if type(entry(source, key)) in (int, float) or (key[2:3] == ("when",) and key[3:])
         ]
@@ -298,6 +298,8 @@ def place_words(key: Key) -> str:
     match key:
         case ("modes", mode, "go", int(at), *_):
             return f"way {at + 1} out of {mode}"
+        case ("transitions", "go", int(at), *_):
+            return f"way {at + 1} out of any mode"
         case ("modes", mode, *_, name):
             return f"{name} ({mode})"
         case ("controls" | "picks", name, *rest):

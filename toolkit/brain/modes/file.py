@@ -1,16 +1,17 @@
 """The [modes] sections of a brain file."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from ...errors import suggest
 from ...formula.checking import Scope
 from ...formula.printing import formula_text
 from ...formula.tree import Formula, Number
 from ..amounts.file import read_amounts
+from ..params.model import Setting, extremes
 from ..text.reader import Reader
 from ..text.source import Key
 from ..text.toml import WIDTH, formula_entry, key_text, setting_text, string_text
-from .model import Mode, Modes, Transition, only_action
+from .model import Mode, Modes, Transition, go_key, only_action
 
 MAX_MODES = 256
 _OWN_KEYS = ("scores", "amounts", "go")
@@ -69,10 +70,21 @@ def read_modes(
                 f"This mode does not say what `{column}` is. Add amounts.{key_text(column)} = 0, "
                 "or a line under [amounts] for all such modes.",
             )
-        count = len(reader.get((*key, "go"), list) or ())
-        go = [_transition(reader, (*key, "go", index), names, scope) for index in range(count)]
-        modes[name] = Mode(scores, tuple(go), amounts)
+        modes[name] = Mode(scores, _go(reader, go_key(name), scope), amounts)
     return modes
+
+
+def read_transitions(reader: Reader, scope: Scope) -> tuple[Transition, ...]:
+    """The ways out of every mode."""
+    if reader.table(("transitions",), ("go",)) and not reader.raw(("modes",)):
+        reader.complain(("transitions",), "There are no modes to go between. Add [modes.NAME].")
+        return ()
+    return _go(reader, go_key(None), scope)
+
+
+def _go(reader: Reader, key: Key, scope: Scope) -> tuple[Transition, ...]:
+    modes, count = reader.table(("modes",)), len(reader.get(key, list) or ())
+    return tuple(_transition(reader, (*key, index), modes, scope) for index in range(count))
 
 
 def _scores(reader: Reader, key: Key, scope: Scope) -> dict[str, dict[str, Formula]]:
@@ -96,24 +108,37 @@ def _transition(reader: Reader, key: Key, modes: Collection[str], scope: Scope) 
         reader.complain(key, f"Write each transition in braces, as in {_EXAMPLE}.")
         return Transition("")
     entry = reader.table(key, ("to", "when", "after"))
-    to, after = reader.get((*key, "to"), str), reader.at_least_0((*key, "after"))
+    to, wait = reader.get((*key, "to"), str), _wait(reader, (*key, "after"))
     if "to" not in entry:
         reader.complain(key, "This transition has no `to`. Name the mode that it leads to.")
     elif to is not None and to not in modes:
         reader.complain((*key, "to"), f"There is no mode `{to}`. {suggest(to, modes)}")
     when = reader.condition((*key, "when"), scope) if "when" in entry else None
-    return Transition(to or "", when, after)
+    return Transition(to or "", when, *wait)
+
+
+def _wait(reader: Reader, key: Key) -> list[Setting]:
+    if not isinstance(stated := reader.raw(key), list):
+        return [reader.at_least_0(key)]
+    ends = [reader.at_least_0((*key, at)) for at in range(len(stated))]
+    if len(ends) != 2 or extremes(ends[0])[0] > extremes(ends[1])[1]:
+        reader.complain(key, "Give the shortest wait and then the longest, as in after = [2, 5].")
+        return []
+    return ends[:1] if ends[0] == ends[1] else ends
 
 
 def transition_text(each: Transition) -> str:
     parts = [f"to = {string_text(each.to)}"]
-    parts += [f"after = {setting_text(each.after)}"] * bool(each.after)
+    wait = ", ".join(map(setting_text, each.wait))
+    parts += [f"after = {wait if each.latest is None else f'[{wait}]'}"] * bool(wait)
     parts += [] if each.when is None else [f"when = {string_text(formula_text(each.when))}"]
     return f"{{ {', '.join(parts)} }}"
 
 
-def mode_lines(modes: Modes) -> list[str]:
+def mode_lines(modes: Modes, from_any: Sequence[Transition]) -> list[str]:
     lines = _ABOUT.split("\n")
+    if from_any:
+        lines += ["[transitions]  # out of any mode, and tried first", *_go_lines(from_any), ""]
     for name, mode in modes.items():
         lines.append(f"[modes.{key_text(name)}]")
         for column, scores in mode.scores.items():
@@ -122,10 +147,12 @@ def mode_lines(modes: Modes) -> list[str]:
             else:
                 lines += [f"scores.{key_text(column)}.{formula_entry(*x)}" for x in scores.items()]
         lines += [f"amounts.{formula_entry(*each)}" for each in mode.amounts.items()]
-        go = [transition_text(each) for each in mode.go]
-        if len(go) == 1 and len(go[0]) < WIDTH - 7:
-            lines.append(f"go = [{go[0]}]")
-        elif go:
-            lines += ["go = [", *(f"  {each}," for each in go), "]"]
-        lines.append("")
+        lines += [*_go_lines(mode.go), ""]
     return lines
+
+
+def _go_lines(ways: Sequence[Transition]) -> list[str]:
+    go = [transition_text(each) for each in ways]
+    if len(go) == 1 and len(go[0]) < WIDTH - 7:
+        return [f"go = [{go[0]}]"]
+    return ["go = [", *(f"  {each}," for each in go), "]"] if go else []

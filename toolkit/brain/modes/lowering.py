@@ -1,26 +1,63 @@
 """Modes, as the state machine that a programmer would write by hand."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ...formula.timers import NEVER
 from ...formula.tree import Formula, Number, call, negated
-from ...program.expressions import TRUE, Whole, all_of, any_of, item, option, own, type_of
-from ...program.statements import Block, Do, Function, If, Return, Set, Statement, first_of
+from ...program.expressions import (
+    TRUE,
+    Variable,
+    Whole,
+    all_of,
+    any_of,
+    item,
+    negation,
+    option,
+    own,
+    type_of,
+)
+from ...program.statements import (
+    Block,
+    Do,
+    Function,
+    If,
+    Let,
+    Return,
+    Set,
+    Statement,
+    first_of,
+    when,
+)
 from ...program.types import NUMBER, Field, Keyed, Options
+from ..lowering.chance import stirred
 from ..lowering.draft import Draft
-from .model import Modes, Transition, only_action
+from ..lowering.formulas import helper
+from .model import Transition, Ways, has_random_waits, only_action
 
 Scores = Mapping[str, Formula]
 _FRAMES_MADE_UP = 3
+_RANDOM, _UNDRAWN = Variable("random", type=NUMBER), Number(-1.0)
+_ENDS = ("shortest", "longest", "luck")
+_TIME_BETWEEN = helper(
+    "random wait", _ENDS, "shortest + luck*(longest - shortest)", "Any time between two ends."
+)
+_STEPS_BETWEEN = helper(
+    "random wait",
+    _ENDS,
+    "min(shortest + raw_floor(luck*(longest - shortest + 1)), longest)",
+    "Any whole number of steps from the shortest to the longest.",
+)
 
 
-def lower_modes(draft: Draft, modes: Modes) -> None:
+def lower_modes(draft: Draft, ways: Ways) -> None:
     """At most one transition a step, before any output is worked out."""
+    modes, from_any = {n: go for n, go in ways.items() if n is not None}, ways.get(None, ())
     options = Options("mode", {name: name for name in modes}, "mode")
     draft.more_options.append(options)
     draft.mode = draft.shown_mode = mode = own(Field("mode", options, per_episode=True))
-    is_timed = any(each.after for one in modes.values() for each in one.go)
+    is_timed = any(each.wait for go in ways.values() for each in go)
+    is_random = has_random_waits(ways)
     has_clock = is_timed and draft.situation.has_clock
     now = draft.now() if is_timed else Number(0.0)
     start = Number(NEVER) if has_clock else None
@@ -31,16 +68,40 @@ def lower_modes(draft: Draft, modes: Modes) -> None:
     about = "when the mode should have begun, between two steps"
     due = own(Field("due", NUMBER, about, per_episode=True))
 
-    def branch(each: Transition) -> tuple[Formula, Block]:
-        after = draft.number(each.after)
-        is_due = call(">=", call("+", now, negated(entered)), after) if each.after else TRUE
+    about = "settles the mode's random waits; below 0 until it is drawn"
+    luck = own(Field("wait luck", NUMBER, about, start=_UNDRAWN, per_episode=True))
+
+    def wait(each: Transition, earlier: Sequence[Transition]) -> Formula:
+        if each.latest is None:
+            return draft.number(each.after)
+        share: Formula = luck
+        for _ in (other for other in earlier if other.latest is not None):
+            share = stirred(share)
+        drawn = _TIME_BETWEEN if has_clock else _STEPS_BETWEEN
+        return drawn(*map(draft.number, each.wait), share)
+
+    def branch(each: Transition, earlier: Sequence[Transition]) -> tuple[Formula, Block]:
+        after = wait(each, earlier)
+        is_due = call(">=", call("+", now, negated(entered)), after) if each.wait else TRUE
         holds = TRUE if each.when is None else draft.situation.value(each.when, as_condition=True)
-        ended = call("max", call("+", entered, after), before) if each.after else early
+        ended = call("max", call("+", entered, after), before) if each.wait else early
         began = [*[Set(due, ended)] * has_clock, *[Set(entered, early)] * is_timed]
+        began += [Set(luck, _UNDRAWN)] if is_random else []
         return all_of(is_due, holds), [Set(mode, option(options, each.to)), *began]
 
-    moves = [(is_in(draft, n), first_of(map(branch, each.go))) for n, each in modes.items()]
-    body: list[Statement] = [*first_of(moves)]
+    def leaving(go: Sequence[Transition]) -> Block:
+        return first_of(branch(each, [*from_any, *go[:at]]) for at, each in enumerate(go))
+
+    body = [*first_of((is_in(draft, name), leaving(go)) for name, go in modes.items())]
+    if from_any:
+        was, lines = Variable("was", type=options), []
+        for at, each in enumerate(from_any):
+            test, steps = branch(each, from_any[:at])
+            lines.append((test, when(negation(is_in(draft, each.to)), steps)))
+        own_lines = when(call("==", mode, was), body, remark="no way out of every mode was taken")
+        body = [*[Let(was, mode)] * bool(body), *first_of(lines), *own_lines]
+    if is_random and body:
+        body.insert(0, If(call("<", luck, 0), [Set(luck, _RANDOM)]))
     if has_clock:
         begin = If(
             call("<", now, entered),
@@ -56,9 +117,11 @@ def lower_modes(draft: Draft, modes: Modes) -> None:
             remark="a late start is made up for, unless a long gap caused it",
         )
         body = [begin, settle, *body, Set(before, now)]
+    random = draft.random() if is_random else _RANDOM
     if body:
         note = "Takes the first transition of the present mode that holds."
-        draft.steps.append(Do(Function("change mode", [draft.s], body, note=note)()))
+        change = Function("change mode", [draft.s, _RANDOM], body, note=note)
+        draft.steps.append(Do(change(draft.s, random)))
 
 
 def action_by_mode(draft: Draft, output: str, actions: Mapping[str, str]) -> Formula:

@@ -16,7 +16,7 @@ from ..amounts.file import (
     read_easing,
 )
 from ..controls.file import control_lines, read_controls
-from ..modes.file import actions_in_modes, mode_lines, read_modes
+from ..modes.file import actions_in_modes, mode_lines, read_modes, read_transitions
 from ..moves.file import move_lines, name_clashes, read_directions, read_move
 from ..moves.surroundings import Surroundings
 from ..picks.file import crowd_lines, misuses, read_lists, read_picks
@@ -28,7 +28,7 @@ from .model import ScoreBrain
 
 KEYS = (
     *("memory", "scores", "amounts", "moves", "modes", "controls"),
-    *("lists", "picks", "tiers", "weakness"),
+    *("lists", "picks", "tiers", "transitions", "weakness"),
 )
 
 
@@ -83,6 +83,7 @@ def read(reader: Reader) -> ScoreBrain:
         scores=scores,
         amounts=amounts,
         modes=modes,
+        transitions=read_transitions(reader, scope),
         memory=memory,
         controls=controls,
         easing=read_easing(reader, by_mode, shared["features"], scope),
@@ -118,7 +119,7 @@ def write(brain: ScoreBrain) -> list[str]:
     if brain.amounts:
         lines += [*[""] * (not brain.scores), *amount_lines(brain.amounts)]
     if brain.modes:
-        lines += mode_lines(brain.modes)[bool(brain.scores or brain.amounts) :]
+        lines += mode_lines(brain.modes, brain.transitions)[bool(brain.scores or brain.amounts) :]
     for decision, controls in brain.controls.items():
         lines += [f"[controls.{key_text(decision)}]"]
         lines += [*control_lines(controls, brain.decisions[decision]), ""]
