@@ -9,7 +9,7 @@ from ...formula.checking import IN_A_MOVE, Scope
 from ...formula.lists import OF_DIRECTIONS
 from ...formula.parser import MAX_NUMBER
 from ...formula.printing import formula_text
-from ...formula.tree import Call, Formula, Name, Number, walk
+from ...formula.tree import Call, Formula, Name, Number, reads, walk
 from ..text.reader import Reader
 from ..text.source import Key, Problem
 from ..text.toml import formula_entry, key_text, list_text, string_text
@@ -150,35 +150,37 @@ def _misuses(key: Key, score: Formula, parts: Expansion) -> Iterator[Problem]:
         yield Problem(key, advice, node.span)
 
 
-def move_lines(name: str, movement: Movement) -> list[str]:
-    def pair(place: Place) -> str:
-        texts = (string_text(x.name) if isinstance(x, Name) else formula_text(x) for x in place)
-        return f"[{', '.join(texts)}]"
+def move_lines(name: str, movement: Movement, used: set[str]) -> list[str]:
+    """A line that names an input which is not `used` is a comment, as that input's own line is."""
 
-    is_stick = movement.directions == usual_directions(True, movement.y_up)
+    def line(word: str, *parts: Formula, is_list: bool = True) -> str:
+        texts = ", ".join(
+            string_text(x.name) if isinstance(x, Name) else formula_text(x) for x in parts
+        )
+        mark = "" if used >= {each for part in parts for each in reads(part)} else "# "
+        return f"{mark}{word} = {f'[{texts}]' if is_list else texts}"
+
     lines = [
         "# One formula scores each direction, and the highest wins. A term that reads a list is",
         "# added up over it. `ahead` is 1 for the way that it went last, and -1 for turning back.",
         f"[moves.{key_text(name)}]",
     ]
-    entries = {
-        "columns": movement.columns and list_text(movement.columns),
-        "stick": is_stick and "true",
-        "y_up": movement.y_up and "true",
-        "position": movement.position and list_text(movement.position),
-        **{f"at.{key_text(n)}": pair(each) for n, each in movement.at.items()},
-        **{f"offset.{key_text(n)}": pair(each) for n, each in movement.offset.items()},
-    }
+    if movement.columns:
+        lines.append(f"columns = {list_text(movement.columns)}")
+    if movement.y_up:
+        lines.append("y_up = true")
+    if movement.position:
+        lines.append(line("position", *map(Name, movement.position)))
+    for word, places in (("at", movement.at), ("offset", movement.offset)):
+        lines += [line(f"{word}.{key_text(thing)}", *each) for thing, each in places.items()]
     for title, columns in movement.own.items():
-        entries |= {
-            f"own.{key_text(title)}.{key_text(d)}": string_text(x) for d, x in columns.items()
-        }
-    if not is_stick and [*movement.directions.items()] != [
-        *usual_directions(False, movement.y_up).items()
-    ]:
-        entries |= {
-            f"directions.{key_text(d)}": pair((Number(x), Number(y)))
-            for d, (x, y) in movement.directions.items()
-        }
-    lines += [f"{word} = {value}" for word, value in entries.items() if value]
+        for way, column in columns.items():
+            lines.append(
+                line(f"own.{key_text(title)}.{key_text(way)}", Name(column), is_list=False)
+            )
+    ways = [*movement.directions.items()]
+    if len(movement.columns) == 2 and ways == [*usual_directions(True, movement.y_up).items()]:
+        lines.append("stick = true")
+    elif ways != [*usual_directions(False, movement.y_up).items()]:
+        lines += [line(f"directions.{key_text(way)}", *map(Number, each)) for way, each in ways]
     return [*lines, formula_entry("score", movement.score), ""]

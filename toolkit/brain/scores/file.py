@@ -102,7 +102,7 @@ def read(reader: Reader) -> ScoreBrain:
 def write(brain: ScoreBrain) -> list[str]:
     lines = crowd_lines(brain)
     for name, movement in brain.movements.items():
-        lines += [*[""] * (not lines), *move_lines(name, movement)]
+        lines += [*[""] * (not lines), *move_lines(name, movement, brain.used_fields)]
     lines = lines[:-1] if brain.scores or brain.amounts or brain.modes else lines
     if brain.memory:
         lines += [

@@ -44,7 +44,7 @@ class Examples:
     is_loose: bool = False
     # The differences whose absolute value is among the values too.
     signed: Collection[str] = ()
-    # The numbers on which no curve but a line makes sense.
+    # The numbers on which no curve but a line makes sense. A term has at most one of them.
     straight: Collection[str] = ()
     # The value that stands for a gap, in each input that has gaps.
     stand_ins: Mapping[str, float] = field(default_factory=dict)

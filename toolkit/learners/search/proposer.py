@@ -68,6 +68,8 @@ class Proposer:
         added = np.array([len(_missing(weights, branch)) + 1.0 for branch in branches])
         evidence = self._evidence(current, [branch.term for branch in branches])
 
+        straight = self.examples.straight
+        has_straight = np.array([any(c.name in straight for c in b.term.path) for b in branches])
         defined = self.readings.size(used)
         rated = []
         for name in self._names(used, thorough):
@@ -77,8 +79,9 @@ class Proposer:
             # A feature's definition is paid for once and may serve again, so it counts for less.
             extra = (self.readings.size([*used, name]) - defined - 1) / 4
             worth = gains.max(axis=1) / (added + extra)
+            worth[has_straight & (name in straight)] = -np.inf
             self.promise[name] = float(worth.max())
-            for at in np.argsort(-worth)[: SHORTLIST // 3]:
+            for at in np.argsort(-worth)[: min(SHORTLIST // 3, np.isfinite(worth).sum())]:
                 rated.append((worth[at], branches[at], catalogue.curve(curves[at]), extra))
         rated.sort(key=lambda each: -each[0])
         shortlist = [(b, b.term.then(curve), extra) for _, b, curve, extra in rated[:SHORTLIST]]
