@@ -12,6 +12,7 @@ from .report import report
 
 if TYPE_CHECKING:
     from .analysis.accuracy import Score
+    from .analysis.breaches import breaches
     from .analysis.explaining import explain
     from .analysis.predictions import check, predict
     from .brain.file import load, save
@@ -31,6 +32,7 @@ __all__ = [
     "Npc",
     "NpcsmithError",
     "Score",
+    "breaches",
     "check",
     "explain",
     "export",
@@ -52,6 +54,7 @@ _HOMES = {
     "DevelopmentalNetwork": ".learners.dn.network",
     "Npc": ".brain.npc",
     "Score": ".analysis.accuracy",
+    "breaches": ".analysis.breaches",
     "check": ".analysis.predictions",
     "explain": ".analysis.explaining",
     "import_sheet": ".rewrite.sheets",

@@ -24,6 +24,11 @@ export function consequencesView() {
   const answer = status.logs.length ? askFigures("figures", { change }) : null;
   /** @type {Answer<Problem[]>} */
   const cautions = ask("cautions", "cautions");
+  /** @type {Answer<Breach[]>} */
+  const breaches = ask("breaches", "breaches", { change });
+  /** @param {Breach} each */
+  const breach = ({ message, lines }) =>
+    h("li", null, prose(message), h("pre", null, lines.join("\n")));
   const now = change?.edit === "variant" ? `preview of ${change.key?.at(-1)}` : "now";
   const against = status.isEdited || change ? `Saved file → ${now}` : "As saved";
   const isEstimate = answer?.data?.rows !== answer?.data?.total;
@@ -37,6 +42,17 @@ export function consequencesView() {
       "aria-busy": Boolean(answer && (!answer.isFresh || isEstimate)),
     },
     h("div.heading", null, h("h2", null, "Consequences"), answer && h("span.note", null, against)),
+    h(
+      "div",
+      null,
+      Boolean(breaches.data?.length) &&
+        h(
+          "section.cautions",
+          { role: "alert" },
+          h("h3", null, "Broken expectations"),
+          h("ul", null, breaches.data?.map(breach)),
+        ),
+    ),
     !answer && needsLog(status.file),
     answer?.failure && failureView(answer.failure),
     h("div", null, answer?.data && !answer.failure && figuresView(answer.data, true)),

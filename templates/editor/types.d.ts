@@ -3,6 +3,7 @@
 type Key = (string | number)[];
 type Change = { edit: string; key?: Key; index?: number; value?: unknown; [more: string]: unknown };
 type Problem = { key: Key; message: string; span: number[] | null; line: number; excerpt: string };
+type Breach = { message: string; lines: string[] };
 type Failure = { error: string; problems: Problem[]; isClash?: boolean };
 type Answer<T> = { data: T | null; failure: Failure | null; isFresh: boolean };
 

@@ -178,6 +178,19 @@ def test_picks(edit):
     assert exported_npc(editor).decide({"mana": 50, "ally": allies}) == 1
 
 
+def test_a_breach_shows_while_a_threshold_is_dragged(edit):
+    text = 'format = 1\ninputs.far = { min = 0, max = 100 }\n[scores.action]\nwait = "1"\n'
+    editor = edit(text + 'hit = "2*(far < 20)"\n', None)
+    editor.click("Expectations")
+    editor.type(editor.page.get_by_label("Name of a new expectation"), "in_reach")
+    editor.type(editor.page.get_by_label("in_reach", exact=True), "action != 'hit' or far < 25")
+    editor.click("action")
+    panel = editor.page.get_by_label("Consequences")
+    editor.expect(panel).not_to_contain_text("in_reach")
+    editor.hold(editor.card("hit").get_by_role("slider", name="threshold on far"), 80)
+    editor.expect(panel).to_contain_text(re.compile(r"in_reach fails.*far=\d+.* -> action=hit"))
+
+
 def test_modes_as_a_diagram_with_rows(edit, tmp_path):
     editor = edit(OGRE, ogre_log(tmp_path / "ogre.csv"))
     diagram = editor.page.get_by_role("img", name="State diagram")

@@ -52,7 +52,7 @@ def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
 
 
 def _unused(brain: Brain) -> Iterator[Problem]:
-    used = {*brain.used}
+    used = {*brain.needed}
     if brain.params:
         used |= knobs_in(replace(brain, params={}, features=brain.used_features))
     for section, names in (

@@ -8,6 +8,7 @@ from ..brain.model import Brain
 from ..brain.text.source import Problem
 from ..files import PathLike
 from .accuracy import Score, score
+from .breaches import Breach, Hunter
 from .cautions import cautions, unknown_actions
 from .differences import Comparison, Edit, compare, edits
 
@@ -23,14 +24,19 @@ class Checkup:
     old: Brain | None = None
     edits: Sequence[Edit] = ()
     comparison: Comparison | None = None
+    breaches: Sequence[Breach] = ()
 
 
 def examine(brain: Brain, logs: Sequence[PathLike], old: Brain | None) -> Checkup:
     changed = edits(old, brain) if old else []
+    hunter = Hunter(brain, logs)
+    found = hunter.hunt(brain)
     if not logs:
-        return Checkup(brain, cautions(brain), old=old, edits=changed)
+        return Checkup(brain, cautions(brain), old=old, edits=changed, breaches=found)
     log = read_play(brain, logs)
     result = score(brain, log)
     comparison = compare(old, brain, logs) if old else None
-    warnings = (*log.warnings, *unknown_actions(brain, result))
-    return Checkup(brain, cautions(brain, result), warnings, result, old, changed, comparison)
+    warnings = (*log.warnings, *unknown_actions(brain, result), *hunter.warnings)
+    return Checkup(
+        brain, cautions(brain, result), warnings, result, old, changed, comparison, found
+    )

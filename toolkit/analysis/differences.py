@@ -80,10 +80,11 @@ def edits(old: Brain, new: Brain) -> list[Edit]:
 
 def _texts(brain: Brain) -> dict[Key, str]:
     found = {key: formula_text(formula) for key, formula in brain.formulas.items()}
+    found |= {("expect", name): formula_text(each) for name, each in brain.expect.items()}
     for name, table in brain.crowd.tiers.items():
         found |= {("tiers", name, value): number_text(n) for value, n in table.items()}
-    for name, go in brain.ways.items():
-        found |= {(*go_key(name), at, "after"): x.wait_words for at, x in enumerate(go) if x.wait}
+    for mode, go in brain.ways.items():
+        found |= {(*go_key(mode), at, "after"): x.wait_words for at, x in enumerate(go) if x.wait}
     for name, knob in brain.params.items():
         found["params", name] = f"{number_text(knob.value)} ({range_text(knob)})"
     for name, values in brain.variants.items():

@@ -50,6 +50,10 @@ class Contents(ABC):
     transitions: tuple[Transition, ...] = ()
     crowd: Crowd = field(default_factory=Crowd)
     weakness: Weakness = field(default_factory=Weakness)
+    # What must always hold. It plays no part in a decision.
+    expect: Mapping[str, Formula] = field(default_factory=dict)
+    # Names to work out on a log although no decision depends on them.
+    watched: frozenset[str] = frozenset()
     recording: Recording = field(default_factory=Recording)
     # The text as the designer wrote it. `replace` drops it, so it never outlives a change.
     source: Source | None = field(default=None, init=False, compare=False, repr=False)
@@ -161,7 +165,13 @@ class Contents(ABC):
     @cached_property
     def used(self) -> frozenset[str]:
         """Every name that a decision depends on, directly or through features."""
-        return frozenset(reached([*self.reads(), *filter(None, [self.clock])], self.features))
+        names = [*self.reads(), *self.watched, *filter(None, [self.clock])]
+        return frozenset(reached(names, self.features))
+
+    @cached_property
+    def needed(self) -> frozenset[str]:
+        """Those, and the names that its expectations read."""
+        return self.used | behind(self.expect.values(), self.features)
 
     @cached_property
     def used_inputs(self) -> Mapping[str, Input]:

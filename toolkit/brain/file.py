@@ -131,11 +131,14 @@ def _recording(brain: Brain) -> list[str]:
 
 
 def _inputs(brain: Brain) -> list[str]:
-    lines = ["", "# What the game passes in, with the range seen in the logs."]
+    lines = ["", "# What the game passes in, and the range that each keeps to."]
     if any(each.missing is not None for each in brain.inputs.values()):
         lines.append("# An empty cell or NaN reads as `missing`, and an infinity as min or max.")
-    lines += ["[inputs]", *map(input_entry, brain.used_inputs.values())]
-    unread = [each for each in brain.inputs.values() if each.name not in brain.used]
+    lines += [
+        "[inputs]",
+        *(input_entry(x) for x in brain.inputs.values() if x.name in brain.needed),
+    ]
+    unread = [each for each in brain.inputs.values() if each.name not in brain.needed]
     if unread:
         texts = any(each.kind == "text" for each in unread)
         lines.append(
@@ -147,7 +150,7 @@ def _inputs(brain: Brain) -> list[str]:
 def _features(brain: Brain) -> list[str]:
     lines = [
         formula_entry(name, formula)
-        if name in brain.used
+        if name in brain.needed
         else f"# {key_text(name)} = {string_text(formula_text(formula))}"
         for name, formula in brain.features.items()
     ]

@@ -13,6 +13,7 @@ from .options import FILE, Tuning, brain_argument, tuning_options
 from .terminal import warn
 
 if TYPE_CHECKING:
+    from ..analysis.checkup import Checkup
     from ..brain.model import Brain
 
 _POLL_SECONDS = 0.15
@@ -40,15 +41,16 @@ def check(
     as_json: bool,
     tuned: Tuning,
 ) -> None:
-    """Find the mistakes in a brain; with logs, score it."""
+    """Find mistakes and broken expectations; with logs, score a brain."""
     from ..analysis.checkup import examine
     from ..brain.file import load
+    from ..logs.wording import listed
     from .check_view import checkup_json, failure_json, print_checkup
 
     if min_accuracy is not None and not (logs and min_accuracy >= 0):
         raise OptionError("--min-accuracy needs a share from 0 to 1, and a log to measure it on.")
 
-    def once(previous: Brain | None = None) -> tuple[Brain, float | None]:
+    def once(previous: Brain | None = None) -> Checkup:
         try:
             brain = tuned(load(brain_path))
             if previous and previous.outputs.keys() != brain.outputs.keys():
@@ -62,16 +64,23 @@ def check(
             click.echo(json.dumps(checkup_json(checkup)))
         else:
             print_checkup(checkup, str(against or "the last save"))
-        return brain, checkup.score.accuracy if checkup.score else None
+        return checkup
 
-    def gate(accuracy: float | None) -> None:
+    def gate(checkup: Checkup) -> None:
+        if checkup.breaches:
+            names = listed([each.name for each in checkup.breaches])
+            raise NpcsmithError(
+                f"{brain_path} breaks {names}. Change its scores, or rule the action out with a "
+                "`when` under [controls]."
+            )
+        accuracy = checkup.score.accuracy if checkup.score else None
         if accuracy is not None and min_accuracy is not None and accuracy < min_accuracy:
             raise NpcsmithError(
                 f"{brain_path}: accuracy {accuracy:.2%} is below the required {min_accuracy:.2%}."
             )
 
     if not watch:
-        gate(once()[1])
+        gate(once())
         return
     watched, seen, last = [brain_path, *logs, *filter(None, [against])], None, None
     try:
@@ -80,8 +89,9 @@ def check(
             if not as_json:
                 click.clear()
             try:
-                last, accuracy = once(last)
-                gate(accuracy)
+                checkup = once(last)
+                last = checkup.brain
+                gate(checkup)
             except NpcsmithError as error:
                 warn(error, "Error")
             click.echo(f"\n{time.strftime('%X')} Watching {brain_path}. Ctrl+C stops.", err=True)

@@ -28,7 +28,13 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
         print_confusion(result)
     print_differences(checkup, f"Against {old_name}")
     warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
-    click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}."))
+    for each in checkup.breaches:
+        click.echo(source.describe(each.problem))
+        click.echo("".join(f"    {plain(line)}\n" for line in each.lines))
+    if not checkup.breaches:
+        rules = counted(len(checkup.brain.expect), "expectation")
+        kept = f" No breach was found of its {rules}." * bool(checkup.brain.expect)
+        click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}.{kept}"))
 
 
 def print_differences(checkup: Checkup, title: str) -> None:
@@ -101,7 +107,7 @@ def checkup_json(checkup: Checkup) -> dict[str, Any]:
     found: dict[str, Any] = {
         "accuracy": result.accuracy if result else None,
         "size": checkup.brain.size,
-        "errors": [],
+        "errors": [_located(source, each.problem) for each in checkup.breaches],
         "warnings": [*warnings, *(_located(source, each) for each in checkup.cautions)],
     }
     if result:
@@ -110,6 +116,8 @@ def checkup_json(checkup: Checkup) -> dict[str, Any]:
         found["decisions"] = {name: asdict(each) for name, each in result.decisions.items()}
         found["decisions"] |= {name: asdict(each) for name, each in result.amounts.items()}
         found["decisions"] |= {name: asdict(each) for name, each in result.picks.items()}
+    if checkup.brain.expect:
+        found["breaches"] = [asdict(each) for each in checkup.breaches]
     if checkup.old:
         comparison = checkup.comparison
         found["against"] = {

@@ -16,6 +16,7 @@ from ..brain.amounts.file import easing_lines
 from ..brain.amounts.model import Amount
 from ..brain.modes.model import transition_table
 from ..brain.scores.model import ScoreBrain
+from ..brain.text.toml import formula_entry
 from ..brain.weakness.file import weakness_lines
 from ..formula.printing import formula_lines
 from ..formula.tree import Formula
@@ -54,6 +55,7 @@ def show(brain: ScoreBrain) -> None:
             _print_worded(name, formula, terms)
         _print_lines(f"{name}: controls", easing_lines(amount.easing))
     _print_lines("Weakness", weakness_lines(brain.weakness))
+    _print_lines("Expected", [formula_entry(*each) for each in brain.expect.items()])
     has_bars = any(each.formulas for each in (*brain.scored.values(), *brain.analog.values()))
     note = " A longer bar moves the score more over the inputs' ranges." * has_bars
     click.echo(f"Size {brain.size}.{note}")

@@ -30,7 +30,9 @@ def outline(brain: Brain) -> list[Json]:
         ("controls", name): "Controls" + f" of {name}" * (len(brain.outputs) > 1)
         for name in (*scored, *brain.analog)
     }
-    tuning |= {("weakness",): "Weakness"} if brain.kind == "scores" else {}
+    tuning |= (
+        {("weakness",): "Weakness", ("expect",): "Expectations"} if brain.kind == "scores" else {}
+    )
     knows: dict[Key, str] = {("inputs",): "Inputs", ("features",): "Features"}
     knows |= {("bands",): "Bands"} if isinstance(brain, TableBrain) and brain.bands else {}
     knows |= {("tiers",): "Tier lists"} if brain.crowd.tiers else {}

@@ -120,6 +120,14 @@ def _definitions(kind: str, what: str) -> Callable[[Easel], Iterator[Json]]:
     return build
 
 
+def _expectations(easel: Easel) -> Iterator[Json]:
+    keys = {name: ("expect", name) for name in easel.brain.expect}
+    rows = (blocks.row(x, [blocks.test(easel.source, k, x, "")], key=k) for x, k in keys.items())
+    if keys:
+        yield blocks.grid("", ["Name", "Always true"], rows)
+    yield blocks.adding("expectation", ("expect",), "true")
+
+
 def _inputs(easel: Easel) -> Iterator[Json]:
     brain, rows = easel.brain, []
     for name, each in {**brain.inputs, **brain.crowd.fields}.items():
@@ -159,6 +167,7 @@ _SECTIONS: dict[str | int, tuple[str, Callable[..., Iterator[Json]]]] = {
     "bands": ("A table reads a number as a named range. Drag a cut to move it.", automata.bands),
     "controls": ("These make it steadier or more human. Empty means off.", tuning.controls),
     "weakness": ("A person's failings. They act on all that it decides.", tuning.weakness),
+    "expect": ("What must always hold. Any breach shows under Consequences.", _expectations),
     "params": ("A knob is a number that the game may set for each NPC.", tuning.knobs),
     "features": (
         "Formulas with names, for other formulas to read.",

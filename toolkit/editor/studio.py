@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..analysis.breaches import QUICK, THOROUGH, Hunter
 from ..analysis.cautions import cautions
 from ..brain.file import brain_text
 from ..brain.model import Brain
@@ -24,7 +25,7 @@ from .playback import Gameplay, Playback
 from .sections import section
 
 REQUESTS = {
-    *("status", "reread", "brain", "section", "curve", "cautions", "figures"),
+    *("status", "reread", "brain", "section", "curve", "cautions", "breaches", "figures"),
     *("change", "attempt", "typing", "apply", "insist", "undo", "redo", "save", "settle"),
     *("timeline", "seek", "moment", "start", "stop", "accept", "export", "write"),
 }
@@ -41,6 +42,7 @@ class Studio:
         self._document, self._gameplay = Document(path), Gameplay(logs)
         self._job: jobs.Job | None = None
         self._easel: Easel | None = None
+        self._hunter = Hunter(self._document.brain)
         self.log_warnings: Sequence[str] = ()
         # The page says why a log does not suit the unsaved work, and lets that be mended.
         with suppress(*[NpcsmithError] * self._document.is_restored):
@@ -115,6 +117,11 @@ class Studio:
         with suppress(NpcsmithError):
             result = self._played(brain).score
         return [vars(each) for each in cautions(brain, result)[:30]]
+
+    def breaches(self, revision: int, change: Json | None = None) -> list[Json]:
+        """The hunt is briefer while a change is only being tried."""
+        found = self._hunter.hunt(self._brain(revision, change), QUICK if change else THOROUGH)
+        return [{"message": each.problem.message, "lines": each.lines} for each in found]
 
     def figures(
         self, revision: int, exact: bool, change: Json | None = None, proposal: int | None = None

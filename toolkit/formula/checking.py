@@ -14,6 +14,8 @@ from .tree import COMPARISONS, LOGIC, PRIVATE, Call, Formula, Name, Text, call, 
 Scope = Mapping[str, tuple[str, ...] | None]
 # In the scope of a move's score.
 IN_A_MOVE = f"{PRIVATE}move"
+# In the scope of an expectation, whose timers may watch the actions just chosen.
+IN_HINDSIGHT = f"{PRIVATE}hindsight"
 
 _OPERATORS = ("+", "*", "/", "neg", *COMPARISONS, *LOGIC)
 
@@ -39,7 +41,7 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
             span = (formula.span[0], formula.span[0] + len(function))
             yield FormulaError(f"`{function}` compares 2 or more numbers. {advice}", span)
         case Name(name) if name not in scope:
-            advice = suggest(name, [each for each in scope if each != IN_A_MOVE])
+            advice = suggest(name, [each for each in scope if not each.startswith(PRIVATE)])
             yield FormulaError(f"`{name}` is not an input or a feature. {advice}", formula.span)
         case Name(name) if (values := scope[name]) is not None:
             example = f"{name_text(name)} == '{values[0] if values else 'value'}'"
@@ -62,7 +64,9 @@ def mistakes(formula: Formula, scope: Scope) -> Iterator[FormulaError]:
                 message = "An input or a feature is named like this timer. Rename that."
                 yield FormulaError(message, formula.span)
             # A timer watches what is known before the choice, so not the action just chosen.
-            columns = _action_columns(scope) if is_timer(formula) else ()
+            columns = (
+                _action_columns(scope) if is_timer(formula) and IN_HINDSIGHT not in scope else ()
+            )
             inner = {n: v for n, v in scope.items() if n not in columns} if columns else scope
             for arg in formula.args:
                 yield from mistakes(arg, inner)

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 
@@ -11,6 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..analysis.accuracy import Score, score
+from ..analysis.breaches import Hunter
 from ..analysis.cautions import settled, unknown_actions
 from ..arrays import Bools, Floats, Ints
 from ..brain.amounts.circle import near
@@ -89,11 +90,15 @@ def run(
     progress("Reading", 0.0)
     log = read_play(offered, logs, offered.inputs if grow else ())
     before = score(brain.at_best, log)
-    tuner = _Tuner(brain, before, log, pinned, Meter(progress))
+    tuner = _Tuner(brain, before, log, pinned, Meter(progress), Hunter(brain, logs))
     with threadpool_limits(1):
         tuner.tune_all(grow)
     tuned = _tidied(brain, tuner.brain)
     notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
+    advice = "Rule that out with a `when` under [controls], or pin what guards it, and refit again."
+    notes += tuple(
+        f"Better numbers were left out, since they break `{x}`. {advice}" for x in tuner.broken
+    )
     return Refitted(tuned, before, tuner.result, (*notes, *_switched_off(offered, tuned)))
 
 
@@ -106,6 +111,9 @@ class _Tuner:
     log: Log
     pinned: set[Key]
     meter: Meter
+    hunter: Hunter
+    # The expectations that kept better numbers out.
+    broken: dict[str, None] = field(default_factory=dict)
 
     def tune_all(self, grow: int) -> None:
         brain = self.brain
@@ -148,7 +156,7 @@ class _Tuner:
             if not _temperature(trial, decision):
                 self._keep_if_more_accurate(trial)
             elif _surprise(trial, log, decision) < _surprise(self.brain, log, decision) - 1:
-                self.brain, self.result = trial, score(trial.at_best, log)
+                self._keep(trial, score(trial.at_best, log))
         self._pin_features_of(decision)
 
     def _tune_amount(self, name: str) -> None:
@@ -162,12 +170,18 @@ class _Tuner:
             result = score(trial.at_best, self.log)
             new, old = result.amounts[name], self.result.amounts[name]
             if new.r2 > old.r2 or new.mae < old.mae:
-                self.brain, self.result = trial, result
+                self._keep(trial, result)
         self._pin_features_of(name)
 
     def _keep_if_more_accurate(self, trial: ScoreBrain) -> None:
         if (result := score(trial.at_best, self.log)).accuracy > self.result.accuracy:
+            self._keep(trial, result)
+
+    def _keep(self, trial: ScoreBrain, result: Score) -> None:
+        if (name := self.hunter.broken(trial)) is None:
             self.brain, self.result = trial, result
+        else:
+            self.broken[name] = None
 
     def _pin_features_of(self, output: str) -> None:
         """A feature that an earlier output has tuned must go on serving it."""

@@ -98,6 +98,7 @@ def misuses(brain: Brain) -> Iterator[Problem]:
             advice = f"{suggest(value, texts[name].values)} A new one must be among its `values`."
             yield Problem(("tiers", name, value), f"`{name}` has no value '{value}'. {advice}")
     guards: list[tuple[Key, Formula]] = [(("controls",), each) for each in brain.guards]
+    guards += [(("expect", name), each) for name, each in brain.expect.items()]
     expanded = (x for each in brain.outputs.values() for x in each.expanded.items())
     for key, formula in (*(brain.formulas | dict(expanded)).items(), *guards):
         yield from _misuses(brain, key, formula)

@@ -1,8 +1,9 @@
 """The sections of a brain file that hold scores, memory and controls."""
 
+from dataclasses import replace
 from textwrap import wrap
 
-from ...formula.checking import own_past
+from ...formula.checking import IN_HINDSIGHT, own_past
 from ...formula.functions import FUNCTIONS
 from ...formula.lists import LIST_FUNCTIONS, OF_DIRECTIONS
 from ...formula.timers import TIMERS
@@ -28,7 +29,7 @@ from .model import ScoreBrain
 
 KEYS = (
     *("memory", "scores", "amounts", "moves", "modes", "controls"),
-    *("lists", "picks", "tiers", "transitions", "weakness"),
+    *("lists", "picks", "tiers", "transitions", "weakness", "expect"),
 )
 
 
@@ -92,8 +93,15 @@ def read(reader: Reader) -> ScoreBrain:
             name: read_move(reader, name, Surroundings(each, known, inputs, crowd), scope)
             for name, each in moves.items()
         },
-        weakness=read_weakness(reader, numbers, bool(columns.keys() - numbers or crowd.picks)),
+        weakness=read_weakness(reader, numbers, bool(columns.keys() - numbers or crowd.outputs)),
     )
+    if rules := reader.table(("expect",)):
+        hindsight = {**after, IN_HINDSIGHT: None} | (
+            {brain.mode_name: tuple(modes)} if modes else {}
+        )
+        brain = replace(
+            brain, expect={x: reader.condition(("expect", x), hindsight) for x in rules}
+        )
     if not reader.problems:
         reader.problems += misuses(brain)
     return brain
@@ -127,6 +135,8 @@ def write(brain: ScoreBrain) -> list[str]:
         lines += [f"[controls.{key_text(name)}]", *easing_lines(easing), ""]
     if brain.weakness:
         lines += [NOTE, "[weakness]", *weakness_lines(brain.weakness), ""]
+    if brain.expect:
+        lines += ["[expect]", *(formula_entry(*each) for each in brain.expect.items()), ""]
     return [*lines, *_legend(brain)]
 
 
