@@ -7,9 +7,9 @@ from itertools import chain
 
 from ...formula.checking import is_condition
 from ...formula.timers import LOOKED_UP
-from ...formula.tree import Call, Formula, Number, call, is_call, operands, reads, walk
+from ...formula.tree import Call, Formula, Number, call, is_call, operands, reads, walk, weighted
 from ...program.expressions import Constant, Variable, Whole, option, type_of
-from ...program.statements import Block, Let, Set, Statement, add_to
+from ...program.statements import Block, Let, Set, Statement, add_to, when
 from ...program.types import NUMBER, Keyed
 from ..controls.lowering import chosen
 from ..controls.model import Controls
@@ -95,9 +95,8 @@ class _Scoring:
         for node in counts if outer is None else ():
             if isinstance(node, Call) and node.function == "sum" and self.locals < _MOST_LOCALS:
                 (among,) = situation.sources.crowd.lists_in(node.args)
-                known[node] = found = self._local(
-                    self.titles.get(node, f"{among} sum"), Number(0.0)
-                )
+                title = self.titles.get(node) or self._title(node.args[0])
+                known[node] = found = self._local(title, Number(0.0))
                 sums.setdefault(among, {})[node.args[0]] = found
         for among, own in sums.items():
             steps += [Let(each, Number(0.0)) for each in own.values()]
@@ -110,8 +109,15 @@ class _Scoring:
         return steps, [expression(each, meaning, situation.extents) for each in formulas]
 
     def _adding(self, sums: Mapping[Formula, Variable], meaning: Meaning) -> Block:
-        steps, values = self.steps(list(sums), {}, meaning)
-        return [*steps, *map(add_to, sums.values(), values)]
+        """One candidate's share of each sum. The tests among its factors become an `if`."""
+        factors = [operands(each, "*") for each in sums]
+        shares = [weighted(1, *(x for x in each if not is_condition(x))) for each in factors]
+        guards = [Call("and", tuple(filter(is_condition, each))) for each in factors]
+        steps, values = self.steps([*shares, *(unlike := dict.fromkeys(guards))], {}, meaning)
+        for guard, passes in zip(unlike, values[len(sums) :], strict=True):
+            own = zip(sums.values(), values, guards, strict=False)
+            steps += when(passes, [add_to(found, x) for found, x, its in own if its == guard])
+        return steps
 
     def _local(self, title: str, value: Formula) -> Variable:
         self.locals += 1

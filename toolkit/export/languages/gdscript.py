@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
+from ...formula.functions import TINY
 from ...formula.layout import flat
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula
-from ...program.expressions import SELF, Member, Variable, Whole, item, own, type_of
+from ...program.expressions import SELF, Item, Member, Variable, Whole, item, own, type_of
 from ...program.program import Program, start_of
 from ...program.statements import Each, For, Function, Invoke, Let, Reach, Refuse, leaves_in
 from ...program.types import (
@@ -79,6 +80,8 @@ _WRITTEN_OUT: dict[str, Spelling] = {
     "fall": ("clampf(inverse_lerp({2}, {1}, {0}), 0.0, 1.0)", Binding.ATOM),
     "clamp": ("clampf({0}, {1}, {2})", Binding.ATOM),
     "band": ("{1} <= {0} and {0} <= {2}", Binding.AND),
+    "hypot": ("sqrt({0} * {0} + {1} * {1})", Binding.ATOM),
+    "divide": (f"0.0 if absf({{1}}) < {TINY} else {{0}} / {{1}}", Binding.CONDITIONAL),
 }
 
 
@@ -240,6 +243,11 @@ class GDScript(Indented):
         return self.anew(lead, value, kind)
 
     def counted(self, loop: For, body: Lines) -> Lines:
+        match loop.body:
+            case [Let(Variable(type=Record()) as one, Item(owner=items)), *rest]:
+                if loop.place not in leaves_in(rest) and isinstance(type_of(items), Items):
+                    head = f"for {self.locals[one]}: Dictionary in {self.text(items)}:"
+                    return [head, *self.nested(rest)]
         length = self.text(loop.length)
         places = f"range({loop.skip}, {length})" if loop.skip else length
         places = f"range({length} - 1, {loop.skip - 1}, -1)" if loop.backwards else places
@@ -275,6 +283,11 @@ class GDScript(Indented):
             kept = self.kept_features.items()
             calls = (f"s.{name} = {self.function_name(each)}(s)" for each, name in kept)
             body = [*body, *self.indented([*calls, "return s"])]
+        if function.reach == Reach.HELPER and function.name == "best":
+            # The engine's own search is four times as fast, but a NaN in first place would win it.
+            scores = self.locals[function.parameters[0]]
+            quick = f"var most: float = {scores}.values().max()", "if not is_nan(most):"
+            body = [*self.indented([*quick, f"    return {scores}.find_key(most)"]), *body]
         mark = "##" if function.reach == Reach.GAME else "#"
         return [
             *(f"{mark} {note}" for note in self.notes(function)),
