@@ -68,6 +68,13 @@ class Cells:
         self.notation: Notation | None = None
         self.is_plain = False  # whether the latest rows hold only numbers and empty cells
 
+    def numbers(self, cells: Sequence[str]) -> Column | None:
+        """The quick way to a block, if these cells hold plain numbers and perhaps gaps."""
+        if not self._as_text and any(cells) and "_" not in "".join(cells):
+            with suppress(ValueError):
+                return Column(self.name, "number", np.array([float(x or "nan") for x in cells]))
+        return None
+
     def add(self, block: Column, mark: str) -> None:
         if self._may_split and has_words(block):
             self._may_split, self.notation = False, find_notation(block.labels)

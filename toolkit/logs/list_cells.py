@@ -7,6 +7,7 @@ The column `enemy[0..].hp` holds everyone's value, as in 30|12|99. It is read as
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -43,8 +44,13 @@ def spread_lists(file: LogFile, new_cells: Callable[[str], Cells]) -> None:
     for match in filter(None, [LIST_COLUMN.fullmatch(name) for name in file.columns]):
         file.lists.append(match["list"])
         column = joined(match[0], file.columns.pop(match[0]))
-        values = [_values(cell) for cell in column.labels]
-        lengths = np.array([*map(len, values)])
+        text = "|".join(column.labels)
+        if '"' in text:
+            values = [_values(cell) for cell in column.labels]
+            every, lengths = [*chain.from_iterable(values)], np.array([*map(len, values)])
+        else:
+            every, lengths = text.split("|"), np.array([x.count("|") + 1 for x in column.labels])
+        firsts = np.cumsum(lengths) - lengths
         longest = int(lengths[column.values].argmax())
         place, most = f"{file.source}, line {file.lines[longest]}", lengths[column.values[longest]]
         check_length(most, f"{place}: the list {shown(match['list'])}")
@@ -56,15 +62,13 @@ def spread_lists(file: LogFile, new_cells: Callable[[str], Cells]) -> None:
                     f"{file.source}: the list {shown(match['list'])} needs the name {shown(name)}, "
                     "which another column has. Rename one of them in the header."
                 )
-            values = [each for each in values if len(each) > slot]
-            block = coded([*(each[slot].strip() for each in values), ""], name)
+            cells, own = new_cells(name), firsts[lengths > slot] + slot
+            spelt = [*(every[at] for at in own.tolist()), ""]
+            block = cells.numbers(spelt) or coded([each.strip() for each in spelt], name)
             places = np.where(lengths > slot, np.cumsum(lengths > slot) - 1, -1)
-            cells = new_cells(name)
             cells.add(replace(block, values=block.values[places][column.values]), ".")
             file.add(cells, file.columns)
 
 
 def _values(cell: str) -> list[str]:
-    if '"' not in cell:
-        return cell.split("|")
     return [quoted.replace('""', '"') or plain for quoted, plain in _VALUE.findall(cell)]

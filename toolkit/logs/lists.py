@@ -30,6 +30,9 @@ _SPELLINGS = (
 )
 _ID = re.compile(r"(?i:(^|[\W_])(u?id|index|tag))$|[a-z](I[dD]|Index|Tag)$")
 
+# Candidates that tell an id from any other field.
+_ENOUGH = 8_000
+
 PlaceOf = Callable[[int], str]
 
 
@@ -98,7 +101,7 @@ class Candidates:
 def is_id(people: Candidates, field: str) -> bool:
     """Whether it tells the candidates of a row apart, and they keep it from row to row."""
     column = people.fields[field]
-    pairs = people.rows + 1j * column.values
+    pairs = people.rows[:_ENOUGH] + 1j * column.values[:_ENOUGH]
     is_unique = column.kind == "number" and len(np.unique(pairs)) == len(pairs) > 0
     return is_unique and bool(np.isin(pairs + 1, pairs).mean() > 0.8)
 

@@ -1,7 +1,9 @@
 """From files and options to a log that is ready to learn from."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from ..errors import NpcsmithError, OptionError
 from .actions import amounts_in, graded_actions, is_continuous, settle_actions
@@ -13,8 +15,9 @@ from .audit.pauses import find_waits
 from .audit.shapes import likely_shapes
 from .cells import joined
 from .finding import Finding
+from .kinds import typed_column
 from .limits import MAX_TEXT_VALUES
-from .lists import NO_LISTS, ListOptions, shaped, slot_columns
+from .lists import NO_LISTS, ListOptions, likely_lists, shaped, slot_columns
 from .log import STAMPS, Log, no_such_column
 from .raw_log import Known, RawLog, read_files
 from .reading import build_log
@@ -74,7 +77,8 @@ def study(
     ignored. `analog` names action columns that are numbers, however few values they hold.
     If it `grades`, so are whole numbers that lie on a scale. An action column in `keep` is taken
     as it is, with every row. Without a `clock`, one is looked for.
-    `was` gives the former names of columns. A recorder's lists join `shape`, unless all is `flat`.
+    `was` gives the former names of columns. A recorder's lists join `shape`, unless all is `flat`,
+    and beside an amount so do crowds with positions.
     """
     action = [*_patterns(action), *analog]
     if not (action or shape.picks):
@@ -91,9 +95,13 @@ def study(
     if clock is not None and clock in (*action, episode, reward):
         raise OptionError(f"{shown(clock)} has another use, so it cannot be the --clock too.")
     named = _action_columns(raw, action, ignored, [episode, reward, clock]) if action else []
+    forced = _resolve(raw, analog)
+    numbers = [n for n in named if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)]
     if not (flat or shape.per):
         used = [n for n in raw.names if n not in named and (n not in ignored or n in kept)]
         shape = shape.with_lists(name for name in raw.lists if slot_columns(used, name))
+        if numbers and grades:
+            shape = shape.with_lists(_crowds(raw, [name for name in used if name not in kept]))
     listed = [n for n in shape.columns(raw.names) if n not in ignored or n in (*kept, shape.per)]
     for name in (name for name in listed if name not in raw.names or name in named):
         if name in named:
@@ -105,8 +113,6 @@ def study(
     offered = [n for n in raw.names if n not in taken and (n not in ignored or n in kept)]
     unwanted = {*_resolve(raw, ignore), *taken, *offered}
     stamps = [name for name in STAMPS[1:] if name in raw.names and name not in unwanted]
-    forced = _resolve(raw, analog)
-    numbers = [n for n in named if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)]
     whole = build_log(
         raw,
         {*named} - {*numbers},
@@ -175,6 +181,17 @@ def study(
         return Study(log, choices, inputs, tuple(findings), at_lag, amounts, *timing)
 
     return at_lag(lag)
+
+
+def _crowds(raw: RawLog, names: Sequence[str]) -> Iterator[str]:
+    """The lists of positions whose length varies. Slot by slot, nobody could aim at those."""
+    for name in likely_lists(names):
+        *_, last = slot_columns(names, name).values()
+        across = [
+            x for x in last if x.lower().endswith("x") and {x[:-1] + y for y in "yYzZ"} & {*last}
+        ]
+        if across and np.isnan(typed_column(raw, last[across[0]]).values).any():
+            yield name
 
 
 def _patterns(given: Collection[str]) -> list[str]:
