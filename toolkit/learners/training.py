@@ -35,6 +35,8 @@ class TrainingSet:
     stateless: bool = False
     # Whether the brain is only to be measured, so that a shorter search will do.
     is_trial: bool = False
+    # The inputs that are measures of a list with positions. They are not paired with others.
+    measures: frozenset[str] = frozenset()
     seed: int = 0
     progress: Progress = quietly
 

@@ -61,7 +61,8 @@ def propose_features(
     """
     numbers, texts = ({n: i for n, i in inputs.items() if i.kind == k} for k in ("number", "text"))
     words = words_of(numbers)
-    pairs = [p for p in _pairs(words) if _comparable(numbers[p.first], numbers[p.second])]
+    plain = {n: x for n, x in words.items() if not (training and n in training.measures)}
+    pairs = [p for p in _pairs(plain) if _comparable(numbers[p.first], numbers[p.second])]
     compared = chain(shares(words), surpluses(words), matches(texts, words_of(texts)))
     proposals = [
         *(turns(training, numbers) if training else ()),

@@ -41,12 +41,12 @@ def learn_picks(
     is_rough: bool,
 ) -> Summaries:
     """Learn every pick. `whole` has the held-out rows too. A rough one serves to find the lag."""
-    fields, ids, notes = _fields(whole, shape, keep)
+    fields, ids, notes = list_fields(whole, shape, keep)
     crowd, warnings, clock = Crowd(fields), [], Clock(None, training.progress)
     for done, (name, among) in enumerate(shape.picks.items()):
         clock.start_turn(f"Learning {name}", done, len(shape.picks))
         with seeded(training.seed):
-            pick = Pick(name, among, Number(0.0))
+            pick = Pick(name, among, Number(0.0), is_output=name in whole.columns)
             remembers = not (is_rough or training.stateless or shape.per)
             crowd = _with_pick(
                 training, crowd, pick, ids.get(among), clock, max_size, remembers, is_rough
@@ -59,7 +59,7 @@ def learn_picks(
     return Summaries(training, crowd, notes, warnings)
 
 
-def _fields(
+def list_fields(
     log: Log, shape: ListOptions, keep: Sequence[str]
 ) -> tuple[dict[str, dict[str, Input]], dict[str, Input], list[str]]:
     """Each list's fields, its id if it has one, and a note on each field that is left out."""

@@ -1,10 +1,11 @@
 """What lists and picks tell the other outputs, whose learners take it for more inputs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ...brain.definitions import reached
 from ...brain.picks.model import Crowd
 from ...brain.picks.scene import Scene
 from ...brain.scores.model import ScoreBrain
@@ -12,12 +13,23 @@ from ...brain.survey import survey
 from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate
 from ...formula.rounding import roundest
+from ...formula.timers import NEVER
 from ...formula.tree import PRIVATE, Formula, Name, Text, call, is_call, reads
-from ...logs.lists import gather
 from ...logs.log import Log
-from ..columns.extraction import propose_features
+from ...logs.timing import stretches
+from ..space.lines import Line, is_fired
+from ..space.surroundings import (
+    along_axes,
+    list_note,
+    main_lines,
+    nearest_distances,
+    nearest_pick,
+    seen_from_here,
+)
 from ..training import Learned, TrainingSet
 from .columns import NAMED_VALUES, column_of
+
+_ROWS = 8_000
 
 
 def scene_of(
@@ -33,10 +45,30 @@ class Summaries:
     def __init__(
         self, training: TrainingSet, crowd: Crowd, notes: Sequence[str], warnings: Sequence[str]
     ) -> None:
-        self.crowd, self.notes, self.warnings = crowd, notes, warnings
+        sample = training.log.take(stretches(len(training.log), _ROWS))
+        scene = scene_of(training, crowd, {n: Name(n) for n in training.offered}, sample)
+        lines = main_lines(training, crowd, scene)
+        echoes = {among for among, line in lines.items() if is_fired(scene, line)}
         taken = training.taken_names - crowd.picks.keys()
-        found = [*_of_picks(crowd), *_of_lists(training, crowd)]
+        unpicked = lines.keys() - echoes - {each.among for each in crowd.picks.values()}
+        nearest = (nearest_pick(line) for among, line in lines.items() if among in unpicked)
+        picks = {**crowd.picks, **{x.name: x for x in nearest if x.name not in taken}}
+        self.crowd, self.warnings = replace(crowd, picks=picks), warnings
+        self.notes = [*(list_note(line, among in echoes) for among, line in lines.items()), *notes]
+        found = [*_of_picks(self.crowd), *_of_lists(training, crowd, lines, echoes)]
+        # A pick that the player never made is offered as seen from where they stand.
+        self.unoffered = set[str]()
+        for pick in (each for each in picks.values() if not each.is_output and each.among in lines):
+            found += seen_from_here(lines[pick.among], pick.name)
+            axes = along_axes(crowd.lists[pick.among])
+            self.unoffered |= {pick.name + name.removeprefix(pick.among) for name in axes}
         self.formulas = {name: each for name, each in found if name not in taken}
+        placed = {name for line in lines.values() for name in reads(line.distance)}
+        self.measures = frozenset(
+            n
+            for n, x in found
+            if n not in self.crowd.of_picked and (self.unoffered | placed) & {*reads(x)}
+        )
 
     def shown_in(self, training: TrainingSet) -> TrainingSet:
         """Add the summaries as inputs. They are worked out on the whole log, for the timers."""
@@ -53,7 +85,8 @@ class Summaries:
             training,
             log=log,
             inputs={**training.inputs, **inputs},
-            offered=(*training.offered, *inputs),
+            offered=(*training.offered, *(name for name in inputs if name not in self.unoffered)),
+            measures=self.measures,
         )
 
     def added_to(self, learned: Learned) -> Learned:
@@ -61,10 +94,16 @@ class Summaries:
         brain, own = learned.brain, self.formulas
         inputs = {name: each for name, each in brain.inputs.items() if name not in own}
         features = {n: each for n, each in own.items() if n in brain.used and each != Name(n)}
+        used = reached(brain.used, own)
+        read = {pick.name for name, (pick, _) in self.crowd.of_picked.items() if name in used}
+        picks = {n: each for n, each in self.crowd.picks.items() if each.is_output or n in read}
         return replace(
             learned,
             brain=replace(
-                brain, inputs=inputs, features={**features, **brain.features}, crowd=self.crowd
+                brain,
+                inputs=inputs,
+                features={**features, **brain.features},
+                crowd=replace(self.crowd, picks=picks),
             ),
             notes=(*self.notes, *learned.notes),
             warnings=(*self.warnings, *learned.warnings),
@@ -79,21 +118,23 @@ def _of_picks(crowd: Crowd) -> Iterator[tuple[str, Formula]]:
             yield f"{pick.name}_is_{value}", call("==", Name(name), Text(value))
 
 
-def _of_lists(training: TrainingSet, crowd: Crowd) -> Iterator[tuple[str, Formula]]:
+def _of_lists(
+    training: TrainingSet, crowd: Crowd, lines: Mapping[str, Line], echoes: Collection[str]
+) -> Iterator[tuple[str, Formula]]:
+    """`echoes` are the lists that hold the character's own shots."""
     for among, fields in crowd.lists.items():
-        yield f"{among}_count", call("count", Name(among))
-        for short, each in fields.items():
-            if each.kind == "bool":
-                yield f"{among}_{short}_count", call("count", Name(each.name))
-        ends = dict(_ends(training, crowd, among))
-        if np.diff(gather(training.log, among).firsts).all():
-            yield from ends.items()
-            continue
-        # An empty list would give 1e30, which no curve can be fitted to.
+        if among not in echoes:
+            yield f"{among}_count", call("count", Name(among))
+            for short in (short for short, each in fields.items() if each.kind == "bool"):
+                yield f"{among}_{short}_count", call("count", Name(fields[short].name))
+        ends = dict(_ends(training, crowd, among, lines.get(among), among in echoes))
         values = scene_of(training, crowd, ends, training.log).values
-        filled = np.diff(gather(training.log, among).firsts) > 0
         for name, over in ends.items():
-            seen = evaluate(over, values, len(filled))[filled]
+            column = evaluate(over, values, len(training.log))
+            if len(seen := column[np.abs(column) < NEVER]) == len(column):
+                yield name, over
+                continue
+            # Nobody gives 1e30, which no curve can be fitted to.
             low, high = (float(seen.min()), float(seen.max())) if len(seen) else (0.0, 0.0)
             room = (high - low) / 10
             if is_call(over, "least"):
@@ -102,20 +143,16 @@ def _of_lists(training: TrainingSet, crowd: Crowd) -> Iterator[tuple[str, Formul
                 yield name, call("max", over, roundest(low - room, low))
 
 
-def _ends(training: TrainingSet, crowd: Crowd, among: str) -> Iterator[tuple[str, Formula]]:
+def _ends(
+    training: TrainingSet, crowd: Crowd, among: str, line: Line | None, is_echo: bool
+) -> Iterator[tuple[str, Formula]]:
     """The least and greatest of each number, but of a position the distance to the nearest."""
     ids = {pick.id for pick in crowd.picks.values()}
     fields = crowd.lists[among].values()
     numbers = {x.name: x for x in fields if x.kind == "number" and x.name not in ids}
-    distances = [
-        each
-        for name, each in propose_features({**numbers, **training.offered_inputs}, ()).items()
-        if name.endswith("distance")
-        and is_call(each, "hypot", "hypot3")
-        and not numbers.keys().isdisjoint(reads(each))
-    ][:1]
-    for each in distances:
-        yield f"nearest_{among}_distance", call("least", each)
-    for name in numbers:
-        for word in () if any(name in reads(x) for x in distances) else ("least", "greatest"):
+    if line:
+        yield from nearest_distances(line, crowd.lists[among], is_echo)
+    axes = along_axes(crowd.lists[among]) if line else set()
+    for name in (each for each in numbers if each not in axes and not is_echo):
+        for word in ("least", "greatest"):
             yield f"{word}_{among}_{name.removeprefix(f'{among}.')}", call(word, Name(name))

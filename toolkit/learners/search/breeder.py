@@ -87,6 +87,8 @@ class Breeder:
         """Whether a term costs extra: for a loose player, all but a line or flag on a column."""
         curve, *gated = term.path
         is_plain = curve.shape in ("line", "true", "false") and not gated
+        # Of all that can be measured in a crowd, little matters, so even a line must prove itself.
+        is_plain &= not self.readings.training.measures
         return self.examples.is_loose and (curve.name in self.readings.extracted or not is_plain)
 
     def burden(self, candidate: Candidate) -> float:

@@ -15,11 +15,11 @@ import numpy as np
 from ...arrays import Floats
 from ...brain.inputs import Input
 from ...formula.evaluation import evaluate, take
-from ...formula.tree import Formula, Name, Number, call, reads
+from ...formula.tree import call, reads
 from ...logs.timing import stretches
 from ..columns.naming import Proposal, title
 from ..training import TrainingSet
-from .directions import Facing, Point, Sight, facings, own_place, sights
+from .directions import Facing, Point, Sight, facings, own_place, places_in, sights
 from .steering import Arrows, Wheel
 
 _ROWS = 8_000
@@ -135,11 +135,7 @@ class _Play:
         self.log = log = training.log.take(rows)
         self.rows, self.starts = len(rows), log.starts
         self.values = take({name: training.values[name] for name in numbers}, rows)
-        self.places: dict[str, Formula] = {name: Name(name) for name in numbers}
-        # A turret's own position never changes, so it is no input.
-        for name, column in training.log.columns.items():
-            if name not in numbers and column.kind == "number" and np.ptp(column.values) == 0:
-                self.places[name] = Number(float(column.values[0]))
+        self.places = places_in(training, numbers)
         chosen = [
             log.column(name).as_choice().values for name in (*training.actions, *training.amounts)
         ]

@@ -5,8 +5,10 @@ from itertools import combinations, islice
 from math import tau
 from typing import NamedTuple
 
+import numpy as np
+
 from ...brain.inputs import Input
-from ...formula.tree import Formula, Name, Number, call, negated, total
+from ...formula.tree import Formula, Name, Number, call, negated, operands, total
 from ..columns.naming import (
     MOTION_WORDS,
     OFFSET_WORDS,
@@ -16,8 +18,9 @@ from ..columns.naming import (
     vectors_of,
     words_of,
 )
+from ..training import TrainingSet
 
-_FACING_WORDS = {
+FACING_WORDS = {
     *("heading", "hdg", "facing", "face", "yaw", "angle", "ang", "rot", "rotation", "euler"),
     *("dir", "direction", "course", "bearing", "azimuth", "orientation", "theta", "phi", "psi"),
     *("aim", "look", "forward", "fwd", "deg", "degrees", "rad", "radians"),
@@ -27,7 +30,7 @@ _MOST_FACINGS = 12
 _MOST_POINTS = 10
 
 Point = tuple[Formula, Formula]
-_ORIGIN = (Number(0.0), Number(0.0))
+ORIGIN = (Number(0.0), Number(0.0))
 
 
 class Facing(NamedTuple):
@@ -40,7 +43,7 @@ class Facing(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        return bool(_FACING_WORDS & {*self.words})
+        return bool(FACING_WORDS & {*self.words})
 
 
 class Sight(NamedTuple):
@@ -55,6 +58,11 @@ class Sight(NamedTuple):
     def backwards(self) -> "Sight":
         return Sight((self.owners[1], self.owners[0]), self.end, self.start, self.plane)
 
+    @property
+    def offset(self) -> Point:
+        x, y = (_less(end, start) for end, start in zip(self.end, self.start, strict=True))
+        return x, y
+
     def to(self, spot: complex) -> "Sight":
         """The line from the same start to a fixed spot."""
         owners = self.owners[0], ("spot" if spot else "origin",)
@@ -67,8 +75,33 @@ class Sight(NamedTuple):
             up = up[::-1]
         for _ in range(quarters):
             across, up = up[::-1], across
-        y, x = (total([plus, negated(minus)]) for plus, minus in (up, across))
+        y, x = (_less(*each) for each in (up, across))
         return call("atan2" if circle == tau else "atan2_deg", y, x)
+
+
+def _less(plus: Formula, minus: Formula) -> Formula:
+    return total([*operands(plus, "+"), *map(negated, operands(minus, "+"))])
+
+
+def places_in(training: TrainingSet, inputs: Mapping[str, Input]) -> dict[str, Formula]:
+    """The numbers among these inputs, and the log's constants, such as a turret's own position."""
+    places: dict[str, Formula] = {n: Name(n) for n, x in inputs.items() if x.kind == "number"}
+    for name, column in training.log.columns.items():
+        if name not in places and column.kind == "number" and np.ptp(column.values) == 0:
+            places[name] = Number(float(column.values[0]))
+    return places
+
+
+def velocity_of(
+    owner: Phrase, plane: str, places: Mapping[str, Formula], is_sole: bool = False
+) -> Point | None:
+    """An owner's logged velocity. If it `is_sole`, as in a list, any velocity is its own."""
+    for stem, where, point in _points(places):
+        words = tuple(word for word in stem if word not in MOTION_WORDS)
+        is_own = is_sole or words == owner or (_is_self(words) and _is_self(owner))
+        if where == plane and words != stem and is_own:
+            return point
+    return None
 
 
 def facings(numbers: Mapping[str, Input]) -> list[Facing]:
@@ -79,14 +112,14 @@ def facings(numbers: Mapping[str, Input]) -> list[Facing]:
         low, high = numbers[name].min, numbers[name].max
         # Past a circle, radians may be a heading that the game never wraps.
         for circle in (tau,) if max(-low, high) < 1.02 * tau else (360.0, tau):
-            if _FACING_WORDS & {*each}:
+            if FACING_WORDS & {*each}:
                 named.append(Facing(each, Name(name), circle))
             elif not axis_of(each) and 0.7 < (high - low) / circle < 1.02:
                 ranging.append(Facing(each, Name(name), circle))
     arrows = [
         Facing(stem, call("atan2_deg", y, x), 360.0, plane)
         for stem, plane, (x, y) in _points({name: Name(name) for name in numbers})
-        if {*stem} & (_FACING_WORDS | MOTION_WORDS)
+        if {*stem} & (FACING_WORDS | MOTION_WORDS)
     ]
     return [*named, *arrows, *ranging][:_MOST_FACINGS]
 
@@ -97,7 +130,7 @@ def sights(places: Mapping[str, Formula]) -> Iterator[Sight]:
         points = [
             (stem, point)
             for stem, where, point in _points(places)
-            if where == plane and not {*stem} & (_FACING_WORDS | MOTION_WORDS)
+            if where == plane and not {*stem} & (FACING_WORDS | MOTION_WORDS)
         ]
         points.sort(key=lambda each: not _is_self(each[0]))
         for (first, start), (second, end) in combinations(islice(points, _MOST_POINTS), 2):
@@ -106,15 +139,15 @@ def sights(places: Mapping[str, Formula]) -> Iterator[Sight]:
         for stem, point in islice(points, _MOST_POINTS):
             if not _is_self(stem):
                 owner = tuple(word for word in stem if word not in OFFSET_WORDS)
-                yield Sight(((), owner), _ORIGIN, point, plane)
+                yield Sight(((), owner), ORIGIN, point, plane)
 
 
 def own_place(places: Mapping[str, Formula], facing: Facing) -> Sight | None:
     """The line from whoever faces that way to the origin. In 3-D it is over the ground, y up."""
     found = [
-        Sight((stem, ()), point, _ORIGIN, plane)
+        Sight((stem, ()), point, ORIGIN, plane)
         for stem, plane, point in _points(places)
-        if not {*stem} & (_FACING_WORDS | MOTION_WORDS | OFFSET_WORDS)
+        if not {*stem} & (FACING_WORDS | MOTION_WORDS | OFFSET_WORDS)
         and (_is_self(stem) or stem[0] in facing.words)
         and facing.plane in ("", plane)
     ]

@@ -1,0 +1,89 @@
+"""Which amounts go round, over what range, and which inputs only echo them."""
+
+from collections.abc import Iterator, Sequence
+from math import tau
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...brain.amounts.circle import UNITS, Circle
+from ...errors import OptionError, suggest
+from ...formula.evaluation import evaluate
+from ...formula.tree import reads
+from ..columns.naming import MOTION_WORDS, SELF_WORDS, words_of
+from ..training import TrainingSet
+from .directions import FACING_WORDS, facings
+from .steering import Arrows
+
+NO_ANGLE = "no"
+# A stick or a pedal lies at an end of its travel on more than this share of rows.
+_AT_AN_END = 0.05
+# An echo differs from the angle by less than this share of the angle's own spread.
+_UNLIKE = 0.3
+_OWN_WORDS = {*FACING_WORDS, *SELF_WORDS, "gun", "turret", "weapon"} - {"bearing"}
+_POINTER_WORDS = {"mouse", "cursor", "crosshair", "reticle", "pointer"}
+
+
+def stated_angles(texts: Sequence[str]) -> dict[str, str]:
+    """From --angle: each column's unit, NO_ANGLE, or "" if its values are to tell."""
+    found = {}
+    for text in texts:
+        name, _, unit = text.rpartition("=") if "=" in text else (text, "", "")
+        if unit and unit not in (known := [*UNITS, NO_ANGLE]):
+            raise OptionError(f"--angle {text}: `{unit}` is no unit. {suggest(unit, known)}")
+        found[name] = unit
+    return found
+
+
+def possible_circles(values: Floats, stated: str | None) -> list[Circle]:
+    """The ways in which a column could be an angle, the likelier first."""
+    low, high = float(values.min()), float(values.max())
+    units = ["radians"] if max(-low, high) < 2.05 * tau else ["degrees", "radians"]
+    if stated is not None:
+        units = [] if stated == NO_ANGLE else [stated] if stated else units
+    elif min((values == low).mean(), (values == high).mean()) > _AT_AN_END:
+        return []
+    found = []
+    for unit in (each for each in units if stated is not None or high - low > UNITS[each] / 12):
+        size, hair = UNITS[unit], UNITS[unit] / 1000
+        start = round(((low + high) / size - 1) * 2) * size / 4
+        if high - low > size + hair:
+            start = -size / 2
+        elif low < start - hair or high > start + size + hair:
+            start = round(low, 2)
+        found.append(Circle(unit, start))
+    return found
+
+
+def fills(values: Floats, circle: Circle) -> bool:
+    return bool(0.9 < np.ptp(values) / circle.size < 1.01)
+
+
+def goes_round(name: str, values: Floats, starts: Bools, circle: Circle) -> bool:
+    """Whether a column fills its circle, and is named like an angle or keeps crossing the seam."""
+    moves = np.abs(np.diff(values))[~starts[1:]] / circle.size
+    crossings, leaps = (moves > 0.9).sum(), (np.abs(moves - 0.7) < 0.1).sum()
+    is_named = not FACING_WORDS.isdisjoint(words_of([name]).get(name, ()))
+    return fills(values, circle) and bool(is_named or crossings > 3 + leaps)
+
+
+def echoes(training: TrainingSet, aims: Arrows) -> Iterator[str]:
+    """The inputs that follow an angle, where a cause would go before it, and the mouse's place."""
+    numbers = {n: each for n, each in training.offered_inputs.items() if each.kind == "number"}
+    yield from (n for n, words in words_of(numbers).items() if _POINTER_WORDS & {*words})
+    for facing in (each for each in facings(numbers) if MOTION_WORDS.isdisjoint(each.words)):
+        angles = evaluate(facing.angle, training.values, len(aims))
+        heading = np.exp(1j * tau / facing.circle * angles)
+        likeness = {
+            later: max(
+                abs((np.roll(x, -later) * aims.conj()).mean()) for x in (heading, heading.conj())
+            )
+            for later in (0, -1, 1, -3, 3, -8, 8)
+        }
+        best = max(likeness, key=likeness.__getitem__)
+        # Angles that hardly move are alike by chance.
+        bar = 1 - _UNLIKE * (1 - abs(aims.mean()))
+        # Logged after the action, it is the aim itself. Only its name tells it from a bearing.
+        is_own = likeness[0] > 0.999 and {*facing.words} <= _OWN_WORDS
+        if is_own or (best > 0 and likeness[best] > bar):
+            yield from reads(facing.angle)
