@@ -12,6 +12,7 @@ import pytest
 import npcsmith
 from npcsmith.export.languages import LANGUAGES
 from npcsmith.export.languages.lua import Lua
+from npcsmith.program.types import Options
 
 from .programs import (
     DRIVERS,
@@ -146,7 +147,7 @@ def _counted(brain, to, result):
     if isinstance(result, dict):
         picks = {name: result.get(name) for name in brain.crowd.outputs}
         return result | {name: -1 if x is None else int(x) - first for name, x in picks.items()}
-    return int(result) - first if brain.crowd.picks else result
+    return int(result) - first if brain.crowd.outputs else result
 
 
 def _as_step(state):
@@ -319,8 +320,8 @@ def _read_line(brain, line):
     if line.startswith("text "):
         return line.removeprefix("text ").replace("|", "\n")
     found = {
-        name: brain.decisions[name][int(cell)] if name in brain.decisions else float(cell)
-        for name, cell in zip(brain.output_columns, line.split(), strict=True)
+        name: brain.decisions[name][int(cell)] if isinstance(kind, Options) else float(cell)
+        for (name, kind), cell in zip(brain.output_columns.items(), line.split(), strict=True)
     }
     return found if len(found) > 1 else found.popitem()[1]
 

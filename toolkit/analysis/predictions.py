@@ -5,6 +5,7 @@ from typing import Any
 from ..brain.log_reading import read_play, read_states
 from ..brain.model import Brain
 from ..brain.moves.model import Move
+from ..logs.labels import is_released
 from ..logs.lists import NOBODY, ROW, gather
 from ..logs.log import Log
 from ..logs.sources import Paths
@@ -30,6 +31,8 @@ def chosen_actions(brain: Brain, log: Log) -> dict[str, list[Any]]:
         name: [actions[index] for index in chosen[name].tolist()]
         for name, actions in brain.decisions.items()
     } | {name: each.tolist() for name, each in brain.gauge(log).items()}
+    for name in brain.recording.booleans:
+        found[name] = [not is_released(action) for action in found[name]]
     for name, move in brain.outputs_of(Move).items():
         if move.movement.columns:
             given, ways = {way: move.held(way) for way in move.actions}, found.pop(name)

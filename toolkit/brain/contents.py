@@ -16,7 +16,7 @@ from ..formula.timers import (
     timers_in,
 )
 from ..formula.tree import Call, Formula, reads, size
-from ..program.types import Type
+from ..program.types import FLAG, Type
 from .amounts.model import Amount
 from .definitions import behind, conditions_among, reached
 from .inputs import Input
@@ -78,7 +78,8 @@ class Contents(ABC):
     @cached_property
     def output_columns(self) -> dict[str, Type]:
         """All that the game is given. A move may have several columns."""
-        return {n: kind for each in self.outputs.values() for n, kind in each.given.items()}
+        found = {n: kind for each in self.outputs.values() for n, kind in each.given.items()}
+        return found | {name: FLAG for name in self.recording.booleans if name in found}
 
     @cached_property
     def choices(self) -> Mapping[str, Choice]:

@@ -13,7 +13,7 @@ from .model import Brain
 from .network import file as network_file
 from .params.file import clashes, param_lines
 from .scores import file as scores_file
-from .shared_parts import SHARED_KEYS, check_former_names
+from .shared_parts import SHARED_KEYS, check_booleans, check_former_names
 from .table import file as table_file
 from .text.reader import Reader
 from .text.source import BrainError, Source
@@ -62,6 +62,7 @@ def parse_brain(text: str, path: str = "brain.toml") -> Brain:
     reader.table((), (*SHARED_KEYS, *sections.keys))
     brain = sections.read(reader)
     check_former_names(reader, brain)
+    check_booleans(reader, brain)
     reader.problems += clashes(brain)
     if reader.problems:
         raise BrainError(source, list(dict.fromkeys(reader.problems)))
@@ -92,6 +93,7 @@ def brain_text(brain: Brain) -> str:
         f"format = {FORMAT}",
         f"name = {string_text(brain.name)}",
         *_clock(brain),
+        *_booleans(brain),
         *_recording(brain),
         *_inputs(brain),
         *param_lines(brain.params, brain.variants),
@@ -110,6 +112,11 @@ def _clock(brain: Brain) -> list[str]:
     if brain.clock is None:
         return []
     return [f"clock = {string_text(brain.clock)}  # timers, holds and waits count in its units"]
+
+
+def _booleans(brain: Brain) -> list[str]:
+    names = brain.recording.booleans
+    return [f"booleans = {list_text(names)}  # the game gets these as true or false"] * bool(names)
 
 
 def _recording(brain: Brain) -> list[str]:

@@ -28,6 +28,8 @@ class Recording:
     step: float | None = None
     # Whether pauses and thinking time are left out.
     skip_waits: bool = False
+    # The buttons that the game is given as booleans, and not by their actions' names.
+    booleans: tuple[str, ...] = ()
 
     @property
     def lag_clock(self) -> str | None:

@@ -9,6 +9,7 @@ from ..errors import suggest
 from ..formula.checking import Scope, own_past
 from ..formula.lists import list_calls
 from ..formula.tree import Formula, reads
+from ..logs.labels import is_switch
 from ..logs.log import AXES, HUGE, Kind
 from .inputs import Input
 from .model import Brain
@@ -19,7 +20,17 @@ from .text.reader import Reader
 from .text.source import Key
 from .text.toml import string_text
 
-SHARED_KEYS = ("format", "name", "clock", "log", "inputs", "params", "variants", "features")
+SHARED_KEYS = (
+    "format",
+    "name",
+    "clock",
+    "booleans",
+    "log",
+    "inputs",
+    "params",
+    "variants",
+    "features",
+)
 MAX_FEATURE_DEPTH = 100
 
 _LOG_KEYS = (
@@ -105,6 +116,7 @@ def read_shared(
             encoding=reader.get(("log", "encoding"), str),
             was={n: reader.texts(("log", "was", n)) or () for n in reader.table(("log", "was"))},
             order=reader.texts(("log", "order")),
+            booleans=reader.texts(("booleans",)) or (),
         ),
     )
 
@@ -126,6 +138,17 @@ def check_former_names(reader: Reader, brain: Brain) -> None:
                     key = ("inputs", name, "was") if is_input else ("log", "was", name)
                     reader.complain(key, f"The name `{old}` is in use already. Remove it here.")
                 taken.add(old)
+
+
+def check_booleans(reader: Reader, brain: Brain) -> None:
+    buttons = [name for name, actions in brain.decisions.items() if is_switch(actions)]
+    for name in brain.recording.booleans:
+        if brain.kind == "table":
+            reader.complain(("booleans",), "A table gives its actions by name. Remove this line.")
+        elif name not in buttons:
+            advice = suggest(name, buttons) if buttons else "Remove it here."
+            problem = f"`{name}` is no column with just the two actions false and true."
+            reader.complain(("booleans",), f"{problem} {advice}")
 
 
 def _lag(reader: Reader, clock: str | None, in_rows: bool) -> float:

@@ -8,7 +8,7 @@ from ..errors import OptionError, suggest
 from ..logs.list_cells import list_column, slot_column
 from ..logs.lists import ListOptions
 from ..logs.log import STAMPS
-from ..program.types import FLAG, NUMBER, axis_of
+from ..program.types import FLAG, NUMBER, Options, axis_of
 from .languages import LANGUAGES
 from .names import Names, pascal_case, snake_case
 from .rendering import render_template
@@ -65,9 +65,9 @@ class LogColumns:
 def layout_of(brain: Brain) -> LogColumns:
     how = brain.recording
     actions = [Recorded(name, "text", values) for name, values in brain.decisions.items()]
-    actions = [each for each in actions if each.name in brain.output_columns]
+    actions = [each for each in actions if isinstance(brain.output_columns.get(each.name), Options)]
     for name, kind in brain.output_columns.items():
-        if kind in (NUMBER, FLAG) and name not in brain.decisions:
+        if kind in (NUMBER, FLAG):
             actions.append(Recorded(name, "number" if kind is NUMBER else "bool"))
     actions += [Recorded(how.reward, "number")] if how.reward else []
     inputs = [each for each in brain.inputs.values() if each.name not in STAMPS]

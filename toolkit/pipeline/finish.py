@@ -30,6 +30,19 @@ def as_written(brain: Brain, source: str) -> Brain:
         ) from None
 
 
+def with_booleans(brain: Brain, earlier: Brain | None) -> Brain:
+    """Hand back as a boolean what was logged as one, unless the game was written for names."""
+    named = {*earlier.decisions} - {*earlier.recording.booleans} if earlier else set()
+    booleans = tuple(
+        name
+        for name, actions in brain.decisions.items()
+        if sorted(map(str.lower, actions)) == ["false", "true"] and name not in named
+    )
+    if brain.kind == "table" or not booleans:
+        return brain
+    return replace(brain, recording=replace(brain.recording, booleans=booleans))
+
+
 def with_order(brain: Brain, found: Study) -> Brain:
     """Record the order of the state's numbers, so that a game may pass a bare list."""
     unread = (each.column for each in found.findings if each.kind in ("constant", "leak"))

@@ -197,7 +197,7 @@ def action_maker(
     codes = {
         column: _codes(brain.decisions[column], slot, names)
         for column, slot, names in zip(columns, slots, named, strict=True)
-        if column in brain.decisions
+        if column in brain.decisions and column not in brain.recording.booleans
     }
     return lambda choice: _assembled(
         space, (codes[each][choice[each]] if each in codes else choice[each] for each in columns)

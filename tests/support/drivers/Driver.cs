@@ -70,7 +70,7 @@ public static class Driver
             }
             if (result is double[]) result = string.Join(" ", ((double[])result).Select(x => Cell(x)));
             if (result is string) Console.WriteLine("text " + $"{result}".Replace('\n', '|'));
-            else if (result is Enum || result is double || result is int) Console.WriteLine(Cell(result));
+            else if (result is Enum || result is double || result is int || result is bool) Console.WriteLine(Cell(result));
             else if (result != null) Console.WriteLine(string.Join(" ",
                 result.GetType().GetFields().Select(field => Cell(field.GetValue(result)))));
         }

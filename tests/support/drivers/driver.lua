@@ -4,6 +4,7 @@ local function json(value)
     return '"' .. value:gsub('[%c"\\]', function(x) return ("\\u%04x"):format(x:byte()) end) .. '"'
   end
   if type(value) == "number" then return ("%.17g"):format(value) end
+  if type(value) == "boolean" then return tostring(value) end
   local parts = {}
   for key, each in pairs(value) do parts[#parts + 1] = json(key) .. ":" .. json(each) end
   return "{" .. table.concat(parts, ",") .. "}"

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...formula.tree import Formula, Number, Param
+from ...formula.tree import Formula, Number, Param, call
 from ...logs.labels import is_released, is_switch
-from ...program.expressions import Member, Variable, Whole, member, own, setting, type_of
+from ...program.expressions import Member, Variable, Whole, member, option, own, setting, type_of
 from ...program.program import Program, Saving
 from ...program.statements import (
     Do,
@@ -19,7 +19,18 @@ from ...program.statements import (
     leaves_in,
     returning,
 )
-from ...program.types import NUMBER, ByOutput, Field, Items, Keyed, Mask, Options, Record, Type
+from ...program.types import (
+    FLAG,
+    NUMBER,
+    ByOutput,
+    Field,
+    Items,
+    Keyed,
+    Mask,
+    Options,
+    Record,
+    Type,
+)
 from ..params.model import Setting, Variants
 from .chance import DRAW_IF_NONE, RANDOM, SET_SEED, stirred
 from .situation import Situation, Sources
@@ -33,7 +44,7 @@ class Draft:
     """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`.
 
     `at_first` works out what scores share. An output that is not among the `columns` stays in a
-    local, and fills its own in `at_last`.
+    local, and fills its own in `at_last`. So does a button whose column is a boolean.
     """
 
     def __init__(
@@ -51,7 +62,9 @@ class Draft:
             if isinstance(each, Options)
         }
         kinds = {**outputs, **self.options}
-        self._fields = {n: Field(n, each, role="action") for n, each in (columns | kinds).items()}
+        self._buttons = {n: each for n, each in self.options.items() if columns.get(n) is FLAG}
+        given = columns | kinds | dict.fromkeys(self._buttons, FLAG)
+        self._fields = {name: Field(name, each, role="action") for name, each in given.items()}
         self.actions: Type = next(iter(kinds.values()))
         self.result: Formula = Variable("action", type=self.actions)
         if self.several:
@@ -60,7 +73,11 @@ class Draft:
                 "actions", [self._fields[n] for n in columns], note, is_mapping=True
             )
             self.result = own(Field("actions", self.actions))
-        self._locals = {n: Variable(n, type=each) for n, each in kinds.items() if n not in columns}
+        self._locals = {
+            name: Variable(name, type=each)
+            for name, each in kinds.items()
+            if name not in columns or (name in self._buttons and self.several)
+        }
         self.situation = Situation(
             sources, {name: self.part(self.result, name) for name in outputs}
         )
@@ -197,12 +214,25 @@ class Draft:
             body[:0] = self._ticking()
         elif self._keeps_time:
             body.append(add_to(own(_STEP), Number(1.0)))
-        body = [*returning([*body, *self.afterwards, *self.at_last], self.result)]
+        body += [*self.afterwards, *self.at_last]
+        result = self.result
+        for button, options in self._buttons.items():
+            down = option(options, next(a for a in options.words if not is_released(a)))
+            is_down = call("==", self.decided(button), down)
+            if self.several:
+                body.append(Set(member(result, self._fields[button]), is_down))
+            else:
+                result = is_down
+        body = [*returning(body, result)]
         parameters = [situation.state, *[self._allowed] * bool(self._masked)]
         if self._draws:
             # Chance from elsewhere may be added to a brain whose game already passes a mask.
             parameters.insert(1 if self._controls_draw else len(parameters), RANDOM)
-        buttons = [each.words for each in self.options.values() if is_switch(list(each.words))]
+        buttons = [
+            each.words
+            for n, each in self.options.items()
+            if is_switch([*each.words]) and n not in self._buttons
+        ]
         assert isinstance(situation.state.type, Record)
         given = [f.type for f in situation.state.type.fields]
         given += [f.type for each in given if isinstance(each, Items) for f in each.item.fields]
@@ -219,7 +249,7 @@ class Draft:
             s=self.s,
             read=situation.read,
             formulas=situation.formulas,
-            decide=self.method("decide", parameters, body, self.actions),
+            decide=self.method("decide", parameters, body, type_of(result)),
             more_methods=self.methods,
             saving=self.saving,
             reserved=self.reserved,

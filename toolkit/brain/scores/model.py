@@ -194,4 +194,11 @@ class ScoreBrain(Brain):
                 return Played(found[0], {name: found[1][name] for name in self.memory})
         moves = {name: self.scored[name].scores for name in self.movements}
         plain = replace(self, crowd=Crowd(), movements={}, scores={**moves, **self.scores, **moves})
-        return stepped(plain if self.crowd or moves else self, values, log)
+        by_name = replace(self.recording, booleans=())
+        return stepped(
+            replace(plain, recording=by_name)
+            if self.crowd or moves or self.recording.booleans
+            else self,
+            values,
+            log,
+        )

@@ -24,6 +24,7 @@ _WANTED = {
 # TOML gives a line to the last heading above it, so one that is added at the end goes astray.
 BELONGS = {
     "clock": "Move it to the top of the file, above the first [heading].",
+    "booleans": "Move it to the top of the file, above the first [heading].",
     "episode": "Move it under [log].",
 }
 
