@@ -12,6 +12,7 @@ import npcsmith
 from npcsmith.brain.file import parse_brain
 from support.editor import FIGHTER
 from support.moods import OGRE, ogre_log
+from support.moves import SHOOTER, logged_play, shooter_state
 from support.places import DATASETS, DOCS, ROOT
 from support.programs import load_python
 from support.samples import run, write_log
@@ -176,6 +177,23 @@ def test_picks(edit):
     editor.expect(moment.locator(".npc")).to_have_text("ally 1")
     allies = [{"hp": 20, "distance": 10}, {"hp": 60, "distance": 1}]
     assert exported_npc(editor).decide({"mana": 50, "ally": allies}) == 1
+
+
+def test_a_move_is_drawn_from_above(edit, tmp_path):
+    rng = Random(3)
+    states = [shooter_state(rng) for _ in range(60)]
+    editor = edit(SHOOTER, logged_play(tmp_path / "play.csv", parse_brain(SHOOTER), states))
+    editor.type(editor.page.get_by_role("textbox", name="weight").first, "9")
+    assert editor.saved() == SHOOTER.replace("1.5*away", "9*away")
+    editor.click("Timeline")
+    moment = editor.page.get_by_label("This moment")
+    picture = moment.get_by_role("img", name="walk from above")
+    row = int(re.search(r"\d+", moment.locator("h2").inner_text())[0])
+    tips = picture.locator("title").all_text_contents()
+    assert sum(tip.startswith("enemy,") for tip in tips) == len(states[row - 1]["enemy"]) > 0
+    editor.type(moment.get_by_label("ray_w"), "0")
+    assert "left: 0.22" in tips
+    editor.expect(picture.locator("title").nth(len(tips) - 4)).to_have_text("left: -0.44")
 
 
 def test_a_breach_shows_while_a_threshold_is_dragged(edit):

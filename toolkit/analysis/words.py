@@ -157,6 +157,8 @@ def _response(weight: float, amounts: list[Formula], ranges: Ranges) -> str:
         step *= 10
     slope = f"{moves} by {short(abs(weight) * step)} for every {step:,}"
     match amounts:
+        case [Name("ahead")] if (least, most) == (-1, 1):
+            return f"{moves} by {size} for keeping its way"
         case [Name(name)]:
             return f"{slope} of {name}"
         case [Call("+", (x, Call("neg", (y,))))]:

@@ -12,9 +12,10 @@ from ..brain.model import Brain
 from ..brain.text.source import Key
 from ..formula.checking import is_condition
 from ..formula.evaluation import Words, evaluate, take
+from ..formula.lists import OF_DIRECTIONS
 from ..formula.printing import formula_text
 from ..formula.timers import NEVER, direct_reads
-from ..formula.tree import Formula, Name, reads
+from ..formula.tree import Formula, Name, is_call, reads
 from ..report.axes import axis_of, round_ticks, tick_text
 from .playback import Playback
 
@@ -104,7 +105,7 @@ class Backdrop:
     def strength(self, factor: Formula) -> float:
         """1 for a test or a ramp, and else what it usually is while it is not 0."""
         column = evaluate(factor, self.values, self.rows)
-        if ((column >= 0) & (column <= 1)).all():
+        if ((column >= 0) & (column <= 1)).all() or is_call(factor, *OF_DIRECTIONS):
             return 1.0
         return float(np.sort(kept := column[column != 0])[len(kept) // 2])
 

@@ -17,10 +17,8 @@ def outline(brain: Brain) -> list[Json]:
     outside = {key[:2] for key in brain.formulas}
     scored = brain.outputs_of(ScoredChoice)
     decides: dict[Key, str] = {("network",): "The network"} if brain.kind == "network" else {}
-    decides |= {("scores", name): name for name in scored if ("scores", name) in outside}
-    for name in brain.outputs_of(Move):
-        decides.pop(("scores", name), None)
-        decides["moves", name] = name
+    keys = (("moves" if ("moves", name) in outside else "scores", name) for name in scored)
+    decides |= {key: key[1] for key in keys if key in outside}
     decides |= {("amounts", name): name for name in brain.analog if ("amounts", name) in outside}
     decides |= {("table", name): name for name in tables}
     decides |= {("picks", name): name for name in brain.crowd.picks}

@@ -14,8 +14,8 @@ from ..formula.timers import NEVER
 from ..formula.tree import reads
 from ..logs.labels import match_actions
 
-# In the picture's units, from its middle: the longest arrow, the farthest thing, and the edge.
-_ARROW, _FARTHEST, _EDGE = 52, 135, 150
+# In the picture's units, from its middle: the longest spoke, the farthest thing, and the edge.
+_SPOKE, _FARTHEST, _EDGE = 52, 135, 150
 _COLOURS = ("#d1495b", "#2a9d8f", "#b5830f", "#8e6bbf", "#6b7785")
 _NPC, _OTHER = "#2f6fde", "#8792a1"
 
@@ -23,7 +23,7 @@ _NPC, _OTHER = "#2f6fde", "#8792a1"
 def move_sections(play: Playthrough) -> list[tuple[str, Markup]]:
     """For the report: three moments of each move, spread over the log."""
     about = Markup(
-        '<p class="note">A longer arrow has a higher score. The NPC takes the blue one, and the '
+        '<p class="note">A longer spoke has a higher score. The NPC takes the blue one, and the '
         'player took the one with a ring.</p><div class="maps">{}</div>'
     )
     figure, found = Markup("<figure><figcaption>Row {:,}</figcaption>{}</figure>"), []
@@ -41,21 +41,26 @@ def from_above(play: Playthrough, move: Move, at: int) -> Markup:
     shares = (scores - scores.min()) / (np.ptp(scores) or 1)
     taken = play.answers[move.name][at]
     logged = match_actions(play.log.column(move.name), move.actions)[at]
-    parts, things = [], list(_things(play, move, at))
+    edge = Markup(
+        '<rect x="{0}" y="{0}" width="{1}" height="{1}" rx="8" fill="none" stroke="#d5dae2"/>'
+    )
+    parts, things = [edge.format(-_EDGE, 2 * _EDGE)], list(_things(play, move, at))
     reach = max((math.hypot(x, y) for _, x, y in things), default=0) or 1
     kinds = list(dict.fromkeys(name for name, _, _ in things))
     for name, x, y in things:
-        # Near things keep their bearing, but stand clear of the arrows.
+        # Near things keep their bearing, but stand clear of the spokes.
         length = math.hypot(x, y)
-        scale = (_ARROW + 30 + (_FARTHEST - _ARROW - 30) * length / reach) / (length or 1)
+        scale = (_SPOKE + 30 + (_FARTHEST - _SPOKE - 30) * length / reach) / (length or 1)
         colour = _COLOURS[kinds.index(name) % len(_COLOURS)]
         parts.append(
             _dot(x * scale, down * y * scale, 5, colour, f"{name}, {short(length, 3)} away")
         )
     for line, name in enumerate(kinds[: len(_COLOURS)]):
-        parts.append(_label(-_EDGE, 12 * line - _EDGE + 10, f"● {name}", _COLOURS[line], "start"))
+        parts.append(
+            _label(6 - _EDGE, 12 * line - _EDGE + 15, f"● {name}", _COLOURS[line], "start")
+        )
     for index, (name, (x, y)) in enumerate(ways.items()):
-        length, colour = 16 + (_ARROW - 16) * shares[index], _NPC if index == taken else _OTHER
+        length, colour = 16 + (_SPOKE - 16) * shares[index], _NPC if index == taken else _OTHER
         x, y, score = x * length, down * y * length, short(float(scores[index]), 2)
         line_to = Markup('<path d="M0 0L{:.1f} {:.1f}" stroke="{}" stroke-width="2"/>')
         parts += [line_to.format(x, y, colour), _dot(x, y, 3.5, colour, f"{name}: {score}")]
@@ -63,9 +68,9 @@ def from_above(play: Playthrough, move: Move, at: int) -> Markup:
             ring = Markup('<circle cx="{:.1f}" cy="{:.1f}" r="7" fill="none" stroke="#1c2430"/>')
             parts.append(ring.format(x, y))
         if not (x or y):
-            parts.append(_label(_EDGE, _EDGE - 4, f"{name} {score}", colour, "end"))
+            parts.append(_label(_EDGE - 6, _EDGE - 7, f"{name} {score}", colour, "end"))
         elif len(ways) < 12 or index in (taken, logged) or not index % 2:
-            out = (_ARROW + 17) / length
+            out = (_SPOKE + 17) / length
             parts.append(_label(x * out, y * out + 4, score, colour, "middle"))
     frame = Markup(
         '<svg viewBox="{0} {0} {1} {1}" font-size="11" role="img" aria-label="{2}">{3}</svg>'

@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...formula.evaluation import Values, evaluate
 from ...formula.printing import formula_key
 from ...formula.timers import LOOKED_UP
-from ...formula.tree import Call, Formula, Name, Text, call, operands, reads
+from ...formula.tree import Call, Formula, Name, Text, call, is_call, operands, reads, walk
 from ...logs.log import Column, Log
 from ...program.types import FLAG, NUMBER, Type
 from ..controls.model import Controls
@@ -64,7 +64,8 @@ class Move(ScoredChoice):
         flags = {Name(name) for name, each in around.inputs.items() if each.kind == "bool"}
         flags.add(Name("still"))
         own = (name for name in reads(self.movement.score) if name in around.scope)
-        return [name for name in own if flags.issuperset(self.expansion.meanings(name))]
+        nearest = [formula_key(x) for x in walk(self.movement.score) if is_call(x, "nearest")]
+        return nearest + [name for name in own if flags.issuperset(self.expansion.meanings(name))]
 
     def held(self, direction: str) -> dict[str, float | bool]:
         """What each of its several columns holds for a direction."""

@@ -76,11 +76,16 @@ class Movement:
         fits[[not any(each) for each in ways]] = _DEAD_ZONE * max(math.hypot(*x) for x in ways)
         return np.asarray(fits.argmax(axis=0))
 
+    @property
+    def is_named(self) -> bool:
+        """Whether the directions' names all tell their side. The `w` of `wasd` is not west."""
+        named = (side_in(name) for name, way in self.directions.items() if any(way))
+        return not self.columns and all(any(side) for side, _ in named)
+
     def on_screen(self, direction: str) -> Vector:
         """Where a direction points if y grows downwards: as its name says, or else its numbers."""
-        side, rest = side_in(direction)
         x, y = self.directions[direction]
-        return unit(side if any(side) and not rest else (x, -y if self.y_up else y))
+        return unit(side_in(direction)[0] if self.is_named else (x, -y if self.y_up else y))
 
 
 def pushed(log: Log, name: str) -> Floats:
