@@ -13,17 +13,36 @@ var apple := Vector2(200, 60)
 var rotten := false
 var score := 0
 var fallen := 0
+var mistakes := 0
 var time := 0.0  # the game's own, in seconds
 var last_action := "wait"
 var has_npc := ResourceLoader.exists("res://picker.gd")
 
 
 func _ready() -> void:
-	add_child(load("res://npc.gd" if has_npc else "res://player.gd").new())
+	if OS.has_environment("NPCSMITH_LINK"):
+		add_child(load("res://linked.gd").new())
+	else:
+		add_child(load("res://npc.gd" if has_npc else "res://player.gd").new())
 
 
 func _physics_process(delta: float) -> void:
 	time += delta
+
+
+## Begins a round that the seed settles wholly.
+func start(round_seed: int) -> void:
+	seed(round_seed)
+	basket = 320.0
+	score = 0
+	fallen = 0
+	mistakes = 0
+	time = 0.0
+	_drop_apple()
+
+
+func results() -> Dictionary:
+	return {"won": mistakes == 0, "score": score}
 
 
 ## What the player can see. The recorder and the brain both get this.
@@ -39,14 +58,20 @@ func step(action: String) -> void:
 	queue_redraw()
 	if apple.y < GROUND:
 		return
-	if absf(apple.x - basket) < 40.0:
+	var is_caught := absf(apple.x - basket) < 40.0
+	if is_caught:
 		score += -1 if rotten else 1
-	rotten = randf() < 0.35
-	var x := basket + randi_range(-90, 90) if rotten else float(randi_range(120, 520))
-	apple = Vector2(clampf(x, 120.0, 520.0), 60)
+	mistakes += int(is_caught == rotten)
+	_drop_apple()
 	fallen += 1
 	if fallen % APPLES_PER_ROUND == 0:
 		round_over.emit()
+
+
+func _drop_apple() -> void:
+	rotten = randf() < 0.35
+	var x := basket + randi_range(-90, 90) if rotten else float(randi_range(120, 520))
+	apple = Vector2(clampf(x, 120.0, 520.0), 60)
 
 
 func _draw() -> void:

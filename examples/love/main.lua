@@ -1,3 +1,5 @@
+if os.getenv("NPCSMITH_LINK") then return require("linked") end
+
 -- The NPC plays once picker.lua is there.
 local game = require("orchard")
 local has_npc = love.filesystem.getInfo("picker.lua")

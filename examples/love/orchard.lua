@@ -4,6 +4,24 @@ local STEPS = { left = -6, wait = 0, right = 6 }
 
 local game = { basket = 320, apple = { x = 200, y = 60 }, rotten = false, score = 0, fallen = 0 }
 game.STEP, game.time = 1 / 60, 0 -- the game's own time, in seconds
+game.mistakes = 0
+
+local function drop_apple()
+  game.rotten = love.math.random() < 0.35
+  local x = game.rotten and game.basket + love.math.random(-90, 90) or love.math.random(120, 520)
+  game.apple = { x = math.max(120, math.min(x, 520)), y = 60 }
+end
+
+-- Begins a round that the seed settles wholly.
+function game.start(seed)
+  love.math.setRandomSeed(seed)
+  game.basket, game.score, game.fallen, game.mistakes, game.time = 320, 0, 0, 0, 0
+  drop_apple()
+end
+
+function game.results()
+  return { won = game.mistakes == 0, score = game.score }
+end
 
 -- What the player can see. The recorder and the brain both get this.
 function game.state()
@@ -17,12 +35,10 @@ function game.step(action)
   game.basket = math.max(0, math.min(game.basket + STEPS[action], 640))
   game.apple.y = game.apple.y + 4
   if game.apple.y < GROUND then return false end
-  if math.abs(game.apple.x - game.basket) < 40 then
-    game.score = game.score + (game.rotten and -1 or 1)
-  end
-  game.rotten = love.math.random() < 0.35
-  local x = game.rotten and game.basket + love.math.random(-90, 90) or love.math.random(120, 520)
-  game.apple = { x = math.max(120, math.min(x, 520)), y = 60 }
+  local is_caught = math.abs(game.apple.x - game.basket) < 40
+  if is_caught then game.score = game.score + (game.rotten and -1 or 1) end
+  if is_caught == game.rotten then game.mistakes = game.mistakes + 1 end
+  drop_apple()
   game.fallen = game.fallen + 1
   return game.fallen % APPLES_PER_ROUND == 0
 end

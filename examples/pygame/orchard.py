@@ -14,8 +14,18 @@ class Orchard:
         self.screen, self.caption = pygame.display.set_mode((640, 400)), caption
         self.clock, self.font = pygame.time.Clock(), pygame.font.Font(None, 24)
         self.basket, self.apple, self.rotten = 320, pygame.Vector2(200, 60), False
-        self.score = self.fallen = 0
+        self.score = self.fallen = self.mistakes = 0
         self.time = 0.0  # the game's own, in seconds
+
+    def start(self, seed):
+        """Begins a round that the seed settles wholly."""
+        random.seed(seed)
+        self.basket, self.time = 320, 0.0
+        self.score = self.fallen = self.mistakes = 0
+        self.drop_apple()
+
+    def results(self):
+        return {"won": self.mistakes == 0, "score": self.score}
 
     def state(self):
         """What the player can see. The recorder and the brain both get this."""
@@ -29,13 +39,18 @@ class Orchard:
         self.apple.y += 4
         if self.apple.y < GROUND:
             return False
-        if abs(self.apple.x - self.basket) < 40:
+        is_caught = abs(self.apple.x - self.basket) < 40
+        if is_caught:
             self.score += -1 if self.rotten else 1
+        self.mistakes += is_caught == self.rotten
+        self.drop_apple()
+        self.fallen += 1
+        return self.fallen % APPLES_PER_ROUND == 0
+
+    def drop_apple(self):
         self.rotten = random.random() < 0.35
         x = self.basket + random.randint(-90, 90) if self.rotten else random.randint(120, 520)
         self.apple.update(max(120, min(x, 520)), 60)
-        self.fallen += 1
-        return self.fallen % APPLES_PER_ROUND == 0
 
     def next_frame(self):
         """Draws and waits. Returns whether the window is still open."""

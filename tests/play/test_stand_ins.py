@@ -18,8 +18,10 @@ from support import runtimes
 from support.brains import KINDS
 from support.controls import random_steps
 from support.crowds import crowded_brain, crowded_state
+from support.moves import SHOOTER, shooter_state
 from support.programs import DRIVERS, need, output_of, write_files
 from support.runtimes import RESET, Seed, Step, Turn, Variant, lua_literal, nearly, results
+from support.samples import run
 
 every_language = pytest.mark.parametrize("runtime", ["python", "csharp", "gdscript", "luau"])
 METHODS = {Turn: "turn", Variant: "use_variant", Seed: "set_seed"}
@@ -38,6 +40,19 @@ x = {}
 [scores.action]
 left = "x"
 right = "5"
+"""
+READER = """format = 1
+[inputs]
+pos_x = { of = "pos" }
+pos_y = { of = "pos" }
+kind = { values = ["1", "true", 'a"b'] }
+up = { type = "bool" }
+gap = { min = 0, max = 9, missing = 7 }
+[lists.foe]
+hp = {}
+[amounts]
+sum = '''pos_x + 10*pos_y + gap + sum(foe.hp)
+    + 100*(kind == '1') + 200*(kind == 'true') + 400*(kind == 'a"b') + 800*up'''
 """
 
 
@@ -108,6 +123,9 @@ def cases():
         yield brain, [random_steps(Random(who), brain, 60) for who in (0, 1)]
     yield crowded_brain(1), [[crowded_state(rng) for _ in range(60)] for rng in map(Random, "ab")]
 
+    buttons = parse_brain(SHOOTER.replace('"move_x", "move_y"', '"left", "right", "up", "down"'))
+    yield buttons, [[shooter_state(rng) for _ in range(60)] for rng in map(Random, "ab")]
+
 
 @every_language
 @pytest.mark.parametrize(("brain", "steps"), list(cases()))
@@ -140,3 +158,21 @@ def test_with_nobody_listening_it_decides_by_itself(monkeypatch, runtime):
         monkeypatch.setenv("NPCSMITH_LINK", gone.address)
     script = script_of([Step({"x": 1.0}), Step({"x": 9.0})])
     assert with_stand_in(monkeypatch, parse_brain(WALKER), runtime, script) == ["right", "left"]
+
+
+@pytest.mark.parametrize(
+    ("game", "program", "arguments"),
+    [("odd_states.gd", "godot", "--headless --script odd_states.gd"), ("conf.lua", "love", ".")],
+)
+def test_an_engines_own_values_read_as_in_the_export(
+    tmp_path, monkeypatch, game, program, arguments
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    ending = Path(game).suffix
+    source = (Path(__file__).parent / f"scripted/odd_states{ending}").read_text("utf-8")
+    write_files(".", {game: source, "npc.toml": READER, "project.godot": "", "main.lua": ""})
+    run("export", "npc.toml", "--link", "-o", f"npc{ending}")
+    command = f'"{need(program, program)}" {arguments}'
+    found = json.loads(run("play", "npc.toml", "--run", command, "--games", 1, "--json").stdout)
+    assert found["outcomes"]["alike"]["mean"] == 3 and found["conduct"]["amounts"]["sum"]["change"]

@@ -81,6 +81,8 @@ def play(
             raise NpcsmithError(
                 "No NPC decided anything. Call decide between next_game and end_game."
             )
+        if log is not None:
+            write_bytes(log, log_text(episodes).encode(errors="replace"))
         title = f"{counted(games, 'new game')} {where.place.title}"
         outcomes = estimates(each.outcome for each in played)
         if as_json:
@@ -101,7 +103,6 @@ def play(
                 _beside_random_play(seeds, played, playground)
             _warn_of_environment(brain, played)
     if log is not None:
-        write_bytes(log, log_text(episodes).encode(errors="replace"))
         click.echo(f"Wrote {log}.", err=as_json)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..brain.model import Brain
-from ..program.program import Program
 from ..program.statements import Function
 from ..program.types import FLAG, NUMBER, PICK, Options, Type
 from .languages import LANGUAGES
@@ -43,7 +42,7 @@ def outputs_of(brain: Brain) -> list[dict[str, Any]]:
         {"name": name, "actions": list(kind.words)}
         if isinstance(kind, Options)
         else {"name": name, "type": _TYPES[kind]}
-        for name, kind in _returned(brain, brain.program()).items()
+        for name, kind in brain.output_columns.items()
     ]
 
 
@@ -54,9 +53,9 @@ def stand_in(brain: Brain, to: str, namespace: str) -> str:
     wrapped = [each for each in code.program.methods if each.name in _WRAPPED]
     wrappers = {each.name: _wrapper(code, each) for each in wrapped}
     code.identifiers |= {each.method: each.alone for each in wrappers.values()}
-    inputs = [*brain.inputs.values(), *brain.crowd.inputs.values()]
+    fields = [x for record in (program.state, *program.candidates) for x in record.fields]
     unread = brain.source.switched_off if brain.source else ()
-    keys = [*(x.name for x in inputs), *(x.vector for x in inputs), *brain.crowd.lists, *unread]
+    keys = [*(x.name for x in fields), *(x.vector for x in fields), *unread]
     greeting = {
         "version": VERSION,
         "language": to,
@@ -71,17 +70,11 @@ def stand_in(brain: Brain, to: str, namespace: str) -> str:
         "link",
         wrappers=wrappers,
         told=[wrappers[name] for name in TOLD if name in wrappers],
-        returned=_returned(brain, program),
+        # How many numbers answer a decision.
+        numbers=len(brain.output_columns) + bool(brain.modes),
         greeting=greeting,
         greeting_text=json.dumps(greeting),
     )
-
-
-def _returned(brain: Brain, program: Program) -> dict[str, Type]:
-    if program.actions:
-        return {each.name: each.type for each in program.actions.fields}
-    assert program.decide.returns is not None
-    return dict.fromkeys(brain.outputs, program.decide.returns)
 
 
 def _wrapper(code: Language, method: Function) -> Wrapper:
