@@ -141,14 +141,15 @@ class Expansion:
         return x, y, distance
 
     def _presence(self, thing: str) -> Formula:
-        """A pick may be nobody, and an empty cell may read as a number beyond an input's range."""
+        """A pick may be nobody, and an empty cell may read as a number that no place has."""
         if thing in self.surroundings.crowd.picks:
             return Name(thing)
         around = self.surroundings
         given = around.inputs.get(next(iter(reads(around.offsets[thing][0])), ""))
-        if given and given.missing is not None and not given.min <= given.missing <= given.max:
-            return call("!=", Name(given.name), given.missing)
-        return _ONE
+        if given is None or given.missing is None:
+            return _ONE
+        is_real = given.min <= given.missing <= given.max and given.missing.is_integer()
+        return _ONE if is_real else call("!=", Name(given.name), given.missing)
 
     def _owned(self, node: Formula, direction: str | None) -> Formula:
         """With this direction's own columns. Without one, a factor is its neighbours' mean."""
