@@ -1,6 +1,9 @@
 """Scripted characters that remember, each in a small game, for benchmarks/moods.py."""
 
+from collections import deque
+from dataclasses import replace
 from functools import partial
+from itertools import count
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -123,6 +126,32 @@ def sheepdog():
         return mode.split()[0]
 
     return script
+
+
+def uneven_hands(reactions, new_script, actions, seed, slips):
+    """A player who makes each of the script's changes after a reaction time of its own, and never
+    out of turn. With no slips it is the script itself, and on time."""
+    script, random, due, held = new_script(), Random(f"hands {seed}"), deque(), None
+    steps = count()
+
+    def player(state):
+        nonlocal held
+        now, meant = next(steps), script(state)
+        if meant != (due[-1][1] if due else held):
+            due.append((now + random.choice(reactions) * bool(slips and held), meant))
+        if due and due[0][0] <= now:
+            held = due.popleft()[1]
+        wrong = [action for action in actions if action != held]
+        return {"action": random.choice(wrong) if random.random() < slips else held}
+
+    return player
+
+
+def reacting(character, reactions):
+    """The same character, played by someone whose reaction time is any of these."""
+    ((name, hands),) = character.rules.players.items()
+    players = {name: partial(uneven_hands, reactions, *hands.args)}
+    return character._replace(rules=replace(character.rules, players=players))
 
 
 def character(game, script, actions, timers):

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import click
-from characters import CHARACTERS
+from characters import CHARACTERS, reacting
 from measuring import print_table
 
 import npcsmith
@@ -60,15 +60,21 @@ def measure(name, character, model, numbers, folder, **options):
 @click.option("--model", "models", multiple=True, default=("icn", "dn"))
 @click.option("--offset", default=0, help="The first log's number. Develop on 10 and above.")
 @click.option("--logs", default=3, help="How many logs for each character.")
+@click.option(
+    "--reaction", type=(int, int), help="Each reaction takes from this many steps to that."
+)
 @click.option("--stateless", is_flag=True, help="Passed on to `learn`.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A folder for the logs and brains.")
-def main(names, models, offset, logs, stateless, keep):
+def main(names, models, offset, logs, reaction, stateless, keep):
+    cast = CHARACTERS
+    if reaction:
+        cast = {n: reacting(x, range(reaction[0], reaction[1] + 1)) for n, x in cast.items()}
     header = ["Character", "Model", "Agrees with the script (%)", "Worst timer, off by"]
     with tempfile.TemporaryDirectory() as scratch:
         folder, numbers = keep or Path(scratch), range(offset, offset + logs)
         folder.mkdir(parents=True, exist_ok=True)
         rows = (
-            measure(name, CHARACTERS[name], model, numbers, folder, stateless=stateless)
+            measure(name, cast[name], model, numbers, folder, stateless=stateless)
             for name in names or CHARACTERS
             for model in models
         )
