@@ -8,9 +8,8 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...formula.tree import Formula, Number
 from ...logs.wording import shown
-from ...progress import quietly
 from ..columns.readings import Readings
-from ..player.hands import Hands, hands_of
+from ..player.hands import NOTABLE_EMPHASIS, Hands, hands_of
 from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.examples import Examples
@@ -28,9 +27,9 @@ MOST_ACTIONS = 32
 SEARCH_STATES = 16_000
 FINAL_STATES = 60_000
 # An exact rule is kept if it costs at most this share of a loose one: no streak gains so much.
-_RIVAL = 0.82
+_EXACT_COST = 0.82
 # The emphasis at which presses cost enough accuracy to need a word.
-_TELLING = 2.5
+_WORTH_A_NOTE = 2.5
 # How far an action without a formula stays below the winner.
 _BEHIND = 3
 
@@ -66,20 +65,6 @@ def learn_decision(
     return learner.learn(max_size)
 
 
-def threshold_accuracy(readings: Readings, decision: str) -> float:
-    """The share of rows that a quick search for thresholds gets right, with no habits but slips."""
-    column, clock = readings.training.log.column(decision), Clock(None, quietly)
-    if len(column.labels) > MOST_ACTIONS:
-        return 0.0
-    every = np.arange(len(column.labels))
-    learner = _DecisionLearner(readings, decision, clock, False, None, None, every)
-    learner.hands = Hands.steady(len(every), column.values)
-    search = learner.new_search(DEFAULT_SIZE)
-    clock.run(search.from_steps(), 0, 1)
-    rehearsal = Rehearsal(readings, learner.hands.loss, learner.hands.idling, None)
-    return rehearsal.accuracy(search.front[-1].fit.weights)
-
-
 class _DecisionLearner:
     """It leaves out the rows of all but the `common` actions, which keeps the odds among those."""
 
@@ -100,95 +85,91 @@ class _DecisionLearner:
         self.actions = range(count) if actions is None else actions
         self.counts = np.bincount(chosen[self.kept], minlength=count)
         # Terms that are added to a designer's scores are fitted as `refit` fits those.
-        self.hands = Hands.steady(count, chosen)
+        hands = Hands.steady(count, chosen)
         if offsets is None:
-            self.hands = hands_of(readings.training, chosen, count, balance)
-        loss = self.hands.loss
-        self.hands = replace(
-            self.hands, loss=replace(loss, sample_weight=loss.sample_weight * self.kept)
-        )
-        # `magnified` is how far the emphasis on timed presses magnifies their luck too.
-        self.is_loose, self.magnified = False, 1.0
-        habits = () if balance else (self.hands.pressed, self.hands.unmeant)
-        named = (tuple(self.labels[action] for action in each) for each in habits)
-        self.learned = LearnedScores(habits=Habits(*named))
+            hands = hands_of(readings.training, chosen, count)
+        weights = hands.loss.sample_weight * self.kept
+        self.hands = hands = replace(hands, loss=replace(hands.loss, sample_weight=weights))
+        habits = (tuple(self.labels[a] for a in each) for each in (hands.pressed, hands.unmeant))
+        self.learned = LearnedScores(habits=Habits() if balance else Habits(*habits))
+        if balance:
+            rows = hands.loss.counts
+            even = rows.max() / np.where(rows > 0, rows, rows.max())
+            self.hands = replace(hands, parity=np.ones(count)).with_emphasis(even)
 
     def learn(self, max_size: int | None) -> LearnedScores:
         training, clock, learned = self.readings.training, self.clock, self.learned
-        options = sum(len(self.readings.labels(each)) for each in training.actions)
-        # A loose player's lines are cheap, so the columns share one brain's size.
-        share = (len(self.labels) - 1) / max(options - len(training.actions), 1)
-        limits = max_size or DEFAULT_SIZE, max_size or int(DEFAULT_SIZE * max(share, 1 / 3))
-        search, rehearsal = self._explored(limits, 0.0, 0.45)
-        if learned.habits.taps and clock.has_time:
-            emphasis = rehearsal.emphasis(
-                (search.front[-1] if self.is_loose else search.frugal).fit
-            )
-            if (1.2 * emphasis < self.hands.loss.emphasis).any():
-                self.hands = self.hands.with_emphasis(emphasis)
-                self.magnified = float(np.sqrt(emphasis.max()))
-                search, rehearsal = self._explored(limits, 0.45, 0.15)
+        hands, search = self._explored(max_size)
         if clock.has_time and not training.is_trial:
             # Dozens of moves or buttons would take minutes, so they get a shorter search.
-            generations = max(1, round(GENERATIONS * min(1.0, 12 / options)))
+            generations = max(1, round(GENERATIONS * min(1.0, 12 / training.action_count)))
             clock.run(search.evolve(generations), 0.6, 0.35)
+        rehearsal = Rehearsal(self.readings, hands, self.offsets)
         chosen = self._chosen(search, rehearsal, is_sized=bool(max_size))
-        self._write(chosen)
+        self._write(hands, chosen)
         # A loose player's rate varies with the need, and a cooldown would cap it.
-        if self.offsets is None and not (training.stateless or self.is_loose):
+        if self.offsets is None and not (training.stateless or hands.is_loose):
             waits = rehearsal.cooldowns(chosen.fit.weights)
             learned.cooldowns = {self.labels[a]: rows for a, rows in waits.items()}
         if chosen.size:
-            used, weight = rehearsal.used(chosen.fit.weights), self.hands.loss.emphasis
-            taps = [
-                self.labels[each]
-                for each in sorted(used)
-                if learned.habits.taps and weight[each] > _TELLING
-            ]
+            emphasis, used = hands.loss.emphasis, rehearsal.used(chosen.fit.weights)
+            taps = [a for a in sorted(used) if emphasis and emphasis[a] > _WORTH_A_NOTE]
+            named = [self.labels[action] for action in taps if action in hands.pressed]
             learned.notes += habit_notes(
-                self.decision, self.hands, chosen.fit.loss, self.is_loose, taps, learned.cooldowns
+                self.decision, hands, chosen.fit.loss, named, learned.cooldowns
             )
         return learned
 
-    def _explored(
-        self, limits: tuple[int, int], at: float, share: float
-    ) -> tuple[Search, Rehearsal]:
-        """Look for an exact rule, and start again if the player turns out to be loose. Each has
-        its limit of size."""
-        self.is_loose = False
-        search = self.new_search(limits[0])
-        rehearsal = Rehearsal(self.readings, self.hands.loss, self.hands.idling, self.offsets)
-        self.clock.run(search.explore(), at, 0.8 * share)
-        if rehearsal.is_loose(search.frugal.fit):
-            self.is_loose, known = True, search.front
-            loose = self.new_search(limits[1])
-            self.clock.run(loose.restart(known), at + 0.8 * share, 0.2 * share)
-            self.is_loose = known[-1].cost > _RIVAL * loose.front[-1].cost
-            search = loose if self.is_loose else search
-        return search, rehearsal
+    def _explored(self, max_size: int | None) -> tuple[Hands, Search]:
+        """Look for an exact rule. What that leaves unexplained shows whether the player is loose,
+        and how much weight the presses need. If so, the search starts again from its brains."""
+        hands, clock = self.hands, self.clock
+        search = self._search(hands, max_size)
+        clock.run(search.explore(), 0, 0.4)
+        known, fit = search.front, search.cautious.fit
+        pressing = hands.with_emphasis(hands.parity) if hands.pressed else hands
+        rehearsal = Rehearsal(self.readings, pressing, self.offsets)
+        if rehearsal.is_loose(fit):
+            loose = self._search(replace(hands, is_loose=True), max_size)
+            clock.run(loose.restart(known), 0.4, 0.05)
+            if known[-1].cost > _EXACT_COST * loose.front[-1].cost:
+                hands, search = replace(hands, is_loose=True), loose
+                fit = loose.front[-1].fit
+        emphasis = rehearsal.emphasis(fit, hands.is_loose) if hands.pressed else hands.parity
+        if emphasis.max() > NOTABLE_EMPHASIS:
+            hands = hands.with_emphasis(emphasis)
+            search = self._search(hands, max_size)
+            clock.run(search.restart(known), 0.45, 0.05)
+            if not hands.is_loose:
+                clock.run(search.explore(), 0.5, 0.1)
+        return hands, search
 
-    def _examples(self, most: int) -> Examples:
-        rows = np.flatnonzero(self.hands.loss.sample_weight)
-        examples = self.readings.examples(self.hands.loss, rows, most, self.offsets)
-        dispersion = examples.dispersion * (1 if self.is_loose else self.magnified)
-        return replace(examples, is_loose=self.is_loose, dispersion=dispersion)
+    def _examples(self, hands: Hands, most: int) -> Examples:
+        rows = np.flatnonzero(hands.loss.sample_weight)
+        examples = self.readings.examples(hands.loss, rows, most, self.offsets)
+        return replace(examples, is_loose=hands.is_loose)
 
-    def new_search(self, limit: int) -> Search:
-        count = len(self.labels)
-        constants = np.log(self.hands.loss.counts + 0.5) * (self.offsets is None)
+    def _search(self, hands: Hands, max_size: int | None) -> Search:
+        count, training = len(self.labels), self.readings.training
+        constants = np.log(hands.loss.counts + 0.5) * (self.offsets is None)
         constants -= constants.mean()
         start = {Term(sole(a, count), ()): float(constants[a]) for a in self.actions}
         # Of two actions, a term for one is a term against the other, so the rarer gets them all.
         growing = [min(self.actions, key=lambda a: self.counts[a])] if count == 2 else self.actions
         owners = [sole(action, count) for action in growing]
-        return Search(self.readings, self._examples(SEARCH_STATES), owners, limit, start)
+        # A loose player's lines are cheap, so the columns share one brain's size.
+        share = (count - 1) / max(training.action_count - len(training.actions), 1)
+        limit = max_size or int(DEFAULT_SIZE * (max(share, 1 / 3) if hands.is_loose else 1))
+        return Search(self.readings, self._examples(hands, SEARCH_STATES), owners, limit, start)
 
     def _chosen(self, search: Search, rehearsal: Rehearsal, is_sized: bool) -> Candidate:
         """The cheapest brain that starts, stops, and gives up no action for brevity's sake."""
         front = search.front
         ranked = preferred(search, is_sized, rehearsal.streakiness)
         # An exact rule's largest brain may take an action only where the player happened to lapse.
-        needed = rehearsal.used((front[-1] if self.is_loose else search.frugal).fit.weights)
+        needed = rehearsal.used(
+            (front[-1] if search.examples.is_loose else search.cautious).fit.weights
+        )
         whole = next(each for each in ranked if rehearsal.used(each.fit.weights) >= needed)
         chosen = next(
             each
@@ -214,8 +195,8 @@ class _DecisionLearner:
         )
         return chosen
 
-    def _write(self, chosen: Candidate) -> None:
-        examples = self._examples(FINAL_STATES)
+    def _write(self, hands: Hands, chosen: Candidate) -> None:
+        examples = self._examples(hands, FINAL_STATES)
         formulas, fit = polished(self.readings, examples, chosen.fit, self.labels, self.actions)
         names = [self.labels[each] for each in self.actions]
         self.learned.formulas = dict(zip(names, formulas, strict=True))

@@ -4,11 +4,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, Reals
-from ...fit.choices import Choices
+from ...arrays import Floats, Ints, Reals
 from ...logs.timing import changes, comes_back, run_starts, stretches, usual_step
 from ..columns.readings import Readings
-from ..player.hands import FEWEST_PRESSES, Runs, cue_gain
+from ..player.hands import FEWEST_PRESSES, Hands, Runs, cue_gain
 from ..search.examples import FittedTerms
 from ..search.terms import Weights
 
@@ -23,6 +22,8 @@ _SHARP = 0.95
 _CLEAR_LEAD, _KEPT_LEAD = 2.0, 1.0
 # The nats beyond chance by which an input foretells presses that are meant.
 _CUE = 5
+# A player who is exact otherwise has a cue for each press too, which gains this many nats.
+_CUE_EACH = 0.3
 # A brain that is merely unsure where to change is on time at half of the player's changes.
 _ON_TIME = 0.1
 # How many times more often than the player a brain may press without a cooldown.
@@ -39,11 +40,9 @@ class Fault(NamedTuple):
 class Rehearsal:
     """Stretches of one decision's rows, as they were logged."""
 
-    def __init__(
-        self, readings: Readings, loss: Choices, idling: Bools, offsets: Floats | None
-    ) -> None:
-        training, rows = readings.training, stretches(len(loss), _ROWS)
-        rows = rows[(loss.sample_weight[rows] > 0) | idling[rows]]
+    def __init__(self, readings: Readings, hands: Hands, offsets: Floats | None) -> None:
+        training, loss, rows = readings.training, hands.loss, stretches(len(hands.loss), _ROWS)
+        rows, self._parity = rows[(loss.sample_weight[rows] > 0) | hands.idling[rows]], hands.parity
         self.examples = readings.rows(loss.on(rows), rows, offsets)
         self._starts = training.log.starts[rows] | (np.diff(rows, prepend=-2) != 1)
         self._opens, self._chosen = training.log.opens[rows], loss.chosen[rows]
@@ -60,32 +59,33 @@ class Rehearsal:
     def accuracy(self, weights: Weights) -> float:
         return float(np.mean(self._picks(weights) == self._chosen))
 
-    def emphasis(self, fitted: FittedTerms) -> Floats:
-        """The weight that each action's presses turn out to need.
+    def emphasis(self, fitted: FittedTerms, is_loose: bool) -> Floats:
+        """The weight that each action's presses turn out to need, by a brain that gave them none.
 
         Presses that neither the brain nor any input foretells are slips. Where it foresees nearly
         all, they have a moment, and the NPC should be sooner than the player only half the time.
         """
-        assert isinstance(fitted.loss, Choices)
-        scores, found = self.examples.scores(fitted.weights), np.array(fitted.loss.emphasis)
+        found = self._parity.copy()
+        scores = self.examples.scores(fitted.weights) + np.log(found)[:, None]
         for action in np.flatnonzero(found > 1).tolist():
             lead = _lead(scores, action)
             presses = self._runs.firsts[self._runs.actions == action]
-            at_presses = lead[presses]
-            if len(at_presses) < FEWEST_PRESSES:
+            if len(presses) < FEWEST_PRESSES:
                 continue
-            wanted = np.mean(lead > 0)
-            if np.mean(at_presses > 0) <= wanted + 2 * np.sqrt(wanted / len(at_presses)):
+            usual, wanted = np.median(lead[presses]), np.mean(lead > 0)
+            if usual > _CLEAR_LEAD:
+                found[action] = max(1.0, found[action] * np.exp(_KEPT_LEAD - usual))
+            elif not is_loose or (
+                np.mean(lead[presses] > 0) <= wanted + 2 * np.sqrt(wanted / len(presses))
+            ):
                 # The search may only have had no room for them yet.
                 is_press = np.isin(np.arange(len(lead)), presses)
                 free = is_press | (self._chosen != action)
-                columns = (each[free] for each in self.examples.values.values())
-                if cue_gain(columns, is_press[free]) < _CUE:
+                columns = (each[free] for each in (lead, *self.examples.values.values()))
+                if cue_gain(columns, is_press[free]) < max(
+                    _CUE, _CUE_EACH * len(presses) * (not is_loose)
+                ):
                     found[action] = 1
-            elif np.median(at_presses) > _CLEAR_LEAD:
-                # With no emphasis at all the next fit would be softer, and the NPC late.
-                eased = found[action] * np.exp(_KEPT_LEAD - np.median(at_presses))
-                found[action] = max(eased, np.cbrt(found[action]))
         return found
 
     def streakiness(self, fitted: FittedTerms) -> float:
@@ -103,6 +103,8 @@ class Rehearsal:
 
     def is_loose(self, fitted: FittedTerms) -> bool:
         """Whether the player strays in streaks from a rule that is soft."""
+        if self._parity.max() > 1:
+            fitted = self.examples.fit(fitted.weights, self.examples.loss)
         scores = self.examples.scores(fitted.weights)
         is_soft = np.mean(1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)) < _SHARP
         return bool(is_soft) and self.streakiness(fitted) > _STREAKY

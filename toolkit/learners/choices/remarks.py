@@ -15,7 +15,6 @@ def habit_notes(
     decision: str,
     hands: Hands,
     player: Loss,
-    is_loose: bool,
     taps: Sequence[str],
     cooldowns: Mapping[str, int],
 ) -> Iterator[str]:
@@ -27,7 +26,7 @@ def habit_notes(
             f"{about} the player idles when a game begins ({counted(idle, 'row')} in all). "
             "The NPC sets off at once."
         )
-    if is_loose and player.holds > 0.2:
+    if hands.is_loose and player.holds > 0.2:
         rows = len(loss) / np.count_nonzero(loss.chosen != loss.before)
         yield (
             f"{about} the player keeps to one action for {rows:.0f} rows on average, often after "
@@ -41,7 +40,7 @@ def habit_notes(
         )
     for action in cooldowns:
         yield f"{about} the player taps {shown(action)} on and on, so it has a cooldown."
-    if not is_loose and (slips := player.wrong_keys) >= 0.005:
+    if not hands.is_loose and (slips := player.wrong_keys) >= 0.005:
         amount = "at least" if player.slips >= player.most_slips else "about"
         yield (
             f"{about} {amount} {slips:.0%} of the player's choices look like slips: nothing in the "

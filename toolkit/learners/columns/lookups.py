@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, commonest
+from ...fit.rates import entropy, split_gains
 from ...formula.evaluation import Words
 from ...formula.tree import Formula, Name, Number, Text, call, reads
 from ...logs.limits import MAX_TEXT_VALUES
@@ -84,20 +85,8 @@ def _favoured(taken: Floats, seen: Floats) -> Bools:
     """The values with the higher rate, in the likeliest split into two rates, if it is clear."""
     order = np.argsort(-taken / seen.clip(1e-9), kind="stable")
     order = order[seen[order] > 0]
-    hits, rows = taken[order].cumsum(), seen[order].cumsum()
-    fits = _log_likelihood(hits, rows) + _log_likelihood(hits[-1] - hits, rows[-1] - rows)
-    best = int(fits.argmax())
-    is_clear = fits[best] - fits[-1] > _SURE + _NATS * len(order) * _entropy(
-        (best + 1) / len(order)
-    )
-    return np.isin(np.arange(len(seen)), order[: (best + 1) * is_clear])
-
-
-def _entropy(share: float) -> float:
-    """The bits that it takes, for each value, to say which are listed."""
-    return float(-_log_likelihood(np.array(share), np.array(1.0)) / np.log(2))
-
-
-def _log_likelihood(hits: Floats, rows: Floats) -> Floats:
-    rate = (hits / rows.clip(1e-9)).clip(1e-9, 1 - 1e-9)
-    return np.asarray(hits * np.log(rate) + (rows - hits) * np.log1p(-rate))
+    gains = split_gains(taken[order], seen[order])
+    listed = int(gains.argmax()) + 1
+    # It takes this many bits to say which values are listed.
+    bits = entropy(listed, len(order)) / np.log(2)
+    return np.isin(np.arange(len(seen)), order[: listed * (gains.max() > _SURE + _NATS * bits)])

@@ -10,11 +10,18 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Reals
 from ...fit.choices import Choices
+from ...fit.rates import split_gains
 from ...logs.timing import comes_back, run_starts
 from ..columns.sights import sights
 from ..training import TrainingSet
 
 FEWEST_PRESSES = 10
+# A smaller weight on presses changes no brain.
+NOTABLE_EMPHASIS = 1.2
+# An action whose rows keep less than this share of their weight is hardly meant.
+_MEANT = 0.7
+# Where the fit of the holds starts, as a share of the most that they may be.
+_FIRST_GUESS = 0.8
 # A player looks at least this often for each change of action. A hand that could hold for longer
 # would explain a whole swing or stride, and leave only the moments of change to learn from.
 _LOOKS = 4
@@ -56,70 +63,68 @@ class Runs:
 
 @dataclass(frozen=True)
 class Hands:
-    """`loss` covers every training row. `idling` marks the rows before the player sets off."""
+    """How one column was played. `loss` covers every training row.
+
+    `idling` marks the rows before the player sets off. `parity` is the weight that would make each
+    action's presses count as much as the rest that they break. A player `is_loose` who strays from
+    any short rule for many rows at a time, as people do.
+    """
 
     loss: Choices
     idling: Bools
+    parity: Floats
+    is_loose: bool = False
 
     @property
     def pressed(self) -> list[int]:
-        """The actions that count for clearly more than their rows."""
-        return [action for action, weight in enumerate(self.loss.emphasis) if weight > 1.2]
+        """The actions that are taken in short presses."""
+        return [*np.flatnonzero(self.parity > NOTABLE_EMPHASIS).tolist()]
 
     @property
     def unmeant(self) -> list[int]:
         """The actions that are largely idling, or the gap between two keys."""
-        loss = self.loss
-        rows = np.bincount(loss.chosen, minlength=loss.outputs) * np.array(loss.emphasis or 1)
-        return [action for action, count in enumerate(loss.counts) if count < 0.7 * rows[action]]
+        rows = np.bincount(self.loss.chosen, minlength=self.loss.outputs)
+        return [*np.flatnonzero(self.loss.counts < _MEANT * rows).tolist()]
 
     def with_emphasis(self, emphasis: Floats) -> "Hands":
+        """Multiply the weight of each action's rows."""
         loss = self.loss
-        sample_weight = (
-            loss.sample_weight * (emphasis / (loss.emphasis or 1)).astype(np.float32)[loss.chosen]
-        )
-        return replace(
-            self, loss=replace(loss, sample_weight=sample_weight, emphasis=tuple(emphasis))
-        )
+        weights = loss.sample_weight * emphasis.astype(np.float32)[loss.chosen]
+        return replace(self, loss=replace(loss, sample_weight=weights, emphasis=tuple(emphasis)))
 
     @staticmethod
     def steady(count: int, chosen: Ints) -> "Hands":
         """With no habit but slips."""
-        return Hands(Choices.of(count, chosen), np.zeros(len(chosen), dtype=bool))
+        return Hands(Choices.of(count, chosen), np.zeros(len(chosen), dtype=bool), np.ones(count))
 
 
-def hands_of(training: TrainingSet, chosen: Ints, count: int, balance: bool = False) -> Hands:
-    """For one column of `count` actions. With `balance`, all of them count alike."""
+def hands_of(training: TrainingSet, chosen: Ints, count: int) -> Hands:
+    """Find the habits in one column of `count` actions."""
     log, runs = training.log, Runs.of(chosen, training.log.starts)
-    weights, idling = np.ones(len(log)), np.zeros(len(log), dtype=bool)
-    emphasis, most_holds = np.ones(count), 0.0
+    hands, weights = Hands.steady(count, chosen), np.ones(len(log))
     if training.is_in_time_order:
-        opening = _usual_openings(training, runs)
-        if opening.sum() > 1 and runs.lengths[opening].mean() < _BRIEFEST_IDLE:
+        opening, is_idle = _openings(training, runs)
+        firsts, lengths = runs.firsts[opening], runs.lengths[opening]
+        if is_idle:
+            hands = replace(hands, idling=np.repeat(opening, runs.lengths))
+            weights *= ~hands.idling
+            if _game_waits(training, firsts, firsts + lengths - 1):
+                # All that time the player meant to set off, and nothing happens until the NPC does.
+                weights[firsts + lengths] *= np.minimum(lengths, _SETTING_OFF)
+        elif len(lengths) > 1 and lengths.mean() < _BRIEFEST_IDLE:
             # The game may well wait for this press, though the player never lets it.
-            weights[runs.firsts[opening]] *= _SETTING_OFF
-            opening[:] = False
-        idle = opening & _is_idling(training, runs, opening)
-        idling = np.repeat(idle, runs.lengths)
-        weights *= ~idling
-        firsts, lengths = runs.firsts[idle], runs.lengths[idle]
-        if _game_waits(training, firsts, firsts + lengths - 1):
-            # All that time the player meant to set off, and nothing happens until the NPC does.
-            weights[firsts + lengths] *= np.minimum(lengths, _SETTING_OFF)
+            weights[firsts] *= _SETTING_OFF
     if training.is_in_time_order and comes_back(chosen, log.starts):
         is_gap, is_press = _gaps_and_presses(runs, count)
         weights *= np.repeat(np.where(is_gap, _GAP_WEIGHT, 1), runs.lengths)
-        emphasis = _emphasis(runs, is_press, np.bincount(chosen, weights, count).astype(float))
-        most_holds = 1 - _LOOKS * np.count_nonzero(runs.before >= 0) / len(log)
-    if balance:
-        rows = np.bincount(chosen, weights, count)
-        emphasis = rows.max() / np.where(rows > 0, rows, rows.max())
-    loss = Choices.of(count, chosen)
-    if most_holds > 0:
-        before = np.where(log.starts, -1, np.roll(chosen, 1))
-        loss = Choices.of(count, chosen, before, holds=0.8 * most_holds, most_holds=most_holds)
-    merited = (weights * _merit(training)).astype(np.float32)
-    return Hands(replace(loss, sample_weight=merited), idling).with_emphasis(emphasis)
+        rows = np.bincount(chosen, weights, count).astype(float)
+        hands = replace(hands, parity=_parity(runs, is_press, rows))
+        if (most := 1 - _LOOKS * np.count_nonzero(runs.before >= 0) / len(log)) > 0:
+            before = np.where(log.starts, -1, np.roll(chosen, 1))
+            held = Choices.of(count, chosen, before, holds=_FIRST_GUESS * most, most_holds=most)
+            hands = replace(hands, loss=held)
+    weights = (weights * _reward_ranks(training)).astype(np.float32)
+    return replace(hands, loss=replace(hands.loss, sample_weight=weights))
 
 
 def dawdling(training: TrainingSet) -> Bools:
@@ -127,16 +132,13 @@ def dawdling(training: TrainingSet) -> Bools:
     found = np.zeros(len(training.log), dtype=bool)
     for name in training.actions:
         runs = Runs.of(training.log.column(name).values, training.log.starts)
-        opening = _usual_openings(training, runs)
-        lengths = runs.lengths[opening]
-        is_long = len(lengths) > 1 and lengths.mean() >= _BRIEFEST_IDLE
-        is_uneven = is_long and lengths.std() > _UNEVEN * lengths.mean()
-        if is_uneven and _is_idling(training, runs, opening):
+        opening, is_idle = _openings(training, runs)
+        if is_idle and runs.lengths[opening].std() > _UNEVEN * runs.lengths[opening].mean():
             found |= np.repeat(opening, runs.lengths)
     return found
 
 
-def _merit(training: TrainingSet) -> Floats:
+def _reward_ranks(training: TrainingSet) -> Floats:
     """Each row's weight by the rank of its game's total reward: from near 0 up to near 2."""
     whole, rows = training.log.origin or (training.log, slice(None))
     if (reward := training.recording.reward) not in whole.columns:
@@ -160,7 +162,7 @@ def _gaps_and_presses(runs: Runs, count: int) -> tuple[Bools, Bools]:
     return is_gap, (is_inner & ~is_between) | (is_brief & ~is_gap)
 
 
-def _emphasis(runs: Runs, is_press: Bools, rows: Floats) -> Floats:
+def _parity(runs: Runs, is_press: Bools, rows: Floats) -> Floats:
     """For each action, the weight that makes its presses count as much as the rest they break.
 
     A person presses on few of the rows on which a press is due, so it is never the likeliest
@@ -175,12 +177,14 @@ def _emphasis(runs: Runs, is_press: Bools, rows: Floats) -> Floats:
     return np.where(presses >= FEWEST_PRESSES, np.maximum(parity, 1), 1)
 
 
-def _usual_openings(training: TrainingSet, runs: Runs) -> Bools:
-    """The first runs of the games that open with one same action, if most do."""
+def _openings(training: TrainingSet, runs: Runs) -> tuple[Bools, bool]:
+    """The first runs of the games that open with one action, if most do, and whether they idle."""
     opens = training.log.opens[runs.firsts]
     usual = opens & (runs.actions == np.bincount(runs.actions[opens], minlength=1).argmax())
     usual &= runs.after >= 0
-    return np.asarray(usual & (2 * usual.sum() > opens.sum()))
+    usual &= 2 * usual.sum() > opens.sum()
+    is_long = usual.any() and runs.lengths[usual].mean() >= _BRIEFEST_IDLE
+    return usual, bool(is_long) and _is_idling(training, runs, usual)
 
 
 def _is_idling(training: TrainingSet, runs: Runs, idle: Bools) -> bool:
@@ -205,18 +209,6 @@ def _game_waits(training: TrainingSet, firsts: Ints, lasts: Ints) -> bool:
 
 def cue_gain(columns: Iterable[Reals], events: Bools) -> float:
     """In nats beyond chance, how well the best threshold on any one column foretells events."""
-    gains = [_best_split(each, events) for each in columns]
-    return max(gains) - float(np.log(len(gains))) - _CHANCE if gains else 0.0
-
-
-def _best_split(values: Reals, events: Bools) -> float:
-    """The log likelihood that events gain from a rate of their own on each side of a threshold."""
-
-    def likelihood(hits: Floats, rows: Floats) -> Floats:
-        parts = (x * np.log(np.maximum(x, 1e-9) / np.maximum(rows, 1)) for x in (hits, rows - hits))
-        return np.asarray(sum(parts))
-
-    levels = np.unique(values, return_inverse=True)[1]
-    hits, rows = np.bincount(levels, events).cumsum(), np.bincount(levels).cumsum()
-    split = likelihood(hits, rows) + likelihood(hits[-1] - hits, rows[-1] - rows)
-    return float(split.max() - split[-1])
+    levels = (np.unique(each, return_inverse=True)[1] for each in columns)
+    gains = [split_gains(np.bincount(each, events), np.bincount(each)).max() for each in levels]
+    return float(max(gains) - np.log(len(gains))) - _CHANCE if gains else 0.0

@@ -13,8 +13,6 @@ from ...fit.choices import Choices
 from ...fit.weights import solve
 from ...logs.log import Log
 from ...logs.timing import changes, comes_back
-from ..choices.learner import threshold_accuracy
-from ..columns.readings import Readings
 from ..columns.sights import sights
 from ..robust_regression import closest_weights, telling
 from ..seeding import seeded
@@ -28,9 +26,6 @@ LAG_ROWS = 8_000
 _FEWEST = 150
 # What a lag must gain: nats, and a share of the loss of choices or of the error of amounts.
 _NATS, _LIKELIER, _CLOSER = 5.0, 0.01, 0.05
-# A lag that saves less of the loss than this is dropped if a formula without it misses fewer rows
-# than this for each change of action.
-_DECISIVE, _EXACT = 0.5, 0.2
 # A small column needs a large weight, which costs more. So of two fits, the straighter wins.
 _LINE_SCALE, _BEND_SCALE = 5.0, 0.3
 
@@ -59,13 +54,9 @@ def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
     # Every lag is judged on the same actions. Until an episode is old enough, its start is seen.
     seen = np.maximum(now - np.arange(longest + 1)[:, None], firsts)
     ranked = map(_by_frequency, logged[:_DECISIONS])
-    every = (hands_of(training, each, int(each.max()) + 1) for each in ranked)
-    # Until there is a brain, nothing tells presses from slips, which would drown the rest.
-    losses = [each.with_emphasis(np.ones(each.loss.outputs)).loss for each in every]
+    losses = [hands_of(training, each, int(each.max()) + 1).loss for each in ranked]
     with seeded(training.seed):
-        lag, saved = _likeliest(columns, losses, seen, remembers)
-        if lag and saved < _DECISIVE and _is_scripted(training):
-            return 0
+        lag = _likeliest(columns, losses, seen, remembers)
     if lag or training.actions:
         return lag
     amounts = np.array([log.column(name).values[now] for name in training.amounts[:_DECISIONS]])
@@ -106,10 +97,8 @@ def _by_frequency(logged: Ints) -> Ints:
     return np.asarray(np.minimum(ranks[logged], _ACTIONS - 1))
 
 
-def _likeliest(
-    columns: Singles, losses: list[Choices], seen: Ints, remembers: bool
-) -> tuple[int, float]:
-    """The lag, and the share of the loss that it saves."""
+def _likeliest(columns: Singles, losses: list[Choices], seen: Ints, remembers: bool) -> int:
+    """The lag at which the choices are likeliest, if it gains enough."""
     marks = np.vstack([np.eye(each.outputs, dtype=np.float32)[:, each.chosen] for each in losses])
     taken, before = marks[:, seen[0]], marks[:, seen[0] - 1]
     actions, news = (
@@ -131,19 +120,7 @@ def _likeliest(
         best = min(sorted(tried), key=cost)
         nearby = {max(best - 1, 0), min(best + 1, len(seen) - 1)} - tried
         tried = tried | nearby
-    gain = cost(0) - cost(best)
-    return (best, gain / cost(0)) if gain >= max(_NATS, _LIKELIER * cost(0)) else (0, 0.0)
-
-
-def _is_scripted(training: TrainingSet) -> bool:
-    """Whether formulas on the present state time nearly every change of action. Lines and bends
-    have no products, so they can take a script's plain rules for a late reaction."""
-    log, readings = training.log, Readings(training)
-    counts = {name: changes(log.column(name).values, log.starts).sum() for name in training.actions}
-    for name in sorted(counts, key=counts.__getitem__, reverse=True)[:_DECISIONS]:
-        if (1 - threshold_accuracy(readings, name)) * len(log) > _EXACT * counts[name]:
-            return False
-    return bool(counts)
+    return best if cost(0) - cost(best) >= max(_NATS, _LIKELIER * cost(0)) else 0
 
 
 def _least_loss(loss: Choices, states: Singles) -> float:

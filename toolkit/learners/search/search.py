@@ -53,7 +53,7 @@ class Search(Breeder):
         return kept
 
     @property
-    def frugal(self) -> Candidate:
+    def cautious(self) -> Candidate:
         """The best brain at three times a term's price. The largest may fit streaks one by one."""
         return min(self.front, key=lambda each: each.cost + 2 * self.term_price * each.size)
 
@@ -71,7 +71,7 @@ class Search(Breeder):
     def restart(self, known: Sequence[Candidate]) -> Iterator[float]:
         """Start from another search's brains, and from every line. This finds the faint ones."""
         for each in known:
-            self.rate(each.fit.weights, self.examples.loss.like(each.fit.loss))
+            self.rate(each.fit.weights, self.examples.loss)
         yield from self.pruned_back(self.filled(self._blank))
 
     def from_steps(self) -> Iterator[float]:
