@@ -33,7 +33,7 @@ def test_the_suggestion_makes_the_npc_switch_as_often_as_the_player(noise, rows)
 
 
 def test_a_steady_npc_needs_nothing():
-    assert "needs no margin or hold" in suggest(parse_brain(BRAIN), log_of(0.1))
+    assert "If it flickers in play" in suggest(parse_brain(BRAIN), log_of(0.1))
 
 
 @pytest.mark.parametrize("order", ["sorted", "shuffled"])

@@ -26,6 +26,8 @@ _MARGINS = [0.0, *(round(n * 10.0**e, 3) for e in range(-2, 3) for n in (1, 1.5,
 _BRIEFEST = 0.1
 # A brain that changes action at most this many times as often as the player needs no help.
 _NEAR = 1.1
+# An NPC corrects at once, and so stays near its thresholds far longer than a person does.
+_IN_PLAY = "If it flickers in play, give it a margin or a hold."
 
 
 def suggest(brain: Brain, log: Log) -> str | None:
@@ -43,9 +45,7 @@ def suggest(brain: Brain, log: Log) -> str | None:
             notes.append(_note(name, choice.actions, scores, logged, sample.starts, step))
     needed = [note for is_needed, note in notes if is_needed]
     if notes and not needed and len(brain.decisions) > 1:
-        return (
-            "The NPC changes action no more often than the player, so it needs no margin or hold."
-        )
+        return f"On the log, the NPC changes action no more often than the player. {_IN_PLAY}"
     return " ".join(needed or [note for _, note in notes]) or None
 
 
@@ -68,7 +68,7 @@ def _note(
     if not npc:
         return False, f"{found}."
     if npc <= _NEAR * player:
-        return False, f"{found}, so it needs no margin or hold."
+        return False, f"{found}, on the log. {_IN_PLAY}"
     lengths = run_lengths(run_starts(logged, starts))[:-1]
     longest_hold = int(np.quantile(lengths, _BRIEFEST, method="lower"))
     cut = starts | (np.arange(len(starts)) % max(_STRETCH, 10 * longest_hold) == 0)

@@ -117,32 +117,29 @@ def learn(
     from ..brain.recording import Recording
     from ..files import keep_backup
     from ..logs.lists import ListOptions
-    from ..pipeline import run
+    from ..pipeline import Learner, Request, run
 
     refuse_to_overwrite(output, logs)
     if not force:
         refuse_to_replace(output)
+    learner = Learner(model, {name: each for name, each in options.items() if each is not None})
+    request = Request(
+        logs=logs,
+        action=action,
+        analog=analog,
+        shape=ListOptions.of(lists, pick, per),
+        name=output.stem,
+        ignore=ignore,
+        keep=keep,
+        features=_named_formulas(features),
+        recording=Recording(episode, reward, columns=columns, encoding=encoding, clock=clock),
+        lag=lag,
+        stateless=stateless,
+        holdout=holdout,
+        seed=seed,
+    )
     with progress_bar() as progress:
-        outcome = run(
-            logs,
-            action=action,
-            analog=analog,
-            shape=ListOptions.of(lists, pick, per),
-            model=model,
-            name=output.stem,
-            ignore=ignore,
-            keep=keep,
-            features=_named_formulas(features),
-            recording=Recording(episode, reward, columns=columns, encoding=encoding, clock=clock),
-            lag=lag,
-            stateless=stateless,
-            holdout=holdout,
-            seed=seed,
-            options={name: value for name, value in options.items() if value is not None},
-            on_findings=warn_about,
-            progress=progress,
-            earlier=_earlier(output),
-        )
+        outcome = run(request, learner, warn_about, progress, _earlier(output))
     if force and output.is_file():
         warn(f"the previous brain is kept as {keep_backup(output)}", "Note")
     save(outcome.learned.brain, output, force=force)

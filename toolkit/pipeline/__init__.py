@@ -10,10 +10,12 @@ from ..logs.finding import Finding, summarise
 from ..logs.lists import ListOptions
 from ..logs.sources import Paths
 from .lag import Lag, find_lag, lag_note
+from .models import Learner
+from .reading import Request
 from .split import HOLDOUT
 from .steps import Outcome, run
 
-__all__ = ["Lag", "Outcome", "find_lag", "lag_note", "learn", "run"]
+__all__ = ["Lag", "Learner", "Outcome", "Request", "find_lag", "lag_note", "learn", "run"]
 
 
 def learn(
@@ -50,12 +52,11 @@ def learn(
         for line in summarise(findings):
             warnings.warn(line, stacklevel=4)
 
-    outcome = run(
-        logs,
+    request = Request(
+        logs=logs,
         action=_sequence(action),
         analog=_sequence(analog),
         shape=ListOptions.of(_sequence(lists), _sequence(pick), per),
-        model=model,
         name=name,
         ignore=_sequence(ignore),
         keep=_sequence(keep),
@@ -71,9 +72,8 @@ def learn(
         stateless=stateless,
         holdout=holdout,
         seed=seed,
-        options=options,
-        on_findings=warn,
     )
+    outcome = run(request, Learner(model, options), warn)
     for warning in outcome.learned.warnings:
         warnings.warn(warning, stacklevel=2)
     return outcome.learned.brain

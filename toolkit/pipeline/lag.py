@@ -8,8 +8,10 @@ import numpy as np
 
 from ..brain.recording import Recording
 from ..errors import OptionError
+from ..learners.memory.learner import prompt_episodes
+from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
-from ..learners.player.lag import LAG_ROWS, reaction_lag
+from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
 from ..logs.study import Study
 from ..logs.timing import in_clock_units, stretches, usual_step
 from ..logs.wording import counted, shown
@@ -19,15 +21,22 @@ Lag = float | Literal["auto"]
 
 
 def find_lag(found: Study) -> float:
-    """The lag that a plain `learn` would find."""
+    """The lag that a plain `learn` would start from."""
     train = np.arange(len(found.log))
-    return lag_of(Split(found=found, train=train, formulas={}, recording=Recording()))
+    return reaction_of(Split(found=found, train=train, formulas={}, recording=Recording())).lag
 
 
-def lag_of(split: Split, model: str = "icn") -> float:
+def reaction_of(split: Split, model: str = "icn") -> Reaction:
+    """Find how late the player acts: by the very rows of the changes if a sharp rule times those,
+    and else by the likeliest smooth one."""
     # A reward follows from the state as it really was, however late the player saw it.
     if model == "modular":
-        return 0
+        return Reaction()
+    soonest, least = None, split.found.least_lag
+    if prompt := prompt_episodes(*split.opening()):
+        soonest, is_clear = sharpest_lag(prompt)
+        if is_clear:
+            return Reaction(max(soonest, least))
     # A long log has more to show, and more time to spare.
     train = split.train
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
@@ -35,7 +44,7 @@ def lag_of(split: Split, model: str = "icn") -> float:
     if not rows and split.summaries is not None:
         rows = pick_lag(split.bare.training(sample), split.summaries.crowd)
     step = usual_step(split.found.log, split.found.lag_clock)
-    return max(in_clock_units(rows, step), split.found.least_lag)
+    return Reaction(max(in_clock_units(rows, step), least), None if least else soonest)
 
 
 def lag_note(lag: float, clock: str | None = None) -> str:

@@ -1,6 +1,6 @@
 """A log parted into training and held-out rows, and the training sets that it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,7 +34,10 @@ class Split:
     formulas: Mapping[str, Formula]
     recording: Recording
     name: str = "npc"
+    keep: Sequence[str] = ()
     stateless: bool = False
+    # Whether the choices are known to need no timers or modes.
+    is_forgetful: bool = False
     is_trial: bool = False
     seed: int = 0
     progress: Progress = quietly

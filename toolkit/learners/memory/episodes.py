@@ -14,9 +14,10 @@ from ...brain.table.matching import distinct
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in
 from ...formula.tree import Formula, Name, call, is_call, reads, substituted
-from ...logs.timing import paired_rows
+from ...logs.timing import in_clock_units, paired_rows, usual_step
 from ..columns.extraction import propose_features
 from ..conditions import text_tests
+from ..player.lag import longest_lag
 from ..training import TrainingSet
 from .lapses import without_lapses
 
@@ -59,6 +60,7 @@ class Episodes:
     Each row has the act that was `shown` a `lag` later, on the row `acted`, and the one that was
     `meant`, lapses aside. Only `counted` rows may be learned from, and of those only `sure` ones
     tell when an act began. `sights` are the numbers and conditions to be seen on one step.
+    An act that comes within `jitter` rows of its time is only partly a mistake.
     """
 
     training: TrainingSet
@@ -72,11 +74,19 @@ class Episodes:
     sure: Bools
     acted: Ints
     lag: float = 0
+    jitter: int = 1
     _values: Mapping[str, Floats | Words] = field(default_factory=dict)
     _ranked: dict[Formula, Ranked] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.shown)
+
+    @cached_property
+    def lags(self) -> list[float]:
+        """Every lag that the player could have, a row apart."""
+        log = self.training.log
+        step = usual_step(log, self.training.recording.lag_clock)
+        return [in_clock_units(rows, step) for rows in range(longest_lag(log) + 1)]
 
     def at_lag(self, lag: float) -> "Episodes":
         """Apply a lag to episodes that have none."""
@@ -167,7 +177,17 @@ class Episodes:
         return np.asarray(stakes * self.counted.sum() / max(stakes.sum(), 1))
 
     def mistakes(self, chosen: Ints) -> float:
-        return float(self.stakes @ (chosen != self.shown))
+        """Count the rows on which these acts are not the player's, each by its stake."""
+        wrong = np.flatnonzero((chosen != self.shown) & self.counted)
+        shifts = np.arange(1 - self.jitter, self.jitter)
+        near = (wrong[:, None] + shifts).clip(0, len(self) - 1)
+        # The further that either must look for the other's act, the more the row counts. A change
+        # that is mistimed thus costs the square of its error, as with a normal reaction time.
+        shares = [
+            np.where(others[near] == own[wrong, None], np.abs(shifts) / self.jitter, 1).min(axis=1)
+            for own, others in ((chosen, self.meant), (self.shown, chosen))
+        ]
+        return float(self.stakes[wrong] @ np.maximum(*shares))
 
 
 def _brief_actions(chosen: Ints, actions: int) -> list[int]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, latest
+from ...fit.rates import entropy
 from ...formula.timers import over_time
 from ...formula.tree import Call, Number
 from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, parting
@@ -97,8 +98,8 @@ class Chances:
         return Machine(int(start), tuple(map(self._exits, range(len(episodes.acts)))))
 
     def sharpness(self) -> float:
-        """How much single checks tell of the changes. It peaks at the player's lag."""
-        total = 0.0
+        """The share of the changes' entropy that single checks explain. It peaks at the lag."""
+        total = doubt = 0.0
         for mode in range(len(self.episodes.acts)):
             rows = self.in_mode(mode)
             everyone = self._sorted(rows)
@@ -106,7 +107,8 @@ class Chances:
                 wanted = self.episodes.meant == target
                 whole = int(wanted[rows].sum()), len(rows)
                 total += max(0.0, self._cut_gains(rows, wanted, whole, everyone)[0].max())
-        return total
+                doubt += entropy(*whole)
+        return total / max(doubt, 1)
 
     def _targets(self, mode: int, rows: Ints) -> list[int]:
         counts = np.bincount(self.episodes.meant[rows])

@@ -46,11 +46,12 @@ def without_lapses(
     return meant[known], sure & ~unknown
 
 
-def as_explained(shown: Ints, chosen: Ints, starts: Bools) -> Bools:
-    """Where a machine's choice is surely what was meant: it is shown, but for brief lapses."""
+def as_explained(shown: Ints, chosen: Ints, starts: Bools, jitter: int) -> Bools:
+    """Where a machine's choice is surely what was meant: it is shown, but for brief lapses and
+    changes that are up to `jitter` rows off their time."""
     wrong = chosen != shown
     lengths = run_lengths(run_starts(wrong, starts))
-    return np.asarray(~wrong | np.repeat(lengths <= _BRIEF, lengths))
+    return np.asarray(~wrong | np.repeat(lengths <= max(_BRIEF, jitter), lengths))
 
 
 def _brief_runs(acts: Ints, starts: Bools) -> list[list[int]]:

@@ -4,7 +4,7 @@ Like PLUNDER (Xin et al., 2023), this infers the modes behind noisy actions and 
 guards that make their changes likely.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,32 +12,42 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...brain.model import Brain
-from ...brain.table.model import TableBrain
 from ...logs.timing import changes, is_in_time_order
 from ...logs.wording import counted, listed
 from ..player.hands import dawdling
-from ..player.lag import longest_lag
+from ..player.lag import Reaction
 from ..training import Learned, TrainingSet
 from .checks import level_events, plain_events, timers_on
 from .episodes import FEWEST_ROWS, Episodes, episodes_of
-from .groups import Groups, grouped, singly, switching_groups
+from .groups import grouped, singly, switching_groups
 from .rollout import RolloutScore, acts_of, is_clearly_better, is_no_worse, rollout
-from .search import MachineSearch, price_of_a_check, sharpest_lag
+from .search import MachineSearch, price_of_a_check
 from .timers import Timed, TimerSearch
 from .writer import Learn, Writer
 
 # Enough rows to show a few modes. The time grows with the rows that it is given.
 MOST_ROWS = 20_000
 _NEARLY_RIGHT, _FOLLOWS = 0.005, 0.2
+# As shares of the mistakes that are made without memory: a first machine with so few leaves no
+# doubt, one with so few is worth finishing, and so is any if timers alone make so few.
+_NO_DOUBT, _PROMISING, _TIMELY = 0.5, 0.9, 0.7
 # A mode for each act reads best, so joining some must save more than this many checks.
 _PLAINNESS = 3
+# A reaction time that varies is taken to do so by up to this many times its shortest.
+_JITTER = 1.5
 
 
-class _Entry(NamedTuple):
-    """A rival brain. `cost` is its share of mistakes, with a charge for each of its parts."""
+class _Draft(NamedTuple):
+    """A brain that remembers, before its scores are learned: small trees stand in for those.
 
-    cost: float
-    learned: Learned
+    `parts` counts the checks that tell the time, and `length` all that there is to read.
+    """
+
+    episodes: Episodes
+    acts: Ints
+    parts: int
+    length: int
+    write: Callable[[], Learned]
 
 
 def opening_rows(starts: Bools, train: Ints) -> Ints:
@@ -52,129 +62,129 @@ def opening_rows(starts: Bools, train: Ints) -> Ints:
     return np.asarray(rows[ages <= np.sort(ages)[min(len(ages), MOST_ROWS) - 1]])
 
 
+def prompt_episodes(training: TrainingSet, taught: Bools) -> Episodes | None:
+    """The choices in some episodes at no lag, if they can show timers or modes.
+
+    `taught` marks the rows that may be learned from.
+    """
+    if not training.actions or taught.sum() < FEWEST_ROWS:
+        return None
+    if not is_in_time_order(training.log, training.actions):
+        return None
+    return episodes_of(replace(training, amounts=()), taught & ~dawdling(training))
+
+
 def with_memory(
-    plain: Learned,
-    training: TrainingSet,
-    taught: Bools,
+    prompt: Episodes,
+    reaction: Reaction,
     learn: Learn,
-    finds_lag: bool,
+    forgetful: Callable[[], Learned],
+    as_table: bool,
     max_size: float,
 ) -> Learned:
-    """Return a brain with timers or modes if it is better, or else `plain`.
+    """Learn the choices with timers or modes if the player has any, or else call `forgetful`.
 
-    `training` holds episodes at no lag, and `taught` marks the rows that may be learned from.
+    That must cache its brain. It is never called if a first machine leaves no doubt.
     """
-    if taught.sum() < FEWEST_ROWS or not is_in_time_order(training.log, training.actions):
-        return plain
-    prompt = episodes_of(replace(training, amounts=()), taught & ~dawdling(training))
-    if prompt is None:
-        return plain
-    episodes, brain = prompt.at_lag(plain.brain.recording.lag), plain.brain
-    as_logged = acts_of(brain, episodes, as_logged=True) if isinstance(brain, TableBrain) else None
-    bar = rollout(episodes, acts_of(brain, episodes), brain.size, as_logged)
-    if bar.wrong < _NEARLY_RIGHT:
-        return plain
-    training.progress("Looking for timers and modes", 0.0)
-    tries = [episodes]
-    may_be_late = finds_lag and not _keeps_up(bar, episodes)
-    if may_be_late and (lag := sharpest_lag(prompt, longest_lag(training.log))) != episodes.lag:
-        tries.append(prompt.at_lag(lag))
-    contest = _Contest(tries, bar, learn, as_table=isinstance(brain, TableBrain))
-    entries = [each for each in contest.entries() if each.learned.brain.size <= max_size]
-    if not entries:
-        return plain
-    best = min(entries, key=lambda each: each.cost).learned
-    notes = (_note(best.brain, bar), *best.notes)
-    return replace(best, notes=notes)
-
-
-class _Contest:
-    """Finds brains that remember and beat `plain`. `tries` are the episodes at each likely lag."""
-
-    def __init__(
-        self, tries: list[Episodes], plain: RolloutScore, learn: Learn, as_table: bool
-    ) -> None:
-        self.tries, self.plain, self.learn, self.as_table = tries, plain, learn, as_table
-        self.timer_searches = [TimerSearch(each) for each in tries]
-        self.trees = [each.timed() for each in self.timer_searches]
-
-    def entries(self) -> Iterator[_Entry]:
-        pairs = zip(self.timer_searches, self.trees, strict=True)
-        found = [(each.episodes, each.with_timers(tree)) for each, tree in pairs]
-        episodes, timed = min(found, key=lambda each: each[1].rollout.cost)
-        has_timers = bool(timed.checks) and self._wins(episodes, timed.rollout, len(timed.checks))
-        entries = list(self._machines(timed, has_timers))
-        yield from entries
-        # The tree shows about how well scores will do, and those take a while to learn.
-        if has_timers and all(timed.rollout.wrong < each.cost for each in entries):
-            yield from self._timed(episodes, timed)
-
-    def _wins(self, episodes: Episodes, new: RolloutScore, parts: int) -> bool:
-        """Whether memory beats both the plain brain and the trees without timers.
-
-        A tree may read what the plain learner rightly shunned, or fit where that could not, and
-        memory would get the credit.
-        """
-        beats = (is_clearly_better(new, each.rollout, episodes, parts) for each in self.trees)
-        return all(beats) and self._beats_plain(episodes, new, parts)
-
-    def _beats_plain(self, episodes: Episodes, new: RolloutScore, parts: int) -> bool:
-        return is_no_worse(new, self.plain) or is_clearly_better(new, self.plain, episodes, parts)
-
-    def _timed(self, episodes: Episodes, timed: Timed) -> Iterator[_Entry]:
-        for latch in () if self.as_table else timed.checks:
-            others = [check for check in timed.checks if check != latch]
-            if brain := Writer(episodes, self.learn).with_latch(latch, others):
-                yield from self._entered(episodes, Learned(brain), len(timed.checks))
-                return
-        learned = Writer(episodes, self.learn).with_timers(timed.checks)
-        yield from self._entered(episodes, learned, len(timed.checks))
-
-    def _machines(self, timed: Timed, has_timers: bool) -> Iterator[_Entry]:
-        if _keeps_up(self.plain, first := self.tries[0]):
-            return
-        known = [*timers_on(plain_events(first)), *timed.signals]
-        searches = [MachineSearch(each, known, counts=not self.as_table) for each in self.tries]
-        search = min(searches, key=lambda each: each.cost)
+    if reaction.soonest:
+        prompt = replace(prompt, jitter=round(_JITTER * prompt.lags.index(reaction.soonest)))
+    episodes = prompt.at_lag(reaction.lag)
+    tree = TimerSearch(episodes).timed().rollout
+    if tree.wrong < _NEARLY_RIGHT:
+        return forgetful()
+    prompt.training.progress("Looking for timers and modes", 0.0)
+    search = None if _keeps_up(tree, episodes) else MachineSearch(prompt, reaction, not as_table)
+    wrong = rollout(search.episodes, search.modes, 0).wrong if search else 1.0
+    plain = None
+    if as_table or wrong > _NO_DOUBT * tree.wrong:
+        brain = forgetful().brain
+        as_logged = acts_of(brain, episodes, as_logged=True) if as_table else None
+        plain = rollout(episodes, acts_of(brain, episodes), brain.size, as_logged)
+        if plain.wrong < _NEARLY_RIGHT or forgetful().cut_short:
+            return forgetful()
+        search = None if _keeps_up(plain, episodes) else search
+    least = min(tree.wrong, (plain or tree).wrong)
+    if search and wrong < _PROMISING * least:
+        search.improve()
         episodes = search.episodes
-        least = min(self.plain.wrong, *(each.rollout.wrong for each in self.trees))
-        if not search.is_promising(least) and not (
-            has_timers and timed.rollout.wrong < 0.7 * least
-        ):
-            return
-        timers = [*known, *timers_on(level_events(episodes))]
-        search.deepen(timers)
-        yield from self._written(episodes, singly(episodes), search)
-        groups = () if self.as_table else switching_groups(episodes)
-        if 1 < len(groups) < len(episodes.acts):
-            joined = MachineSearch(grouped(episodes, groups), known, counts=True)
-            joined.deepen(timers)
-            if joined.cost < search.cost - _PLAINNESS * _charge(episodes):
-                yield from self._written(episodes, groups, joined)
 
-    def _written(
-        self, episodes: Episodes, groups: Groups, search: MachineSearch
-    ) -> Iterator[_Entry]:
-        machine, parts = search.machine, len([*search.machine.checks])
-        modes = search.run.modes(machine)
-        chosen = np.where(modes == search.episodes.shown, episodes.shown, -1)
-        if self._wins(episodes, rollout(episodes, chosen, parts + len(groups)), parts):
-            writer = Writer(episodes, self.learn, groups)
-            brain = writer.as_table(machine) if self.as_table else writer.with_modes(machine)
-            # The brain has no head start, so where that matters the machine speaks for it.
-            is_astray = modes != search.run.modes(machine._replace(head_start=0.0))
-            excused = is_astray & (modes == search.episodes.shown)
-            yield from self._entered(episodes, Learned(brain), parts, excused)
+    timers = TimerSearch(episodes)
+    untimed = timers.timed()
+    timed, trees = timers.with_timers(untimed), (tree, untimed.rollout)
+    drafts = [_timers(episodes, timed, learn, as_table)] * bool(timed.checks)
+    if search and min(wrong / _PROMISING, timed.rollout.wrong / _TIMELY) < least:
+        drafts.append(_modes(prompt, reaction, search, timed, learn, as_table))
 
-    def _entered(
-        self, episodes: Episodes, learned: Learned, parts: int, excused: Bools | bool = False
-    ) -> Iterator[_Entry]:
-        brain = learned.brain
-        chosen = np.where(excused, episodes.shown, acts_of(brain, episodes))
-        new = rollout(episodes, chosen, brain.size)
-        if brain.remembers and self._beats_plain(episodes, new, parts):
-            length = brain.size + sum(len(mode.go) for mode in brain.modes.values())
-            yield _Entry(new.wrong + _charge(episodes) * length / 2, learned)
+    def beats_plain(new: RolloutScore, draft: _Draft) -> bool:
+        if plain is None or is_no_worse(new, plain):
+            return True
+        return is_clearly_better(new, plain, draft.episodes, draft.parts)
+
+    for draft in sorted(drafts, key=_cost):
+        # A tree may read what the formulas rightly shun, and memory must not get the credit.
+        new = rollout(draft.episodes, draft.acts, draft.length)
+        beats_trees = all(is_clearly_better(new, x, draft.episodes, draft.parts) for x in trees)
+        if beats_trees and beats_plain(new, draft):
+            learned = draft.write()
+            brain = learned.brain
+            if brain.remembers and brain.size <= max_size:
+                notes = (_note(brain, plain or tree), *learned.notes)
+                return replace(learned, notes=notes)
+    return forgetful()
+
+
+def _cost(draft: _Draft) -> float:
+    """Its share of mistakes, with a charge for its length."""
+    episodes = draft.episodes
+    charge = price_of_a_check(episodes) * draft.length / 2
+    return (episodes.mistakes(draft.acts) + charge) / np.count_nonzero(episodes.counted)
+
+
+def _timers(episodes: Episodes, timed: Timed, learn: Learn, as_table: bool) -> _Draft:
+    def write() -> Learned:
+        for latch in () if as_table else timed.checks:
+            others = [check for check in timed.checks if check != latch]
+            if brain := Writer(episodes, learn).with_latch(latch, others):
+                return Learned(brain)
+        return Writer(episodes, learn).with_timers(timed.checks)
+
+    return _Draft(episodes, timed.acts, len(timed.checks), timed.rollout.size, write)
+
+
+def _modes(
+    prompt: Episodes,
+    reaction: Reaction,
+    search: MachineSearch,
+    timed: Timed,
+    learn: Learn,
+    as_table: bool,
+) -> _Draft:
+    """Finish a machine with a mode for each act or, if that is clearly better, for each group."""
+    search.improve()
+    groups = singly(prompt)
+    joined = () if as_table else switching_groups(search.episodes)
+    trees: dict[tuple[int, ...], Timed] = {}
+    if 1 < len(joined) < len(groups):
+        own = {x: TimerSearch(search.episodes.among(x)).timed() for x in joined if x[1:]}
+        other = MachineSearch(grouped(prompt, joined), reaction, counts=True)
+        other.improve()
+        charge = _PLAINNESS * other.price / np.count_nonzero(other.episodes.counted)
+        if other.cost < search.cost - charge:
+            search, groups, trees = other, joined, own
+    known = [*timers_on(plain_events(prompt)), *timed.signals, *timers_on(level_events(prompt))]
+    search.deepen(known, is_brief=prompt.training.is_trial)
+    machine = search.machine
+    episodes = prompt.at_lag(search.episodes.lag)
+    acts = np.choose(search.modes, [trees[x].acts if x in trees else x[0] for x in groups])
+
+    def write() -> Learned:
+        writer = Writer(episodes, learn, groups)
+        return Learned(writer.as_table(machine) if as_table else writer.with_modes(machine))
+
+    checks = [*machine.checks]
+    length = sum(each.size for each in checks) + sum(map(len, machine.exits))
+    length += sum(each.rollout.size for each in trees.values())
+    return _Draft(episodes, acts, len(checks), length, write)
 
 
 def _keeps_up(plain: RolloutScore, episodes: Episodes) -> bool:
@@ -182,14 +192,10 @@ def _keeps_up(plain: RolloutScore, episodes: Episodes) -> bool:
     return bool(plain.wrong < _FOLLOWS * changes(episodes.meant, episodes.time.starts).mean())
 
 
-def _charge(episodes: Episodes) -> float:
-    return price_of_a_check(episodes) / np.count_nonzero(episodes.counted)
-
-
 def _note(brain: Brain, plain: RolloutScore) -> str:
     parts = [f"{counted(len(brain.modes), 'mode')} ({listed(brain.modes)})"] * bool(brain.modes)
     parts += [counted(len(brain.timers), "timer")] * bool(brain.timers)
     return (
         f"The player remembers, so the brain has {' and '.join(parts) or 'a state'}. Without "
-        f"them it got {1 - plain.wrong:.1%} of the training rows. --stateless turns this off."
+        f"them, {1 - plain.wrong:.0%} of the rows could be explained. --stateless turns this off."
     )

@@ -56,9 +56,12 @@ class FreeRun:
         self._episodes = list(zip(firsts.tolist(), episodes.ends[firsts].tolist(), strict=True))
         self._now: list[float] = episodes.time.now.tolist()
         self._open: dict[frozenset[Check], list[int]] = {}
+        self._mistakes: dict[Machine, float] = {}
 
     def mistakes(self, machine: Machine) -> float:
-        return self.episodes.mistakes(self.modes(machine))
+        if machine not in self._mistakes:
+            self._mistakes[machine] = self.episodes.mistakes(self.modes(machine))
+        return self._mistakes[machine]
 
     def modes(self, machine: Machine) -> Ints:
         ways, now = [[*map(self._way, exits)] for exits in machine.exits], self._now

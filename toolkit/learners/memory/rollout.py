@@ -35,8 +35,13 @@ def rollout(
     episodes: Episodes, chosen: Ints, size: int, as_logged: Ints | None = None
 ) -> RolloutScore:
     wrong = (episodes.stakes * (chosen != episodes.shown))[episodes.counted]
-    moments = changes(episodes.meant, episodes.time.starts) & episodes.sure
-    made = (chosen if as_logged is None else as_logged)[moments] == episodes.shown[moments]
+    moments = np.flatnonzero(changes(episodes.meant, episodes.time.starts) & episodes.sure)
+    # The player may have been quick for once. What follows the logged change could be its echo.
+    later = np.minimum(
+        moments[:, None] + np.arange(1 + episodes.jitter // 2), episodes.acted[moments, None]
+    )
+    acts = chosen if as_logged is None else as_logged
+    made = (acts[later] == episodes.shown[moments, None]).any(axis=1)
     by_stretch = [float(np.sum(each)) / len(wrong) for each in np.array_split(wrong, _STRETCHES)]
     return RolloutScore(sum(by_stretch), by_stretch, float(made.sum() / max(len(made), 1)), size)
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
 
+from ...arrays import Ints
 from ...formula.tree import Formula
-from ...logs.timing import changes, in_clock_units, usual_step
 from ..conditions import all_of
-from .checks import Check, OwnPast, Signal, formula_of, is_timed, latches, timers_on
+from ..player.lag import Reaction
+from .checks import Check, OwnPast, Signal, formula_of, is_timed, latches, plain_events, timers_on
 from .episodes import Episodes, Ranked
 from .guards import Chances, own_past
 from .lapses import as_explained
@@ -19,77 +21,118 @@ from .machine import FreeRun, Machine
 # A check must put right this share of the rows, and no fewer than two.
 _PRICE = 0.0006
 _TURNS = 6
+# A lag stands out if it explains this many times as much of the changes as any other, and this
+# share of them more.
+_PEAK, _PEAK_SHARE = 1.15, 0.07
 
 
 def price_of_a_check(episodes: Episodes) -> float:
     return max(2.0, _PRICE * int(episodes.counted.sum()))
 
 
-def sharpest_lag(episodes: Episodes, longest: int) -> float:
-    """The lag at which what the player sees best foretells the very row of each change."""
-    signals: dict[Signal, Ranked] = {each: episodes.ranked(each) for each in episodes.sights}
-    step = usual_step(episodes.training.log, episodes.training.recording.lag_clock)
-    moments = np.count_nonzero(changes(episodes.meant, episodes.time.starts) & episodes.sure)
+def sharpest_lag(prompt: Episodes) -> tuple[float, bool]:
+    """The lag at which what the player sees best foretells the very row of each change, and
+    whether it stands out. It does if a sharp rule is followed after a steady time."""
+    signals: dict[Signal, Ranked] = {each: prompt.ranked(each) for each in prompt.sights}
     found: list[float] = []
-    for rows in range(longest + 1):
-        found.append(Chances(episodes.at_lag(in_clock_units(rows, step)), signals).sharpness())
-        # A clear peak is the only one.
-        if max(found) > moments and max(found[-4:]) < 0.9 * max(found):
+    for lag in prompt.lags:
+        found.append(Chances(prompt.at_lag(lag), signals).sharpness())
+        best, second = sorted([0.0, *found])[:-3:-1]
+        is_clear = best > max(_PEAK * second, second + _PEAK_SHARE)
+        if is_clear and best not in found[-4:]:
             break
-    return in_clock_units(int(np.argmax(found)), step)
+    return prompt.lags[int(np.argmax(found))], is_clear
 
 
 class MachineSearch:
-    """Proposes a quick first machine, which `deepen` improves."""
+    """Proposes a quick first machine, which `improve` and then `deepen` make better.
 
-    def __init__(self, episodes: Episodes, timers: Sequence[Formula], counts: bool) -> None:
-        self.episodes, self.run = episodes, FreeRun(episodes)
-        self.price = price_of_a_check(episodes)
-        self._own, self._counts = own_past(episodes, counts), counts
-        self.machine = self._proposed(episodes, timers, ())
+    If the player's reaction time varies, guards are proposed at its shortest, when every change
+    still has its cause before it. The machine is then judged at the lag that suits it best.
+    """
+
+    def __init__(self, prompt: Episodes, reaction: Reaction, counts: bool) -> None:
+        self._varies, self._counts = reaction.soonest is not None, counts
+        soonest = reaction.lag if reaction.soonest is None else reaction.soonest
+        self._at_lag = cache(prompt.at_lag)
+        self._causal = self._at_lag(soonest)
+        self.run, self.price = FreeRun(self._causal), price_of_a_check(self._causal)
+        self._own = own_past(self._causal, counts)
+        self.machine = self._proposed(self._causal, timers_on(plain_events(prompt)), ())
+        self._retime()
+
+    @property
+    def episodes(self) -> Episodes:
+        return self.run.episodes
+
+    @property
+    def modes(self) -> Ints:
+        return self.run.modes(self.machine)
 
     @property
     def cost(self) -> float:
         return cost(self.run, self.machine, self.price) / int(self.episodes.counted.sum())
 
-    def is_promising(self, wrong: float) -> bool:
-        """Whether it may come to beat a brain with this share of mistakes."""
-        return bool(self.run.mistakes(self.machine) < 0.9 * wrong * self.episodes.counted.sum())
+    def improve(self) -> None:
+        self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=1)
+        self._retime()
 
-    def deepen(self, timers: Sequence[Formula]) -> None:
+    def deepen(self, timers: Sequence[Formula], is_brief: bool) -> None:
         """Propose afresh, now with timers on the guards found and with their checks made cheap.
 
         Every other turn, the machine so far says which brief acts were lapses.
         """
-        self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=1)
         idle = 0
-        for turn in range(_TURNS):
-            episodes = self._reviewed() if turn % 2 else self.episodes
+        for turn in range(2 if is_brief else _TURNS):
+            episodes = min(self._causal, self.episodes, key=lambda each: each.lag)
+            episodes = self._reviewed() if turn % 2 else episodes
             more = [*timers, *timers_on(self._events()), *latches(self._opposed_events())]
             fresh = self._proposed(episodes, more, dict.fromkeys(self.machine.checks))
             fresh = tuned(self.run, fresh, self._own, self.price, rounds=1)
             if cost(self.run, fresh, self.price) < cost(self.run, self.machine, self.price):
                 self.machine, idle = fresh, 0
+                self._retime()
             elif (idle := idle + 1) == 2:
                 break
-        self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=3)
-        self.machine = tuned(
-            self.run, tidied(self.run, self.machine, self.price), {}, self.price, 0
-        )
+        if self._varies and not is_brief:
+            self._shorten_lag()
+        machine = tuned(self.run, self.machine, self._own, self.price, rounds=1 if is_brief else 3)
+        self.machine = tuned(self.run, tidied(self.run, machine, self.price), {}, self.price, 0)
+
+    def _retime(self) -> None:
+        if self._varies:
+            modes, tries = self.modes, map(self._at_lag, self.episodes.lags)
+            best = min(tries, key=lambda each: each.mistakes(modes) / max(each.counted.sum(), 1))
+            self.run = self.run if best is self.episodes else FreeRun(best)
+
+    def _shorten_lag(self) -> None:
+        """Take a shorter lag, with other numbers, for as long as that costs less than a check.
+
+        A longer lag and earlier thresholds explain a log much alike, but would make the NPC turn
+        back before it gets to where the player did.
+        """
+        for lag in reversed([each for each in self.episodes.lags if each < self.episodes.lag]):
+            run = FreeRun(self._at_lag(lag))
+            machine = tuned(run, self.machine, self._own, self.price, rounds=1)
+            if (
+                cost(run, machine, self.price)
+                > cost(self.run, self.machine, self.price) + self.price
+            ):
+                break
+            self.run, self.machine = run, machine
 
     def _reviewed(self) -> Episodes:
-        episodes, chosen = self.episodes, self.run.modes(self.machine)
-        trusted = as_explained(episodes.shown, chosen, episodes.time.starts)
+        episodes, chosen = self.episodes, self.modes
+        trusted = as_explained(episodes.shown, chosen, episodes.time.starts, episodes.jitter)
         meant = np.where(trusted, chosen, episodes.meant)
-        sure = np.where(trusted, episodes.counted & (chosen == episodes.shown), episodes.sure)
+        is_timely = (chosen == episodes.shown) | (episodes.jitter > 1)
+        sure = np.where(trusted, episodes.counted & is_timely, episodes.sure)
         return replace(episodes, meant=meant, sure=sure)
 
     def _proposed(
         self, episodes: Episodes, timers: Iterable[Formula], known: Collection[Check]
     ) -> Machine:
-        signals = self._own | (
-            {} if episodes is self.episodes else own_past(episodes, self._counts)
-        )
+        signals = self._own | ({} if episodes is self._causal else own_past(episodes, self._counts))
         self._own = signals | self._own
         for each in (*episodes.sights, *(check.signal for check in known), *timers):
             if not isinstance(each, OwnPast):

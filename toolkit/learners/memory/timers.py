@@ -43,9 +43,10 @@ _OF_MISTAKES = 0.05
 
 
 class Timed(NamedTuple):
-    """Checks of timers, and how a tree does that reads them."""
+    """Checks of timers, the acts of a tree that reads them, and how well that does."""
 
     checks: tuple[Check, ...]
+    acts: Ints
     rollout: RolloutScore
 
     @property
@@ -72,7 +73,8 @@ class TimerSearch:
         columns = self._columns(checks)
         splits, acts, needed = self._tree(columns)
         size = needed + sum(check.size for check in checks)
-        return Timed(tuple(checks), rollout(self.episodes, acts[_leaves(splits, columns)], size))
+        chosen = acts[_leaves(splits, columns)]
+        return Timed(tuple(checks), chosen, rollout(self.episodes, chosen, size))
 
     def with_timers(self, timed: Timed) -> Timed:
         """Add the timer that is worth most, for as long as it is worth enough."""

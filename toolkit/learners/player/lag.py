@@ -5,6 +5,7 @@ place of formulas, and the likeliest lag wins.
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +33,14 @@ _LINE_SCALE, _BEND_SCALE = 5.0, 0.3
 # These bound the time, whatever the log's width.
 _DECISIONS = 3
 _ACTIONS = 6
+
+
+class Reaction(NamedTuple):
+    """How late the player acts, as a rule. If that may vary, then `soonest` is the lag at which
+    changes of action follow their causes best, which is near the shortest."""
+
+    lag: float = 0
+    soonest: float | None = None
 
 
 def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
