@@ -1,12 +1,13 @@
 """The loss for a choice among actions, each of which has a score of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Ints, Reals
+from .loss import Loss
 from .player import FAR_BEHIND, MOST_SLIPS, PlayerLoss, PlayerValue
 
 
@@ -27,6 +28,10 @@ class Choices(PlayerLoss):
 
     def judge(self, scores: Reals) -> "ChoicesValue":
         return ChoicesValue(self, scores)
+
+    def like(self, other: Loss) -> Loss:
+        assert isinstance(other, Choices)
+        return super().like(replace(other, emphasis=self.emphasis))
 
     @property
     def chosen(self) -> Ints:

@@ -27,7 +27,7 @@ MOST_ACTIONS = 32
 SEARCH_STATES = 16_000
 FINAL_STATES = 60_000
 # An exact rule is kept if it costs at most this share of a loose one: no streak gains so much.
-_EXACT_COST = 0.82
+_EXACT_COST = 0.85
 # The emphasis at which presses cost enough accuracy to need a word.
 _WORTH_A_NOTE = 2.5
 # How far an action without a formula stays below the winner.
@@ -126,28 +126,44 @@ class _DecisionLearner:
         hands, clock = self.hands, self.clock
         search = self._search(hands, max_size)
         clock.run(search.explore(), 0, 0.4)
-        known, fit = search.front, search.cautious.fit
-        pressing = hands.with_emphasis(hands.parity) if hands.pressed else hands
+        known, pressing = (
+            search.front,
+            hands.with_emphasis(hands.parity) if hands.pressed else hands,
+        )
         rehearsal = Rehearsal(self.readings, pressing, self.offsets)
-        if rehearsal.is_loose(fit):
-            loose = self._search(replace(hands, is_loose=True), max_size)
-            clock.run(loose.restart(known), 0.4, 0.05)
-            if known[-1].cost > _EXACT_COST * loose.front[-1].cost:
-                hands, search = replace(hands, is_loose=True), loose
-                fit = loose.front[-1].fit
+        if rehearsal.is_loose(search.cautious.fit):
+            hands, search = self._loosened(hands, search, max_size, 0.4)
+        fit = (search.front[-1] if hands.is_loose else search.cautious).fit
         emphasis = rehearsal.emphasis(fit, hands.is_loose) if hands.pressed else hands.parity
-        if emphasis.max() > NOTABLE_EMPHASIS:
-            hands = hands.with_emphasis(emphasis)
-            search = self._search(hands, max_size)
-            clock.run(search.restart(known), 0.45, 0.05)
-            if not hands.is_loose:
-                clock.run(search.explore(), 0.5, 0.1)
-        return hands, search
+        if emphasis.max() <= NOTABLE_EMPHASIS:
+            return hands, search
+        pressing = replace(hands.with_emphasis(emphasis), is_loose=False)
+        search = self._search(pressing, max_size)
+        clock.run(search.restart(known), 0.45, 0.05)
+        if hands.is_loose:
+            return self._loosened(pressing, search, max_size, 0.5)
+        clock.run(search.explore(), 0.5, 0.1)
+        return pressing, search
+
+    def _loosened(
+        self, hands: Hands, exact: Search, max_size: int | None, done: float
+    ) -> tuple[Hands, Search]:
+        """Search again as for a loose player, and keep that unless thresholds do much better."""
+        loose = replace(hands, is_loose=True)
+        search = self._search(loose, max_size)
+        self.clock.run(search.restart(exact.front), done, 0.05)
+        best = search.front[-1]
+        if best.is_smooth and exact.front[-1].cost > _EXACT_COST * best.cost:
+            return loose, search
+        return hands, exact
 
     def _examples(self, hands: Hands, most: int) -> Examples:
         rows = np.flatnonzero(hands.loss.sample_weight)
         examples = self.readings.examples(hands.loss, rows, most, self.offsets)
-        return replace(examples, is_loose=hands.is_loose)
+        # Emphasis magnifies the luck of a few presses too, however light they stay in all.
+        luck = 1 if hands.is_loose else max(hands.loss.emphasis, default=1) / 2
+        dispersion = max(examples.dispersion, luck)
+        return replace(examples, is_loose=hands.is_loose, dispersion=dispersion)
 
     def _search(self, hands: Hands, max_size: int | None) -> Search:
         count, training = len(self.labels), self.readings.training

@@ -17,9 +17,8 @@ _BLOCK = 32
 _STREAKY = 1.5
 # The mean chance of the best action, past which the errors are lapses from a sharp rule.
 _SHARP = 0.95
-# In nats: the median lead at a player's presses that shows them to have a moment, and the lead
-# that is left of it.
-_CLEAR_LEAD, _KEPT_LEAD = 2.0, 1.0
+# In nats: the median lead at a player's presses that shows them to have a moment.
+_CLEAR_LEAD = 2.0
 # The nats beyond chance by which an input foretells presses that are meant.
 _CUE = 5
 # A player who is exact otherwise has a cue for each press too, which gains this many nats.
@@ -74,7 +73,7 @@ class Rehearsal:
                 continue
             usual, wanted = np.median(lead[presses]), np.mean(lead > 0)
             if usual > _CLEAR_LEAD:
-                found[action] = max(1.0, found[action] * np.exp(_KEPT_LEAD - usual))
+                found[action] = max(1.0, found[action] * np.exp(-usual))
             elif not is_loose or (
                 np.mean(lead[presses] > 0) <= wanted + 2 * np.sqrt(wanted / len(presses))
             ):

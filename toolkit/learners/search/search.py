@@ -71,7 +71,7 @@ class Search(Breeder):
     def restart(self, known: Sequence[Candidate]) -> Iterator[float]:
         """Start from another search's brains, and from every line. This finds the faint ones."""
         for each in known:
-            self.rate(each.fit.weights, self.examples.loss)
+            self.rate(each.fit.weights, self.examples.loss.like(each.fit.loss))
         yield from self.pruned_back(self.filled(self._blank))
 
     def from_steps(self) -> Iterator[float]:
