@@ -94,15 +94,14 @@ func is_dashing() -> bool:
 
 func _move_player(controls: Dictionary) -> void:
 	var way := Vector2(float(controls.move_x), float(controls.move_y)).limit_length()
-	var fire := str(controls.fire) == "true"
-	if str(controls.dash) == "true" and way and time >= dashed_at + DASH_WAIT:
+	if controls.dash and way and time >= dashed_at + DASH_WAIT:
 		dashed_at = time
 		velocity = way.normalized() * 3 * SPEED
 	if not is_dashing():
-		velocity = velocity.lerp(way * SPEED * (0.8 if fire else 1.0), 0.25)
+		velocity = velocity.lerp(way * SPEED * (0.8 if controls.fire else 1.0), 0.25)
 	position = (position + velocity * TICK).clamp(Vector2.ONE * RADIUS, SIZE - Vector2.ONE * RADIUS)
 	facing = wrapf(controls.aim, -PI, PI)
-	if fire and time >= _next_shot:
+	if controls.fire and time >= _next_shot:
 		_next_shot = time + 0.14
 		var flight := Vector2.from_angle(facing) * SHOT_SPEED
 		shots.append(Vector4(position.x, position.y, flight.x, flight.y))

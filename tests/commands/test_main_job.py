@@ -72,7 +72,7 @@ def test_buttons_are_decisions_of_one_brain(tmp_path):
     assert run("predict", brain, log).stdout.splitlines()[0] == "p1Up,p1Left"
     for runtime in RUNTIMES:
         chosen = decisions(npcsmith.load(brain), runtime, [{"stance": "air", "me": 9}])
-        assert chosen == [{"p1Up": "True", "p1Left": "False"}]
+        assert chosen == [{"p1Up": True, "p1Left": False}]
 
 
 def test_lag_is_remembered_by_check(tmp_path):

@@ -51,6 +51,12 @@ _COUNT = click.IntRange(min=1)
     show_default=True,
     help="The share of rows on which to measure accuracy. 0 skips that, and is quicker.",
 )
+@click.option(
+    "--angle",
+    metavar="COL[=UNIT]",
+    multiple=True,
+    help="An action that is an angle, in degrees or radians; COL=no if it is none. Repeatable.",
+)
 @click.option("--stateless", is_flag=True, help="A brain with no timers, modes or other memory.")
 @seed_option
 @click.option("--force", is_flag=True, help="Replace an existing brain file, keeping a backup.")
@@ -93,6 +99,7 @@ def learn(
     output: Path,
     action: tuple[str, ...],
     analog: tuple[str, ...],
+    angle: tuple[str, ...],
     lists: tuple[str, ...],
     pick: tuple[str, ...],
     per: str | None,
@@ -127,6 +134,7 @@ def learn(
         logs=logs,
         action=action,
         analog=analog,
+        angle=angle,
         shape=ListOptions.of(lists, pick, per),
         name=output.stem,
         ignore=ignore,

@@ -27,12 +27,15 @@ def find_lag(found: Study) -> float:
 
 
 def reaction_of(split: Split, model: str = "icn") -> Reaction:
-    """Find how late the player acts: by the very rows of the changes if a sharp rule times those,
-    and else by the likeliest smooth one."""
+    """Find how late the player acts: by their aim if that shows it, by the very rows of the changes
+    if a sharp rule times those, and else by the likeliest smooth one."""
     # A reward follows from the state as it really was, however late the player saw it.
     if model == "modular":
         return Reaction()
     soonest, least = None, split.found.least_lag
+    step = usual_step(split.found.log, split.found.lag_clock)
+    if split.aims.lag:
+        return Reaction(max(in_clock_units(split.aims.lag, step), least))
     if prompt := prompt_episodes(*split.opening()):
         soonest, is_clear = sharpest_lag(prompt)
         if is_clear:
@@ -43,7 +46,6 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     rows = reaction_lag(replace(split.training(sample), seed=0), model == "dn")
     if not rows and split.summaries is not None:
         rows = pick_lag(split.bare.training(sample), split.summaries.crowd)
-    step = usual_step(split.found.log, split.found.lag_clock)
     return Reaction(max(in_clock_units(rows, step), least), None if least else soonest)
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cache
 
 from ..analysis.accuracy import Score, score, with_baseline_from
+from ..brain.picks.model import Crowd
 from ..brain.scores.model import ScoreBrain
 from ..learners.amounts.by_regime import with_amounts
 from ..learners.memory.learner import prompt_episodes, with_memory
-from ..learners.picks.learner import learn_picks
+from ..learners.picks.learner import learn_picks, list_fields
 from ..learners.player.lag import Reaction
+from ..learners.space.aims import Aims, find_aims
 from ..learners.training import Learned
 from ..logs.holdout import hold_out
 from .finish import as_written
@@ -27,10 +29,22 @@ def learn_outputs(prompt: Split, reaction: Reaction, learner: Learner) -> Learne
     if prompt.found.amounts:
         # A brain with modes has timed the player's changes best.
         split = prompt.at_lag(learned.brain.recording.lag)
-        learned = with_amounts(
-            learned, split.training(), *split.opening(), learner, learner.max_size
-        )
+        if (rest := split.training()).amounts:
+            learned = with_amounts(learned, rest, *split.opening(), learner, learner.max_size)
+    learned = prompt.aims.added_to(learned)
     return learned if prompt.summaries is None else prompt.summaries.added_to(learned)
+
+
+def with_aims(prompt: Split) -> Split:
+    """Find the angles among the amounts, and what each points at."""
+    found = prompt.found
+    if not found.amounts:
+        return prompt
+    prompt.progress("Looking for angles", 0.0)
+    crowd = Crowd(list_fields(found.log, found.shape, prompt.keep)[0])
+    training = replace(prompt, aims=Aims()).training()
+    aims = find_aims(training, crowd, found.shape.picks, prompt.angles, prompt.keep)
+    return replace(prompt, aims=aims)
 
 
 def with_picks(prompt: Split, lag: float, learner: Learner, is_rough: bool = False) -> Split:
@@ -38,8 +52,8 @@ def with_picks(prompt: Split, lag: float, learner: Learner, is_rough: bool = Fal
     found, max_size = prompt.found, learner.options.get("max_size")
     if not found.shape.lists:
         return prompt
-    training = prompt.at_lag(lag).training()
-    picks = learn_picks(training, found.log, found.shape, prompt.keep, max_size, is_rough=is_rough)
+    training, shape = prompt.aims.with_targets(prompt.at_lag(lag).training(), found.shape)
+    picks = learn_picks(training, found.log, shape, prompt.keep, max_size, is_rough=is_rough)
     return replace(prompt, summaries=picks)
 
 
@@ -77,6 +91,7 @@ def held_out_score(
         return None
     # Ctrl-C here must not cost the designer a brain that is finished.
     with suppress(KeyboardInterrupt):
+        trial = with_aims(trial) if trial.aims.found else trial
         brain = as_written(learn_outputs(trial, reaction, learner).brain, prompt.found.log.source)
         taught, held = map(split.found.log.take, (split.train, split.held))
         return None if learner.is_hurried else with_baseline_from(taught, score(brain, held))

@@ -8,6 +8,7 @@ import numpy as np
 from ..brain.recording import Recording
 from ..errors import OptionError
 from ..formula.tree import reads
+from ..learners.space.circles import stated_angles
 from ..logs.lists import NO_LISTS, ListOptions
 from ..logs.sources import Paths
 from ..logs.study import study
@@ -26,6 +27,7 @@ class Request:
     logs: Paths
     action: Sequence[str]
     analog: Sequence[str] = ()
+    angle: Sequence[str] = ()
     shape: ListOptions = NO_LISTS
     name: str = "npc"
     ignore: Sequence[str] = ()
@@ -50,12 +52,12 @@ class Request:
 def read(request: Request, learner: Learner, progress: Progress) -> Split:
     """Read and audit the logs. Every row is for training, and none has a lag yet."""
     formulas = {title: parse_feature(title, text) for title, text in request.features.items()}
-    recording = replace(request.recording, lag=0)
+    recording, angles = replace(request.recording, lag=0), stated_angles(request.angle)
     progress("Reading", 0.0)
     found = study(
         request.logs,
         action=request.action,
-        analog=request.analog,
+        analog=[*request.analog, *angles],
         shape=request.shape,
         ignore=request.ignore,
         keep=request.keep,
@@ -72,6 +74,7 @@ def read(request: Request, learner: Learner, progress: Progress) -> Split:
         recording=replace(with_time(recording, found, formulas), per=found.shape.per),
         name=request.name,
         keep=request.keep,
+        angles=angles,
         stateless=request.stateless,
         seed=request.seed,
         progress=progress,

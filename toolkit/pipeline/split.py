@@ -1,7 +1,7 @@
 """A log parted into training and held-out rows, and the training sets that it gives."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ..brain.survey import gap_tests, survey
 from ..formula.tree import Formula, reads
 from ..learners.memory.learner import opening_rows
 from ..learners.picks.summaries import Summaries
+from ..learners.space.aims import Aims
 from ..learners.training import TrainingSet
 from ..logs.study import Study
 from ..logs.timing import paired_rows
@@ -35,6 +36,8 @@ class Split:
     recording: Recording
     name: str = "npc"
     keep: Sequence[str] = ()
+    # What the designer has said of each angle.
+    angles: Mapping[str, str] = field(default_factory=dict)
     stateless: bool = False
     # Whether the choices are known to need no timers or modes.
     is_forgetful: bool = False
@@ -42,6 +45,7 @@ class Split:
     seed: int = 0
     progress: Progress = quietly
     summaries: Summaries | None = None
+    aims: Aims = field(default_factory=Aims)
 
     @property
     def held(self) -> Ints:
@@ -78,7 +82,9 @@ class Split:
             seed=self.seed,
             progress=self.progress,
         )
-        return training if self.summaries is None else self.summaries.shown_in(training)
+        training = self.aims.without_echoes(training)
+        training = training if self.summaries is None else self.summaries.shown_in(training)
+        return self.aims.shown_in(training)
 
     def opening(self) -> tuple[TrainingSet, Bools]:
         """Some episodes from their first rows on, and which of those rows are for training."""

@@ -18,10 +18,10 @@ from ..logs.study import Study
 from ..progress import Progress, quietly
 from ..rewrite.enum_order import numbered_as, remarks
 from .clock import clock_note, without_idle_clock
-from .finish import as_written, with_order
+from .finish import as_written, with_booleans, with_order
 from .lag import lag_note, reaction_of
 from .models import Learner
-from .outputs import TRIAL_TIME, held_out_score, learn_outputs, with_picks
+from .outputs import TRIAL_TIME, held_out_score, learn_outputs, with_aims, with_picks
 from .reading import Request, read
 
 
@@ -44,16 +44,18 @@ def run(
     earlier: Brain | None = None,
 ) -> Outcome:
     """Learn a brain. It keeps the order of an `earlier` one's actions."""
-    prompt = read(request, learner, progress)
+    prompt = with_aims(read(request, learner, progress))
     learner.outputs = len(prompt.found.outputs)
     learner.share_of_time = 1 - TRIAL_TIME * bool(request.holdout)
 
     if request.lag == "auto":
         # What the player aims at shows the lag best, so rough picks come before it.
-        reaction = reaction_of(with_picks(prompt, 0, learner, is_rough=True), learner.model)
+        rough = prompt if prompt.aims.lag else with_picks(prompt, 0, learner, is_rough=True)
+        reaction = reaction_of(rough, learner.model)
     else:
         reaction = Reaction(request.lag)
-    findings = prompt.at_lag(reaction.lag).found.findings
+    audited = prompt.at_lag(reaction.lag).found
+    findings = [each for each in audited.findings if each.column not in prompt.aims.echoes]
     on_findings([each for each in findings if each.kind != "conflict"])
 
     learned = learn_outputs(prompt, reaction, learner)
@@ -87,7 +89,7 @@ def _finished(learned: Learned, request: Request, found: Study, earlier: Brain |
         notes += remarks(unnumbered, brain, earlier)
     if isinstance(brain, TableBrain):
         brain = with_provenance(brain, fingerprints(request.logs))
-    brain = as_written(with_order(brain, found), found.log.source)
+    brain = as_written(with_booleans(with_order(brain, found), earlier), found.log.source)
     return replace(learned, brain=brain, notes=(*notes, *learned.notes))
 
 

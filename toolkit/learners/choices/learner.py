@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...formula.tree import Formula, Number
+from ...logs.labels import is_released, is_switch
 from ...logs.wording import shown
 from ..columns.readings import Readings
 from ..player.hands import NOTABLE_EMPHASIS, Hands, hands_of
@@ -88,6 +89,10 @@ class _DecisionLearner:
         hands = Hands.steady(count, chosen)
         if offsets is None:
             hands = hands_of(readings.training, chosen, count)
+        if is_switch(self.labels):
+            # To let go of a held button for a moment is a rest, and no press.
+            is_up = [*map(is_released, self.labels)]
+            hands = replace(hands, parity=np.where(is_up, 1.0, hands.parity))
         weights = hands.loss.sample_weight * self.kept
         self.hands = hands = replace(hands, loss=replace(hands.loss, sample_weight=weights))
         habits = (tuple(self.labels[a] for a in each) for each in (hands.pressed, hands.unmeant))

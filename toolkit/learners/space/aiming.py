@@ -1,6 +1,7 @@
 """Finding what an angle points at: a position, another angle, or a member of a list."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from math import tau
 from typing import NamedTuple
@@ -24,7 +25,7 @@ _SIGHTINGS = 6000
 _FINALISTS = 3
 # In nats for each row: what a lag must gain, and what each read of a lead must.
 _LAG_GAIN, _READ_GAIN = 0.02, 0.015
-_LAGS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 27, 30)
+_LAG_STEP = 3
 # A thing counts as the one that was meant from this chance up.
 _SURE = 0.8
 
@@ -129,13 +130,14 @@ def best_source(
 def lag_of(view: View, aims: Arrows, longest: int) -> int:
     """How many rows late the aim follows. It shows best when the player turns to another thing."""
     drifts, lasts = view.drifts(), later(np.ones_like(aims), view.scene, longest)
-    gains = {
-        lag: fit_pointing(later(aims, view.scene, lag) * lasts, view.seen, drifts).gain
-        for lag in _LAGS
-        if lag <= longest
-    }
-    best = max(gains, key=gains.__getitem__)
-    return best if gains[best] - gains[0] > _LAG_GAIN * view.counted(aims * lasts) else 0
+
+    @cache
+    def gain(lag: int) -> float:
+        return fit_pointing(later(aims, view.scene, lag) * lasts, view.seen, drifts).gain
+
+    rough = max(range(0, longest + 1, _LAG_STEP), key=gain)
+    best = max(range(max(rough - _LAG_STEP + 1, 0), min(rough + _LAG_STEP, longest + 1)), key=gain)
+    return best if gain(best) - gain(0) > _LAG_GAIN * view.counted(aims * lasts) else 0
 
 
 def best_lead(
