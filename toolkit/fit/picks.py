@@ -91,7 +91,8 @@ class Picks(PlayerLoss):
         return own - np.repeat(tops, self.sizes), nobody - tops
 
     def winners(self, scores: Reals) -> Ints:
-        lags, nobody = self.lags(scores)
+        """Without the margin, which would make any score look right while the player stays."""
+        lags, nobody = self.lags(scores * (np.arange(3) != MARGIN)[:, None])
         return np.where(nobody == 0, -1, self._first_of(lags == 0))
 
     def spread(self, scores: Reals) -> float:

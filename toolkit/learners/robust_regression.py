@@ -10,6 +10,8 @@ from ..formula.evaluation import Words
 # These bound the time, whatever the log's width.
 _TEXT_VALUES = 8
 _CANDIDATES = 40
+# At most so many products, each of which takes away this share of the squared error.
+_PRODUCTS, _PRODUCT_GAIN = 4, 0.1
 _ENDLESS = (-np.inf, np.inf)
 
 
@@ -78,3 +80,22 @@ def closest_weights(
         floor = np.median(misses[counts]) + 1e-6 if counts.any() else 1.0
         heeded = basis * ((counts + 1e-4) / np.maximum(misses, floor))
     return np.asarray(weights)
+
+
+def products(columns: Singles, basis: Singles, target: Singles, rows: Ints) -> list[Singles]:
+    """Select products of up to three `columns` that explain what `basis` leaves of the target.
+
+    The target covers only the given `rows`.
+    """
+    found: list[Singles] = []
+    stems, seen = [*columns], columns[:, rows]
+    for _ in range(_PRODUCTS if len(columns) else 0):
+        known = np.linalg.qr(np.array([*basis, *found], dtype=float)[:, rows].T)[0]
+        left, own = target - known @ (known.T @ target), np.array(stems)[:, rows]
+        gains = ((own * left) @ seen.T) ** 2 / (own**2 @ seen.T**2 + 1e-9)
+        stem, factor = np.unravel_index(gains.argmax(), gains.shape)
+        if gains.max() < _PRODUCT_GAIN * (left @ left):
+            break
+        found.append(stems[stem] * columns[factor])
+        stems += found[-1:] * bool(stem < len(columns))
+    return found

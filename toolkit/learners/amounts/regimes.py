@@ -18,7 +18,7 @@ from ..columns.extraction import propose_features
 from ..memory.checks import Check, holds, is_timed, plain_events, timers_on
 from ..memory.episodes import Episodes, is_turn
 from ..memory.timers import best_check, binned, candidates, check_after, condition_of
-from ..robust_regression import closest_weights, standardised, telling
+from ..robust_regression import closest_weights, products, standardised, telling
 from .gates import in_use
 
 _DEPTH, _TURNS = 3, 3
@@ -96,6 +96,8 @@ class RegimeSearch:
         # The formula learner finds by itself when the player lets go.
         self.used = episodes.counted & in_use(training, logged, _DEPTH)[1]
         self._sights = [*standardised(map(episodes.column, episodes.sights))]
+        numbers = [each for each in episodes.sights if not episodes.is_condition(each)]
+        self._numbers = np.array([*standardised(map(episodes.column, numbers))])
         self._turns: dict[Formula, Singles] = {}
         self._searched: list[Bools] = []
         self._flags = [each for each in plain_events(episodes) if not is_timed(each)]
@@ -284,7 +286,9 @@ class RegimeSearch:
         places = places[:: 1 + len(places) // _SAMPLE]
         target = (self.logged[places] - self.logged[places].mean()).astype(np.float32)
         lines, bends = telling(columns, target[None, None], _LINES, _BENDS, places)
-        return self._fitted(rows, [np.ones(len(rows)), *lines, *bends, *extras])
+        basis = np.array([np.ones(len(rows)), *lines, *bends, *extras])
+        # A product with a flag would hide a fork on it.
+        return self._fitted(rows, [*basis, *products(self._numbers, basis, target, places)])
 
     def _fitted(self, rows: Bools, columns: Sequence[Floats]) -> _Sketch:
         basis, places = np.array(columns), np.flatnonzero(rows)

@@ -20,6 +20,8 @@ from .shared_sums import sharings
 from .terms import Owner, Term, Weights, is_shared, leaves, tidied, with_term
 
 PRUNING_TRIES = 3
+# A product soon runs wild outside the log, so it must save this share of the cost.
+_PRODUCT_GAIN = 0.1
 # For a loose player, in units of `chance_gain`: the price of any term but a plain one, and the
 # further price of a place on an axis. Both have the freedom to pick out a streak of rows.
 _ORNATE, _PLACED = 3, 6
@@ -158,6 +160,17 @@ class Breeder:
         for line in lines:
             weights = with_term(weights, Term(line.owner, (gate, *line.path)))
         return self.thinned(self.tuned(self.forgiven(self.rate(weights, strict.loss))))
+
+    def multiplied(self, parent: Candidate) -> Candidate:
+        """Add products and squares of the lines, for as long as each saves a good share."""
+        child = parent
+        while terms := self.proposer.products(child.fit):
+            weights, loss, *_ = child.fit
+            more = min((self.rate(with_term(weights, term), loss) for term in terms), key=_cost)
+            if more.cost > (1 - _PRODUCT_GAIN) * child.cost:
+                break
+            child = more
+        return parent if child is parent else self.thinned(child)
 
     def bent(self, parent: Candidate, choices: int = 1) -> Candidate:
         """Make a line level off, alone or summed with another input."""

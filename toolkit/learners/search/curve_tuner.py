@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...fit.loss import Loss, LossValue
-from .catalogue import Bins, binned
+from .bins import Bins
 from .curves import SHAPES, Curve
 from .examples import Examples
 from .terms import Term, Weights, recurved
 
 _BINS = 256
 _NUDGES = np.array(list(product([0, -0.3, -0.1, -0.03, 0.03, 0.1, 0.3], repeat=2))).T
-_TUNABLE = ("below", "above", "inside", "outside", "rise", "fall", "s_up", "s_down", "decay")
 
 
 class Tuner:
@@ -29,7 +28,7 @@ class Tuner:
         loss_value = None
         # Deepest first, so that a change never renames a term that is still to come.
         for term in sorted(terms, key=lambda term: -len(term.path)):
-            if not term.path or term.path[-1].shape not in _TUNABLE or term not in weights:
+            if not term.path or not SHAPES[term.path[-1].shape].is_placed or term not in weights:
                 continue
             if term.path[-1].other:
                 continue
@@ -50,7 +49,7 @@ class Tuner:
         signs = np.array(term.owner, dtype=np.float32)
         base, *others = (loss_value.neglogps_if(signs, stake * (c - now)) for c in (0, 0.5, 1))
         if curve.name not in self._bins:
-            self._bins[curve.name] = binned(examples, curve.name, _BINS)
+            self._bins[curve.name] = examples.bins(curve.name, _BINS)
         bins = self._bins[curve.name]
         at_half, at_one = (np.bincount(bins.codes, each - base) for each in others)
         return bins, 4 * at_half - at_one, 2 * at_one - 4 * at_half

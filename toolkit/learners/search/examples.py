@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Floats, Ints, Reals
 from ...fit.loss import Loss, LossValue
 from ...fit.weights import RIDGE, solve
+from .bins import Bins, binned
 from .curves import SHAPES
 from .terms import Path, Term, Weights
 
@@ -62,6 +63,11 @@ class Examples:
                 del self._columns[next(iter(self._columns))]
         self._columns[path] = column
         return column
+
+    def bins(self, name: str, most: int) -> Bins:
+        return binned(
+            self.values[name], most, name in self.signed, self.stand_ins.get(name, np.nan)
+        )
 
     def _computed(self, path: Path) -> Any:
         if len(path) > 1:

@@ -13,8 +13,8 @@ import numpy as np
 from ...arrays import Floats, Reals
 from ...fit.weights import RIDGE
 from ..columns.readings import Readings
-from .catalogue import Catalogue, smooth_curves
-from .curves import SHAPES, STRAIGHT, Curve
+from .catalogue import Catalogue
+from .curves import SHAPES, STRAIGHT, Curve, smooth_curves
 from .examples import Examples, FittedTerms
 from .terms import Owner, Term, Weights, flipped, leaves, with_term
 
@@ -23,6 +23,7 @@ INPUTS_PER_SCAN = 12
 BRANCHES_PER_SCAN = 40
 SHORTLIST = 15
 TOGETHER = 64
+_PRODUCTS = 200
 # The loss is only quadratic nearby, so no more is promised than a step of this many log-odds gains.
 _TRUSTED_STEP = 3.0
 
@@ -139,6 +140,23 @@ class Proposer:
             best.setdefault(kinks[at][0], kinks[at][1])
         return list(best.items())
 
+    def products(self, current: FittedTerms) -> list[Term]:
+        """The three products that would help most: a line of the brain's, times one more line."""
+        stems = [
+            term
+            for term in current.weights
+            if term.path and term.can_branch and all(c.shape in STRAIGHT for c in term.path)
+        ]
+        factors = [curve for curve in self.smooth if curve.shape in STRAIGHT]
+        if len(self.owners) == 1:
+            # A product may be the whole rule while neither of its factors helps alone.
+            stems += [Term(self.owners[0], (curve,)) for curve in self.lines.values()]
+        known = {(term.owner, *sorted(term.path)) for term in current.weights}
+        fresh = {(t.owner, *sorted((*t.path, c))): t.then(c) for t in stems for c in factors}
+        terms = [term for key, term in fresh.items() if key not in known]
+        terms = random.sample(terms, min(len(terms), _PRODUCTS))
+        return [terms[at] for at in np.argsort(-self._tested(current, terms))[:3]]
+
     def partners(self, current: FittedTerms, ramp: Term) -> list[str]:
         """The two inputs that would help most on a ramp's slope."""
         part = ramp.parent.then(ramp.path[-1]._replace(shape="inside"))
@@ -205,7 +223,7 @@ class Proposer:
             copies = (Term(a, path) for a in owners if a != term.owner for path in paths)
             borrowed += [Branch(copy) for copy in copies if copy not in weights]
         if len(self.owners) == 1:
-            # A product may be the whole rule while neither of its factors helps alone.
+            # A line may help only under a test, or with either sign by it.
             lines = (Term(self.owners[0], (line,)) for line in self.lines.values())
             borrowed += [Branch(line) for line in lines if line not in weights]
         own = random.sample(own, min(len(own), BRANCHES_PER_SCAN * 3 // 4))

@@ -12,7 +12,6 @@ from deap import tools
 
 from ..columns.readings import Readings
 from .breeder import Breeder, Candidate
-from .curves import SHAPES
 from .examples import Examples
 from .terms import Owner, Weights, flipped, leaves, rerouted, with_term
 
@@ -94,6 +93,7 @@ class Search(Breeder):
         # Small terms only patch what is not yet understood, and would hide the outline.
         self.parsimony = PARSIMONY
         current = self.filled(self._blank)
+        current = self.multiplied(current)
         changes = (self._paired, self.bent, self.mended, self.split, self._paired, self.mended)
         for turn, change in enumerate(() if is_settled else changes, 1):
             current = min(current, change(current), key=self.burden)
@@ -190,7 +190,7 @@ def _reshaped(weights: Weights) -> Weights:
     if not products:
         return weights
     leaf = random.choice(products)
-    if random.random() < 0.3 or not SHAPES[leaf.path[-1].shape].bounded:
+    if random.random() < 0.3:
         return rerouted(weights, leaf, lambda path: path[1:])
     if (opposite := leaf.path[-1].opposite) is not None and random.random() < 0.5:
         weights, leaf = flipped(weights, leaf), leaf.parent.then(opposite)
