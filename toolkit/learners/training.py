@@ -35,8 +35,9 @@ class TrainingSet:
     stateless: bool = False
     # Whether the brain is only to be measured, so that a shorter search will do.
     is_trial: bool = False
-    # The inputs that are measures of a list with positions. They are not paired with others.
-    measures: frozenset[str] = frozenset()
+    # The inputs that are measures of a list with positions, and are not paired with others. Each
+    # has what its formula adds to the size, beyond the plain distance to the nearest.
+    measures: Mapping[str, int] = field(default_factory=dict)
     seed: int = 0
     progress: Progress = quietly
 

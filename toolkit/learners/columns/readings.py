@@ -63,8 +63,8 @@ class Readings:
         self.features = {**training.features, **self.extracted}
         gaps = set(self.features.values())
         self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
-        self._needs = {n: reached([n], self.features) & {*self.features} for n in self.kinds}
-        self._sizes = {name: size(formula) for name, formula in self.features.items()}
+        self._sizes = {**training.measures, **{n: size(x) for n, x in self.features.items()}}
+        self._needs = {n: reached([n], self.features) & {*self._sizes} for n in self.kinds}
         self.free_lists = [*lists] * (max_size is None)
         self._sizes |= dict.fromkeys(self.free_lists, 0)
 

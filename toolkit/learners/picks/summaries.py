@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate
 from ...formula.rounding import roundest
 from ...formula.timers import NEVER
-from ...formula.tree import PRIVATE, Formula, Name, Text, call, is_call, reads
+from ...formula.tree import PRIVATE, Formula, Name, Text, call, is_call, size, walk
 from ...logs.log import Log
 from ...logs.timing import stretches
 from ..space.lines import Line, is_fired
@@ -56,19 +57,20 @@ class Summaries:
         self.crowd, self.warnings = replace(crowd, picks=picks), warnings
         self.notes = [*(list_note(line, among in echoes) for among, line in lines.items()), *notes]
         found = [*_of_picks(self.crowd), *_of_lists(training, crowd, lines, echoes)]
+        self.measures = {
+            name: size(formula) - size(line.distance)
+            for line, (name, formula) in product(lines.values(), found)
+            if line.distance in walk(formula)
+        }
         # A pick that the player never made is offered as seen from where they stand.
         self.unoffered = set[str]()
         for pick in (each for each in picks.values() if not each.is_output and each.among in lines):
-            found += seen_from_here(lines[pick.among], pick.name)
+            seen = dict(seen_from_here(lines[pick.among], pick.name))
+            found += seen.items()
+            self.measures |= {name: size(formula) for name, formula in seen.items()}
             axes = along_axes(crowd.lists[pick.among])
             self.unoffered |= {pick.name + name.removeprefix(pick.among) for name in axes}
         self.formulas = {name: each for name, each in found if name not in taken}
-        placed = {name for line in lines.values() for name in reads(line.distance)}
-        self.measures = frozenset(
-            n
-            for n, x in found
-            if n not in self.crowd.of_picked and (self.unoffered | placed) & {*reads(x)}
-        )
 
     def shown_in(self, training: TrainingSet) -> TrainingSet:
         """Add the summaries as inputs. They are worked out on the whole log, for the timers."""
