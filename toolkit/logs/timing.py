@@ -55,11 +55,10 @@ def is_in_time_order(log: Log, actions: Sequence[str]) -> bool:
     follows = follows[:_ENOUGH_TO_TELL]
     columns = [log.column(name) for name in actions]
     columns += [each for name, each in log.columns.items() if name not in actions]
-    before = [_marks(each, follows - 1) for each in columns]
-    links = [a @ _marks(column, follows).T for a, column in zip(before, columns, strict=True)]
     # Where every input is dealt afresh, the action may still answer those of the row before.
-    links.append(np.vstack(before) @ _marks(columns[0], follows).T)
-    return bool(max(np.abs(each).max() for each in links) > 4.5 * len(follows) ** 0.5)
+    acted = _marks(columns[0], follows)
+    links = (_marks(x, follows - 1) @ np.vstack([_marks(x, follows), acted]).T for x in columns)
+    return any(np.abs(each).max() > 4.5 * len(follows) ** 0.5 for each in links)
 
 
 def _marks(column: Column, rows: Ints) -> Floats:

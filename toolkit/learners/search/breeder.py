@@ -64,8 +64,10 @@ class Breeder:
         tries = (len(readings.kinds) + 1) * min(len(examples), 2000)
         self._chance_gain = 0.8 * math.log(tries) * examples.dispersion
         # The price of a plain term. Most weights of an exact rule are 0, and hardly any of a loose
-        # player's, whose lines therefore pay only the nat of Akaike's criterion.
-        self.term_price = examples.dispersion if examples.is_loose else self._chance_gain
+        # player's, whose lines therefore pay only the nat of Akaike's criterion. Not so in a crowd,
+        # where little of what can be measured matters.
+        is_dense = examples.is_loose and not readings.training.measures
+        self.term_price = examples.dispersion if is_dense else self._chance_gain
 
     def rate(self, weights: Weights, loss: Loss) -> Candidate:
         fitted = self.examples.fit(tidied(weights), loss)
@@ -89,8 +91,6 @@ class Breeder:
         """Whether a term costs extra: for a loose player, all but a line or flag on a column."""
         curve, *gated = term.path
         is_plain = curve.shape in ("line", "true", "false") and not gated
-        # Of all that can be measured in a crowd, little matters, so even a line must prove itself.
-        is_plain &= not self.readings.training.measures
         return self.examples.is_loose and (curve.name in self.readings.extracted or not is_plain)
 
     def burden(self, candidate: Candidate) -> float:
