@@ -26,8 +26,9 @@ DEFAULT_SIZE = 24
 # A brain has room for terms for only so many, and each action slows every step of the search.
 MOST_ACTIONS = 32
 SEARCH_STATES = 16_000
-# A crowd has many measures to try, and the rows of a held key are near copies.
-_CROWD_STATES = 5_000
+# A crowd has many measures to try. Between changes of a key that is held so long, rows are near
+# copies, so a sample that keeps the changes adds no chance.
+_CROWD_STATES, _LONG_HOLDS = 5_000, 0.7
 FINAL_STATES = 60_000
 # An exact rule is kept if it costs at most this share of a loose one: no streak gains so much.
 _EXACT_COST = 0.85
@@ -183,8 +184,11 @@ class _DecisionLearner:
         # A loose player's lines are cheap, so the columns share one brain's size.
         share = (count - 1) / max(training.action_count - len(training.actions), 1)
         limit = max_size or int(DEFAULT_SIZE * (max(share, 1 / 3) if hands.is_loose else 1))
-        most = _CROWD_STATES if training.measures and hands.loss.most_holds else SEARCH_STATES
-        return Search(self.readings, self._examples(hands, most), owners, limit, start)
+        examples = self._examples(hands, SEARCH_STATES)
+        if training.measures and hands.loss.most_holds > _LONG_HOLDS:
+            fewer = examples.sample(_CROWD_STATES, np.random.default_rng(training.seed))
+            examples = replace(fewer, dispersion=examples.dispersion)
+        return Search(self.readings, examples, owners, limit, start)
 
     def _chosen(self, search: Search, rehearsal: Rehearsal, is_sized: bool) -> Candidate:
         """The cheapest brain that starts, stops, and gives up no action for brevity's sake."""
