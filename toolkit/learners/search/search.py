@@ -22,7 +22,6 @@ OVERGROWTH = 8
 PARSIMONY = 0.03
 # Generations in a row that may bring nothing.
 PATIENCE = 7
-_SETTLED = 1
 
 
 class Search(Breeder):
@@ -61,7 +60,7 @@ class Search(Breeder):
         """Whether the best brain leaves less in doubt, slips aside, than its own terms cost."""
         best = self.front[-1]
         doubt = self.examples.judge(best.fit.weights, best.fit.loss).doubt
-        return doubt < _SETTLED * self.term_price * best.size
+        return doubt < self.term_price * best.size
 
     def explore(self) -> Iterator[float]:
         yield from (done / 2 for done in self.from_steps())
@@ -119,8 +118,14 @@ class Search(Breeder):
             yield 1 - current.size / top
 
     def evolve(self, generations: int = GENERATIONS) -> Iterator[float]:
+        """Evolve the front. This shortens smooth rules, and mends sizes that pruning passed badly.
+
+        A loose player's lines have one best fit, and settled thresholds leave nothing to find.
+        """
+        if self.examples.is_loose or (self.is_settled and not self.is_smooth):
+            return
         population, stalls = self.front, 0
-        for generation in range(0 if self.is_settled else generations):
+        for generation in range(generations):
             children, record = [], min(each.cost for each in population)
             if self.is_smooth:
                 self.parsimony = PARSIMONY * max(0.0, 1 - 1.5 * generation / generations)
