@@ -81,7 +81,7 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     _check_fields(brain, raw.names, raw.source)
     log = build_log(raw, actions, episode, wanted, verbatim=texts)
     log = shaped(log, shape, raw.place, shared={*brain.inputs, *brain.output_columns, *more})
-    logged = {**log.columns, **{x.name: x.logged(log) for x in moves if x.is_in(log)}}
+    logged = with_directions(brain, log).columns
     log = replace(log, columns={n: _in_its_terms(brain, c) for n, c in logged.items()})
     misfits = [
         f"{log.source}: {misfit}"
@@ -89,6 +89,16 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
         for misfit in _misfits(each, log.column(each.name), logged[each.name].labels)
     ]
     return replace(log, warnings=(*log.warnings, *misfits))
+
+
+def with_directions(brain: Brain, log: Log) -> Log:
+    """With a column of directions for each move whose axes or buttons the log has."""
+    found = {
+        name: Column(name, "text", each.movement.logged(log), each.actions)
+        for name, each in brain.outputs_of(Move).items()
+        if not log.columns.keys().isdisjoint(each.movement.axes)
+    }
+    return replace(log, columns={**log.columns, **found}) if found else log
 
 
 def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:

@@ -57,6 +57,12 @@ _COUNT = click.IntRange(min=1)
     multiple=True,
     help="An action that is an angle, in degrees or radians; COL=no if it is none. Repeatable.",
 )
+@click.option(
+    "--move",
+    metavar="COL",
+    multiple=True,
+    help="A column of directions, or each axis or button of a move; `none` for no move.",
+)
 @click.option("--stateless", is_flag=True, help="A brain with no timers, modes or other memory.")
 @seed_option
 @click.option("--force", is_flag=True, help="Replace an existing brain file, keeping a backup.")
@@ -109,6 +115,7 @@ def learn(
     reward: str | None,
     lag: Lag,
     clock: str | None,
+    move: tuple[str, ...],
     stateless: bool,
     columns: tuple[str, ...] | None,
     encoding: str | None,
@@ -142,6 +149,7 @@ def learn(
         features=_named_formulas(features),
         recording=Recording(episode, reward, columns=columns, encoding=encoding, clock=clock),
         lag=lag,
+        move=move,
         stateless=stateless,
         holdout=holdout,
         seed=seed,

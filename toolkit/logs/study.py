@@ -50,6 +50,17 @@ class Study:
     def outputs(self) -> tuple[str, ...]:
         return *self.actions, *self.amounts
 
+    def without(self, outputs: Collection[str]) -> "Study":
+        actions, amounts = (
+            tuple(n for n in x if n not in outputs) for x in (self.actions, self.amounts)
+        )
+        return replace(
+            self,
+            actions=actions,
+            amounts=amounts,
+            at_lag=lambda lag: self.at_lag(lag).without(outputs),
+        )
+
 
 def study(
     paths: Paths,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..analysis.accuracy import Score, score, with_baseline_from
+from ..brain.log_reading import with_directions
 from ..brain.picks.model import Crowd
 from ..brain.scores.model import ScoreBrain
 from ..learners.amounts.by_regime import with_amounts
@@ -16,6 +17,7 @@ from ..learners.training import Learned
 from ..logs.holdout import hold_out
 from .finish import as_written
 from .models import Learner
+from .moves import NoMoveError, found_move, with_move
 from .split import Split
 
 # The share of `--time` for the brain that is only measured.
@@ -23,8 +25,10 @@ TRIAL_TIME = 0.25
 
 
 def learn_outputs(prompt: Split, reaction: Reaction, learner: Learner) -> Learned:
-    """Learn picks, choices and amounts, in that order. `prompt` has no lag."""
+    """Learn picks, the move, choices and amounts, in that order. `prompt` has no lag."""
     prompt = with_picks(prompt, reaction.lag, learner)
+    if move := found_move(prompt, learner):
+        prompt = replace(prompt, found=prompt.found.without(move.columns))
     learned = _choices(prompt, reaction, learner)
     if prompt.found.amounts:
         # A brain with modes has timed the player's changes best.
@@ -32,6 +36,7 @@ def learn_outputs(prompt: Split, reaction: Reaction, learner: Learner) -> Learne
         if (rest := split.training()).amounts:
             learned = with_amounts(learned, rest, *split.opening(), learner, learner.max_size)
     learned = prompt.aims.added_to(learned)
+    learned = with_move(learned, move, prompt) if move else learned
     return learned if prompt.summaries is None else prompt.summaries.added_to(learned)
 
 
@@ -90,9 +95,9 @@ def held_out_score(
     if learner.is_hurried or not len(split.held) or not len(split.train):
         return None
     # Ctrl-C here must not cost the designer a brain that is finished.
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, NoMoveError):
         trial = with_aims(trial) if trial.aims.found else trial
         brain = as_written(learn_outputs(trial, reaction, learner).brain, prompt.found.log.source)
-        taught, held = map(split.found.log.take, (split.train, split.held))
+        taught, held = map(with_directions(brain, split.found.log).take, (split.train, split.held))
         return None if learner.is_hurried else with_baseline_from(taught, score(brain, held))
     return None

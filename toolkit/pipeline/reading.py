@@ -17,6 +17,7 @@ from .clock import with_time
 from .features import check_timers, parse_feature
 from .lag import Lag, check_lag
 from .models import Learner, check_outputs
+from .moves import move_columns
 from .split import HOLDOUT, Split
 
 
@@ -35,6 +36,7 @@ class Request:
     features: Mapping[str, str] = field(default_factory=dict)
     recording: Recording = field(default_factory=Recording)
     lag: Lag = "auto"
+    move: Sequence[str] = ()
     stateless: bool = False
     holdout: float = HOLDOUT
     seed: int = 0
@@ -75,6 +77,8 @@ def read(request: Request, learner: Learner, progress: Progress) -> Split:
         name=request.name,
         keep=request.keep,
         angles=angles,
+        move=move_columns(request.move, found, learner.model),
+        given_lag=None if request.lag == "auto" else request.lag,
         stateless=request.stateless,
         seed=request.seed,
         progress=progress,

@@ -38,6 +38,9 @@ class Split:
     keep: Sequence[str] = ()
     # What the designer has said of each angle.
     angles: Mapping[str, str] = field(default_factory=dict)
+    # The columns that may be one move, or None for any; and the lag, if the designer gave one.
+    move: Sequence[str] | None = None
+    given_lag: float | None = None
     stateless: bool = False
     # Whether the choices are known to need no timers or modes.
     is_forgetful: bool = False

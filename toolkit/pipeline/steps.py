@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from ..analysis import steadiness
 from ..analysis.accuracy import Score, score
 from ..analysis.advice import shortcomings
+from ..brain.log_reading import with_directions
 from ..brain.model import Brain
+from ..brain.moves.model import Move
 from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError
+from ..formula.tree import reads
 from ..learners.dn.provenance import fingerprints, with_provenance
 from ..learners.player.lag import Reaction
 from ..learners.training import Learned
@@ -61,19 +64,25 @@ def run(
     learned = learn_outputs(prompt, reaction, learner)
     if learned.stuck and prompt.found.outputs == prompt.found.actions:
         raise NpcsmithError(f"{prompt.found.log.source}: no brain was written. {learned.stuck}")
-    is_forgetful = not (learned.brain.modes or learned.brain.timers)
+    moves = learned.brain.outputs_of(Move)
+    timers = [
+        each for each in learned.brain.timers.values() if moves.keys().isdisjoint(reads(each))
+    ]
+    is_forgetful = not (learned.brain.modes or timers)
     # Like states with unlike actions are no cap on a brain that remembers.
-    if is_forgetful and learner.model != "dn":
+    if is_forgetful and learner.model != "dn" and not moves:
         on_findings([each for each in findings if each.kind == "conflict"])
 
     reaction = reaction._replace(lag=learned.brain.recording.lag)
     found = prompt.at_lag(reaction.lag).found
     learned = _finished(learned, request, found, earlier)
 
-    trial = replace(prompt, is_forgetful=is_forgetful)
+    moved = [column for each in moves.values() for column in each.given]
+    trial = replace(prompt, is_forgetful=is_forgetful, move=moved)
     measured = held_out_score(trial, reaction, learner, request.holdout)
-    result = replace(measured or score(learned.brain, found.log), size=learned.brain.size)
-    learned = _with_advice(learned, found.log, result, learner)
+    log = with_directions(learned.brain, found.log)
+    result = replace(measured or score(learned.brain, log), size=learned.brain.size)
+    learned = _with_advice(learned, log, result, learner)
     return Outcome(learned, result, len(found.log), measured is not None)
 
 

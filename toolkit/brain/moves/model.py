@@ -10,7 +10,6 @@ from ...formula.evaluation import Values, evaluate
 from ...formula.printing import formula_key
 from ...formula.timers import LOOKED_UP
 from ...formula.tree import Call, Formula, Name, Text, call, is_call, operands, reads, walk
-from ...logs.log import Column, Log
 from ...program.types import FLAG, NUMBER, Type
 from ..controls.model import Controls
 from ..lowering.draft import Draft
@@ -72,13 +71,6 @@ class Move(ScoredChoice):
         way = self.movement.directions[direction]
         found = {name: sign * way[axis] + 0.0 for name, (axis, sign) in self.movement.axes.items()}
         return {name: x > 0 if len(found) == 4 else x for name, x in found.items()}
-
-    def is_in(self, log: Log) -> bool:
-        return not log.columns.keys().isdisjoint(self.given)
-
-    def logged(self, log: Log) -> Column:
-        """The direction on each row of a log that has its several columns."""
-        return Column(self.name, "text", self.movement.logged(log), self.actions)
 
     def terms(self, values: Values, rows: int) -> dict[Formula, Floats]:
         """Each term of the score as it is written, with a row of its values for each direction."""

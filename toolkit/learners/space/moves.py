@@ -1,0 +1,204 @@
+"""Learning a move: a pick among directions, on the one search."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from ...brain.moves.expansion import Expansion, folded
+from ...brain.moves.movement import Movement
+from ...brain.picks.model import Crowd
+from ...fit.choices import Choices
+from ...fit.picks import MARGIN, SCORE, Picks
+from ...formula.lists import list_calls
+from ...formula.printing import formula_key
+from ...formula.rounding import significant
+from ...formula.tree import (
+    Call,
+    Formula,
+    Name,
+    Number,
+    call,
+    operands,
+    rewrite,
+    split_sign,
+    substituted,
+    total,
+    weighted,
+)
+from ..columns.naming import free_name
+from ..columns.readings import Readings
+from ..player.hands import FEWEST_PRESSES
+from ..search.breeder import Candidate
+from ..search.clock import Clock
+from ..search.compose import compose
+from ..search.polish import facing_up, rounded
+from ..search.search import Search
+from ..search.sizing import preferred
+from ..search.terms import Term, sole
+from ..training import TrainingSet
+from .move_table import Decisions, MoveTable
+from .pulls import Candidates
+from .ways import Layout
+
+DEFAULT_SIZE = 20
+_SCORE, _MARGIN = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
+
+
+class LearnedMove(NamedTuple):
+    """`others` scores the actions in its column that are no direction. `lag` is in rows."""
+
+    name: str
+    movement: Movement
+    others: dict[str, Formula]
+    lag: int
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.movement.axes] or [self.name]
+
+
+def learn_move(
+    training: TrainingSet,
+    crowd: Crowd,
+    layout: Layout,
+    clock: Clock,
+    max_size: int | None,
+    lag: int | None,
+    rival: TrainingSet | None,
+) -> LearnedMove | None:
+    """Learn a move, and its lag unless one is given.
+
+    None if nothing tells where the player goes, or if an ordinary choice that reads `rival` tells
+    it as well.
+    """
+    name = layout.column or free_name("move", {*training.taken_names, *crowd.inputs})
+    table = MoveTable(Candidates(training, crowd, name, layout.movement), layout, lag)
+    if not table.pulls:
+        return None
+    search = _search(table, table.moving, max_size or DEFAULT_SIZE)
+    clock.run(search.from_steps(), 0, 0.6)
+    best = preferred(search, is_sized=True)[0]
+    read = {curve.name for term in best.fit.weights for curve in term.path}
+    if read.isdisjoint(map(formula_key, table.pulls)):
+        return None
+    if rival is not None and _ordinary_cost(rival, table, search, best, clock) <= best.cost:
+        return None
+    standing = _with_standing(table, best, search.limit) if clock.has_time else None
+    return _written(table, *standing or (search, best))
+
+
+def _search(table: MoveTable, some: Decisions, limit: int) -> Search:
+    # Leaving out repeats shifts the odds of one. A margin makes up for that, and is then dropped.
+    start = dict.fromkeys([_SCORE, *[_MARGIN] * some.is_thinned], 0.0)
+    return Search(*table.examples(some), [_SCORE.owner], limit, start)
+
+
+def _with_standing(
+    table: MoveTable, best: Candidate, limit: int
+) -> tuple[Search, Candidate] | None:
+    """Add terms for standing still, if the state tells when the player does. Else it is idling."""
+    every = table.decisions(stands=True)
+    does = every.chosen == table.still
+    stops = does & (every.before != table.still)
+    if stops.sum() < FEWEST_PRESSES or "still" not in table.candidates.around.scope:
+        return None
+    search = _search(table, every, limit)
+    start = dict.fromkeys(
+        [*search.front[0].fit.weights, _SCORE.then(search.proposer.lines["still"])], 0.0
+    )
+    found = search.rate(start | best.fit.weights, search.examples.loss)
+    for _ in range(3):
+        found = min(found, search.grown(found, thorough=True), key=lambda each: each.cost)
+    scores = search.examples.scores(found.fit.weights)[SCORE].reshape(len(does), -1)
+    would = scores.argmax(axis=1) == table.still
+    is_told = np.sum(stops & would) >= FEWEST_PRESSES and not would.all()
+    is_told = is_told and does[would].mean() > max(0.7, 2 * does[~would].mean())
+    return (search, found) if is_told and found.size <= limit else None
+
+
+def _ordinary_cost(
+    rival: TrainingSet, table: MoveTable, search: Search, best: Candidate, clock: Clock
+) -> float:
+    """The cost of a formula for each action on the same decisions, with the move's own habits."""
+    some, habits = table.moving, best.fit.loss
+    assert isinstance(habits, Picks)
+    count = len(some.options)
+    chosen, before = (
+        np.searchsorted(some.options, x) - (x < 0) for x in (some.chosen, some.before)
+    )
+    loss = Choices.of(count, chosen, before, holds=habits.holds, most_holds=habits.most_holds)
+    loss = replace(loss, sample_weight=table.emphasis[some.chosen])
+    steady = {
+        t: w for t, w in best.fit.weights.items() if all(c.name.startswith("ahead") for c in t.path)
+    }
+    scores = search.examples.scores(steady)
+    offsets = (scores[SCORE] + scores[MARGIN] * habits.was_picked).reshape(-1, count).T
+    readings, owners = Readings(rival), [sole(action, count) for action in range(count)]
+    examples = readings.rows(loss, table.seen(some.rows, table.lag), None)
+    examples = replace(examples, offsets=np.ascontiguousarray(offsets))
+    ordinary = Search(readings, examples, owners, search.limit, {Term(x, ()): 0.0 for x in owners})
+    clock.run(ordinary.from_steps(), 0.6, 0.4)
+    return ordinary.front[-1].cost
+
+
+def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
+    readings, examples, candidates = search.readings, search.examples, table.candidates
+    weights, expansion = facing_up(best.fit.weights), candidates.move.expansion
+    margin = weights.pop(_MARGIN, 0.0)
+    # What is the same for every direction changes nothing.
+    weights = {t: w * any(c.name in examples.straight for c in t.path) for t, w in weights.items()}
+    score = compose(readings, examples, weights, _SCORE.owner)
+    done = rounded(
+        readings, examples, best.fit.loss, [score, call("pin", margin), call("pin", 0)], 1.0
+    )
+
+    def given(names: Mapping[str, float]) -> Formula:
+        numbers = {n: Number(names.get(n, 0.0)) for n in (*table.others, *names)}
+        return rewrite(substituted(done.scores[SCORE], numbers), _tidied)
+
+    others = {
+        table.actions[at]: expansion.scores_standing(given({mark: 1.0}))
+        for mark, at in table.others.items()
+    }
+    terms = [_plainly(each, expansion) for each in operands(given({}), "+")]
+    # However seldom a wall was in the player's way, the NPC must not push against one for ever.
+    scores, read = done.fit.scores[SCORE], {c.name for term in weights for c in term.path[:1]}
+    for flag, value in table.bars.items():
+        if formula_key(flag) not in read:
+            terms.append(
+                weighted(-np.ceil(np.ptp(scores) + 1), flag if value else call("not", flag))
+            )
+    if table.still is not None and "still" not in examples.straight:
+        # Standing scores 0, and must never win.
+        lowest = scores.reshape(len(table.moving.rows), -1).max(axis=1).min()
+        if lowest <= 0 and "still" in candidates.around.scope:
+            terms.append(weighted(np.floor(2 * lowest) - 1, Name("still")))
+    movement = replace(candidates.movement, score=total(terms))
+    return LearnedMove(candidates.name, movement, others, table.lag)
+
+
+def _tidied(node: Formula) -> Formula:
+    """Without idle parts or brackets, and with a product's numbers in front."""
+    if not isinstance(node, Call):
+        return node
+    own = node.function if node.function in ("*", "+") else ""
+    factors = operands(folded(node, [x for each in node.args for x in operands(each, own)]), "*")
+    weight = significant(prod(each.value for each in factors if isinstance(each, Number)), 12)
+    return weighted(weight, *(each for each in factors if not isinstance(each, Number)))
+
+
+def _plainly(term: Formula, expansion: Expansion) -> Formula:
+    """Without `sum` where that goes without saying, and with `away` in place of a minus."""
+    bare = rewrite(
+        term, lambda x: x.args[0] if isinstance(x, Call) and x.function == "sum" else _tidied(x)
+    )
+    term = bare if list_calls([expansion.summed(bare)]) == list_calls([term]) else term
+    is_minus, rest = split_sign(term)
+    factors = operands(rest, "*")
+    for at, factor in enumerate(factors):
+        if is_minus and isinstance(factor, Call) and factor.function == "toward":
+            return weighted(1, *factors[:at], call("away", *factor.args), *factors[at + 1 :])
+    return term

@@ -1,0 +1,159 @@
+"""The candidate columns of a move: what may pull the player one way, and what may gate that."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...brain.moves.model import Move
+from ...brain.moves.movement import Movement, words
+from ...brain.picks.model import Crowd
+from ...brain.scores.model import ScoreBrain
+from ...formula.evaluation import Values, Words, evaluate
+from ...formula.rounding import roundest, significant
+from ...formula.timers import NEVER
+from ...formula.tree import Formula, Name, Number, Text, call, reads, total, weighted
+from ..picks.columns import NAMED_VALUES
+from ..training import TrainingSet
+
+# Coordinates by these names are no place.
+_NO_PLACE = {"v", "vel", "velocity", "speed", "facing", "heading", "look", "aim", "move", "last"}
+_MOST_THINGS, _MOST_TESTS = 10, 4
+# Where a ramp on a distance may end, as shares of the logged distances.
+_REACHES = (0.1, 0.3, 0.6)
+# A column of which the player's own recent steps explain this share is an echo of them.
+_ECHO = 0.5
+
+
+class Candidates:
+    """Formulas for a move's score, evaluated on a training set as the brain will."""
+
+    def __init__(self, training: TrainingSet, crowd: Crowd, name: str, movement: Movement) -> None:
+        self.training, self.crowd, self.name, self.movement = training, crowd, name, movement
+        self.move = self._brain(Number(0.0)).outputs_of(Move)[name]
+        self.around = self.move.expansion.surroundings
+
+    def _brain(self, score: Formula) -> ScoreBrain:
+        movements = {self.name: replace(self.movement, score=score)}
+        return ScoreBrain(
+            **self.training.shared(), scores={}, movements=movements, crowd=self.crowd
+        )
+
+    def evaluated(self, formulas: list[Formula]) -> dict[Formula, Floats]:
+        """A row of values for each direction."""
+        brain, log = self._brain(total(formulas)), self.training.log
+        values = brain.settled_values(log)
+        return {each: self.move.by_direction(each, values, len(log)) for each in formulas}
+
+    def own(self) -> Iterator[Formula]:
+        """Each direction's own columns."""
+        for name in (each for each in self.around.own if each in self.around.scope):
+            if texts := self.around.scope[name]:
+                yield from (call("==", Name(name), Text(each)) for each in texts[:NAMED_VALUES])
+                continue
+            yield Name(name)
+            seen = self._joined(self.around.own[name].values())
+            if len(levels := np.unique(seen)) > 2:
+                low = roundest(levels[0] - np.ptp(levels) / 50, levels[0])
+                ends = (x for x in _reaches(seen[seen > levels[0]]) if x > low)
+                yield from (call("fall", Name(name), low, end) for end in ends)
+
+    def things(self) -> list[str]:
+        around = self.around
+        members = {each[name] for name, group in around.groups.items() for each in group}
+        offered = {*self.training.offered, *self.crowd.inputs}
+        usable = {
+            name
+            for name, place in around.offsets.items()
+            if _NO_PLACE.isdisjoint(words(name)) and offered >= {x for f in place for x in reads(f)}
+        }
+        groups = [name for name, group in around.groups.items() if group[0][name] in usable]
+        return [*groups, *(name for name in around.offsets if name in usable - members)][
+            :_MOST_THINGS
+        ]
+
+    def about(self, thing: str) -> tuple[list[Formula], list[Formula]]:
+        """The pulls of one thing or list, and the gates that tell how near it is."""
+        distance: Formula = Name(f"{thing}.distance")
+        pulls: list[Formula] = [call(word, Name(thing)) for word in ("toward", "around")]
+        if thing not in self.around.owners:
+            return pulls, [distance]
+        tests = [(), *((each,) for each in self._tests(thing))]
+        least = [call("least", distance, *each) for each in tests]
+        nearest = self.evaluated([least[0]])[least[0]][0]
+        ramps = [call("fall", distance, 0, end) for end in _reaches(2 * nearest[nearest < NEVER])]
+        gates: list[tuple[Formula, ...]] = [
+            (call("nearest", *each or [Name(thing)]),) for each in tests
+        ]
+        gates += [(*ramp, *each) for ramp in [(), *zip(ramps)] for each in tests]
+        return [call("sum", weighted(1, x, *gate)) for x, gate in product(pulls, gates)], [*least]
+
+    def _tests(self, among: str) -> list[Formula]:
+        """Who in a list may matter: by a flag, a text, or a number that is often at its least."""
+        around, found = self.around, list[Formula]()
+        for name in (n for n, owner in around.owners.items() if owner == among and n != among):
+            column = self._members(among, name)
+            if isinstance(column, Words):
+                texts = {**around.known, **around.scope}[name] or ()
+                found += [call("==", Name(name), Text(each)) for each in texts[:NAMED_VALUES]]
+            elif len(column) and {*np.unique(column)} == {0, 1}:
+                found[:0] = Name(name), call("not", Name(name))
+            elif len(column) and 0.15 < np.mean(column == column.min()) < 0.85:
+                found.append(call(">", Name(name), float(column.min())))
+        return found[:_MOST_TESTS]
+
+    def _members(self, among: str, name: str) -> Floats | Words:
+        if name in self.crowd.fields:
+            return (
+                self._brain(Number(0.0))
+                .scene(self.training.log)
+                .for_each(among, [Name(name)])[name]
+            )
+        names = [each[name] for each in self.around.groups.get(among, ())]
+        names = [each for each in names if each in self.training.offered]
+        is_text = bool(self.around.scope.get(name))
+        return self.training.values[names[0]] if names and is_text else self._joined(names)
+
+    def _joined(self, names: Iterable[str]) -> Floats:
+        return np.array([self.training.values[each] for each in names], dtype=float).ravel()
+
+    def state(self, taken: Ints) -> dict[Formula, Floats]:
+        """The gates among the inputs: no coordinate, and no echo of the directions `taken`.
+
+        Those are -1 where the player took none.
+        """
+        around, training = self.around, self.training
+        placed = {
+            name for place in around.offsets.values() for each in place for name in reads(each)
+        }
+        placed |= {*around.position, *(x for each in around.own.values() for x in each.values())}
+        placed |= {x for group in around.groups.values() for each in group for x in each.values()}
+        found: dict[Formula, Floats] = {}
+        for name in (each for each in training.offered if each not in placed):
+            columns = _as_numbers(name, training.values)
+            if all(
+                _explained(x, np.roll(taken, n)) < _ECHO for x in columns.values() for n in (1, 4)
+            ):
+                found |= columns
+        return found
+
+
+def _reaches(distances: Floats) -> list[float]:
+    ends = np.quantile(distances, _REACHES).tolist() if len(distances) else []
+    return list(dict.fromkeys(significant(each, 2) for each in ends if each))
+
+
+def _as_numbers(name: str, values: Values) -> Mapping[Formula, Floats]:
+    if not isinstance(column := values[name], Words):
+        return {Name(name): column}
+    tests = [call("==", Name(name), Text(each)) for each in column.labels[:NAMED_VALUES]]
+    return {each: evaluate(each, values, len(column.codes)) for each in tests}
+
+
+def _explained(column: Floats, codes: Ints) -> float:
+    """The share of a column's variance that lies between these groups. -1 is in none."""
+    column, codes = column[codes >= 0], codes[codes >= 0]
+    means = np.bincount(codes, column) / np.bincount(codes).clip(1)
+    return float(means[codes].var() / (column.var() or 1))

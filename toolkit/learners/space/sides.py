@@ -1,0 +1,107 @@
+"""Which direction each own column belongs to, where the names of the actions do not tell.
+
+`wall_up` may lie where y grows or where it falls, and `ray3` anywhere.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...brain.moves.movement import Movement, Vector, side_in, unit, words
+from ...logs.log import Log
+
+# Where right and down may lie. The first four are usual: right lies where an axis grows.
+_TURNS = np.array([np.diag([1, 1]), np.diag([1, -1]), [[0, 1], [1, 0]], [[0, -1], [1, 0]]])
+_TURNS = np.concatenate([_TURNS, -_TURNS])
+# A wall that is shunned looks like one behind that is sought, so only its name can tell them apart.
+_SHUNNED = {"wall", "walls", "danger", "blocked", "block", "obstacle", "solid", "collision"}
+_SOUGHT = {"legal", "open", "free", "can", "clear", "valid", "ray", "dist", "distance", "sensor"}
+# How much better any but the first two must fit.
+_UNUSUAL = 1.1
+
+Family = Mapping[str, Vector]
+
+
+def with_sides(
+    movement: Movement, log: Log, inputs: Sequence[str], chosen: Ints, steps: Floats | None
+) -> Movement:
+    """Turn the own columns so that they best tell which direction is `chosen`."""
+    named, numbered = _families(inputs)
+    # A key that led nowhere speaks for a wall, unless the player takes many rows for each step.
+    is_stuck = np.zeros(len(log), dtype=bool) if steps is None else ~steps.any(axis=0)
+    is_stuck &= is_stuck.mean() < 0.5
+
+    def lead(columns: Mapping[str, str]) -> float:
+        """How far the chosen direction's value lies above the others', in standard errors."""
+        order = [at for at, name in enumerate(movement.directions) if name in columns]
+        rows = np.flatnonzero(np.isin(chosen, order))
+        if len(order) < 4 or not len(rows):
+            return 0.0
+        values = _numbers(log, list(columns.values()))[:, rows]
+        values = values - values.mean(axis=0)
+        taken = values[np.searchsorted(order, chosen[rows]), np.arange(len(rows))]
+        spread = np.sqrt(np.square(values).mean(axis=0).sum() + 1e-300)
+        return float(taken @ (1 - 2 * is_stuck[rows]) / spread)
+
+    def best(
+        families: Mapping[str, Family], is_ring: bool
+    ) -> tuple[int, dict[str, dict[str, str]]]:
+        tries = [{n: _placed(x, turn, movement) for n, x in families.items()} for turn in _TURNS]
+        gains = np.zeros(len(tries))
+        for name in families:
+            leads, parts = np.array([lead(each[name]) for each in tries]), {*words(name)}
+            sign = 1 if parts & _SOUGHT else -1 if parts & _SHUNNED else int(is_ring)
+            gains += sign * leads if sign else np.abs(leads) * (np.arange(8) < 4)
+        at = int(np.argmax(gains * np.where(np.arange(8) < 2, _UNUSUAL, 1)))
+        return at, tries[at]
+
+    own: dict[str, dict[str, str]] = {}
+    if named and not movement.is_named:
+        turn, placed = best(named, is_ring=False)
+        if turn == 1 and not movement.columns:
+            movement = replace(movement, y_up=True)
+        elif turn != movement.y_up:
+            own |= placed
+    for name, family in numbered.items():
+        if not {word for column in family for word in words(column)} & {*movement.directions}:
+            own |= best({name: family}, is_ring=True)[1]
+    return replace(movement, own={name: each for name, each in own.items() if len(each) > 3})
+
+
+def _families(inputs: Sequence[str]) -> tuple[dict[str, Family], dict[str, Family]]:
+    """Columns that differ only in a side, or in a number, which is then taken to go round."""
+    named: dict[str, dict[str, Vector]] = defaultdict(dict)
+    rings: dict[str, dict[int, str]] = defaultdict(dict)
+    for column in inputs:
+        (side, rest), parts = side_in(column), words(column)
+        if any(side) and rest:
+            named["_".join(rest)][column] = unit(side)
+        elif parts[1:] and parts[-1].isdecimal():
+            rings["_".join(parts[:-1])][int(parts[-1])] = column
+    numbered: dict[str, Family] = {}
+    for name, ring in rings.items():
+        if len(ring) in (4, 8, 16) and name not in inputs:
+            angles = np.linspace(0, 2 * np.pi, len(ring), endpoint=False)
+            numbered[name] = {
+                ring[n]: (np.cos(a), np.sin(a)) for n, a in zip(sorted(ring), angles, strict=True)
+            }
+    return {name: each for name, each in named.items() if name not in inputs}, numbered
+
+
+def _placed(family: Family, turn: Floats, movement: Movement) -> dict[str, str]:
+    pairs = product(movement.directions.items(), family.items())
+    return {name: column for (name, way), (column, side) in pairs if turn @ side @ unit(way) > 0.99}
+
+
+def _numbers(log: Log, names: Sequence[str]) -> Floats:
+    """Of a text, whether it has one certain value. Of a distance, whether it is about to shrink,
+    as one does that lies ahead."""
+    columns = [log.column(name) for name in names]
+    first = columns[0].labels[:1]
+    values = [np.isin(x.labels, first)[x.values] if x.labels else x.values for x in columns]
+    found: Floats = np.nan_to_num(np.array(values, dtype=float)).clip(-1e30, 1e30)
+    return found if len(np.unique(found)) < 3 else -np.sign(np.diff(found, append=found[:, -1:]))

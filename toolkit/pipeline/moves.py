@@ -1,0 +1,104 @@
+"""Finding and learning the player's movement, which takes its columns from the other learners."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..brain.moves.movement import Movement
+from ..brain.picks.model import Crowd
+from ..brain.scores.model import ScoreBrain
+from ..errors import NpcsmithError, OptionError, suggest
+from ..formula.printing import number_text
+from ..learners.search.clock import Clock
+from ..learners.seeding import seeded
+from ..learners.space.aims import Aims
+from ..learners.space.moves import LearnedMove, learn_move
+from ..learners.space.ways import find_layout
+from ..learners.training import Habits, Learned
+from ..logs.study import Study
+from ..logs.timing import in_clock_units, usual_step
+from ..logs.wording import listed, shown
+from .models import Learner
+from .split import Split
+
+
+class NoMoveError(NpcsmithError):
+    """Columns that must be a move cannot be learned as one."""
+
+
+def move_columns(given: Sequence[str], found: Study, model: str) -> Sequence[str] | None:
+    """What --move names: no columns for `none`, and None if it is left to be found."""
+    if not given:
+        return None if model == "icn" and not found.shape.per else ()
+    if [*given] == ["none"]:
+        return ()
+    if model != "icn":
+        raise OptionError(f"--move does not apply to --model {model}. Leave it out.")
+    for name in (each for each in given if each not in found.outputs):
+        raise OptionError(
+            f"--move {name}: that is no --action. {suggest(name, [*found.outputs, 'none'])}"
+        )
+    return given
+
+
+def found_move(prompt: Split, learner: Learner) -> LearnedMove | None:
+    """`prompt` has no lag. Unless the designer gave one, the move finds its own."""
+    found, given, lag = prompt.found, prompt.move, prompt.given_lag
+    if given is not None and not given:
+        return None
+    training = prompt.aims.without_echoes(replace(prompt.bare, aims=Aims()).training())
+    inputs = [*found.inputs, *found.shape.columns(found.log.columns)]
+    aimed = {name for each in prompt.aims.found for name in each.columns}
+    outputs = given or [name for name in found.outputs if name not in aimed]
+    layout, move = find_layout(training.log, outputs, inputs), None
+    if layout is not None:
+        crowd = prompt.summaries.crowd if prompt.summaries else Crowd()
+        rows = None if lag is None else round(lag / usual_step(found.log, found.lag_clock))
+        seconds = learner.options.get("time")
+        clock = Clock(
+            seconds and seconds * learner.share_of_time / learner.outputs, prompt.progress
+        )
+        clock.start_turn("Learning to move", 0, 1)
+        rival = None if given else prompt.training()
+        with seeded(prompt.seed), clock.stopping_on_interrupt():
+            max_size = learner.options.get("max_size")
+            move = learn_move(training, crowd, layout, clock, max_size, rows, rival)
+        learner.is_hurried |= clock.cut_short and not seconds
+    if given and move is None:
+        raise NoMoveError(
+            f"{found.log.source}: nothing tells where {listed(given)} take the player, or why. "
+            "Log positions, as x, y, food_x and food_y, or write the move by hand and `refit` it."
+        )
+    return move
+
+
+def with_move(learned: Learned, move: LearnedMove, prompt: Split) -> Learned:
+    """Add a move to what was learned of the other outputs. `prompt` has only those."""
+    brain, found, name = learned.brain, prompt.found, move.name
+    assert isinstance(brain, ScoreBrain)
+    brain = replace(brain, movements={name: move.movement})
+    if move.others:
+        brain = replace(brain, scores={name: move.others, **brain.scores})
+    if prompt.given_lag is None and not (found.outputs or found.shape.picks):
+        late = in_clock_units(move.lag, usual_step(found.log, found.lag_clock))
+        brain = replace(brain, recording=replace(brain.recording, lag=max(late, found.least_lag)))
+    rests = tuple(each for each, way in move.movement.directions.items() if not any(way))
+    return replace(
+        learned,
+        brain=brain,
+        notes=(_note(name, move.movement), *learned.notes),
+        habits={**learned.habits, name: Habits(unmeant=rests)},
+    )
+
+
+def _note(name: str, movement: Movement) -> str:
+    ways = (
+        f"{shown(n)} is ({number_text(x)}, {number_text(y)})"
+        for n, (x, y) in movement.directions.items()
+    )
+    found = f"{shown(name)} holds directions: {', '.join(ways)}."
+    if movement.columns:
+        parts = "x and y" if len(movement.columns) == 2 else "left, right, up and down"
+        found = f"{listed(movement.columns)} are the {parts} of one decision, {shown(name)}."
+    if movement.position:
+        found += f" The player is at {listed(movement.position)}."
+    return f"{found} One formula scores every direction. --move none gives each action its own."
