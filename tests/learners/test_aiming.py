@@ -159,3 +159,26 @@ def test_a_button_comes_back_as_it_was_logged_unless_the_game_expects_names(tmp_
     path.write_text(path.read_text().replace("booleans", "# booleans"))
     run(*command)
     assert npcsmith.load(path).npc().decide({"gap": 70}) == "False"
+
+
+def test_a_turret_aims_from_the_heading_of_its_hull(tmp_path):
+    rows = []
+    for step, each in enumerate(moments(0, 600)):
+        hull = (300 * math.sin(step / 70) + step) % 360
+        aim = math.remainder(math.degrees(bearing(*each)) - hull, 360)
+        rows.append(state_of(*each) | {"hull_angle": hull, "aim": aim})
+    formula = learned(tmp_path, rows).amounts["aim"]
+    assert formula_text(formula) == "atan2_deg(target.y - y, target.x - x) - hull_angle"
+
+
+def test_keys_turn_toward_the_nearest_of_a_list(tmp_path):
+    rows, heading = [], 0.0
+    for here, foes in moments(0):
+        nearest = min((each["at"] - here for each in foes), key=abs)
+        turn = math.remainder(cmath.phase(nearest) - heading, math.tau)
+        key = "left" if turn > 0.15 else "right" if turn < -0.15 else "fire"
+        rows.append(state_of(here, foes) | {"heading": heading, "key": key})
+        heading = math.remainder(heading + math.copysign(0.2, turn) * (key != "fire"), math.tau)
+    brain = learned(tmp_path, rows, "key", lag=0, stateless=True)
+    assert [*brain.outputs] == ["key"] and "turn_to_nearest_foe" in brain.used
+    assert npcsmith.check(brain, tmp_path / "log.jsonl").accuracy > 0.99

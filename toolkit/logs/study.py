@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import tau
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import NpcsmithError, OptionError
 from .actions import amounts_in, graded_actions, is_continuous, settle_actions
 from .audit.bookkeeping import bookkeeping, possible_clocks
@@ -112,7 +114,9 @@ def study(
         used = [n for n in raw.names if n not in named and (n not in ignored or n in kept)]
         shape = shape.with_lists(name for name in raw.lists if slot_columns(used, name))
         if numbers and grades:
-            shape = shape.with_lists(_crowds(raw, [name for name in used if name not in kept]))
+            shape = shape.with_lists(
+                _crowds(raw, [name for name in used if name not in kept], numbers)
+            )
     listed = [n for n in shape.columns(raw.names) if n not in ignored or n in (*kept, shape.per)]
     for name in (name for name in listed if name not in raw.names or name in named):
         if name in named:
@@ -194,14 +198,21 @@ def study(
     return at_lag(lag)
 
 
-def _crowds(raw: RawLog, names: Sequence[str]) -> Iterator[str]:
-    """The lists of positions whose length varies. Slot by slot, nobody could aim at those."""
+def _crowds(raw: RawLog, names: Sequence[str], amounts: Sequence[str]) -> Iterator[str]:
+    """The numbered positions that come and go, or that an angle may point at. Slot by slot, no
+    formula could say which one to aim at."""
+
+    def values(name: str) -> Floats:
+        return typed_column(raw, name).values
+
     for name in likely_lists(names):
         *_, last = slot_columns(names, name).values()
-        across = [
-            x for x in last if x.lower().endswith("x") and {x[:-1] + y for y in "yYzZ"} & {*last}
-        ]
-        if across and np.isnan(typed_column(raw, last[across[0]]).values).any():
+        across = [x for x in last if x[-1] in "xX" and {x[:-1] + y for y in "yYzZ"} & {*last}]
+        spans = (np.ptp(np.nan_to_num(values(each))) / np.array([360, tau]) for each in amounts)
+        if across and (
+            np.isnan(values(last[across[0]])).any()
+            or any(((each > 0.9) & (each < 1.01)).any() for each in spans)
+        ):
             yield name
 
 

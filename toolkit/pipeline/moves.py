@@ -51,7 +51,7 @@ def found_move(prompt: Split, learner: Learner) -> LearnedMove | None:
     outputs = given or [name for name in found.outputs if name not in aimed]
     layout, move = find_layout(training.log, outputs, inputs), None
     if layout is not None:
-        crowd = prompt.summaries.crowd if prompt.summaries else Crowd()
+        crowd = prompt.summaries.others if prompt.summaries else Crowd()
         rows = None if lag is None else round(lag / usual_step(found.log, found.lag_clock))
         seconds = learner.options.get("time")
         clock = Clock(

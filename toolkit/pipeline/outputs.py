@@ -12,7 +12,8 @@ from ..learners.amounts.by_regime import with_amounts
 from ..learners.memory.learner import prompt_episodes, with_memory
 from ..learners.picks.learner import learn_picks, list_fields
 from ..learners.player.lag import Reaction
-from ..learners.space.aims import Aims, find_aims
+from ..learners.space.aim_finding import find_aims
+from ..learners.space.aims import Aims
 from ..learners.training import Learned
 from ..logs.holdout import hold_out
 from .finish import as_written

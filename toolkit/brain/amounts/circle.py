@@ -27,6 +27,10 @@ class Circle(NamedTuple):
     def size(self) -> float:
         return UNITS[self.unit]
 
+    @property
+    def turn_function(self) -> str:
+        return "turn_deg" if self.unit == "degrees" else "turn_rad"
+
     def turn(self, facing: Any, goal: Any) -> Any:
         """The short way round, as `turn_deg` and `turn_rad` give it."""
         return goal - facing - self.size * np.floor((goal - facing) / self.size + 0.5)

@@ -37,7 +37,7 @@ def turn(facing: Formula, goal: Formula, circle: Circle | None) -> Formula:
     """How far a number must move, which for an angle is the short way round."""
     if circle is None:
         return call("+", goal, negated(facing))
-    whole = call(f"turn_{circle.unit[:3]}", facing, goal)
+    whole = call(circle.turn_function, facing, goal)
     return expression(whole, lambda part: None if part is whole else part)
 
 

@@ -21,7 +21,11 @@ _PAIRED_FIELDS = 6
 
 
 def candidate_readings(
-    training: TrainingSet, fields: Mapping[str, Input], values: Values, picked: Bools
+    training: TrainingSet,
+    fields: Mapping[str, Input],
+    values: Values,
+    picked: Bools,
+    closing_speed: Formula | None,
 ) -> Readings:
     """What a pick may read: its `fields`, the shared state, and what is extracted from both.
 
@@ -40,6 +44,7 @@ def candidate_readings(
     own = {name: inputs[name] for name in fields}
     pairs = {*readings.extracted.values()}
     more = [*_ratios(own), *_matches(own, [x for n, x in inputs.items() if n not in own])]
+    more += filter(None, [closing_speed])
     return readings.with_in_place({each: None for each in more if each not in pairs})
 
 

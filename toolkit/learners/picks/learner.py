@@ -20,6 +20,7 @@ from ...logs.wording import listed, shown
 from ..search.clock import Clock
 from ..search.examples import sampled
 from ..seeding import seeded
+from ..space.surroundings import main_lines
 from ..training import TrainingSet
 from .columns import candidate_readings
 from .formulas import learn_formulas
@@ -118,7 +119,9 @@ def _with_pick(
 
     fields = {each.name: each for each in crowd.lists[among].values()}
     values = take(scene.for_each(among, [*map(Name, fields), *offered.values()]), known[kept])
-    readings = candidate_readings(training, fields, values, is_picked[known[kept]])
+    line = main_lines(training, crowd, scene).get(among)
+    closing_speed = line.closing_speed if line else None
+    readings = candidate_readings(training, fields, values, is_picked[known[kept]], closing_speed)
     examples = replace(readings.rows(sample, np.arange(len(kept)), None), dispersion=dispersion)
     texts = [name for name in fields if readings.kinds.get(name) == "text"]
     found = learn_formulas(

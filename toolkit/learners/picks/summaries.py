@@ -55,6 +55,15 @@ class Summaries:
         nearest = (nearest_pick(line) for among, line in lines.items() if among in unpicked)
         picks = {**crowd.picks, **{x.name: x for x in nearest if x.name not in taken}}
         self.crowd, self.warnings = replace(crowd, picks=picks), warnings
+        # Without the lists of own shots, unless a flag or a text may tell those of others.
+        lists = {
+            among: fields
+            for among, fields in crowd.lists.items()
+            if among not in echoes or any(each.kind != "number" for each in fields.values())
+        }
+        self.others = Crowd(
+            lists, crowd.tiers, {n: x for n, x in picks.items() if x.among in lists}
+        )
         self.notes = [*(list_note(line, among in echoes) for among, line in lines.items()), *notes]
         found = [*_of_picks(self.crowd), *_of_lists(training, crowd, lines, echoes)]
         self.measures = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...brain.amounts.circle import Circle
 from ...brain.picks.scene import Scene
 from ...formula.evaluation import evaluate
@@ -23,8 +23,10 @@ from .steering import Arrows
 # A longer log is thinned to about this many sightings.
 _SIGHTINGS = 6000
 _FINALISTS = 3
-# In nats for each row: what a lag must gain, and what each read of a lead must.
-_LAG_GAIN, _READ_GAIN = 0.02, 0.015
+# In nats for each row: what a lag must gain, a constant lead, and the longer one by distance.
+_LAG_GAIN, _LEAD_GAIN, _FLIGHT_GAIN = 0.02, 0.01, 0.1
+# A lead from a late state may only make up for the lateness, unless it fits this much better.
+_LATE_LEAD_GAIN = 1.0
 _LAG_STEP = 3
 # A thing counts as the one that was meant from this chance up.
 _SURE = 0.8
@@ -94,8 +96,14 @@ class View:
         return int(np.count_nonzero(aims[np.unique(self._rows)])) or 1
 
     def meant(self, fit: Pointing) -> Ints:
-        """The sightings that were clearly aimed at."""
-        return np.flatnonzero(fit.shares > _SURE)
+        """The sightings that were clearly aimed at or, if none was, the likeliest of each row."""
+        if (fit.shares > _SURE).any():
+            return np.flatnonzero(fit.shares > _SURE)
+        return self.best_of_each_row(-fit.shares)
+
+    def best_of_each_row(self, costs: Floats) -> Ints:
+        order = np.lexsort((costs, self._rows))
+        return order[np.unique(self._rows[order], return_index=True)[1]]
 
 
 def later(aims: Arrows, scene: Scene, lag: int) -> Arrows:
@@ -155,29 +163,28 @@ def best_lead(
         is_on = np.bincount(view.seen.rows, fit.shares, len(aims)) > 0.5
         settled += np.roll(is_on[:: view.stride].repeat(view.stride)[: len(aims)], each)
     aims = aims * (settled == 2)
-    price, tries = _READ_GAIN * view.counted(aims), []
+    tries = []
     for each in sorted({0, lag}):
         late = later(aims, view.scene, each)
-        for fit, lead, reads in _leads(view, late, step):
-            tries.append(
-                (fit.gain / view.counted(late) * view.counted(aims) - price * reads, fit, lead)
-            )
+        for fit, lead, price in _leads(view, late, step):
+            price += _LATE_LEAD_GAIN * bool(each and lead)
+            tries.append((fit.gain / view.counted(late) - price, fit, lead))
     return max(tries, key=lambda each: each[0])[1:]
 
 
 def _leads(
     view: View, aims: Arrows, step: float | None
-) -> Iterator[tuple[Pointing, Lead | None, int]]:
-    """Each way to lead, with the reads that it adds. Nobody means to aim behind a thing."""
-    yield fit_pointing(aims, view.seen), None, 0
+) -> Iterator[tuple[Pointing, Lead | None, float]]:
+    """Each way to lead, with its price. Nobody means to aim behind a thing."""
+    yield fit_pointing(aims, view.seen), None, 0.0
     if found := view.velocity(step):
         formulas, velocity = found
         fit = fit_pointing(aims, view.seen, [velocity])
         if fit.leads[0] > 0:
-            yield fit, Lead(formulas, time=significant(fit.leads[0], 2)), 2
+            yield fit, Lead(formulas, time=significant(fit.leads[0], 2)), _LEAD_GAIN
         fit = fit_pointing(aims, view.seen, [velocity * np.abs(view.seen.offsets)])
         if fit.leads[0] > 0:
-            yield fit, Lead(formulas, shot_speed=significant(1 / fit.leads[0], 2)), 8
+            yield fit, Lead(formulas, shot_speed=significant(1 / fit.leads[0], 2)), _FLIGHT_GAIN
 
 
 def written(source: Source, fit: Pointing, ahead: Point | None, circle: Circle) -> Formula:

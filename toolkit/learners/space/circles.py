@@ -46,11 +46,11 @@ def possible_circles(values: Floats, stated: str | None) -> list[Circle]:
     found = []
     for unit in (each for each in units if stated is not None or high - low > UNITS[each] / 12):
         size, hair = UNITS[unit], UNITS[unit] / 1000
-        start = round(((low + high) / size - 1) * 2) * size / 4
-        if high - low > size + hair:
-            start = -size / 2
-        elif low < start - hair or high > start + size + hair:
-            start = round(low, 2)
+        # An arc that fits both usual ranges keeps clear of either seam.
+        quarters = (-2, -1, -3, -4) if low < -hair else (0, 1) if high > size / 2 else (-1,)
+        starts = [*(each * size / 4 for each in quarters), round(low, 2)]
+        fitting = (x for x in starts if x - hair <= low and high <= x + size + hair)
+        start = next(fitting, -size / 2)
         found.append(Circle(unit, start))
     return found
 

@@ -54,7 +54,7 @@ class Pointing(NamedTuple):
 
 def commonest_turn(aims: Arrows, seen: Sightings) -> tuple[float, float]:
     """The likeliest turn from the things to the aim, and how many rows bunch there."""
-    weights = 4.0**-seen.ranks * (aims[seen.rows] != 0)
+    weights = 4.0**-seen.ranks * (aims[seen.rows] * seen.offsets != 0)
     weights /= np.bincount(seen.rows, weights)[seen.rows].clip(1e-9)
     counts = around(np.angle(aims[seen.rows] * seen.offsets.conj()), weights)
     return float(counts.argmax() * tau / _BINS), float(counts.max())
@@ -72,7 +72,7 @@ def fit_pointing(aims: Arrows, seen: Sightings, drifts: Sequence[Arrows] = ()) -
     The hand points at a thing's offset plus a weighted sum of its `drifts`, such as its velocity.
     """
     rows, offsets, ranks = seen
-    aimed, counts = aims[rows], aims[rows] != 0
+    aimed, counts = aims[rows], (aims[rows] != 0) & (offsets != 0)
     drift = np.array(drifts, dtype=complex).reshape(len(drifts), len(rows))
     weights = np.array([commonest_turn(aims, seen)[0], *np.zeros(len(drifts))])
     priors, wobble, lapses = 0.5 ** np.arange(_RANKS), 0.25, 0.2
