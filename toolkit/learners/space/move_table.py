@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,8 @@ _REPEATS = 2
 _LAG_PRICE, _LAG_SHARE = 8.0, 0.03
 # As shares of the usual progress: more is going on, and less is being held up.
 _GOES_ON, _HELD_UP = 0.7, 0.25
-# A rarer value of a flag may have been missed by chance.
-_COMMON = 0.02
+# The steps into a wall that show it for one, or that chance alone would have taken.
+_TELLING = 5
 _AHEAD = Name("ahead")
 
 
@@ -103,18 +104,20 @@ class MoveTable:
         self, own: Sequence[Formula], progress: Floats | None
     ) -> Iterator[tuple[Formula, int]]:
         """Find the flags that nobody gets past, and pass over keys pressed into them."""
-        points = np.hypot(*self.ways.T) > 0
-        moves = points[self.chosen]
-        for flag in (each for each in own if np.isin(self.pulls[each], (0, 0.5, 1)).all()):
-            taken = self.pulls[flag][self.chosen, np.arange(len(moves))]
-            for value in (x for x in (0, 1) if np.mean(self.pulls[flag][points] == x) > _COMMON):
-                tried = moves & (taken == value)
-                if not tried.any() or (
-                    progress is not None
-                    and progress[tried].mean() < _HELD_UP * progress[moves].mean()
-                ):
-                    self._is_meant &= ~tried
-                    yield flag, value
+        # A slanting step may slide along a wall.
+        straight = np.count_nonzero(self.ways, axis=1) == 1
+        moves = straight[self.chosen]
+        for flag, value in product(own, (0, 1)):
+            is_set = self.pulls[flag] == value
+            if not np.isin(self.pulls[flag][straight], (0, 1)).all():
+                continue
+            tried = moves & is_set[self.chosen, np.arange(len(moves))]
+            is_held_up = not tried.any() or (
+                progress is not None and progress[tried].mean() < _HELD_UP * progress[moves].mean()
+            )
+            if is_held_up and max(tried.sum(), is_set[straight].sum() / straight.sum()) >= _TELLING:
+                self._is_meant &= ~tried
+                yield flag, value
 
     def decisions(self, stands: bool) -> Decisions:
         """Unless the player `stands` on purpose, the rows of standing still are passed over."""

@@ -21,7 +21,9 @@ from ...formula.tree import (
     Name,
     Number,
     call,
+    is_call,
     operands,
+    reads,
     rewrite,
     split_sign,
     substituted,
@@ -34,9 +36,9 @@ from ..player.hands import FEWEST_PRESSES
 from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.compose import compose
+from ..search.curves import SHAPES
 from ..search.polish import facing_up, rounded
 from ..search.search import Search
-from ..search.sizing import preferred
 from ..search.terms import Term, sole
 from ..training import TrainingSet
 from .move_table import Decisions, MoveTable
@@ -44,6 +46,11 @@ from .pulls import Candidates
 from .ways import Layout
 
 DEFAULT_SIZE = 20
+# In nats. A faint pull tells much in play, and few are on offer. A gate has the freedom to pick out
+# one streak of rows, so it pays this many times what the best useless term would gain.
+_PULL_PRICE, _GATE_PRICE = 3.0, 2.0
+# Unless the designer gives a size, each unit of it must also save this share of the cost.
+_BREVITY = 0.001
 _SCORE, _MARGIN = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
 
 
@@ -58,6 +65,19 @@ class LearnedMove(NamedTuple):
     @property
     def columns(self) -> list[str]:
         return [*self.movement.axes] or [self.name]
+
+
+class _MoveSearch(Search):
+    def __init__(self, table: MoveTable, some: Decisions, limit: int) -> None:
+        # Leaving out repeats shifts the odds of one. A margin, never written, makes up for it.
+        start = dict.fromkeys([_SCORE, *[_MARGIN] * some.is_thinned], 0.0)
+        super().__init__(*table.examples(some), [_SCORE.owner], limit, start)
+        self.term_price = _PULL_PRICE
+
+    def _price(self, term: Term) -> float:
+        if term.path[-1].name in self.examples.straight:
+            return _PULL_PRICE
+        return _GATE_PRICE * self._chance_gain + SHAPES[term.path[-1].shape].effort
 
 
 def learn_move(
@@ -78,22 +98,20 @@ def learn_move(
     table = MoveTable(Candidates(training, crowd, name, layout.movement), layout, lag)
     if not table.pulls:
         return None
-    search = _search(table, table.moving, max_size or DEFAULT_SIZE)
+    search = _MoveSearch(table, table.moving, max_size or DEFAULT_SIZE)
     clock.run(search.from_steps(), 0, 0.6)
-    best = preferred(search, is_sized=True)[0]
+    best = search.front[-1] if max_size else min(search.front, key=_burden)
     read = {curve.name for term in best.fit.weights for curve in term.path}
     if read.isdisjoint(map(formula_key, table.pulls)):
         return None
-    if rival is not None and _ordinary_cost(rival, table, search, best, clock) <= best.cost:
+    if rival is not None and _ordinary_cost(rival, table, search, best, clock) <= _burden(best):
         return None
     standing = _with_standing(table, best, search.limit) if clock.has_time else None
     return _written(table, *standing or (search, best))
 
 
-def _search(table: MoveTable, some: Decisions, limit: int) -> Search:
-    # Leaving out repeats shifts the odds of one. A margin makes up for that, and is then dropped.
-    start = dict.fromkeys([_SCORE, *[_MARGIN] * some.is_thinned], 0.0)
-    return Search(*table.examples(some), [_SCORE.owner], limit, start)
+def _burden(candidate: Candidate) -> float:
+    return float(candidate.cost * np.exp(_BREVITY * candidate.size))
 
 
 def _with_standing(
@@ -105,7 +123,7 @@ def _with_standing(
     stops = does & (every.before != table.still)
     if stops.sum() < FEWEST_PRESSES or "still" not in table.candidates.around.scope:
         return None
-    search = _search(table, every, limit)
+    search = _MoveSearch(table, every, limit)
     start = dict.fromkeys(
         [*search.front[0].fit.weights, _SCORE.then(search.proposer.lines["still"])], 0.0
     )
@@ -131,17 +149,13 @@ def _ordinary_cost(
     )
     loss = Choices.of(count, chosen, before, holds=habits.holds, most_holds=habits.most_holds)
     loss = replace(loss, sample_weight=table.emphasis[some.chosen])
-    steady = {
-        t: w for t, w in best.fit.weights.items() if all(c.name.startswith("ahead") for c in t.path)
-    }
-    scores = search.examples.scores(steady)
-    offsets = (scores[SCORE] + scores[MARGIN] * habits.was_picked).reshape(-1, count).T
+    offsets = best.fit.weights.get(_MARGIN, 0.0) * habits.was_picked.reshape(-1, count).T
     readings, owners = Readings(rival), [sole(action, count) for action in range(count)]
     examples = readings.rows(loss, table.seen(some.rows, table.lag), None)
-    examples = replace(examples, offsets=np.ascontiguousarray(offsets))
+    examples = replace(examples, offsets=np.ascontiguousarray(offsets, dtype=np.float32))
     ordinary = Search(readings, examples, owners, search.limit, {Term(x, ()): 0.0 for x in owners})
     clock.run(ordinary.from_steps(), 0.6, 0.4)
-    return ordinary.front[-1].cost
+    return min(map(_burden, ordinary.front))
 
 
 def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
@@ -176,14 +190,21 @@ def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
         lowest = scores.reshape(len(table.moving.rows), -1).max(axis=1).min()
         if lowest <= 0 and "still" in candidates.around.scope:
             terms.append(weighted(np.floor(2 * lowest) - 1, Name("still")))
-    movement = replace(candidates.movement, score=total(terms))
+    own = {n: each for n, each in candidates.movement.own.items() if n in reads(total(terms))}
+    movement = replace(candidates.movement, score=total(terms), own=own)
     return LearnedMove(candidates.name, movement, others, table.lag)
 
 
 def _tidied(node: Formula) -> Formula:
-    """Without idle parts or brackets, and with a product's numbers in front."""
+    """Without idle parts, brackets or caps, and with a product's numbers in front."""
     if not isinstance(node, Call):
         return node
+    match node:
+        case Call("<" | ">" | "band" | "rise" | "fall", (Call("min", (distance, _)), *ends)):
+            return call(node.function, distance, *ends)
+        case Call("*", factors) if any(is_call(each, "neg") for each in factors[1:]):
+            signs, parts = zip(*map(split_sign, factors), strict=True)
+            return _tidied(call("*", (-1) ** sum(signs), *parts))
     own = node.function if node.function in ("*", "+") else ""
     factors = operands(folded(node, [x for each in node.args for x in operands(each, own)]), "*")
     weight = significant(prod(each.value for each in factors if isinstance(each, Number)), 12)
@@ -195,7 +216,7 @@ def _plainly(term: Formula, expansion: Expansion) -> Formula:
     bare = rewrite(
         term, lambda x: x.args[0] if isinstance(x, Call) and x.function == "sum" else _tidied(x)
     )
-    term = bare if list_calls([expansion.summed(bare)]) == list_calls([term]) else term
+    term = bare if {*list_calls([expansion.summed(bare)])} == {*list_calls([term])} else term
     is_minus, rest = split_sign(term)
     factors = operands(rest, "*")
     for at, factor in enumerate(factors):

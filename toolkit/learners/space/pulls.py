@@ -23,6 +23,8 @@ _NO_PLACE = {"v", "vel", "velocity", "speed", "facing", "heading", "look", "aim"
 _MOST_THINGS, _MOST_TESTS = 10, 4
 # Where a ramp on a distance may end, as shares of the logged distances.
 _REACHES = (0.1, 0.3, 0.6)
+# A wall is touched from about here down, as shares of the usual room.
+_TOUCHING = (0.04, 0.08)
 # A column of which the player's own recent steps explain this share is an echo of them.
 _ECHO = 0.5
 
@@ -33,7 +35,10 @@ class Candidates:
     def __init__(self, training: TrainingSet, crowd: Crowd, name: str, movement: Movement) -> None:
         self.training, self.crowd, self.name, self.movement = training, crowd, name, movement
         self.move = self._brain(Number(0.0)).outputs_of(Move)[name]
-        self.around = self.move.expansion.surroundings
+        self.around = around = self.move.expansion.surroundings
+        # The inputs that belong to things. A ghost's number is no direction's.
+        self._placed = {n for place in around.offsets.values() for x in place for n in reads(x)}
+        self._placed |= {n for group in around.groups.values() for x in group for n in x.values()}
 
     def _brain(self, score: Formula) -> ScoreBrain:
         movements = {self.name: replace(self.movement, score=score)}
@@ -50,12 +55,16 @@ class Candidates:
     def own(self) -> Iterator[Formula]:
         """Each direction's own columns."""
         for name in (each for each in self.around.own if each in self.around.scope):
+            if not self._placed.isdisjoint(self.around.own[name].values()):
+                continue
             if texts := self.around.scope[name]:
                 yield from (call("==", Name(name), Text(each)) for each in texts[:NAMED_VALUES])
                 continue
             yield Name(name)
             seen = self._joined(self.around.own[name].values())
             if len(levels := np.unique(seen)) > 2:
+                room = np.median(seen[seen > levels[0]]) - levels[0]
+                yield call("<", Name(name), roundest(*(levels[0] + room * x for x in _TOUCHING)))
                 low = roundest(levels[0] - np.ptp(levels) / 50, levels[0])
                 ends = (x for x in _reaches(seen[seen > levels[0]]) if x > low)
                 yield from (call("fall", Name(name), low, end) for end in ends)
@@ -77,18 +86,22 @@ class Candidates:
     def about(self, thing: str) -> tuple[list[Formula], list[Formula]]:
         """The pulls of one thing or list, and the gates that tell how near it is."""
         distance: Formula = Name(f"{thing}.distance")
-        pulls: list[Formula] = [call(word, Name(thing)) for word in ("toward", "around")]
-        if thing not in self.around.owners:
-            return pulls, [distance]
+        pulls: list[Formula] = [call("toward", Name(thing))]
+        # With four ways, `around` would only stand in for a dislike of turning back.
+        if any(map(all, self.movement.directions.values())):
+            pulls.append(call("around", Name(thing)))
+        is_list = thing in self.around.owners
         tests = [(), *((each,) for each in self._tests(thing))]
-        least = [call("least", distance, *each) for each in tests]
+        least = [call("least", distance, *each) if is_list else distance for each in tests]
         nearest = self.evaluated([least[0]])[least[0]][0]
         ramps = [call("fall", distance, 0, end) for end in _reaches(2 * nearest[nearest < NEVER])]
+        if not is_list:
+            return [*pulls, *(call("*", *each) for each in product(pulls, ramps))], least
         gates: list[tuple[Formula, ...]] = [
             (call("nearest", *each or [Name(thing)]),) for each in tests
         ]
         gates += [(*ramp, *each) for ramp in [(), *zip(ramps)] for each in tests]
-        return [call("sum", weighted(1, x, *gate)) for x, gate in product(pulls, gates)], [*least]
+        return [call("sum", weighted(1, x, *gate)) for x, gate in product(pulls, gates)], least
 
     def _tests(self, among: str) -> list[Formula]:
         """Who in a list may matter: by a flag, a text, or a number that is often at its least."""
@@ -125,11 +138,8 @@ class Candidates:
         Those are -1 where the player took none.
         """
         around, training = self.around, self.training
-        placed = {
-            name for place in around.offsets.values() for each in place for name in reads(each)
-        }
-        placed |= {*around.position, *(x for each in around.own.values() for x in each.values())}
-        placed |= {x for group in around.groups.values() for each in group for x in each.values()}
+        own = (column for each in around.own.values() for column in each.values())
+        placed = {*self._placed, *around.position, *own}
         found: dict[Formula, Floats] = {}
         for name in (each for each in training.offered if each not in placed):
             columns = _as_numbers(name, training.values)

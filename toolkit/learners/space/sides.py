@@ -31,21 +31,19 @@ def with_sides(
 ) -> Movement:
     """Turn the own columns so that they best tell which direction is `chosen`."""
     named, numbered = _families(inputs)
-    # A key that led nowhere speaks for a wall, unless the player takes many rows for each step.
-    is_stuck = np.zeros(len(log), dtype=bool) if steps is None else ~steps.any(axis=0)
-    is_stuck &= is_stuck.mean() < 0.5
+    ways = np.array([*map(unit, movement.directions.values()), (0, 0)])[chosen].T
+    has_moved = True if steps is None else (ways * steps).sum(axis=0) > 0.4
 
-    def lead(columns: Mapping[str, str]) -> float:
-        """How far the chosen direction's value lies above the others', in standard errors."""
+    def shunning(columns: Mapping[str, str], sign: int) -> float:
+        """How much more seldom than by chance a step goes where `sign` times the value is least."""
         order = [at for at, name in enumerate(movement.directions) if name in columns]
-        rows = np.flatnonzero(np.isin(chosen, order))
+        rows = np.flatnonzero(np.isin(chosen, order) & has_moved)
         if len(order) < 4 or not len(rows):
             return 0.0
-        values = _numbers(log, list(columns.values()))[:, rows]
-        values = values - values.mean(axis=0)
-        taken = values[np.searchsorted(order, chosen[rows]), np.arange(len(rows))]
-        spread = np.sqrt(np.square(values).mean(axis=0).sum() + 1e-300)
-        return float(taken @ (1 - 2 * is_stuck[rows]) / spread)
+        values = sign * _numbers(log, list(columns.values()))[:, rows]
+        is_least = values == values.min()
+        taken = is_least[np.searchsorted(order, chosen[rows]), np.arange(len(rows))]
+        return float(np.log((is_least.mean(axis=0).sum() + 3) / (taken.sum() + 3)))
 
     def best(
         families: Mapping[str, Family], is_ring: bool
@@ -53,9 +51,10 @@ def with_sides(
         tries = [{n: _placed(x, turn, movement) for n, x in families.items()} for turn in _TURNS]
         gains = np.zeros(len(tries))
         for name in families:
-            leads, parts = np.array([lead(each[name]) for each in tries]), {*words(name)}
+            parts = {*words(name)}
             sign = 1 if parts & _SOUGHT else -1 if parts & _SHUNNED else int(is_ring)
-            gains += sign * leads if sign else np.abs(leads) * (np.arange(8) < 4)
+            for at, each in enumerate(tries if sign else tries[:4]):
+                gains[at] += max(shunning(each[name], x) for x in ([sign] if sign else [1, -1]))
         at = int(np.argmax(gains * np.where(np.arange(8) < 2, _UNUSUAL, 1)))
         return at, tries[at]
 

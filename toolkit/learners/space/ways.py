@@ -146,8 +146,9 @@ def _frame(
         is_signed = all(np.nanmin(log.column(name).values) < 0 for name in own[1].names)
         own = None if is_signed and len(driven) == len(motions) else own
     fit = own[0] if own else driven[0][0]
-    if own is None and fit.steps is not None:
-        fit = _Fit(fit.share, -fit.ways, -fit.steps)
+    if own is None:
+        steps = [other.steps for other, _ in driven if other.steps is not None]
+        fit = _Fit(fit.share, -fit.ways, -np.mean(steps, axis=0))
     offsets = {
         each.site.thing: (Name(each.names[0]), Name(each.names[1]))
         for other, each in plain
