@@ -16,7 +16,7 @@ LAYERS = [
     {"__main__", "__init__"},
     {"commands"},
     {"editor"},
-    {"pipeline"},
+    {"pipeline", "tuner"},
     {"report", "simulate", "rewrite"},
     {"analysis", "games"},
     {"learners"},

@@ -14,7 +14,7 @@ from ..errors import NpcsmithError, OptionError
 TASKS = {
     "Start": ("demo", "recorder", "audit", "learn"),
     "Understand a brain": ("show", "explain", "report", "predict"),
-    "Change it": ("edit", "refit", "simplify", "teach", "import", "plan"),
+    "Change it": ("edit", "refit", "tune", "simplify", "teach", "import", "plan"),
     "Test it": ("check", "diff", "play", "compare"),
     "Put it in a game": ("export",),
 }

@@ -22,6 +22,12 @@ FILE = click.Path(path_type=Path, readable=False)
 
 brain_argument = click.argument("brain_path", metavar="BRAIN", type=FILE)
 logs_argument = click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=FILE)
+pin_option = click.option(
+    "--pin",
+    metavar="NAME",
+    multiple=True,
+    help="An action or feature to leave as written. Repeatable. In a formula, write pin(...).",
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, help="The same seed gives the same result."
 )
@@ -36,9 +42,9 @@ class Tuning(NamedTuple):
     def __call__(self, brain: "Brain") -> "Brain":
         return brain.tuned(self.variant, self.values)
 
-    def knobs(self, brain: "Brain") -> set[str]:
+    def knobs(self, brain: "Brain") -> dict[str, float]:
         """Those that it sets."""
-        return {*self.values, *brain.full_variants.get(self.variant or "", ())}
+        return {**brain.full_variants.get(self.variant or "", {}), **self.values}
 
 
 def tuning_options(command: Callable[..., None]) -> Callable[..., None]:

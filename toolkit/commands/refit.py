@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from .accuracy_view import print_amount_changes, print_change
-from .options import brain_argument, logs_argument
+from .options import brain_argument, logs_argument, pin_option
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import percent, progress_bar, warn_of_each
 
@@ -11,12 +11,7 @@ from .terminal import percent, progress_bar, warn_of_each
 @click.command()
 @brain_argument
 @logs_argument
-@click.option(
-    "--pin",
-    metavar="NAME",
-    multiple=True,
-    help="An action or feature to leave as written. Repeatable. In a formula, write pin(...).",
-)
+@pin_option
 @click.option(
     "--grow",
     metavar="N",

@@ -52,6 +52,18 @@ def chained(operator: Callable[[Any, Any], Any], operands: Sequence[Operand]) ->
     return reduce(lambda a, b: applied(operator, [a, b]), operands)
 
 
+def summed(products: Sequence[tuple[int, int, float]]) -> Closure:
+    """Pairs of slots, each multiplied and given a sign, and added up from left to right."""
+
+    def run(m: Slots) -> float:
+        total = -0.0
+        for a, b, sign in products:
+            total += m[a] * m[b] * sign
+        return total
+
+    return run
+
+
 def junction(settles: bool, operands: Sequence[Operand]) -> Operand:
     """`or` if a true part settles it, and else `and`. Halving keeps a long one shallow."""
     if len(operands) == 1:
@@ -118,6 +130,18 @@ def looping(pairs: Closure, first: int, second: int, body: Closure) -> Closure:
             if (result := body(m)) is not None:
                 return result
         return None
+
+    return run
+
+
+def unless_same(given: int, slots: slice, kept: int, steps: Closure) -> Closure:
+    """Steps that fill these slots from a dict alone, and run only when that has changed."""
+
+    def run(m: Slots) -> None:
+        if m[kept] is None or m[kept][0] != m[given]:
+            steps(m)
+            m[kept] = dict(m[given]), m[slots]
+        m[slots] = m[kept][1]
 
     return run
 

@@ -7,10 +7,11 @@ its own. Other records and whatever is keyed are dicts, arrays are lists, and op
 import math
 import operator
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 from ..errors import NpcsmithError
-from ..formula.tree import Call, Formula, Number
+from ..formula.tree import Call, Formula, Number, operands
 from .closures import (
     Closure,
     Operand,
@@ -25,6 +26,8 @@ from .closures import (
     looping,
     restoring,
     stored,
+    summed,
+    unless_same,
 )
 from .expressions import (
     NO_ONE,
@@ -150,7 +153,22 @@ class Runner:
         steps = (
             x for each in block for x in (each.steps if isinstance(each, Together) else [each])
         )
-        return in_turn([self._statement(each, scope) for each in steps])
+        found = []
+        for reads_knobs, group in groupby(steps, self._reads_knob):
+            run = [self._statement(each, scope) for each in group]
+            found += [self._knobs_read(in_turn(run), scope)] if reads_knobs else run
+        return in_turn(found)
+
+    def _reads_knob(self, step: Statement) -> bool:
+        target = step.target if isinstance(step, Set) else None
+        is_seen = isinstance(target, Member) and target.owner == self.program.s
+        return is_seen and isinstance(target, Member) and target.field.role == "knob"
+
+    def _knobs_read(self, steps: Closure, scope: Locals) -> Closure:
+        """Knobs seldom change, and `tune` makes one of every number."""
+        slots = [slot for each, slot in self._seen.items() if each.role == "knob"]
+        given = scope[self.program.read.parameters[-1]]
+        return unless_same(given, slice(slots[0], slots[-1] + 1), self._new_slot(), steps)
 
     def _statement(self, statement: Statement, scope: Locals) -> Closure:
         match statement:
@@ -262,6 +280,25 @@ class Runner:
             [*(stored(self._situation if p == s else inner[p], a) for p, a in moved), run]
         )
 
+    def _sum(self, terms: Sequence[Formula], scope: Locals) -> Closure:
+        """Most of a brain is weighted sums, so their terms cost no call each."""
+        steps, products = [], []
+
+        def slot(node: Formula) -> int:
+            # Python counts true as 1 by itself.
+            is_bit = isinstance(node, Cast) and node.name == "bit"
+            value = self._value(node.args[0] if isinstance(node, Cast) and is_bit else node, scope)
+            if not isinstance(value, int):
+                steps.append(stored(kept := self._new_slot(), value))
+                return kept
+            return value
+
+        for term in terms:
+            (body,) = operands(term, "neg")
+            pair = operands(body, "*") if len(operands(body, "*")) == 2 else (body, Number(1.0))
+            products.append((slot(pair[0]), slot(pair[1]), 1.0 if body is term else -1.0))
+        return in_turn([*steps, summed(products)])
+
     def _operation(self, name: str, args: Sequence[Formula], kind: Type, scope: Locals) -> Operand:
         if name in READERS:
             given, *limits = args
@@ -274,6 +311,8 @@ class Runner:
             assert isinstance(args[0], Constant)
             table = tier_list(args[0])
             return applied(lambda value: table.get(value, 0.0), [self._value(args[1], scope)])
+        if name == "+" and kind is NUMBER and len(args) > 2:
+            return self._sum(args, scope)
         parts = [self._value(arg, scope) for arg in args]
         if name in ("and", "or"):
             return junction(name == "or", parts)

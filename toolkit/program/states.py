@@ -38,6 +38,8 @@ def _finite(name: str, maybe: bool, low: float, high: float, missing: float = 0.
 def _flag(name: str, maybe: bool) -> InputReader:
     def read(state: Mapping[str, Any]) -> bool:
         value = state.get(name)
+        if type(value) is float:
+            return abs(value) > 0
         return value if type(value) is bool else abs(_number(state, name, maybe, "bool")) > 0
 
     return read

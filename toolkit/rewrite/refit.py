@@ -85,7 +85,7 @@ def run(
         )
     if grow and not brain.decisions:
         raise OptionError("--grow adds terms to scores, not to amounts. Learn with --max-size.")
-    pinned = _pinned_keys(brain, pin)
+    pinned = pinned_keys(brain, pin)
     offered = switched_on(source)[0] if grow else brain
     progress("Reading", 0.0)
     log = read_play(offered, logs, offered.inputs if grow else ())
@@ -262,7 +262,7 @@ def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
     return float(losses[(logged >= 0) & np.isfinite(losses)].sum())
 
 
-def _pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
+def pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
     keys = [*brain.formulas, *(("modes", name) for name in brain.modes)]
     keys = [key for key in keys if key not in brain.way_guards]
     keys += [("picks", name, "above") for name in brain.crowd.picks]

@@ -111,9 +111,9 @@ def added(text: str, term: str, is_inside: bool = False) -> str:
     return new[:end] + notes + new[end:]
 
 
-def removed(text: str, index: int) -> str:
+def removed(text: str, index: int, is_inside: bool = False) -> str:
     """Comments inside the term stay."""
-    terms = written_terms(text)
+    terms = written_terms(text, is_inside)
     start, end = terms[index].span
     notes = [text[a:b] for a, b in comments(text) if start < a < end]
     before, after = text[:start], text[end:]

@@ -1,6 +1,6 @@
 """The NPCs of one game, and the record of what they did."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from enum import IntEnum
 from itertools import count
 from random import Random
@@ -42,13 +42,13 @@ def needed_inputs(brain: Brain) -> list[str]:
 class Cast:
     """All NPCs in one game. They share a brain, and each is made when it is first named.
 
-    `held` names the knobs that stay as the brain has them, whatever a linked game sets.
+    `knobs` holds values for some of its knobs, which count whatever a linked game sets.
     """
 
     def __init__(
-        self, brain: Brain, seed: int, keep: Keep = Keep.OUTCOME, held: Collection[str] = ()
+        self, brain: Brain, seed: int, keep: Keep = Keep.OUTCOME, knobs: Mapping[str, float] = {}
     ) -> None:
-        self.brain, self.keep, self.held = brain, keep, held
+        self.brain, self.keep, self.knobs = brain, keep, knobs
         self.seeds = Random(f"npc {seed}")
         self.actors: dict[Hashable, Actor] = {}
         self.episodes: list[Episode] = []
@@ -73,6 +73,7 @@ class Actor:
     def __init__(self, cast: Cast) -> None:
         self._cast, self.npc = cast, cast.brain.npc()
         self.npc.set_seed(cast.seeds.getrandbits(32))
+        vars(self.npc.params).update(cast.knobs)
         self._clock = simulated_clock(cast.brain)
         self._steps = count()
         self._episode: Episode | None = None

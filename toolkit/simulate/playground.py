@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -88,10 +88,10 @@ class Playground:
         self,
         games: Sequence[tuple[Brain, int]],
         keep: Keep = Keep.OUTCOME,
-        held: Collection[str] = (),
+        knobs: Mapping[str, float] = {},
     ) -> Iterator[Played]:
         """Each (brain, seed) game, in order. It is quickest with a brain's games side by side."""
-        return self.each(partial(_play, keep, held), games)
+        return self.each(partial(_play, keep, knobs), games)
 
     def each(self, task: Callable[[Any, Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         """`task(session, item)` for each item, in order. All three must pickle."""
@@ -130,9 +130,11 @@ class Playground:
         return self._executor
 
 
-def _play(keep: Keep, held: Collection[str], session: Session, game: tuple[Brain, int]) -> Played:
+def _play(
+    keep: Keep, knobs: Mapping[str, float], session: Session, game: tuple[Brain, int]
+) -> Played:
     brain, seed = game
-    return session.play(seed, Cast(brain, seed, keep, held))
+    return session.play(seed, Cast(brain, seed, keep, knobs))
 
 
 def _run(

@@ -125,8 +125,8 @@ class Answers:
             value = math.nan if given is None else float(given)
             if not math.isclose(value, exported.get(name, math.nan), rel_tol=1e-12):
                 values[name] = value
-        for name, knob in brain.params.items():
-            setattr(actor.npc.params, name, knob.value if name in self._cast.held else values[name])
+        for name in brain.params:
+            setattr(actor.npc.params, name, self._cast.knobs.get(name, values[name]))
 
 
 class _Reading:

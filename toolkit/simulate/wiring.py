@@ -5,6 +5,8 @@ A wrong guess would play badly without a word, so whatever is in doubt is refuse
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,13 +32,11 @@ _HEAD = re.compile(r"^((actions?|obs|observations?)[._]|\d+\.)+(?=[^\W\d])", re.
 Spellings = tuple[str, ...]
 
 
-def observed(space: Any, seen: Any) -> Iterator[Any]:
+def observed(space: Any, seen: Any) -> list[Any]:
     """An observation as plain values, in the order of `_spellings`."""
-    if isinstance(space, spaces.Dict | spaces.Tuple):
-        for key, part in _parts(space):
-            yield from observed(part, seen[key])
-    else:
-        yield from np.ravel(seen).tolist()
+    if type(seen) is np.ndarray or not isinstance(space, spaces.Dict | spaces.Tuple):
+        return list(np.asarray(seen).ravel().tolist())
+    return [value for key, part in _parts(space) for value in observed(part, seen[key])]
 
 
 def _parts(space: Any) -> list[tuple[Any, Any]]:
@@ -199,9 +199,15 @@ def action_maker(
         for column, slot, names in zip(columns, slots, named, strict=True)
         if column in brain.decisions and column not in brain.recording.booleans
     }
-    return lambda choice: _assembled(
-        space, (codes[each][choice[each]] if each in codes else choice[each] for each in columns)
-    )
+
+    def action(*chosen: Any) -> Any:
+        pairs = zip(columns, chosen, strict=True)
+        return _assembled(space, (codes[name][x] if name in codes else x for name, x in pairs))
+
+    # An environment may change the action that it is given, so it gets a copy or a new one.
+    is_flat = not isinstance(space, spaces.Dict | spaces.Tuple)
+    made = lru_cache(maxsize=256 * is_flat)(action)
+    return lambda choice: copy(made(*map(choice.__getitem__, columns)))
 
 
 def _controls(space: Any) -> Iterator[range | None]:

@@ -1,0 +1,99 @@
+"""Printing what `tune` found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from ..logs.wording import shown
+from .accuracy_view import print_amount_changes, print_change
+from .terminal import heading, plain, print_table, warn
+
+if TYPE_CHECKING:
+    from ..arrays import Floats
+    from ..brain.model import Brain
+    from ..simulate.outcomes import Estimate
+    from ..tuner.levels import Level
+    from ..tuner.search import Search, Stage
+    from ..tuner.trials import Trials
+
+_BARS, _BAR_LENGTH = "▁▂▃▄▅▆▇█", 30
+
+
+def sparkline(stages: Sequence[Stage]) -> str:
+    bars = "".join(_BARS[round(each * (len(_BARS) - 1))] for each in _heights(stages))
+    return f"{bars} {stages[-1].outcomes.mean():.4g}"
+
+
+def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
+    """`fresh` has the old and the new brain's outcomes in the last games, if those were played."""
+    from ..analysis.accuracy import score
+    from ..analysis.changes import changes_in_words
+    from ..analysis.differences import edits
+    from ..simulate.outcomes import estimate
+    from .check_view import print_edits
+
+    start, stages, outcome = search.start, search.stages, search.trials.outcome
+    if stages:
+        heading(f"Learning curve, on the same {len(stages[0].outcomes)} games")
+        rows = [
+            (
+                f"{x.games:,}",
+                str(x.brain.size),
+                f"{x.outcomes.mean():.4g}",
+                _BARS[-1] * (1 + round(_BAR_LENGTH * h)),
+            )
+            for x, h in zip(stages, _heights(stages), strict=True)
+        ]
+        print_table([("games", "size", outcome, ""), *rows], left=0, right=3)
+        click.echo()
+    if tuned is not start:
+        heading("What changed")
+        click.echo("".join(f"  {plain(line)}\n" for line in changes_in_words(start, tuned)))
+        print_edits(edits(start, tuned))
+        click.echo()
+    if search.log:
+        before, after = score(start, search.log), score(tuned, search.log)
+        for decision in after.decisions:
+            print_change(decision, before, after)
+        print_amount_changes(before, after)
+    if not fresh:
+        click.echo(f"Stopped after {search.trials.played:,} games, before the test on fresh ones.")
+    else:
+        old, new = (_within(estimate(each.tolist())) for each in fresh)
+        heading(f"{outcome}: {old} -> {new} on {len(fresh[0])} fresh games")
+    if tuned is start:
+        click.echo("Nothing clearly beat the brain, so it stays as it was. Try a larger --budget.")
+    elif news := [name for name in tuned.used_inputs if name not in start.used]:
+        click.echo(f"It now reads {', '.join(map(shown, news))} too, which the game must pass.")
+    if tuned.size > search.max_size:
+        warn(f"Its size is {tuned.size}. Nothing within --max-size {search.max_size} did better.")
+
+
+def print_levels(levels: Mapping[str, Level], trials: Trials) -> None:
+    heading(f"Levels of {trials.outcome}, from {trials.played:,} games")
+    rows = [
+        (name, f"{x.asked:g}", _within(x.reached), *(f"{value:g}" for value in x.knobs.values()))
+        for name, x in levels.items()
+    ]
+    print_table([("variant", "asked", "reached", *next(iter(levels.values())).knobs), *rows])
+    fixes = {
+        "strongest": "Make the brain better first, with --maximize or --minimize.",
+        "weakest": "Raise the knobs' max under [params], and run this again.",
+    }
+    for name, each in ((name, each) for name, each in levels.items() if each.limit):
+        warn(
+            f"{shown(name)} is out of reach: at its {each.limit} the NPC has a mean of "
+            f"{each.reached.mean:.3g}, and the variant is set to that. {fixes[each.limit]}"
+        )
+
+
+def _heights(stages: Sequence[Stage]) -> list[float]:
+    means = [float(each.outcomes.mean()) for each in stages]
+    return [(each - min(means)) / (max(means) - min(means) or 1) for each in means]
+
+
+def _within(found: Estimate) -> str:
+    return f"{found.mean:.4g} ± {((found.high or 0) - (found.low or 0)) / 2:.2g}"

@@ -1,0 +1,257 @@
+"""The brains that lie near one brain: its own numbers changed, and terms added or dropped."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from copy import deepcopy
+from functools import reduce
+from itertools import groupby
+from operator import getitem
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..brain.definitions import behind
+from ..brain.file import parse_brain
+from ..brain.scores.model import ScoreBrain
+from ..brain.text.source import Key, Source
+from ..brain.text.splice import Splice, line_end, spliced_text
+from ..brain.text.toml import formula_value, key_text
+from ..errors import NpcsmithError
+from ..formula.parser import MAX_NUMBER, parse
+from ..formula.rounding import roundest, significant
+from ..formula.tree import Formula, Number, Span, is_call, reads, rewrite
+from ..games.game import State
+from ..rewrite.entries import entry, put, value_text
+from ..rewrite.switched_off import switched_on
+from ..rewrite.text_edits import comments, new_numbers, room, written
+from .steps import Sample, Slope, covariance
+from .sums import closed, is_free, kind_of, opened, savings
+
+MAX_NUMBERS = 400
+# A step in a wait or a floor, as a share of it.
+_PLAIN_STEP = 0.3
+# In the steps that candidates took: the least a term is worth, and the most that rounding moves.
+_LEAST, _ROUNDING = 0.3, 0.15
+# How far scores may spread before they are scaled back.
+_DRIFT = 1.2
+# A number that stands under a key of its own has no place in a formula.
+_WHOLE = (0, 0)
+
+
+class Dial(NamedTuple):
+    """A number to tune. `output` is empty if it belongs to none.
+
+    `saves` is the size of the term that goes if it is 0, and `is_new` whether tuning added that.
+    A result is multiplied by `scale`.
+    """
+
+    key: Key
+    span: Span
+    value: float
+    output: str
+    saves: int = 0
+    is_new: bool = False
+    scale: float = 1.0
+
+
+class Space:
+    """`template` is the brain's text with a knob for each dial, and 0 for each new term's weight.
+
+    `spread` is the dials' covariance for one step.
+    """
+
+    def __init__(
+        self,
+        start: ScoreBrain,
+        brain: ScoreBrain,
+        keys: Sequence[Key],
+        states: Sequence[State],
+        offered: Collection[str],
+        rng: np.random.Generator,
+    ) -> None:
+        """`brain` is `start` as tuned so far.
+
+        The numbers under `keys` may change, and new terms may read what is `offered`.
+        """
+        whole, source = switched_on(written(brain, "tune")[1])
+        sums = {key: source.typed(key) for key in keys if kind_of(brain, key) not in ("", "angle")}
+        self._source = _with_entries(source, opened(whole, sums, offered, rng))
+        self._open = written(parse_brain(self._source.text, source.path), "tune")[0]
+        self._start, self._sums, self._size, self.dials = start, sums, brain.size, list[Dial]()
+        sample = Sample(self._open, states, rng)
+        self._scales = {name: self._scale(name, sample) for name in brain.outputs}
+        blocks = [block for key in keys for block in self._add_dials(key, sample)]
+        if not self.dials:
+            raise NpcsmithError(
+                f"{source.path}: there is no number to tune. Take out a pin, or write a number "
+                "into a formula."
+            )
+        if len(self.dials) > MAX_NUMBERS:
+            raise NpcsmithError(
+                f"{source.path}: this brain has {len(self.dials):,} numbers, and `tune` takes at "
+                f"most {MAX_NUMBERS}. Hold some actions still with --pin."
+            )
+        self.values = np.array([each.value for each in self.dials])
+        self.spread = np.zeros((len(self.dials),) * 2)
+        for block, end in zip(blocks, np.cumsum([len(each) for each in blocks]), strict=True):
+            self.spread[end - len(block) : end, end - len(block) : end] = block
+        self._knobs = [f"tuned number {at}" for at in range(len(self.dials))]
+        self.template = self._template()
+
+    def knobs(self, numbers: Floats) -> dict[str, float]:
+        return dict(zip(self._knobs, numbers.tolist(), strict=True))
+
+    def rounded(self, numbers: Floats, steps: Floats, bar: float, max_size: int) -> Floats:
+        """The numbers as a person would write them, each making up for those before it.
+
+        A term goes if the size is too large, or if it is worth little beside its dial's `steps`.
+        A new term has to be worth `bar` times as much.
+        """
+        scales: Floats = np.array([each.scale for each in self.dials])
+        numbers, steps = numbers * scales, steps * scales
+        spread = self.spread * np.outer(steps, steps)
+        left = set(range(len(numbers)))
+        now = self._size + sum(each.saves for each in self.dials if not each.value)
+
+        def settle(at: int, value: float) -> None:
+            left.remove(at)
+            follow = spread[:, at] / spread[at, at]
+            numbers[[*left]] += follow[[*left]] * (value - numbers[at])
+            numbers[at] = value
+            spread[:] -= np.outer(follow, spread[at])
+
+        def worth(at: int) -> float:
+            price = np.sqrt(self.dials[at].saves) * (bar if self.dials[at].is_new else 1)
+            return float(abs(numbers[at]) / np.sqrt(spread[at, at]) / price)
+
+        while terms_left := [at for at in sorted(left) if self.dials[at].saves]:
+            at = min(terms_left, key=worth)
+            if worth(at) > _LEAST and now <= max_size:
+                break
+            settle(at, 0.0)
+            now -= self.dials[at].saves
+        for at in sorted(left):
+            dial, x, reach = self.dials[at], numbers[at], _ROUNDING * np.sqrt(spread[at, at])
+            value = dial.value if abs(x - dial.value) <= reach else roundest(x - reach, x + reach)
+            if dial.key[-1] == "after" and value != dial.value:
+                value = max(value, dial.value / 10) if self._open.clock else max(np.ceil(x), 1)
+            settle(at, significant(x, 1) if dial.saves and not value else value)
+        return numbers
+
+    def entries(self, numbers: Floats) -> dict[Key, str | float]:
+        """The formulas and plain numbers that differ from the brain's."""
+        found: dict[Key, str | float] = {}
+        for key, pairs in groupby(
+            zip(self.dials, numbers.tolist(), strict=True), lambda x: x[0].key
+        ):
+            if not (moved := {dial.span: x for dial, x in pairs if x != dial.value}):
+                continue
+            if _WHOLE in moved:
+                found[key] = moved[_WHOLE]
+                continue
+            text = spliced_text(self._source, new_numbers(self._source, key, moved))
+            text = Source("", text).typed(key)
+            found[key] = closed(self._open, key, text) if key in self._sums else text
+        return found
+
+    def _add_dials(self, key: Key, sample: Sample) -> Iterator[Floats]:
+        """Gives the covariance of each group that it adds."""
+        brain, text = self._open, self._source.typed(key)
+        if key not in brain.formulas:
+            self.dials.append(Dial(key, _WHOLE, float(text), ""))
+            yield np.array([[(_PLAIN_STEP * float(text)) ** 2]])
+            return
+        if brain.formulas[key] == Number(0.0) and kind_of(brain, key) == "scores":
+            # It is the mark that the other scores are measured from.
+            return
+        sums: dict[Span, list[Slope]] = {}
+        for each in sample.slopes(brain.formulas[key], 1 / sample.step(brain, key), _WHOLE):
+            is_typed = text[slice(*each.number.span)] not in ("true", "false")
+            if is_typed and 0 < np.abs(each.column).max() < MAX_NUMBER:
+                sums.setdefault(each.sum, []).append(each)
+        output = next((name for name, x in brain.outputs.items() if key in x.formulas), "")
+        saves = savings(self._start, key, text) if key in self._sums else {}
+        weights = {at: (*each, self._scales.get(output, 1.0)) for at, each in saves.items()}
+        for slopes in sums.values():
+            numbers = (each.number for each in slopes)
+            self.dials += [
+                Dial(key, x.span, x.value, output, *weights.get(x.span, ())) for x in numbers
+            ]
+            yield covariance([each.column for each in slopes])
+
+    def _scale(self, output: str, sample: Sample) -> float:
+        """What brings an output's scores back to their first spread, if that changes no choice.
+
+        They drift apart, since larger weights make the same steps matter less.
+        """
+        keys = [key for key in self._open.outputs[output].formulas if kind_of(self._open, key)]
+        pick = self._open.crowd.picks.get(output)
+        if output in self._open.analog or (pick and pick.above):
+            return 1.0
+        if not all(k in self._sums and is_free(self._start, k, self._sums[k]) for k in keys):
+            return 1.0
+        first, now = (sum(sample.step(x, key) for key in keys) for x in (self._start, self._open))
+        return first / now if now > _DRIFT * first else 1.0
+
+    def _template(self) -> str:
+        changes: dict[Key, Any] = {}
+        for dial, name in sorted(zip(self.dials, self._knobs, strict=True), reverse=True):
+            text = changes.get(dial.key) or self._source.typed(dial.key)
+            spliced = f"{text[: dial.span[0]]} `{name}` {text[dial.span[1] :]}"
+            changes[dial.key] = name if dial.span == _WHOLE else spliced
+        lows = [0 if each.key[-1] == "after" else -MAX_NUMBER for each in self.dials]
+        changes["params",] = self._source.data.get("params", {}) | {
+            name: {"value": dial.value, "min": low, "max": MAX_NUMBER}
+            for name, dial, low in zip(self._knobs, self.dials, lows, strict=True)
+        }
+        return _with_entries(self._source, changes).text
+
+
+def tunable(brain: ScoreBrain, pinned: Collection[Key]) -> list[Key]:
+    """The formulas, the waits in modes and the floors of picks that are not pinned."""
+
+    def loose(formula: Formula) -> Formula:
+        return rewrite(formula, lambda node: Number(0.0) if is_call(node, "pin") else node)
+
+    source = written(brain, "tune")[1]
+    free = {key for key in source.places if {key, key[:2]}.isdisjoint(pinned)}
+    formulas = {k: f for k, f in brain.formulas.items() if k in free and not is_call(f, "pin")}
+    # A feature that only pins and controls read is theirs.
+    features = {str(key[1]): loose(f) for key, f in formulas.items() if key[0] == "features"}
+    read = behind([loose(f) for key, f in formulas.items() if key[0] != "features"], features)
+    plain = (k for k in source.places if (k[0], k[-1]) in (("modes", "after"), ("picks", "above")))
+    return [
+        *(key for key in formulas if key[0] != "features" or key[1] in read),
+        *(
+            k
+            for k in plain
+            if k in free and entry(source, k) and not isinstance(entry(source, k), str)
+        ),
+    ]
+
+
+def rewritten(brain: ScoreBrain, entries: Mapping[Key, str | float]) -> ScoreBrain:
+    """The brain's own file with these entries, and with the inputs that they read switched on."""
+    formulas = {key: parse(each) for key, each in entries.items() if isinstance(each, str)}
+    source = switched_on(written(brain, "tune")[1], behind(formulas.values(), {}))[1]
+    for key, value in entries.items():
+        has_other_terms = key in formulas and reads(formulas[key]) != reads(brain.formulas[key])
+        if has_other_terms and not comments(str(value)):
+            text = formula_value(formulas[key], room(source, key) + 2).replace(
+                "\n", line_end(source)
+            )
+            text = spliced_text(source, [Splice(source.places[key].value, text)])
+        else:
+            text = put(source, key, value)
+        source = Source(source.path, text)
+    return written(parse_brain(source.text, source.path), "tune")[0]
+
+
+def _with_entries(source: Source, entries: Mapping[Key, Any]) -> Source:
+    """A working copy of the file. It has lost its layout, but formulas are as they were typed."""
+    data: Any = deepcopy(source.data)
+    for key, value in entries.items():
+        reduce(getitem, key[:-1], data)[key[-1]] = value
+    return Source(
+        source.path, "\n".join(f"{key_text(k)} = {value_text(x)}" for k, x in data.items())
+    )

@@ -1,0 +1,82 @@
+"""Playing games for one outcome, and telling whether one brain does better than another."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..brain.file import parse_brain
+from ..errors import OptionError, suggest
+from ..games.game import State
+from ..logs.wording import shown
+from ..progress import Progress
+from ..simulate.cast import Cast, Keep, Played
+from ..simulate.playground import Playground, Session
+from ..simulate.playing import new_seeds
+
+# Values for some of a brain's knobs, and a seed.
+Game = tuple[Mapping[str, float], int]
+
+# `play` takes a thousand seeds at most, so it never meets a game that was tuned on.
+_FIRST_SEED = 1000
+_STATES_A_GAME = 150
+
+
+class Trials:
+    """Plays games and counts them. `note` is shown beside the progress."""
+
+    def __init__(
+        self, playground: Playground, outcome: str, budget: int, seed: int, progress: Progress
+    ) -> None:
+        self.outcome, self.budget, self.played, self.note = outcome, budget, 0, "Playing"
+        self.rng = np.random.default_rng(seed)
+        self._playground, self._progress = playground, progress
+        self._next_seed = new_seeds(seed, 0).start + _FIRST_SEED
+
+    def seeds(self, count: int) -> range:
+        """Those of games that nobody has played yet."""
+        self._next_seed += count
+        return range(self._next_seed - count, self._next_seed)
+
+    def play(self, text: str, games: Sequence[Game], states: list[State] | None = None) -> Floats:
+        """The outcome of each game, for the brain with this text. `states` gains a sample."""
+        keep, found = Keep.OUTCOME if states is None else Keep.STATES, []
+        for played in self._playground.each(partial(_play, text, keep), games):
+            self.outcome = _named(self.outcome, played.outcome)
+            found.append(played.outcome[self.outcome])
+            if not np.isfinite(found[-1]):
+                raise OptionError(f"A game ended with {shown(self.outcome)} at {found[-1]}.")
+            if states is not None and (seen := [x for e in played.episodes for x in e.states]):
+                states += [seen[at] for at in self.rng.integers(len(seen), size=_STATES_A_GAME)]
+            self.played += 1
+            self._progress(self.note, self.played / self.budget)
+        return np.array(found, dtype=float)
+
+
+def lead(new: Floats, old: Floats) -> float:
+    """How far one brain is ahead of another on the same seeds, in standard errors."""
+    gains = new - old
+    error = gains.std(ddof=1) / np.sqrt(len(gains))
+    return float(gains.mean() / (error or 1e-9 * abs(gains.mean()) or 1))
+
+
+# Knobs change without a new program, so each worker lowers a text only once.
+_parsed = lru_cache(maxsize=2)(parse_brain)
+
+
+def _play(text: str, keep: Keep, session: Session, game: Game) -> Played:
+    knobs, seed = game
+    return session.play(seed, Cast(_parsed(text), seed, keep, knobs))
+
+
+def _named(wanted: str, known: Collection[str]) -> str:
+    """The outcome of that name, or else the only one with that word in its name."""
+    if wanted in known:
+        return wanted
+    found = [name for name in known if wanted.casefold() in re.findall(r"\w+", name.casefold())]
+    if len(found) != 1:
+        advice = suggest(wanted, known) if known else "Pass it to end_game."
+        raise OptionError(f"A game ended without the outcome {shown(wanted)}. {advice}")
+    return found[0]
