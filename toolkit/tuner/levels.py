@@ -1,8 +1,8 @@
 """Finding how weak a brain must be for an outcome to have a given mean.
 
-One weakness from 0 to 1 turns all the knobs. A survey finds each level roughly, and stochastic
-approximation (Robbins and Monro) homes in on it. Every game has a seed of its own, since it is
-the mean over all games that must be met.
+A survey turns all the knobs together, and finds each level roughly. A reaction time moves in whole
+steps, so it then holds still, while adaptive stochastic approximation (Lai and Robbins) settles the
+slips and wobble. Every game has a seed of its own, since the mean over all games must be met.
 """
 
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from ..brain.file import brain_text, parse_brain
 from ..brain.model import Brain
+from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Source
 from ..formula.rounding import significant
 from ..formula.tree import Param
@@ -22,7 +23,7 @@ from ..rewrite.weakening import with_weakness
 from ..simulate.outcomes import Estimate, estimate
 from .trials import Trials
 
-# The search runs on a position, log(1 + weakness/_FAINT), because a little weakness may do a lot.
+# A knob's position is log(1 + its share of its range/_FAINT), since a little weakness may do a lot.
 _FAINT = 0.01
 _WEAKEST = float(np.log1p(1 / _FAINT))
 # The survey's share of the games, and its positions.
@@ -31,8 +32,10 @@ _ROUNDS = 12
 
 
 class Level(NamedTuple):
-    """`reached` is measured at and just beside `knobs`. `limit` is strongest or weakest if that is
-    as near as the knobs can get, and still clearly off."""
+    """`reached` is measured at and around `knobs`.
+
+    `limit` is strongest or weakest if the knobs are at that end, and the mean is clearly off.
+    """
 
     asked: float
     knobs: dict[str, float]
@@ -45,59 +48,75 @@ def with_levels(
 ) -> tuple[Brain, dict[str, Level]]:
     """The brain with a variant for each level."""
     weak, source = written(with_weakness(brain), "tune")
-    text = brain_text(weak)
-
-    def knobs(position: float, settled: float | None = None) -> dict[str, float]:
-        """A reaction moves in whole steps, so it holds still around the `settled` position."""
-        found = {x.name: _value(x, position) for x in weak.weakness.knobs}
-        if isinstance(knob := weak.weakness.reaction, Param):
-            if settled is not None:
-                ends = [
-                    0,
-                    settled - min(1, settled / 2),
-                    min(settled + 1, (settled + _WEAKEST) / 2),
-                ]
-                position = np.interp(position, [*ends, _WEAKEST], [0, settled, settled, _WEAKEST])
-            value = _value(knob, position)
-            found[knob.name] = value if weak.clock else max(value // 1, knob.minimum)
-        return found
-
-    def play(values: Mapping[str, float], games: int) -> Floats:
-        return trials.play(text, [(values, seed) for seed in trials.seeds(games)])
-
-    each = max(int(_SURVEY * trials.budget / len(_POSITIONS)), 2)
-    means = np.array([play(knobs(position), each).mean() for position in _POSITIONS])
-    # Weakness may raise an outcome, such as the time taken. Sorting makes the curve monotonic.
-    sign = 1 if np.cov(_POSITIONS, means)[0, 1] > 0 else -1
-    curve, levels = np.sort(sign * means), {}
+    finder, levels = _Finder(weak, trials), {}
     games = (trials.budget - trials.played) // len(asked)
     for name, goal in asked.items():
         trials.note = f"Finding {name}"
-        settled = position = float(np.interp(sign * goal, curve, _POSITIONS))
-        near = np.interp([settled - 1, settled + 1], _POSITIONS, curve)
-        slope = max(np.ptp(near) / 2, np.ptp(curve) / 8) or 1.0
-        tried, outcomes, turns, before = [], [], 1, 0.0
-        for count in map(len, np.array_split(range(games), min(_ROUNDS, games))):
-            tried.append(position)
-            outcomes.append(
-                play({**weak.variants.get(name, {}), **knobs(position, settled)}, count)
-            )
-            miss = sign * (goal - outcomes[-1].mean())
-            # Kesten's rule: steps shrink only once the misses change sides.
-            turns, before = turns + (miss * before < 0), miss
-            position = np.clip(position + np.clip(miss / slope / turns, -1, 1), 0, _WEAKEST)
-        first = len(tried) // 6
-        reached = estimate(np.concatenate(outcomes[first:]).tolist())
-        miss, is_off = (
-            sign * (goal - reached.mean),
-            abs(goal - reached.mean) > 2 * (reached.error or 0),
-        )
-        position = np.clip(np.mean(tried[first:]) + miss / slope, min(tried), max(tried))
-        limit = {0: "strongest", _WEAKEST: "weakest"}.get(position, "") * is_off
-        levels[name] = Level(goal, knobs(position, settled), reached, limit)
+        levels[name] = finder.level(goal, games, weak.variants.get(name, {}))
         for knob, value in levels[name].knobs.items():
             source = Source(source.path, put(source, ("variants", name, knob), value))
     return parse_brain(source.text, source.path), levels
+
+
+class _Finder:
+    def __init__(self, brain: ScoreBrain, trials: Trials) -> None:
+        assert isinstance(brain.weakness.reaction, Param)
+        self._brain, self._trials, self._reaction = brain, trials, brain.weakness.reaction
+        games = max(int(_SURVEY * trials.budget / len(_POSITIONS)), 2)
+        means = np.array([self._play(self._knobs(x, x), games).mean() for x in _POSITIONS])
+        # Weakness may raise an outcome, such as the time taken. Sorting makes the curve monotonic.
+        self._sign = 1 if np.cov(_POSITIONS, means)[0, 1] > 0 else -1
+        self._curve = np.sort(self._sign * means)
+
+    def level(self, goal: float, games: int, others: Mapping[str, float]) -> Level:
+        slowness = position = float(np.interp(self._sign * goal, self._curve, _POSITIONS))
+        near = np.interp([position - 1, position + 1], _POSITIONS, self._curve)
+        slope = max(np.ptp(near) / 3, np.ptp(self._curve) / 12) or 1.0
+        tried: list[float] = []
+        outcomes: list[float] = []
+        for at, part in enumerate(np.array_split(range(games), _ROUNDS)):
+            if at < _ROUNDS - 2 and (new := self._next_slowness(slowness, position)) != slowness:
+                position = new if position < _WEAKEST else position
+                slowness, tried, outcomes = new, [], []
+            outcomes += self._play(
+                {**others, **self._knobs(slowness, position)}, len(part)
+            ).tolist()
+            tried += [position] * len(part)
+            root = _root(np.array(tried), self._sign * (np.array(outcomes) - goal), slope)
+            position = float(np.clip(root, max(position - 1, 0), min(position + 1, _WEAKEST)))
+        reached = estimate(
+            [y for x, y in zip(tried, outcomes, strict=True) if abs(x - tried[-1]) < 0.5]
+        )
+        is_off = abs(goal - reached.mean) > 2 * (reached.error or 0)
+        limit = {0: "strongest", _WEAKEST: "weakest"}.get(position, "") if is_off else ""
+        return Level(goal, self._knobs(slowness, position), reached, limit)
+
+    def _next_slowness(self, slowness: float, position: float) -> float:
+        """The reaction moves a step only if the other knobs cannot make up for it."""
+        if position == _WEAKEST:
+            return min(slowness + 0.5, _WEAKEST)
+        now, is_too_slow = self._knobs(slowness, 0), position <= max(slowness - 1, 0)
+        while is_too_slow and slowness and self._knobs(slowness, 0) == now:
+            slowness = max(slowness - 0.2, 0)
+        return slowness
+
+    def _knobs(self, slowness: float, position: float) -> dict[str, float]:
+        """The reaction at one position, and the others at another."""
+        found = {each.name: _value(each, position) for each in self._brain.weakness.knobs}
+        reaction = _value(self._reaction, slowness)
+        whole = max(reaction // 1, self._reaction.minimum)
+        return found | {self._reaction.name: reaction if self._brain.clock else whole}
+
+    def _play(self, knobs: Mapping[str, float], games: int) -> Floats:
+        seeds = self._trials.seeds(games)
+        return self._trials.play(brain_text(self._brain), [(knobs, seed) for seed in seeds])
+
+
+def _root(x: Floats, y: Floats, slope: float) -> float:
+    """Where a line through the points crosses 0. Its slope has a prior, give or take a half."""
+    offsets, prior = x - x.mean(), y.var() / (slope / 2) ** 2 + 1e-9
+    fitted = (prior * slope + offsets @ y) / (prior + offsets @ offsets)
+    return float(x.mean() - y.mean() / max(fitted, slope / 4))
 
 
 def _value(knob: Param, position: float) -> float:
