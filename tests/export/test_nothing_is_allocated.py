@@ -8,6 +8,7 @@ from support.programs import load_lua, run_cpp, run_csharp
 BRAIN = GUARD.replace('wait = "0"', 'wait = "since(hp < 50) > patience"')
 BRAIN += 'delay = "patience"\nslips = 0.2\nselect = "weighted"\nhold = 2\n'
 BRAIN += '[weakness]\nreaction = "patience"\nslips = 0.1\n'
+MOVE = '[moves.walk]\ncolumns = ["h", "v"]\nscore = "toward(hp - 50, 1) + around(1, hp) + ahead"\n'
 
 # Each prints what 1,000 steps allocate, and then what one small object does.
 CSHARP = """using System;
@@ -69,7 +70,8 @@ end), cost(function() return {} end)"""
 
 
 def exported(to):
-    return npcsmith.export(parse_brain(BRAIN), to)
+    # With several outputs, Lua gives the game a new table.
+    return npcsmith.export(parse_brain(BRAIN + MOVE * (to != "lua")), to)
 
 
 def test_in_csharp():

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -76,6 +77,45 @@ def test_the_game_gets_back_what_it_logged(tmp_path, kind):
     for x, y in ways:
         assert given((30, 30), (30 + 5 * x, 30 + 5 * y)) == keys(x, y)
     assert given((0, 1), (9, 1)) != keys(1, 0)
+
+
+LOGS = {
+    "joined names": lambda me, berry: dict(
+        zip(("px", "py", "foodx", "foody"), (*me, *berry), strict=True)
+    ),
+    "rows": lambda me, berry: {
+        "myCol": me[0],
+        "myRow": me[1],
+        "goalCol": berry[0],
+        "goalRow": berry[1],
+    },
+    "offsets by another name": lambda me, berry: {"a_x": berry[0] - me[0], "a_y": berry[1] - me[1]},
+    "a bare offset": lambda me, berry: {"dx": berry[0] - me[0], "dy": berry[1] - me[1]},
+    "three dimensions": lambda me, berry: {
+        "pos_x": me[0],
+        "pos_y": 1,
+        "pos_z": me[1],
+        "a_x": berry[0],
+        "a_y": me[0] % 2,
+        "a_z": berry[1],
+    },
+}
+
+
+@pytest.mark.parametrize("kind", LOGS)
+def test_places_are_found_however_they_are_logged(tmp_path, kind):
+    rows = [LOGS[kind](me, berry) | {"key": NUMBERS[way]} for me, berry, way in moments(300)]
+    brain = learned(tmp_path, rows, "key", move="key")
+    keys = [brain.npc().decide(LOGS[kind]((40, 40), (40 + 5 * x, 40 + 5 * y))) for x, y in FOUR]
+    assert keys == [NUMBERS[each] for each in FOUR]
+
+
+def test_a_state_that_is_logged_after_the_step_is_paired_with_the_next_key(tmp_path):
+    pairs = pairwise(moments(400))
+    rows = [state_of(me, berry) | {"key": NUMBERS[way]} for (_, _, way), (me, berry, _) in pairs]
+    brain = learned(tmp_path, rows, "key")
+    assert brain.recording.lag == 1
+    assert brain.npc().decide(state_of((0, 1), (9, 1))) in (NUMBERS[0, 1], NUMBERS[0, -1])
 
 
 def test_a_stick_moves_in_sixteen_directions(tmp_path):

@@ -15,10 +15,13 @@ from ..learners.space.moves import LearnedMove, learn_move
 from ..learners.space.ways import find_layout
 from ..learners.training import Habits, Learned
 from ..logs.study import Study
-from ..logs.timing import in_clock_units, usual_step
+from ..logs.timing import in_clock_units, stretches, usual_step
 from ..logs.wording import listed, shown
 from .models import Learner
 from .split import Split
+
+# A move is learned from stretches of a log that has more cells than this.
+_MOST_CELLS, _FEWEST_ROWS = 4_000_000, 4_000
 
 
 class NoMoveError(NpcsmithError):
@@ -42,33 +45,39 @@ def move_columns(given: Sequence[str], found: Study, model: str) -> Sequence[str
 
 def found_move(prompt: Split, learner: Learner) -> LearnedMove | None:
     """`prompt` has no lag. Unless the designer gave one, the move finds its own."""
-    found, given, lag = prompt.found, prompt.move, prompt.given_lag
+    found, given = prompt.found, prompt.move
     if given is not None and not given:
         return None
-    training = prompt.aims.without_echoes(replace(prompt.bare, aims=Aims()).training())
-    inputs = [*found.inputs, *found.shape.columns(found.log.columns)]
+    step = usual_step(found.log, found.lag_clock)
+    most = max(_FEWEST_ROWS, _MOST_CELLS // max(len(found.log.columns), 100))
     aimed = {name for each in prompt.aims.found for name in each.columns}
-    outputs = given or [name for name in found.outputs if name not in aimed]
-    layout, move = find_layout(training.log, outputs, inputs), None
+    outputs, move = given or [name for name in found.outputs if name not in aimed], None
+    # State that was logged after the step belongs to the next row's key.
+    for early in range(bool(found.least_lag), 2):
+        split = prompt.at_lag(in_clock_units(early, step))
+        rows = split.train[stretches(len(split.train), most)]
+        training = split.aims.without_echoes(replace(split.bare, aims=Aims()).training(rows))
+        inputs = [*split.found.inputs, *found.shape.columns(found.log.columns)]
+        layout = find_layout(training.log, outputs, inputs)
+        if layout is None or not layout.is_ahead:
+            break
     if layout is not None:
         crowd = prompt.summaries.others if prompt.summaries else Crowd()
-        rows = None if lag is None else round(lag / usual_step(found.log, found.lag_clock))
-        seconds = learner.options.get("time")
-        clock = Clock(
-            seconds and seconds * learner.share_of_time / learner.outputs, prompt.progress
-        )
+        lag = None if prompt.given_lag is None else max(round(prompt.given_lag / step) - early, 0)
+        seconds, max_size = learner.options.get("time"), learner.options.get("max_size")
+        share = learner.share_of_time / learner.outputs
+        clock = Clock(seconds and seconds * share, prompt.progress)
         clock.start_turn("Learning to move", 0, 1)
-        rival = None if given else prompt.training()
+        rival = None if given else split.training(rows)
         with seeded(prompt.seed), clock.stopping_on_interrupt():
-            max_size = learner.options.get("max_size")
-            move = learn_move(training, crowd, layout, clock, max_size, rows, rival)
+            move = learn_move(training, crowd, layout, clock, max_size, lag, rival)
         learner.is_hurried |= clock.cut_short and not seconds
     if given and move is None:
         raise NoMoveError(
             f"{found.log.source}: nothing tells where {listed(given)} take the player, or why. "
             "Log positions, as x, y, food_x and food_y, or write the move by hand and `refit` it."
         )
-    return move
+    return move and move._replace(lag=move.lag + early)
 
 
 def with_move(learned: Learned, move: LearnedMove, prompt: Split) -> Learned:
@@ -80,7 +89,7 @@ def with_move(learned: Learned, move: LearnedMove, prompt: Split) -> Learned:
         brain = replace(brain, scores={name: move.others, **brain.scores})
     if prompt.given_lag is None and not (found.outputs or found.shape.picks):
         late = in_clock_units(move.lag, usual_step(found.log, found.lag_clock))
-        brain = replace(brain, recording=replace(brain.recording, lag=max(late, found.least_lag)))
+        brain = replace(brain, recording=replace(brain.recording, lag=late))
     rests = tuple(each for each, way in move.movement.directions.items() if not any(way))
     return replace(
         learned,

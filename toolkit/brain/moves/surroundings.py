@@ -28,10 +28,12 @@ class Site(NamedTuple):
 
 
 def sites(names: Iterable[str]) -> dict[Site, dict[str, str]]:
-    """The columns of each thing by their axes: `food_x`, `foodPosX`, `dx_food` or `food.row`."""
+    """Each thing's columns by their axes: `food_x`, `foodPosX`, `foodx`, `dx_food`, `food.row`."""
     found: dict[Site, dict[str, str]] = defaultdict(dict)
     for name in names:
         parts = words(name)
+        if parts and not any(map(_AXIS.fullmatch, parts)):
+            parts[-1:] = parts[-1][:-1], parts[-1][-1]
         if axis := next(filter(None, map(_AXIS.fullmatch, reversed(parts))), None):
             rest = [x for x in parts if x != axis[0] and x not in _RELATIVE | _FILLERS]
             is_offset = axis[1] == "d" or not _RELATIVE.isdisjoint(parts)

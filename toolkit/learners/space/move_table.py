@@ -72,7 +72,9 @@ class MoveTable:
         taken = np.where(self.ways[self.chosen].any(axis=1), self.chosen, -1)
         self.gates = candidates.state(taken) | dict(_capped(x, found.pop(x)[0]) for x in near)
         unlike = {
-            (x + 0.0).tobytes(): f for f, x in reversed(found.items()) if np.ptp(x, axis=0).any()
+            hash((x + 0.0).tobytes()): f
+            for f, x in reversed(found.items())
+            if np.ptp(x, axis=0).any()
         }
         padding = (0, len(self.others)), (0, 0)
         self.pulls = {each: np.pad(found[each], padding) for each in reversed(unlike.values())}

@@ -1,12 +1,13 @@
 """Learning a move: a pick among directions, on the one search."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import Floats
 from ...brain.moves.expansion import Expansion, folded
 from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
@@ -25,6 +26,7 @@ from ...formula.tree import (
     operands,
     reads,
     rewrite,
+    size,
     split_sign,
     substituted,
     total,
@@ -37,9 +39,10 @@ from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.compose import compose
 from ..search.curves import SHAPES
+from ..search.examples import Examples
 from ..search.polish import facing_up, rounded
 from ..search.search import Search
-from ..search.terms import Term, sole
+from ..search.terms import Term, Weights, sole
 from ..training import TrainingSet
 from .move_table import Decisions, MoveTable
 from .pulls import Candidates
@@ -51,6 +54,8 @@ DEFAULT_SIZE = 20
 _PULL_PRICE, _GATE_PRICE = 3.0, 2.0
 # Unless the designer gives a size, each unit of it must also save this share of the cost.
 _BREVITY = 0.001
+# A direction that leads standing still by less might trail it in a state that no row has.
+_CLOSE = 0.2
 _SCORE, _MARGIN = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
 
 
@@ -100,7 +105,9 @@ def learn_move(
         return None
     search = _MoveSearch(table, table.moving, max_size or DEFAULT_SIZE)
     clock.run(search.from_steps(), 0, 0.6)
-    best = search.front[-1] if max_size else min(search.front, key=_burden)
+    # Each flag that bars the way may yet need a term.
+    roomy = [x for x in search.front if x.size + len(table.bars) <= search.limit and x.size]
+    best = min(roomy or search.front, key=lambda x: x.cost if max_size else _burden(x))
     read = {curve.name for term in best.fit.weights for curve in term.path}
     if read.isdisjoint(map(formula_key, table.pulls)):
         return None
@@ -178,21 +185,29 @@ def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
         for mark, at in table.others.items()
     }
     terms = [_plainly(each, expansion) for each in operands(given({}), "+")]
-    # However seldom a wall was in the player's way, the NPC must not push against one for ever.
-    scores, read = done.fit.scores[SCORE], {c.name for term in weights for c in term.path[:1]}
-    for flag, value in table.bars.items():
-        if formula_key(flag) not in read:
-            terms.append(
-                weighted(-np.ceil(np.ptp(scores) + 1), flag if value else call("not", flag))
-            )
-    if table.still is not None and "still" not in examples.straight:
-        # Standing scores 0, and must never win.
-        lowest = scores.reshape(len(table.moving.rows), -1).max(axis=1).min()
-        if lowest <= 0 and "still" in candidates.around.scope:
-            terms.append(weighted(np.floor(2 * lowest) - 1, Name("still")))
+    for each in _safeguards(table, examples, weights, done.fit.scores[SCORE]):
+        terms += [each] if size(total([*terms, each])) <= search.limit else []
     own = {n: each for n, each in candidates.movement.own.items() if n in reads(total(terms))}
     movement = replace(candidates.movement, score=total(terms), own=own)
     return LearnedMove(candidates.name, movement, others, table.lag)
+
+
+def _safeguards(
+    table: MoveTable, examples: Examples, weights: Weights, scores: Floats
+) -> Iterator[Formula]:
+    """Terms without which the NPC could get stuck, however little they add to the likelihood."""
+    read, weight = {c.name for term in weights for c in term.path[:1]}, np.ceil(np.ptp(scores) + 1)
+    for flag, value in table.bars.items():
+        if (name := formula_key(flag)) not in read and name in examples.values:
+            scores = scores - weight * (examples.values[name] == value)
+            yield weighted(-weight, flag if value else call("not", flag))
+    if table.still is not None and "still" in table.candidates.around.scope.keys() - {
+        *examples.straight
+    }:
+        # Standing scores 0, and must never win.
+        lowest = scores.reshape(len(table.moving.rows), -1).max(axis=1).min()
+        if lowest < _CLOSE:
+            yield weighted(min(np.floor(2 * lowest), 0) - 1, Name("still"))
 
 
 def _tidied(node: Formula) -> Formula:

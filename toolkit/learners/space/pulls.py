@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...brain.moves.model import Move
-from ...brain.moves.movement import Movement, words
+from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
 from ...formula.evaluation import Values, Words, evaluate
@@ -17,9 +17,8 @@ from ...formula.timers import NEVER
 from ...formula.tree import Formula, Name, Number, Text, call, reads, total, weighted
 from ..picks.columns import NAMED_VALUES
 from ..training import TrainingSet
+from .ways import is_place
 
-# Coordinates by these names are no place.
-_NO_PLACE = {"v", "vel", "velocity", "speed", "facing", "heading", "look", "aim", "move", "last"}
 _MOST_THINGS, _MOST_TESTS = 10, 4
 # Where a ramp on a distance may end, as shares of the logged distances.
 _REACHES = (0.1, 0.3, 0.6)
@@ -58,7 +57,9 @@ class Candidates:
             if not self._placed.isdisjoint(self.around.own[name].values()):
                 continue
             if texts := self.around.scope[name]:
-                yield from (call("==", Name(name), Text(each)) for each in texts[:NAMED_VALUES])
+                # Of two values, either says it all.
+                texts = texts[len(texts) == 2 : NAMED_VALUES]
+                yield from (call("==", Name(name), Text(each)) for each in texts)
                 continue
             yield Name(name)
             seen = self._joined(self.around.own[name].values())
@@ -76,7 +77,7 @@ class Candidates:
         usable = {
             name
             for name, place in around.offsets.items()
-            if _NO_PLACE.isdisjoint(words(name)) and offered >= {x for f in place for x in reads(f)}
+            if is_place(name) and offered >= {x for f in place for x in reads(f)}
         }
         groups = [name for name, group in around.groups.items() if group[0][name] in usable]
         return [*groups, *(name for name in around.offsets if name in usable - members)][

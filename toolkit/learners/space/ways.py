@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from ...logs.spelling import read_number
 from .sides import with_sides
 
 _SELF = {"", "player", "self", "my", "me", "own", "agent", "hero", "head"}
+_NO_PLACE = {"v", "vel", "velocity", "speed", "facing", "heading", "look", "aim", "move", "last"}
 _RESTS = {"stop", "still", "none", "idle", "stay", "wait", "noop", "nothing", "stand"}
 # A position answers its keys this many rows later. It may also be logged after the step.
 _DELAYS = (0, 1, 2, 4, 8, -1)
@@ -33,16 +35,14 @@ _KEY_LEVELS = 7
 class Layout(NamedTuple):
     """A move without its score. `column` is None if it has several.
 
-    `steps` is the way that the player went after each row, of length 1 or 0, if the log tells.
+    `steps` is the way that each row's key took the player, at most 1 long, if the log tells. A
+    position that `is_ahead` of its row was logged after that step.
     """
 
     column: str | None
     movement: Movement
     steps: Floats | None
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return (self.column,) if self.column else tuple(self.movement.axes)
+    is_ahead: bool
 
 
 class _Motion(NamedTuple):
@@ -53,19 +53,12 @@ class _Motion(NamedTuple):
 
 def find_layout(log: Log, outputs: Sequence[str], inputs: Sequence[str]) -> Layout | None:
     """The move among these outputs, as positions and offsets show it, or else as names do."""
-    motions = list(_motions(log, inputs))
+    motions = list(islice(_motions(log, inputs), _MOST_SITES))
     choices = [x for x in map(log.column, outputs) if 3 < len(x.labels) <= MAX_DIRECTIONS]
     keys = {name: x for name in outputs if (x := _signal(log, name)) is not None}
     for column in (*[None] * (len(keys) > 1), *choices):
         signals = np.array([*keys.values()] if column is None else _marks(column))
-        fits = [
-            (max((_fit(signals, np.roll(x.steps, -n, axis=1)) for n in _DELAYS), key=_share), x)
-            for x in motions
-        ]
-        driven = sorted((x for x in fits if x[0].share > _DRIVEN), key=lambda x: -x[0].share)
-        # What only jumps now and then, as food does once it is eaten, is not driven by keys.
-        most = max((each.steps.any(axis=0).sum() for _, each in driven), default=0)
-        if driven := [x for x in driven if x[1].steps.any(axis=0).sum() > most / 3]:
+        if driven := _driven(signals, motions):
             fit, frame = _frame(log, driven, motions)
         elif all(each.site.thing not in _SELF or each.site.is_offset for each in motions):
             sides = [side_in(each)[0] for each in (keys if column is None else column.labels)]
@@ -79,23 +72,24 @@ def find_layout(log: Log, outputs: Sequence[str], inputs: Sequence[str]) -> Layo
             chosen = (
                 found.logged(log) if column is None else match_actions(column, [*found.directions])
             )
-            return Layout(
-                column.name if column else None,
-                with_sides(found, log, inputs, chosen, fit.steps),
-                fit.steps,
-            )
+            found = with_sides(found, log, inputs, chosen, fit.steps)
+            return Layout(column.name if column else None, found, fit.steps, fit.delay < 0)
     return None
 
 
 def _motions(log: Log, inputs: Sequence[str]) -> Iterator[_Motion]:
     numbers = [name for name in inputs if log.column(name).kind == "number"]
-    for site, columns in [*sites(numbers).items()][:_MOST_SITES]:
+    for site, columns in (x for x in sites(numbers).items() if is_place(x[0].thing)):
         for x, y in (pair for pair in AXIS_PAIRS if {*pair} <= columns.keys()):
             places = np.nan_to_num([log.column(columns[axis]).values for axis in (x, y)]).clip(
                 -1e30, 1e30
             )
             steps = np.diff(places, append=places[:, -1:]) * ~np.roll(log.starts, -1)
             yield _Motion(site, (columns[x], columns[y]), steps / np.hypot(*steps).clip(1e-300))
+
+
+def is_place(thing: str) -> bool:
+    return _NO_PLACE.isdisjoint(words(thing))
 
 
 def _marks(column: Column) -> Floats:
@@ -118,13 +112,21 @@ class _Fit(NamedTuple):
     share: float
     ways: Floats
     steps: Floats | None
+    delay: int = 0
 
 
-def _share(fit: _Fit) -> float:
-    return fit.share
+def _driven(signals: Floats, motions: Sequence[_Motion]) -> list[tuple[_Fit, _Motion]]:
+    """The motions that follow the signals, the closest first."""
+    tries = ([_fit(signals, each.steps, delay) for delay in _DELAYS] for each in motions)
+    fits = zip((max(each, key=lambda fit: fit.share) for each in tries), motions, strict=True)
+    found = sorted((x for x in fits if x[0].share > _DRIVEN), key=lambda x: -x[0].share)
+    # What only jumps now and then, as food does once it is eaten, is not driven by keys.
+    counts = [each.steps.any(axis=0).sum() for _, each in found]
+    return [each for each, count in zip(found, counts, strict=True) if count > max(counts) / 3]
 
 
-def _fit(signals: Floats, steps: Floats) -> _Fit:
+def _fit(signals: Floats, steps: Floats, delay: int) -> _Fit:
+    steps = np.roll(steps, -delay, axis=1)
     moved = steps.any(axis=0)
     given, taken = signals[:, moved], steps[:, moved]
     # An action on which the player seldom moves points nowhere.
@@ -132,7 +134,7 @@ def _fit(signals: Floats, steps: Floats) -> _Fit:
     ways = np.linalg.solve(given @ given.T + np.eye(len(given)), given @ taken.T)
     spread = (taken**2).sum() - (taken.sum(axis=1) ** 2).sum() / max(moved.sum(), 1)
     share = 1 - (((taken - ways.T @ given) ** 2).sum() + 10) / (spread + 10)
-    return _Fit(float(share), ways * (rates > 0.25 * rates.max())[:, None], steps)
+    return _Fit(float(share), ways * (rates > 0.25 * rates.max())[:, None], steps, delay)
 
 
 def _frame(
@@ -148,11 +150,14 @@ def _frame(
     fit = own[0] if own else driven[0][0]
     if own is None:
         steps = [other.steps for other, _ in driven if other.steps is not None]
-        fit = _Fit(fit.share, -fit.ways, -np.mean(steps, axis=0))
+        fit = fit._replace(ways=-fit.ways, steps=-np.mean(steps, axis=0))
     offsets = {
-        each.site.thing: (Name(each.names[0]), Name(each.names[1]))
-        for other, each in plain
-        if each.site.thing and np.vdot(other.ways, fit.ways) < 0
+        each.site.thing or "goal": (Name(each.names[0]), Name(each.names[1]))
+        for other, each in driven
+        # A bare dx that has only three values is the player's own step.
+        if not (each.site.is_offset and each.site.thing)
+        and np.vdot(other.ways, fit.ways) < 0
+        and len(np.unique(log.column(each.names[0]).values)) > 3
     }
     position = own[1].names if own else ()
     return fit, Movement(Number(0.0), {}, position=position, offset=offsets)
