@@ -238,3 +238,66 @@ def test_audit_names_the_clock(tmp_path):
     (tmp_path / "log.csv").write_text(log_of(wary, games=2, fps=30), encoding="utf-8")
     result = CliRunner().invoke(main, ["audit", str(tmp_path / "log.csv"), "--action", "action"])
     assert ["time", "clock"] in [line.split()[:2] for line in result.output.splitlines()]
+
+
+def uneven(new_script, least, most):
+    """Someone who makes each of a script's changes after a reaction time of its own."""
+    random = Random(2)
+
+    def new_player():
+        script, due, held = new_script(), [], None
+
+        def player(distance, bell, now):
+            nonlocal held
+            if (meant := script(distance, bell, now)) != (due[-1][1] if due else held):
+                due.append((now + random.randint(least, most) * bool(held), meant))
+            if due and due[0][0] <= now:
+                held = due.pop(0)[1]
+            return held
+
+        return player
+
+    return new_player
+
+
+def startled(waits):
+    """A bell makes it freeze for the first wait, and then hide for the second."""
+
+    def new_script():
+        mode, until = "roam", 0
+
+        def script(distance, bell, now):
+            nonlocal mode, until
+            if (bell and mode == "roam") or (mode != "roam" and now >= until):
+                mode = {"roam": "freeze", "freeze": "hide", "hide": "roam"}[mode]
+                until = now + (0 if mode == "roam" else waits()[mode == "hide"])
+            return mode
+
+        return script
+
+    return new_script
+
+
+def test_waits_keep_their_length_when_the_reaction_time_varies(tmp_path):
+    brain = learned(tmp_path, log_of(uneven(startled(lambda: (15, 30)), 4, 12), games=20))
+    assert 6 <= brain.recording.lag <= 9
+    assert waits(brain) == pytest.approx([15, 30], abs=1)
+    assert not brain.needs_random
+    npc = brain.npc()
+    acts = [npc.decide({"distance": 9, "bell": step == 5}) for step in range(60)]
+    assert acts.index("freeze") == 5
+
+
+def test_a_wait_that_varies_is_learned_with_its_range(tmp_path):
+    random = Random(0)
+    brain = learned(tmp_path, log_of(startled(lambda: (10, random.randint(20, 50))), games=20))
+    ways = [way for mode in brain.modes.values() for way in mode.go if way.after]
+    assert [(way.after, way.latest) for way in ways] == [
+        (10, None),
+        (pytest.approx(20, abs=4), pytest.approx(50, abs=4)),
+    ]
+
+
+def test_a_brain_with_modes_is_learned_with_no_scores_thrown_away(tmp_path, monkeypatch):
+    monkeypatch.setattr("npcsmith.learners.icn.learn_decision", None)
+    assert waits(learned(tmp_path, log_of(ogre, games=4), holdout=0.2)) == [6, 15]

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ...fit.thresholds import pattern_search
 from ...formula.timers import NEVER
 from ...formula.tree import Call, Name, Number, is_call
 from .checks import (
@@ -22,8 +23,8 @@ from .checks import (
 from .episodes import Episodes, Ranked
 from .machine import Exit, FreeRun, Machine
 
-# How far a cut is moved, as shares of the signal's values. Small moves go by single values.
-_STRIDES = (0.001, 0.004, 0.015, 0.05)
+# How far a cut is first moved, as a share of the signal's values.
+_REACH = 0.025
 
 Change = Callable[[Machine], Iterator[Machine]]
 
@@ -189,18 +190,15 @@ def descend(
     values = ranked.values
     if len(values) < 3 or cut >= NEVER / 2:
         return cut
-    strides = {1, 2, *(max(1, round(share * len(values))) for share in _STRIDES)}
+
+    def between(place: int) -> float:
+        return parting(values, values.item(place), values.item(place + 1))
+
     costs = {each: cost_at(each) for each in (cut, *sorted(others))}
-    for _ in range(6):
-        best = min(costs, key=costs.__getitem__)
-        at = int(np.searchsorted(values, best))
-        for place in (at + side * stride for stride in sorted(strides) for side in (-1, 1)):
-            if 0 < place < len(values):
-                new = parting(values, float(values[place - 1]), float(values[place]))
-                costs[new] = costs[new] if new in costs else cost_at(new)
-        if costs[best] == min(costs.values()):
-            break
-    return min(costs, key=costs.__getitem__)
+    start = int(np.searchsorted(values, min(costs, key=costs.__getitem__))) - 1
+    tried = pattern_search(lambda at: cost_at(between(at)), max(start, 0), len(values) - 1, _REACH)
+    costs = {between(place): each for place, each in tried.items()} | costs
+    return min((cut, *costs), key=costs.__getitem__)
 
 
 def _levels_in(machine: Machine) -> Iterator[Level]:

@@ -95,8 +95,8 @@ class FreeRun:
                 if leaves < end and leaves > row:
                     steps = steps.copy()
                     steps[mode] += leaves - row
-                    came, left[mode], marks[mode] = mode, now[leaves], steps
-                mode, row, soonest = to, leaves, leaves + 1
+                    left[mode], marks[mode] = now[leaves], steps
+                came, mode, row, soonest = mode, to, leaves, leaves + 1
                 entered = now[row] if row < end else 0.0
         return np.repeat(visited, np.diff(entries, append=len(now)))
 

@@ -13,11 +13,12 @@ from ...brain.scores.model import ScoreBrain
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import STAY, TRUTHS, Row, Table
 from ...formula.printing import number_text
-from ...formula.rounding import roundest
+from ...formula.rounding import roundest, significant
 from ...formula.tree import Call, Formula, Name, Number, Text, call
 from ...logs.spelling import natural_order
 from ..conditions import all_of, any_of, denied
 from ..dn.records import with_lessons
+from ..player.hands import Runs
 from ..training import Learned, TrainingSet
 from .checks import AGE, Check, OwnPast, formula_of, is_timed
 from .episodes import Episodes
@@ -25,6 +26,8 @@ from .glossary import Glossary, phrase, unused, word
 from .groups import Groups
 from .machine import Exit, Machine
 from .timers import condition_of
+
+FEWEST_WAITS, UNEVEN_WAIT = 10, 0.2
 
 Learn = Callable[[TrainingSet], Learned]
 Scores = Mapping[str, Mapping[str, Formula]]
@@ -71,7 +74,11 @@ class Writer:
         modes = {}
         for mode, came in pending:
             exits = _exits_after(machine.exits[mode], came)
-            go = (self._transition(name_of(to, mode), checks) for to, checks in exits)
+            go = [self._transition(name_of(to, mode), checks) for to, checks in exits]
+            for at, (to, checks) in enumerate(exits):
+                is_only_way = sum(each.to == to for each in machine.exits[mode]) == 1
+                if is_only_way and [check.signal for check in checks] == [AGE]:
+                    go[at] = self._as_timed(go[at], self.groups[mode], self.groups[to])
             modes[names[mode, came]] = Mode(scores[mode], tuple(go))
         return self._brain(modes)
 
@@ -139,6 +146,31 @@ class Writer:
         after = max((check.cut for check in checks if check.signal == AGE), default=0.0)
         tests = [self._test(check) for check in checks if check.signal != AGE]
         return Transition(to, all_of(tests) if tests else None, self._whole_frames(after))
+
+    def _as_timed(self, way: Transition, acts: Sequence[int], then: Sequence[int]) -> Transition:
+        """Time a plain wait by how long the player kept to `acts`, where that varies.
+
+        If it varies by more than a reaction time does, the wait gets a random length.
+        """
+        episodes, has_clock = self.episodes, self.training.recording.clock is not None
+        now, starts = episodes.time
+        runs = Runs.of(1 * np.isin(episodes.meant, acts), starts)
+        is_whole = (runs.actions == 1) & (runs.before >= 0) & (runs.after >= 0)
+        firsts, ends = runs.firsts[is_whole], (runs.firsts + runs.lengths)[is_whole]
+        is_taken = np.isin(episodes.meant[ends], then) & episodes.counted[ends]
+        if len(waits := (now[ends] - now[firsts])[is_taken]) < FEWEST_WAITS:
+            return way
+
+        def short(wait: float) -> float:
+            return significant(wait, 2) if has_clock else float(round(wait))
+
+        # The middle half of an even spread is half as wide as the whole, and no lapse moves it.
+        low, high = np.quantile(waits, [0.25, 0.75]).tolist()
+        step, middle = float(np.median(np.diff(now)[~starts[1:]])), (low + high) / 2
+        if high - low > max(episodes.jitter * step, UNEVEN_WAIT * middle):
+            least, most = np.clip([2 * low - middle, 2 * high - middle], waits.min(), waits.max())
+            return replace(way, after=short(least), latest=short(most))
+        return replace(way, after=short(middle)) if episodes.jitter > 1 and low < high else way
 
     def _whole_frames(self, wait: float) -> float:
         """Round a wait up to whole frames, where those are even.
