@@ -7,6 +7,7 @@ import npcsmith
 from npcsmith.brain.amounts.model import unwrapped
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.printing import formula_text
+from npcsmith.formula.tree import operands
 from support.samples import write_log
 
 ROWS = 3000
@@ -194,3 +195,17 @@ def test_other_models_refuse_numbers(state, log, model):
 def test_words_in_an_analog_column_are_named(log):
     with pytest.raises(npcsmith.NpcsmithError, match=r"should hold numbers.*`full`"):
         npcsmith.learn(log(steer=["0.5", "full"] * (ROWS // 2)), analog="steer")
+
+
+@pytest.mark.parametrize("has_moods", [False, True])
+def test_a_product_with_a_square_is_written_as_one(rng, state, log, has_moods):
+    speed, rows = 22 + 7 * wander(rng, 0.95), np.arange(ROWS)
+    bump = rng.random(ROWS) < 0.012
+    is_dazed = rows - np.maximum.accumulate(np.where(bump, rows, -999)) < 25 * has_moods
+    steer = np.where(is_dazed, -0.3 * state["offset"], speed**2 * state["angle"] / 2000)
+    steer = (steer + rng.normal(0, 0.02, ROWS)).clip(-1, 1)
+    brain = npcsmith.learn(log(speed=speed, bump=bump, steer=steer), "steer", holdout=0)
+    usual = brain.analog["steer"].by_mode["usual" if has_moods else None]
+    weight, *factors = operands(unwrapped(usual)[0], "*")
+    assert sorted(map(formula_text, factors)) == ["angle", "speed", "speed"]
+    assert weight.value == pytest.approx(1 / 2000, rel=0.05)

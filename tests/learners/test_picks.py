@@ -272,3 +272,31 @@ def test_refit_finds_a_pick_s_numbers_again_and_simplify_keeps_them(medic):
     assert npcsmith.check(npcsmith.load(brain), log).accuracy > 0.99
     assert "# the weak and the near" in brain.read_text()
     assert "ally.hp < 60" in brain.read_text()
+
+
+@pytest.mark.parametrize(("delays", "acts"), [(range(5, 12), False), ([8], True)])
+def test_a_pick_may_have_a_lag_that_varies_or_is_its_own(tmp_path, delays, acts):
+    rng, due, held, danger, states = Random(0), [], None, 0, []
+    foes = [{"id": n, "hp": rng.uniform(20, 100), "gap": rng.uniform(5, 50)} for n in range(4)]
+
+    def moved(value, pace, most):
+        return round(min(max(value + rng.gauss(0, pace), 1), most), 1)
+
+    def best(foes):
+        return min(range(4), key=lambda at: foes[at]["hp"] + 2 * foes[at]["gap"])
+
+    for step in range(3000):
+        foes = [x | {"hp": moved(x["hp"], 2, 100), "gap": moved(x["gap"], 1, 50)} for x in foes]
+        if best(foes) != (due[-1][1] if due else held):
+            due.append((step + rng.choice(delays) * bool(step), best(foes)))
+        while due and due[0][0] <= step:
+            held = due.pop(0)[1]
+        danger = round(0.95 * danger + rng.gauss(0, 1), 2)
+        states.append({"danger": danger, "foe": foes, "target": held})
+        states[-1] |= {"action": "run" if danger > 1 else "stay"} if acts else {}
+    log = slot_log(tmp_path / "log.csv", states, first=0)
+    brain = npcsmith.learn(log, ["action"] * acts, pick="target=foe", holdout=0)
+    assert brain.recording.lag in ([0] if acts else [7, 8, 9])
+    npc = brain.npc()
+    chosen = [npc.decide(each)["target"] if acts else npc.decide(each) for each in states]
+    assert sum(at == best(x["foe"]) for at, x in zip(chosen, states, strict=True)) > 2900

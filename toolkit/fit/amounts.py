@@ -12,14 +12,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..arrays import Floats, Reals
+from .calibration import FEWEST_LAPSES, FINEST_WOBBLE, FRESHNESS, MOST_LAPSES
 from .loss import Loss, LossValue
 
 SPREAD = 2.0
-FEWEST_LAPSES, MOST_LAPSES = 0.005, 0.2
-# No formula is worth a term for an error smaller than this.
-_FINEST = 0.015 * SPREAD
-# One frame is nearly a copy of the last, so a row is this much of a fresh decision.
-_FRESHNESS = 0.25
 # A control that is only ever at its ends, as a key is, counts as within them on this share of rows.
 _FEWEST_WITHIN = 0.02
 # Within this share of the travel from one end, the hand may be wobbling about that end.
@@ -63,7 +59,7 @@ class Amounts(Loss):
     travel: Travel
     # Otherwise the width of a dead zone is an estimate, which fitting improves.
     is_fixed: bool
-    freshness: float = _FRESHNESS
+    freshness: float = FRESHNESS
     # How much a row on an end counts as one within the travel.
     leeway: float = 0.0
     wobble: float = SPREAD
@@ -84,7 +80,7 @@ class Amounts(Loss):
         """
         share = float(self.layout[3].mean())
         leeway = max(0.0, _FEWEST_WITHIN - share)
-        return replace(self, freshness=_FRESHNESS / max(share + leeway, 0.1), leeway=leeway)
+        return replace(self, freshness=FRESHNESS / max(share + leeway, 0.1), leeway=leeway)
 
     def judge(self, scores: Reals) -> "AmountsValue":
         return AmountsValue(self, scores)
@@ -125,14 +121,14 @@ class AmountsValue(LossValue):
             self._moves &= ~rests | (aims != felt)
         self._errors = aims - felt
         self._plain = np.square(self._errors) * (0.5 / loss.wobble**2)
-        self._plain += self._is_free * float(np.log(loss.wobble / _FINEST))
+        self._plain += self._is_free * float(np.log(loss.wobble / FINEST_WOBBLE))
 
     @cached_property
     def _chances(self) -> tuple[Reals, Reals]:
         """The likelihood of each logged number: with a steady hand, and with lapses too."""
         lapses, (low, high, *_) = self.loss.lapses, self.loss.travel
         steady = (1 - lapses) * np.exp(-np.minimum(self._plain, 40))
-        anywhere = min(1.0, 2.5 * _FINEST / (high - low))
+        anywhere = min(1.0, 2.5 * FINEST_WOBBLE / (high - low))
         return steady, steady + lapses * (0.1 + self._is_free * (anywhere - 0.1))
 
     @cached_property
@@ -167,7 +163,7 @@ class AmountsValue(LossValue):
             stiff = self.hessian_diag[0]
             wider = float(stiff @ (sides * self._errors) / (stiff.sum() + 1e-9))
             travel = travel._replace(dead=max(travel.dead / 2, travel.dead + wider, 1e-3))
-        wobble = float(max(min(wobble, loss.most_wobble), _FINEST))
+        wobble = float(max(min(wobble, loss.most_wobble), FINEST_WOBBLE))
         fitted = replace(loss, travel=travel, wobble=wobble, lapses=loss.lapses and lapses)
         if travel is loss.travel:
             vars(fitted)["layout"] = loss.layout

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints, Reals
+from .calibration import MOST_SLIPS
 from .loss import Loss
-from .player import FAR_BEHIND, MOST_SLIPS, PlayerLoss, PlayerValue
+from .player import FAR_BEHIND, PlayerLoss, PlayerValue
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Bools, Ints, Reals
+from .calibration import MOST_SLIPS
 from .loss import Loss, LossValue
 
-MOST_SLIPS = 0.3
 _LEAST = 1e-5
 # In log-odds. Products of smaller chances become denormal, which is many times slower.
 FAR_BEHIND = -18

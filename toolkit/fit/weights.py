@@ -5,12 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Reals
+from .calibration import LARGE_WEIGHT, RIDGE
 from .loss import Loss, LossValue
 
-# A mild pull towards zero keeps weights finite when a rule is never broken. It fades past
-# `_LARGE`, or it would blur a sharp rule, and staircases would then be fitted to mend the blur.
-RIDGE = 0.1
-_LARGE = 3.0
 _MAX_STEPS = 25
 
 
@@ -24,7 +21,7 @@ class Solution(NamedTuple):
 
 
 def pull_cost(weights: Floats, ridge: float = RIDGE) -> float:
-    return float(np.log1p((weights / _LARGE) ** 2).sum()) * ridge * _LARGE**2 / 2
+    return float(np.log1p((weights / LARGE_WEIGHT) ** 2).sum()) * ridge * LARGE_WEIGHT**2 / 2
 
 
 def solve(
@@ -47,13 +44,15 @@ def solve(
 
     cost, weights, loss_value = measure(start)
     # Scores that are sure and wrong have no curvature to steer by.
-    while np.abs(weights).max() > 4 * _LARGE and (softer := measure(weights / 3))[0] < cost - 1:
+    while (
+        np.abs(weights).max() > 4 * LARGE_WEIGHT and (softer := measure(weights / 3))[0] < cost - 1
+    ):
         cost, weights, loss_value = softer
     moved = np.inf
     for _ in range(_MAX_STEPS):
         before, loss_value = cost, loss_value.with_noise_fitted()
         loss, cost = loss_value.loss, loss_value.total + pull_cost(weights, ridge)
-        faded = ridge / (1 + (weights / _LARGE) ** 2)
+        faded = ridge / (1 + (weights / LARGE_WEIGHT) ** 2)
         # The curvature is the costly part, and a short step hardly changes it.
         if moved > 1:
             curvature, moved = loss_value.curvatures(columns, signs), 0.0

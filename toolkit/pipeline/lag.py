@@ -32,21 +32,22 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     # A reward follows from the state as it really was, however late the player saw it.
     if model == "modular":
         return Reaction()
-    soonest, least = None, split.found.least_lag
-    step = usual_step(split.found.log, split.found.lag_clock)
+    log, least, train = split.found.log, split.found.least_lag, split.train
+    step = usual_step(log, split.found.lag_clock)
     if split.aims.lag:
         return Reaction(max(in_clock_units(split.aims.lag, step), least))
-    if prompt := prompt_episodes(*split.opening()):
-        soonest, is_clear = sharpest_lag(prompt)
-        if is_clear:
-            return Reaction(max(soonest, least))
     # A long log has more to show, and more time to spare.
-    train = split.train
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
+    rows = split.summaries and pick_lag(split.bare.training(sample), split.summaries.crowd)
+    of_picks = max(in_clock_units(rows, step), least) if rows else None
+    prompt = prompt_episodes(*split.opening())
+    soonest, is_clear = sharpest_lag(prompt) if prompt else (None, False)
+    if soonest is not None and is_clear:
+        return Reaction(max(soonest, least), None, of_picks)
+    if of_picks and not (split.found.actions or split.found.amounts):
+        return Reaction(of_picks)
     rows = reaction_lag(replace(split.training(sample), seed=0), model == "dn")
-    if not rows and split.summaries is not None:
-        rows = pick_lag(split.bare.training(sample), split.summaries.crowd)
-    return Reaction(max(in_clock_units(rows, step), least), None if least else soonest)
+    return Reaction(max(in_clock_units(rows, step), least), None if least else soonest, of_picks)
 
 
 def lag_note(lag: float, clock: str | None = None) -> str:

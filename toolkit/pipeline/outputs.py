@@ -27,7 +27,7 @@ TRIAL_TIME = 0.25
 
 def learn_outputs(prompt: Split, reaction: Reaction, learner: Learner) -> Learned:
     """Learn picks, the move, choices and amounts, in that order. `prompt` has no lag."""
-    prompt = with_picks(prompt, reaction.lag, learner)
+    prompt = with_picks(prompt, reaction.of_picks or reaction.lag, learner)
     if move := found_move(prompt, learner):
         prompt = replace(prompt, found=prompt.found.without(move.columns))
     learned = _choices(prompt, reaction, learner)

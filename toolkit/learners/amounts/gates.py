@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Bools, Floats
+from ...fit.calibration import GATE_RARITY, GATE_ROWS
 from ...fit.gauge import wobble_of
 from ...formula.tree import Formula
 from ..conditions import denied, flag_tests
@@ -15,10 +16,6 @@ from ..training import TrainingSet
 
 _MOST = 3
 _TEXT_VALUES = 12
-# The control is used under such a condition this much as often as otherwise, at most.
-_RARITY = 0.1
-# And would have been on this many rows, if the condition meant nothing.
-_EVIDENCE = 12
 
 
 def in_use(training: TrainingSet, logged: Floats, most: int) -> tuple[list[Formula], Bools]:
@@ -29,12 +26,12 @@ def in_use(training: TrainingSet, logged: Floats, most: int) -> tuple[list[Formu
 
     def spared(holds: Bools) -> float:
         kept, dropped = is_used[rows & holds], is_used[rows & ~holds]
-        expected = len(dropped) * kept.mean() if len(kept) >= _EVIDENCE else 0.0
-        return float(expected) if dropped.sum() < _RARITY * expected else 0.0
+        expected = len(dropped) * kept.mean() if len(kept) >= GATE_ROWS else 0.0
+        return float(expected) if dropped.sum() < GATE_RARITY * expected else 0.0
 
     while len(tests) < min(most, _MOST):
         best = max(_tests(training), key=lambda each: spared(each[1]), default=None)
-        if best is None or spared(best[1]) < _EVIDENCE:
+        if best is None or spared(best[1]) < GATE_ROWS:
             break
         tests.append(best[0])
         rows &= best[1]

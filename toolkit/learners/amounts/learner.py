@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...fit.amounts import FEWEST_LAPSES, MOST_LAPSES, Amounts, AmountsValue
+from ...fit.amounts import Amounts, AmountsValue
+from ...fit.calibration import ERROR_SHARE, FEWEST_LAPSES, MOST_LAPSES, TRAVEL_SHARE
 from ...fit.gauge import Gauge, fenced
 from ...formula.simplify import simplify
 from ...formula.tree import Formula, Name, call
@@ -26,8 +27,6 @@ from .gates import in_use
 
 # A number says more than a choice does, so fewer rows serve.
 SEARCH_STATES = 6_000
-# Each unit of size must cut the error on unseen rows by this share of it, and of the travel.
-_WORTH, _FELT = 0.01, 0.001
 FOLDS = 4
 # Fewer rows than this are too few to keep some back: the price of each term decides alone.
 MIN_VALIDATED_ROWS = 400
@@ -141,7 +140,9 @@ class _AmountLearner:
         errors /= sum(float(tried.loss.sample_weight.sum()) for _, tried in parts) or 1.0
         errors = errors if self.loss.lapses else np.sqrt(errors)
         best = int(errors.argmin())
-        price = max(_WORTH * errors[best], _FELT * float(np.ptp(self.loss.targets[self.rows])))
+        price = max(
+            ERROR_SHARE * errors[best], TRAVEL_SHARE * float(np.ptp(self.loss.targets[self.rows]))
+        )
         at = int(np.argmin(errors + smallest * price * np.array([x.size for x in front])))
         reason = "more would hardly cut the error"
         reason = "the least error" if at == best else reason

@@ -12,6 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Singles
+from ...fit.calibration import (
+    EASING_GAIN,
+    FORK_GAIN,
+    LEAST_JUMP,
+    NOTICED_ERROR,
+    PEELED,
+    PLAINER_ERROR,
+    REGIME_ROWS,
+    REGIME_VISITS,
+    SLIGHT_ERROR,
+)
 from ...fit.gauge import Gauge, fenced
 from ...formula.tree import Formula, call, is_call, reads
 from ..columns.extraction import propose_features
@@ -24,21 +35,9 @@ from .gates import in_use
 _DEPTH, _TURNS = 3, 3
 _SAMPLE, _BINS = 3000, 16
 _LINES, _BENDS, _STEPS = 6, 4, 6
-# A side needs this many rows, and must be entered this often.
-_FEWEST_ROWS, _FEWEST_VISITS = 120, 4
 _STRETCH = 64
 # Two sets of rows with this share in common show the same turns.
 _ALIKE = 0.6
-# The share of the error that a fork must take away, and a timer in a formula.
-_FORK_GAIN, _TIMER_GAIN = 0.2, 0.15
-# The share of a side's error that is left once its own rule is found.
-_PEELED = 0.35
-# In the player's deviations: a smaller error over the whole log counts as this much.
-_NOTICED = 0.1
-# A plainer explanation is taken unless its error is this many times as large.
-_LEVEL = 1.08
-# In the player's deviations: an error not worth mending, and the least jump at a fork.
-_SLIGHT, _JUMP = 0.02, 0.3
 
 
 class Regime(NamedTuple):
@@ -133,14 +132,16 @@ class RegimeSearch:
         """
         used, timers = rows & self.used, tuple[Formula, ...]()
         extras: list[Floats] = []
-        for _ in range(_TURNS if used.sum() >= 2 * _FEWEST_ROWS else 0):
+        for _ in range(_TURNS if used.sum() >= 2 * REGIME_ROWS else 0):
             whole = self._sketch(used, extras)
-            if whole.error < _SLIGHT * used.sum():
+            if whole.error < SLIGHT_ERROR * used.sum():
                 break
             best = self._best_parting(used, whole, extras, modes) if depth else None
-            bar = (1 - _TIMER_GAIN) * whole.error
+            bar = (1 - EASING_GAIN) * whole.error
             if best:
-                bar = min(bar, best.error * (1 / _LEVEL if self._is_known(best) else _LEVEL))
+                bar = min(
+                    bar, best.error * (1 / PLAINER_ERROR if self._is_known(best) else PLAINER_ERROR)
+                )
             if timer := self._eased_by(used, whole, bar):
                 timers += (timer,)
                 extras += self._ramps(timer)
@@ -185,16 +186,16 @@ class RegimeSearch:
             for check in self._likeliest(rows, whole, signals):
                 if parting := self._parting(rows, check, extras):
                     found.append(parting)
-        promising = [each for each in found if self._pays(rows, whole, each, _FORK_GAIN / 2)]
+        promising = [each for each in found if self._pays(rows, whole, each, FORK_GAIN / 2)]
         sharp = [self._sharpened(rows, each, extras) for each in promising]
         sound = [
             each
             for each in sharp
-            if self._pays(rows, whole, each, _FORK_GAIN)
+            if self._pays(rows, whole, each, FORK_GAIN)
             and (self._is_known(each) or self._jumps(rows, each))
         ]
         least = min((each.error for each in sound), default=0.0)
-        return next((each for each in sound if each.error <= _LEVEL * least), None)
+        return next((each for each in sound if each.error <= PLAINER_ERROR * least), None)
 
     def _is_known(self, parting: _Parting) -> bool:
         return parting.check.signal in (*self.modes, *self._known)
@@ -203,10 +204,10 @@ class RegimeSearch:
         """Whether a fork gains enough in all or, as among three rules, explains one side well."""
         misses = np.abs(self.logged - whole.aims) * rows
         inside = float(misses @ holds(self.episodes, parting.check))
-        is_peeled = parting.yes.error < _PEELED * inside or parting.no.error < _PEELED * (
+        is_peeled = parting.yes.error < PEELED * inside or parting.no.error < PEELED * (
             misses.sum() - inside
         )
-        least = gain * max(whole.error / (4 if is_peeled else 1), _NOTICED * self.used.sum())
+        least = gain * max(whole.error / (4 if is_peeled else 1), NOTICED_ERROR * self.used.sum())
         return bool(whole.error - parting.error > least)
 
     def _likeliest(self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]) -> list[Check]:
@@ -218,7 +219,7 @@ class RegimeSearch:
         sample = sample[:: 1 + len(sample) // _SAMPLE]
         columns = [whole.basis, *self._waves.values(), whole.aims, self.logged]
         table = np.vstack(columns)[:, sample].T
-        fewest, rated = max(2 * table.shape[1], _FEWEST_ROWS * len(sample) / rows.sum()), []
+        fewest, rated = max(2 * table.shape[1], REGIME_ROWS * len(sample) / rows.sum()), []
         for signal in signals:
             bins = binned(self.episodes, signal, _BINS, sample)
             edges = np.flatnonzero(np.bincount(bins))
@@ -231,7 +232,7 @@ class RegimeSearch:
             if not is_wide.any():
                 continue
             squares = 1 / np.linalg.inv(sides + 1e-4 * np.eye(table.shape[1]))[..., -1, -1]
-            costs = (counts * np.log(squares / counts + _SLIGHT)).sum(axis=0)
+            costs = (counts * np.log(squares / counts + SLIGHT_ERROR)).sum(axis=0)
             at = np.argmin(np.where(is_wide, costs, np.inf))
             check = check_after(self.episodes, signal, sample[bins > edges[at]])
             rated.append((costs[at] + 3 * check.size, check))
@@ -242,7 +243,7 @@ class RegimeSearch:
         inside = holds(self.episodes, check)
         sides = rows & inside, rows & ~inside
         visits = min(np.count_nonzero(np.diff(each, prepend=0) > 0) for each in sides)
-        if min(each.sum() for each in sides) < _FEWEST_ROWS or visits < _FEWEST_VISITS:
+        if min(each.sum() for each in sides) < REGIME_ROWS or visits < REGIME_VISITS:
             return None
         yes, no = (self._sketch(each, extras) for each in sides)
         return _Parting(yes.error + no.error, check, yes, no)
@@ -263,7 +264,7 @@ class RegimeSearch:
         steps = np.diff(1.0 * holds(self.episodes, parting.check), prepend=0)
         steps *= rows & ~self.episodes.time.starts
         gaps = np.abs(parting.yes.aims - parting.no.aims)
-        return all(gaps[at].mean() > _JUMP for at in (steps > 0, steps < 0) if at.any())
+        return all(gaps[at].mean() > LEAST_JUMP for at in (steps > 0, steps < 0) if at.any())
 
     def _look_for_turns(self, rows: Bools) -> None:
         """Propose turns to where the player heads on these rows, unless like ones were searched."""
@@ -288,7 +289,9 @@ class RegimeSearch:
         lines, bends = telling(columns, target[None, None], _LINES, _BENDS, places)
         basis = np.array([np.ones(len(rows)), *lines, *bends, *extras])
         # A product with a flag would hide a fork on it.
-        return self._fitted(rows, [*basis, *products(self._numbers, basis, target, places)])
+        return self._fitted(
+            rows, list(np.array([*basis, *products(self._numbers, basis, target, places)]))
+        )
 
     def _fitted(self, rows: Bools, columns: Sequence[Floats]) -> _Sketch:
         basis, places = np.array(columns), np.flatnonzero(rows)

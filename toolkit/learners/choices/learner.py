@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...fit.calibration import EXACT_COST, NOTABLE_EMPHASIS
 from ...formula.tree import Formula, Number
 from ...logs.labels import is_released, is_switch
 from ...logs.wording import shown
 from ..columns.readings import Readings
-from ..player.hands import NOTABLE_EMPHASIS, Hands, hands_of
+from ..player.hands import Hands, hands_of
 from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.examples import Examples
@@ -30,8 +31,6 @@ SEARCH_STATES = 16_000
 # copies, so a sample that keeps the changes adds no chance.
 _CROWD_STATES, _LONG_HOLDS = 5_000, 0.7
 FINAL_STATES = 60_000
-# An exact rule is kept if it costs at most this share of a loose one: no streak gains so much.
-_EXACT_COST = 0.85
 # The emphasis at which presses cost enough accuracy to need a word.
 _WORTH_A_NOTE = 2.5
 # How far an action without a formula stays below the winner.
@@ -161,7 +160,7 @@ class _DecisionLearner:
         search = self._search(loose, max_size)
         self.clock.run(search.restart(exact.front), done, 0.05)
         best = search.front[-1]
-        if best.is_smooth and exact.front[-1].cost > _EXACT_COST * best.cost:
+        if best.is_smooth and exact.front[-1].cost > EXACT_COST * best.cost:
             return loose, search
         return hands, exact
 

@@ -5,28 +5,24 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, Reals
+from ...fit.calibration import (
+    CLEAR_LEAD,
+    CUE_NATS,
+    CUE_NATS_EACH,
+    FEWEST_PRESSES,
+    MOST_EAGERNESS,
+    ON_TIME_SHARE,
+    SHARP_CHANCE,
+    STREAKY,
+)
 from ...logs.timing import changes, comes_back, run_starts, stretches, usual_step
 from ..columns.readings import Readings
-from ..player.hands import FEWEST_PRESSES, Hands, Runs, cue_gain
+from ..player.hands import Hands, Runs, cue_gain
 from ..search.examples import FittedTerms
 from ..search.terms import Weights
 
 _ROWS = 30_000
 _BLOCK = 32
-# Sums of independent errors have a variance ratio of 1. Those of people had 2 to 12.
-_STREAKY = 1.5
-# The mean chance of the best action, past which the errors are lapses from a sharp rule.
-_SHARP = 0.95
-# In nats: the median lead at a player's presses that shows them to have a moment.
-_CLEAR_LEAD = 2.0
-# The nats beyond chance by which an input foretells presses that are meant.
-_CUE = 5
-# A player who is exact otherwise has a cue for each press too, which gains this many nats.
-_CUE_EACH = 0.3
-# A brain that is merely unsure where to change is on time at half of the player's changes.
-_ON_TIME = 0.1
-# How many times more often than the player a brain may press without a cooldown.
-_EAGER = 3
 
 
 class Fault(NamedTuple):
@@ -72,7 +68,7 @@ class Rehearsal:
             if len(presses) < FEWEST_PRESSES:
                 continue
             usual, wanted = np.median(lead[presses]), np.mean(lead > 0)
-            if usual > _CLEAR_LEAD:
+            if usual > CLEAR_LEAD:
                 found[action] = max(1.0, found[action] * np.exp(-usual))
             elif not is_loose or (
                 np.mean(lead[presses] > 0) <= wanted + 2 * np.sqrt(wanted / len(presses))
@@ -82,7 +78,7 @@ class Rehearsal:
                 free = is_press | (self._chosen != action)
                 columns = (each[free] for each in (lead, *self.examples.values.values()))
                 if cue_gain(columns, is_press[free]) < max(
-                    _CUE, _CUE_EACH * len(presses) * (not is_loose)
+                    CUE_NATS, CUE_NATS_EACH * len(presses) * (not is_loose)
                 ):
                     found[action] = 1
         return found
@@ -105,14 +101,16 @@ class Rehearsal:
         if self._parity.max() > 1:
             fitted = self.examples.fit(fitted.weights, self.examples.loss)
         scores = self.examples.scores(fitted.weights)
-        is_soft = np.mean(1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)) < _SHARP
-        return bool(is_soft) and self.streakiness(fitted) > _STREAKY
+        is_soft = np.mean(1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)) < SHARP_CHANCE
+        return bool(is_soft) and self.streakiness(fitted) > STREAKY
 
     def used(self, weights: Weights) -> set[int]:
         """Of the actions that the player takes again and again, those that the brain takes too."""
         rows = np.bincount(self._chosen)
         shared = np.bincount(self._chosen, self._picks(weights) == self._chosen)
-        is_used = (np.bincount(self._runs.actions) >= FEWEST_PRESSES) & (shared > _ON_TIME * rows)
+        is_used = (np.bincount(self._runs.actions) >= FEWEST_PRESSES) & (
+            shared > ON_TIME_SHARE * rows
+        )
         return {*np.flatnonzero(is_used).tolist()}
 
     def faults(self, weights: Weights) -> list[Fault]:
@@ -144,7 +142,9 @@ class Rehearsal:
             if 2 * np.count_nonzero(own & is_frozen & is_led) > np.count_nonzero(self._opens):
                 found.append(Fault("start", action))
             # An echo of the action sets in only after the player has begun it, and lasts.
-            elif own.sum() >= FEWEST_PRESSES and (leaves | (first <= 0))[own].mean() < _ON_TIME:
+            elif (
+                own.sum() >= FEWEST_PRESSES and (leaves | (first <= 0))[own].mean() < ON_TIME_SHARE
+            ):
                 found.append(Fault("stop", action))
         return found
 
@@ -159,7 +159,7 @@ class Rehearsal:
                 continue
             # The NPC must keep up with the player where the need is greatest.
             urgent = lead >= np.quantile(lead[lead > 0], 0.75)
-            if (eagerness := urgent.sum() / max(pressed[urgent].sum(), 1)) > _EAGER:
+            if (eagerness := urgent.sum() / max(pressed[urgent].sum(), 1)) > MOST_EAGERNESS:
                 found[action] = round(eagerness) - 1
         return found
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, commonest
+from ...fit.calibration import LIST_NATS, LIST_NATS_PER_BIT
 from ...fit.rates import entropy, split_gains
 from ...formula.evaluation import Words
 from ...formula.tree import Formula, Name, Number, Text, call, reads
@@ -18,8 +19,6 @@ from .naming import free_name, title, words_of
 # With no more values than this, the search does as well with one test for each.
 _FEW_VALUES = 16
 _IDS = {"id", "type", "kind"}
-# What a list must gain for each of the column's values. Chance gives about a third of a nat.
-_NATS, _SURE = 0.7, 10.0
 # What the last quarter of a size adds, if the search would have gone on.
 _CLIMBING = 0.02
 # These bound the time.
@@ -89,4 +88,6 @@ def _favoured(taken: Floats, seen: Floats) -> Bools:
     listed = int(gains.argmax()) + 1
     # It takes this many bits to say which values are listed.
     bits = entropy(listed, len(order)) / np.log(2)
-    return np.isin(np.arange(len(seen)), order[: listed * (gains.max() > _SURE + _NATS * bits)])
+    return np.isin(
+        np.arange(len(seen)), order[: listed * (gains.max() > LIST_NATS + LIST_NATS_PER_BIT * bits)]
+    )

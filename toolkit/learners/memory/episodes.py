@@ -11,6 +11,7 @@ from ...arrays import Bools, Floats, Ints, commonest
 from ...brain.definitions import reached
 from ...brain.history import timeline
 from ...brain.table.matching import distinct
+from ...fit.calibration import TAP_STAKE
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in
 from ...formula.tree import Formula, Name, call, is_call, reads, substituted
@@ -30,8 +31,6 @@ _TEXT_VALUES = 8
 # An act is rare below this share of rows. Play with too many rare ones has no few modes.
 _MOST_RARE = 0.05
 _TAP_BINS, _NO_CHANCE = 8, 50.0
-# A shot that comes a row late is two mistakes, and none at all would be only one.
-_TAP_STAKE = 3
 _TAP_SHARE, _TAP_ROWS = 0.05, 8
 
 
@@ -173,7 +172,7 @@ class Episodes:
     def stakes(self) -> Floats:
         """What a mistake on each row counts for. On average that is 1 on a counted row."""
         is_tap = np.isin(self.meant, _brief_actions(self.meant[self.counted], len(self.acts)))
-        stakes = self.counted * np.where(is_tap & (self.meant == self.shown), _TAP_STAKE, 1)
+        stakes = self.counted * np.where(is_tap & (self.meant == self.shown), TAP_STAKE, 1)
         return np.asarray(stakes * self.counted.sum() / max(stakes.sum(), 1))
 
     def mistakes(self, chosen: Ints) -> float:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ...fit.calibration import GROUP_MISTAKES
 from .episodes import Episodes
 from .lapses import without_lapses
 from .timers import TimerSearch
@@ -13,8 +14,6 @@ from .timers import TimerSearch
 Groups = tuple[tuple[int, ...], ...]
 
 _FEWEST_SWITCHES = 5
-# Of the rarer act's rows, the share that a tree may get wrong.
-_MOST_WRONG = 0.15
 
 
 def singly(episodes: Episodes) -> Groups:
@@ -31,7 +30,10 @@ def switching_groups(episodes: Episodes) -> Groups:
             acts = tuple(act for act in range(kinds) if homes[act] in (homes[a], homes[b]))
             both = episodes.among(acts)
             rarer = min(np.count_nonzero(both.counted & (meant == act)) for act in (a, b))
-            if TimerSearch(both).timed().rollout.wrong * both.counted.sum() <= _MOST_WRONG * rarer:
+            if (
+                TimerSearch(both).timed().rollout.wrong * both.counted.sum()
+                <= GROUP_MISTAKES * rarer
+            ):
                 homes = [acts[0] if act in acts else home for act, home in enumerate(homes)]
     return tuple(tuple(a for a in range(kinds) if homes[a] == home) for home in sorted(set(homes)))
 

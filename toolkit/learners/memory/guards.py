@@ -11,6 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, latest
+from ...fit.calibration import (
+    AGE_NATS,
+    KNOWN_NATS,
+    LEAST_HIT_RATE,
+    LEVEL_NATS,
+    SIGHT_NATS,
+    TIMER_NATS,
+)
 from ...fit.rates import entropy
 from ...formula.timers import over_time
 from ...formula.tree import Call, Number
@@ -19,11 +27,6 @@ from .episodes import Episodes, Ranked, steady
 from .machine import Exit, Machine
 
 _MOST_EXITS, _MOST_CHECKS, _BEAM = 6, 4, 3
-# In nats: what a check must gain, by what it reads, and one that another guard has already.
-_AGE_PRICE, _SIGHT_PRICE, _TIMER_PRICE, _KNOWN_PRICE = 4.0, 6.0, 8.0, 2.5
-_LEVEL_PRICE = 2.0
-# A guard that opens in vain more often than this is no guard.
-_LEAST_HIT_RATE = 0.05
 
 
 class _Guard(NamedTuple):
@@ -124,7 +127,7 @@ class Chances:
             guards = {to: self._grown(rows, meant == to, everyone) for to in targets if to in left}
             hits = {to: int((meant[each.rows] == to).sum()) for to, each in guards.items()}
             rates = {to: hits[to] / (len(each.rows) + 2) for to, each in guards.items()}
-            targets = [to for to in guards if guards[to].gain > 0 and rates[to] > _LEAST_HIT_RATE]
+            targets = [to for to in guards if guards[to].gain > 0 and rates[to] > LEAST_HIT_RATE]
             if not targets:
                 break
             # An exit that is mostly taken waits until the exceptions are out of the way.
@@ -152,7 +155,7 @@ class Chances:
                 open_rows = rows
                 for check in checks:
                     open_rows = open_rows[self.holds(check)[open_rows]]
-            price = sum(_KNOWN_PRICE if c in self.known else _price(c.signal) for c in checks)
+            price = sum(KNOWN_NATS if c in self.known else _price(c.signal) for c in checks)
             gain = float(self._gain(wanted[open_rows].sum(), len(open_rows), *whole))
             return _Guard(gain - price, tuple(checks), open_rows)
 
@@ -188,9 +191,7 @@ class Chances:
         if self.known:
             passed = self.passed[:, rows]
             known = self._gain(passed[:, wanted[rows]].sum(axis=1), passed.sum(axis=1), *whole)
-            found += [
-                (known[at] - _KNOWN_PRICE, self.known[at]) for at in np.argsort(-known)[:most]
-            ]
+            found += [(known[at] - KNOWN_NATS, self.known[at]) for at in np.argsort(-known)[:most]]
         return [check for _, check in sorted(found, key=lambda each: -each[0])[:most]]
 
     def _cut_gains(
@@ -232,9 +233,9 @@ def _best(guards: Sequence[_Guard]) -> _Guard:
 
 def _price(signal: Signal) -> float:
     if signal == AGE or (isinstance(signal, OwnPast) and signal.kind == "came"):
-        return _AGE_PRICE + (signal != AGE)
+        return AGE_NATS + (signal != AGE)
     if isinstance(signal, OwnPast):
-        return _TIMER_PRICE
+        return TIMER_NATS
     is_event = isinstance(signal, Call) and isinstance(signal.args[-1], Number)
-    price = _TIMER_PRICE if is_timed(signal) and not is_event else _SIGHT_PRICE
-    return price + _LEVEL_PRICE * len([*levels_within(signal)])
+    price = TIMER_NATS if is_timed(signal) and not is_event else SIGHT_NATS
+    return price + LEVEL_NATS * len([*levels_within(signal)])

@@ -6,11 +6,9 @@ from collections.abc import Collection
 import numpy as np
 
 from ...arrays import Bools, Ints, latest, run_lengths
+from ...fit.calibration import LONGEST_LAPSE
 from ...logs.timing import run_starts
 from ..player.hands import Runs
-
-# No lapse lasts for more rows than this.
-_BRIEF = 4
 
 
 def without_lapses(
@@ -51,14 +49,14 @@ def as_explained(shown: Ints, chosen: Ints, starts: Bools, jitter: int) -> Bools
     changes that are up to `jitter` rows off their time."""
     wrong = chosen != shown
     lengths = run_lengths(run_starts(wrong, starts))
-    return np.asarray(~wrong | np.repeat(lengths <= max(_BRIEF, jitter), lengths))
+    return np.asarray(~wrong | np.repeat(lengths <= max(LONGEST_LAPSE, jitter), lengths))
 
 
 def _brief_runs(acts: Ints, starts: Bools) -> list[list[int]]:
     """List brief runs: first row, end, and the acts before, in and after each; -1 for none."""
     runs = Runs.of(acts, starts)
     table = [runs.firsts, runs.firsts + runs.lengths, runs.before, runs.actions, runs.after]
-    is_brief = (runs.lengths <= _BRIEF) & (runs.before + runs.after > -2)
+    is_brief = (runs.lengths <= LONGEST_LAPSE) & (runs.before + runs.after > -2)
     return list(np.column_stack(table)[is_brief].tolist())
 
 

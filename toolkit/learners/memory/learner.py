@@ -12,6 +12,15 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...brain.model import Brain
+from ...fit.calibration import (
+    GROUPING_CHECKS,
+    JITTER,
+    KEEPS_UP,
+    NEARLY_RIGHT,
+    NO_DOUBT,
+    PROMISING,
+    TIMERS_PROMISING,
+)
 from ...logs.timing import changes, is_in_time_order
 from ...logs.wording import counted, listed
 from ..player.hands import dawdling
@@ -27,14 +36,6 @@ from .writer import Learn, Writer
 
 # Enough rows to show a few modes. The time grows with the rows that it is given.
 MOST_ROWS = 20_000
-_NEARLY_RIGHT, _FOLLOWS = 0.005, 0.2
-# As shares of the mistakes that are made without memory: a first machine with so few leaves no
-# doubt, one with so few is worth finishing, and so is any if timers alone make so few.
-_NO_DOUBT, _PROMISING, _TIMELY = 0.5, 0.9, 0.7
-# A mode for each act reads best, so joining some must save more than this many checks.
-_PLAINNESS = 3
-# A reaction time that varies is taken to do so by up to this many times its shortest.
-_JITTER = 1.5
 
 
 class _Draft(NamedTuple):
@@ -87,24 +88,24 @@ def with_memory(
     That must cache its brain. It is never called if a first machine leaves no doubt.
     """
     if reaction.soonest:
-        prompt = replace(prompt, jitter=round(_JITTER * prompt.lags.index(reaction.soonest)))
+        prompt = replace(prompt, jitter=round(JITTER * prompt.lags.index(reaction.soonest)))
     episodes = prompt.at_lag(reaction.lag)
     tree = TimerSearch(episodes).timed().rollout
-    if tree.wrong < _NEARLY_RIGHT:
+    if tree.wrong < NEARLY_RIGHT:
         return forgetful()
     prompt.training.progress("Looking for timers and modes", 0.0)
     search = None if _keeps_up(tree, episodes) else MachineSearch(prompt, reaction, not as_table)
     wrong = rollout(search.episodes, search.modes, 0).wrong if search else 1.0
     plain = None
-    if as_table or wrong > _NO_DOUBT * tree.wrong:
+    if as_table or wrong > NO_DOUBT * tree.wrong:
         brain = forgetful().brain
         as_logged = acts_of(brain, episodes, as_logged=True) if as_table else None
         plain = rollout(episodes, acts_of(brain, episodes), brain.size, as_logged)
-        if plain.wrong < _NEARLY_RIGHT or forgetful().cut_short:
+        if plain.wrong < NEARLY_RIGHT or forgetful().cut_short:
             return forgetful()
         search = None if _keeps_up(plain, episodes) else search
     least = min(tree.wrong, (plain or tree).wrong)
-    if search and wrong < _PROMISING * least:
+    if search and wrong < PROMISING * least:
         search.improve()
         episodes = search.episodes
 
@@ -112,7 +113,7 @@ def with_memory(
     untimed = timers.timed()
     timed, trees = timers.with_timers(untimed), (tree, untimed.rollout)
     drafts = [_timers(episodes, timed, learn, as_table)] * bool(timed.checks)
-    if search and min(wrong / _PROMISING, timed.rollout.wrong / _TIMELY) < least:
+    if search and min(wrong / PROMISING, timed.rollout.wrong / TIMERS_PROMISING) < least:
         drafts.append(_modes(prompt, reaction, search, timed, learn, as_table))
 
     def beats_plain(new: RolloutScore, draft: _Draft) -> bool:
@@ -168,7 +169,7 @@ def _modes(
         own = {x: TimerSearch(search.episodes.among(x)).timed() for x in joined if x[1:]}
         other = MachineSearch(grouped(prompt, joined), reaction, counts=True)
         other.improve()
-        charge = _PLAINNESS * other.price / np.count_nonzero(other.episodes.counted)
+        charge = GROUPING_CHECKS * other.price / np.count_nonzero(other.episodes.counted)
         if other.cost < search.cost - charge:
             search, groups, trees = other, joined, own
     known = [*timers_on(plain_events(prompt)), *timed.signals, *timers_on(level_events(prompt))]
@@ -189,7 +190,7 @@ def _modes(
 
 def _keeps_up(plain: RolloutScore, episodes: Episodes) -> bool:
     """Whether a brain misses so little for each change of act that it lacks no mode or lag."""
-    return bool(plain.wrong < _FOLLOWS * changes(episodes.meant, episodes.time.starts).mean())
+    return bool(plain.wrong < KEEPS_UP * changes(episodes.meant, episodes.time.starts).mean())
 
 
 def _note(brain: Brain, plain: RolloutScore) -> str:

@@ -6,16 +6,18 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...brain.model import Brain
+from ...fit.calibration import (
+    ACTS_BY_CHANCE,
+    LEAST_MEMORY_GAIN,
+    LEAST_MENDED,
+    MEMORY_ERRORS,
+    PART_PRICE,
+)
 from ...logs.labels import match_actions
 from ...logs.timing import changes
 from .episodes import Episodes
 
 _STRETCHES = 20
-# As shares of the rows: what each part of a brain is worth, and the least gain that counts.
-PART, _LEAST_GAIN = 0.002, 0.004
-# Memory that does not halve the mistakes must mend this share of them, with this many standard
-# errors to spare, and as many acts for each of its parts as chance would let one part mend.
-_LEAST_MENDED, _STANDARD_ERRORS, _BY_CHANCE = 0.06, 2.0, 2.0
 
 
 class RolloutScore(NamedTuple):
@@ -28,7 +30,7 @@ class RolloutScore(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return self.wrong + PART * self.size
+        return self.wrong + PART_PRICE * self.size
 
 
 def rollout(
@@ -68,18 +70,18 @@ def is_clearly_better(new: RolloutScore, old: RolloutScore, episodes: Episodes, 
     `parts` counts what was searched for to tell the time.
     """
     gain = max(old.wrong - new.wrong, old.cost - new.cost)
-    if gain < _LEAST_GAIN or new.wrong > old.wrong + PART or not foresees(new, old):
+    if gain < LEAST_MEMORY_GAIN or new.wrong > old.wrong + PART_PRICE or not foresees(new, old):
         return False
     acts = np.count_nonzero(changes(episodes.meant, episodes.time.starts) & episodes.counted)
     if new.wrong < old.wrong / 2 and acts > 3 * parts:
         return True
     spread = np.std(np.subtract(old.by_stretch, new.by_stretch)) * _STRETCHES**0.5
-    doubts = _LEAST_MENDED * old.wrong, _STANDARD_ERRORS * spread, _BY_CHANCE * parts / (acts + 1)
+    doubts = LEAST_MENDED * old.wrong, MEMORY_ERRORS * spread, ACTS_BY_CHANCE * parts / (acts + 1)
     return bool(gain > max(doubts))
 
 
 def is_no_worse(new: RolloutScore, old: RolloutScore) -> bool:
     """Whether `new` is shorter, and as often right but for what `old` may know by rote."""
     saved = old.size - new.size
-    is_level = saved >= 0 and new.wrong <= old.wrong + PART * (1 + saved / 10)
-    return is_level and new.cost < old.cost - PART and foresees(new, old)
+    is_level = saved >= 0 and new.wrong <= old.wrong + PART_PRICE * (1 + saved / 10)
+    return is_level and new.cost < old.cost - PART_PRICE and foresees(new, old)

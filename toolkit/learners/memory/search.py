@@ -8,6 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from ...arrays import Ints
+from ...fit.calibration import CHECK_PRICE, LAG_PEAK, LAG_PEAK_SHARE
 from ...formula.tree import Formula
 from ..conditions import all_of
 from ..player.lag import Reaction
@@ -18,16 +19,11 @@ from .lapses import as_explained
 from .local_search import cost, tidied, tuned
 from .machine import FreeRun, Machine
 
-# A check must put right this share of the rows, and no fewer than two.
-_PRICE = 0.0006
 _TURNS = 6
-# A lag stands out if it explains this many times as much of the changes as any other, and this
-# share of them more.
-_PEAK, _PEAK_SHARE = 1.15, 0.07
 
 
 def price_of_a_check(episodes: Episodes) -> float:
-    return max(2.0, _PRICE * int(episodes.counted.sum()))
+    return max(2.0, CHECK_PRICE * int(episodes.counted.sum()))
 
 
 def sharpest_lag(prompt: Episodes) -> tuple[float, bool]:
@@ -38,7 +34,7 @@ def sharpest_lag(prompt: Episodes) -> tuple[float, bool]:
     for lag in prompt.lags:
         found.append(Chances(prompt.at_lag(lag), signals).sharpness())
         best, second = sorted([0.0, *found])[:-3:-1]
-        is_clear = best > max(_PEAK * second, second + _PEAK_SHARE)
+        is_clear = best > max(LAG_PEAK * second, second + LAG_PEAK_SHARE)
         if is_clear and best not in found[-4:]:
             break
     return prompt.lags[int(np.argmax(found))], is_clear

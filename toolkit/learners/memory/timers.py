@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...fit.calibration import PART_PRICE, TIMER_GAIN
 from ...formula.timers import NEVER, timers_in
 from ...formula.tree import Call, Formula, call
 from .checks import (
@@ -29,7 +30,7 @@ from .checks import (
 )
 from .episodes import Episodes
 from .local_search import descend
-from .rollout import PART, RolloutScore, foresees, rollout
+from .rollout import RolloutScore, foresees, rollout
 
 _BINS, _TIMER_BINS = 96, 16
 _LEAVES = 24
@@ -38,8 +39,6 @@ _MOST_EVENTS = 8
 # Timers are first sifted on about this many rows.
 _SAMPLE = 3000
 _LEAST_NATS = 15
-# The share of the tree's mistakes that a timer must be worth.
-_OF_MISTAKES = 0.05
 
 
 class Timed(NamedTuple):
@@ -84,10 +83,10 @@ class TimerSearch:
         bins = np.array([binned(self.episodes, each, _TIMER_BINS, rows) for each in timers])
         while len(timed.checks) < _MOST_TIMERS:
             old, tries = timed.rollout, []
-            enough = max(_OF_MISTAKES * old.wrong, PART)
+            enough = max(TIMER_GAIN * old.wrong, PART_PRICE)
             for at, edge in self._telling(timed.checks, bins, rows):
                 check = check_after(self.episodes, timers[at], rows[bins[at] > edge])
-                tries.append(self._sharpened((*timed.checks, check), old.cost + PART))
+                tries.append(self._sharpened((*timed.checks, check), old.cost + PART_PRICE))
             tries = [each for each in tries if foresees(each.rollout, old)]
             best = min(tries, key=lambda each: each.rollout.cost, default=timed)
             if best.rollout.cost > old.cost - enough:
@@ -119,7 +118,7 @@ class TimerSearch:
             plainer = [self._sharpened((*others, each)) for each in _plainer(check)]
             tries = [self.timed(others), *plainer, timed, self._sharpened((*others, check))]
             least = min(each.rollout.cost for each in tries)
-            timed = next(each for each in tries if each.rollout.cost < least + PART / 3)
+            timed = next(each for each in tries if each.rollout.cost < least + PART_PRICE / 3)
         return timed
 
     def _sharpened(self, checks: Sequence[Check], hopeless: float = np.inf) -> Timed:
@@ -148,7 +147,7 @@ class TimerSearch:
         Each split sends a leaf's upper rows to a new leaf.
         """
         members = [np.flatnonzero(self.episodes.counted)]
-        price = PART * len(members[0])
+        price = PART_PRICE * len(members[0])
         tallies = [self._tally(columns[:, members[0]], members[0], _BINS)]
         gains, splits, votes = [self._gains(tallies[0])], [], []
         while len(members) < _LEAVES:

@@ -12,6 +12,7 @@ from ...brain.modes.model import Mode, Transition, transition_guards
 from ...brain.scores.model import ScoreBrain
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import STAY, TRUTHS, Row, Table
+from ...fit.calibration import FEWEST_PRESSES, UNEVEN_WAIT
 from ...formula.printing import number_text
 from ...formula.rounding import roundest, significant
 from ...formula.tree import Call, Formula, Name, Number, Text, call
@@ -26,8 +27,6 @@ from .glossary import Glossary, phrase, unused, word
 from .groups import Groups
 from .machine import Exit, Machine
 from .timers import condition_of
-
-FEWEST_WAITS, UNEVEN_WAIT = 10, 0.2
 
 Learn = Callable[[TrainingSet], Learned]
 Scores = Mapping[str, Mapping[str, Formula]]
@@ -158,7 +157,7 @@ class Writer:
         is_whole = (runs.actions == 1) & (runs.before >= 0) & (runs.after >= 0)
         firsts, ends = runs.firsts[is_whole], (runs.firsts + runs.lengths)[is_whole]
         is_taken = np.isin(episodes.meant[ends], then) & episodes.counted[ends]
-        if len(waits := (now[ends] - now[firsts])[is_taken]) < FEWEST_WAITS:
+        if len(waits := (now[ends] - now[firsts])[is_taken]) < FEWEST_PRESSES:
             return way
 
         def short(wait: float) -> float:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, commonest
+from ...fit.calibration import RIDGE
 from ...fit.loss import Loss
 from ...fit.picks import MARGIN, PASSES, SCORE, Picks
-from ...fit.weights import RIDGE, solve
+from ...fit.weights import solve
 from ...formula.printing import formula_key
 from ...formula.simplify import simplify
 from ...formula.tree import PRIVATE, Formula, Name, Number, call, operands, substituted, total

@@ -6,7 +6,6 @@ from ...arrays import latest
 from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
 from ...logs.lists import NOBODY
-from ...logs.timing import changes
 from ..player.lag import longest_lag
 from ..training import TrainingSet
 
@@ -14,11 +13,7 @@ _STANDARD_ERRORS = 4.0
 
 
 def pick_lag(training: TrainingSet, crowd: Crowd) -> int:
-    """Find how many rows late the player picks: 0 unless a lag is clear.
-
-    A player who is merely loath to switch seems late too, but by no fixed time. That lag would
-    blur the other outputs, so beside them it must account for most switches.
-    """
+    """Find how many rows late the player picks: 0 unless a lag is clear."""
     log, longest = training.log, longest_lag(training.log)
     ages = np.arange(len(log)) - latest(log.starts)
     now = np.flatnonzero(ages >= longest)
@@ -30,7 +25,5 @@ def pick_lag(training: TrainingSet, crowd: Crowd) -> int:
     right = [logged[:, now] == own[:, now - lag] for lag in range(longest + 1)]
     best = int(np.argmax([each.sum() for each in right]))
     mended = int(right[best].sum() - right[0].sum())
-    switches = sum(int(changes(each, log.starts)[now].sum()) for each in own)
     by_chance = _STANDARD_ERRORS * np.sqrt(np.count_nonzero(right[best] != right[0]))
-    is_sharp = 2 * mended > best * switches or not (training.actions or training.amounts)
-    return best if mended > by_chance and is_sharp else 0
+    return best if mended > by_chance else 0

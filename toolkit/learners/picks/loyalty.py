@@ -8,16 +8,13 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, latest, run_lengths
 from ...brain.picks.model import Pick
 from ...brain.picks.scene import Scene
+from ...fit.calibration import LONGEST_SLIP, MARGIN_GAIN, MARGIN_MENDED
 from ...formula.rounding import significant
 from ...logs.lists import ABSENT
 
-# A pick that lasts this many rows or fewer may be a slip.
-_SLIP = 3
 _FEWEST_SWITCHES = 20
 # The share of the picks that last longer than a slip, for a player who keeps to them at all.
 _STEADY = 0.7
-# What a margin must mend, as a share of the rows and of the mistakes.
-_LEAST_GAIN, _MENDED = 0.005, 0.2
 
 
 def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools:
@@ -27,9 +24,9 @@ def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools
     """
     who = np.where(logged < 0, np.nan, marks[logged.clip(0)])
     lengths = run_lengths((who != np.roll(who, 1)) | starts)
-    is_meant = np.repeat(lengths > _SLIP, lengths)
+    is_meant = np.repeat(lengths > LONGEST_SLIP, lengths)
     is_steady = is_meant.sum() > _STEADY * np.count_nonzero(logged >= 0)
-    if not is_steady or np.count_nonzero(lengths > _SLIP) < _FEWEST_SWITCHES:
+    if not is_steady or np.count_nonzero(lengths > LONGEST_SLIP) < _FEWEST_SWITCHES:
         return np.zeros(len(marks), dtype=bool)
     last = who[latest(is_meant | starts | (logged < 0))]
     return np.asarray(marks == np.where(starts, np.nan, np.roll(last, 1))[rows])
@@ -46,10 +43,10 @@ def with_best_margin(scene: Scene, pick: Pick, logged: Ints) -> Pick:
         picked = scene.picked_afresh(replace(pick, margin=margin))
         return int(np.count_nonzero((picked != logged) & (logged != ABSENT)))
 
-    least, margin = _LEAST_GAIN * len(logged), float(pick.margin)
+    least, margin = MARGIN_GAIN * len(logged), float(pick.margin)
     if misses(0.0) < least:
         return replace(pick, margin=0.0)
     for factors in (1, 0.5, 2, 4, 10), (1, 0.7, 0.85, 1.2, 1.4):
         margin = min((significant(margin * each, 2) for each in factors), key=misses)
-    is_needed = misses(0.0) - misses(margin) > max(_MENDED * misses(0.0), least)
+    is_needed = misses(0.0) - misses(margin) > max(MARGIN_MENDED * misses(0.0), least)
     return replace(pick, margin=margin * is_needed)

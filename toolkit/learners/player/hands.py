@@ -9,37 +9,32 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Reals
+from ...fit.calibration import (
+    BRIEFEST_IDLE,
+    FEWEST_IDLE_ROWS,
+    FEWEST_PRESSES,
+    FIRST_PRESS_WEIGHT,
+    GAP_RATIO,
+    GAP_WEIGHT,
+    LOOKS_PER_CHANGE,
+    NOTABLE_EMPHASIS,
+    PARITY,
+    STILL_SHARE,
+    UNEVEN_WAIT,
+)
 from ...fit.choices import Choices
 from ...fit.rates import split_gains
 from ...logs.timing import comes_back, run_starts
 from ..columns.sights import sights
 from ..training import TrainingSet
 
-FEWEST_PRESSES = 10
-# A smaller weight on presses changes no brain.
-NOTABLE_EMPHASIS = 1.2
 # An action whose rows keep less than this share of their weight is hardly meant.
 _MEANT = 0.7
 # Where the fit of the holds starts, as a share of the most that they may be.
 _FIRST_GUESS = 0.8
-# A player looks at least this often for each change of action. A hand that could hold for longer
-# would explain a whole swing or stride, and leave only the moments of change to learn from.
-_LOOKS = 4
-# Just under 1, so that a press that nothing explains loses to the rest around it.
-_PARITY = 0.9
-# A gap is this many times shorter than the keys on both sides, and its rows have this weight. That
-# is enough for a script's narrow dead zone, which no other row contradicts.
-_GAP, _GAP_WEIGHT = 3, 0.1
-# Idling takes this many rows in all, and in each game on average. Less is a game's opening press.
-_FEWEST_IDLE, _BRIEFEST_IDLE = 10, 3
 _OPENING_ROWS = 20_000
-# A timed wait varies by less than this share of its length.
-_UNEVEN = 0.2
 # The nats that the best threshold on a useless column gains.
 _CHANCE = 3
-# In a game that waits, this share of the inputs stands still, and the first press counts for up to
-# this many rows.
-_STILL, _SETTING_OFF = 0.8, 10
 
 
 @dataclass(frozen=True)
@@ -110,16 +105,16 @@ def hands_of(training: TrainingSet, chosen: Ints, count: int) -> Hands:
             weights *= ~hands.idling
             if _game_waits(training, firsts, firsts + lengths - 1):
                 # All that time the player meant to set off, and nothing happens until the NPC does.
-                weights[firsts + lengths] *= np.minimum(lengths, _SETTING_OFF)
-        elif len(lengths) > 1 and lengths.mean() < _BRIEFEST_IDLE:
+                weights[firsts + lengths] *= np.minimum(lengths, FIRST_PRESS_WEIGHT)
+        elif len(lengths) > 1 and lengths.mean() < BRIEFEST_IDLE:
             # The game may well wait for this press, though the player never lets it.
-            weights[firsts] *= _SETTING_OFF
+            weights[firsts] *= FIRST_PRESS_WEIGHT
     if training.is_in_time_order and comes_back(chosen, log.starts):
         is_gap, is_press = _gaps_and_presses(runs, count)
-        weights *= np.repeat(np.where(is_gap, _GAP_WEIGHT, 1), runs.lengths)
+        weights *= np.repeat(np.where(is_gap, GAP_WEIGHT, 1), runs.lengths)
         rows = np.bincount(chosen, weights, count).astype(float)
         hands = replace(hands, parity=_parity(runs, is_press, rows))
-        if (most := 1 - _LOOKS * np.count_nonzero(runs.before >= 0) / len(log)) > 0:
+        if (most := 1 - LOOKS_PER_CHANGE * np.count_nonzero(runs.before >= 0) / len(log)) > 0:
             before = np.where(log.starts, -1, np.roll(chosen, 1))
             held = Choices.of(count, chosen, before, holds=_FIRST_GUESS * most, most_holds=most)
             hands = replace(hands, loss=held)
@@ -133,7 +128,7 @@ def dawdling(training: TrainingSet) -> Bools:
     for name in training.actions:
         runs = Runs.of(training.log.column(name).values, training.log.starts)
         opening, is_idle = _openings(training, runs)
-        if is_idle and runs.lengths[opening].std() > _UNEVEN * runs.lengths[opening].mean():
+        if is_idle and runs.lengths[opening].std() > UNEVEN_WAIT * runs.lengths[opening].mean():
             found |= np.repeat(opening, runs.lengths)
     return found
 
@@ -154,11 +149,11 @@ def _gaps_and_presses(runs: Runs, count: int) -> tuple[Bools, Bools]:
     beside = np.minimum(np.roll(runs.lengths, 1), np.roll(runs.lengths, -1))
     is_inner = np.minimum(runs.before, runs.after) >= 0
     is_between = is_inner & (runs.before != runs.after)
-    is_brief = is_between & (_GAP * runs.lengths <= beside)
+    is_brief = is_between & (GAP_RATIO * runs.lengths <= beside)
     ways = np.zeros((count,) * 3)
     np.add.at(ways, (runs.before, runs.actions, runs.after), is_between)
     there, back = (each[runs.before, runs.actions, runs.after] for each in (ways, ways.T))
-    is_gap = is_brief & (_GAP * back >= there)
+    is_gap = is_brief & (GAP_RATIO * back >= there)
     return is_gap, (is_inner & ~is_between) | (is_brief & ~is_gap)
 
 
@@ -173,7 +168,7 @@ def _parity(runs: Runs, is_press: Bools, rows: Floats) -> Floats:
         for each in (is_press, np.minimum(runs.before, runs.after) >= 0)
     )
     broken = np.bincount(runs.actions, is_press * rows[runs.before], len(rows))
-    parity = _PARITY * broken / np.maximum(inner * rows, 1e-9)
+    parity = PARITY * broken / np.maximum(inner * rows, 1e-9)
     return np.where(presses >= FEWEST_PRESSES, np.maximum(parity, 1), 1)
 
 
@@ -183,13 +178,13 @@ def _openings(training: TrainingSet, runs: Runs) -> tuple[Bools, bool]:
     usual = opens & (runs.actions == np.bincount(runs.actions[opens], minlength=1).argmax())
     usual &= runs.after >= 0
     usual &= 2 * usual.sum() > opens.sum()
-    is_long = usual.any() and runs.lengths[usual].mean() >= _BRIEFEST_IDLE
+    is_long = usual.any() and runs.lengths[usual].mean() >= BRIEFEST_IDLE
     return usual, bool(is_long) and _is_idling(training, runs, usual)
 
 
 def _is_idling(training: TrainingSet, runs: Runs, idle: Bools) -> bool:
     """Whether the player has not yet begun in these runs: nothing in the state tells their end."""
-    if not _FEWEST_IDLE <= runs.lengths[idle].sum() <= len(training.log) / 2:
+    if not FEWEST_IDLE_ROWS <= runs.lengths[idle].sum() <= len(training.log) / 2:
         return False
     waits = np.flatnonzero(np.repeat(idle, runs.lengths))[:_OPENING_ROWS]
     ends = (runs.firsts + runs.lengths)[idle]
@@ -204,7 +199,7 @@ def _game_waits(training: TrainingSet, firsts: Ints, lasts: Ints) -> bool:
     """Whether nearly all inputs are at each of these last rows as they were at the first."""
     columns = (training.log.column(name).values for name in training.offered_inputs)
     still = [np.isclose(each[firsts], each[lasts], equal_nan=True) for each in columns]
-    return bool(np.size(still)) and bool(np.mean(still) >= _STILL)
+    return bool(np.size(still)) and bool(np.mean(still) >= STILL_SHARE)
 
 
 def cue_gain(columns: Iterable[Reals], events: Bools) -> float:

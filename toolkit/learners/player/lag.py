@@ -10,6 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, Singles
+from ...fit.calibration import (
+    LAG_BEND_SCALE,
+    LAG_ERROR_SHARE,
+    LAG_LINE_SCALE,
+    LAG_LOSS_SHARE,
+    LAG_NATS,
+)
 from ...fit.choices import Choices
 from ...fit.weights import solve
 from ...logs.log import Log
@@ -25,10 +32,6 @@ MAX_LAG = 30
 LAG_ROWS = 8_000
 # On fewer rows the model can fit anything, at some lag.
 _FEWEST = 150
-# What a lag must gain: nats, and a share of the loss of choices or of the error of amounts.
-_NATS, _LIKELIER, _CLOSER = 5.0, 0.01, 0.05
-# A small column needs a large weight, which costs more. So of two fits, the straighter wins.
-_LINE_SCALE, _BEND_SCALE = 5.0, 0.3
 
 # These bound the time, whatever the log's width.
 _DECISIONS = 3
@@ -37,10 +40,12 @@ _ACTIONS = 6
 
 class Reaction(NamedTuple):
     """How late the player acts, as a rule. If that may vary, then `soonest` is the lag at which
-    changes of action follow their causes best, which is near the shortest."""
+    changes of action follow their causes best, which is near the shortest. The player may
+    choose whom to pick at another pace, `of_picks`."""
 
     lag: float = 0
     soonest: float | None = None
+    of_picks: float | None = None
 
 
 def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
@@ -92,7 +97,7 @@ def _closest(columns: Singles, amounts: Floats, seen: Ints) -> int:
     errors = [error(0)]
     while len(errors) < len(seen) and (later := error(len(errors))) < errors[-1]:
         errors.append(later)
-    return len(errors) - 1 if errors[-1] < errors[0] - _CLOSER else 0
+    return len(errors) - 1 if errors[-1] < errors[0] - LAG_ERROR_SHARE else 0
 
 
 def longest_lag(log: Log) -> int:
@@ -115,8 +120,10 @@ def _likeliest(columns: Singles, losses: list[Choices], seen: Ints, remembers: b
     )
     lines, bends = telling(columns, actions)
     basis = np.vstack([lines, bends])
-    scaled = np.vstack([_LINE_SCALE * lines, _BEND_SCALE * bends])
-    always = _LINE_SCALE * np.vstack([np.ones_like(before[:1]), before[: len(before) * remembers]])
+    scaled = np.vstack([LAG_LINE_SCALE * lines, LAG_BEND_SCALE * bends])
+    always = LAG_LINE_SCALE * np.vstack(
+        [np.ones_like(before[:1]), before[: len(before) * remembers]]
+    )
     losses = [each.on(seen[0]) for each in losses]
 
     @cache
@@ -129,7 +136,7 @@ def _likeliest(columns: Singles, losses: list[Choices], seen: Ints, remembers: b
         best = min(sorted(tried), key=cost)
         nearby = {max(best - 1, 0), min(best + 1, len(seen) - 1)} - tried
         tried = tried | nearby
-    return best if cost(0) - cost(best) >= max(_NATS, _LIKELIER * cost(0)) else 0
+    return best if cost(0) - cost(best) >= max(LAG_NATS, LAG_LOSS_SHARE * cost(0)) else 0
 
 
 def _least_loss(loss: Choices, states: Singles) -> float:

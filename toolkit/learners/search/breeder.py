@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 from deap import base
 
+from ...fit.calibration import LOOSE_PLACE_PRICE, LOOSE_TERM_PRICE, PRODUCT_GAIN
 from ...fit.loss import Loss
 from ..columns.readings import Readings
 from .curve_tuner import Tuner
@@ -20,11 +21,6 @@ from .shared_sums import sharings
 from .terms import Owner, Term, Weights, is_shared, leaves, tidied, with_term
 
 PRUNING_TRIES = 3
-# A product soon runs wild outside the log, so it must save this share of the cost.
-_PRODUCT_GAIN = 0.1
-# For a loose player, in units of `chance_gain`: the price of any term but a plain one, and the
-# further price of a place on an axis. Both have the freedom to pick out a streak of rows.
-_ORNATE, _PLACED = 3, 6
 
 
 class FitAndSize(base.Fitness):  # type: ignore[misc]
@@ -84,7 +80,9 @@ class Breeder:
         shape = SHAPES[curve.shape]
         price = self.term_price * len(curve.reads)
         if self._is_dear(term):
-            price = self._chance_gain * (_ORNATE * len(curve.reads) + _PLACED * shape.is_placed)
+            price = self._chance_gain * (
+                LOOSE_TERM_PRICE * len(curve.reads) + LOOSE_PLACE_PRICE * shape.is_placed
+            )
         return price + shape.effort * self.examples.dispersion
 
     def _is_dear(self, term: Term) -> bool:
@@ -167,7 +165,7 @@ class Breeder:
         while terms := self.proposer.products(child.fit):
             weights, loss, *_ = child.fit
             more = min((self.rate(with_term(weights, term), loss) for term in terms), key=_cost)
-            if more.cost > (1 - _PRODUCT_GAIN) * child.cost:
+            if more.cost > (1 - PRODUCT_GAIN) * child.cost:
                 break
             child = more
         return parent if child is parent else self.thinned(child)

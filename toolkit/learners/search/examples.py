@@ -7,16 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, Reals
+from ...fit.calibration import LOOSE_RIDGE, RIDGE
 from ...fit.loss import Loss, LossValue
-from ...fit.weights import RIDGE, solve
+from ...fit.weights import solve
 from .bins import Bins, binned
 from .curves import SHAPES
 from .terms import Path, Term, Weights
 
 _CACHED_CELLS = 20_000_000
-# A loose player's weights are taken to be about 1 for each standard deviation of an input. Fits
-# that go further follow the luck of a few games, and play worse.
-_LOOSE_RIDGE = 1.5
 
 
 class FittedTerms(NamedTuple):
@@ -94,7 +92,7 @@ class Examples:
 
     def fit(self, start: Weights, loss: Loss) -> FittedTerms:
         numbers = np.array(list(start.values()))
-        ridge = _LOOSE_RIDGE * self.dispersion if self.is_loose else RIDGE
+        ridge = LOOSE_RIDGE * self.dispersion if self.is_loose else RIDGE
         found = solve(loss, *self.design(start), self.offsets, numbers, 2 * self.dispersion, ridge)
         weights = dict(zip(start, found.weights.tolist(), strict=True))
         return FittedTerms(weights, found.loss_value.loss, found.cost, found.curvature)

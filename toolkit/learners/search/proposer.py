@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Reals
-from ...fit.weights import RIDGE
+from ...fit.calibration import RIDGE
 from ..columns.readings import Readings
 from .catalogue import Catalogue
 from .curves import SHAPES, STRAIGHT, Curve, smooth_curves

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from deap import tools
 
+from ...fit.calibration import PARSIMONY
 from ..columns.readings import Readings
 from .breeder import Breeder, Candidate
 from .examples import Examples
@@ -19,7 +20,6 @@ POPULATION = 24
 BROOD = 4
 GENERATIONS = 10
 OVERGROWTH = 8
-PARSIMONY = 0.03
 # Generations in a row that may bring nothing.
 PATIENCE = 7
 

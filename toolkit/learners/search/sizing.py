@@ -4,17 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...fit.calibration import ALIKE_SHARE, AS_GOOD_ERRORS, BREVITY, LOOSE_BREVITY
 from ...fit.player import PlayerLoss
 from .breeder import Candidate
 from .examples import FittedTerms
 from .search import Search
-
-# Unless the designer gives a size, each unit of it must save this share of the cost. Most of a
-# loose player's cost can never be saved.
-_BREVITY, _LOOSE_BREVITY = 0.004, 0.0005
-# A smaller brain will do if it trails by fewer standard errors than this or, for a loose player, if
-# it decides otherwise on less than this share of the rows.
-_DOUBT, _ALIKE = 1.0, 0.003
 
 
 def preferred(
@@ -26,7 +20,7 @@ def preferred(
     the top score, so a term that only foretells slips is dead weight.
     """
     examples = search.examples
-    brevity = 0.0 if is_sized else _LOOSE_BREVITY if examples.is_loose else _BREVITY
+    brevity = 0.0 if is_sized else LOOSE_BREVITY if examples.is_loose else BREVITY
     ranked = sorted(search.front, key=lambda each: np.log(each.cost + 1) + brevity * each.size)
     if is_sized:
         return ranked
@@ -42,10 +36,10 @@ def preferred(
         other = loss.winners(examples.scores(rival.fit.weights))
         differ = loss.stakes * (own != other)
         if examples.is_loose:
-            return bool(differ.sum() < _ALIKE * loss.stakes.sum())
+            return bool(differ.sum() < ALIKE_SHARE * loss.stakes.sum())
         right, also_right = own == loss.chosen, other == loss.chosen
         # McNemar's test.
         variance = differ @ (right | also_right) * dispersion
-        return bool(differ @ right - differ @ also_right <= _DOUBT * np.sqrt(variance))
+        return bool(differ @ right - differ @ also_right <= AS_GOOD_ERRORS * np.sqrt(variance))
 
     return [next(each for each in search.front if each is best or keeps_up(each)), *ranked]

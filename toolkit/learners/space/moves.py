@@ -11,6 +11,7 @@ from ...arrays import Floats
 from ...brain.moves.expansion import Expansion, folded
 from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
+from ...fit.calibration import FEWEST_PRESSES
 from ...fit.choices import Choices
 from ...fit.picks import MARGIN, SCORE, Picks
 from ...formula.lists import list_calls
@@ -34,7 +35,6 @@ from ...formula.tree import (
 )
 from ..columns.naming import free_name
 from ..columns.readings import Readings
-from ..player.hands import FEWEST_PRESSES
 from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.compose import compose

@@ -1,0 +1,153 @@
+"""The numbers that were tuned on the benchmarks, and that decide which brain is learned.
+
+Numbers that only bound the time or the memory stand beside the code that they bound.
+"""
+
+
+# --- The player
+
+# The most of a player's decisions that are put down to slips. More would excuse a missing rule.
+MOST_SLIPS = 0.3
+# The same for an amount. The least keeps one wild row from bending the fit.
+FEWEST_LAPSES, MOST_LAPSES = 0.005, 0.2
+# No hand is steadier than this, in units in which the player's own spread is 2.
+FINEST_WOBBLE = 0.03
+# One frame of an amount is nearly a copy of the last, so it counts as this much of a decision.
+FRESHNESS = 0.25
+# A player looks at least this often for each change of action. A hand that could hold for longer
+# would explain a whole swing, and leave only the changes to learn from.
+LOOKS_PER_CHANGE = 4
+# Fewer presses than this show no habit.
+FEWEST_PRESSES = 10
+# Just under 1, so that a press that nothing explains loses to the rest around it.
+PARITY = 0.9
+# A smaller weight on presses changes no brain.
+NOTABLE_EMPHASIS = 1.2
+# A gap is this many times shorter than the keys on both sides, and its rows have this weight. That
+# is enough for a script's narrow dead zone, which no other row contradicts.
+GAP_RATIO, GAP_WEIGHT = 3, 0.1
+# Idling takes this many rows in all, and in each game on average. Less is a game's opening press.
+FEWEST_IDLE_ROWS, BRIEFEST_IDLE = 10, 3
+# In a game that waits, this share of the inputs stands still, and the press that starts it counts
+# for up to this many rows.
+STILL_SHARE, FIRST_PRESS_WEIGHT = 0.8, 10
+# A wait that is timed varies by less than this share of its length.
+UNEVEN_WAIT = 0.2
+# In nats: the median lead at a player's presses that shows them to have a moment.
+CLEAR_LEAD = 2.0
+# Presses are meant if an input foretells them by this many nats beyond chance.
+CUE_NATS = 5
+# A player who is exact otherwise has a cue for every press, which gains this much for each.
+CUE_NATS_EACH = 0.3
+# How many times more often than the player a brain may press without a cooldown.
+MOST_EAGERNESS = 3
+# A brain that is merely unsure where to change is on time at half of the player's changes. One that
+# is on time at less than this share does not make them.
+ON_TIME_SHARE = 0.1
+# A pick that lasts this many rows or fewer may be a slip.
+LONGEST_SLIP = 3
+# And so may an action that lasts this many, where modes are sought.
+LONGEST_LAPSE = 4
+
+# --- Loose players
+
+# Sums of independent errors have a variance ratio of 1. Those of people had 2 to 12.
+STREAKY = 1.5
+# The mean chance of the best action, past which errors are lapses from a sharp rule.
+SHARP_CHANCE = 0.95
+# An exact rule is kept if it costs at most this share of a loose one. People's cost 0.9 or more.
+EXACT_COST = 0.85
+# In gains by chance: the price of any term but a plain line, and the further price of a place on an
+# axis. Both have the freedom to pick out a streak of rows.
+LOOSE_TERM_PRICE, LOOSE_PLACE_PRICE = 3, 6
+# Weights are taken to be about 1 for each standard deviation of an input. Fits that go further
+# follow the luck of a few games, and play worse.
+LOOSE_RIDGE = 1.5
+
+# --- The lag
+
+# What a lag must gain: nats, and a share of the loss of choices or of the error of amounts.
+# People's lags gained 3 to 9% of the loss, and holding keys under 1%.
+LAG_NATS, LAG_LOSS_SHARE, LAG_ERROR_SHARE = 5.0, 0.01, 0.05
+# A small column needs a large weight, which costs more. So of two lags, the straighter fit wins.
+LAG_LINE_SCALE, LAG_BEND_SCALE = 5.0, 0.3
+# A lag stands out if it explains this many times as much of the changes as any other, and this
+# share of them more. Scripts had 1.25 and 0.11 at least, and false peaks 1.1 and 0.05.
+LAG_PEAK, LAG_PEAK_SHARE = 1.15, 0.07
+# A reaction time that varies is taken to do so by up to this many times its shortest.
+JITTER = 1.5
+
+# --- Terms and sizes
+
+# A mild pull towards zero keeps weights finite when a rule is never broken.
+RIDGE = 0.1
+# It fades past this, or it would blur a sharp rule, and staircases would be fitted to mend that.
+LARGE_WEIGHT = 3.0
+# While a smooth rule is outlined, each term must save this share of the cost. Smaller ones only
+# patch what is not yet understood.
+PARSIMONY = 0.03
+# A product of lines soon runs wild outside the log, so it must save this share of the cost.
+PRODUCT_GAIN = 0.1
+# Unless the designer gives a size, each unit of it must save this share of the cost. Most of a
+# loose player's cost can never be saved.
+BREVITY, LOOSE_BREVITY = 0.004, 0.0005
+# A smaller brain will do if it trails by fewer standard errors than this or, for a loose player, if
+# it decides otherwise on less than this share of the rows.
+AS_GOOD_ERRORS, ALIKE_SHARE = 1.0, 0.003
+# Each unit of an amount's size must cut its error by this share, and by this much of its travel.
+ERROR_SHARE, TRAVEL_SHARE = 0.01, 0.001
+# A player has let go of a control who uses it this much as often as otherwise, at most.
+GATE_RARITY = 0.1
+# It must then have been spared on this many rows.
+GATE_ROWS = 12
+# What a list of values must gain: for each bit that it takes to write, where chance gives about a
+# third of a nat, and in all.
+LIST_NATS_PER_BIT, LIST_NATS = 0.7, 10.0
+
+# --- Timers, modes and margins
+
+# As shares of the rows: what each part of a brain is worth, and the least that memory must mend.
+PART_PRICE, LEAST_MEMORY_GAIN = 0.002, 0.004
+# Memory that does not halve the mistakes must mend this share of them, with this many standard
+# errors to spare, and as many acts for each part as chance would let one part mend.
+LEAST_MENDED, MEMORY_ERRORS, ACTS_BY_CHANCE = 0.06, 2.0, 2.0
+# A brain lacks no memory if it misses this share of the rows, and no mode if it misses this many
+# rows for each change of act.
+NEARLY_RIGHT, KEEPS_UP = 0.005, 0.2
+# As shares of the mistakes without memory: a first machine with so few leaves no doubt, one with so
+# few is worth finishing, and so is any if timers alone make so few.
+NO_DOUBT, PROMISING, TIMERS_PROMISING = 0.5, 0.9, 0.7
+# The share of a tree's mistakes that a timer must be worth.
+TIMER_GAIN = 0.05
+# The share of the rows that a check on a way out of a mode must put right.
+CHECK_PRICE = 0.0006
+# What a check must gain to be proposed. That grows with the number of its kind that are tried, and
+# is least for one that another way has already.
+AGE_NATS, SIGHT_NATS, TIMER_NATS, KNOWN_NATS = 4.0, 6.0, 8.0, 2.5
+# More for each threshold inside a timer.
+LEVEL_NATS = 2.0
+# A guard that opens in vain more often than this is no guard.
+LEAST_HIT_RATE = 0.05
+# A mode for each act reads best, so joining some must save more than this many checks.
+GROUPING_CHECKS = 3
+# Acts share a mode if a tree tells them apart but for this share of the rarer one's rows.
+GROUP_MISTAKES = 0.15
+# A shot that comes a row late is two mistakes, and none at all would be only one.
+TAP_STAKE = 3
+# What a pick's margin must mend, as a share of the rows and of the mistakes.
+MARGIN_GAIN, MARGIN_MENDED = 0.005, 0.2
+
+# --- Regimes of an amount
+
+# A regime needs this many rows to fit a formula, and this many visits to be no one-off.
+REGIME_ROWS, REGIME_VISITS = 120, 4
+# The share of the error that a fork must take away, and a timer in a formula, which reads easier.
+FORK_GAIN, EASING_GAIN = 0.2, 0.15
+# Among three rules no fork gains that much, but one leaves only this share of a side's error.
+PEELED = 0.35
+# In the player's deviations: a smaller error over the whole log counts as this much.
+NOTICED_ERROR = 0.1
+# Likewise an error not worth mending, and the least jump at a fork. Less is a bend in one rule.
+SLIGHT_ERROR, LEAST_JUMP = 0.02, 0.3
+# A plainer explanation is taken unless its error is this many times as large.
+PLAINER_ERROR = 1.08
