@@ -1,5 +1,6 @@
 import ast
 import tomllib
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -42,8 +43,13 @@ def part_of(path):
     return path.relative_to(ROOT / "toolkit").parts[0].removesuffix(".py")
 
 
+@cache
+def every_node(path):
+    return [*ast.walk(ast.parse(path.read_bytes()))]
+
+
 def nodes(path, kind):
-    return [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, kind)]
+    return [node for node in every_node(path) if isinstance(node, kind)]
 
 
 def imported_modules(path):
@@ -81,7 +87,7 @@ def test_tests_and_benchmarks_do_not_import_each_other(folder, other):
     theirs = {other} | ({path.stem for path in (ROOT / other).iterdir()} - own)
     for path in {*(ROOT / folder).rglob("*.py")} - {Path(__file__)}:
         imported = [alias.name for node in nodes(path, ast.Import) for alias in node.names]
-        imported += [node.module or "" for node in nodes(path, ast.ImportFrom)]
+        imported += [node.module for node in nodes(path, ast.ImportFrom) if not node.level]
         assert not {name.partition(".")[0] for name in imported} & theirs, path
         texts = (str(node.value) for node in nodes(path, ast.Constant))
         assert other not in {text.partition("/")[0] for text in texts}, path

@@ -92,7 +92,7 @@ class Search(Breeder):
         # Small terms only patch what is not yet understood, and would hide the outline.
         self.parsimony = PARSIMONY
         current = self.filled(self._blank)
-        current = self.multiplied(current)
+        current = current if is_settled else self.multiplied(current)
         changes = (self._paired, self.bent, self.mended, self.split, self._paired, self.mended)
         for turn, change in enumerate(() if is_settled else changes, 1):
             current = min(current, change(current), key=self.burden)
