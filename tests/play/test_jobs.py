@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -37,7 +38,8 @@ def played(**how):
 def test_workers_play_as_one_core_does_and_a_dead_one_is_reported():
     alone = played(jobs=1)
     assert len({str(each) for each in alone}) == len(GAMES)
-    with Playground(BundledGame("arena"), BRAIN, jobs=2) as playground:
+    dies = pytest.raises(npcsmith.NpcsmithError, match="has died")
+    with dies, Playground(BundledGame("arena"), BRAIN, jobs=2) as playground:
         assert list(playground.play(GAMES, Keep.CHOICES)) == alone
         with pytest.raises(npcsmith.NpcsmithError, match="no `absent`"):
             list(playground.play([(parse_brain(FIGHTER.replace("my_x", "absent")), 1)] * 2))
@@ -46,8 +48,7 @@ def test_workers_play_as_one_core_does_and_a_dead_one_is_reported():
         assert len(workers) == 2 and os.getpid() not in [each.pid for each in workers]
         workers[0].kill()
         workers[0].join()
-        with pytest.raises(npcsmith.NpcsmithError, match="has died"):
-            list(playground.play(GAMES * 50))
+        list(playground.play(GAMES * 50))
     assert not multiprocessing.active_children()
 
 
@@ -66,5 +67,7 @@ def test_a_cluster_that_cannot_be_used_is_refused(tmp_path, monkeypatch):
     npcsmith.save(BRAIN, path := tmp_path / "npc.toml")
     play = "play", path, "--game", "arena", "--cluster", "tcp://127.0.0.1:port"
     assert "--jobs does not go" in run(*play, "--jobs", 2, status=2).stderr
+    if find_spec("distributed"):
+        assert "`dask scheduler` prints" in run(*play, status=1).stderr
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "npcsmith[cluster]" in run(*play, status=1).stderr

@@ -69,6 +69,7 @@ while True:
     if happens("noise"): NpcsmithLink.connection.sendall(sys.argv[-1].encode() + b"\\n")
     npcs[0].end_game({"jumps": "many" if happens("text") else jumps, "won": jumps > 25})
     if happens("once"): break
+    if happens("slow"): time.sleep(0.2)
 """
 
 
@@ -119,7 +120,7 @@ def test_outcomes_conduct_and_log():
 def test_the_same_games_on_two_cores_and_in_a_game_that_quits_after_each():
     alone = play("", "--json").stdout
     assert play("once", "--json").stdout == alone and len(pids()) == 5
-    assert play("helper", "--json", "--jobs", 2).stdout == alone
+    assert play("helper slow", "--json", "--jobs", 2).stdout == alone
 
 
 def test_the_file_decides_and_the_command_line_wins_over_the_game():

@@ -75,6 +75,7 @@ class Actor:
         self.npc.set_seed(cast.seeds.getrandbits(32))
         vars(self.npc.params).update(cast.knobs)
         self._clock = simulated_clock(cast.brain)
+        self._first_column = next(iter(cast.brain.output_columns))
         self._steps = count()
         self._episode: Episode | None = None
 
@@ -84,7 +85,7 @@ class Actor:
             frames = 1 if self._clock.is_delta else next(self._steps)
             seen = {**state, self._clock.name: frames * (cast.brain.recording.step or 0)}
         chosen = self.npc.decide(seen, random, allowed=allowed)
-        choice = chosen if isinstance(chosen, dict) else dict.fromkeys(cast.brain.outputs, chosen)
+        choice = chosen if isinstance(chosen, dict) else {self._first_column: chosen}
         if cast.keep:
             self._record(state, choice)
         return choice

@@ -6,9 +6,10 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
@@ -72,7 +73,7 @@ class Playground:
         self, place: Place, brain: Brain, jobs: int | None = None, cluster: str | None = None
     ) -> None:
         self.place, self._booking = place, _Booking(uuid4().hex, place, brain)
-        self._jobs, self._cluster = jobs or os.cpu_count() or 1, cluster
+        self._jobs, self._cluster = jobs or _cores(), cluster
         self._time_alone = 0.0 if jobs or cluster else _SECONDS_ALONE
         self._executor: Executor | None = None
         self._stack = ExitStack()
@@ -81,8 +82,8 @@ class Playground:
         self._stack.callback(_close, self._booking.key)
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self._stack.close()
+    def __exit__(self, *error: Any) -> None:
+        self._stack.__exit__(*error)
 
     def play(
         self,
@@ -106,14 +107,8 @@ class Playground:
             executor = self._executor or self._start_workers()
             size = -(-len(rest) // (self._jobs * _BATCHES_A_JOB))
             batches = [rest[at : at + size] for at in range(0, len(rest), size)]
-            try:
-                for results in executor.map(partial(_run, self._booking, task), batches):
-                    yield from results
-            except BrokenExecutor:
-                raise NpcsmithError(
-                    "A process that played games has died. The game may have crashed it, or "
-                    "memory has run out. Try --jobs 1."
-                ) from None
+            for results in executor.map(partial(_run, self._booking, task), batches):
+                yield from results
 
     def _plays_alone(self, games: int) -> bool:
         if self._executor or self._cluster:
@@ -160,34 +155,61 @@ def _close(*start: object) -> None:
             _sessions.pop(key).close()
 
 
+def _cores() -> int:
+    """In a container, this process may be allowed only a few of the machine's."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
 @contextmanager
 def _processes(jobs: int) -> Iterator[Executor]:
     """Workers that are spawned, as Windows and macOS need, and that end with this process."""
     context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
+    (lifeline, held), (everyone, own) = context.Pipe(duplex=False), context.Pipe(duplex=False)
     # Windows can wait for at most 61 processes.
     jobs = min(jobs, 61) if os.name == "nt" else jobs
-    with ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,)) as executor, held:
-        yield executor
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline, everyone, own))
+    with pool, held, own:
+        try:
+            yield pool
+        except BrokenExecutor:
+            raise NpcsmithError(
+                "A process that played games has died. The game may have crashed it, or memory "
+                "has run out. Try --jobs 1."
+            ) from None
 
 
-def _start_worker(lifeline: Connection) -> None:
-    def leave(*_: object) -> None:
+def _start_worker(lifeline: Connection, everyone: Connection, own: Connection) -> None:
+    """Nothing is sent through these pipes: each only tells when all have let go of its other end.
+
+    Once one worker exits, the pool kills the rest. So each first waits for all to end their games.
+    """
+
+    def until_closed(pipe: Connection) -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv_bytes()
+
+    def leave(is_orderly: bool) -> None:
+        if is_orderly:
+            until_closed(lifeline)
         with _changing:
             try:
                 _close()
+                own.close()
+                if is_orderly:
+                    until_closed(everyone)
             finally:
                 os._exit(0)
 
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        leave()
+    def on_signal(number: int, frame: object) -> None:
+        """The others reach npcsmith too, which decides. A game would inherit a SIG_IGN."""
+        if number == signal.SIGTERM:
+            threading.Thread(target=leave, args=(False,)).start()
 
-    # These reach npcsmith too, which decides. A game would inherit SIG_IGN, but not a handler.
     for each in (signal.SIGINT, *ENDINGS):
-        signal.signal(each, leave if each == signal.SIGTERM else lambda *_: None)
-    threading.Thread(target=watch, daemon=True).start()
+        signal.signal(each, on_signal)
+    # It is no daemon, which the worker's exit would cut off.
+    threading.Thread(target=leave, args=(True,)).start()
 
 
 @contextmanager
@@ -195,10 +217,10 @@ def _dask(address: str, booking: str) -> Iterator[tuple[Executor, int]]:
     """A cluster's executor, and how many games it plays at once."""
     if find_spec("distributed") is None:
         raise NpcsmithError('--cluster needs Dask. Install it: pip install "npcsmith[cluster]"')
-    from distributed import Client
-
+    dask: Any = import_module("distributed")
     try:
-        client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        dask.comm.get_address_host_port(address)
+        client = dask.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NpcsmithError(
             f"--cluster {address}: {error}. Give the address that `dask scheduler` prints."
@@ -209,6 +231,13 @@ def _dask(address: str, booking: str) -> Iterator[tuple[Executor, int]]:
                 f"--cluster {address} has no workers. Start one with `dask worker`."
             )
         try:
+            client.run(_close, booking)
             yield client.get_executor(pure=False), threads
+        except (ImportError, CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as error:
+            raise NpcsmithError(
+                f"--cluster {address} failed: {error!r}. Its workers must stay up, and each needs "
+                "this version of npcsmith."
+            ) from None
         finally:
-            client.run(_close, booking, on_error="ignore")
+            with suppress(Exception):
+                client.run(_close, booking, on_error="ignore")
