@@ -8,7 +8,7 @@ import numpy as np
 
 from ..brain.recording import Recording
 from ..errors import OptionError
-from ..learners.memory.learner import prompt_episodes
+from ..learners.memory.learner import is_scripted, prompt_episodes
 from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
 from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
@@ -47,7 +47,10 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     if of_picks and not (split.found.actions or split.found.amounts):
         return Reaction(of_picks)
     rows = reaction_lag(replace(split.training(sample), seed=0), model == "dn")
-    return Reaction(max(in_clock_units(rows, step), least), None if least else soonest, of_picks)
+    lag = in_clock_units(rows, step)
+    if prompt and soonest is not None and soonest != lag and is_scripted(prompt, soonest, lag):
+        return Reaction(max(soonest, least), None, of_picks)
+    return Reaction(max(lag, least), None if least else soonest, of_picks)
 
 
 def lag_note(lag: float, clock: str | None = None) -> str:

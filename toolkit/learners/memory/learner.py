@@ -188,6 +188,15 @@ def _modes(
     return _Draft(episodes, acts, len(checks), length, write)
 
 
+def is_scripted(prompt: Episodes, lag: float, rival: float) -> bool:
+    """Whether thresholds time nearly every change of act at a lag, and far better than at a rival.
+
+    Lines and bends have no products, so they can take a script's plain rules for a late reaction.
+    """
+    own, other = (TimerSearch(prompt.at_lag(each)).timed().rollout for each in (lag, rival))
+    return _keeps_up(own, prompt) and own.wrong < NO_DOUBT * other.wrong
+
+
 def _keeps_up(plain: RolloutScore, episodes: Episodes) -> bool:
     """Whether a brain misses so little for each change of act that it lacks no mode or lag."""
     return bool(plain.wrong < KEEPS_UP * changes(episodes.meant, episodes.time.starts).mean())
