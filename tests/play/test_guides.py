@@ -83,7 +83,7 @@ def test_record_learn_and_drop_in(guide, tmp_path, monkeypatch):
     """Each stand-in runs at 32 frames to a second of its own, far faster than real time."""
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```(\w+)\n(.*?)```", read(GUIDES / f"{guide}.md"), re.DOTALL)
-    write_recorder, recording, learn_and_export, playing = blocks
+    write_recorder, recording, learn_and_export, playing = blocks[:4]
 
     def follow(block):
         for line in block[1].splitlines():

@@ -1,6 +1,8 @@
 """Follows each sample's guide in the real engine, with scripted hands on the keys."""
 
+import json
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -8,11 +10,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import npcsmith
 from support.places import ROOT
 from support.programs import need, need_module, output_of, run_godot
 from support.samples import read_times, run
 
 HANDS = Path(__file__).parent / "scripted"
+PICKER = """format = 1
+[inputs]
+gap = { min = -400, max = 400 }
+rotten = { type = "bool" }
+[scores.action]
+wait = "0.5"
+left = "rotten*band(gap, 0, 70) + (not rotten)*(gap < -10)"
+right = "rotten*band(gap, -70, 0) + (not rotten)*(gap > 10)"
+"""
 
 
 def in_godot(script):
@@ -41,14 +53,20 @@ def agreement(printed):
     return sum(meant == taken for meant, taken in steps) / len(steps)
 
 
-@pytest.mark.parametrize(
-    ("engine", "play"), [("godot", in_godot), ("love", in_love), ("pygame", in_pygame)]
-)
-def test_play_record_learn_and_watch(engine, play, tmp_path, monkeypatch):
+@pytest.fixture
+def blocks(engine, tmp_path, monkeypatch):
+    """The guide's commands and scripts, in a copy of its sample."""
     made = shutil.ignore_patterns("picker.*", "recorder.*", "*.csv", ".godot")
     monkeypatch.chdir(shutil.copytree(ROOT / "examples" / engine, tmp_path / engine, ignore=made))
     guide = (ROOT / "docs/engines" / f"{engine}.md").read_text(encoding="utf-8")
-    record, player, learn, npc = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
+    return re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("engine", "play"), [("godot", in_godot), ("love", in_love), ("pygame", in_pygame)]
+)
+def test_play_record_learn_and_watch(engine, play, blocks):
+    record, player, learn, npc, _, _ = blocks
     for commands, script, shown, least in (record, "player", player, 1), (learn, "npc", npc, 0.95):
         assert [path.read_text() for path in Path().glob(f"{script}.*")] == [shown]
         for words in map(str.split, commands.splitlines()):
@@ -57,3 +75,21 @@ def test_play_record_learn_and_watch(engine, play, tmp_path, monkeypatch):
         assert agreement(play(script)) >= least
     (log,) = Path("logs").glob("*.csv")
     assert np.diff(read_times(log)) == pytest.approx(1 / 60, abs=2e-6)
+
+
+@pytest.mark.parametrize("engine", ["godot", "love", "pygame"])
+def test_link_and_tune(engine, blocks, tmp_path, monkeypatch):
+    need_module("pygame.math", "pygame-ce") if engine == "pygame" else need(engine, engine)
+    *_, linked, tuning = blocks
+    Path("picker.toml").write_text(PICKER)
+    assert [path.read_text() for path in Path().glob("linked.*")] == [linked]
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    tuning = tuning.replace('"python ', f"\"'{Path(sys.executable).as_posix()}' ")
+    link, play, improve, levels, _ = (shlex.split(line)[1:] for line in tuning.splitlines())
+    run(*link)
+    found = json.loads(run(*play, "--games", 4, "--jobs", 1, "--json").stdout)
+    assert found["outcomes"]["won"]["mean"] == 1
+    if engine == "love":  # the quickest
+        run(*improve, "--budget", 50, "--jobs", 1)
+        run(*levels, "--budget", 90, "--jobs", 1)
+        assert list(npcsmith.load("picker.toml").variants) == ["easy", "normal", "hard"]
