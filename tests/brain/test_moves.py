@@ -53,6 +53,7 @@ def scores(score, more="", **state):
         ("toward(rat)*nearest(not rat.tame)", {"rat": RATS}, {"down": 0, "left": 1}),
         ("toward(rat)/rat.distance", {"rat": RATS}, {"down": 0.5, "left": 0.2}),
         ("sum(max(toward(rat), 0))", {"rat": RATS}, {"down": 1, "up": 0, "down_left": 1.414}),
+        ("count(toward(rat) > -0.5)", {"rat": RATS}, {"down": 2, "up": 1, "still": 2}),
         ("-4*wall + still", {"wall_up": True}, {"up": -4, "up_left": -2, "left": 0, "still": 1}),
         ("not wall", {"wall_up": True}, {"up": 0, "down": 1, "still": 0}),
     ],

@@ -165,7 +165,7 @@ class Expansion:
             return weighted(1 / len(columns), total(parts)) if columns else _ZERO
         if not isinstance(node, Call):
             return node
-        return folded(node, [self._owned(each, direction) for each in node.args])
+        return self._rebuilt(node, [self._owned(each, direction) for each in node.args])
 
     def _own_columns(self, name: str, direction: str) -> list[str]:
         """The direction's own, or else the nearest on each side of it."""
@@ -175,11 +175,19 @@ class Expansion:
         fits = {n: x * self.ways[n][0] + y * self.ways[n][1] for n in columns}
         return [columns[n] for n in sorted(fits, key=lambda n: -fits[n])[:2] if fits[n] > 0.1]
 
+    def _rebuilt(self, node: Call, args: list[Formula]) -> Formula:
+        """A function over a list must go on naming it, though its argument has become a number."""
+        if node.function in OVER_LISTS and not self.lists_in(args):
+            if node.function in ("sum", "count") and args == [_ZERO]:
+                return _ZERO
+            args[0] = call("*", Name(self.lists_in(node.args)[0]), args[0])
+        return folded(node, args)
+
     def _along(self, node: Formula, way: Vector) -> Formula:
         if not isinstance(node, Call) or not _turns(node):
             return node
         if node.function == _ALONG:
-            return _dot(way, node.args)
+            return _dot(way, (self._along(each, way) for each in node.args))
         if node.function == "abs" and _is_linear(node.args[0]):
             way = max(way, (-way[0], -way[1]))  # opposite directions then share their part
         if _is_linear(node) and way not in ((1, 0), (0, 1)):
@@ -189,7 +197,7 @@ class Expansion:
         args = list(node.args)
         if node.function == "+" and not _is_linear(node):
             args = [total(filter(_is_linear, args)), *(x for x in args if not _is_linear(x))]
-        found = folded(node, [self._along(each, way) for each in args])
+        found = self._rebuilt(node, [self._along(each, way) for each in args])
         if node.function == "sum" and _is_linear(node):
             self.titles[found] = f"{self.lists_in(node.args)[0]} pull_{'x' if way[0] else 'y'}"
         return found
@@ -214,14 +222,14 @@ def _is_linear(node: Formula) -> bool:
             return sum(map(_turns, args)) == 1 and any(map(_is_linear, args))
         case Call("/", (top, bottom)):
             return _is_linear(top) and not _turns(bottom)
-    return is_call(node, _ALONG)
+    return isinstance(node, Call) and node.function == _ALONG and not any(map(_turns, node.args))
 
 
 def folded(node: Call, args: list[Formula]) -> Formula:
     """The call with these arguments, less what a 0 or a 1 has made idle."""
     if node.function == "+":
         return total(args)
-    if node.function in ("*", "sum") and _ZERO in args:
+    if node.function == "*" and _ZERO in args:
         return _ZERO
     if node.function == "*" and len(args := [x for x in args if x != _ONE] or [_ONE]) == 1:
         return args[0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...errors import suggest
 from ...formula.checking import IN_A_MOVE, Scope
-from ...formula.lists import OF_DIRECTIONS
+from ...formula.lists import OF_DIRECTIONS, OVER_LISTS
 from ...formula.parser import MAX_NUMBER
 from ...formula.printing import formula_text
 from ...formula.tree import Call, Formula, Name, Number, reads, walk
@@ -19,6 +19,7 @@ from .surroundings import Surroundings
 
 _KEYS = ("columns", "stick", "y_up", "position", "at", "offset", "own", "score", "directions")
 MAX_DIRECTIONS = 33
+_MOST_COPIES = 200
 
 
 def read_directions(reader: Reader) -> dict[str, Movement]:
@@ -125,12 +126,15 @@ def read_move(reader: Reader, name: str, around: Surroundings, scope: Scope) -> 
     around = Surroundings(movement, around.known, around.inputs, crowd)
     score = reader.formula((*key, "score"), {**scope, **around.scope, IN_A_MOVE: None})
     reader.problems += _misuses((*key, "score"), score, Expansion(name, around))
-    return replace(movement, score=score)
+    # A score with mistakes cannot be written out for each direction.
+    return begun if reader.problems else replace(movement, score=score)
 
 
 def _misuses(key: Key, score: Formula, parts: Expansion) -> Iterator[Problem]:
     around = parts.surroundings
     things = [*around.offsets, *around.groups]
+    if _copies(parts.summed(score), parts) > _MOST_COPIES:
+        yield Problem(key, "This nests lists or directions too deeply. Split it into more terms.")
     for node in (x for x in walk(parts.summed(score)) if isinstance(x, Call)):
         among, is_pointed = parts.lists_in(node.args), node.function in OF_DIRECTIONS
         match node.function, node.args:
@@ -138,6 +142,8 @@ def _misuses(key: Key, score: Formula, parts: Expansion) -> Iterator[Problem]:
                 advice = "Name a list that has positions, as in nearest(enemy.hp < 9)."
             case "sum" | "count" | "least" | "greatest" | "nearest", _ if len(among) > 1:
                 advice = f"This mixes `{among[0]}` with `{among[1]}`. Give each a term of its own."
+            case "sum" | "count" | "least" | "greatest", _ if not among:
+                advice = f"`{node.function}` must read a list, as in {node.function}(enemy.hp)."
             case _, (Name(thing),) if (
                 is_pointed and thing not in things and node.function != "nearest"
             ):
@@ -148,6 +154,16 @@ def _misuses(key: Key, score: Formula, parts: Expansion) -> Iterator[Problem]:
             case _:
                 continue
         yield Problem(key, advice, node.span)
+
+
+def _copies(node: Formula, parts: Expansion) -> int:
+    """About how many times its innermost part is written out."""
+    if not isinstance(node, Call):
+        return 1
+    members = (len(parts.surroundings.groups.get(each, "1")) for each in parts.lists_in(node.args))
+    times = max(members, default=1) if node.function in (*OVER_LISTS, "nearest") else 1
+    times *= 6 if node.function in OF_DIRECTIONS and node.args[1:] else 1
+    return times * max(_copies(each, parts) for each in node.args)
 
 
 def move_lines(name: str, movement: Movement, used: set[str]) -> list[str]:
