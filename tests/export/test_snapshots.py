@@ -4,9 +4,11 @@ import math
 
 import pytest
 
+import npcsmith
 from npcsmith import NpcsmithError
 from npcsmith.brain.file import parse_brain
 from support.moods import OGRE
+from support.places import ROOT
 from support.runtimes import RUNTIMES, results
 
 SLOW = OGRE + "[params]\nslow = { value = 2, min = 0, max = 4 }\n"
@@ -46,6 +48,21 @@ def test_a_snapshot_outlives_new_numbers_but_not_a_new_mode():
         parse_brain(SLOW + '[modes.sleep]\naction = "walk"').npc().resume(saved)
     with pytest.raises(NpcsmithError, match="list of numbers"):
         patched.resume(str(saved))
+
+
+def test_feedback_after_a_rollback_is_not_credited_to_the_steps_that_were_undone():
+    brain = npcsmith.load(ROOT / "generated" / "rabbit" / "rabbit.toml")
+    state = {name: next(iter(each.values), 1.0) for name, each in brain.inputs.items()}
+    npc, twin = brain.npc(), brain.npc()
+    start = npc.snapshot()
+    npc.decide(state)
+    npc.resume(start)
+    for each in (npc, twin):
+        each.decide(state)
+        each.learn(1.0)
+    assert npc.save() == twin.save() != brain.npc().save()
+    # What learns in the game and what does not share their snapshots.
+    assert results(brain, "python", [(0, "resume", npc.snapshot())], teachable=False) == []
 
 
 def test_no_finite_numbers_lead_outside_an_array():

@@ -47,6 +47,9 @@ BODIES = [
     # TypeScript knows the outcome of these tests, and Godot has functions of these names.
     "load = \"(stance == 'air' and stance == 'stand') + (hp == 1 and hp != 2) + (1 == 2)\"",
     'move_toward = "hp"\nfree = "1"\nconnect = "2"\nnear = "3"\n__proto__ = "4"\ncheck = "5"',
+    # These were free names before there were snapshots.
+    'resume = "hp"\nsnapshot = "1"\nsaved = "2"\nslot = "3"\nset_seed = "4"\nrandom = "5"\n'
+    "[weakness]\nreaction = 2\nslips = 0.1",
 ]
 
 

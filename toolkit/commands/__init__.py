@@ -12,7 +12,7 @@ from ..errors import NpcsmithError, OptionError
 
 # In the order of a designer's work. Each is a click command in a module of the same name.
 TASKS = {
-    "Start": ("demo", "recorder", "audit", "learn"),
+    "Start": ("demo", "recorder", "audit", "learn", "new"),
     "Understand a brain": ("show", "explain", "report", "predict"),
     "Change it": ("edit", "refit", "tune", "simplify", "teach", "import", "plan"),
     "Test it": ("check", "diff", "play", "compare"),
