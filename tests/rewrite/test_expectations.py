@@ -1,4 +1,4 @@
-"""Planted breaches are found and cut short, sound brains pass, and `refit` breaks nothing."""
+"""Planted breaches are found and cut short, and `refit` and `tune` bring in none."""
 
 import json
 from random import Random
@@ -154,3 +154,26 @@ def test_refit_leaves_out_numbers_that_break_one(tmp_path):
     with pytest.warns(UserWarning, match="they break `no_blind_fire`"):
         kept = npcsmith.refit(parse_brain(text), log)
     assert npcsmith.breaches(kept, log) == []
+
+
+BOXER = """\
+format = 1
+inputs = { my_x = { min = 0, max = 960 }, opp_x = { min = 0, max = 960 } }
+features.distance = "abs(my_x - opp_x)"
+expect.close = "action != 'punch' or distance < 100"
+[scores.action]
+move_forward = "0"
+punch = "2*(distance < 85) - 1"
+"""
+
+
+def test_tune_breaks_none_although_a_longer_reach_would_win(tmp_path):
+    path = tmp_path / "boxer.toml"
+    path.write_text(BOXER)
+    tune = ["tune", path, "--game", "arena", "--jobs", 1, "--budget", 240]
+    lead = "final lead (hit points)"
+    assert "`close` held the search back" in words(run(*tune, "--maximize", lead, "--max-size", 3))
+    assert npcsmith.breaches(npcsmith.load(path)) == []
+    assert "would break `close`" in words(run(*tune, "--outcome", lead, "--level", "a=0", status=1))
+    path.write_text(BOXER.replace("85", "105"))
+    assert "breaks `close` already" in words(run(*tune, "--maximize", lead, status=1))

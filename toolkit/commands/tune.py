@@ -79,6 +79,7 @@ def tune(
 
     Given logs, it stays as like their player as it can.
     """
+    from ..analysis.breaches import Hunter
     from ..brain.log_reading import read_play
     from ..rewrite.refit import pinned_keys
     from ..rewrite.switched_off import switched_on
@@ -107,6 +108,11 @@ def tune(
     brain, source = written(start, "tune")
     log = read_play(whole := switched_on(source)[0], logs, whole.inputs) if logs else None
     warn_of_each(log.warnings if log else ())
+    hunter = Hunter(brain, logs)
+    if (broken := hunter.broken(brain)) is not None:
+        raise NpcsmithError(
+            f"{brain_path} breaks `{broken}` already. Mend that first: `npcsmith check` shows how."
+        )
     with progress_bar() as progress, where.open(brain) as playground:
         trials = Trials(playground, aims[0], budget, seed, progress)
         if levels:
@@ -114,7 +120,7 @@ def tune(
         else:
             most = max(_USUAL_SIZE, brain.size) if max_size is None else max_size
             search = Search(
-                brain, trials, 1 if maximize else -1, most, pinned_keys(brain, pin), log
+                brain, trials, 1 if maximize else -1, most, hunter, pinned_keys(brain, pin), log
             )
             try:
                 for _ in search.run():

@@ -68,6 +68,8 @@ def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
         click.echo("Nothing clearly beat the brain, so it stays as it was. Try a larger --budget.")
     elif news := [name for name in tuned.used_inputs if name not in start.used]:
         click.echo(f"It now reads {', '.join(map(shown, news))} too, which the game must pass.")
+    for name in search.broken:
+        warn(f"{shown(name)} held the search back. A `when` under [controls] would free it.")
     if tuned.size > search.max_size:
         warn(f"Its size is {tuned.size}. Nothing within --max-size {search.max_size} did better.")
 

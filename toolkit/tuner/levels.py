@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.breaches import Hunter
 from ..arrays import Floats
 from ..brain.file import brain_text, parse_brain
 from ..brain.model import Brain
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Source
+from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.tree import Param
 from ..rewrite.entries import put
@@ -28,7 +30,7 @@ _FAINT = 0.01
 _WEAKEST = float(np.log1p(1 / _FAINT))
 # The survey's share of the games, and its positions.
 _SURVEY, _POSITIONS = 0.16, np.linspace(0, _WEAKEST, 8)
-_ROUNDS = 12
+_ROUNDS, _SLIGHT = 12, 2.0
 
 
 class Level(NamedTuple):
@@ -48,6 +50,8 @@ def with_levels(
 ) -> tuple[Brain, dict[str, Level]]:
     """The brain with a variant for each level."""
     weak, source = written(with_weakness(brain), "tune")
+    # Even a slight weakness breaks most expectations that it can, so that is told before any game.
+    _refuse_breach(weak.tuned(values={x.name: _value(x, _SLIGHT) for x in weak.weakness.knobs}))
     finder, levels = _Finder(weak, trials), {}
     games = (trials.budget - trials.played) // len(asked)
     for name, goal in asked.items():
@@ -55,7 +59,16 @@ def with_levels(
         levels[name] = finder.level(goal, games, weak.variants.get(name, {}))
         for knob, value in levels[name].knobs.items():
             source = Source(source.path, put(source, ("variants", name, knob), value))
-    return parse_brain(source.text, source.path), levels
+    _refuse_breach(result := parse_brain(source.text, source.path))
+    return result, levels
+
+
+def _refuse_breach(brain: Brain) -> None:
+    if (name := Hunter(brain).broken(brain)) is not None:
+        raise NpcsmithError(
+            f"A slow or clumsy NPC would break `{name}`, so no level is written. Rule the action "
+            "out with a `when` under [controls], which such an NPC obeys too, or loosen that."
+        )
 
 
 class _Finder:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.accuracy import score
+from ..analysis.breaches import QUICK, THOROUGH, Hunter
 from ..arrays import Floats
 from ..brain.file import brain_text, parse_brain
 from ..brain.model import Brain
@@ -34,6 +35,8 @@ _STAGES, _GROWING = 10, 0.6
 _BARS = 1000, 10, 5
 # A lead of this many standard errors is luck once in twenty times.
 _SURELY = 1.65
+# A step that breaks an expectation is cut to these shares of its length, and then undone.
+_SHARES = 1, 0.5, 0.2
 # The logged rows that a candidate's likeness is measured on, and how many stand in one run.
 _LIKENESS_ROWS, _RUN = 2000, 200
 
@@ -56,9 +59,12 @@ class Search:
     trials: Trials
     sign: int
     max_size: int
+    hunter: Hunter
     pinned: Collection[Key] = ()
     log: Log | None = None
     stages: list[Stage] = field(default_factory=list)
+    # The expectations that have held the search back.
+    broken: dict[str, None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         budget = self.trials.budget
@@ -121,12 +127,23 @@ class Search:
     ) -> Stage:
         """The numbers rounded, with new terms held to the first bar that costs nothing in play."""
         steps = np.array([self._evolutions[each.output].step for each in space.dials])
-        changes = (
-            space.entries(space.rounded(numbers, steps, x, self.max_size)) for x in (1, *bars)
-        )
-        whole = self._staged(parent.entries | next(changes))
-        simpler = (self._staged(parent.entries | each) for each in changes)
-        return next((each for each in simpler if self._lead(each, whole) > -1), whole)
+
+        def stages(numbers: Floats, bars: Sequence[float]) -> Iterator[Stage]:
+            for bar in bars:
+                changes = space.entries(space.rounded(numbers, steps, bar, self.max_size))
+                entries = parent.entries | changes
+                if not self.start.expect or self._is_sound(rewritten(self.start, entries)):
+                    yield self._staged(entries)
+
+        for shorter in _shortened(space.values, numbers):
+            for whole in stages(shorter, [1]):
+                return next((x for x in stages(shorter, bars) if self._lead(x, whole) > -1), whole)
+        return parent._replace(games=self.trials.played)
+
+    def _is_sound(self, brain: Brain, rounds: int = THOROUGH) -> bool:
+        if (name := self.hunter.broken(brain, rounds)) is not None:
+            self.broken[name] = None
+        return name is None
 
     def _staged(self, entries: dict[Key, str | float]) -> Stage:
         brain, states = rewritten(self.start, entries), list[State]()
@@ -164,6 +181,13 @@ class Search:
             likenesses = [self._likeness(template, each) for each in knobs[:-1]]
             evolution.tell(self.sign * outcomes, np.array(likenesses), rate)
             numbers[groups[name]] = evolution.parent
+            if self.start.expect:
+                steps = _shortened(path[-1], numbers)
+                sound = (
+                    x for x in steps if self._is_sound(turned(template, space.knobs(x)), QUICK)
+                )
+                numbers, own = next(sound, path[-1]).copy(), groups[name]
+                evolution.restart(numbers[own], space.spread[np.ix_(own, own)])
             path.append(numbers.copy())
         return np.array(path)
 
@@ -177,6 +201,10 @@ class Search:
             + sum(each.accuracy for each in result.picks.values())
             - sum(each.mae / (each.baseline_mae or 1) for each in result.amounts.values())
         )
+
+
+def _shortened(old: Floats, new: Floats) -> Iterator[Floats]:
+    return (new if share == 1 else old + share * (new - old) for share in _SHARES)
 
 
 def _stretches(log: Log) -> Log:
