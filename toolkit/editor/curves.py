@@ -11,6 +11,7 @@ from ..analysis.words import short
 from ..arrays import Floats
 from ..formula.checking import is_condition
 from ..formula.evaluation import Words, evaluate, repeated
+from ..formula.functions import WITH_WIDTHS
 from ..formula.timers import as_names
 from ..formula.tree import (
     Call,
@@ -36,7 +37,6 @@ _ORDER = ("==", "!=", "<", "<=", ">", ">=", "min", "max")
 # Their numbers are places on the axis, apart from a width, which counts from the first.
 _LIMITS = ("clamp", "dead_zone", "cut_off")
 _WITH_PLACES = ("rise", "fall", "band", *_LIMITS)
-_WITH_WIDTHS = ("logistic", "decay", "log_rise")
 
 
 class Corner(NamedTuple):
@@ -181,7 +181,7 @@ def _subjects(formula: Formula) -> Iterator[tuple[Formula, list[Corner]]]:
         inner = list(_subjects(moving[0])) if name in _LIMITS else []
         has_curves = any(corners for _, corners in inner) and len(inner) > 1
         yield from inner if has_curves else [(moving[0], [Corner(each) for each in numbers])]
-    elif is_first and name in _WITH_WIDTHS:
+    elif is_first and name in WITH_WIDTHS:
         corners = [Corner(numbers[0]), Corner(numbers[1], numbers[0])] if numbers[1:] else []
         yield moving[0], corners
     else:

@@ -8,6 +8,7 @@ from ..arrays import Floats
 from ..brain.definitions import behind, reached
 from ..brain.text.source import Key, Source
 from ..formula.checking import is_condition, tested
+from ..formula.functions import WITH_WIDTHS
 from ..formula.tree import (
     PRIVATE,
     Call,
@@ -28,7 +29,6 @@ from ..formula.tree import (
 Role = Literal["weight", "cut", "place", "width", "other"]
 
 _RANGED = ("rise", "fall", "band", "clamp")
-_SCALED = ("logistic", "decay", "log_rise")
 
 
 @dataclass
@@ -91,18 +91,18 @@ class Parameters:
         pinned = {*pinned, *_reference(scores)}
         self.parts: list[Part] = []
         self.scores: list[Formula] = []
-        loose: set[str] = set()
+        unpinned: set[str] = set()
         for action, (key, formula) in enumerate(scores.items()):
             if key not in pinned:
-                loose.update(_loose_reads(formula))
+                unpinned.update(_unpinned_reads(formula))
                 formula = self._marked(formula, key, False)
             self.scores.append(formula)
             self.parts += [Part(action, *each) for each in self._parts(formula)]
         self.features: dict[str, Formula] = {}
         for name, formula in reversed(list(features.items())):
             # A feature that only pinned formulas read is theirs, and stays as it is.
-            if name in loose and ("features", name) not in pinned:
-                loose.update(_loose_reads(formula))
+            if name in unpinned and ("features", name) not in pinned:
+                unpinned.update(_unpinned_reads(formula))
                 formula = self._marked(formula, ("features", name), name in in_tests)
             if name in needed:
                 self.features = {name: formula, **self.features}
@@ -174,7 +174,7 @@ class Parameters:
             assign(args[2], role, args[0], inclusive=True)
             if args[1] in self.index and args[2] in self.index:
                 self.pairs.append((self.index[args[1]], self.index[args[2]]))
-        elif function in _SCALED:
+        elif function in WITH_WIDTHS:
             assign(args[1], "place", args[0])
             assign(args[2], "width", args[0])
         elif function in ("min", "max", "+", "/") and len(args) == 2:
@@ -224,9 +224,9 @@ def _reference(scores: Mapping[Key, Formula]) -> list[Key]:
     return zeros[:1] if all(constants) else []
 
 
-def _loose_reads(formula: Formula) -> Iterator[str]:
+def _unpinned_reads(formula: Formula) -> Iterator[str]:
     if isinstance(formula, Name):
         yield formula.name
     elif isinstance(formula, Call) and formula.function != "pin":
         for arg in formula.args:
-            yield from _loose_reads(arg)
+            yield from _unpinned_reads(arg)

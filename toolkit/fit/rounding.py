@@ -18,7 +18,7 @@ def rounded(fit: Fit, descent: Descent, budget: float = 0.0, steps: int = 3) -> 
     take `steps` towards the best fit.
     """
     slack = fit.slack
-    dear = descent.written if fit.parameters.source else np.zeros(len(fit.numbers))
+    preferred = descent.written if fit.parameters.source else np.zeros(len(fit.numbers))
     for at, parameter in enumerate(fit.parameters.tunable):
         if parameter.role == "cut":
             loose = best_cut(fit, at, 3.0) if budget > 3 else None
@@ -33,10 +33,10 @@ def rounded(fit: Fit, descent: Descent, budget: float = 0.0, steps: int = 3) -> 
         if free:
             fit = descent.settle(fit, free, steps)
             units = np.where(descent.is_weight[free], fit.sharpness, 1.0)
-            doubts = inverse(descent.slopes(fit, free)[1] * np.outer(units, units))
+            covariance = inverse(descent.slopes(fit, free)[1] * np.outer(units, units))
             allowed = max(budget, slack * (2 + len(free) / 2))
             for share in (*((30, 10, 3) if budget else ()), 1, 0.3, 0.1, 0.02):
-                numbers = _together(fit.numbers[free], dear[free], doubts, slack * share)
+                numbers = _together(fit.numbers[free], preferred[free], covariance, slack * share)
                 short = fit.moved(dict(zip(free, numbers, strict=True)))
                 if _serves(short, fit, allowed):
                     return short
@@ -61,14 +61,14 @@ def _shortened(fit: Fit, at: int, slack: float) -> Fit:
     return next((each for each in tries if _serves(each, fit, slack)), fit)
 
 
-def _together(numbers: Floats, written: Floats, doubts: Floats, slack: float) -> Floats:
+def _together(numbers: Floats, written: Floats, covariance: Floats, slack: float) -> Floats:
     """Round one number at a time within its doubt, and let the others make up for it.
 
-    `doubts` is their covariance. Numbers that can stay as written go first, zeros before all.
+    Numbers that can stay as written go first, zeros before all.
     """
-    numbers, doubts, left = numbers.copy(), doubts.copy(), list(range(len(numbers)))
+    numbers, covariance, left = numbers.copy(), covariance.copy(), list(range(len(numbers)))
     while left:
-        reach = np.sqrt(2 * slack * np.diag(doubts).clip(0)) + 1e-6 * np.abs(numbers)
+        reach = np.sqrt(2 * slack * np.diag(covariance).clip(0)) + 1e-6 * np.abs(numbers)
         away = np.abs(numbers - written) / (1.5 * reach + 1e-300)
         at = min(
             left, key=lambda i: (away[i] > 1, away[i] <= 1 and written[i] != 0, min(away[i], 1))
@@ -79,9 +79,9 @@ def _together(numbers: Floats, written: Floats, doubts: Floats, slack: float) ->
             else roundest(numbers[at] - reach[at], numbers[at] + reach[at])
         )
         left.remove(at)
-        if doubts[at, at] > 0:
-            follow = doubts[:, at] / doubts[at, at]
+        if covariance[at, at] > 0:
+            follow = covariance[:, at] / covariance[at, at]
             numbers[left] += follow[left] * (value - numbers[at])
-            doubts -= np.outer(follow, doubts[at])
+            covariance -= np.outer(follow, covariance[at])
         numbers[at] = value
     return numbers

@@ -140,3 +140,6 @@ FUNCTIONS: dict[str, Definition] = {
     "turn_deg": _turn("degrees: -180 to 180", 180),
     "pin": Definition(("x",), "x itself, which `refit` and `simplify` leave as written"),
 }
+
+# The curves that take an input, a place on its axis, and a length along that.
+WITH_WIDTHS = tuple(n for n, x in FUNCTIONS.items() if x.parameters[2:] in (("width",), ("scale",)))

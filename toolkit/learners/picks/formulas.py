@@ -149,7 +149,7 @@ class _Rules:
                 for rule in (*_sides(test), test):
                     rules = replace(self, tests=(*self.tests, rule))
                     fit = rules.fit(examples, assuming(best.weights, test), loss)
-                    yield fit.neglogp + SHAPES[rule.shape].effort, rules, fit
+                    yield fit.neglogp + SHAPES[rule.shape].penalty, rules, fit
         fewer = [replace(self, tests=tuple(x for x in self.tests if x != t)) for t in self.tests]
         for rules in (*fewer, *[replace(self, takes_any=True)] * (not self.takes_any)):
             fit = rules.fit(examples, best.weights, loss)

@@ -21,14 +21,18 @@ class Bins:
     signed: bool
     stand_in: float
 
-    def suit_band(self, low: Any, high: Any) -> Any:
+    def allows_band(self, low: Any, high: Any) -> Any:
         """Whether a band from `low` to `high` may be tried.
 
         A band around zero on a signed difference reads better as a threshold on its gap. A narrow
         one around the stand-in for an empty cell would take real values for empty too.
         """
-        fences = (low < self.stand_in) & (self.stand_in < high) & (high - low < 50 * self.narrowest)
-        return (high - low > self.narrowest) & ~fences & ~(self.signed & (low < 0) & (high > 0))
+        isolates_gaps = (
+            (low < self.stand_in) & (self.stand_in < high) & (high - low < 50 * self.narrowest)
+        )
+        return (
+            (high - low > self.narrowest) & ~isolates_gaps & ~(self.signed & (low < 0) & (high > 0))
+        )
 
 
 def binned(values: Floats, most: int, signed: bool = False, stand_in: float = np.nan) -> Bins:

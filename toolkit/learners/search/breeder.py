@@ -11,7 +11,7 @@ from deap import base
 from ...fit.calibration import LOOSE_PLACE_PRICE, LOOSE_TERM_PRICE, PRODUCT_GAIN
 from ...fit.loss import Loss
 from ..columns.readings import Readings
-from .curve_tuner import Tuner
+from .curve_tuner import CurveTuner
 from .curves import SHAPES, STRAIGHT
 from .examples import Examples, FittedTerms
 from .proposer import Proposer
@@ -52,7 +52,7 @@ class Breeder:
         self.examples = examples
         self.limit = limit
         self.proposer = Proposer(readings, examples, owners)
-        self.tuner = Tuner(examples)
+        self.tuner = CurveTuner(examples)
         # The share of its cost that each term must save, beside its price, to survive thinning.
         self.parsimony = 0.0
         self.best: dict[int, Candidate] = {}
@@ -83,7 +83,7 @@ class Breeder:
             price = self._chance_gain * (
                 LOOSE_TERM_PRICE * len(curve.reads) + LOOSE_PLACE_PRICE * shape.is_placed
             )
-        return price + shape.effort * self.examples.dispersion
+        return price + shape.penalty * self.examples.dispersion
 
     def _is_dear(self, term: Term) -> bool:
         """Whether a term costs extra: for a loose player, all but a line or flag on a column."""
@@ -91,14 +91,14 @@ class Breeder:
         is_plain = curve.shape in ("line", "true", "false") and not gated
         return self.examples.is_loose and (curve.name in self.readings.extracted or not is_plain)
 
-    def burden(self, candidate: Candidate) -> float:
+    def penalised_cost(self, candidate: Candidate) -> float:
         return candidate.cost * math.exp(self.parsimony * candidate.size)
 
-    def strict(self, parent: Candidate) -> Candidate:
+    def without_slips(self, parent: Candidate) -> Candidate:
         """Refit with no slips allowed for, since a rule that is missing would pass for them."""
         return self.rate(parent.fit.weights, parent.fit.loss.strict)
 
-    def forgiven(self, parent: Candidate) -> Candidate:
+    def with_slips(self, parent: Candidate) -> Candidate:
         return self.rate(parent.fit.weights, self.examples.loss)
 
     def grown(self, parent: Candidate, choices: int = 1, thorough: bool = False) -> Candidate:
@@ -119,20 +119,20 @@ class Breeder:
                 parent = self._resloped(parent, term, term.path[-1].reads)[0]
         return parent
 
-    def filled(self, parent: Candidate) -> Candidate:
+    def with_all_lines(self, parent: Candidate) -> Candidate:
         """Add every line at once and thin them, which finds terms that only help together."""
-        strict = self.strict(parent).fit
+        strict = self.without_slips(parent).fit
         shared = [owner for owner in {t.owner: 0 for t in strict.weights} if is_shared(owner)]
         lines = self.proposer.smooth_terms(strict, [*self.proposer.owners, *shared], self._is_dear)
         together = self.rate(dict.fromkeys(lines, 0.0) | strict.weights, strict.loss)
-        return self.thinned(self.forgiven(together))
+        return self.thinned(self.with_slips(together))
 
-    def mended(self, parent: Candidate, choices: int = 1) -> Candidate:
+    def explaining_slips(self, parent: Candidate, choices: int = 1) -> Candidate:
         """Add terms for what passed for slips."""
-        child = self.grown(self.grown(self.strict(parent), choices), choices)
-        return self.thinned(self.tuned(self.grown(self.forgiven(child))))
+        child = self.grown(self.grown(self.without_slips(parent), choices), choices)
+        return self.thinned(self.tuned(self.grown(self.with_slips(child))))
 
-    def completed(self, parent: Candidate) -> Candidate:
+    def with_gated_lines(self, parent: Candidate) -> Candidate:
         """Add, under each of the brain's tests, the lines of the action that is missed most."""
         weights, loss, *_ = parent.fit
         wanted = np.maximum(self.examples.judge(weights, loss.strict).neg_gradient, 0).sum(axis=1)
@@ -141,23 +141,23 @@ class Breeder:
         lines = [line.path for line in _lines(parent, STRAIGHT) if line.owner == owner]
         for gate, path in product(list(dict.fromkeys(tests))[:4], [(), *lines]):
             weights = with_term(weights, Term(owner, (gate, *path)))
-        return self.thinned(self.forgiven(self.rate(weights, loss.strict)))
+        return self.thinned(self.with_slips(self.rate(weights, loss.strict)))
 
     def shared(self, parent: Candidate, choices: int = 2) -> Candidate:
         """Merge like terms of two actions into a sum that they hold together."""
         options = sharings(parent.fit.weights, self.proposer.owners)[:choices]
         children = (self.thinned(self.rate(each, parent.fit.loss)) for each in options)
-        return min(children, key=self.burden, default=parent)
+        return min(children, key=self.penalised_cost, default=parent)
 
     def split(self, parent: Candidate, choices: int = 1) -> Candidate:
         """Add a test under which every line may take another weight."""
         if not (lines := _lines(parent, STRAIGHT)):
             return parent
-        strict = self.strict(parent).fit
+        strict = self.without_slips(parent).fit
         gate, weights = random.choice(self.proposer.gates(strict, lines)[:choices]), strict.weights
         for line in lines:
             weights = with_term(weights, Term(line.owner, (gate, *line.path)))
-        return self.thinned(self.tuned(self.forgiven(self.rate(weights, strict.loss))))
+        return self.thinned(self.tuned(self.with_slips(self.rate(weights, strict.loss))))
 
     def multiplied(self, parent: Candidate) -> Candidate:
         """Add products and squares of the lines, for as long as each saves a good share."""
@@ -172,7 +172,7 @@ class Breeder:
 
     def bent(self, parent: Candidate, choices: int = 1) -> Candidate:
         """Make a line level off, alone or summed with another input."""
-        bends = self.proposer.bends(self.strict(parent).fit, _lines(parent, ["line"]))
+        bends = self.proposer.bends(self.without_slips(parent).fit, _lines(parent, ["line"]))
         bends, tries = random.sample(bends[: choices + 2], min(3, len(bends))), []
         for (line, end), stretch in product(bends, (1, 2)):
             weights, ramp = levelled(self.examples, parent.fit.weights, line, end, stretch)
@@ -181,12 +181,12 @@ class Breeder:
         plain = [ramp for ramp in _lines(parent, ["rise"]) if not ramp.path[0].other]
         tries += [(parent, ramp) for ramp in plain[:1]]
         children = (self.thinned(self._mixed(*each)) for each in tries)
-        return min(children, key=self.burden, default=parent)
+        return min(children, key=self.penalised_cost, default=parent)
 
     def _mixed(self, parent: Candidate, ramp: Term) -> Candidate:
         """Add the best second input to a ramp, and drop the terms that only stood in for it."""
         name, (best, ramp) = ramp.path[0].name, self._resloped(parent, ramp, ramp.path[0].reads)
-        strict = self.strict(best).fit
+        strict = self.without_slips(best).fit
         for other in self.proposer.partners(strict, ramp):
             weights = {
                 term: weight
@@ -194,8 +194,8 @@ class Breeder:
                 if not np.dot(term.owner, ramp.owner) or all(c.name != other for c in term.path)
             }
             child, moved = self._resloped(self.rate(weights, strict.loss), ramp, (name, other))
-            child = self._resloped(self.forgiven(child), moved, (name, other))[0]
-            best = min(best, child, key=self.burden)
+            child = self._resloped(self.with_slips(child), moved, (name, other))[0]
+            best = min(best, child, key=self.penalised_cost)
         return best
 
     def _resloped(
@@ -229,9 +229,11 @@ class Breeder:
                 pruner.drop(options[0][1])
                 count += 1
             thinner = self.rate(pruner.weights, current.fit.loss) if count > 1 else current
-            if thinner is current or (self.burden(thinner) >= self.burden(current) and excess <= 0):
+            if thinner is current or (
+                self.penalised_cost(thinner) >= self.penalised_cost(current) and excess <= 0
+            ):
                 thinner = self.pruned(current)
-            if self.burden(thinner) > self.burden(current) and excess <= 0:
+            if self.penalised_cost(thinner) > self.penalised_cost(current) and excess <= 0:
                 break
             current = thinner
         return current

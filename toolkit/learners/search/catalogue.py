@@ -48,10 +48,12 @@ class Catalogue:
         table = (table - table.min(axis=0)) / np.maximum(np.ptp(table, axis=0), 1e-9)
         self.table: Reals = table.round(5).astype(np.float32)
         self.squares = self.table**2
-        self.efforts = np.array([SHAPES[shape].effort for shape in self._shapes], dtype=np.float32)
+        self.penalties = np.array(
+            [SHAPES[shape].penalty for shape in self._shapes], dtype=np.float32
+        )
         if kind == "number" and not examples.loss.is_relative:
             # A step jerks the stick, so it comes only from a ramp that tuning has made steep.
-            self.efforts[np.isin(self._shapes, ("below", "inside"))] = 1e9
+            self.penalties[np.isin(self._shapes, ("below", "inside"))] = 1e9
         self.members: Reals = np.eye(len(centres), dtype=np.float32)[self.codes]
 
     def curve(self, index: int) -> Curve:

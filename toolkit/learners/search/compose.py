@@ -45,7 +45,7 @@ def curve_formula(readings: Readings, examples: Examples, curve: Curve) -> Formu
         x = total([x, weighted(curve.mix, Name(curve.other))])
     if curve.shape == "line":
         return call("pin", total([x, Number(-curve.a)])) if curve.a else x
-    if curve.shape == "size":
+    if curve.shape == "abs":
         return call("abs", x)
     if curve.shape in ("inside", "outside"):
         # A band around one of a few whole numbers is a test for a code, such as a move's id.

@@ -16,7 +16,7 @@ _BINS = 256
 _NUDGES = np.array(list(product([0, -0.3, -0.1, -0.03, 0.03, 0.1, 0.3], repeat=2))).T
 
 
-class Tuner:
+class CurveTuner:
     """Moves the thresholds and ends of curves, on bins of each input."""
 
     def __init__(self, examples: Examples) -> None:
@@ -52,6 +52,7 @@ class Tuner:
             self._bins[curve.name] = examples.bins(curve.name, _BINS)
         bins = self._bins[curve.name]
         at_half, at_one = (np.bincount(bins.codes, each - base) for each in others)
+        # The parabola through the losses at 0, a half and 1.
         return bins, 4 * at_half - at_one, 2 * at_one - 4 * at_half
 
     def _best(self, curve: Curve, bins: Bins, linear: Any, square: Any) -> Curve:
@@ -60,7 +61,7 @@ class Tuner:
 
         def losses(shape: str, a: Any, b: Any) -> Any:
             values = SHAPES[shape].at(bins.centres, a, b)
-            return values @ linear + values**2 @ square + SHAPES[shape].effort
+            return values @ linear + values**2 @ square + SHAPES[shape].penalty
 
         # The present curve keeps its place unless another is clearly better.
         options = {curve: float(losses(curve.shape, curve.a, curve.b)) - self.examples.dispersion}
@@ -75,8 +76,8 @@ class Tuner:
                 spans = sign * before[1:] - np.maximum.accumulate(sign * before[:-1])
                 end = int(spans.argmin()) + 1
                 low, high = bins.cuts[[(sign * before[:end]).argmax(), end]].tolist()
-                loss = spans.min() + (whole if sign < 0 else 0) + SHAPES[shape].effort
-                if bins.suit_band(np.float64(low), high):
+                loss = spans.min() + (whole if sign < 0 else 0) + SHAPES[shape].penalty
+                if bins.allows_band(np.float64(low), high):
                     options.setdefault(Curve(curve.name, shape, low, high), loss)
         elif curve.shape not in ("below", "above"):
             a, b = _nearby(curve, bins)

@@ -23,15 +23,16 @@ Trials = tuple[Floats, Any]
 class Shape:
     """A formula in the input `x` and the parameters `a` and `b`.
 
-    `opposite` is the shape that equals 1 minus this one. `effort` is the fit, in nats, that it
+    `opposite` is the shape that equals 1 minus this one. `penalty` is the fit, in nats, that it
     must gain over the plainest shapes to be worth reading. `trials` gives the curves that are
     tried on a number, and a shape without any is reached as an opposite, or serves flags and text.
-    If it `is_placed`, the search then moves `a` along the input's axis, and scales `b`.
+    If it `is_placed`, the search then moves `a` along the input's axis, and scales `b`, which is
+    a positive width but for bands and ramps.
     """
 
     text: str
     opposite: str | None = None
-    effort: float = 0.0
+    penalty: float = 0.0
     trials: Callable[[Bins], Trials] | None = None
     is_placed: bool = True
 
@@ -53,7 +54,7 @@ def _cuts(bins: Bins) -> Trials:
 
 
 def _bands(bins: Bins) -> Trials:
-    first, second = np.nonzero(bins.suit_band(bins.cuts[:, None], bins.cuts))
+    first, second = np.nonzero(bins.allows_band(bins.cuts[:, None], bins.cuts))
     return bins.cuts[first], bins.cuts[second]
 
 
@@ -78,6 +79,7 @@ def _straight(shape: str, bins: Bins) -> Trials:
     return np.array([each.a for each in curves]), bins.values.std()
 
 
+# The first with trials must be the plain threshold, which is what terms are split by.
 SHAPES = {
     "true": Shape("x", "false", is_placed=False),
     "false": Shape("not x", "true", is_placed=False),
@@ -86,7 +88,7 @@ SHAPES = {
     "below": Shape("x < a", "above", 0.0, _cuts),
     "above": Shape("x > a", "below"),
     "line": Shape("(x - a)/b", None, 0.0, partial(_straight, "line"), is_placed=False),
-    "size": Shape("abs(x)/b", None, 2.0, partial(_straight, "size"), is_placed=False),
+    "abs": Shape("abs(x)/b", None, 2.0, partial(_straight, "abs"), is_placed=False),
     "inside": Shape("band(x, a, b)", "outside", 3.0, _bands),
     "outside": Shape("not band(x, a, b)", "inside", 3.0),
     "rise": Shape("rise(x, a, b)", "fall", 3.0, _ramps),
@@ -97,7 +99,7 @@ SHAPES = {
     "log": Shape("log_rise(x, a, b)", None, 4.5, partial(_from_the_least, [4, 10, 24, 60])),
 }
 # Their `b` is the input's spread, which is folded into the weight when they are written.
-STRAIGHT = ("line", "size")
+STRAIGHT = ("line", "abs")
 
 
 class Curve(NamedTuple):
@@ -129,5 +131,5 @@ def smooth_curves(name: str, values: Floats) -> list[Curve]:
     # A line is written from zero, unless its input lives far from there.
     origin = roundest(mean - spread, mean + spread) if abs(mean) > 4 * spread else 0.0
     sides = np.maximum(values, 0).sum(), np.maximum(-values, 0).sum()
-    shapes = [("line", origin), *[("size", 0.0)] * int(min(sides) > 0.1 * max(sides))]
+    shapes = [("line", origin), *[("abs", 0.0)] * int(min(sides) > 0.1 * max(sides))]
     return [Curve(name, shape, a, spread) for shape, a in shapes]

@@ -20,6 +20,8 @@ from ...formula.tree import (
     Call,
     Formula,
     Name,
+    Number,
+    is_call,
     operands,
     rewrite,
     substituted,
@@ -109,16 +111,18 @@ def rounded(
     fit = replace(Fit.start(parameters, values, loss), sharpness=sharpness)
     fit = polish(fit, examples.is_loose) if parameters.tunable else fit
 
+    def plain(node: Formula) -> Formula:
+        """Without pins, and without a threshold that rounding has moved past every row."""
+        if is_call(node, "<", ">", "band") and len(np.unique(truths := fit.value(node))) == 1:
+            return Number(float(truths[0]))
+        return node.args[0] if isinstance(node, Call) and node.function == "pin" else node
+
     def written(formula: Formula) -> Formula:
-        formula = rewrite(parameters.filled(formula, fit.numbers), _unpinned)
+        formula = rewrite(parameters.filled(formula, fit.numbers), plain)
         return substituted(formula, readings.in_place)
 
     named = {name: written(each) for name, each in parameters.features.items()}
     return Rounded([*map(written, parameters.scores)], named, fit)
-
-
-def _unpinned(node: Formula) -> Formula:
-    return node.args[0] if isinstance(node, Call) and node.function == "pin" else node
 
 
 def _sharpness(examples: Examples, fitted: FittedTerms) -> float:

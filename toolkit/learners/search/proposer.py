@@ -35,7 +35,7 @@ class Branch(NamedTuple):
     flips: Term | None = None
 
 
-class Proposal(NamedTuple):
+class Extension(NamedTuple):
     gain: float
     weights: Weights
     term: Term
@@ -61,7 +61,7 @@ class Proposer:
                 self.smooth.append(Curve(name, "true"))
         self.lines = {curve.name: curve for curve in self.smooth if curve.shape == "line"}
 
-    def propose(self, current: FittedTerms, thorough: bool = False) -> list[Proposal]:
+    def propose(self, current: FittedTerms, thorough: bool = False) -> list[Extension]:
         """Grown brains, by gain for the size that they add, best first."""
         weights = current.weights
         used = list(dict.fromkeys(term.path[-1].name for term in weights if term.path))
@@ -232,7 +232,7 @@ class Proposer:
 
     def _confirmed(
         self, current: FittedTerms, shortlist: list[tuple[Branch, Term, float]]
-    ) -> list[Proposal]:
+    ) -> list[Extension]:
         weights = current.weights
         groups = [[*_missing(weights, branch), term] for branch, term, _ in shortlist]
         fresh = {term: i for i, term in enumerate(dict.fromkeys(t for g in groups for t in g))}
@@ -247,9 +247,9 @@ class Proposer:
             at = [fresh[each] for each in group]
             step = np.linalg.solve(left[np.ix_(at, at)], slope[at])
             share = min(1.0, _TRUSTED_STEP / max(1e-9, np.abs(step * reach[at]).max()))
-            gain = slope[at] @ step * (share - share**2 / 2) - SHAPES[term.path[-1].shape].effort
+            gain = slope[at] @ step * (share - share**2 / 2) - SHAPES[term.path[-1].shape].penalty
             grown = with_term(flipped(weights, branch.flips) if branch.flips else weights, term)
-            proposals.append(Proposal(float(gain / (len(group) + extra)), grown, term))
+            proposals.append(Extension(float(gain / (len(group) + extra)), grown, term))
         return sorted(proposals, key=lambda proposal: -proposal.gain)
 
 
@@ -264,4 +264,4 @@ def _gains(catalogue: Catalogue, slope: Any, doubt: Any) -> Any:
     pull = np.abs(slope @ catalogue.table - slope.sum(axis=1, keepdims=True) / whole * covered)
     curvature = np.maximum(doubt @ catalogue.squares - covered**2 / whole, 1e-5 * whole) + RIDGE
     step = np.minimum(pull / curvature, _TRUSTED_STEP)
-    return step * (pull - curvature * step / 2) - catalogue.efforts
+    return step * (pull - curvature * step / 2) - catalogue.penalties

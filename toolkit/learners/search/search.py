@@ -70,7 +70,7 @@ class Search(Breeder):
         """Start from another search's brains, and from every line. This finds the faint ones."""
         for each in known:
             self.rate(each.fit.weights, self.examples.loss.like(each.fit.loss))
-        yield from self.pruned_back(self.filled(self._blank))
+        yield from self.pruned_back(self.with_all_lines(self._blank))
 
     def from_steps(self) -> Iterator[float]:
         """Add the best term again and again. This finds thresholds."""
@@ -84,21 +84,28 @@ class Search(Breeder):
             yield 0.7 * min(1.0, current.size / top)
             if current.size >= top or stalls == 3:
                 break
-        yield from (0.7 + 0.3 * done for done in self.pruned_back(self.forgiven(current)))
+        yield from (0.7 + 0.3 * done for done in self.pruned_back(self.with_slips(current)))
 
     def from_lines(self) -> Iterator[float]:
         """Start from every line at once, and bend and split those. This finds smooth rules."""
         stepped, is_settled = self.front[-1], self.is_settled
         # Small terms only patch what is not yet understood, and would hide the outline.
         self.parsimony = PARSIMONY
-        current = self.filled(self._blank)
+        current = self.with_all_lines(self._blank)
         current = current if is_settled else self.multiplied(current)
-        changes = (self._paired, self.bent, self.mended, self.split, self._paired, self.mended)
+        changes = (
+            self._paired,
+            self.bent,
+            self.explaining_slips,
+            self.split,
+            self._paired,
+            self.explaining_slips,
+        )
         for turn, change in enumerate(() if is_settled else changes, 1):
-            current = min(current, change(current), key=self.burden)
+            current = min(current, change(current), key=self.penalised_cost)
             yield turn / 8
         self.parsimony = 0.0
-        current = min(current, self.completed(current), key=self.burden)
+        current = min(current, self.with_gated_lines(current), key=self.penalised_cost)
         yield from ((3 + done) / 4 for done in self.pruned_back(current))
         top = self.front[-1]
         self.is_smooth = top.is_smooth and top.cost < stepped.cost - self.term_price
@@ -106,7 +113,7 @@ class Search(Breeder):
     def _paired(self, parent: Candidate, choices: int = 2) -> Candidate:
         """Share a sum between two actions, then bend it: each may have mended a bend alone."""
         child = self.shared(parent, choices)
-        return parent if child is parent else min(child, self.bent(child), key=self.burden)
+        return parent if child is parent else min(child, self.bent(child), key=self.penalised_cost)
 
     def pruned_back(self, current: Candidate) -> Iterator[float]:
         """Drop one term after another, which gives a brain of each smaller size."""
@@ -129,7 +136,7 @@ class Search(Breeder):
             children, record = [], min(each.cost for each in population)
             if self.is_smooth:
                 self.parsimony = PARSIMONY * max(0.0, 1 - 1.5 * generation / generations)
-                children.append(self._rebuilt(min(population, key=self.burden), generation))
+                children.append(self._rebuilt(min(population, key=self.penalised_cost), generation))
             # A smooth brain is large and slow to fit, so it has fewer children, of better parents.
             brood, rivals = (1, 4) if self.is_smooth else (BROOD, 2)
             for turn, parent in enumerate(tools.selTournament(population, brood, rivals), 1):
@@ -150,10 +157,20 @@ class Search(Breeder):
 
     def _rebuilt(self, parent: Candidate, turn: int) -> Candidate:
         """A child that differs in many terms at once."""
-        changes = (self._paired, self.bent, self.mended, self.split, self.mended)
-        child = changes[turn % 6 - 1](parent, 2 + turn // 6) if turn % 6 else self.filled(parent)
+        changes = (
+            self._paired,
+            self.bent,
+            self.explaining_slips,
+            self.split,
+            self.explaining_slips,
+        )
+        child = (
+            changes[turn % 6 - 1](parent, 2 + turn // 6)
+            if turn % 6
+            else self.with_all_lines(parent)
+        )
         if turn % 3 == 2:
-            child = self.completed(min(parent, child, key=self.burden))
+            child = self.with_gated_lines(min(parent, child, key=self.penalised_cost))
         while child.size > self.limit:
             child = self.pruned(child)
         return self.thinned(self.tuned(child))
@@ -162,7 +179,7 @@ class Search(Breeder):
         """A child of about the parent's size."""
         dice, (weights, loss, *_) = random.random(), parent.fit
         if dice < 0.05:
-            child = self.mended(parent, choices=3)
+            child = self.explaining_slips(parent, choices=3)
         elif dice < 0.35:
             child = self.grown(parent if dice < 0.2 else self.grown(parent, 3), 3)
         elif dice < 0.6:

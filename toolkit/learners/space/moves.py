@@ -82,7 +82,7 @@ class _MoveSearch(Search):
     def _price(self, term: Term) -> float:
         if term.path[-1].name in self.examples.straight:
             return _PULL_PRICE
-        return _GATE_PRICE * self._chance_gain + SHAPES[term.path[-1].shape].effort
+        return _GATE_PRICE * self._chance_gain + SHAPES[term.path[-1].shape].penalty
 
 
 def learn_move(
