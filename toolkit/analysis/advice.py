@@ -10,6 +10,8 @@ from ..logs.log import Log
 from ..logs.wording import listed, percent, shown
 from .accuracy import Score
 
+_OPENING_ROWS = 3_000
+
 
 def shortcomings(
     brain: Brain,
@@ -31,7 +33,13 @@ def shortcomings(
     is_prompt = not (brain.recording.lag or brain.recording.per)
     for name in (name for name, each in result.picks.items() if each.accuracy < 0.8 and is_prompt):
         yield f"For {shown(name)}, the brain often differs. If the player is slow, try --lag 2."
-    for decision, chosen in brain.choose(log).items():
+    # A brain that remembers plays a log row by row, and its opening mostly shows every action.
+    played = brain.choose(log.take(np.arange(min(len(log), _OPENING_ROWS))))
+    for name, actions in brain.decisions.items():
+        if {*actions} - {*np.take(actions, played[name]), *habits.get(name, ((), ()))[1]}:
+            played = brain.choose(log)
+            break
+    for decision, chosen in played.items():
         actions, found = brain.decisions[decision], result.decisions[decision]
         counts = np.bincount(chosen, minlength=len(actions))
         brief, unmeant = habits.get(decision, ((), ()))

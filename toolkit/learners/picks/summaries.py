@@ -61,9 +61,8 @@ class Summaries:
             for among, fields in crowd.lists.items()
             if among not in echoes or any(each.kind != "number" for each in fields.values())
         }
-        self.others = Crowd(
-            lists, crowd.tiers, {n: x for n, x in picks.items() if x.among in lists}
-        )
+        made = {name: each for name, each in crowd.picks.items() if each.among in lists}
+        self.others = Crowd(lists, crowd.tiers, made)
         self.notes = [*(list_note(line, among in echoes) for among, line in lines.items()), *notes]
         found = [*_of_picks(self.crowd), *_of_lists(training, crowd, lines, echoes)]
         self.measures = {

@@ -155,7 +155,9 @@ class MoveTable:
             return found * (1 - _LAG_SHARE) - _LAG_PRICE if lag else found
 
         longest = longest_lag(self.training.log) * self.training.is_in_time_order
-        return max((evidence(lag), lag) for lag in range(longest + 1)) if pulls else (0.0, 0)
+        # A long lag varies, so every third is near enough.
+        lags = (lag for lag in range(longest + 1) if lag < 6 or lag % 3 == 0)
+        return max((evidence(lag), lag) for lag in lags) if pulls else (0.0, 0)
 
     def examples(self, some: Decisions) -> tuple[Readings, Examples]:
         rows, count = some.rows, len(some.options)
