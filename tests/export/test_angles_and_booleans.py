@@ -6,6 +6,7 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import parse_brain
+from support.editor import Client
 from support.runtimes import RUNTIMES, TYPED, decisions, nearly
 from support.samples import run, words, write_log
 
@@ -96,6 +97,12 @@ def test_a_log_need_not_name_a_target_that_formulas_read(tmp_path, line):
     assert "fire: accuracy 100.0%" in words(run("check", brain, log))
     assert "target: slot 1 is picked" in words(run("explain", brain, log, "--row", 3))
     assert "aim: an angle in degrees" in words(run("show", brain))
+    editor = Client(brain, log)
+    for group in editor.post("brain").json["outline"]:
+        assert all(editor.ask("section", key=x["key"], opened={}, page=0) for x in group["items"])
+    assert editor.ask("timeline", start=0, end=40, bins=20)["lanes"]
+    assert "foe 1" in str(editor.ask("moment", at=2, what_if={}))
+    assert editor.ask("figures", exact=True)["headline"]["after"] == "100.0%"
     run("refit", brain, log)
     run("report", brain, log, "-o", tmp_path / "page.html")
     assert "Who is picked as target" in (tmp_path / "page.html").read_text("utf-8")

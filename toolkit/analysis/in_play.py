@@ -130,6 +130,8 @@ def _of_pick(play: Playthrough, pick: Pick, rows: slice) -> Iterator[str]:
         yield f"In play its {pick.name} is {picked}, not {leader}: {why}."
     elif passing and picked == NOBODY:
         yield f"Its {pick.name} is {NOBODY}: no score is above {short(floor)}."
+    elif pick.name not in play.log.columns:
+        yield f"Its {pick.name} is {picked}."
 
 
 def _hold(hold: float, chosen: Ints | Floats, now: Floats) -> str:

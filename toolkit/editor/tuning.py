@@ -22,6 +22,12 @@ _HUMAN = {
     "delay": "How many {} it takes to react.",
     "slips": "The share of decisions that go wrong, from 0 to 1.",
 }
+_ANGLES = {
+    "If it is a bearing": None,
+    "In degrees": "degrees",
+    "In radians": "radians",
+    "No": False,
+}
 _SELECTIONS = {"The highest score": None, "At random, by score": "weighted"}
 
 
@@ -38,7 +44,9 @@ def controls(easel: Easel, name: str) -> Iterator[Json]:
         ]
 
     if not isinstance(output, ScoredChoice):
-        yield blocks.fields("Steadier", *settings(_OF_AMOUNTS))
+        when = blocks.test(source, (*key, "when"), "Change only when", "always")
+        angle = blocks.choice((*key, "angle"), "Angle", entry(source, (*key, "angle")), _ANGLES)
+        yield blocks.fields("Steadier", *settings(_OF_AMOUNTS), when, angle)
         return
     select = "weighted" if output.controls.temperature else None
     chance = {"temperature": "The higher, the less the scores count."} if select else {}
