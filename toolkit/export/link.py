@@ -16,7 +16,8 @@ VERSION = 1
 TOLD = ("reset", "set seed", "resume")
 _WRAPPED = (*TOLD, "decide", "use variant", "current mode")
 # What the link's templates name, and so no formula may.
-_RESERVED = ("next game", "end game", "npcsmith link", "json", "os", "socket", "struct")
+_RESERVED = ["next game", "end game", "game outcomes", "npcsmith link"]
+_RESERVED += ["json", "os", "socket", "struct"]
 _TYPES: dict[Type, str] = {NUMBER: "number", FLAG: "flag", PICK: "pick"}
 _BODY = "<body>"
 
