@@ -3,13 +3,21 @@
 import cmath
 import json
 import math
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 import npcsmith
-from npcsmith.brain.file import brain_text
+from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.brain.picks.model import Crowd
 from npcsmith.formula.printing import formula_text
+from npcsmith.learners.training import Learned
+from npcsmith.logs.lists import ListOptions
+from npcsmith.pipeline import Learner, Request
+from npcsmith.pipeline.outputs import with_picks
+from npcsmith.pipeline.reading import read
+from npcsmith.progress import quietly
 from support.samples import run, words, write_log
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -182,3 +190,19 @@ def test_keys_turn_toward_the_nearest_of_a_list(tmp_path):
     brain = learned(tmp_path, rows, "key", lag=0, stateless=True)
     assert [*brain.outputs] == ["key"] and "turn_to_nearest_foe" in brain.used
     assert npcsmith.check(brain, tmp_path / "log.jsonl").accuracy > 0.99
+
+
+def test_a_move_that_reads_a_list_joins_the_brain_of_the_buttons(tmp_path):
+    rows = []
+    for here, foes in moments(0, 900):
+        gap = min((each["at"] - here for each in foes), key=abs)
+        rows.append(state_of(here, foes) | {"fire": abs(gap) < 40})
+    log = tmp_path / "log.jsonl"
+    log.write_text("\n".join(map(json.dumps, rows)))
+    request = Request(logs=log, action=["fire"], shape=ListOptions(("foe",)))
+    learner = Learner("icn", {})
+    split = with_picks(read(request, learner, quietly), 0, learner)
+    written = "format = 1\ninputs = { x = {}, y = {} }\nlists.foe = { x = {}, y = {} }\n"
+    mover = parse_brain(written + '[moves.go]\nscore = "away(foe)*(least(foe.distance) < 9)"')
+    joined = split.summaries.added_to(Learned(replace(mover, crowd=Crowd()))).brain
+    assert {"foe.x", "foe.y"} <= joined.used and not joined.crowd.picks

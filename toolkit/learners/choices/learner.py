@@ -29,7 +29,7 @@ MOST_ACTIONS = 32
 SEARCH_STATES = 16_000
 # A crowd has many measures to try. Between changes of a key that is held so long, rows are near
 # copies, so a sample that keeps the changes adds no chance.
-_CROWD_STATES, _LONG_HOLDS = 5_000, 0.7
+_CROWD_STATES, _LONG_HOLDS = 3_000, 0.7
 FINAL_STATES = 60_000
 # The emphasis at which presses cost enough accuracy to need a word.
 _WORTH_A_NOTE = 2.5

@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 
-from ...brain.definitions import reached
 from ...brain.picks.model import Crowd
 from ...brain.picks.scene import Scene
 from ...brain.scores.model import ScoreBrain
@@ -103,18 +102,18 @@ class Summaries:
         """Give a brain the picks, and turn the summaries that it reads into its own features."""
         brain, own = learned.brain, self.formulas
         inputs = {name: each for name, each in brain.inputs.items() if name not in own}
-        features = {n: each for n, each in own.items() if n in brain.used and each != Name(n)}
-        used = reached(brain.used, own)
+        offered = {name: each for name, each in own.items() if each != Name(name)}
+        # A move's score has no meaning until its brain has the lists.
+        used = replace(
+            brain, inputs=inputs, features=offered | {**brain.features}, crowd=self.crowd
+        ).used
+        features = {**{n: each for n, each in offered.items() if n in used}, **brain.features}
         read = {pick.name for name, (pick, _) in self.crowd.of_picked.items() if name in used}
         picks = {n: each for n, each in self.crowd.picks.items() if each.is_output or n in read}
+        crowd = replace(self.crowd, picks=picks)
         return replace(
             learned,
-            brain=replace(
-                brain,
-                inputs=inputs,
-                features={**features, **brain.features},
-                crowd=replace(self.crowd, picks=picks),
-            ),
+            brain=replace(brain, inputs=inputs, features=features, crowd=crowd),
             notes=(*self.notes, *learned.notes),
             warnings=(*self.warnings, *learned.warnings),
         )
