@@ -56,6 +56,9 @@ _PULL_PRICE, _GATE_PRICE = 3.0, 2.0
 _BREVITY = 0.001
 # A direction that leads standing still by less might trail it in a state that no row has.
 _CLOSE = 0.2
+# A person breaks from their way sooner or later by chance. An NPC never does, so it keeps only this
+# share of their liking for it.
+_STEADINESS = 0.5
 _SCORE, _MARGIN = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
 
 
@@ -82,7 +85,9 @@ class _MoveSearch(Search):
     def _price(self, term: Term) -> float:
         if term.path[-1].name in self.examples.straight:
             return _PULL_PRICE
-        return _GATE_PRICE * self._chance_gain + SHAPES[term.path[-1].shape].penalty
+        shape = term.path[-1].shape
+        edges = 2 if shape in ("inside", "outside") else 1
+        return _GATE_PRICE * self._chance_gain * edges + SHAPES[shape].penalty
 
 
 def learn_move(
@@ -172,6 +177,9 @@ def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
     # What is the same for every direction changes nothing.
     weights = {t: w * any(c.name in examples.straight for c in t.path) for t, w in weights.items()}
     score = compose(readings, examples, weights, _SCORE.owner)
+    habits = {name for name, each in readings.in_place.items() if "ahead" in reads(each)}
+    habits &= {*examples.straight}
+    readings.in_place |= {name: weighted(_STEADINESS, readings.in_place[name]) for name in habits}
     done = rounded(
         readings, examples, best.fit.loss, [score, call("pin", margin), call("pin", 0)], 1.0
     )
@@ -185,7 +193,9 @@ def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
         for mark, at in table.others.items()
     }
     terms = [_plainly(each, expansion) for each in operands(given({}), "+")]
-    for each in _safeguards(table, examples, weights, done.fit.scores[SCORE]):
+    steady = {t: w * any(c.name in habits for c in t.path) for t, w in weights.items()}
+    scores = done.fit.scores[SCORE] - (1 - _STEADINESS) * examples.scores(steady)[SCORE]
+    for each in _safeguards(table, examples, weights, scores):
         terms += [each] if size(total([*terms, each])) <= search.limit else []
     own = {n: each for n, each in candidates.movement.own.items() if n in reads(total(terms))}
     movement = replace(candidates.movement, score=total(terms), own=own)

@@ -1,7 +1,6 @@
 """The candidate columns of a move: what may pull the player one way, and what may gate that."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,8 +13,9 @@ from ...brain.scores.model import ScoreBrain
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.rounding import roundest, significant
 from ...formula.timers import NEVER
-from ...formula.tree import Formula, Name, Number, Text, call, reads, total, weighted
+from ...formula.tree import Formula, Name, Text, call, reads, weighted
 from ..picks.columns import NAMED_VALUES
+from ..picks.summaries import scene_of
 from ..training import TrainingSet
 from .ways import is_place
 
@@ -33,23 +33,24 @@ class Candidates:
 
     def __init__(self, training: TrainingSet, crowd: Crowd, name: str, movement: Movement) -> None:
         self.training, self.crowd, self.name, self.movement = training, crowd, name, movement
-        self.move = self._brain(Number(0.0)).outputs_of(Move)[name]
+        brain = ScoreBrain(**training.shared(), scores={}, movements={name: movement}, crowd=crowd)
+        self.move = brain.outputs_of(Move)[name]
+        self._scene = scene_of(
+            training, crowd, {n: Name(n) for n in training.offered}, training.log
+        )
         self.around = around = self.move.expansion.surroundings
         # The inputs that belong to things. A ghost's number is no direction's.
         self._placed = {n for place in around.offsets.values() for x in place for n in reads(x)}
         self._placed |= {n for group in around.groups.values() for x in group for n in x.values()}
 
-    def _brain(self, score: Formula) -> ScoreBrain:
-        movements = {self.name: replace(self.movement, score=score)}
-        return ScoreBrain(
-            **self.training.shared(), scores={}, movements=movements, crowd=self.crowd
-        )
-
     def evaluated(self, formulas: list[Formula]) -> dict[Formula, Floats]:
         """A row of values for each direction."""
-        brain, log = self._brain(total(formulas)), self.training.log
-        values = brain.settled_values(log)
-        return {each: self.move.by_direction(each, values, len(log)) for each in formulas}
+        found, scene = {}, self._scene
+        for formula in formulas:
+            scene.work_out(scores := self.move.expansion.scores(formula).values())
+            values = {**self.training.values, **scene.values}
+            found[formula] = np.array([evaluate(each, values, len(scene.log)) for each in scores])
+        return found
 
     def own(self) -> Iterator[Formula]:
         """Each direction's own columns."""
@@ -120,11 +121,7 @@ class Candidates:
 
     def _members(self, among: str, name: str) -> Floats | Words:
         if name in self.crowd.fields:
-            return (
-                self._brain(Number(0.0))
-                .scene(self.training.log)
-                .for_each(among, [Name(name)])[name]
-            )
+            return self._scene.for_each(among, [Name(name)])[name]
         names = [each[name] for each in self.around.groups.get(among, ())]
         names = [each for each in names if each in self.training.offered]
         is_text = bool(self.around.scope.get(name))
