@@ -20,7 +20,7 @@ var has_npc := ResourceLoader.exists("res://picker.gd")
 
 
 func _ready() -> void:
-	if OS.has_environment("NPCSMITH_LINK"):
+	if OS.has_environment("NPCSMITH_LINK") or FileAccess.file_exists("res://.npcsmith-link"):
 		add_child(load("res://linked.gd").new())
 	else:
 		add_child(load("res://npc.gd" if has_npc else "res://player.gd").new())

@@ -1,9 +1,10 @@
-if os.getenv("NPCSMITH_LINK") then return require("linked") end
+local is_live = arg[#arg] == "live"
+if os.getenv("NPCSMITH_LINK") and not is_live then return require("linked") end
 
 -- The NPC plays once picker.lua is there.
 local game = require("orchard")
 local has_npc = love.filesystem.getInfo("picker.lua")
-local actor = require(has_npc and "npc" or "player")
+local actor = require(is_live and "live" or has_npc and "npc" or "player")
 local STEP, due = game.STEP, 0
 
 -- On a fixed step, so that the brain decides as often as the player did, on any display.

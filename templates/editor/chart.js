@@ -108,6 +108,14 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
     );
   };
 
+  const now = state.now?.spots.find(([own, of]) => same(own, key) && of === chart.subject)?.[2];
+  /** Where the live NPC is now. @param {number} at */
+  const spotView = (at) => {
+    const x = clamp(at, chart.low, chart.high);
+    const y = (trace.line.find((each) => each[0] >= x) ?? trace.line.at(-1))?.[1] ?? 0;
+    return h("circle.now", { cx: across(x), cy: up(y), r: 4.5 });
+  };
+
   const cuts = [chart.low, ...chart.handles.map((each) => each.x), chart.high];
   const label = `${chart.subject} ${chart.caption}`;
   return h(
@@ -134,6 +142,7 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
       ),
       h("path.before", { d: trace === chart ? "" : path(chart) }),
       h("path.line", { d: path(trace) }),
+      now != null && spotView(now),
       h("g", null, chart.handles.toSorted((a, b) => b.axis.localeCompare(a.axis)).map(handleView)),
     ),
     h("figcaption", { title: label }, h("b", null, chart.subject), ` ${chart.caption}`),

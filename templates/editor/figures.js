@@ -2,7 +2,7 @@
 
 import { colour, counted, h, percent } from "./dom.js";
 import { goTo } from "./place.js";
-import { ask, state } from "./store.js";
+import { ask, hasRows, state } from "./store.js";
 import { button, failureView, needsLog, prose } from "./widgets.js";
 
 /** An estimate comes first, and then the figures for all rows unless a change is only being tried.
@@ -21,7 +21,7 @@ export function askFigures(channel, question) {
 export function consequencesView() {
   const { status, trial } = state;
   const change = trial?.revision === status.revision ? trial.change : undefined;
-  const answer = status.logs.length ? askFigures("figures", { change }) : null;
+  const answer = hasRows() ? askFigures("figures", { change }) : null;
   /** @type {Answer<Problem[]>} */
   const cautions = ask("cautions", "cautions");
   /** @type {Answer<Breach[]>} */
@@ -53,7 +53,8 @@ export function consequencesView() {
           h("ul", null, breaches.data?.map(breach)),
         ),
     ),
-    !answer && needsLog(status.file),
+    outcomesView("outcomes"),
+    !answer && !status.live && needsLog(status.file),
     answer?.failure && failureView(answer.failure),
     h("div", null, answer?.data && !answer.failure && figuresView(answer.data, true)),
     Boolean(cautions.data?.length) &&
@@ -64,6 +65,24 @@ export function consequencesView() {
         h("ul", null, cautions.data?.map(caution)),
       ),
   );
+}
+
+/** How the two brains did in the same games. @param {string} channel @param {number} [proposal] */
+export function outcomesView(channel, proposal) {
+  const { canPlay, job } = state.status;
+  if (!canPlay) return null;
+  /** @type {Answer<Outcomes>} */
+  const { data } = ask(channel, "outcomes", { proposal, has_job: Boolean(job) });
+  /** @param {Outcomes["pairs"][0]} each */
+  const outcomeView = (each) => [
+    pairView(each),
+    each.interval && h("p.note.interval", null, `95% interval ${each.interval}`),
+  ];
+  const scope = data?.games ? `mean of ${data.games} games` : "Play measures this";
+  return h("section.outcomes", { "aria-label": "Outcomes" }, [
+    h("h3", null, "In the game", h("span.note", null, scope)),
+    data?.pairs.map(outcomeView),
+  ]);
 }
 
 /** @param {Pair} pair */
@@ -117,11 +136,14 @@ export function figuresView({ rows, total, headline, others, outputs, changed },
     const props = { class: "example", title: `${output}: ${was} → ${now}. The player: ${player}` };
     return canJump ? button(words, () => goTo(at), props) : h("p", props, words);
   };
+  // A live game has no player to be compared with.
+  const hasPlayer = !state.status.live?.paused;
   const moments = changed.count === 1 ? "1 moment" : `${counted(changed.count)} moments`;
   return [
-    h("section.overall", null, headline && h("div.headline", null, pairView(headline)), [
+    h("section.overall", null, [
+      hasPlayer && headline && h("div.headline", null, pairView(headline)),
       h("p.note.scope", null, scope),
-      others.map(pairView),
+      hasPlayer && others.map(pairView),
     ]),
     changed.count > 0 &&
       h(
@@ -133,13 +155,14 @@ export function figuresView({ rows, total, headline, others, outputs, changed },
           `${rows < total ? "About " : ""}${changed.share} changed`,
           h("span.note", null, moments),
         ),
-        h(
-          "p.note",
-          null,
-          `Matches with the player: ${counted(changed.mended)} won, ${counted(changed.broken)} lost`,
-        ),
+        hasPlayer &&
+          h(
+            "p.note",
+            null,
+            `Matches with the player: ${counted(changed.mended)} won, ${counted(changed.broken)} lost`,
+          ),
         changed.examples.map(exampleView),
       ),
-    outputs.map(outputView),
+    hasPlayer && outputs.map(outputView),
   ];
 }

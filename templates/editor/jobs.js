@@ -2,8 +2,8 @@
 
 import { h, percent } from "./dom.js";
 import { act, atRevision } from "./editing.js";
-import { askFigures, figuresView } from "./figures.js";
-import { forget, set, state, tell } from "./store.js";
+import { askFigures, figuresView, outcomesView } from "./figures.js";
+import { forget, hasRows, set, tell } from "./store.js";
 import { button, dialog, diffView, failureView, prose } from "./widgets.js";
 
 let chosen = 0;
@@ -33,6 +33,8 @@ export function jobView({ title, task, done, proposals, message }) {
       h("footer", null, button("Cancel", stop)),
     );
   }
+  // Play proposes nothing, and its outcomes are under Consequences.
+  if (!proposals.length && !message) return h("span", { onshown: stop });
   if (!proposals.length) {
     return dialog(
       title,
@@ -65,10 +67,12 @@ export function jobView({ title, task, done, proposals, message }) {
   const accept = async () => {
     if (await act("accept", () => ({ proposal }))) tell("Accepted. Undo takes it back.");
   };
-  const answer = state.status.logs.length ? askFigures(`proposal ${proposal}`, { proposal }) : null;
+  const answer = hasRows() ? askFigures(`proposal ${proposal}`, { proposal }) : null;
+  const outcomes = title === "Tune" && outcomesView(`proposal outcomes`, proposal);
   const effects = h(
     "div.consequences",
-    { "aria-busy": !answer?.isFresh },
+    { "aria-busy": Boolean(answer && !answer.isFresh) },
+    outcomes,
     answer?.failure && failureView(answer.failure),
     answer?.data && figuresView(answer.data, false),
   );
@@ -79,7 +83,7 @@ export function jobView({ title, task, done, proposals, message }) {
       "div.review",
       null,
       h("div.offered", null, proposals.map(option), diffView(proposals[proposal].lines)),
-      [answer && effects],
+      [(answer || outcomes) && effects],
     ),
     h("footer", null, button("Reject", stop), button("Accept", accept, { class: "primary" })),
   );

@@ -7,6 +7,7 @@ import { exportView } from "./exports.js";
 import { consequencesView } from "./figures.js";
 import { bannerView, fileView } from "./file.js";
 import { jobView, start } from "./jobs.js";
+import { followGame, liveView } from "./live.js";
 import { rulesView } from "./rules.js";
 import { call, drawWith, set, state, take, tell } from "./store.js";
 import { timelineKey, timelineView } from "./timeline.js";
@@ -114,6 +115,7 @@ function paint() {
     "div",
     null,
     headerView(),
+    liveView(),
     bannerView(),
     h(
       "div.body",
@@ -204,4 +206,5 @@ addEventListener("change", noteTyping);
 addEventListener("pointerdown", putSliderAway);
 addEventListener("focusin", putSliderAway);
 await keepInStep();
+followGame();
 if (state.status?.isRestored) tell("These are your unsaved edits from last time. Undo drops them.");

@@ -73,7 +73,7 @@ function inputView({ name, value, logged, options }) {
 }
 
 /** @param {Output} output @param {Moment} moment */
-function outputView(output, { at, isByScoresAlone }) {
+function outputView(output, { at, isByScoresAlone, sides }) {
   const { name, options, player, npc, was, saved, agrees, scores, flips, notes, picture } = output;
   const isSupposed = Object.keys(state.whatIf).length > 0;
   const parts = scores.flatMap((each) => each.terms.map((term) => Math.abs(term.value)));
@@ -115,8 +115,8 @@ function outputView(output, { at, isByScoresAlone }) {
     { "aria-label": name },
     h("h3", null, name, verdict && h("span.badge", null, verdict)),
     h("div.sides", null, [
-      h("div", null, h("span.note", null, "Player"), h("b.player", { title: player }, player)),
-      h("div", null, h("span.note", null, "NPC"), h("b.npc", { title: npc }, npc)),
+      h("div", null, h("span.note", null, sides[0]), h("b.player", { title: player }, player)),
+      h("div", null, h("span.note", null, sides[1]), h("b.npc", { title: npc }, npc)),
     ]),
     h(
       "form.should",

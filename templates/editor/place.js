@@ -17,7 +17,12 @@ export function show(start, length) {
 export function goTo(moment) {
   const at = clamp(Math.floor(moment), 0, state.total - 1);
   const [start, end] = state.window;
-  set({ view: "timeline", at, whatIf: at === state.at ? state.whatIf : {} });
+  set({
+    view: "timeline",
+    showsLog: !state.status.live?.paused,
+    at,
+    whatIf: at === state.at ? state.whatIf : {},
+  });
   if (at < start || at >= end) show(at - (end - start) / 2, end - start);
 }
 

@@ -2,6 +2,8 @@
 
 import { same } from "./dom.js";
 
+export const BINS = 480;
+
 export const state = {
   status: /** @type {Status} */ (/** @type {unknown} */ (null)),
   brain: /** @type {Brain} */ (/** @type {unknown} */ (null)),
@@ -23,7 +25,13 @@ export const state = {
   total: Number.POSITIVE_INFINITY,
   window: /** @type {[number, number]} */ ([0, 120]),
   whatIf: /** @type {Record<string, string>} */ ({}),
+  // The live game's latest moments, and whether the timeline shows the logs in their place.
+  now: /** @type {Now | null} */ (null),
+  showsLog: false,
 };
+
+/** Whether there are moments to play the brain on: the logs', or those of a paused live game. */
+export const hasRows = () => Boolean(state.status.logs.length || state.status.live?.paused);
 
 let painter = () => {};
 let isDue = false;
@@ -63,7 +71,7 @@ export function tell(words, isError = false) {
 export async function call(name, args = {}) {
   const headers = { "Content-Type": "application/json" };
   const request = { method: "POST", headers, body: JSON.stringify(args) };
-  const weight = Number(name !== "status");
+  const weight = Number(name !== "status" && name !== "now");
   awaited += weight;
   showBusy();
   try {

@@ -2,12 +2,11 @@
 
 import { clamp, counted, follow, h, percent } from "./dom.js";
 import { lanesView, marks, strip } from "./lanes.js";
+import { isFollowing, pause } from "./live.js";
 import { momentView } from "./moment.js";
 import { goTo, NARROWEST, show, zoom } from "./place.js";
-import { ask, call, state, tell } from "./store.js";
+import { ask, BINS, call, hasRows, state, tell } from "./store.js";
 import { button, empty, failureView, icon, iconButton, needsLog, REPEATS } from "./widgets.js";
-
-const BINS = 480;
 
 /** @param {"disagreement" | "change"} what @param {number} way */
 async function seek(what, way) {
@@ -22,6 +21,7 @@ async function seek(what, way) {
 
 /** Returns whether the key meant anything here. @param {KeyboardEvent} event */
 export function timelineKey({ key, shiftKey }) {
+  if (isFollowing()) return false;
   const stride = shiftKey ? Math.ceil((state.window[1] - state.window[0]) / 10) : 1;
   /** @type {Record<string, () => unknown>} */
   const keys = {
@@ -53,17 +53,43 @@ const scrubbing = (use) => (/** @type {Typed<PointerEvent>} */ down) => {
   follow(down, (event) => use(shareOf(element, event)));
 };
 
+/** @param {Timeline} timeline @param {number} at */
+const leftIn = ({ start, end }, at) => `left:${percent((at - start) / (end - start))}`;
+
+/** @param {Timeline} data @param {View["props"]} props @param {Child} [cursor] */
+function stackView(data, props, cursor) {
+  const ticks = data.ticks.map(([at, text]) => h("span", { style: leftIn(data, at + 0.5) }, text));
+  const episodes = data.episodes.map((at) => h("div.episode", { style: leftIn(data, at) }));
+  const overlay = h("div.overlay", props, cursor, episodes);
+  return [
+    h("div.ruler", null, ticks),
+    h("div.scroller", null, h("div.stack", null, lanesView(data), overlay)),
+  ];
+}
+
+/** The live game's latest moments, which a click holds still. */
+function followingView() {
+  const { timeline, skipped = 0, fault } = state.now ?? {};
+  if (fault) return h("main", null, failureView({ error: fault, problems: [] }));
+  if (!timeline) return h("main", null, empty("Waiting for the NPC's first decision"));
+  const { start, end } = timeline;
+  /** @param {Typed<PointerEvent>} down */
+  const onpointerdown = (down) =>
+    pause(skipped + start + shareOf(down.currentTarget, down) * (end - start));
+  const hint = h("p.note", null, "Click a moment to have it explained. The game plays on.");
+  return h("main.timeline", null, hint, stackView(timeline, { onpointerdown }));
+}
+
 export function timelineView() {
-  if (!state.status.logs.length) return h("main", null, needsLog(state.status.file));
+  if (isFollowing()) return followingView();
+  if (!hasRows()) return h("main", null, needsLog(state.status.file));
   const question = { start: state.window[0], end: state.window[1], bins: BINS };
   /** @type {Answer<Timeline>} */
   const { data, failure, isFresh } = ask("timeline", "timeline", question);
   if (failure) return h("main", null, failureView(failure));
   if (!data) return h("main", { "aria-busy": true }, empty("Playing the log…"));
   const { start, end, total } = data;
-  state.total = total;
-  /** @param {number} at */
-  const left = (at) => `left:${percent((at - start) / (end - start))}`;
+  if (isFresh) state.total = total;
   /** @param {Typed<WheelEvent>} event */
   const onwheel = (event) => {
     const [first, last] = state.window;
@@ -76,8 +102,8 @@ export function timelineView() {
     } else return;
     event.preventDefault();
   };
-  const overlay = h(
-    "div.overlay",
+  const stack = stackView(
+    data,
     {
       tabindex: 0,
       role: "slider",
@@ -88,8 +114,7 @@ export function timelineView() {
       onpointerdown: scrubbing((share) => goTo(start + share * (end - start))),
       onwheel,
     },
-    h("div.cursor", { style: `${left(state.at)};width:${percent(1 / (end - start))}` }),
-    data.episodes.map((at) => h("div.episode", { style: left(at) })),
+    h("div.cursor", { style: `${leftIn(data, state.at)};width:${percent(1 / (end - start))}` }),
   );
   const width = state.window[1] - state.window[0];
   const overview = h(
@@ -118,11 +143,5 @@ export function timelineView() {
     iconButton("plus", "Zoom in (+)", () => zoom(0.5), { disabled: width <= NARROWEST }),
     button("All", () => show(0, total), { class: "quiet" }),
   );
-  const ticks = data.ticks.map(([at, text]) => h("span", { style: left(at + 0.5) }, text));
-  return [
-    h("main.timeline", { "aria-busy": !isFresh }, toolbar, overview, h("div.ruler", null, ticks), [
-      h("div.scroller", null, h("div.stack", null, lanesView(data), overlay)),
-    ]),
-    momentView(),
-  ];
+  return [h("main.timeline", { "aria-busy": !isFresh }, toolbar, overview, stack), momentView()];
 }

@@ -13,11 +13,31 @@ type Typed<E = Event> = E & { target: HTMLInputElement; currentTarget: HTMLInput
 
 type Proposal = { words: string; notes: string[]; lines: string[] };
 type Job = { title: string; task: string; done: number; proposals?: Proposal[]; message?: string };
+type Live = {
+  isLinked: boolean;
+  canLaunch: boolean;
+  fault: string;
+  misfit: string;
+  paused: { skipped: number; total: number } | null;
+};
+type Now = {
+  npcs: number[];
+  watched: number;
+  doing: string | null;
+  outcomes: [string, string][];
+  spots: [Key, string, number | null][];
+  timeline?: Timeline;
+  skipped?: number;
+  fault?: string;
+};
+type Outcomes = { games: number; pairs: (Pair & { interval: string })[] };
 type Status = {
   revision: number;
   file: string;
   logs: string[];
   isLogStale: boolean;
+  live: Live | null;
+  canPlay: boolean;
   isEdited: boolean;
   isTyping: boolean;
   typed: number;
@@ -190,6 +210,7 @@ type Moment = {
   at: number;
   row: number;
   outputs: Output[];
+  sides: [string, string];
   isByScoresAlone: boolean;
   story: string[];
   inputs: { name: string; value: string; logged: string; options: string[] }[];

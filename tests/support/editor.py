@@ -47,8 +47,9 @@ QUIET = ("background-networking", "component-update", "sync", "quic")
 
 
 class Client:
-    def __init__(self, path, *logs):
-        self.path, self.http = path, application(Studio(path, logs), 4321, "token").test_client()
+    def __init__(self, path, *logs, outcomes=None):
+        self.path, self.studio = path, Studio(path, logs, outcomes)
+        self.http = application(self.studio, 4321, "token").test_client()
 
     def post(self, name, /, **arguments):
         return self.http.post(f"{HOME}/token/api/{name}", json=arguments)

@@ -8,6 +8,7 @@ from ..errors import OptionError, suggest
 from ..program.program import Saving
 from ..program.runner import Runner
 from ..program.types import ByOutput
+from .lowering.snapshots import carried
 from .params.model import no_such
 
 Allowed = Collection[str] | Mapping[str, Collection[str]]
@@ -71,6 +72,11 @@ class Npc:
         if not isinstance(snapshot, list | tuple) or {*map(type, snapshot)} - {int, float}:
             raise OptionError("A snapshot is a list of numbers. Pass what `snapshot` returned.")
         self._call("resume", [float(each) for each in snapshot])
+
+    def _inherit(self, old: "Npc") -> None:
+        """Go on from the mode, timers and memory of an NPC whose brain has since been edited."""
+        programs = old._runner.program, self._runner.program
+        self.resume(carried(programs[0], old.snapshot(), programs[1], self.snapshot()))
 
     @property
     def params(self) -> "NpcParams":

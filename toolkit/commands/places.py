@@ -89,15 +89,23 @@ class Where(NamedTuple):
 
     @contextmanager
     def open(self, brain: Brain) -> Iterator[Playground]:
-        """A closed terminal or a kill acts as Ctrl+C does, so that it leaves no game running."""
-        from ..simulate.playground import ENDINGS, Playground
+        from ..simulate.playground import Playground
 
-        with ExitStack() as stack:
-            for each in ENDINGS:
-                if signal.getsignal(each) == signal.SIG_DFL:
-                    signal.signal(each, signal.default_int_handler)
-                    stack.callback(signal.signal, each, signal.SIG_DFL)
-            yield stack.enter_context(Playground(self.place, brain, self.jobs, self.cluster))
+        with orderly_endings(), Playground(self.place, brain, self.jobs, self.cluster) as opened:
+            yield opened
+
+
+@contextmanager
+def orderly_endings() -> Iterator[None]:
+    """A closed terminal or a kill acts as Ctrl+C does, so that it leaves no game running."""
+    from ..simulate.playground import ENDINGS
+
+    with ExitStack() as stack:
+        for each in ENDINGS:
+            if signal.getsignal(each) == signal.SIG_DFL:
+                signal.signal(each, signal.default_int_handler)
+                stack.callback(signal.signal, each, signal.SIG_DFL)
+        yield
 
 
 def place_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -110,7 +118,7 @@ def place_options(command: Callable[..., None]) -> Callable[..., None]:
         names = {name for place, own in _OWN_OPTIONS.items() for name in (place, *own)}
         given = {name: value for name in sorted(names) if (value := options.pop(name))}
         option = _chosen(given)
-        command(where=Where(option, _place(given), jobs, cluster), **options)
+        command(where=Where(option, place_of(given), jobs, cluster), **options)
 
     for option in reversed(_OPTIONS):
         run = option(run)
@@ -129,7 +137,7 @@ def _chosen(given: Mapping[str, Any]) -> str:
     return places[0]
 
 
-def _place(given: Mapping[str, Any]) -> Place:
+def place_of(given: Mapping[str, Any]) -> Place:
     if "run" in given:
         from ..simulate.linked import LinkedGame
 

@@ -43,6 +43,13 @@ class Ruler(NamedTuple):
     def width(self) -> float:
         return self.high - self.low
 
+    def place(self, value: Floats | Words) -> float | None:
+        """Where a column's first value stands on the axis."""
+        if isinstance(value, Words):
+            names = {name: at for at, name in self.ticks}
+            return names.get(value.labels[value.codes[0]] or "(empty)")
+        return float(value[0] if self.categories is None else 0.5 + bool(value[0]))
+
     def chart(self) -> dict[str, Any]:
         return {name: each for name, each in self._asdict().items() if name != "categories"}
 

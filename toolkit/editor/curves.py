@@ -57,6 +57,7 @@ class Corner(NamedTuple):
 class Plot:
     """`shape` is the term with its subject swept. `numbers` are the term's, by their index."""
 
+    subject: Formula
     shape: Formula
     scale: Ruler
     held: Mapping[str, float | str]
@@ -155,7 +156,7 @@ def curves(term: Formula, numbers: Mapping[int, WrittenNumber], data: Backdrop) 
         ]
         scale = data.scale(subject, [each.place({}) for each in subjects[subject]])
         caption = f"with {', '.join(notes)}" if notes else ""
-        found.append(Plot(shape, scale, held, subjects[subject], numbers, caption))
+        found.append(Plot(subject, shape, scale, held, subjects[subject], numbers, caption))
     return found
 
 

@@ -43,8 +43,8 @@ def figures(before: Playback, after: Playback, total: int, whole: Playback | Non
     return {
         "rows": len(after.log),
         "total": total,
-        "headline": _pair(label, *sides.of("overall"), spelt) if after.brain.imitates else None,
-        "others": [*others, _pair("Size", before.score.size, after.score.size, str, better=0)],
+        "headline": pair(label, *sides.of("overall"), spelt) if after.brain.imitates else None,
+        "others": [*others, pair("Size", before.score.size, after.score.size, str, better=0)],
         "outputs": [_output(name, after, sides) for name in after.tracks],
         "changed": _changed(before, after),
     }
@@ -114,7 +114,7 @@ def _three(value: float) -> str:
     return f"{value:.3f}"
 
 
-def _pair(label: str, old: float, new: float, spelt: Callable[[Any], str], better: int = 1) -> Json:
+def pair(label: str, old: float, new: float, spelt: Callable[[Any], str], better: int = 1) -> Json:
     """`trend` is 1 for better, and -1 for worse."""
     trend = better * int(np.sign(new - old))
     return {"label": label, "before": spelt(old), "after": spelt(new), "trend": trend}
@@ -123,21 +123,19 @@ def _pair(label: str, old: float, new: float, spelt: Callable[[Any], str], bette
 def _output(name: str, after: Playback, sides: _Sides) -> Json:
     labels, brain = after.tracks[name].labels, after.brain
     if not labels:
-        facts = [_pair("Fit (R²)", *sides.of("fit", name), _three)]
-        facts += [_pair("Mean error", *sides.of("error", name), lambda x: short(x, 3), -1)]
+        facts = [pair("Fit (R²)", *sides.of("fit", name), _three)]
+        facts += [pair("Mean error", *sides.of("error", name), lambda x: short(x, 3), -1)]
         for level in _LEVELS:
             own, npc = (sides.of("level", side, name, level) for side in ("player", "npc"))
-            facts += [_pair(f"{level} (player {short(own[1], 3)})", *npc, _told_apart(*npc), 0)]
+            facts += [pair(f"{level} (player {short(own[1], 3)})", *npc, _told_apart(*npc), 0)]
         return {"name": name, "facts": facts, "mix": []}
-    facts = [_pair("Accuracy", *sides.of("accuracy", name), percent)]
+    facts = [pair("Accuracy", *sides.of("accuracy", name), percent)]
     # Candidates that come a row each are new at every decision, so their places mean nothing.
     if brain.recording.per and name in brain.crowd.picks:
         return {"name": name, "facts": facts, "mix": []}
     facts *= brain.imitates and len(after.tracks) > 1
     player = percent(sides.of("switching", name, "player")[1])
-    facts += [
-        _pair(f"Switching (player {player})", *sides.of("switching", name, "npc"), percent, 0)
-    ]
+    facts += [pair(f"Switching (player {player})", *sides.of("switching", name, "npc"), percent, 0)]
     return {"name": name, "facts": facts, "mix": list(_mix(name, labels, sides))}
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from ..analysis.made_up_states import known_ranges
 from ..analysis.terms import terms
 from ..analysis.words import in_words
@@ -10,9 +12,10 @@ from ..brain.model import Brain
 from ..brain.params.model import with_knobs
 from ..brain.text.source import Key
 from ..formula.checking import is_condition
+from ..formula.evaluation import evaluate, take
 from ..formula.parser import parse
 from ..formula.printing import number_text
-from ..formula.tree import Name, Span, walk
+from ..formula.tree import Name, Span, reads, walk
 from ..rewrite.entries import entry
 from ..rewrite.text_edits import blanked
 from ..rewrite.written_numbers import WrittenNumber, written_numbers
@@ -45,6 +48,22 @@ class Easel:
     def curves(self, key: Key) -> list[list[Plot]]:
         """For each term."""
         return self._drawing(key)[1]
+
+    def spots(self, played: Playback) -> Iterator[tuple[Key, str, float | None]]:
+        """Where the last moment stands on each curve that has been drawn."""
+        for key, (_, drawn) in list(self._drawn.items()):
+            values, at = played.values, len(played.log) - 1
+            if key[0] == "picks":
+                pick = self.brain.crowd.picks[str(key[1])]
+                if (at := played.scene.picked(pick)[-1]) < 0:
+                    continue
+                formula = with_knobs(parse(self.text(key)), self.brain.params)
+                values = played.scene.for_each(pick.among, [formula])
+            values = take(values, np.array([at]))
+            for plot in (x for term in drawn for x in term if {*reads(x.subject)} <= {*values}):
+                x = plot.subject
+                value = values[x.name] if isinstance(x, Name) else evaluate(x, values, 1)
+                yield key, plot.scale.subject, plot.scale.place(value)
 
     def card(self, key: Key) -> Json:
         text = self.text(key)

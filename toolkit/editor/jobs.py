@@ -17,6 +17,7 @@ from ..rewrite.suggested_edits import mends
 from .changes import number_in
 from .figures import Json
 from .moment import supposing
+from .outcomes import Outcomes
 from .playback import Gameplay
 
 
@@ -75,6 +76,20 @@ def _mend(
     return [Offer(x.words, x.text, (f"Changes {counted(x.moments, 'moment')}.",)) for x in found]
 
 
+def _play(
+    brain: Brain, gameplay: Gameplay, progress: Progress, outcomes: Outcomes, saved: Brain
+) -> list[Offer]:
+    outcomes.measure([saved, brain], progress)
+    return []
+
+
+def _tune(
+    brain: Brain, gameplay: Gameplay, progress: Progress, outcomes: Outcomes, **aim: str
+) -> list[Offer]:
+    tuned = outcomes.tuned(brain, gameplay.paths, progress, **aim)
+    return [Offer("Tuned by playing", brain_text(tuned))]
+
+
 class _Kind(NamedTuple):
     title: str
     label: str
@@ -88,6 +103,8 @@ _KINDS = {
         "Simplify", "simplifying", "Found no shorter form of any formula.", _simplify
     ),
     "distil": _Kind("Distil", "distilling", "Found no formulas.", _distil),
+    "play": _Kind("Play", "", "", _play),
+    "tune": _Kind("Tune", "the tuning", "Nothing clearly beat the brain. Try more games.", _tune),
     "mend": _Kind(
         "The smallest edits",
         "the proposed edit",

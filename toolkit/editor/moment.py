@@ -23,7 +23,7 @@ from ..logs.wording import counted
 from ..report.from_above import from_above
 from .changes import number_in
 from .figures import Json
-from .playback import Playback
+from .playback import Playback, Reel
 
 _MOST_SCORES, _MOST_FLIPS = 12, 4
 _WORDS = {"true": 1.0, "false": 0.0, "": np.nan}
@@ -64,9 +64,10 @@ def moment(played: Playback, at: int, what_if: Mapping[str, str], saved: Playbac
     return {
         "at": at,
         "row": int(played.rows[at]),
+        "sides": played.reel.sides,
         "isByScoresAlone": brain.remembers or brain.needs_random,
         "outputs": sorted(outputs, key=lambda each: each["agrees"]),
-        "story": [*story(play, index), *_ways_out(brain, state), *_lag(brain)],
+        "story": [*story(play, index), *_ways_out(brain, state), *_lag(played)],
         "inputs": [_input(episode.column(n), logged.column(n)) for n in _columns(brain, episode)],
         "workedOut": [
             (name, spelt(brain.value_at(name, values, 0)))
@@ -100,10 +101,12 @@ def _ways_out(brain: Brain, state: Json) -> list[str]:
     return [f"It would go to {each.to} {each.words}." for each in ways]
 
 
-def _lag(brain: Brain) -> list[str]:
-    how = brain.recording
+def _lag(played: Playback) -> list[str]:
+    how = played.brain.recording
+    if not how.lag or played.reel.sides != Reel.sides:
+        return []
     late = counted(int(how.lag), "row") if how.lag_clock is None else f"{how.lag:g} of {how.clock}"
-    return [f"The player's side is what they did {late} later, which is their lag."] * bool(how.lag)
+    return [f"The player's side is what they did {late} later, which is their lag."]
 
 
 def _columns(brain: Brain, episode: Log) -> list[str]:

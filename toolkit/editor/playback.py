@@ -19,7 +19,7 @@ from ..brain.model import Brain
 from ..brain.moves.model import Move
 from ..errors import NpcsmithError
 from ..files import stamp
-from ..logs.log import Log
+from ..logs.log import Column, Log
 from ..logs.sources import find_files
 from ..logs.timing import stretches
 
@@ -32,6 +32,11 @@ _KEPT = 3
 class Reel:
     """A log, or stretches of one. `rows` has each moment's row in the files, and `places` its
     place in the whole."""
+
+    # What the timeline calls the logged side and the brain's.
+    sides = "Player", "NPC"
+    # More that is known of each moment of a live game.
+    noted: Sequence[Column] = ()
 
     def __init__(self, log: Log, rows: Ints, places: Ints | None = None) -> None:
         self.log, self.rows, self.places = log, rows, places
@@ -92,15 +97,18 @@ class Gameplay:
         return any(stamp(path) != known for path, known in self.files.items())
 
     def whole(self, brain: Brain) -> Reel:
-        if not self.paths:
-            raise NpcsmithError("This needs a log. Start again with: npcsmith edit BRAIN LOG")
         with self._lock:
             for reader, reel in self._read:
                 if _reads_alike(brain, reader) and brain.used_inputs.keys() <= {*reel.log.columns}:
                     return reel
-            reel = Reel(*read_numbered_play(brain, self.paths, brain.inputs))
+            reel = self._reel(brain)
             self._read = [(brain, reel), *self._read[:1]]
             return reel
+
+    def _reel(self, brain: Brain) -> Reel:
+        if not self.paths:
+            raise NpcsmithError("This needs a log. Start again with: npcsmith edit BRAIN LOG")
+        return Reel(*read_numbered_play(brain, self.paths, brain.inputs))
 
     def quick_rows(self, brain: Brain) -> int:
         """How many rows an estimate takes. It stays the same while numbers are dragged."""

@@ -14,13 +14,16 @@ from ..errors import NpcsmithError
 from ..export.sealing import replace_generated
 from ..files import exists
 from ..rewrite.merge import changed_lines, merged
+from ..simulate.playground import end_all_games
 from . import exports, jobs, outline, timeline
 from .changes import applied, reordered
 from .document import Document
 from .drafts import Box, TypedText
 from .figures import Json, are_paired_alike, figures, greatest, moved
 from .formulas import Easel
+from .live import Live
 from .moment import moment
+from .outcomes import Outcomes
 from .playback import Gameplay, Playback
 from .sections import section
 
@@ -28,6 +31,7 @@ REQUESTS = {
     *("status", "reread", "brain", "section", "curve", "cautions", "breaches", "figures"),
     *("change", "attempt", "typing", "apply", "insist", "undo", "redo", "save", "settle"),
     *("timeline", "seek", "moment", "start", "stop", "accept", "export", "write"),
+    *("now", "watch", "pause", "launch", "outcomes"),
 }
 # The curves stand over this many moments, spread through the logs.
 _DRAWN_ROWS = 8000
@@ -38,8 +42,10 @@ class StaleError(NpcsmithError):
 
 
 class Studio:
-    def __init__(self, path: Path, logs: Sequence[Path]) -> None:
-        self._document, self._gameplay = Document(path), Gameplay(logs)
+    def __init__(self, path: Path, logs: Sequence[Path], outcomes: Outcomes | None = None) -> None:
+        self._document, self._logs = Document(path), Gameplay(logs)
+        self._outcomes = outcomes
+        self._live: Live | None = None
         self._job: jobs.Job | None = None
         self._easel: Easel | None = None
         self._hunter = Hunter(self._document.brain)
@@ -49,16 +55,30 @@ class Studio:
             if logs:
                 self.log_warnings = self._gameplay.whole(self._document.brain).log.warnings
 
+    def go_live(self, command: str | None) -> None:
+        """Start the game, or else wait for one."""
+        self._live = Live(self._document.brain, command)
+
+    def close(self) -> None:
+        self.stop()
+        end_all_games()
+        if self._live:
+            self._live.watch.close()
+
     def status(self) -> Json:
         document = self._document
         with document.lock:
             document.look()
             disk = document.on_disk
+            if self._live:
+                self._live.watch.use(document.brain)
             return {
                 "revision": document.revision,
                 "file": document.path.name,
-                "logs": [each.name for each in self._gameplay.paths],
-                "isLogStale": self._gameplay.is_stale,
+                "logs": [each.name for each in self._logs.paths],
+                "isLogStale": self._logs.is_stale,
+                "live": self._live and self._live.status(),
+                "canPlay": self._outcomes is not None,
                 "isEdited": document.is_edited,
                 "isTyping": document.is_typing,
                 "typed": document.typed,
@@ -78,12 +98,33 @@ class Studio:
 
     def reread(self) -> Json:
         """The logs. If they cannot be read, the old rows stay."""
-        fresh = Gameplay(self._gameplay.paths)
+        fresh = Gameplay(self._logs.paths)
         fresh.whole(self._document.brain)
         with self._document.lock:
-            self._gameplay, self._easel = fresh, None
-            self._document.revision += 1
-            return self.status()
+            self._logs = fresh
+            return self._with_other_rows()
+
+    def now(self, revision: int, bins: int) -> Json:
+        """The live game's latest moments. With no `bins` there is no timeline."""
+        return self._game.now(self._easel_of(self._brain(revision)), bins)
+
+    def watch(self, npc: int) -> Json:
+        self._game.watch.history.watched = npc
+        return self.status()
+
+    def pause(self, is_paused: bool) -> Json:
+        """While it is paused, the live game's moments so far take the place of the logs."""
+        with self._document.lock:
+            self._game.pause(is_paused, self._logs.paths)
+            return self._with_other_rows()
+
+    def launch(self) -> Json:
+        self._game.watch.launch()
+        return self.status()
+
+    def outcomes(self, revision: int, has_job: bool, proposal: int | None = None) -> Json:
+        """`has_job` only makes the page ask again once Play has ended."""
+        return self._playing.compared(*self._sides(revision, None, proposal))
 
     def brain(self) -> Json:
         with self._document.lock:
@@ -126,10 +167,7 @@ class Studio:
     def figures(
         self, revision: int, exact: bool, change: Json | None = None, proposal: int | None = None
     ) -> Json:
-        """An edit is weighed against the saved file, and a proposal against the present text."""
-        before, after = self._document.saved, self._brain(revision, change)
-        if proposal is not None:
-            before, after = after, self._document.parsed(self._proposal(proposal).text)
+        before, after = self._sides(revision, change, proposal)
         reels = [self._gameplay.whole(each) for each in (before, after)]
         total = len(reels[1].log)
         most = total if exact else self._gameplay.quick_rows(after)
@@ -211,6 +249,10 @@ class Studio:
     def start(self, revision: int, job: str, **details: Any) -> Json:
         with self._document.lock:
             self.stop()
+            if job == "play":
+                details = {"outcomes": self._playing, "saved": self._document.saved}
+            elif job == "tune":
+                details["outcomes"] = self._playing
             self._job = jobs.Job(job, self._brain(revision), self._gameplay, details)
             return self.status()
 
@@ -246,10 +288,40 @@ class Studio:
             document.look(surely=True)
             self._brain(revision)
             brain, wanted = document.with_drafts(), exports.Wanted(**options)
-            path, text = exports.ready(brain, document.path, self._gameplay.files, wanted)
+            path, text = exports.ready(brain, document.path, self._logs.files, wanted)
             if document.is_edited or document.is_typing or document.on_disk:
                 document.save()
             return self._done(replace_generated(path, text)) | {"written": path.name}
+
+    @property
+    def _game(self) -> Live:
+        if self._live is None:
+            raise NpcsmithError("This needs a game. Start again with --live or --run.")
+        return self._live
+
+    @property
+    def _playing(self) -> Outcomes:
+        if self._outcomes is None:
+            raise NpcsmithError("This needs a game. Start again with --run or --fast-run.")
+        return self._outcomes
+
+    @property
+    def _gameplay(self) -> Gameplay:
+        return (self._live and self._live.paused) or self._logs
+
+    def _with_other_rows(self) -> Json:
+        self._easel = None
+        self._document.revision += 1
+        return self.status()
+
+    def _sides(
+        self, revision: int, change: Json | None, proposal: int | None
+    ) -> tuple[Brain, Brain]:
+        """An edit is weighed against the saved file, and a proposal against the present text."""
+        brain = self._brain(revision, change)
+        if proposal is None:
+            return self._document.saved, brain
+        return brain, self._document.parsed(self._proposal(proposal).text)
 
     def _done(self, backup: Path | None) -> Json:
         return self.status() | {"backup": backup and backup.name}

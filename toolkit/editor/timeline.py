@@ -44,13 +44,20 @@ def lanes(played: Playback, saved: Playback | None, start: int, end: int, bins: 
     window, whole = _Window(start, end, bins), _Window(0, total, bins)
     values, found = take(played.values, window.rows), []
     moves = moved(saved, played) if saved else {}
+    logged, own = played.reel.sides
+    for noted in played.reel.noted:
+        found += [
+            window.codes(logged, noted.name, noted.labels, noted.values[window.rows])
+            if noted.labels
+            else window.marks(logged, noted.name, noted.values != 0)
+        ]
     for name, track in played.tracks.items():
         player, npc = track.player[window.rows], track.npc[window.rows]
         if track.labels:
-            found += [window.codes(name, "Player", track.labels, player)]
-            found += [window.codes(name, "NPC", track.labels, npc)]
+            found += [window.codes(name, logged, track.labels, player)]
+            found += [window.codes(name, own, track.labels, npc)]
         else:
-            lines = {"Player": (0, player), "NPC": (1, npc)}
+            lines = {logged: (0, player), own: (1, npc)}
             if saved and name in moves and moves[name].any():
                 lines = {"Saved": (7, saved.answers[name][window.rows])} | lines
             found += [window.lines(name, name, lines)]
@@ -58,7 +65,7 @@ def lanes(played: Playback, saved: Playback | None, start: int, end: int, bins: 
     if (changed := any_of((each > 0 for each in moves.values()), played)).any():
         found += [window.marks("Your edits", "Changed", changed)]
     if brain.modes and isinstance(modes := values.get(brain.mode_name), Words):
-        found += [window.codes("Mode", "NPC", modes.labels, modes.codes)]
+        found += [window.codes("Mode", own, modes.labels, modes.codes)]
     for name, choice in brain.outputs_of(ScoredChoice).items():
         if not all(len(each) == 1 for each in choice.score_sets.values()):
             scores = choice.ratings(values, len(window.rows))

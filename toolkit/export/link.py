@@ -12,6 +12,8 @@ from .languages import LANGUAGES
 from .statements import Language
 
 VERSION = 1
+# A game that npcsmith did not start finds a waiting editor's address in this file.
+LINK_FILE = ".npcsmith-link"
 # The game's calls that npcsmith is told of, and that get no answer.
 TOLD = ("reset", "set seed", "resume")
 _WRAPPED = (*TOLD, "decide", "use variant", "current mode")
@@ -73,6 +75,7 @@ def stand_in(brain: Brain, to: str, namespace: str) -> str:
         told=[wrappers[name] for name in TOLD if name in wrappers],
         # How many numbers answer a decision.
         numbers=len(brain.output_columns) + bool(brain.modes),
+        link_file=LINK_FILE,
         greeting=greeting,
         greeting_text=json.dumps(greeting),
     )

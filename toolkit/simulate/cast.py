@@ -62,6 +62,14 @@ class Cast:
             self.actors[name] = Actor(self)
         return self.actors[name]
 
+    def with_brain(self, brain: Brain) -> "Cast":
+        """The same NPCs with an edited brain. Each keeps its mode, timers and memory."""
+        cast = Cast(brain, 0, self.keep, self.knobs)
+        cast.seeds = self.seeds
+        for name, old in self.actors.items():
+            cast.actor(name).inherit(old)
+        return cast
+
     def played(self, outcome: Mapping[str, float], cut_short: bool = False) -> Played:
         episodes = [Episode(each.states, each.choices, outcome) for each in self.episodes]
         return Played(outcome, episodes, cut_short)
@@ -78,6 +86,8 @@ class Actor:
         self._first_column = next(iter(cast.brain.output_columns))
         self._steps = count()
         self._episode: Episode | None = None
+        # What it last saw, the time included, and what it chose.
+        self.last: tuple[State, Choice] = {}, {}
 
     def decide(self, state: State, random: float | None = None, allowed: Any = None) -> Choice:
         cast, seen = self._cast, state
@@ -86,9 +96,14 @@ class Actor:
             seen = {**state, self._clock.name: frames * (cast.brain.recording.step or 0)}
         chosen = self.npc.decide(seen, random, allowed=allowed)
         choice = chosen if isinstance(chosen, dict) else {self._first_column: chosen}
+        self.last = seen, choice
         if cast.keep:
             self._record(state, choice)
         return choice
+
+    def inherit(self, old: "Actor") -> None:
+        self.npc._inherit(old.npc)
+        self._steps = old._steps
 
     def reset(self) -> None:
         self.npc.reset()

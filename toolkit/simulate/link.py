@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from ..errors import NpcsmithError
+
 MAX_BYTES = 1_000_000
 _MOST_STRANGERS = 32
 _GLANCE = 0.2
@@ -26,6 +28,17 @@ class LinkError(Exception):
 class Closed(LinkError):
     def __init__(self) -> None:
         super().__init__("The game closed the link.")
+
+
+# What reading a message of the wrong shape may raise.
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+FAULTS = (LinkError, NpcsmithError, *_MALFORMED)
+
+
+def fault_in_words(error: Exception) -> str:
+    if isinstance(error, LinkError | NpcsmithError):
+        return str(error)
+    return f"The game sent a message that the link does not know: {error!r:.100}."
 
 
 class Connection:

@@ -9,11 +9,9 @@ from ..errors import NpcsmithError
 from ..logs.wording import shown
 from .cast import Cast, Played
 from .launching import Launched
-from .link import Closed, Connection, LinkError, Listener
+from .link import FAULTS, Closed, Connection, LinkError, Listener, fault_in_words
 from .stand_ins import Answers, StandIn, outcomes_in
 
-# What reading a message of the wrong shape may raise.
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 # How long a game that has closed the link, or ended its last game, has to finish what it does.
 _LAST_WORDS = 2.0
 
@@ -50,10 +48,8 @@ class LinkedSession:
         except Closed as error:
             status = self._game.status(_LAST_WORDS)
             fault = str(error) if status is None else self._ended(status)
-        except (LinkError, NpcsmithError) as error:
-            fault = str(error)
-        except _MALFORMED as error:
-            fault = f"The game sent a message that the link does not know: {error!r:.100}."
+        except FAULTS as error:
+            fault = fault_in_words(error)
         self.close()
         when = f", in the game with seed {seed}" * bool(self._link)
         command = shown(self._place.command)
@@ -64,7 +60,7 @@ class LinkedSession:
         try:
             if self._link and self._is_between_games:
                 self._is_between_games = False
-                with suppress(LinkError, *_MALFORMED):
+                with suppress(*FAULTS):
                     self._link.receive(_briefly)
         finally:
             self._game.end()

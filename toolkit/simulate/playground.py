@@ -155,6 +155,11 @@ def _close(*start: object) -> None:
             _sessions.pop(key).close()
 
 
+def end_all_games() -> None:
+    """For a program that is leaving while another of its threads plays."""
+    _close()
+
+
 def _cores() -> int:
     """In a container, this process may be allowed only a few of the machine's."""
     allowed = getattr(os, "sched_getaffinity", None)

@@ -3,8 +3,10 @@
 It begins with a version and a fingerprint, and is the same in every language.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...formula.parser import MAX_NUMBER
 from ...formula.tree import Formula, Number, call
@@ -61,8 +63,7 @@ _LARGEST_DOUBLE, _LARGEST_PLACE = 1e308, 1e9
 
 
 def with_snapshots(program: Program) -> Program:
-    kept = [each for each in program.fields if _is_remembered(each)]
-    parts = list(_parts(map(own, kept)))
+    parts = _cells(program)
     length = _HEADER + sum(map(_length, parts))
     saved = Variable("saved", type=Array(NUMBER, count(length)))
     # New numbers in the formulas leave this as it is, so a saved game outlives a patch.
@@ -71,14 +72,14 @@ def with_snapshots(program: Program) -> Program:
     header = VERSION, int(fingerprint([program.name, actions, layout])[:8], 16)
 
     def copying(step: Callable[[Formula, Formula], Block]) -> Block:
-        body, at = list[Statement](), _HEADER
-        for part in parts:
+        body = list[Statement]()
+        for part, cells in parts.items():
+            at = cells.start
             if isinstance(part.type, Array):
                 steps = step(item(part, _I), item(saved, call("+", _I, count(at))))
                 body.append(For(_I, part.type.length, steps))
             else:
                 body += step(part, item(saved, count(at)))
-            at += _length(part)
         return body
 
     taking = [
@@ -106,6 +107,40 @@ def with_snapshots(program: Program) -> Program:
     return replace(program, more_methods=methods, snapshot=snapshot)
 
 
+def carried(old: Program, saved: Sequence[float], new: Program, fresh: list[float]) -> list[float]:
+    """An edited brain's `fresh` snapshot, with all that it shares with the old one's but knobs.
+
+    A timer is named after its test, so one whose name differs only in numbers is the same.
+    """
+    left, wanted = _cells(old), _cells(new)
+    for named in (str, lambda name: re.sub(r"_?\d+", "", name)):
+        for part in [each for each in wanted if each.field.role != "knob"]:
+            alike = (x for x in left if named(x.name) == named(part.name) and _fits(x, part))
+            if (source := next(alike, None)) is None:
+                continue
+            was, now = _values(source), _values(part)
+            for to, at in zip(wanted.pop(part), left.pop(source), strict=True):
+                if was == now:
+                    fresh[to] = saved[at]
+                elif was[int(saved[at])] in now:
+                    fresh[to] = float(now.index(was[int(saved[at])]))
+    return fresh
+
+
+def _fits(old: Member, new: Member) -> bool:
+    was, now = _values(old), _values(new)
+    is_alike = was == now or (isinstance(was, tuple) and isinstance(now, tuple))
+    return is_alike and (old.field.role, _length(old)) == (new.field.role, _length(new))
+
+
+def _cells(program: Program) -> dict[Member, range]:
+    """Each part that is remembered, and its place in a snapshot."""
+    found, at = {}, _HEADER
+    for part in _parts(own(each) for each in program.fields if _is_remembered(each)):
+        found[part] = range(at, at := at + _length(part))
+    return found
+
+
 def _is_remembered(each: Field) -> bool:
     """Scores are worked out afresh in each decision, and lessons have a save of their own."""
     is_scores = isinstance(each.type, Keyed | ByOutput)
@@ -128,7 +163,7 @@ def _length(part: Member) -> int:
     return 1
 
 
-def _values(part: Member) -> object:
+def _values(part: Member) -> Sequence[Any]:
     """What gives a part's numbers their meaning."""
     kind = part.type.item if isinstance(part.type, Array) else part.type
     return kind.numbered if isinstance(kind, Options) else str(kind)

@@ -1,0 +1,117 @@
+// A running game: its bar, what its NPC does now, and Play and Tune.
+
+import { h, same } from "./dom.js";
+import { act } from "./editing.js";
+import { start } from "./jobs.js";
+import { goTo } from "./place.js";
+import { BINS, call, set, state } from "./store.js";
+import { button, closeDialog, dialog, onSubmit, prose, select } from "./widgets.js";
+
+const BETWEEN_MS = 50;
+
+export const isFollowing = () =>
+  Boolean(state.status.live && !state.status.live.paused && !state.showsLog);
+
+export async function followGame() {
+  const began = performance.now();
+  if (state.status?.live && !state.isCutOff && !document.hidden) {
+    const bins = state.view === "timeline" && isFollowing() ? BINS : 0;
+    const { data } = await call("now", { revision: state.status.revision, bins });
+    if (data && !same(data, state.now)) set({ now: data });
+  }
+  // A slow brain is asked after less often, which leaves the server time for the game.
+  setTimeout(followGame, Math.max(BETWEEN_MS, (performance.now() - began) / 2));
+}
+
+/** The game plays on. `decision` counts all of them from 0. @param {number} [decision] */
+export async function pause(decision = Number.POSITIVE_INFINITY) {
+  const paused = (await act("pause", () => ({ is_paused: true })))?.live?.paused;
+  if (!paused) return;
+  const { total, skipped } = paused;
+  set({ showsLog: false, total, window: [Math.max(total - BINS, 0), total], whatIf: {} });
+  goTo(decision - skipped);
+}
+
+/** @param {boolean} showsLog */
+async function unpause(showsLog) {
+  if (state.status.live?.paused) await act("pause", () => ({ is_paused: false }));
+  const place = { at: 0, total: Number.POSITIVE_INFINITY, whatIf: {} };
+  set({ showsLog, ...place, window: [0, 120], view: showsLog ? "timeline" : state.view });
+}
+
+function tuneView() {
+  const onsubmit = onSubmit((aim) => {
+    closeDialog();
+    start("tune", aim);
+  });
+  const names = state.now?.outcomes.map(([name]) => name) ?? [];
+  /** @param {string} value */
+  const filled = (value) => (/** @type {HTMLInputElement} */ box) => Object.assign(box, { value });
+  const outcome = { name: "outcome", "aria-label": "Outcome", required: true, list: "outcomes" };
+  const budget = { name: "budget", "aria-label": "Games", type: "number", min: 50, required: true };
+  return dialog(
+    "Tune by playing",
+    closeDialog,
+    h(
+      "form",
+      { onsubmit },
+      h("div.toolbar", null, [
+        h("select", { name: "way", "aria-label": "Way" }, [
+          ["Raise", "Lower"].map((each) => h("option", null, each)),
+        ]),
+        h("input", { ...outcome, placeholder: "an outcome", onshown: filled(names[0] ?? "") }),
+        h("datalist", { id: "outcomes" }, [names.map((each) => h("option", null, each))]),
+        "in",
+        h("input", { ...budget, onshown: filled("600") }),
+        "games",
+      ]),
+      h("footer", null, button("Cancel", closeDialog), h("button.primary", null, "Start")),
+    ),
+  );
+}
+
+/** @param {Live} live */
+function gameView({ isLinked, canLaunch, paused }) {
+  const { now, showsLog, status } = state;
+  const npcs = isLinked ? (now?.npcs ?? []).toSorted((a, b) => a - b) : [];
+  const choose = (/** @type {unknown} */ npc) => act("watch", () => ({ npc }));
+  return [
+    h("span.lamp", { class: isLinked && "on" }),
+    h("div.tabs", null, [
+      button("Live", () => unpause(false), { "aria-current": isFollowing() }),
+      button("Look back", () => pause(), { "aria-current": Boolean(paused) }),
+      status.logs.length > 0 && button("Log", () => unpause(true), { "aria-current": showsLog }),
+    ]),
+    npcs.length > 1 &&
+      select(
+        npcs.map((each) => [`NPC ${each}`, each]),
+        now?.watched,
+        choose,
+        { "aria-label": "The NPC to watch" },
+      ),
+    isLinked
+      ? h("b.doing", null, now?.doing)
+      : h("span.note", null, "Waiting for a game that calls next_game on a --link export"),
+    !isLinked && canLaunch && button("Start the game again", () => act("launch")),
+  ];
+}
+
+export function liveView() {
+  const { live, canPlay } = state.status;
+  if (!live && !canPlay) return null;
+  const last = state.now?.outcomes.map((each) => each.join(" ")).join(", ");
+  const props = { disabled: !canPlay, title: !canPlay && "This needs --run or --fast-run" };
+  const fault = live?.misfit
+    ? `The game plays on with the last brain that suited it. ${live.misfit}`
+    : live?.fault;
+  return h(
+    "div",
+    null,
+    h("div.toolbar.live", null, live && gameView(live), [
+      h("span.note.last", null, last && `Last game: ${last}`),
+      button("Play", () => start("play"), props),
+      button("Tune", () => set({ dialog: tuneView }), props),
+    ]),
+    fault && h("div.banner", { role: "alert" }, h("p.cause", null, prose(fault))),
+  );
+}

@@ -1,0 +1,118 @@
+"""A running game in the editor. Its latest decisions are read as any other log."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..analysis.tracks import NOBODY
+from ..analysis.words import short
+from ..brain.log_reading import read_numbered_play
+from ..brain.model import Brain
+from ..errors import NpcsmithError
+from ..games.game import log_text
+from ..logs.log import coded
+from ..simulate.history import Decision, episodes_of
+from ..simulate.watching import Watch
+from . import timeline
+from .figures import Json
+from .formulas import Easel
+from .playback import Gameplay, Playback, Reel
+
+# The timeline follows this many decisions. A brain that remembers is played through more.
+_FOLLOWED, _LEAD_UP = 480, 1000
+_MOST_NPCS = 200
+
+
+class LivePlay(Gameplay):
+    """Decisions from the game, after `skipped` others. `paths` stay the logs', for Refit."""
+
+    def __init__(self, skipped: int, decisions: list[Decision], paths: Sequence[Path] = ()) -> None:
+        super().__init__(())
+        self.skipped, self.decisions, self.paths = skipped, decisions, paths
+
+    def _reel(self, brain: Brain) -> Reel:
+        as_played = replace(
+            brain.recording,
+            episode="episode",
+            lag=0,
+            columns=None,
+            encoding=None,
+            per=None,
+            skip_waits=False,
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "the game")
+            path.write_bytes(log_text(episodes_of(self.decisions)).encode(errors="replace"))
+            try:
+                log, rows = read_numbered_play(
+                    replace(brain, recording=as_played), path, brain.inputs
+                )
+            except NpcsmithError as error:
+                raise NpcsmithError(str(error).replace(str(path), "The game")) from None
+        reel = Reel(log, rows + self.skipped)
+        reel.sides, modes = ("In the game", "Replayed"), [x.mode or "" for x in self.decisions]
+        reel.noted = [coded(modes, "Mode")] if any(modes) else []
+        return reel
+
+
+class Live:
+    def __init__(self, brain: Brain, command: str | None) -> None:
+        self.watch = Watch(brain, command)
+        self.paused: LivePlay | None = None
+        self._latest = LivePlay(0, [])
+
+    def status(self) -> Json:
+        watch, paused = self.watch, self.paused
+        return {
+            "isLinked": watch.is_linked,
+            "canLaunch": watch.command is not None,
+            "fault": watch.fault,
+            "misfit": watch.misfit,
+            "paused": paused and {"skipped": paused.skipped, "total": len(paused.decisions)},
+        }
+
+    def pause(self, is_paused: bool, logs: Sequence[Path]) -> None:
+        if is_paused and not self.watch.history.count:
+            raise NpcsmithError("No NPC has decided anything yet.")
+        self.paused = LivePlay(*self.watch.history.latest(), logs) if is_paused else None
+
+    def now(self, easel: Easel, bins: int) -> Json:
+        history = self.watch.history
+        npcs = history.npcs()
+        last = npcs.get(history.watched)
+        found: Json = {
+            "npcs": list(npcs)[:_MOST_NPCS],
+            "watched": history.watched,
+            "doing": last and _in_words(last),
+            "outcomes": [(name, short(each, 4)) for name, each in self.watch.outcomes.items()],
+            "spots": [],
+        }
+        if not history.count:
+            return found
+        try:
+            played = self._played(easel.brain, _FOLLOWED if bins else 1)
+        except NpcsmithError as error:
+            return found | {"fault": str(error)}
+        if bins:
+            total = len(played.log)
+            found["timeline"] = timeline.lanes(played, None, total - _FOLLOWED, total, bins)
+        return found | {"skipped": played.rows[0] - 1, "spots": list(easel.spots(played))}
+
+    def _played(self, brain: Brain, shown: int) -> Playback:
+        skipped, decisions = self.watch.history.latest(shown + _LEAD_UP * brain.remembers)
+        play = self._latest
+        if (play.skipped, len(play.decisions)) != (skipped, len(decisions)):
+            self._latest = play = LivePlay(skipped, decisions)
+        return play.whole(brain).played(brain)
+
+
+def _in_words(decision: Decision) -> str:
+    def said(value: object) -> str:
+        return short(value, 3) if isinstance(value, float) else str(value).lower()
+
+    words = [
+        value if isinstance(value, str) else f"{name} {NOBODY if value is None else said(value)}"
+        for name, value in decision.choice.items()
+    ]
+    return " · ".join([decision.mode, *words] if decision.mode else words)

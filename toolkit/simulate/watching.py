@@ -1,0 +1,158 @@
+"""Deciding for a game that a person watches, with a brain that may be edited at any time."""
+
+import os
+import secrets
+import struct
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ..brain.model import Brain
+from ..errors import NpcsmithError
+from ..export.link import LINK_FILE
+from .cast import Cast
+from .history import History
+from .launching import Launched
+from .link import FAULTS, Closed, Connection, LinkError, Listener, fault_in_words
+from .stand_ins import Answers, Message, StandIn, outcomes_in
+
+
+class _StoppedError(Exception):
+    pass
+
+
+class Watch:
+    """A thread that serves one game after another, with no limit on time.
+
+    Without a `command` it waits for a game that is started in this folder. `fault` says why the
+    last one ended, and `misfit` why the game is not given the latest brain.
+    """
+
+    def __init__(self, brain: Brain, command: str | None) -> None:
+        self.command, self.history = command, History()
+        self.is_linked, self.fault, self.misfit = False, "", ""
+        self.outcomes: dict[str, float] = {}
+        self._latest = self._tried = brain
+        self._cast: Cast
+        self._answers: Answers
+        self._game: Launched | None = None
+        self._lock, self._is_stopped = threading.RLock(), False
+        self._thread: threading.Thread | None = None
+        self.launch()
+
+    def use(self, brain: Brain) -> None:
+        """From the next decision on. It is lowered here, so that the game does not wait."""
+        if brain is not self._latest:
+            brain.npc()
+            self._latest = brain
+
+    def launch(self) -> None:
+        with self._lock:
+            self.close()
+            listener = self._listen()
+            self.fault, self._is_stopped = "", False
+            self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)
+            self._thread.start()
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_stopped = True
+            if self._thread:
+                self._thread.join()
+            if self._game:
+                self._game.end()
+
+    def _listen(self) -> Listener:
+        listener = Listener()
+        try:
+            if self.command is not None:
+                self._game = Launched(self.command, {"NPCSMITH_LINK": listener.address})
+            else:
+                _announce(listener.address)
+        except BaseException:
+            listener.close()
+            raise
+        return listener
+
+    def _run(self, listener: Listener) -> None:
+        with suppress(_StoppedError):
+            while True:
+                try:
+                    with closing(self._accept(listener)) as link:
+                        self._serve(link)
+                except Closed:
+                    status = self._game and self._game.status(1)
+                    self.fault = self._game.last_output() if self._game and status else ""
+                except FAULTS as error:
+                    self.fault = fault_in_words(error)
+                finally:
+                    self.is_linked = False
+                if self._game:
+                    return
+                listener = self._listen()
+
+    def _accept(self, listener: Listener) -> Connection:
+        """A second game finds nobody listening, and plays alone."""
+        try:
+            return listener.accept(self._patience)
+        finally:
+            listener.close()
+            with suppress(OSError):
+                if Path(LINK_FILE).read_bytes() == listener.address.encode():
+                    Path(LINK_FILE).unlink()
+
+    def _patience(self, waited: float) -> None:
+        if self._is_stopped:
+            raise _StoppedError
+        if self._game and not self.is_linked and self._game.status() is not None:
+            raise LinkError(f"The game ended before it connected. {self._game.last_output()}")
+
+    def _serve(self, link: Connection) -> None:
+        self._greeting = link.receive(self._patience)
+        self._tried, self.fault, self.misfit, self.is_linked = self._latest, "", "", True
+        self._give(Cast(self._tried, 0))
+        while not self._is_stopped:
+            call = link.receive(self._patience)
+            if call["call"] == "decide":
+                link.send(self._decide(call))
+                actor = self._cast.actor(npc := call.get("npc"))
+                self.history.add(npc, *actor.last, actor.npc.current_mode())
+            elif call["call"] == "next_game":
+                self._give(Cast(self._cast.brain, seed := secrets.randbelow(2**24)))
+                self.history.restart()
+                link.send(struct.pack("<d", seed))
+            elif call["call"] == "end_game":
+                self.outcomes = outcomes_in(call)
+            else:
+                self._answers.tell(call)
+                if call["call"] in ("reset", "resume"):
+                    self.history.restart(call.get("npc"))
+        raise _StoppedError
+
+    def _decide(self, call: Message) -> bytes:
+        """An edit that does not suit the game's export or state leaves the old brain playing."""
+        if (latest := self._latest) is not self._tried:
+            self._tried, before = latest, (self._cast, self._answers)
+            try:
+                self._give(self._cast.with_brain(latest))
+                answer, self.misfit = self._answers.decide(call), ""
+            except FAULTS as error:
+                (self._cast, self._answers), self.misfit = before, fault_in_words(error)
+            else:
+                return answer
+        return self._answers.decide(call)
+
+    def _give(self, cast: Cast) -> None:
+        self._cast, self._answers = cast, Answers(StandIn(self._greeting, cast.brain), cast)
+
+
+def _announce(address: str) -> None:
+    """In a file that only this user can read, since it holds the key."""
+    try:
+        Path(LINK_FILE).unlink(missing_ok=True)
+        with open(LINK_FILE, "xb", opener=lambda path, how: os.open(path, how, 0o600)) as file:
+            file.write(address.encode())
+    except OSError as error:
+        raise NpcsmithError(
+            f"--live cannot write {LINK_FILE} here ({error.strerror}). Run it in the game's folder."
+        ) from None
