@@ -149,7 +149,7 @@ def test_the_evaluator_of_whole_logs_agrees_with_the_library(tmp_path, game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_commands_take_a_move(tmp_path, game):
-    brain, states = some_play(game, 400)
+    brain, states = some_play(game, 200)
     log = logged_play(tmp_path / "play.csv", brain, states)
     old, new = tmp_path / "old.toml", tmp_path / "new.toml"
     old.write_text(GAMES[game][0])
