@@ -20,6 +20,14 @@ if TYPE_CHECKING:
     from ..tuner.trials import Trials
 
 _BARS, _BAR_LENGTH = "▁▂▃▄▅▆▇█", 30
+_FAULTS = {
+    "strong": "{name} is out of reach. With no weakness the mean is {mean}, and that is the variant. "
+    "Improve the brain first, with --maximize or --minimize.",
+    "weak": "{name} is out of reach. At its weakest the mean is {mean}, and that is the variant. "
+    "Raise the knobs' max under [params], and run this again.",
+    "missed": "{name} is out of reach so far: the nearest mean is {mean}. Try a larger --budget, or "
+    "raise the max of slips and wobble under [params].",
+}
 
 
 def sparkline(stages: Sequence[Stage]) -> str:
@@ -81,15 +89,9 @@ def print_levels(levels: Mapping[str, Level], trials: Trials) -> None:
         for name, x in levels.items()
     ]
     print_table([("variant", "asked", "reached", *next(iter(levels.values())).knobs), *rows])
-    fixes = {
-        "strongest": "Make the brain better first, with --maximize or --minimize.",
-        "weakest": "Raise the knobs' max under [params], and run this again.",
-    }
-    for name, each in ((name, each) for name, each in levels.items() if each.limit):
-        warn(
-            f"{shown(name)} is out of reach: at its {each.limit} the NPC has a mean of "
-            f"{each.reached.mean:.3g}, and the variant is set to that. {fixes[each.limit]}"
-        )
+    for name, each in levels.items():
+        if each.fault:
+            warn(_FAULTS[each.fault].format(name=shown(name), mean=f"{each.reached.mean:.3g}"))
 
 
 def _heights(stages: Sequence[Stage]) -> list[float]:

@@ -30,19 +30,19 @@ _FAINT = 0.01
 _WEAKEST = float(np.log1p(1 / _FAINT))
 # The survey's share of the games, and its positions.
 _SURVEY, _POSITIONS = 0.16, np.linspace(0, _WEAKEST, 8)
-_ROUNDS, _SLIGHT = 12, 2.0
+_ROUNDS, _SLIGHT = 14, 2.0
 
 
 class Level(NamedTuple):
     """`reached` is measured at and around `knobs`.
 
-    `limit` is strongest or weakest if the knobs are at that end, and the mean is clearly off.
+    If it is clearly off, `fault` is strong or weak for knobs at that end, and otherwise missed.
     """
 
     asked: float
     knobs: dict[str, float]
     reached: Estimate
-    limit: str
+    fault: str
 
 
 def with_levels(
@@ -72,53 +72,64 @@ def _refuse_breach(brain: Brain) -> None:
 
 
 class _Finder:
+    """Surveys a brain when it is made."""
+
     def __init__(self, brain: ScoreBrain, trials: Trials) -> None:
         assert isinstance(brain.weakness.reaction, Param)
         self._brain, self._trials, self._reaction = brain, trials, brain.weakness.reaction
+        # Each reaction time that may be chosen, with its position.
+        self._reactions = {self._reaction_at(x): x for x in np.linspace(_WEAKEST, 0, 24)}
         games = max(int(_SURVEY * trials.budget / len(_POSITIONS)), 2)
-        means = np.array([self._play(self._knobs(x, x), games).mean() for x in _POSITIONS])
+        knobs = (self._knobs(self._reaction_at(x), x) for x in _POSITIONS)
+        means = np.array([self._play(each, games).mean() for each in knobs])
         # Weakness may raise an outcome, such as the time taken. Sorting makes the curve monotonic.
         self._sign = 1 if np.cov(_POSITIONS, means)[0, 1] > 0 else -1
         self._curve = np.sort(self._sign * means)
 
     def level(self, goal: float, games: int, others: Mapping[str, float]) -> Level:
-        slowness = position = float(np.interp(self._sign * goal, self._curve, _POSITIONS))
+        position = float(np.interp(self._sign * goal, self._curve, _POSITIONS))
         near = np.interp([position - 1, position + 1], _POSITIONS, self._curve)
         slope = max(np.ptp(near) / 3, np.ptp(self._curve) / 12) or 1.0
-        tried: list[float] = []
-        outcomes: list[float] = []
-        for at, part in enumerate(np.array_split(range(games), _ROUNDS)):
-            if at < _ROUNDS - 2 and (new := self._next_slowness(slowness, position)) != slowness:
-                position = new if position < _WEAKEST else position
-                slowness, tried, outcomes = new, [], []
-            outcomes += self._play(
-                {**others, **self._knobs(slowness, position)}, len(part)
-            ).tolist()
-            tried += [position] * len(part)
-            root = _root(np.array(tried), self._sign * (np.array(outcomes) - goal), slope)
-            position = float(np.clip(root, max(position - 1, 0), min(position + 1, _WEAKEST)))
-        reached = estimate(
-            [y for x, y in zip(tried, outcomes, strict=True) if abs(x - tried[-1]) < 0.5]
-        )
-        is_off = abs(goal - reached.mean) > 2 * (reached.error or 0)
-        limit = {0: "strongest", _WEAKEST: "weakest"}.get(position, "") if is_off else ""
-        return Level(goal, self._knobs(slowness, position), reached, limit)
+        reaction = max(x for x in self._reactions if x <= self._reaction_at(position))
+        played: dict[float, list[tuple[float, float]]] = {}
+        positions = {reaction: position}
+        for part in np.array_split(range(games), _ROUNDS):
+            position = positions.setdefault(reaction, self._reactions[reaction])
+            outcomes = self._play({**others, **self._knobs(reaction, position)}, len(part))
+            played.setdefault(reaction, []).extend((position, each) for each in outcomes)
+            x, y = np.transpose(played[reaction])
+            root = _root(x, self._sign * (y - goal), slope)
+            positions[reaction] = np.clip(root, max(position - 1, 0), min(position + 1, _WEAKEST))
+            reaction = self._next_reaction(reaction, positions)
+        found = (self._level(goal, x, positions[x], played[x]) for x in played)
+        return min(found, key=lambda x: abs(x.reached.mean - goal) + slope / x.reached.games**0.5)
 
-    def _next_slowness(self, slowness: float, position: float) -> float:
-        """The reaction moves a step only if the other knobs cannot make up for it."""
-        if position == _WEAKEST:
-            return min(slowness + 0.5, _WEAKEST)
-        now, is_too_slow = self._knobs(slowness, 0), position <= max(slowness - 1, 0)
-        while is_too_slow and slowness and self._knobs(slowness, 0) == now:
-            slowness = max(slowness - 0.2, 0)
-        return slowness
+    def _next_reaction(self, reaction: float, positions: Mapping[float, float]) -> float:
+        """It moves a step only if the other knobs cannot make up for it, and then not back."""
+        quicker = max((x for x in self._reactions if x < reaction), default=reaction)
+        slower = min((x for x in self._reactions if x > reaction), default=reaction)
+        if positions[reaction] == _WEAKEST and positions.get(slower) != 0:
+            return slower
+        least = 0 if quicker in positions else max(self._reactions[reaction] - 1, 0)
+        return quicker if positions[reaction] <= least else reaction
 
-    def _knobs(self, slowness: float, position: float) -> dict[str, float]:
-        """The reaction at one position, and the others at another."""
+    def _level(
+        self, goal: float, reaction: float, position: float, played: list[tuple[float, float]]
+    ) -> Level:
+        reached = estimate([y for x, y in played if abs(x - played[-1][0]) < 0.5])
+        ends = {(min(self._reactions), 0): "strong", (max(self._reactions), _WEAKEST): "weak"}
+        is_at_an_end = position in (0, _WEAKEST)
+        is_off = abs(goal - reached.mean) > (2 if is_at_an_end else 3) * (reached.error or 0)
+        fault = ends.get((reaction, position), "missed") if is_off else ""
+        return Level(goal, self._knobs(reaction, position), reached, fault)
+
+    def _reaction_at(self, position: float) -> float:
+        value = _value(self._reaction, position)
+        return value if self._brain.clock else max(value // 1, self._reaction.minimum)
+
+    def _knobs(self, reaction: float, position: float) -> dict[str, float]:
         found = {each.name: _value(each, position) for each in self._brain.weakness.knobs}
-        reaction = _value(self._reaction, slowness)
-        whole = max(reaction // 1, self._reaction.minimum)
-        return found | {self._reaction.name: reaction if self._brain.clock else whole}
+        return found | {self._reaction.name: reaction}
 
     def _play(self, knobs: Mapping[str, float], games: int) -> Floats:
         seeds = self._trials.seeds(games)
