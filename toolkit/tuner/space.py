@@ -32,6 +32,8 @@ MAX_NUMBERS = 400
 _PLAIN_STEP = 0.3
 # In the steps that candidates took: the least a term is worth, and the most that rounding moves.
 _LEAST, _ROUNDING = 0.3, 0.15
+# A number whose steps would be past this, or under its inverse, is left alone.
+_VAST = 1e15
 # How far scores may spread before they are scaled back.
 _DRIFT = 1.2
 # A number that stands under a key of its own has no place in a formula.
@@ -79,8 +81,9 @@ class Space:
         self._open = written(parse_brain(self._source.text, source.path), "tune")[0]
         self._start, self._sums, self._size, self.dials = start, sums, brain.size, list[Dial]()
         sample = Sample(self._open, states, rng)
-        self._scales = {name: self._scale(name, sample) for name in brain.outputs}
-        blocks = [block for key in keys for block in self._add_dials(key, sample)]
+        with np.errstate(all="ignore"):
+            self._scales = {name: self._scale(name, sample) for name in brain.outputs}
+            blocks = [block for key in keys for block in self._add_dials(key, sample)]
         if not self.dials:
             raise NpcsmithError(
                 f"{source.path}: there is no number to tune. Take out a pin, or write a number "
@@ -135,7 +138,8 @@ class Space:
             value = dial.value if abs(x - dial.value) <= reach else roundest(x - reach, x + reach)
             if dial.key[-1] == "after" and value != dial.value:
                 value = max(value, dial.value / 10) if self._open.clock else max(np.ceil(x), 1)
-            settle(at, significant(x, 1) if dial.saves and not value else value)
+            value = significant(x, 1) if dial.saves and not value else value
+            settle(at, np.clip(value, -MAX_NUMBER, MAX_NUMBER))
         return numbers
 
     def entries(self, numbers: Floats) -> dict[Key, str | float]:
@@ -167,7 +171,7 @@ class Space:
         sums: dict[Span, list[Slope]] = {}
         for each in sample.slopes(brain.formulas[key], 1 / sample.step(brain, key), _WHOLE):
             is_typed = text[slice(*each.number.span)] not in ("true", "false")
-            if is_typed and 0 < np.abs(each.column).max() < MAX_NUMBER:
+            if is_typed and 1 / _VAST < np.abs(each.column).max() < _VAST:
                 sums.setdefault(each.sum, []).append(each)
         output = next((name for name, x in brain.outputs.items() if key in x.formulas), "")
         saves = savings(self._start, key, text) if key in self._sums else {}
@@ -191,7 +195,7 @@ class Space:
         if not all(k in self._sums and is_free(self._start, k, self._sums[k]) for k in keys):
             return 1.0
         first, now = (sum(sample.step(x, key) for key in keys) for x in (self._start, self._open))
-        return first / now if now > _DRIFT * first else 1.0
+        return first / now if _DRIFT < now / first < _VAST else 1.0
 
     def _template(self) -> str:
         changes: dict[Key, Any] = {}
@@ -219,14 +223,11 @@ def tunable(brain: ScoreBrain, pinned: Collection[Key]) -> list[Key]:
     # A feature that only pins and controls read is theirs.
     features = {str(key[1]): loose(f) for key, f in formulas.items() if key[0] == "features"}
     read = behind([loose(f) for key, f in formulas.items() if key[0] != "features"], features)
-    plain = (k for k in source.places if (k[0], k[-1]) in (("modes", "after"), ("picks", "above")))
+    plain = (key for key in source.places if key in free and key[-1] in ("after", "above"))
+    plain = (key for key in plain if key[0] in ("modes", "transitions", "picks"))
     return [
         *(key for key in formulas if key[0] != "features" or key[1] in read),
-        *(
-            k
-            for k in plain
-            if k in free and entry(source, k) and not isinstance(entry(source, k), str)
-        ),
+        *(key for key in plain if type(value := entry(source, key)) in (int, float) and value),
     ]
 
 
