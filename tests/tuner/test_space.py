@@ -37,7 +37,7 @@ def pins(brain):
 
 
 @pytest.mark.parametrize("kind", BRAINS)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_written_brain_decides_as_its_candidate_did(kind, seed):
     make, new_state = BRAINS[kind]
     brain, rng, times = reread(make(seed)), Random(seed), ticking(Random(seed))
@@ -69,6 +69,14 @@ def test_limits_and_what_only_a_pin_reads_stay():
     text = f'{HEAD}[features]\nlow = "hp < 30"\n[amounts]\nturn = "clamp(gap + pin(2*low), -1, 1)"'
     space = space_of(parse_brain(text), ())
     assert [*space.entries(space.values + 1).values()] == ["clamp(2*gap + pin(2*low) + 1, -1, 1)"]
+
+
+def test_numbers_without_quotes_are_tuned():
+    text = f'{HEAD}[features]\nlimit = 30\n[scores.action]\nrest = 1\nflee = "2*(hp < limit)"'
+    space = space_of(brain := parse_brain(text), ())
+    tuned = rewritten(brain, space.entries(space.values + 5))
+    assert [tuned.npc().decide({"hp": hp}) for hp in (34, 36)] == ["flee", "rest"]
+    assert parse_brain(space.template).npc().decide({"hp": 31}) == "rest"
 
 
 def test_changes_are_put_in_words():

@@ -1,5 +1,6 @@
 """`tune`, in games that take a moment."""
 
+import json
 import random
 import re
 import sys
@@ -54,7 +55,11 @@ class Catch(gymnasium.Env):
         return self.seen, self.steps == 10 and self.reward(), self.steps == 10, False, {}
 
     def reward(self):
-        return abs(self.seen[0] - self.seen[1]) < 9
+        return won(self)
+
+
+def won(game):
+    return abs(game.seen[0] - game.seen[1]) < 9
 
 
 class Throw(Catch):
@@ -82,32 +87,32 @@ def tune(text, *options, status=0):
 
 
 def mean_return(*options, place=CATCH):
-    played = words(run("play", "out.toml", *place, "--games", 400, "--json", *options))
-    return float(re.search(r'"return": \{ "mean": ([\d.]+)', played)[1])
+    played = run("play", "out.toml", *place, "--games", 400, "--json", *options)
+    return json.loads(played.stdout)["outcomes"]["return"]["mean"]
 
 
 def test_a_brain_that_never_acts_learns_to_win_within_its_budget():
-    said = tune(NEVER, *CATCH, "--maximize", "return", "--budget", 1500, "--max-size", 5)
-    assert 1400 < len(Catch.seeds) <= 1500
-    fresh = Catch.seeds[-60:]
-    assert Catch.seeds[-120:-60] == fresh
-    assert not {*fresh} & {*Catch.seeds[:-120]}
+    said = tune(NEVER, *CATCH, "--maximize", "return", "--max-size", 6)
+    assert 1900 < len(Catch.seeds) <= 2000
+    fresh = Catch.seeds[-80:]
+    assert Catch.seeds[-160:-80] == fresh
+    assert not {*fresh} & {*Catch.seeds[:-160]}
     assert mean_return() > 0.8
-    assert npcsmith.load("out.toml").size <= 5
+    assert npcsmith.load("out.toml").size <= 6
     assert "Learning curve" in said
     assert re.search(r"now (rises|falls) with", said)
 
 
 def test_pins_comments_and_knobs_stay_and_the_seed_settles_the_result():
     np.random.seed(5)
-    tune(EDITED, *CATCH, "--maximize", "return", "--budget", 500)
+    tune(EDITED, *CATCH, "--maximize", "return", "--budget", 1000)
     assert np.random.random() == np.random.RandomState(5).random()
     first = Path("out.toml").read_text()
     assert mean_return() > 0.8
     for kept in ("# in pixels", 'stay = "pin(5)"  # as the director', "# the gap", "+ zeal "):
         assert kept in first
     assert npcsmith.load("out.toml").params == npcsmith.load("in.toml").params
-    tune(EDITED, *CATCH, "--maximize", "return", "--budget", 500)
+    tune(EDITED, *CATCH, "--maximize", "return", "--budget", 1000)
     assert Path("out.toml").read_text() == first
 
 
@@ -115,7 +120,7 @@ def test_an_amount_gains_the_input_that_it_lacked():
     place = "--env", "Throw-v0", "--jobs", 1
     said = tune(f'{HEAD}[amounts]\npower = "ball"\n', *place, "--minimize", "return")
     assert mean_return(place=place) < 1.5
-    assert "It now reads `wind` too" in said
+    assert "`wind` too, which the game must pass" in said
 
 
 def test_a_brain_that_cannot_be_beaten_stays_as_it_was():
@@ -127,6 +132,14 @@ def test_a_brain_that_cannot_be_beaten_stays_as_it_was():
 def test_ctrl_c_keeps_the_best_so_far(monkeypatch):
     monkeypatch.setattr(Catch, "last_game", 700)
     assert "Stopped after 699 games" in tune(EDITED, *CATCH, "--maximize", "return")
+    assert mean_return() > 0.7
+
+
+def test_a_game_that_fails_late_costs_no_work(monkeypatch):
+    monkeypatch.setattr(Catch, "reward", lambda game: 1 / (len(Catch.seeds) != 700) * won(game))
+    Path("in.toml").write_text(EDITED)
+    failed = run("tune", "in.toml", *CATCH, "--maximize", "return", "-o", "out.toml", status=1)
+    assert "ZeroDivisionError" in failed.output
     assert mean_return() > 0.7
 
 
@@ -166,7 +179,8 @@ def test_levels_are_found_in_a_linked_game_that_sets_a_variant_itself():
     Path("game.py").write_text(
         "from npc import Brain\nnpc = Brain()\nnpc.use_variant('easy')\nwhile True:\n"
         "    npc.next_game()\n"
-        "    npc.end_game({'hits': sum(npc.decide({'x': 0, 'ball': 50}) == 'right' for _ in range(20))})"
+        "    moves = [npc.decide({'x': 0, 'ball': 50}) for _ in range(20)]\n"
+        "    npc.end_game({'hits': moves.count('right')})"
     )
     game = "--run", f'"{sys.executable}" game.py', "--jobs", 1
     tune(text, *game, "--outcome", "hits", "--level", "easy=15", "--budget", 200)

@@ -113,6 +113,7 @@ def tune(
         raise NpcsmithError(
             f"{brain_path} breaks `{broken}` already. Mend that first: `npcsmith check` shows how."
         )
+    failure = None
     with progress_bar() as progress, where.open(brain) as playground:
         trials = Trials(playground, aims[0], budget, seed, progress)
         if levels:
@@ -126,10 +127,15 @@ def tune(
                 for _ in search.run():
                     trials.note = f"{trials.outcome} {sparkline(search.stages)}"
                 tuned, *fresh = search.judged()
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, NpcsmithError) as stop:
                 tuned, fresh = search.best_so_far(), []
+                failure = stop if isinstance(stop, NpcsmithError) else None
+                if failure and tuned is brain:
+                    raise
     if levels:
         print_levels(found, trials)
     else:
         print_search(search, tuned, fresh)
     save_edit(start, tuned, brain_path, output, dry_run)
+    if failure:
+        raise failure

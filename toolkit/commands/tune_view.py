@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 _BARS, _BAR_LENGTH = "▁▂▃▄▅▆▇█", 30
 _FAULTS = {
-    "strong": "{name} is out of reach. With no weakness the mean is {mean}, and that is the variant. "
-    "Improve the brain first, with --maximize or --minimize.",
+    "strong": "{name} is out of reach. With no weakness the mean is {mean}, and that is the "
+    "variant. Improve the brain first, with --maximize or --minimize.",
     "weak": "{name} is out of reach. At its weakest the mean is {mean}, and that is the variant. "
     "Raise the knobs' max under [params], and run this again.",
-    "missed": "{name} is out of reach so far: the nearest mean is {mean}. Try a larger --budget, or "
-    "raise the max of slips and wobble under [params].",
+    "missed": "{name} is out of reach so far: the nearest mean is {mean}. Try a larger --budget, "
+    "or raise the max of slips and wobble under [params].",
 }
 
 

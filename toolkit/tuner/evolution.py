@@ -67,11 +67,14 @@ class Evolution:
             each.fitness = gain
         self._strategy.weights = 1 / POPULATION + rate * np.sort(gains)[::-1]
         self._strategy.update(population)
+        self._worst, self._best = min(self._worst, *outcomes), max(self._best, *outcomes)
         self._adapt(outcomes[-_HEAT - 1 : -1], outcomes[-1])
+
+    def widen(self) -> None:
+        self._sigma = max(self._sigma, _LONGEST_STEP)
 
     def _adapt(self, outcomes: Floats, parent: float) -> None:
         """Rechenberg's success rule. Ties show too short a step, unless they won or lost all."""
-        self._worst, self._best = min(self._worst, *outcomes), max(self._best, *outcomes)
         is_flat = self._worst == self._best
         wins, losses = (outcomes > parent).mean(), (outcomes < parent).mean()
         ties = 1 - wins - losses

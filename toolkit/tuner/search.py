@@ -23,6 +23,7 @@ from ..games.game import State
 from ..logs.log import Log
 from ..rewrite.switched_off import switched_on
 from ..rewrite.text_edits import written
+from ..simulate.cast import Cast
 from .evolution import HEATS, Evolution
 from .space import Space, rewritten, tunable
 from .trials import Game, Trials, lead
@@ -80,7 +81,12 @@ class Search:
         last_growing = int(_GROWING * count)
         self.stages.append(parent := self._staged({}))
         yield parent
+        decide = Cast(self.start, 0).actor().decide
+        never_acts = len({str(decide(state)) for state in parent.states}) == 1
         for at, rate in enumerate(np.linspace(*_RATES, count)):
+            # Trying anything does such a brain harm at first, so it would learn to try ever less.
+            is_bold = never_acts and self.best_so_far() is self.start
+            last_growing = max(last_growing, at + 1) if is_bold else last_growing
             bars = _BARS if at == last_growing and count > 1 else ()
             left = self.trials.budget - self.trials.played - 2 * self._last_games
             games = left // (count - at) - len(self._shared) * (1 + len(bars))
@@ -88,7 +94,7 @@ class Search:
             space = Space(
                 self.start, parent.brain, self._keys, parent.states, offered, self.trials.rng
             )
-            path = self._evolved(space, games // len(HEATS), rate)
+            path = self._evolved(space, games // len(HEATS), rate, is_bold)
             # By the end the numbers wander about the best ones, so their mean is nearer.
             numbers = path.mean(axis=0) if at == count - 1 > 1 else path[-1]
             self.stages.append(parent := self._simplest(parent, space, numbers, bars))
@@ -160,7 +166,7 @@ class Search:
         names = [n for n, each in inputs.items() if n in passed and each.kind != "text"]
         return [*names, *(name for name in self.start.plain_features if name in self.start.used)]
 
-    def _evolved(self, space: Space, generations: int, rate: float) -> Floats:
+    def _evolved(self, space: Space, generations: int, rate: float, is_bold: bool) -> Floats:
         """The numbers after each generation.
 
         Outputs take turns, each with its own step size: an aim is touchier than a walk.
@@ -180,6 +186,8 @@ class Search:
             outcomes = self.trials.play(space.template, games)
             likenesses = [self._likeness(template, each) for each in knobs[:-1]]
             evolution.tell(self.sign * outcomes, np.array(likenesses), rate)
+            if is_bold:
+                evolution.widen()
             numbers[groups[name]] = evolution.parent
             if self.start.expect:
                 steps = _shortened(path[-1], numbers)

@@ -190,7 +190,7 @@ class Space:
         """
         keys = [key for key in self._open.outputs[output].formulas if kind_of(self._open, key)]
         pick = self._open.crowd.picks.get(output)
-        if output in self._open.analog or (pick and pick.above):
+        if not keys or output in self._open.analog or (pick and pick.above):
             return 1.0
         if not all(k in self._sums and is_free(self._start, k, self._sums[k]) for k in keys):
             return 1.0
@@ -201,8 +201,8 @@ class Space:
         changes: dict[Key, Any] = {}
         for dial, name in sorted(zip(self.dials, self._knobs, strict=True), reverse=True):
             text = changes.get(dial.key) or self._source.typed(dial.key)
-            spliced = f"{text[: dial.span[0]]} `{name}` {text[dial.span[1] :]}"
-            changes[dial.key] = name if dial.span == _WHOLE else spliced
+            start, end = (0, len(text)) if dial.span == _WHOLE else dial.span
+            changes[dial.key] = f"{text[:start]} `{name}` {text[end:]}"
         lows = [0 if each.key[-1] == "after" else -MAX_NUMBER for each in self.dials]
         changes["params",] = self._source.data.get("params", {}) | {
             name: {"value": dial.value, "min": low, "max": MAX_NUMBER}
