@@ -165,7 +165,10 @@ class Space:
             self.dials.append(Dial(key, _WHOLE, float(text), ""))
             yield np.array([[(_PLAIN_STEP * float(text)) ** 2]])
             return
-        if brain.formulas[key] == Number(0.0) and kind_of(brain, key) == "scores":
+        zeros = (
+            k for k, each in brain.formulas.items() if k[:-1] == key[:-1] and each == Number(0)
+        )
+        if kind_of(brain, key) == "scores" and key == next(zeros, None):
             # It is the mark that the other scores are measured from.
             return
         sums: dict[Span, list[Slope]] = {}
