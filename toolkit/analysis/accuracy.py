@@ -97,20 +97,25 @@ def figure_text(figure: Figure) -> str:
     return format(figure.value, ".1%" if figure.is_share else ",.0f" if is_count else ".4g")
 
 
-def score(brain: Brain, log: Log) -> Score:
+def score(brain: Brain, log: Log, partly: bool = False) -> Score:
+    """If the log may hold the outputs only `partly`, it must still hold one."""
     chosen = brain.choose_as_logged(log)
+    is_partial = partly and not log.columns.keys().isdisjoint(brain.outputs)
+    absent = brain.outputs.keys() - log.columns.keys() if is_partial else set()
     decisions = {
         name: _score_decision(log.column(name), actions, chosen[name], log.starts)
         for name, actions in brain.decisions.items()
+        if name not in absent
     }
     amounts = {
         name: AmountScore.of(amounts_in(log, name), given, brain.analog[name].circle)
         for name, given in brain.gauge(log).items()
+        if name not in absent
     }
     picks = {
         name: PickScore.of(log, brain.crowd.picks[name], slots)
         for name, slots in brain.picked(log).items()
-        if brain.is_logged(name, log)
+        if name not in absent and brain.is_logged(name, log)
     }
     result = Score(len(log), brain.size, decisions, tuple(brain.figures(log)), amounts, picks)
     if decisions and brain.remembers and brain.imitates and not result.figures:

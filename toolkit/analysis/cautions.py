@@ -41,13 +41,15 @@ def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
 
 
 def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
-    for decision, actions in brain.decisions.items():
-        found = result.decisions[decision]
+    for decision, found in result.decisions.items():
+        actions = brain.decisions[decision]
         if unknown := found.actions[len(actions) :]:
             rows = sum(map(sum, found.confusion[len(actions) :]))
             yield (
                 f"The brain has no action {listed(unknown)}, which `{decision}` holds on "
                 f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling."
+                + " `refit --grow` can learn it."
+                * (brain.kind == "scores")
             )
 
 
@@ -124,7 +126,9 @@ def _losers(brain: Brain, result: Score | None) -> Iterator[Problem]:
         controls = choice.controls
         if controls.needs_random or controls.mask or controls.cooldown:
             continue  # These hand the choice to actions that do not lead.
-        mix = result.decisions[decision].chosen_mix if result else {}
+        mix = (
+            result.decisions[decision].chosen_mix if result and decision in result.decisions else {}
+        )
         winners = {action for action, share in mix.items() if share}
         winners |= {*choice.movement.directions} if isinstance(choice, Move) else set()
         for index, action in enumerate(choice.actions):

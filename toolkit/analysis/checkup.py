@@ -34,7 +34,7 @@ def examine(brain: Brain, logs: Sequence[PathLike], old: Brain | None) -> Checku
     if not logs:
         return Checkup(brain, cautions(brain), old=old, edits=changed, breaches=found)
     log = read_play(brain, logs)
-    result = score(brain, log)
+    result = score(brain, log, partly=True)
     comparison = compare(old, brain, logs) if old else None
     warnings = (*log.warnings, *unknown_actions(brain, result), *hunter.warnings)
     return Checkup(

@@ -146,7 +146,7 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     earlier = replace(log, columns=columns)
     chosen = old.choose_as_logged(earlier)
     choices = {now.get(name, name): Words(chosen[name], each) for name, each in before.items()}
-    result = _renamed(score(old, earlier), now, before)
+    result = _renamed(score(old, earlier, partly=True), now, before)
     return Comparison(result, _flips(old, new, log, choices))
 
 
@@ -181,7 +181,7 @@ def _flips(old: Brain, new: Brain, log: Log, before: dict[str, Words]) -> dict[s
     shown = values.keys() & new.settable
     names = [name for name in _telling_names(old, new) if name in shown][:_NAMES_SHOWN]
     found = {}
-    for decision in (name for name in new.decisions if name in before):
+    for decision in (name for name in new.decisions if name in before and name in log.columns):
         actions = list(dict.fromkeys((*new.decisions[decision], *before[decision].labels)))
         was = np.array([actions.index(a) for a in before[decision].labels])[before[decision].codes]
         now, column = after[decision], log.column(decision).as_text()

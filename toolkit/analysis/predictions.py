@@ -14,7 +14,7 @@ from .accuracy import Score, score
 
 def check(brain: Brain, logs: Paths) -> Score:
     """How well the brain's choices match the logged ones."""
-    return score(brain, read_play(brain, logs))
+    return score(brain, read_play(brain, logs), partly=True)
 
 
 def predict(brain: Brain, logs: Paths) -> dict[str, list[Any]]:

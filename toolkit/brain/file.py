@@ -128,6 +128,7 @@ def _recording(brain: Brain) -> list[str]:
         "lag_rows" if how.lag_in_rows else "lag": how.lag,
         "step": how.step and f"{how.step}  # the usual time between two rows, for `play`",
         "skip_waits": how.skip_waits and "true  # pauses and thinking time are left out",
+        "ignore": how.ignore and f"{list_text(how.ignore)}  # for `refit --grow`",
         "columns": how.columns and list_text(how.columns),
         "encoding": how.encoding and string_text(how.encoding),
         **{f"was.{key_text(name)}": list_text(former) for name, former in how.was.items()},

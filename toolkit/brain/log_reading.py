@@ -22,6 +22,7 @@ from ..logs.reading import build_log
 from ..logs.request import Request
 from ..logs.sources import Paths
 from ..logs.spelling import NULL
+from ..logs.study import Study
 from ..logs.timing import lagged, paired_rows
 from ..logs.wording import counted, listed, shown
 from .inputs import Input
@@ -101,6 +102,16 @@ def with_directions(brain: Brain, log: Log) -> Log:
     return replace(log, columns={**log.columns, **found}) if found else log
 
 
+def with_order(brain: Brain, found: Study) -> Brain:
+    """Record the order of the state's numbers, so that a game may pass a bare list."""
+    unread = (each.column for each in found.findings if each.kind in ("constant", "leak"))
+    state = {*found.inputs, *unread}
+    order = tuple(name for name in found.log.columns if name in state or name in brain.inputs)
+    if order == tuple(brain.used_inputs) or any(i.kind == "text" for i in brain.inputs.values()):
+        return brain
+    return replace(brain, recording=replace(brain.recording, order=order))
+
+
 def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """States paired with the logged actions and rewards, as they were when the brain learned."""
     return read_numbered_play(brain, logs, more)[0]
@@ -113,6 +124,10 @@ def read_numbered_play(brain: Brain, logs: Paths, more: Collection[str] = ()) ->
     log, rows = without_waits(brain, read_states(brain, logs, {*outcomes, *more, *watched(brain)}))
     present = [name for name in outcomes if name in log.columns]
     play = lagged(log, present, how.lag, how.lag_clock, brain.crowd.shape(how.per))
+    absent = [n for n in (*brain.decisions, *brain.analog) if n not in log.columns]
+    if absent and present and brain.kind == "scores":
+        note = f"{log.source}: there is no column {listed(absent)}, so nothing there judges it."
+        play = replace(play, warnings=(*play.warnings, note))
     return play, rows[paired_rows(log, how.lag, how.lag_clock)[0]] + 1
 
 

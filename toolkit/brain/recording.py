@@ -30,6 +30,8 @@ class Recording:
     skip_waits: bool = False
     # The buttons that the game is given as booleans, and not by their actions' names.
     booleans: tuple[str, ...] = ()
+    # The columns, or globs, that `refit --grow` must not take in.
+    ignore: tuple[str, ...] = ()
 
     @property
     def lag_clock(self) -> str | None:

@@ -35,7 +35,7 @@ MAX_FEATURE_DEPTH = 100
 
 _LOG_KEYS = (
     *("episode", "reward", "lag", "lag_rows", "step", "columns", "encoding", "was", "order", "per"),
-    "skip_waits",
+    *("skip_waits", "ignore"),
 )
 _KINDS: dict[str, Kind] = {"number": "number", "bool": "bool", "text": "text"}
 
@@ -116,6 +116,7 @@ def read_shared(
             encoding=reader.get(("log", "encoding"), str),
             was={n: reader.texts(("log", "was", n)) or () for n in reader.table(("log", "was"))},
             order=reader.texts(("log", "order")),
+            ignore=reader.texts(("log", "ignore")) or (),
             booleans=reader.texts(("booleans",)) or (),
         ),
     )

@@ -154,8 +154,9 @@ def learn(
         holdout=holdout,
         seed=seed,
     )
+    earlier = _earlier(output)
     with progress_bar() as progress:
-        outcome = run(request, learner, warn_about, progress, _earlier(output))
+        outcome = run(request, learner, warn_about, progress, earlier)
     if force and output.is_file():
         warn(f"the previous brain is kept as {keep_backup(output)}", "Note")
     save(outcome.learned.brain, output, force=force)
@@ -166,12 +167,21 @@ def learn(
 def _earlier(path: Path) -> Brain | None:
     """The brain that is about to be replaced, whose order of actions a game may rely on."""
     from ..brain.file import load
+    from ..logs.wording import listed
+    from ..rewrite.hand_edits import hand_edits
 
     try:
-        return load(path) if path.is_file() else None
+        brain = load(path) if path.is_file() else None
     except NpcsmithError:
         warn(f"{path} cannot be read, so actions may get other numbers than they had in it.")
         return None
+    if brain and (edits := hand_edits(brain)):
+        keep = {"scores": f"refit {path} LOG --grow 4", "table": f"teach {path} LOG"}.get(
+            brain.kind
+        )
+        advice = f" To learn more and keep them, run: npcsmith {keep}" if keep else ""
+        warn(plain(f"learning again drops the edits in {path}: {listed(edits, 20)}.{advice}"))
+    return brain
 
 
 def _named_formulas(features: tuple[str, ...]) -> dict[str, str]:

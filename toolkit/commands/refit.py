@@ -1,11 +1,16 @@
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from .accuracy_view import print_amount_changes, print_change
-from .options import brain_argument, logs_argument, pin_option
+from .accuracy_view import print_amount_changes, print_change, print_score
+from .options import Command, brain_argument, logs_argument, pin_option
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import percent, progress_bar, warn_of_each
+
+
+def _columns_option(flag: str, words: str) -> Callable[[Command], Command]:
+    return click.option(flag, metavar="COL", multiple=True, help=f"{words} Repeatable.")
 
 
 @click.command()
@@ -17,8 +22,13 @@ from .terminal import percent, progress_bar, warn_of_each
     metavar="N",
     type=click.IntRange(min=0),
     default=0,
-    help="Also add terms, up to this much size.",
+    help="Also learn new terms, inputs and actions, up to this much size for each decision.",
 )
+@_columns_option("--only", "Change only this decision.")
+@_columns_option("--action", "With --grow: a new column with what the player did.")
+@_columns_option("--analog", "With --grow: the same, for an amount that has few values.")
+@_columns_option("--ignore", "With --grow: a new column that is no input.")
+@_columns_option("--keep", "With --grow: an input, although it looks like a counter or a leak.")
 @saving_options
 def refit(
     brain_path: Path,
@@ -27,27 +37,33 @@ def refit(
     grow: int,
     output: Path | None,
     dry_run: bool,
+    **scope: tuple[str, ...],
 ) -> None:
-    """Tune the numbers in a brain's formulas to logs."""
+    """Tune the numbers in a brain's formulas to logs, or let it learn more."""
+    from ..analysis.accuracy import Score
     from ..analysis.differences import edits
     from ..rewrite.refit import run
+    from ..rewrite.refit_scope import Scope
     from .check_view import print_edits
 
     brain = open_to_edit(brain_path, output, dry_run, logs)
     with progress_bar() as progress:
-        result = run(brain, logs, pin, grow, progress)
+        result = run(brain, logs, pin, grow, progress, Scope(**scope))
     warn_of_each(result.warnings)
     if changed := edits(brain, result.brain):
         print_edits(changed)
         click.echo()
-        for decision in brain.decisions:
+        for decision in result.before.decisions:
             print_change(decision, result.before, result.after)
         print_amount_changes(result.before, result.after)
-    elif not brain.decisions:
+        new = {n: x for n, x in result.after.decisions.items() if n not in brain.outputs}
+        amounts = {n: x for n, x in result.after.amounts.items() if n not in brain.outputs}
+        print_score(Score(result.after.rows, result.after.size, new, amounts=amounts))
+    elif not result.before.decisions:
         click.echo("Found no numbers that beat the present ones on these rows.")
     else:
         click.echo(
             f"Found no numbers that beat the present {percent(result.before.accuracy)} on these "
-            "rows." + " --grow 4 would try new terms." * (not (grow or brain.modes or brain.crowd))
+            "rows." + " --grow 4 would try new terms." * (not grow)
         )
     save_edit(brain, result.brain, brain_path, output, dry_run)

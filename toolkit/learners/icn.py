@@ -4,6 +4,7 @@ from ..brain.controls.model import Controls
 from ..brain.scores.model import ScoreBrain
 from ..errors import OptionError
 from ..formula.tree import size
+from ..logs.timing import in_clock_units
 from ..logs.wording import listed
 from .amounts.learner import LearnedAmount, learn_amount
 from .choices.learner import DEFAULT_SIZE, LearnedScores, learn_decision
@@ -64,7 +65,7 @@ def learn(
         formulas = scores[name].values() if name in scores else [amounts[name]]
         warnings += cut_short(name, formulas, each.trade_offs, max_size or DEFAULT_SIZE)
     scores = {name: levelled(each, training, features) for name, each in scores.items()}
-    controls = {n: Controls(cooldown=each.cooldowns) for n, each in found.items() if each.cooldowns}
+    controls = {n: _timed(each.cooldowns, training) for n, each in found.items() if each.cooldowns}
     return Learned(
         ScoreBrain(**training.shared(features), scores=scores, amounts=amounts, controls=controls),
         tuple(notes),
@@ -74,3 +75,9 @@ def learn(
         {name: each.habits for name, each in found.items()},
         next(iter(stuck.values()), "") if len(stuck) + len(blank) == len(every) else "",
     )
+
+
+def _timed(cooldowns: dict[str, int], training: TrainingSet) -> Controls:
+    """By a clock, a cooldown of some rows ends midway between two frames, clear of jitter."""
+    step, half = (training.recording.step, 0.5) if training.recording.step else (1, 0)
+    return Controls(cooldown={a: in_clock_units(n + half, step) for a, n in cooldowns.items()})

@@ -46,6 +46,10 @@ def is_switch(actions: Sequence[str]) -> bool:
     return is_button(actions) and sorted(map(is_released, actions)) == [False, True]
 
 
+def is_true_or_false(actions: Sequence[str]) -> bool:
+    return sorted(map(str.lower, actions)) == ["false", "true"]
+
+
 def identifier_words(actions: Sequence[str]) -> dict[str, str]:
     """What to call each action in code: a button's 0 and 1 are off and on."""
     if is_switch(actions):

@@ -6,7 +6,7 @@ from ..brain.file import reread
 from ..brain.model import Brain
 from ..brain.text.source import BrainError
 from ..errors import NpcsmithError
-from ..logs.study import Study
+from ..logs.labels import is_true_or_false
 from ..logs.wording import flag, shown
 
 _LONG_TEXT = 100
@@ -36,18 +36,8 @@ def with_booleans(brain: Brain, earlier: Brain | None) -> Brain:
     booleans = tuple(
         name
         for name, actions in brain.decisions.items()
-        if sorted(map(str.lower, actions)) == ["false", "true"] and name not in named
+        if is_true_or_false(actions) and name not in named
     )
     if brain.kind == "table" or not booleans:
         return brain
     return replace(brain, recording=replace(brain.recording, booleans=booleans))
-
-
-def with_order(brain: Brain, found: Study) -> Brain:
-    """Record the order of the state's numbers, so that a game may pass a bare list."""
-    unread = (each.column for each in found.findings if each.kind in ("constant", "leak"))
-    state = {*found.inputs, *unread}
-    order = tuple(name for name in found.log.columns if name in state or name in brain.inputs)
-    if order == tuple(brain.used_inputs) or any(i.kind == "text" for i in brain.inputs.values()):
-        return brain
-    return replace(brain, recording=replace(brain.recording, order=order))

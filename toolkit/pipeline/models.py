@@ -2,16 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from inspect import signature
 from typing import Any
 
-from ..brain.scores.model import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..learners.training import Learned, TrainingSet
 from ..logs.lists import ListOptions
 from ..logs.study import Study
-from ..logs.timing import in_clock_units
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 # The seconds that a training set gets once the designer has pressed Ctrl-C.
@@ -40,7 +37,7 @@ class Learner:
             options["time"] = _AFTER_INTERRUPT
         learned = self._learner(training, **options)
         self.is_hurried |= learned.cut_short and not self.options.get("time")
-        return _with_timed_controls(learned, training)
+        return learned
 
 
 def _learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:
@@ -72,20 +69,3 @@ def check_outputs(found: Study, shape: ListOptions, model: str) -> None:
             f"{found.log.source}: `{found.amounts[0]}` is continuous, and --model {model} only "
             "chooses among named actions. Leave out --model to learn a formula for the number."
         )
-
-
-def _with_timed_controls(learned: Learned, training: TrainingSet) -> Learned:
-    """Convert cooldowns from rows to the clock's units, or drop them for a stateless brain."""
-    brain = learned.brain
-    if not isinstance(brain, ScoreBrain) or not brain.controls:
-        return learned
-    # By a clock, a cooldown ends midway between two frames, where jitter cannot tip it.
-    step, half = (brain.recording.step, 0.5) if brain.recording.step else (1, 0)
-    controls = {
-        name: replace(
-            each,
-            cooldown={a: in_clock_units(float(n) + half, step) for a, n in each.cooldown.items()},
-        )
-        for name, each in brain.controls.items()
-    }
-    return replace(learned, brain=replace(brain, controls={} if training.stateless else controls))

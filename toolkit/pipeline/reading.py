@@ -54,7 +54,9 @@ class Request:
 def read(request: Request, learner: Learner, progress: Progress) -> Split:
     """Read and audit the logs. Every row is for training, and none has a lag yet."""
     formulas = {title: parse_feature(title, text) for title, text in request.features.items()}
-    recording, angles = replace(request.recording, lag=0), stated_angles(request.angle)
+    ignored = tuple(request.ignore) if learner.model.startswith("icn") else ()
+    recording = replace(request.recording, lag=0, ignore=ignored)
+    angles = stated_angles(request.angle)
     progress("Reading", 0.0)
     found = study(
         request.logs,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..analysis import steadiness
 from ..analysis.accuracy import Score, score
 from ..analysis.advice import shortcomings
-from ..brain.log_reading import with_directions
+from ..brain.log_reading import with_directions, with_order
 from ..brain.model import Brain
 from ..brain.moves.model import Move
 from ..brain.table.model import TableBrain
@@ -20,8 +20,9 @@ from ..logs.log import Log
 from ..logs.study import Study
 from ..progress import Progress, quietly
 from ..rewrite.enum_order import numbered_as, remarks
+from ..rewrite.hand_edits import stamped
 from .clock import clock_note, without_idle_clock
-from .finish import as_written, with_booleans, with_order
+from .finish import as_written, with_booleans
 from .lag import lag_note, reaction_of
 from .models import Learner
 from .outputs import TRIAL_TIME, held_out_score, learn_outputs, with_aims, with_picks
@@ -99,7 +100,7 @@ def _finished(learned: Learned, request: Request, found: Study, earlier: Brain |
     if isinstance(brain, TableBrain):
         brain = with_provenance(brain, fingerprints(request.logs))
     brain = as_written(with_booleans(with_order(brain, found), earlier), found.log.source)
-    return replace(learned, brain=brain, notes=(*notes, *learned.notes))
+    return replace(learned, brain=stamped(brain), notes=(*notes, *learned.notes))
 
 
 def _with_advice(learned: Learned, log: Log, result: Score, learner: Learner) -> Learned:

@@ -1,138 +1,267 @@
-"""New terms for `refit --grow`, added to the end of the designer's formulas."""
+"""What `refit --grow` learns, and how it is added to the designer's text."""
 
+import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from ..arrays import Bools, Floats, Ints
+from ..brain.amounts.circle import near
+from ..brain.amounts.model import unwrapped
 from ..brain.definitions import behind
-from ..brain.inputs import UNLISTED
+from ..brain.log_reading import with_order
+from ..brain.modes.choice import ModalChoice
 from ..brain.scores.model import ScoreBrain
-from ..brain.survey import survey
 from ..brain.text.source import Key, Source
-from ..brain.text.splice import Splice, line_end
-from ..brain.text.toml import WIDTH, formula_entry, list_text
-from ..formula.printing import Binding, Printer, formula_lines
-from ..formula.rounding import significant
+from ..brain.text.splice import Splice, spliced_text
+from ..brain.text.toml import input_entry
+from ..formula.evaluation import evaluate
+from ..formula.printing import formula_text
+from ..formula.rounding import roundest, significant
 from ..formula.tree import (
-    Call,
     Formula,
-    Name,
     Number,
-    call,
+    Text,
     is_call,
     operands,
     reads,
     split_sign,
-    total,
+    walk,
 )
+from ..learners import icn
 from ..learners.choices.growth import grow
-from ..learners.training import TrainingSet
-from ..logs.labels import match_actions
-from ..logs.log import Column, Log
+from ..logs.actions import amounts_in
+from ..logs.labels import is_true_or_false, match_actions
+from ..logs.log import HUGE, Column
 from ..progress import Meter
-from .switched_off import switched_on
-from .text_edits import comments, new_formula, new_numbers, room, spliced, written
+from .entries import entry, put, without
+from .new_columns import Offer
+from .text_edits import new_formula, room, spliced, written
+from .written_numbers import with_number, written_numbers
+from .written_terms import added, written_terms
+
+# The score of an action that is listed only to keep its number.
+_NEVER = "pin(-1e9)"
 
 
-def extended(
-    brain: ScoreBrain, log: Log, decision: str, pinned: Collection[Key], extra: int, meter: Meter
-) -> ScoreBrain:
-    brain, source = written(brain, "refit")
-    logged = match_actions(log.column(decision), brain.decisions[decision])
-    rows = np.flatnonzero(logged >= 0)
-    taught, chosen = np.unique(logged[rows], return_inverse=True)
-    actions = tuple(brain.decisions[decision][index] for index in taught)
-    frozen = [
-        action
-        for action in actions
-        if ("scores", decision, action) in pinned or is_call(brain.scores[decision][action], "pin")
-    ]
-    if len(actions) < 2 or len(frozen) == len(actions):
+@dataclass(frozen=True)
+class Grower:
+    """Each method returns the brain with up to `extra` more size, or as it was."""
+
+    offer: Offer
+    meter: Meter
+
+    def with_terms(
+        self, brain: ScoreBrain, decision: str, pinned: Collection[Key], extra: int
+    ) -> ScoreBrain:
+        limit = brain.size + extra
+        for mode, scores in self.meter.through([*brain.scored[decision].score_sets.items()]):
+            key = brain.scored[decision].key(mode)
+            free = [a for a in scores if (*key, a) not in pinned and not is_call(scores[a], "pin")]
+            brain = self._grown(brain, decision, mode, free, limit - brain.size)
         return brain
-    offered = switched_on(source)[0]
-    inputs = {name: each for name, each in offered.inputs.items() if name in log.columns}
-    unlisted = {n for n in inputs if inputs[n].values == (UNLISTED,) and n not in brain.inputs}
-    inputs |= {name: survey(log.columns[name]) for name in unlisted}
-    features: dict[str, Formula] = {}
-    for name, formula in offered.features.items():
-        if all(read in inputs or read in features for read in reads(formula)):
-            features[name] = formula
-    known = log.take(rows)
-    lesson = TrainingSet(
-        name=brain.name,
-        log=replace(
-            known, columns={**known.columns, decision: Column(decision, "text", chosen, actions)}
-        ),
-        actions=(decision,),
-        inputs=inputs,
-        features=features,
-        offered=(*features, *inputs),
-        recording=brain.recording,
-        progress=lambda task, done: meter.report(done),
-    )
-    offsets = brain.rate(decision, brain.values(log), len(log))[taught][:, rows]
-    growth = grow(lesson, decision, np.nan_to_num(offsets), frozen, extra)
-    added = {a: terms for a, terms in growth.terms.items() if terms != Number(0.0)}
-    brain, source = switched_on(source, behind(added.values(), {**features, **growth.features}))
-    places = {n: source.places["inputs", n, "values"] for n in unlisted if n in brain.inputs}
-    listing = [Splice(place.value, list_text(inputs[n].values)) for n, place in places.items()]
-    brain, source = spliced(source, listing)
-    for action, terms in added.items():
-        key = ("scores", decision, action)
-        terms, splices = _with_one_constant(source, key, brain.scores[decision][action], terms)
-        brain, source = spliced(source, splices)
-        splices = _new_features(source, growth.features)
-        if terms != Number(0.0):
-            splices.append(_appended(source, key, brain.scores[decision][action], terms))
-        brain, source = spliced(source, splices)
-    return brain
 
-
-def _with_one_constant(
-    source: Source, key: Key, old: Formula, terms: Formula
-) -> tuple[Formula, list[Splice]]:
-    """The new terms without their constant, if the formula has one of its own to take it."""
-    parts = [(split_sign(term), term) for term in operands(terms, "+")]
-    shift = sum((-1) ** minus * n.value for (minus, n), _ in parts if isinstance(n, Number))
-    rest = total(term for (_, n), term in parts if not isinstance(n, Number))
-    for term in operands(old, "+") if old != Number(0.0) else ():
-        sign, number = (
-            (-1, term.args[0]) if isinstance(term, Call) and term.function == "neg" else (1, term)
+    def with_action(
+        self, brain: ScoreBrain, decision: str, action: str, pinned: Collection[Key], extra: int
+    ) -> ScoreBrain:
+        """Learn when to take an action that the NPC never takes, in each mode that sees it."""
+        limit, choice, log = brain.size + extra, brain.scored[decision], self.offer.log
+        is_taken = match_actions(log.column(decision), [*choice.actions, action])
+        is_taken = is_taken == [*choice.actions, action].index(action)
+        values, modes = brain.values(log), [*choice.score_sets]
+        modes += (
+            [x for x in choice.own if x not in modes] if isinstance(choice, ModalChoice) else []
         )
-        if shift and isinstance(number, Number):
-            value = significant(number.value + sign * shift, 12)
-            return rest, new_numbers(source, key, {number.span: value})
-    return terms, []
+        uses = {x: int(is_taken[choice.in_force(x, values, len(log))].sum()) for x in modes}
+        for mode in self.meter.through(sorted(filter(uses.get, modes), key=lambda x: -uses[x])):
+            if not {("modes", mode or ""), (*choice.key(mode), action)} & {*pinned}:
+                listed = _with_listed(brain, decision, mode, action)
+                grown = self._grown(listed, decision, mode, [action], limit - brain.size)
+                if grown.size > brain.size:
+                    brain = self._lifted(grown, decision, mode, action)
+        return brain
+
+    def _lifted(
+        self, brain: ScoreBrain, decision: str, mode: str | None, action: str
+    ) -> ScoreBrain:
+        choice, log = brain.scored[decision], self.offer.log
+        at, values = choice.actions.index(action), brain.values(log)
+        scores = choice.rate(values, len(log))
+        rivals = np.where(choice.ruled_out(values, len(log)), -HUGE, scores)
+        leads = scores[at] - np.delete(rivals, at, axis=0).max(axis=0)
+        is_taken = match_actions(log.column(decision), choice.actions) == at
+        rows = choice.in_force(mode, values, len(log)) & ~choice.ruled_out(values, len(log))[at]
+        shift = _best_shift(leads[rows], is_taken[rows]) if rows.any() else 0.0
+        return self._with(brain, {(*choice.key(mode), action): Number(shift)}, {})
+
+    def with_amount_terms(
+        self, brain: ScoreBrain, name: str, pinned: Collection[Key], extra: int
+    ) -> ScoreBrain:
+        """Learn what the formula misses, and add that inside its limits and its dead zone."""
+        limit, amount, log = brain.size + extra, brain.analog[name], self.offer.log
+        values = brain.values(log)
+        for mode, formula in self.meter.through([*amount.by_mode.items()]):
+            counts = amount.in_force(mode, values, len(log)) & ~amount.is_held(values, len(log))
+            is_pinned = amount.key(mode) in pinned or is_call(formula, "pin")
+            if counts.any() and brain.size < limit and not is_pinned:
+                given = evaluate(formula, values, len(log))
+                missed = near(amounts_in(log, name), given, amount.circle) - given
+                column, rows = Column(name, "number", missed), np.flatnonzero(counts)
+                new = self._learned(brain, column, rows, limit - brain.size)
+                if reads(terms := unwrapped(new.amounts[name])[0]):
+                    brain = self._with(brain, {amount.key(mode): terms}, new.features)
+        return brain
+
+    def with_output(self, brain: ScoreBrain, name: str, extra: int) -> ScoreBrain:
+        """Learn a new action column as `learn` would, but with no modes or timers."""
+        log = self.offer.log
+        column = self.offer.study.log.column(name)
+        if column.kind == "text":
+            column = replace(column, values=match_actions(log.column(name), column.labels))
+        else:
+            column = replace(column, values=amounts_in(log, name))
+        new = self._learned(brain, column, np.arange(len(log)), extra)
+        if not any(map(reads, (formulas := new.outputs[name].formulas).values())):
+            return brain
+        entries: dict[Key, Any] = dict.fromkeys(formulas, "0")
+        if name in new.controls:
+            waits = new.controls[name].cooldown.items()
+            entries |= {("controls", name, "cooldown", action): n for action, n in waits}
+        if is_true_or_false(column.labels):
+            entries["booleans",] = [*brain.recording.booleans, name]
+        blank = spliced(_with_entries(written(brain, "refit")[1], entries), [])[0]
+        return self._with(blank, formulas, new.features)
+
+    def _learned(self, brain: ScoreBrain, column: Column, rows: Ints, extra: int) -> ScoreBrain:
+        training = self.offer.training(brain, column, rows, self.meter)
+        learned = icn.learn(training, max_size=min(extra, icn.MAX_SIZE)).brain
+        assert isinstance(learned, ScoreBrain)
+        return learned
+
+    def _grown(
+        self,
+        brain: ScoreBrain,
+        decision: str,
+        mode: str | None,
+        free: Collection[str],
+        extra: int,
+    ) -> ScoreBrain:
+        """With terms for the `free` actions of one set of scores."""
+        choice, log = brain.scored[decision], self.offer.log
+        scores, values = choice.score_sets[mode], brain.values(log)
+        logged = match_actions(log.column(decision), [*scores])
+        rows = np.flatnonzero((logged >= 0) & choice.deciding(mode, values, len(log)))
+        taught = np.unique(logged[rows])
+        actions = tuple([*scores][index] for index in taught)
+        if len(actions) < 2 or extra < 1 or {*free}.isdisjoint(actions):
+            return brain
+        column = Column(
+            decision, "text", np.searchsorted(taught, logged.clip(0, taught[-1])), actions
+        )
+        offsets: Floats = np.array([evaluate(scores[a], values, len(log))[rows] for a in actions])
+        training = self.offer.training(brain, column, rows, self.meter)
+        growth = grow(training, decision, np.nan_to_num(offsets), free, extra)
+        terms = {(*choice.key(mode), action): each for action, each in growth.terms.items()}
+        return self._with(brain, terms, growth.features)
+
+    def _with(
+        self, brain: ScoreBrain, terms: Mapping[Key, Formula], features: Mapping[str, Formula]
+    ) -> ScoreBrain:
+        """With terms at the end of some formulas, and all that those read."""
+        source, wide = written(brain, "refit")[1], self.offer.widened(brain)
+        features = {**wide.features, **features}
+        names, entries = behind(terms.values(), features), dict[Key, Any]()
+        hashes = [Splice(span, "") for n, span in source.switched_off.items() if n in names]
+        source = Source(source.path, spliced_text(source, hashes))
+        texts = {
+            x.value
+            for f in (*terms.values(), *features.values())
+            for x in walk(f)
+            if isinstance(x, Text)
+        }
+        for name, each in wide.inputs.items():
+            if name in names and entry(source, ("inputs", name)) is None:
+                entries["inputs", name] = tomllib.loads(input_entry(each))[name]
+            elif name in names and each.kind == "text":
+                known = entry(source, ("inputs", name, "values"))
+                if name not in brain.inputs or (texts & {*each.values}) - {*known}:
+                    entries["inputs", name, "values"] = [*each.values]
+        for name in (n for n in features if n in names and ("features", n) not in source.places):
+            entries["features", name] = formula_text(features[name])
+        source = _with_entries(source, entries)
+        for key, more in terms.items():
+            source = source if more == Number(0.0) else _plus(source, key, more)
+        brain = spliced(source, [])[0]
+        is_wider = any(key[0] == "inputs" and len(key) == 2 for key in entries)
+        return self._in_order(brain) if is_wider else brain
+
+    def _in_order(self, brain: ScoreBrain) -> ScoreBrain:
+        """With the order of the state's columns as these logs have it."""
+        source, key = written(brain, "refit")[1], ("log", "order")
+        bare = replace(brain, recording=replace(brain.recording, order=None))
+        order = with_order(bare, self.offer.study).recording.order
+        text = put(source, key, [*order]) if order else without(source, key)
+        return spliced(Source(source.path, text), [])[0]
 
 
-def _appended(source: Source, key: Key, old: Formula, terms: Formula) -> Splice:
-    typed = source.typed(key).rstrip()
-    open_comment = any(end == len(typed) for _, end in comments(typed))
-    if Printer().print(old)[1] < Binding.SUM:
-        typed, open_comment = f"({typed.lstrip()}{chr(10) * open_comment})", False
-    # Printed behind a stand-in, each term comes with its sign.
-    tails = [formula_lines(call("+", Name("x"), term), WIDTH - 4) for term in operands(terms, "+")]
-    lines = [line for tail in tails for line in [tail[0][2:], *tail[1:]] if line]
-    if typed.strip() == "0":
-        first = lines.pop(0)
-        typed = first[2:] if first.startswith("+") else "-" + first[2:]
-    whole = " ".join([typed, *lines])
-    if "\n" in whole or open_comment or len(whole) > room(source, key):
-        start = typed if "\n" in typed else f"    {typed.lstrip()}"
-        whole = "\n    ".join([start, *lines])
-    return new_formula(source, key, whole)
+def _with_entries(source: Source, entries: Mapping[Key, Any]) -> Source:
+    for key, value in entries.items():
+        source = Source(source.path, put(source, key, value))
+    return source
 
 
-def _new_features(source: Source, features: Mapping[str, Formula]) -> list[Splice]:
-    lines = [
-        formula_entry(n, f) for n, f in features.items() if ("features", n) not in source.places
-    ]
-    if not lines:
-        return []
-    ends = [place.value[1] for key, place in source.places.items() if key[0] == "features"]
-    at = len(source.text)
-    if ends:
-        at = max(ends) + len(source.text[max(ends) :].split("\n")[0].rstrip("\r"))
-    text = "\n".join(["", *lines] if ends else ["", "[features]", *lines, ""])
-    return [Splice((at, at), text.replace("\n", line_end(source)))]
+def _with_listed(brain: ScoreBrain, decision: str, mode: str | None, action: str) -> ScoreBrain:
+    """With a score of 0 for an action that one set of scores lacks. A new one comes last."""
+    source, choice = written(brain, "refit")[1], brain.scored[decision]
+    entries: dict[Key, str] = {}
+    if mode is not None and (only := entry(source, ("modes", mode, decision))) is not None:
+        source = Source(source.path, without(source, ("modes", mode, decision)))
+        entries[*choice.key(mode), only] = "0"
+    if entry(source, key := (*choice.key(mode), action)) is None:
+        entries[key] = "0"
+    listed = spliced(_with_entries(source, entries), [])[0]
+    if listed.decisions[decision][: len(choice.actions)] == choice.actions:
+        return listed
+    # Games keep the numbers of an export's enums, and the scores outside any mode give the order.
+    places: dict[Key, str] = {
+        ("scores", decision, a): _NEVER for a in choice.actions if a not in choice.scores
+    }
+    return spliced(_with_entries(source, {**places, **entries}), [])[0]
+
+
+def _plus(source: Source, key: Key, terms: Formula) -> Source:
+    """With terms added to a formula. A number goes into the one that it has, if any."""
+    is_amount, was_long = "amounts" in (key[0], key[-2]), len(source.typed(key)) > room(source, key)
+    for term in sorted(operands(terms, "+"), key=lambda each: not reads(each)):
+        typed, (is_minus, body) = source.typed(key), split_sign(term)
+        numbers = enumerate(written_numbers(typed))
+        bases = [(at, x.value) for at, x in numbers if x.role == "base" and not x.is_pinned]
+        if isinstance(body, Number) and bases:
+            at, value = bases[-1]
+            text = with_number(
+                source, key, at, significant(value + (-1) ** is_minus * body.value, 12)
+            )
+        else:
+            text = put(source, key, added(typed, formula_text(term), is_amount))
+        source = Source(source.path, text)
+    typed = source.typed(key)
+    if was_long or "\n" in typed or len(typed) <= room(source, key):
+        return source
+    starts = [0, *(each.span[0] for each in written_terms(typed)[1:]), len(typed)]
+    lines = "\n".join(f"    {typed[a:b].strip()}" for a, b in pairwise(starts))
+    return Source(source.path, spliced_text(source, [new_formula(source, key, lines)]))
+
+
+def _best_shift(leads: Floats, is_taken: Bools) -> float:
+    """What to add to an action's score, given how far it leads on each row, for the best F2 score.
+
+    A player may press on few of the rows on which a press is due, so it is never the likeliest.
+    """
+    levels, groups = np.unique(-leads, return_inverse=True)
+    hits, taken = np.bincount(groups, is_taken).cumsum(), np.bincount(groups).cumsum()
+    last = int(np.argmax(hits / (taken + 4 * hits[-1])))
+    low, high = np.append(levels, levels[-1] + 2)[last : last + 2]
+    return 0.0 if low < 0 < high else roundest(low + (high - low) / 10, (low + high) / 2)

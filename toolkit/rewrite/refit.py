@@ -1,16 +1,18 @@
 """The designer writes the formulas, and the logs tune their numbers."""
 
+import math
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
+from itertools import product, starmap
+from typing import TYPE_CHECKING
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..analysis.accuracy import Score, score
+from ..analysis.accuracy import DecisionScore, Score, score
 from ..analysis.breaches import Hunter
 from ..analysis.cautions import settled, unknown_actions
 from ..arrays import Bools, Floats, Ints
@@ -31,20 +33,28 @@ from ..formula.evaluation import evaluate, take
 from ..formula.timers import as_names
 from ..formula.tree import Formula
 from ..logs.actions import amounts_in
-from ..logs.labels import match_actions
+from ..logs.labels import empty_action, match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
 from ..progress import Meter, Progress, quietly
 from .refit_moves import resteered
 from .refit_picks import repicked
-from .refit_timers import retimed, timed_dials
-from .switched_off import switched_on
+from .refit_scope import EVERYTHING, Scope
+from .refit_timers import retimed, timed_parameters
 from .text_edits import spliced, with_numbers, without_zeros, written
+
+if TYPE_CHECKING:
+    from .new_terms import Grower
 
 MAX_NUMBERS = 400
 # More rows than this hardly move a rounded number. Accuracy is still measured on all of them.
 _TUNING_ROWS = 30_000
+# An action on fewer rows may be a slip of the hand.
+_FEWEST_ROWS = 5
+_NOTABLE_RECALL = 0.25
+# The share of an amount's variation that each new read must explain.
+_LEAST_GAIN = 0.001
 
 
 @dataclass(frozen=True)
@@ -55,20 +65,38 @@ class Refitted:
     warnings: tuple[str, ...]
 
 
-def refit(brain: Brain, logs: Paths, *, pin: str | Sequence[str] = (), grow: int = 0) -> Brain:
-    """The brain with its numbers tuned to the logs, or as it was if that matches no more rows.
+def refit(
+    brain: Brain,
+    logs: Paths,
+    *,
+    pin: str | Sequence[str] = (),
+    grow: int = 0,
+    only: str | Sequence[str] = (),
+    action: str | Sequence[str] = (),
+    analog: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+) -> Brain:
+    """The brain with its numbers tuned to the logs, or as it was if that is no better.
 
-    Whatever stands in `pin(...)` and the actions and features named in `pin` stay as written, as
-    do comments and order. `grow` lets new terms add that much to each decision's size.
+    The arguments are the options of `npcsmith refit`. Whatever stands in `pin(...)` and the actions
+    and features named in `pin` stay as written, as do comments and order.
     """
-    result = run(brain, logs, [pin] if isinstance(pin, str) else pin, grow)
+    names = ([x] if isinstance(x, str) else x for x in (pin, only, action, analog, ignore, keep))
+    pin, *scope = names
+    result = run(brain, logs, pin, grow, quietly, Scope(*scope))
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=2)
     return result.brain
 
 
 def run(
-    brain: Brain, logs: Paths, pin: Collection[str], grow: int, progress: Progress = quietly
+    brain: Brain,
+    logs: Paths,
+    pin: Collection[str],
+    grow: int,
+    progress: Progress = quietly,
+    scope: Scope = EVERYTHING,
 ) -> Refitted:
     """`progress` is called many times a second once the logs are read."""
     if not brain.imitates:
@@ -76,30 +104,31 @@ def run(
             "`refit` tunes scores to a player's choices, but a network is fitted to rewards. "
             "Learn it again, or edit it by hand."
         )
-    if grow < 0:
-        raise OptionError(f"--grow is {grow}. Give a size to add, 0 or more.")
-    brain, source = written(brain, "refit")
-    if grow and (brain.modes or brain.crowd or brain.movements):
-        raise OptionError(
-            "--grow cannot add terms to modes, lists or moves. Leave it out, or learn again."
-        )
-    if grow and not brain.decisions:
-        raise OptionError("--grow adds terms to scores, not to amounts. Learn with --max-size.")
+    brain, meter = written(brain, "refit")[0], Meter(progress)
     pinned = pinned_keys(brain, pin)
-    offered = switched_on(source)[0] if grow else brain
+    scope.check(brain, grow)
     progress("Reading", 0.0)
-    log = read_play(offered, logs, offered.inputs if grow else ())
-    before = score(brain.at_best, log)
-    tuner = _Tuner(brain, before, log, pinned, Meter(progress), Hunter(brain, logs))
+    grower = None
+    if grow:
+        # The learners take a while to import.
+        from .new_columns import read_offer
+        from .new_terms import Grower
+
+        grower = Grower(read_offer(brain, logs, scope), meter)
+    log = grower.offer.log if grower else read_play(brain, logs)
+    before = score(brain.at_best, log, partly=True)
+    names = scope.among(brain, [*before.picks, *before.decisions, *before.amounts])
+    hunter = Hunter(grower.offer.widened(brain) if grower else brain, logs)
+    tuner = _Tuner(brain, before, log, pinned, meter, hunter, grower, grow)
     with threadpool_limits(1):
-        tuner.tune_all(grow)
+        tuner.tune_all(names, is_whole=not scope.only)
     tuned = _tidied(brain, tuner.brain)
-    notes = (*log.warnings, *_untaught(brain, before), *unknown_actions(brain, before))
+    notes = [*log.warnings, *_untaught(brain, before), *unknown_actions(tuned, tuner.result)]
     advice = "Rule that out with a `when` under [controls], or pin what guards it, and refit again."
-    notes += tuple(
-        f"Better numbers were left out, since they break `{x}`. {advice}" for x in tuner.broken
-    )
-    return Refitted(tuned, before, tuner.result, (*notes, *_switched_off(offered, tuned)))
+    notes += (f"A better fit was left out, since it breaks `{x}`. {advice}" for x in tuner.broken)
+    notes += _switched_off(grower.offer.widened(brain) if grower else brain, tuned)
+    notes += grower.offer.remarks(brain, tuned) if grower else ()
+    return Refitted(tuned, before, tuner.result, tuple(notes))
 
 
 @dataclass
@@ -112,25 +141,42 @@ class _Tuner:
     pinned: set[Key]
     meter: Meter
     hunter: Hunter
-    # The expectations that kept better numbers out.
+    grower: "Grower | None"
+    # The size that each output may gain.
+    extra: int
+    # The expectations that kept a better fit out.
     broken: dict[str, None] = field(default_factory=dict)
 
-    def tune_all(self, grow: int) -> None:
+    def tune_all(self, names: Sequence[str], is_whole: bool) -> None:
+        """Tune these outputs, and if the brain `is_whole`, the modes and memory that all share."""
         brain = self.brain
+        for name in (x for x in brain.outputs if x not in names and x not in brain.crowd.picks):
+            self._hold(brain.outputs[name].formulas)
+        if not is_whole:
+            own = {key for name in names for key in brain.outputs[name].formulas}
+            self._hold(
+                {k: f for k, f in brain.formulas.items() if k not in own and k[0] != "features"}
+            )
         parts: list[tuple[str, Callable[[], None]]] = []
-        if dials := list(timed_dials(brain, self.pinned)):
-            parts.append(("timers and modes", partial(self._tune_timing, dials)))
-        parts += [(name, partial(self._tune_pick, name)) for name in self.result.picks]
-        parts += [(name, partial(self._tune_move, name)) for name in brain.movements]
-        parts += [(name, partial(self._tune_choice, name, grow)) for name in brain.decisions]
-        parts += [(name, partial(self._tune_amount, name)) for name in brain.analog]
+        timed = list(timed_parameters(brain, self.pinned))
+        if timed := [each for each in timed if is_whole or each.key[-1] != "after"]:
+            parts.append(("timers and modes", partial(self._tune_timing, timed)))
+        for kind, method in (
+            (brain.crowd.picks, self._tune_pick),
+            (brain.movements, self._tune_move),
+            (brain.decisions, self._tune_choice),
+            (brain.analog, self._tune_amount),
+        ):
+            parts += [(name, partial(method, name)) for name in names if name in kind]
+        if self.grower:
+            parts += [(n, partial(self._add, self.grower, n)) for n in self.grower.offer.outputs]
         self.meter.task = "Tuning"
         for name, tune_part in self.meter.through(parts):
             self.meter.task = f"Tuning {name}"
             tune_part()
 
-    def _tune_timing(self, dials: Sequence[Parameter]) -> None:
-        self._keep_if_more_accurate(retimed(self.brain, self.log, dials, self.meter))
+    def _tune_timing(self, parameters: Sequence[Parameter]) -> None:
+        self._keep_if_more_accurate(retimed(self.brain, self.log, parameters, self.meter))
 
     def _tune_pick(self, name: str) -> None:
         self._keep_if_more_accurate(repicked(self.brain, self.log, name, self.pinned, self.meter))
@@ -144,20 +190,46 @@ class _Tuner:
         # Any other actions in its column are tuned next, as a choice.
         self.pinned |= {("scores", name, each) for each in self.brain.movements[name].directions}
 
-    def _tune_choice(self, decision: str, grow: int) -> None:
+    def _tune_choice(self, decision: str) -> None:
+        limit, grower = self.brain.size + self.extra, self.grower
         trial, log = self.brain, self.log
-        for stage in self.meter.through(("tune", "grow", "tune") if grow else ("tune",)):
-            if stage == "grow":
-                from .new_terms import extended
-
-                trial = extended(trial, log, decision, self.pinned, grow, self.meter)
+        for stage in self.meter.through(("tune", "add", "grow", "tune") if grower else ("tune",)):
+            if grower and stage == "add":
+                if self._add_actions(grower, decision, limit):
+                    trial = self.brain
+                continue
+            if grower and stage == "grow":
+                trial = grower.with_terms(trial, decision, self.pinned, limit - trial.size)
             else:
                 trial = self._with_scores_tuned(trial, decision)
             if not _temperature(trial, decision):
                 self._keep_if_more_accurate(trial)
-            elif _surprise(trial, log, decision) < _surprise(self.brain, log, decision) - 1:
-                self._keep(trial, score(trial.at_best, log))
-        self._pin_features_of(decision)
+            elif _log_loss(trial, log, decision) < _log_loss(self.brain, log, decision) - 1:
+                self._keep(trial, self._score(trial))
+        self._hold(self.brain.outputs[decision].formulas)
+
+    def _add_actions(self, grower: "Grower", decision: str, limit: int) -> bool:
+        """Learn the actions that the player takes and the NPC never does, the commonest first.
+
+        A rare press may cost accuracy, so each action counts alike, and its score is then held.
+        """
+        start, found = self.brain, self.result.decisions[decision]
+        rows = dict(zip(found.actions, map(sum, found.confusion), strict=True))
+        lacking = [a for a in rows if rows[a] >= _FEWEST_ROWS and not found.chosen_mix[a]]
+        lacking = sorted(lacking, key=lambda action: -rows[action])[: self.extra]
+        for at, action in self.meter.through([*enumerate(lacking)]):
+            share = math.ceil((limit - self.brain.size) / (len(lacking) - at))
+            named = action or empty_action(found.actions)
+            trial = grower.with_action(self.brain, decision, named, self.pinned, share)
+            new, old = (result := self._score(trial)).decisions, self.result.decisions
+            is_better = sum(new[decision].recall.values()) > sum(old[decision].recall.values())
+            if is_better and self._keep(trial, result):
+                self.pinned |= {x for x in trial.scored[decision].formulas if x[-1] == named}
+        return self.brain is not start
+
+    def _add(self, grower: "Grower", name: str) -> None:
+        trial = grower.with_output(self.brain, name, self.extra)
+        self._keep(trial, self._score(trial))
 
     def _tune_amount(self, name: str) -> None:
         amount, logged = self.brain.analog[name], amounts_in(self.log, name)
@@ -165,35 +237,46 @@ class _Tuner:
         goals = [logged]
         if amount.easing:
             goals.append(amount.easing.undone(logged, self.brain.timeline(self.log)))
-        for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
-            trial = self._with_amount_tuned(name, mode, aims)
-            result = score(trial.at_best, self.log)
-            new, old = result.amounts[name], self.result.amounts[name]
-            if new.r2 > old.r2 or new.mae < old.mae:
-                self._keep(trial, result)
-        self._pin_features_of(name)
+        for grower in self.meter.through([None, self.grower] if self.grower else [None]):
+            start = self.brain
+            if grower:
+                start = grower.with_amount_terms(start, name, self.pinned, self.extra)
+            for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
+                trial = self._with_amount_tuned(start, name, mode, aims)
+                result = self._score(trial)
+                new, old = result.amounts[name], self.result.amounts[name]
+                if new.r2 > old.r2 + _LEAST_GAIN * (trial.size - self.brain.size) or (
+                    new.mae < old.mae and trial.size == self.brain.size
+                ):
+                    start = trial if self._keep(trial, result) else start
+        self._hold(self.brain.outputs[name].formulas)
+
+    def _score(self, trial: ScoreBrain) -> Score:
+        return score(trial.at_best, self.log, partly=True)
 
     def _keep_if_more_accurate(self, trial: ScoreBrain) -> None:
-        if (result := score(trial.at_best, self.log)).accuracy > self.result.accuracy:
+        result = self._score(trial)
+        pairs = zip(self.result.decisions.values(), result.decisions.values(), strict=True)
+        if result.accuracy > self.result.accuracy and not any(starmap(_gives_up, pairs)):
             self._keep(trial, result)
 
-    def _keep(self, trial: ScoreBrain, result: Score) -> None:
+    def _keep(self, trial: ScoreBrain, result: Score) -> bool:
         if (name := self.hunter.broken(trial)) is None:
             self.brain, self.result = trial, result
         else:
             self.broken[name] = None
+        return name is None
 
-    def _pin_features_of(self, output: str) -> None:
-        """A feature that an earlier output has tuned must go on serving it."""
-        formulas = self.brain.outputs[output].formulas.values()
-        names = behind(formulas, self.brain.features)
-        self.pinned |= {("features", name) for name in names}
+    def _hold(self, formulas: Mapping[Key, Formula]) -> None:
+        """Pin formulas, and the features that must go on serving them."""
+        names = behind(formulas.values(), self.brain.features)
+        self.pinned |= {*formulas, *(("features", name) for name in names)}
 
     def _with_scores_tuned(self, brain: ScoreBrain, decision: str) -> ScoreBrain:
         """Each set of scores on the rows where it counts, with timers and memory as they are."""
         choice, values = brain.scored[decision], brain.values(self.log)
         for mode in self.meter.through(choice.score_sets):
-            counts = choice.in_force(mode, values, len(self.log))
+            counts = choice.deciding(mode, values, len(self.log))
             brain = self._with_set_tuned(brain, decision, mode, counts)
         return brain
 
@@ -208,28 +291,36 @@ class _Tuner:
         taught, chosen = np.unique(logged[rows], return_inverse=True)
         actions = [list(formulas)[index] for index in taught]
         scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
-        panel = _panel(brain, decision, scores, self.pinned)
-        if len(actions) < 2 or not panel.tunable:
+        parameters = _parameters(brain, decision, scores, self.pinned)
+        if len(actions) < 2 or not parameters.tunable:
             return brain
         values, loss = take(brain.values(self.log), rows), Choices.of(len(actions), chosen)
-        start = Fit.start(panel, values, loss, self.meter)
+        start = Fit.start(parameters, values, loss, self.meter)
         keep_scale = len(actions) < len(formulas)
         return _with_numbers(tune(start, keep_scale, _temperature(brain, decision)))
 
-    def _with_amount_tuned(self, name: str, mode: str | None, goals: Floats) -> ScoreBrain:
+    def _with_amount_tuned(
+        self, brain: ScoreBrain, name: str, mode: str | None, goals: Floats
+    ) -> ScoreBrain:
         """Its limits and its dead zone stay as written. `goals` is NaN where it is unknown."""
-        brain, log = self.brain, self.log
+        log = self.log
         amount, values = brain.analog[name], brain.values(log)
         aim, around = unwrapped(amount.by_mode[mode])
         goals = near(goals, evaluate(aim, values, len(log)), amount.circle)
         is_known = ~np.isnan(goals) & ~amount.is_held(values, len(log))
         rows = _some(amount.in_force(mode, values, len(log)) & is_known)
-        panel = _panel(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
-        if not len(rows) or not panel.tunable:
+        parameters = _parameters(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
+        if not len(rows) or not parameters.tunable:
             return brain
         gauge = Gauge.as_written(goals[rows], around)
-        start = Fit.start(panel, take(values, rows), gauge.loss(goals[rows]), self.meter)
+        start = Fit.start(parameters, take(values, rows), gauge.loss(goals[rows]), self.meter)
         return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
+
+
+def _gives_up(old: DecisionScore, new: DecisionScore) -> bool:
+    """Whether an action is all but dropped. Never pressing a rare button is often more accurate."""
+    is_lost = any(new.recall.get(a, 0) < share / 2 for a, share in old.recall.items())
+    return is_lost and sum(new.recall.values()) < sum(old.recall.values()) - _NOTABLE_RECALL
 
 
 def _tidied(old: ScoreBrain, new: ScoreBrain) -> ScoreBrain:
@@ -253,8 +344,8 @@ def _temperature(brain: ScoreBrain, decision: str) -> float:
     return float(brain.controls[decision].temperature) if decision in brain.controls else 0.0
 
 
-def _surprise(brain: ScoreBrain, log: Log, decision: str) -> float:
-    """The log loss of a weighted decision. Its accuracy would reward drawing less at random."""
+def _log_loss(brain: ScoreBrain, log: Log, decision: str) -> float:
+    """For a weighted decision, whose accuracy would reward drawing less at random."""
     logged = match_actions(log.column(decision), brain.decisions[decision])
     scores = brain.rate(decision, brain.values(log), len(log))
     scores = scores / _temperature(brain, decision)
@@ -279,9 +370,8 @@ def pinned_keys(brain: ScoreBrain, names: Collection[str]) -> set[Key]:
 
 
 def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
-    for decision, actions in brain.decisions.items():
-        mix = result.decisions[decision].logged_mix
-        if untaught := [action for action in actions if not mix[action]]:
+    for decision, found in result.decisions.items():
+        if untaught := [a for a in brain.decisions[decision] if not found.logged_mix[a]]:
             yield f"No row has the {decision} {listed(untaught)}, so that stays as written."
 
 
@@ -289,19 +379,19 @@ def _some(counts: Bools) -> Ints:
     return np.sort(np.random.default_rng(0).permutation(np.flatnonzero(counts))[:_TUNING_ROWS])
 
 
-def _panel(
+def _parameters(
     brain: ScoreBrain, output: str, formulas: Mapping[Key, Formula], pinned: Collection[Key]
 ) -> Parameters:
     source = written(brain, "refit")[1]
-    panel = Parameters(
+    parameters = Parameters(
         formulas, {n: as_names(f) for n, f in brain.features.items()}, pinned, source
     )
-    if len(panel.tunable) > MAX_NUMBERS:
+    if len(parameters.tunable) > MAX_NUMBERS:
         raise NpcsmithError(
-            f"{source.path}: `{output}` has {len(panel.tunable):,} numbers, and `refit` tunes at "
-            f"most {MAX_NUMBERS} at once. Hold some actions still with --pin."
+            f"{source.path}: `{output}` has {len(parameters.tunable):,} numbers, and `refit` "
+            f"tunes at most {MAX_NUMBERS} at once. Hold some actions still with --pin."
         )
-    return panel
+    return parameters
 
 
 def _with_numbers(fit: Fit) -> ScoreBrain:

@@ -99,7 +99,7 @@ def _own_tiers(brain: ScoreBrain, pick: Pick, pinned: Collection[Key]) -> list[C
 def _anchored(fit: Fit, descent: Descent) -> Fit:
     """Where a tier list and `above` can shift together, one of their numbers is held as written:
     the one that moved about as far as most."""
-    entries = [at for at, dial in enumerate(fit.parameters.tunable) if dial.span == (0, 0)]
+    entries = [at for at, each in enumerate(fit.parameters.tunable) if each.span == (0, 0)]
     drifts = fit.numbers - descent.written
     for anchor in sorted(entries, key=drifts.item)[len(entries) // 2 :][:1]:
         shifted = fit.moved({at: fit.numbers[at] - drifts[anchor] for at in entries})

@@ -36,7 +36,9 @@ _FACTORS = (0.5, 0.75, 1.33, 2.0)
 _QUANTILES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
 
 
-def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Meter) -> ScoreBrain:
+def retimed(
+    brain: ScoreBrain, log: Log, parameters: Sequence[Parameter], meter: Meter
+) -> ScoreBrain:
     brain, source = written(brain, "refit")
     steps = Moments.of_steps(log.starts).now
     longest = max(_EPISODE_ROWS, _ROWS // int(log.starts.sum()))
@@ -48,7 +50,7 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Mete
     @cache
     def merit(numbers: tuple[float, ...]) -> float:
         meter.report(min(merit.cache_info().currsize / _TRIALS, 1.0))
-        trial = with_numbers(source, dials, numbers).at_best
+        trial = with_numbers(source, parameters, numbers).at_best
         chosen, given = trial.choose(log), trial.gauge(log)
         hits = sum(worth @ (chosen[name] == each) for name, each in logged.items())
         misses = sum(
@@ -60,11 +62,11 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Mete
         return float(hits - misses)
 
     values = brain.values(log)
-    leaps = [_leaps(brain, log, values, dial) for dial in dials]
-    start = tuple(dial.written for dial in dials)
+    leaps = [_leaps(brain, log, values, parameter) for parameter in parameters]
+    start = tuple(parameter.written for parameter in parameters)
     # Waits in a cycle only come right together.
     together = tuple(
-        x[0] if d.key[-1] == "after" else d.written for d, x in zip(dials, leaps, strict=True)
+        x[0] if d.key[-1] == "after" else d.written for d, x in zip(parameters, leaps, strict=True)
     )
     best = max(start, together, key=merit)
 
@@ -75,12 +77,12 @@ def retimed(brain: ScoreBrain, log: Log, dials: Sequence[Parameter], meter: Mete
     for at, numbers in enumerate(leaps):
         best = best_of(at, numbers)
     for share in (0.15, 0.07, 0.03, 0.015) * 2:
-        for at, dial in enumerate(dials):
-            best = best_of(at, _nudges(brain, values, dial, best[at], share))
-    return with_numbers(source, dials, best)
+        for at, parameter in enumerate(parameters):
+            best = best_of(at, _nudges(brain, values, parameter, best[at], share))
+    return with_numbers(source, parameters, best)
 
 
-def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Parameter]:
+def timed_parameters(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Parameter]:
     source = written(brain, "refit")[1]
     wholly: set[Key] = {
         *brain.way_guards,
@@ -114,21 +116,21 @@ def timed_dials(brain: ScoreBrain, pinned: Collection[Key]) -> Iterator[Paramete
             yield from numbers(key, formula, key in wholly)
 
 
-def _levels(values: Values, dial: Parameter) -> Floats:
+def _levels(values: Values, parameter: Parameter) -> Floats:
     """The values that a threshold's subject takes."""
-    if dial.subject is None or not values.keys() >= set(direct_reads(dial.subject)):
+    if parameter.subject is None or not values.keys() >= set(direct_reads(parameter.subject)):
         return np.zeros(0)
-    column = evaluate(dial.subject, values, 1)
+    column = evaluate(parameter.subject, values, 1)
     return np.unique(column[np.abs(column) < NEVER])
 
 
-def _leaps(brain: ScoreBrain, log: Log, values: Values, dial: Parameter) -> list[float]:
+def _leaps(brain: ScoreBrain, log: Log, values: Values, parameter: Parameter) -> list[float]:
     """Far-off values to try. A wait starts from how long the player kept to the mode's actions."""
-    if len(levels := _levels(values, dial)) > 1:
-        return [_short(brain, dial, levels, float(x)) for x in np.quantile(levels, _QUANTILES)]
-    found = [dial.written * factor for factor in _FACTORS]
-    is_own_wait = dial.key[0] == "modes" and dial.key[-1] == "after"
-    if is_own_wait and (scores := brain.modes[str(dial.key[1])].scores):
+    if len(levels := _levels(values, parameter)) > 1:
+        return [_short(brain, parameter, levels, float(x)) for x in np.quantile(levels, _QUANTILES)]
+    found = [parameter.written * factor for factor in _FACTORS]
+    is_own_wait = parameter.key[0] == "modes" and parameter.key[-1] == "after"
+    if is_own_wait and (scores := brain.modes[str(parameter.key[1])].scores):
         column, actions = next(iter(scores.items()))
         inside = match_actions(log.column(column), list(actions)) >= 0
         edges = np.flatnonzero(run_starts(inside, log.starts))
@@ -136,25 +138,25 @@ def _leaps(brain: ScoreBrain, log: Log, values: Values, dial: Parameter) -> list
         lengths = np.diff(brain.timeline(log).now[edges])[is_whole]
         if len(lengths):
             usual = np.quantile(lengths, [0.1, 0.3, 0.5, 0.7, 0.9], method="lower")
-            found = sorted(usual.tolist(), key=lambda each: abs(each - dial.written))
-    return list(dict.fromkeys(_short(brain, dial, levels, each) for each in found))
+            found = sorted(usual.tolist(), key=lambda each: abs(each - parameter.written))
+    return list(dict.fromkeys(_short(brain, parameter, levels, each) for each in found))
 
 
 def _nudges(
-    brain: ScoreBrain, values: Values, dial: Parameter, now: float, share: float
+    brain: ScoreBrain, values: Values, parameter: Parameter, now: float, share: float
 ) -> list[float]:
-    levels = _levels(values, dial)
+    levels = _levels(values, parameter)
     step = share * (abs(now) or float(np.ptp(levels) if len(levels) else 1))
-    if dial.key[-1] == "after" and brain.clock is None:
+    if parameter.key[-1] == "after" and brain.clock is None:
         step = max(step, 1)
     elif len(levels) > 1:
         step = max(step, float(np.diff(levels).min()))
-    return [_short(brain, dial, levels, now + way * step) for way in (-1, 1)]
+    return [_short(brain, parameter, levels, now + way * step) for way in (-1, 1)]
 
 
-def _short(brain: ScoreBrain, dial: Parameter, levels: Floats, value: float) -> float:
+def _short(brain: ScoreBrain, parameter: Parameter, levels: Floats, value: float) -> float:
     """As a person would write it: a whole number of steps, or a threshold clear of every value."""
-    if dial.key[-1] == "after":
+    if parameter.key[-1] == "after":
         return max(1.0, round(value)) if brain.clock is None else significant(max(value, 0.0), 3)
     value = significant(value, 3)
     at = int(np.searchsorted(levels, value))

@@ -62,13 +62,13 @@ def new_numbers(source: Source, key: Key, numbers: Mapping[Span, float]) -> list
 
 
 def with_numbers(
-    source: Source, dials: Iterable[Parameter], numbers: Iterable[float]
+    source: Source, parameters: Iterable[Parameter], numbers: Iterable[float]
 ) -> ScoreBrain:
-    """The brain with each dial at its number. One that has not moved keeps its spelling."""
+    """The brain with each parameter at its number. One that has not moved keeps its spelling."""
     changes: dict[Key, dict[Span, float]] = {}
-    for dial, number in zip(dials, numbers, strict=True):
-        if number != dial.written:
-            changes.setdefault(dial.key, {})[dial.span] = float(number)
+    for parameter, number in zip(parameters, numbers, strict=True):
+        if number != parameter.written:
+            changes.setdefault(parameter.key, {})[parameter.span] = float(number)
     splices = [each for key in changes for each in new_numbers(source, key, changes[key])]
     return spliced(source, splices)[0]
 

@@ -54,6 +54,13 @@ class ScoredChoice(Choice):
         """The rows on which one of `score_sets` counts."""
         return np.ones(rows, dtype=bool)
 
+    def deciding(self, mode: str | None, values: Values, rows: int) -> Bools:
+        """Those, less the rows on which a `when` control overrules the scores."""
+        counts = self.in_force(mode, values, rows)
+        if not self.controls.when:
+            return counts
+        return np.asarray(counts & (self.leaders(values, rows) == best(self.rate(values, rows))))
+
     def scores_in(self, values: Values) -> Scores:
         """The scores that count in one state."""
         return self.scores

@@ -21,13 +21,10 @@ class Growth(NamedTuple):
 
 
 def grow(
-    training: TrainingSet, decision: str, offsets: Floats, frozen: Collection[str], extra_size: int
+    training: TrainingSet, decision: str, offsets: Floats, free: Collection[str], extra_size: int
 ) -> Growth:
-    """Learn terms to add to `offsets`, the present scores by logged action and log row."""
-    labels = training.log.column(decision).labels
-    actions = [index for index, label in enumerate(labels) if label not in frozen]
-    if not actions or extra_size < 1:
-        return Growth({}, {})
+    """Learn terms for the `free` actions, on top of `offsets`: the scores by action and row."""
+    actions = [at for at, label in enumerate(training.log.column(decision).labels) if label in free]
     readings = Readings(training, extra_size)
     clock = Clock(None, training.progress)
     clock.start_turn(f"Growing {decision}", 0, 1)

@@ -69,7 +69,9 @@ class Rehearsal:
                 continue
             usual, wanted = np.median(lead[presses]), np.mean(lead > 0)
             if usual > CLEAR_LEAD:
-                found[action] = max(1.0, found[action] * np.exp(-usual))
+                # Behind a plain threshold all presses lead alike, and halving them would be a tie.
+                is_flat = np.isclose(lead[presses], usual).mean() > 0.5
+                found[action] = max(1.0, found[action] * np.exp(is_flat - usual))
             elif not is_loose or (
                 np.mean(lead[presses] > 0) <= wanted + 2 * np.sqrt(wanted / len(presses))
             ):
