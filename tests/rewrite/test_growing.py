@@ -105,10 +105,10 @@ def test_a_new_action_input_button_and_amount_are_learned_and_every_line_stays(g
 def test_a_dozen_presses_teach_a_button_that_is_mostly_not_pressed_when_due(tmp_path, column):
     rng, rows = Random(1), []
     for at in range(1440):
-        state = {"hp": 90, "gap": rng.randrange(100), "foe": "orc", "swarm": at % 120 // 5}
+        state = {"hp": 90, "gap": at // 120 % 2 * 60, "foe": "orc", "swarm": at % 120 // 5}
         rows.append(state | {column: "no"} | {"action": usual(state)})
     for start in range(115, 1440, 120):
-        rows[start + rng.randrange(5)][column] = "yes"
+        rows[start + rng.randrange(5)] |= {column: "yes"}
     log = write_log(tmp_path / "log.csv", rows)
     grown = npcsmith.refit(parse_brain(GUARD), log, grow=2, only=column)
     # Never to press would match more rows, and a later refit must not be tempted.
@@ -153,7 +153,7 @@ def test_a_new_action_that_breaks_an_expectation_is_left_out(guard, log_of):
         text := GUARD + "[expect]\nalways_flees = \"hp > 20 or action == 'flee' or fear < 30\"\n"
     )
     log = log_of(ill=chance, action=lambda s, _: "cure" if s["ill"] else usual(s))
-    assert "breaks `always_flees`" in words(run("refit", guard, log, "--grow", 1))
+    assert "break `always_flees`" in words(run("refit", guard, log, "--grow", 1))
     assert guard.read_text() == text
 
 

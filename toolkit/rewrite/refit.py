@@ -125,7 +125,9 @@ def run(
     tuned = _tidied(brain, tuner.brain)
     notes = [*log.warnings, *_untaught(brain, before), *unknown_actions(tuned, tuner.result)]
     advice = "Rule that out with a `when` under [controls], or pin what guards it, and refit again."
-    notes += (f"A better fit was left out, since it breaks `{x}`. {advice}" for x in tuner.broken)
+    notes += (
+        f"Better scores were left out, since they break `{x}`. {advice}" for x in tuner.broken
+    )
     notes += _switched_off(grower.offer.widened(brain) if grower else brain, tuned)
     notes += grower.offer.remarks(brain, tuned) if grower else ()
     return Refitted(tuned, before, tuner.result, tuple(notes))
