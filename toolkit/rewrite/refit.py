@@ -52,7 +52,8 @@ MAX_NUMBERS = 400
 _TUNING_ROWS = 30_000
 # An action on fewer rows may be a slip of the hand.
 _FEWEST_ROWS = 5
-_NOTABLE_RECALL = 0.25
+# The fall in the sum of all actions' recalls that no gain in accuracy makes up for.
+_NOTABLE_RECALL = 0.1
 # The share of an amount's variation that each new read must explain.
 _LEAST_GAIN = 0.001
 
@@ -320,8 +321,8 @@ class _Tuner:
 
 
 def _gives_up(old: DecisionScore, new: DecisionScore) -> bool:
-    """Whether an action is all but dropped. Never pressing a rare button is often more accurate."""
-    is_lost = any(new.recall.get(a, 0) < share / 2 for a, share in old.recall.items())
+    """Whether an action is losing ground. Never to press a rare button is often more accurate."""
+    is_lost = any(new.recall.get(a, 0) < 0.8 * share for a, share in old.recall.items())
     return is_lost and sum(new.recall.values()) < sum(old.recall.values()) - _NOTABLE_RECALL
 
 
