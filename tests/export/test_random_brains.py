@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from functools import cache
 from random import Random
 
 import pytest
@@ -16,14 +17,19 @@ from support.samples import random_state, write_log
 every_kind = pytest.mark.parametrize("kind", KINDS)
 
 
+@cache
+def played(kind, seed):
+    brain = KINDS[kind](seed)
+    steps = random_steps(Random(seed), brain, 150)
+    return brain, steps, decisions(brain, "library", steps)
+
+
 @every_kind
 @pytest.mark.parametrize("runtime", RUNTIMES)
 @pytest.mark.parametrize("seed", range(6))
 def test_every_runtime_agrees_with_the_library_while_npcs_resume_each_other(kind, runtime, seed):
-    brain = KINDS[kind](seed)
-    steps = random_steps(Random(seed), brain, 150)
-    found = decisions(brain, runtime, with_hand_overs(steps, Random(seed)))
-    assert found == nearly(decisions(brain, "library", steps))
+    brain, steps, expected = played(kind, seed)
+    assert decisions(brain, runtime, with_hand_overs(steps, Random(seed))) == nearly(expected)
 
 
 @every_kind

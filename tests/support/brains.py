@@ -1,6 +1,7 @@
 """Seeded random brains of every kind."""
 
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 from npcsmith.brain.amounts.circle import Circle
@@ -132,4 +133,4 @@ WITHOUT_KNOBS = {
     "network": random_network,
     "table": lambda seed: random_tables(seed, ("body", "face")[: 1 + seed % 2]),
 }
-KINDS = {kind: with_knobs(make) for kind, make in WITHOUT_KNOBS.items()}
+KINDS = {kind: cache(with_knobs(make)) for kind, make in WITHOUT_KNOBS.items()}
