@@ -48,7 +48,7 @@ def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
             yield (
                 f"The brain has no action {listed(unknown)}, which `{decision}` holds on "
                 f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling."
-                + " `refit --grow` can learn it."
+                + " `refit --grow` looks for its rule."
                 * (brain.kind == "scores")
             )
 

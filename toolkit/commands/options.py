@@ -120,6 +120,10 @@ def logs_and_pairs(
     return logs, [each for each in arguments if each not in logs]
 
 
+def column_option(flag: str, words: str) -> Callable[[Command], Command]:
+    return click.option(flag, metavar="COL", multiple=True, help=words)
+
+
 def log_options(command: Command) -> Command:
     """How to read a log: the keyword arguments of `logs.study.study`."""
     return state_options(_clock_option(_lag_option(command)))
@@ -155,27 +159,16 @@ def list_options(command: Command) -> Command:
 def state_options(command: Command) -> Command:
     """The same without --lag and --clock, for a command that does not pair states with actions."""
     options = [
-        click.option(
+        column_option(
             "--action",
-            metavar="COL",
-            multiple=True,
-            help="The column with what the player did. Repeat it, or use a glob, for several.",
+            "The column with what the player did. Repeat it, or use a glob, for several.",
         ),
-        click.option(
+        column_option(
             "--analog",
-            metavar="COL",
-            multiple=True,
-            help="An action column that is an amount, although it has few values. Repeatable.",
+            "An action column that is an amount, although it has few values. Repeatable.",
         ),
-        click.option(
-            "--ignore", metavar="COL", multiple=True, help="Not an input. Repeatable; takes globs."
-        ),
-        click.option(
-            "--keep",
-            metavar="COL",
-            multiple=True,
-            help="An input, although it looks like a counter or an id. Repeatable.",
-        ),
+        column_option("--ignore", "Not an input. Repeatable; takes globs."),
+        column_option("--keep", "An input, although it looks like a counter or an id. Repeatable."),
         click.option("--episode", metavar="COL", help="The column that tells games apart."),
         click.option("--reward", metavar="COL", help="The column with each action's feedback."),
         click.option(

@@ -1,16 +1,11 @@
-from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from .accuracy_view import print_amount_changes, print_change, print_score
-from .options import Command, brain_argument, logs_argument, pin_option
+from .options import brain_argument, column_option, logs_argument, pin_option
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import percent, progress_bar, warn_of_each
-
-
-def _columns_option(flag: str, words: str) -> Callable[[Command], Command]:
-    return click.option(flag, metavar="COL", multiple=True, help=f"{words} Repeatable.")
 
 
 @click.command()
@@ -24,11 +19,11 @@ def _columns_option(flag: str, words: str) -> Callable[[Command], Command]:
     default=0,
     help="Also learn new terms, inputs and actions, up to this much size for each decision.",
 )
-@_columns_option("--only", "Change only this decision.")
-@_columns_option("--action", "With --grow: a new column with what the player did.")
-@_columns_option("--analog", "With --grow: the same, for an amount that has few values.")
-@_columns_option("--ignore", "With --grow: a new column that is no input.")
-@_columns_option("--keep", "With --grow: an input, although it looks like a counter or a leak.")
+@column_option("--only", "Change only this decision.")
+@column_option("--action", "With --grow: a new column with what the player did.")
+@column_option("--analog", "With --grow: the same, for an amount that has few values.")
+@column_option("--ignore", "With --grow: a new column that is no input.")
+@column_option("--keep", "With --grow: an input, although it looks like a counter or a leak.")
 @saving_options
 def refit(
     brain_path: Path,

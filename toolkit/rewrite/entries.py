@@ -3,7 +3,7 @@
 import copy
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -48,6 +48,13 @@ def put(source: Source, key: Key, value: Any, note: str = "") -> str:
             return _checked(source, intended, [_retyped(source, key, value)])
         return _checked(source, intended, [new_formula(source, key, value)])
     return _checked(source, intended, [Splice(source.places[key].value, value_text(value))])
+
+
+def with_entries(source: Source, entries: Mapping[Key, Any], note: str = "") -> Source:
+    """`put` for several keys in turn."""
+    for key, value in entries.items():
+        source = Source(source.path, put(source, key, value, note))
+    return source
 
 
 def without(source: Source, key: Key) -> str:

@@ -16,7 +16,7 @@ from ..brain.log_reading import with_order
 from ..brain.modes.choice import ModalChoice
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key, Source
-from ..brain.text.splice import Splice, spliced_text
+from ..brain.text.splice import spliced_text
 from ..brain.text.toml import input_entry
 from ..formula.evaluation import evaluate
 from ..formula.printing import formula_text
@@ -32,13 +32,17 @@ from ..formula.tree import (
     walk,
 )
 from ..learners import icn
-from ..learners.choices.growth import grow
+from ..learners.choices.learner import learn_decision
+from ..learners.columns.readings import Readings
+from ..learners.search.clock import Clock
+from ..learners.seeding import seeded
 from ..logs.actions import amounts_in
 from ..logs.labels import is_true_or_false, match_actions
 from ..logs.log import HUGE, Column
 from ..progress import Meter
-from .entries import entry, put, without
+from .entries import entry, put, with_entries, without
 from .new_columns import Offer
+from .switched_off import switched_on
 from .text_edits import new_formula, room, spliced, written
 from .written_numbers import with_number, written_numbers
 from .written_terms import added, written_terms
@@ -72,9 +76,8 @@ class Grower:
         is_taken = match_actions(log.column(decision), [*choice.actions, action])
         is_taken = is_taken == [*choice.actions, action].index(action)
         values, modes = brain.values(log), [*choice.score_sets]
-        modes += (
-            [x for x in choice.own if x not in modes] if isinstance(choice, ModalChoice) else []
-        )
+        if isinstance(choice, ModalChoice):
+            modes += [each for each in choice.own if each not in modes]
         uses = {x: int(is_taken[choice.in_force(x, values, len(log))].sum()) for x in modes}
         for mode in self.meter.through(sorted(filter(uses.get, modes), key=lambda x: -uses[x])):
             if not {("modes", mode or ""), (*choice.key(mode), action)} & {*pinned}:
@@ -132,7 +135,7 @@ class Grower:
             entries |= {("controls", name, "cooldown", action): n for action, n in waits}
         if is_true_or_false(column.labels):
             entries["booleans",] = [*brain.recording.booleans, name]
-        blank = spliced(_with_entries(written(brain, "refit")[1], entries), [])[0]
+        blank = spliced(with_entries(written(brain, "refit")[1], entries), [])[0]
         return self._with(blank, formulas, new.features)
 
     def _learned(self, brain: ScoreBrain, column: Column, rows: Ints, extra: int) -> ScoreBrain:
@@ -142,12 +145,7 @@ class Grower:
         return learned
 
     def _grown(
-        self,
-        brain: ScoreBrain,
-        decision: str,
-        mode: str | None,
-        free: Collection[str],
-        extra: int,
+        self, brain: ScoreBrain, decision: str, mode: str | None, free: Collection[str], extra: int
     ) -> ScoreBrain:
         """With terms for the `free` actions of one set of scores."""
         choice, log = brain.scored[decision], self.offer.log
@@ -158,14 +156,17 @@ class Grower:
         actions = tuple([*scores][index] for index in taught)
         if len(actions) < 2 or extra < 1 or {*free}.isdisjoint(actions):
             return brain
-        column = Column(
-            decision, "text", np.searchsorted(taught, logged.clip(0, taught[-1])), actions
-        )
-        offsets: Floats = np.array([evaluate(scores[a], values, len(log))[rows] for a in actions])
+        chosen = np.searchsorted(taught, logged.clip(0, taught[-1]))
+        offsets = np.nan_to_num([evaluate(scores[a], values, len(log))[rows] for a in actions])
+        column, extra = Column(decision, "text", chosen, actions), min(extra, icn.MAX_SIZE)
         training = self.offer.training(brain, column, rows, self.meter)
-        growth = grow(training, decision, np.nan_to_num(offsets), free, extra)
-        terms = {(*choice.key(mode), action): each for action, each in growth.terms.items()}
-        return self._with(brain, terms, growth.features)
+        readings, clock = Readings(training, extra), Clock(None, training.progress)
+        clock.start_turn(f"Growing {decision}", 0, 1)
+        places = [at for at, action in enumerate(actions) if action in free]
+        with seeded(training.seed):
+            new = learn_decision(readings, decision, clock, extra, offsets=offsets, actions=places)
+        terms = {(*choice.key(mode), action): each for action, each in new.formulas.items()}
+        return self._with(brain, terms, readings.used_features(terms.values()))
 
     def _with(
         self, brain: ScoreBrain, terms: Mapping[Key, Formula], features: Mapping[str, Formula]
@@ -174,14 +175,9 @@ class Grower:
         source, wide = written(brain, "refit")[1], self.offer.widened(brain)
         features = {**wide.features, **features}
         names, entries = behind(terms.values(), features), dict[Key, Any]()
-        hashes = [Splice(span, "") for n, span in source.switched_off.items() if n in names]
-        source = Source(source.path, spliced_text(source, hashes))
-        texts = {
-            x.value
-            for f in (*terms.values(), *features.values())
-            for x in walk(f)
-            if isinstance(x, Text)
-        }
+        source = switched_on(source, names)[1]
+        nodes = [node for each in (*terms.values(), *features.values()) for node in walk(each)]
+        texts = {node.value for node in nodes if isinstance(node, Text)}
         for name, each in wide.inputs.items():
             if name in names and entry(source, ("inputs", name)) is None:
                 entries["inputs", name] = tomllib.loads(input_entry(each))[name]
@@ -191,7 +187,7 @@ class Grower:
                     entries["inputs", name, "values"] = [*each.values]
         for name in (n for n in features if n in names and ("features", n) not in source.places):
             entries["features", name] = formula_text(features[name])
-        source = _with_entries(source, entries)
+        source = with_entries(source, entries)
         for key, more in terms.items():
             source = source if more == Number(0.0) else _plus(source, key, more)
         brain = spliced(source, [])[0]
@@ -207,12 +203,6 @@ class Grower:
         return spliced(Source(source.path, text), [])[0]
 
 
-def _with_entries(source: Source, entries: Mapping[Key, Any]) -> Source:
-    for key, value in entries.items():
-        source = Source(source.path, put(source, key, value))
-    return source
-
-
 def _with_listed(brain: ScoreBrain, decision: str, mode: str | None, action: str) -> ScoreBrain:
     """With a score of 0 for an action that one set of scores lacks. A new one comes last."""
     source, choice = written(brain, "refit")[1], brain.scored[decision]
@@ -222,14 +212,12 @@ def _with_listed(brain: ScoreBrain, decision: str, mode: str | None, action: str
         entries[*choice.key(mode), only] = "0"
     if entry(source, key := (*choice.key(mode), action)) is None:
         entries[key] = "0"
-    listed = spliced(_with_entries(source, entries), [])[0]
+    listed = spliced(with_entries(source, entries), [])[0]
     if listed.decisions[decision][: len(choice.actions)] == choice.actions:
         return listed
     # Games keep the numbers of an export's enums, and the scores outside any mode give the order.
-    places: dict[Key, str] = {
-        ("scores", decision, a): _NEVER for a in choice.actions if a not in choice.scores
-    }
-    return spliced(_with_entries(source, {**places, **entries}), [])[0]
+    unlisted = (("scores", decision, a) for a in choice.actions if a not in choice.scores)
+    return spliced(with_entries(source, {**dict.fromkeys(unlisted, _NEVER), **entries}), [])[0]
 
 
 def _plus(source: Source, key: Key, terms: Formula) -> Source:
@@ -240,10 +228,8 @@ def _plus(source: Source, key: Key, terms: Formula) -> Source:
         numbers = enumerate(written_numbers(typed))
         bases = [(at, x.value) for at, x in numbers if x.role == "base" and not x.is_pinned]
         if isinstance(body, Number) and bases:
-            at, value = bases[-1]
-            text = with_number(
-                source, key, at, significant(value + (-1) ** is_minus * body.value, 12)
-            )
+            total = significant(bases[-1][1] + (-1) ** is_minus * body.value, 12)
+            text = with_number(source, key, bases[-1][0], total)
         else:
             text = put(source, key, added(typed, formula_text(term), is_amount))
         source = Source(source.path, text)

@@ -38,8 +38,7 @@ from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
 from ..progress import Meter, Progress, quietly
-from .refit_moves import resteered
-from .refit_picks import repicked
+from .refit_picks import repicked, resteered
 from .refit_scope import EVERYTHING, Scope
 from .refit_timers import retimed, timed_parameters
 from .text_edits import spliced, with_numbers, without_zeros, written
@@ -54,8 +53,8 @@ _TUNING_ROWS = 30_000
 _FEWEST_ROWS = 5
 # The fall in the sum of all actions' recalls that no gain in accuracy makes up for.
 _NOTABLE_RECALL = 0.1
-# The share of an amount's variation that each new read must explain.
-_LEAST_GAIN = 0.001
+# The share of what an amount leaves unexplained that each new read must explain.
+_LEAST_GAIN = 0.05
 
 
 @dataclass(frozen=True)
@@ -119,17 +118,15 @@ def run(
     log = grower.offer.log if grower else read_play(brain, logs)
     before = score(brain.at_best, log, partly=True)
     names = scope.among(brain, [*before.picks, *before.decisions, *before.amounts])
-    hunter = Hunter(grower.offer.widened(brain) if grower else brain, logs)
-    tuner = _Tuner(brain, before, log, pinned, meter, hunter, grower, grow)
+    offered = grower.offer.widened(brain) if grower else brain
+    tuner = _Tuner(brain, before, log, pinned, meter, Hunter(offered, logs), grower, grow)
     with threadpool_limits(1):
         tuner.tune_all(names, is_whole=not scope.only)
     tuned = _tidied(brain, tuner.brain)
     notes = [*log.warnings, *_untaught(brain, before), *unknown_actions(tuned, tuner.result)]
     advice = "Rule that out with a `when` under [controls], or pin what guards it, and refit again."
-    notes += (
-        f"Better scores were left out, since they break `{x}`. {advice}" for x in tuner.broken
-    )
-    notes += _switched_off(grower.offer.widened(brain) if grower else brain, tuned)
+    notes += (f"Gains were left out, since they break `{x}`. {advice}" for x in tuner.broken)
+    notes += _switched_off(offered, tuned)
     notes += grower.offer.remarks(brain, tuned) if grower else ()
     return Refitted(tuned, before, tuner.result, tuple(notes))
 
@@ -153,13 +150,12 @@ class _Tuner:
     def tune_all(self, names: Sequence[str], is_whole: bool) -> None:
         """Tune these outputs, and if the brain `is_whole`, the modes and memory that all share."""
         brain = self.brain
-        for name in (x for x in brain.outputs if x not in names and x not in brain.crowd.picks):
-            self._hold(brain.outputs[name].formulas)
-        if not is_whole:
-            own = {key for name in names for key in brain.outputs[name].formulas}
-            self._hold(
-                {k: f for k, f in brain.formulas.items() if k not in own and k[0] != "features"}
-            )
+        # What the logs cannot judge, or `--only` leaves out, must go on as it is.
+        for name in brain.outputs.keys() - {*names, *brain.crowd.picks}:
+            self._hold(brain.outputs[name].formulas, *brain.outputs[name].guards)
+        own = {key for name in names for key in brain.outputs[name].formulas}
+        rest = {k: f for k, f in brain.formulas.items() if k not in own and k[0] != "features"}
+        self._hold({} if is_whole else rest)
         parts: list[tuple[str, Callable[[], None]]] = []
         timed = list(timed_parameters(brain, self.pinned))
         if timed := [each for each in timed if is_whole or each.key[-1] != "after"]:
@@ -248,10 +244,10 @@ class _Tuner:
                 trial = self._with_amount_tuned(start, name, mode, aims)
                 result = self._score(trial)
                 new, old = result.amounts[name], self.result.amounts[name]
-                if new.r2 > old.r2 + _LEAST_GAIN * (trial.size - self.brain.size) or (
-                    new.mae < old.mae and trial.size == self.brain.size
-                ):
-                    start = trial if self._keep(trial, result) else start
+                added = trial.size - self.brain.size
+                is_closer = 1 - new.r2 < (1 - old.r2) * (1 - _LEAST_GAIN) ** added
+                if (is_closer or (new.mae < old.mae and not added)) and self._keep(trial, result):
+                    start = trial
         self._hold(self.brain.outputs[name].formulas)
 
     def _score(self, trial: ScoreBrain) -> Score:
@@ -270,9 +266,9 @@ class _Tuner:
             self.broken[name] = None
         return name is None
 
-    def _hold(self, formulas: Mapping[Key, Formula]) -> None:
+    def _hold(self, formulas: Mapping[Key, Formula], *guards: Formula) -> None:
         """Pin formulas, and the features that must go on serving them."""
-        names = behind(formulas.values(), self.brain.features)
+        names = behind([*formulas.values(), *guards], self.brain.features)
         self.pinned |= {*formulas, *(("features", name) for name in names)}
 
     def _with_scores_tuned(self, brain: ScoreBrain, decision: str) -> ScoreBrain:

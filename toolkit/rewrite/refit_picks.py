@@ -1,4 +1,4 @@
-"""Tuning the numbers in a pick: the limits in its `when`, its score, tier lists and `above`."""
+"""Tuning the numbers in a pick, and in a move, which is a pick among directions."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ..arrays import commonest
+from ..brain.moves.model import Move
 from ..brain.picks.model import Pick
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
@@ -19,20 +20,21 @@ from ..formula.evaluation import Values, Words, take
 from ..formula.lists import list_calls
 from ..formula.timers import as_names, direct_reads, timer_name
 from ..formula.tree import Call, Formula, Name, Param, Text, call, reads, substituted, walk
+from ..logs.labels import match_actions
 from ..logs.lists import ABSENT
 from ..logs.log import Log
 from ..progress import Meter
 from .text_edits import with_numbers, written
 
-_CANDIDATES = 60_000
+_CANDIDATES, _MOVE_ROWS = 60_000, 8_000
 _TIER_VALUES = 128
 
 
 def repicked(
     brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key], meter: Meter
 ) -> ScoreBrain:
-    """Features stay as they are."""
-    brain, source = written(brain, "refit")
+    """Its score, tier lists, `above` and the limits in `when`. Features stay as they are."""
+    brain = written(brain, "refit")[0]
     pick, scene = brain.crowd.picks[name], brain.scene(log)
     people = scene.lists[pick.among]
     logged = people.named_by(log.column(name))
@@ -47,24 +49,59 @@ def repicked(
     loss = Picks.of(people.rows[kept], is_picked, takes_any=pick.above is None)
     sums = {timer_name(each): _spelt_out(brain, each, values) for each in tiers}
     whole = call("+", substituted(as_names(pick.score), sums), call("neg", _floor(pick, pinned)))
-    test = as_names(pick.when or call("pin", 1))
-    formulas: dict[Key, Formula] = {
-        ("picks", name, "score"): whole,
-        ("picks", name, "margin"): call("pin", 0),
-        ("picks", name, "when"): call("neg", call("not", test)),
+    key, test = ("picks", name, "score"), as_names(pick.when or call("pin", 1))
+    return _tuned(brain, _parameters(brain, key, whole, test, pinned), values, loss, meter)
+
+
+def resteered(
+    brain: ScoreBrain, log: Log, name: str, pinned: Collection[Key], meter: Meter
+) -> ScoreBrain:
+    """Features stay as they are, and so do the numbers inside a sum over a list."""
+    brain = written(brain, "refit")[0]
+    move = brain.outputs_of(Move)[name]
+    ways = len(move.movement.directions)
+    logged = match_actions(log.column(name), move.actions[:ways])
+    rows = np.flatnonzero(logged >= 0)[:: 1 + len(log) // _MOVE_ROWS]
+    if not len(rows):
+        return brain
+    score, values = move.long_form(take(brain.values(log), rows), len(rows))
+    is_taken = (logged[rows, None] == np.arange(ways)).ravel()
+    loss = Picks.of(np.repeat(rows, ways), is_taken, takes_any=True)
+    parameters = _parameters(brain, move.score_key, score, call("pin", 1), pinned)
+    return _tuned(brain, parameters, values, loss, meter, rounds=1)
+
+
+def _parameters(
+    brain: ScoreBrain, key: Key, score: Formula, test: Formula, pinned: Collection[Key]
+) -> Parameters:
+    """Those of the three formulas that a pick's loss takes. The margin is not tuned."""
+    formulas = {
+        key: score,
+        (*key[:2], "margin"): call("pin", 0),
+        (*key[:2], "when"): call("neg", call("not", test)),
     }
-    parameters = Parameters(formulas, {}, pinned, source)
+    return Parameters(formulas, {}, pinned, brain.source)
+
+
+def _tuned(
+    brain: ScoreBrain,
+    parameters: Parameters,
+    values: Values,
+    loss: Picks,
+    meter: Meter,
+    rounds: int = 2,
+) -> ScoreBrain:
     if not parameters.tunable:
         return brain
     with np.errstate(all="ignore"):
         fit = Fit.start(parameters, values, loss, meter)
         descent = Descent(fit, 1.0)
-        for _ in meter.through(range(2)):
+        for _ in meter.through(range(rounds)):
             for at, parameter in enumerate(parameters.tunable):
                 fit = best_cut(fit, at, 1.0) if parameter.role == "cut" else fit
             fit = descent.settle(fit, descent.weights + descent.curves, 20, sharpen=True)
         fit = rounded(_anchored(fit, descent), descent)
-    return with_numbers(source, parameters.tunable, fit.numbers)
+    return with_numbers(written(brain, "refit")[1], parameters.tunable, fit.numbers)
 
 
 def _floor(pick: Pick, pinned: Collection[Key]) -> Formula:

@@ -8,13 +8,13 @@ from ..brain.file import parse_brain
 from ..brain.model import Brain
 from ..brain.params.file import NOTE as KNOBS_NOTE
 from ..brain.params.model import Setting
-from ..brain.text.source import Key, Source
+from ..brain.text.source import Key
 from ..brain.weakness.file import NOTE
 from ..brain.weakness.model import MAX_REACTION
 from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.tree import Param
-from .entries import entry, put
+from .entries import entry, with_entries
 from .text_edits import written
 
 # The weakest that the knobs go: half a second at 60 decisions a second, and random half the time.
@@ -44,12 +44,8 @@ def with_weakness(brain: Brain) -> Brain:
         wobble = now.wobble.get(name, 0.0)
         wanted["wobble", name] = wobble, max(_widest_wobble(brain, amount), 2 * float(wobble))
     wanted = {key: each for key, each in wanted.items() if not isinstance(each[0], Param)}
-
-    def write(key: Key, value: object, note: str) -> Source:
-        return Source(source.path, put(source, key, value, note))
-
     is_shared = type(entry(source, ("weakness", "wobble"))) in (int, float)
-    source = write(("weakness", "wobble"), {}, NOTE) if is_shared else source
+    source = with_entries(source, {("weakness", "wobble"): {}}, NOTE) if is_shared else source
     taken = {*brain.params, *brain.settable, *brain.crowd.inputs, *brain.outputs}
     taken |= source.switched_off.keys()
     for key, (value, most) in wanted.items():
@@ -57,8 +53,9 @@ def with_weakness(brain: Brain) -> Brain:
         while name in taken:
             name += "_knob"
         taken.add(name)
-        source = write(("params", name), {"value": value, "min": 0, "max": most}, KNOBS_NOTE)
-        source = write(("weakness", *key), name, NOTE)
+        knob = {"value": value, "min": 0, "max": most}
+        source = with_entries(source, {("params", name): knob}, KNOBS_NOTE)
+        source = with_entries(source, {("weakness", *key): name}, NOTE)
     return parse_brain(source.text, source.path)
 
 

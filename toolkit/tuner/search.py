@@ -132,7 +132,7 @@ class Search:
         self, parent: Stage, space: Space, numbers: Floats, bars: Sequence[float]
     ) -> Stage:
         """The numbers rounded, with new terms held to the first bar that costs nothing in play."""
-        steps = np.array([self._evolutions[each.output].step for each in space.dials])
+        steps = np.array([self._evolutions[each.output].step for each in space.parameters])
 
         def stages(numbers: Floats, bars: Sequence[float]) -> Iterator[Stage]:
             for bar in bars:
@@ -171,7 +171,7 @@ class Search:
 
         Outputs take turns, each with its own step size: an aim is touchier than a walk.
         """
-        outputs, numbers = np.array([each.output for each in space.dials]), space.values.copy()
+        outputs, numbers = np.array([each.output for each in space.parameters]), space.values.copy()
         groups = {name: np.flatnonzero(outputs == name) for name in dict.fromkeys(outputs)}
         for name, own in groups.items():
             self._evolutions[name].restart(numbers[own], space.spread[np.ix_(own, own)])

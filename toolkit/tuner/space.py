@@ -40,7 +40,7 @@ _DRIFT = 1.2
 _WHOLE = (0, 0)
 
 
-class Dial(NamedTuple):
+class Parameter(NamedTuple):
     """A number to tune. `output` is empty if it belongs to none.
 
     `saves` is the size of the term that goes if it is 0, and `is_new` whether tuning added that.
@@ -57,9 +57,9 @@ class Dial(NamedTuple):
 
 
 class Space:
-    """`template` is the brain's text with a knob for each dial, and 0 for each new term's weight.
+    """`template` is the brain's text with a knob for each parameter. A new term's weight is 0.
 
-    `spread` is the dials' covariance for one step.
+    `spread` is the parameters' covariance for one step.
     """
 
     def __init__(
@@ -77,28 +77,33 @@ class Space:
         """
         whole, source = switched_on(written(brain, "tune")[1])
         sums = {key: source.typed(key) for key in keys if kind_of(brain, key) not in ("", "angle")}
-        self._source = _with_entries(source, opened(whole, sums, offered, rng))
+        self._source = _working_copy(source, opened(whole, sums, offered, rng))
         self._open = written(parse_brain(self._source.text, source.path), "tune")[0]
-        self._start, self._sums, self._size, self.dials = start, sums, brain.size, list[Dial]()
+        self._start, self._sums, self._size, self.parameters = (
+            start,
+            sums,
+            brain.size,
+            list[Parameter](),
+        )
         sample = Sample(self._open, states, rng)
         with np.errstate(all="ignore"):
             self._scales = {name: self._scale(name, sample) for name in brain.outputs}
-            blocks = [block for key in keys for block in self._add_dials(key, sample)]
-        if not self.dials:
+            blocks = [block for key in keys for block in self._add_parameters(key, sample)]
+        if not self.parameters:
             raise NpcsmithError(
                 f"{source.path}: there is no number to tune. Take out a pin, or write a number "
                 "into a formula."
             )
-        if len(self.dials) > MAX_NUMBERS:
+        if len(self.parameters) > MAX_NUMBERS:
             raise NpcsmithError(
-                f"{source.path}: this brain has {len(self.dials):,} numbers, and `tune` takes at "
-                f"most {MAX_NUMBERS}. Hold some actions still with --pin."
+                f"{source.path}: this brain has {len(self.parameters):,} numbers, and `tune` "
+                f"takes at most {MAX_NUMBERS}. Hold some actions still with --pin."
             )
-        self.values = np.array([each.value for each in self.dials])
-        self.spread = np.zeros((len(self.dials),) * 2)
+        self.values = np.array([each.value for each in self.parameters])
+        self.spread = np.zeros((len(self.parameters),) * 2)
         for block, end in zip(blocks, np.cumsum([len(each) for each in blocks]), strict=True):
             self.spread[end - len(block) : end, end - len(block) : end] = block
-        self._knobs = [f"tuned number {at}" for at in range(len(self.dials))]
+        self._knobs = [f"tuned number {at}" for at in range(len(self.parameters))]
         self.template = self._template()
 
     def knobs(self, numbers: Floats) -> dict[str, float]:
@@ -107,14 +112,14 @@ class Space:
     def rounded(self, numbers: Floats, steps: Floats, bar: float, max_size: int) -> Floats:
         """The numbers as a person would write them, each making up for those before it.
 
-        A term goes if the size is too large, or if it is worth little beside its dial's `steps`.
+        A term goes if the size is too large, or if it is worth little beside its `steps`.
         A new term has to be worth `bar` times as much.
         """
-        scales: Floats = np.array([each.scale for each in self.dials])
+        scales: Floats = np.array([each.scale for each in self.parameters])
         numbers, steps = numbers * scales, steps * scales
         spread = self.spread * np.outer(steps, steps)
         left = set(range(len(numbers)))
-        now = self._size + sum(each.saves for each in self.dials if not each.value)
+        now = self._size + sum(each.saves for each in self.parameters if not each.value)
 
         def settle(at: int, value: float) -> None:
             left.remove(at)
@@ -124,21 +129,29 @@ class Space:
             spread[:] -= np.outer(follow, spread[at])
 
         def worth(at: int) -> float:
-            price = np.sqrt(self.dials[at].saves) * (bar if self.dials[at].is_new else 1)
+            price = np.sqrt(self.parameters[at].saves) * (bar if self.parameters[at].is_new else 1)
             return float(abs(numbers[at]) / np.sqrt(spread[at, at]) / price)
 
-        while terms_left := [at for at in sorted(left) if self.dials[at].saves]:
+        while terms_left := [at for at in sorted(left) if self.parameters[at].saves]:
             at = min(terms_left, key=worth)
             if worth(at) > _LEAST and now <= max_size:
                 break
             settle(at, 0.0)
-            now -= self.dials[at].saves
+            now -= self.parameters[at].saves
         for at in sorted(left):
-            dial, x, reach = self.dials[at], numbers[at], _ROUNDING * np.sqrt(spread[at, at])
-            value = dial.value if abs(x - dial.value) <= reach else roundest(x - reach, x + reach)
-            if dial.key[-1] == "after" and value != dial.value:
-                value = max(value, dial.value / 10) if self._open.clock else max(np.ceil(x), 1)
-            value = significant(x, 1) if dial.saves and not value else value
+            parameter, x, reach = (
+                self.parameters[at],
+                numbers[at],
+                _ROUNDING * np.sqrt(spread[at, at]),
+            )
+            value = (
+                parameter.value
+                if abs(x - parameter.value) <= reach
+                else roundest(x - reach, x + reach)
+            )
+            if parameter.key[-1] == "after" and value != parameter.value:
+                value = max(value, parameter.value / 10) if self._open.clock else max(np.ceil(x), 1)
+            value = significant(x, 1) if parameter.saves and not value else value
             settle(at, np.clip(value, -MAX_NUMBER, MAX_NUMBER))
         return numbers
 
@@ -146,9 +159,9 @@ class Space:
         """The formulas and plain numbers that differ from the brain's."""
         found: dict[Key, str | float] = {}
         for key, pairs in groupby(
-            zip(self.dials, numbers.tolist(), strict=True), lambda x: x[0].key
+            zip(self.parameters, numbers.tolist(), strict=True), lambda x: x[0].key
         ):
-            if not (moved := {dial.span: x for dial, x in pairs if x != dial.value}):
+            if not (moved := {parameter.span: x for parameter, x in pairs if x != parameter.value}):
                 continue
             if _WHOLE in moved:
                 found[key] = moved[_WHOLE]
@@ -158,11 +171,11 @@ class Space:
             found[key] = closed(self._open, key, text) if key in self._sums else text
         return found
 
-    def _add_dials(self, key: Key, sample: Sample) -> Iterator[Floats]:
+    def _add_parameters(self, key: Key, sample: Sample) -> Iterator[Floats]:
         """Gives the covariance of each group that it adds."""
         brain, text = self._open, self._source.typed(key)
         if key not in brain.formulas:
-            self.dials.append(Dial(key, _WHOLE, float(text), ""))
+            self.parameters.append(Parameter(key, _WHOLE, float(text), ""))
             yield np.array([[(_PLAIN_STEP * float(text)) ** 2]])
             return
         zeros = (
@@ -181,8 +194,8 @@ class Space:
         weights = {at: (*each, self._scales.get(output, 1.0)) for at, each in saves.items()}
         for slopes in sums.values():
             numbers = (each.number for each in slopes)
-            self.dials += [
-                Dial(key, x.span, x.value, output, *weights.get(x.span, ())) for x in numbers
+            self.parameters += [
+                Parameter(key, x.span, x.value, output, *weights.get(x.span, ())) for x in numbers
             ]
             yield covariance([each.column for each in slopes])
 
@@ -202,16 +215,16 @@ class Space:
 
     def _template(self) -> str:
         changes: dict[Key, Any] = {}
-        for dial, name in sorted(zip(self.dials, self._knobs, strict=True), reverse=True):
-            text = changes.get(dial.key) or self._source.typed(dial.key)
-            start, end = (0, len(text)) if dial.span == _WHOLE else dial.span
-            changes[dial.key] = f"{text[:start]} `{name}` {text[end:]}"
-        lows = [0 if each.key[-1] == "after" else -MAX_NUMBER for each in self.dials]
+        for parameter, name in sorted(zip(self.parameters, self._knobs, strict=True), reverse=True):
+            text = changes.get(parameter.key) or self._source.typed(parameter.key)
+            start, end = (0, len(text)) if parameter.span == _WHOLE else parameter.span
+            changes[parameter.key] = f"{text[:start]} `{name}` {text[end:]}"
+        lows = [0 if each.key[-1] == "after" else -MAX_NUMBER for each in self.parameters]
         changes["params",] = self._source.data.get("params", {}) | {
-            name: {"value": dial.value, "min": low, "max": MAX_NUMBER}
-            for name, dial, low in zip(self._knobs, self.dials, lows, strict=True)
+            name: {"value": parameter.value, "min": low, "max": MAX_NUMBER}
+            for name, parameter, low in zip(self._knobs, self.parameters, lows, strict=True)
         }
-        return _with_entries(self._source, changes).text
+        return _working_copy(self._source, changes).text
 
 
 def tunable(brain: ScoreBrain, pinned: Collection[Key]) -> list[Key]:
@@ -251,8 +264,8 @@ def rewritten(brain: ScoreBrain, entries: Mapping[Key, str | float]) -> ScoreBra
     return written(parse_brain(source.text, source.path), "tune")[0]
 
 
-def _with_entries(source: Source, entries: Mapping[Key, Any]) -> Source:
-    """A working copy of the file. It has lost its layout, but formulas are as they were typed."""
+def _working_copy(source: Source, entries: Mapping[Key, Any]) -> Source:
+    """The file with other entries. It has lost its layout, but formulas are as they were typed."""
     data: Any = deepcopy(source.data)
     for key, value in entries.items():
         reduce(getitem, key[:-1], data)[key[-1]] = value

@@ -87,10 +87,7 @@ class _DecisionLearner:
         chosen, count = np.searchsorted(common, logged) * self.kept, len(common)
         self.actions = range(count) if actions is None else actions
         self.counts = np.bincount(chosen[self.kept], minlength=count)
-        # Terms that are added to a designer's scores are fitted as `refit` fits those.
-        hands = Hands.steady(count, chosen)
-        if offsets is None:
-            hands = hands_of(readings.training, chosen, count)
+        hands = hands_of(readings.training, chosen, count)
         if is_switch(self.labels):
             # To let go of a held button for a moment is a rest, and no press.
             is_up = [*map(is_released, self.labels)]
@@ -112,7 +109,8 @@ class _DecisionLearner:
             generations = max(1, round(GENERATIONS * min(1.0, 12 / training.action_count)))
             clock.run(search.evolve(generations), 0.6, 0.35)
         rehearsal = Rehearsal(self.readings, hands, self.offsets)
-        chosen = self._chosen(search, rehearsal, is_sized=bool(max_size))
+        # What is added to a designer's scores must earn its place, whatever room there is.
+        chosen = self._chosen(search, rehearsal, is_sized=bool(max_size) and self.offsets is None)
         self._write(hands, chosen)
         # A loose player's rate varies with the need, and a cooldown would cap it.
         if self.offsets is None and not (training.stateless or hands.is_loose):
