@@ -88,6 +88,20 @@ def test_errors_and_refit_go_round_the_circle(tmp_path):
     assert "atan2_deg(y, x) + 9" in brain.read_text()
 
 
+def test_refit_tunes_a_lead_inside_the_bearing(tmp_path):
+    rng, brain = Random(0), tmp_path / "turret.toml"
+    leading = TURRET.replace("y = {}", "y = {}\nvy = {}").replace("(y, x) + 2", "(y + 3*vy, x)")
+    rows = [{name: rng.uniform(-1, 1) for name in ("x", "y", "vy")} for _ in range(300)]
+    exact = parse_brain(leading.replace("3*", "0.5*")).npc()
+    brain.write_text(leading)
+    run(
+        "refit",
+        brain,
+        write_log(tmp_path / "log.csv", [x | {"aim": exact.decide(x)} for x in rows]),
+    )
+    assert "atan2_deg(y + 0.5*vy, x)" in brain.read_text()
+
+
 @pytest.mark.parametrize("line", ["output = false", ""])
 def test_a_log_need_not_name_a_target_that_formulas_read(tmp_path, line):
     brain = tmp_path / "gunner.toml"

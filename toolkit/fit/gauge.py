@@ -50,6 +50,11 @@ class Gauge:
         )
         return Gauge(0.0, SPREAD / spread, travel, is_fixed=True)
 
+    @staticmethod
+    def of_turn(circle: float) -> "Gauge":
+        """For the error of an angle, of which `circle` makes a full turn."""
+        return Gauge(0.0, 8 * SPREAD / circle, Travel(-circle / 2, circle / 2), is_fixed=True)
+
     def loss(self, logged: Floats) -> Amounts:
         travel = self.travel.scaled(self.origin, self.scale)
         return Amounts.of((logged - self.origin) * self.scale, travel, self.is_fixed).for_its_use()

@@ -16,7 +16,6 @@ from ..analysis.accuracy import DecisionScore, Score, score
 from ..analysis.breaches import Hunter
 from ..analysis.cautions import settled, unknown_actions
 from ..arrays import Bools, Floats, Ints
-from ..brain.amounts.circle import near
 from ..brain.amounts.model import unwrapped
 from ..brain.definitions import behind
 from ..brain.log_reading import read_play
@@ -29,9 +28,9 @@ from ..fit.gauge import Gauge
 from ..fit.objective import Fit
 from ..fit.parameters import Parameter, Parameters
 from ..fit.tuning import tune
-from ..formula.evaluation import evaluate, take
+from ..formula.evaluation import take
 from ..formula.timers import as_names
-from ..formula.tree import Formula
+from ..formula.tree import PRIVATE, Formula, Name, call
 from ..logs.actions import amounts_in
 from ..logs.labels import empty_action, match_actions
 from ..logs.log import Log
@@ -305,13 +304,16 @@ class _Tuner:
         log = self.log
         amount, values = brain.analog[name], brain.values(log)
         aim, around = unwrapped(amount.by_mode[mode])
-        goals = near(goals, evaluate(aim, values, len(log)), amount.circle)
         is_known = ~np.isnan(goals) & ~amount.is_held(values, len(log))
         rows = _some(amount.in_force(mode, values, len(log)) & is_known)
+        if circle := amount.circle:
+            # A bearing leaps at its seam, where the turn to it from the logged angle does not.
+            aim = call(circle.turn_function, Name(PRIVATE), aim)
+            values, goals = {**values, PRIVATE: goals}, np.zeros(len(goals))
         parameters = _parameters(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
         if not len(rows) or not parameters.tunable:
             return brain
-        gauge = Gauge.as_written(goals[rows], around)
+        gauge = Gauge.of_turn(circle.size) if circle else Gauge.as_written(goals[rows], around)
         start = Fit.start(parameters, take(values, rows), gauge.loss(goals[rows]), self.meter)
         return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
 
