@@ -20,12 +20,13 @@ import npcsmith
 from npcsmith.learners.search.search import Search
 
 SEEDS = range(3)
+DATASETS = Path(__file__).parents[1] / "datasets"
 # The files of each log, its output, and the columns that are left out.
 LOGS = {
-    "FightingICE aggressive": ("fightingice/aggressive.csv", "action", ["fold"]),
     "FightingICE defensive": ("fightingice/defensive.csv", "action", ["fold"]),
     "FightingICE hybrid": ("fightingice/hybrid.csv", "action", ["fold"]),
-    "kart": ("kart/*.csv", "action", ["time"]),
+    "Simulated track, throttle": ("track_racer.csv", "throttle", ["episode", "steer", "brake"]),
+    "Simulated track, brake": ("track_racer.csv", "brake", ["episode", "steer", "throttle"]),
     "TORCS steering": (
         "torcs/*.csv",
         "target_steer",
@@ -47,7 +48,9 @@ def measured(train, test, output):
 
 def row(name, logs, folder):
     files, output, left_out = LOGS[name]
-    log = pd.concat(map(pd.read_csv, sorted(logs.glob(files)))).drop(columns=left_out)
+    log = pd.concat(map(pd.read_csv, sorted([*logs.glob(files), *DATASETS.glob(files)]))).drop(
+        columns=left_out
+    )
     train, test, cut = folder / "train.csv", folder / "test.csv", len(log) * 4 // 5
     log[:cut].to_csv(train, index=False)
     log[cut:].to_csv(test, index=False)

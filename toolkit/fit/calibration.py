@@ -74,6 +74,8 @@ LAG_LINE_SCALE, LAG_BEND_SCALE = 5.0, 0.3
 # A lag stands out if it explains this many times as much of the changes as any other, and this
 # share of them more. Scripts had 1.25 and 0.11 at least, and false peaks 1.1 and 0.05.
 LAG_PEAK, LAG_PEAK_SHARE = 1.15, 0.07
+# One that explains less than this share more than no lag does is chance.
+LAG_FLAT_SHARE = 0.01
 # A reaction time that varies is taken to do so by up to this many times its shortest.
 JITTER = 1.5
 

@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from ...arrays import Ints
-from ...fit.calibration import CHECK_PRICE, LAG_PEAK, LAG_PEAK_SHARE
+from ...fit.calibration import CHECK_PRICE, LAG_FLAT_SHARE, LAG_PEAK, LAG_PEAK_SHARE
 from ...formula.tree import Formula
 from ..conditions import all_of
 from ..player.lag import Reaction
@@ -37,7 +37,8 @@ def sharpest_lag(prompt: Episodes) -> tuple[float, bool]:
         is_clear = best > max(LAG_PEAK * second, second + LAG_PEAK_SHARE)
         if is_clear and best not in found[-4:]:
             break
-    return prompt.lags[int(np.argmax(found))], is_clear
+    # Where all lags do alike, the highest is mere chance.
+    return prompt.lags[int(np.argmax(found)) * (best > found[0] + LAG_FLAT_SHARE)], is_clear
 
 
 class MachineSearch:
