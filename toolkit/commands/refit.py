@@ -48,8 +48,9 @@ def refit(
     if changed := edits(brain, result.brain):
         print_edits(changed)
         click.echo()
-        for decision in result.before.decisions:
-            print_change(decision, result.before, result.after)
+        for decision, each in result.before.decisions.items():
+            if each != result.after.decisions[decision]:
+                print_change(decision, result.before, result.after)
         print_amount_changes(result.before, result.after)
         new = {n: x for n, x in result.after.decisions.items() if n not in brain.outputs}
         amounts = {n: x for n, x in result.after.amounts.items() if n not in brain.outputs}

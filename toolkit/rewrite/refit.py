@@ -50,6 +50,8 @@ MAX_NUMBERS = 400
 _TUNING_ROWS = 30_000
 # An action on fewer rows may be a slip of the hand.
 _FEWEST_ROWS = 5
+# Each action that is tried takes a search, whether or not that finds a rule.
+_MOST_TRIED = 8
 # The fall in the sum of all actions' recalls that no gain in accuracy makes up for.
 _NOTABLE_RECALL = 0.1
 # The share of what an amount leaves unexplained that each new read must explain.
@@ -214,9 +216,10 @@ class _Tuner:
         start, found = self.brain, self.result.decisions[decision]
         rows = dict(zip(found.actions, map(sum, found.confusion), strict=True))
         lacking = [a for a in rows if rows[a] >= _FEWEST_ROWS and not found.chosen_mix[a]]
-        lacking = sorted(lacking, key=lambda action: -rows[action])[: self.extra]
+        lacking = sorted(lacking, key=lambda action: -rows[action])[: max(self.extra, _MOST_TRIED)]
         for at, action in self.meter.through([*enumerate(lacking)]):
-            share = math.ceil((limit - self.brain.size) / (len(lacking) - at))
+            if (share := math.ceil((limit - self.brain.size) / (len(lacking) - at))) < 1:
+                break
             named = action or empty_action(found.actions)
             trial = grower.with_action(self.brain, decision, named, self.pinned, share)
             new, old = (result := self._score(trial)).decisions, self.result.decisions
