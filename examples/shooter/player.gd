@@ -10,15 +10,8 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	var state: Dictionary = game.state()
-	recorder.observe(state)  # before the input moves anything
-	var controls := {
-		"move_x": Input.get_axis("left", "right"),
-		"move_y": Input.get_axis("up", "down"),
-		"aim": Vector2(state.x, state.y).angle_to_point(game.get_local_mouse_position()),
-		"fire": Input.is_action_pressed("fire"),
-		"dash": Input.is_action_pressed("dash"),
-	}
+	recorder.observe(game.state())  # before the input moves anything
+	var controls: Dictionary = game.controls()
 	recorder.act(controls.move_x, controls.move_y, controls.aim, controls.fire, controls.dash)
 	game.step(controls)
 

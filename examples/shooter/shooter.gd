@@ -17,7 +17,10 @@ var has_npc := ResourceLoader.exists("res://pilot.gd")
 
 
 func _ready() -> void:
-	add_child(load("res://npc.gd" if has_npc else "res://player.gd").new())
+	if OS.has_environment("NPCSMITH_LINK") or FileAccess.file_exists("res://.npcsmith-link"):
+		add_child(load("res://live.gd").new())
+	else:
+		add_child(load("res://npc.gd" if has_npc else "res://player.gd").new())
 	if has_npc:
 		news = "The NPC plays"
 
@@ -26,8 +29,19 @@ func state() -> Dictionary:
 	return arena.state()
 
 
-func step(controls: Dictionary) -> void:
-	arena.step(controls)
+## What the person at the keys and the mouse asks for.
+func controls() -> Dictionary:
+	return {
+		"move_x": Input.get_axis("left", "right"),
+		"move_y": Input.get_axis("up", "down"),
+		"aim": arena.position.angle_to_point(get_local_mouse_position()),
+		"fire": Input.is_action_pressed("fire"),
+		"dash": Input.is_action_pressed("dash"),
+	}
+
+
+func step(wanted: Dictionary) -> void:
+	arena.step(wanted)
 	queue_redraw()
 	if arena.is_over():
 		var results := arena.results()

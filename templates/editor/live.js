@@ -1,6 +1,6 @@
 // A running game: its bar, what its NPC does now, and Play and Tune.
 
-import { h, same } from "./dom.js";
+import { counted, h, same } from "./dom.js";
 import { act } from "./editing.js";
 import { start } from "./jobs.js";
 import { goTo } from "./place.js";
@@ -71,7 +71,7 @@ function tuneView() {
 }
 
 /** @param {Live} live */
-function gameView({ isLinked, canLaunch, paused }) {
+function gameView({ isLinked, isOver, paused }) {
   const { now, showsLog, status } = state;
   const npcs = isLinked ? (now?.npcs ?? []).toSorted((a, b) => a - b) : [];
   const choose = (/** @type {unknown} */ npc) => act("watch", () => ({ npc }));
@@ -91,8 +91,8 @@ function gameView({ isLinked, canLaunch, paused }) {
       ),
     isLinked
       ? h("b.doing", null, now?.doing)
-      : h("span.note", null, "Waiting for a game that calls next_game on a --link export"),
-    !isLinked && canLaunch && button("Start the game again", () => act("launch")),
+      : !isOver && h("span.note", null, "Waiting for a game to call next_game on a --link export"),
+    isOver && button("Start the game again", () => act("launch")),
   ];
 }
 
@@ -100,6 +100,7 @@ export function liveView() {
   const { live, canPlay } = state.status;
   if (!live && !canPlay) return null;
   const last = state.now?.outcomes.map((each) => each.join(" ")).join(", ");
+  const corrected = state.now?.corrected;
   const props = { disabled: !canPlay, title: !canPlay && "This needs --run or --fast-run" };
   const fault = live?.misfit
     ? `The game plays on with the last brain that suited it. ${live.misfit}`
@@ -109,6 +110,11 @@ export function liveView() {
     null,
     h("div.toolbar.live", null, live && gameView(live), [
       h("span.note.last", null, last && `Last game: ${last}`),
+      live &&
+        button("Learn from my corrections", () => start("teach"), {
+          disabled: !corrected,
+          title: corrected ? `${counted(corrected)} moments` : "Take over in the game first",
+        }),
       button("Play", () => start("play"), props),
       button("Tune", () => set({ dialog: tuneView }), props),
     ]),

@@ -71,7 +71,7 @@ function stackView(data, props, cursor) {
 function followingView() {
   const { timeline, skipped = 0, fault } = state.now ?? {};
   if (fault) return h("main", null, failureView({ error: fault, problems: [] }));
-  if (!timeline) return h("main", null, empty("Waiting for the NPC's first decision"));
+  if (!timeline) return h("main", null, !state.now?.doing && empty("No NPC has decided yet"));
   const { start, end } = timeline;
   /** @param {Typed<PointerEvent>} down */
   const onpointerdown = (down) =>

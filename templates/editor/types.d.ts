@@ -15,7 +15,7 @@ type Proposal = { words: string; notes: string[]; lines: string[] };
 type Job = { title: string; task: string; done: number; proposals?: Proposal[]; message?: string };
 type Live = {
   isLinked: boolean;
-  canLaunch: boolean;
+  isOver: boolean;
   fault: string;
   misfit: string;
   paused: { skipped: number; total: number } | null;
@@ -23,6 +23,7 @@ type Live = {
 type Now = {
   npcs: number[];
   watched: number;
+  corrected: number;
   doing: string | null;
   outcomes: [string, string][];
   spots: [Key, string, number | null][];

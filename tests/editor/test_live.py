@@ -1,5 +1,6 @@
 """The editor beside a running game: a stand-in in this process, and the Godot sample."""
 
+import json
 import re
 import shutil
 import sys
@@ -22,6 +23,7 @@ from support.moves import SHOOTER, shooter_state
 from support.places import ROOT
 from support.programs import need
 from support.runtimes import Step
+from support.samples import run
 
 GUARD = """format = 1
 [inputs]
@@ -189,6 +191,51 @@ def test_a_game_may_misbehave_and_another_take_its_place(game):
     assert "no JSON object" in until(lambda: guard.live["fault"])
     guard.connect()
     assert guard.hears(0) == ["search"] and not guard.live["fault"]
+
+
+def test_corrections_are_marked_kept_as_a_log_and_learned_from(game):
+    live, dice = game(JUMPER), Random(0)
+    for x in [dice.random() * 0.5 for _ in range(200)]:
+        live.npc.decide({"x": x})
+    for turn in range(40):
+        assert live.npc.decide({"x": 0.7 + turn / 400}) == "wait"
+        if turn != 20:
+            live.npc.correct("jump")
+    live.npc.decide({"x": 0})
+    lanes = {each["title"]: each for each in live.now(241)["timeline"]["lanes"]}
+    assert lanes["You took over"]["shares"] == [0] * 200 + [1] * 20 + [0] + [1] * 19 + [0]
+    proposal = live.proposals("teach")[0]
+    assert proposal["notes"] == [
+        "Does 100.0% of what you did at 39 moments, up from 0.0%.",
+        "Changes 0.0% of what it did at the 171 you left alone.",
+    ]
+    live.post("accept", proposal=0)
+    assert [live.npc.decide({"x": x}) for x in (0.4, 0.75, 0.85)] == ["wait", "jump", "jump"]
+    assert len(list(Path("npc-corrections").iterdir())) == 2
+    assert json.loads(run("check", "npc.toml", "npc-corrections", "--json").stdout)["rows"] == 39
+
+
+def test_an_npc_that_remembers_is_corrected_in_the_mode_that_it_was_in(game):
+    guard = game(GUARD.replace("> 3)", "> 12)") + '[log]\nepisode = "episode"\n')
+    for _ in range(6):
+        guard.npc.reset()
+        guard.hears(0, 0, 9, *[0] * 5)
+        for _ in range(10):
+            guard.hears(0)
+            guard.npc.correct("shout")
+    guard.hears(0)
+    guard.now(109)
+    assert "100.0% of what you did at 60 moments" in guard.proposals("teach")[0]["notes"][0]
+    guard.post("accept", proposal=0)
+    guard.npc.reset()
+    assert guard.hears(0, 9, *[0] * 7) == ["rest", *["search"] * 6, "shout", "shout"]
+
+
+def test_a_correction_that_is_no_action_is_told(game):
+    live = game(JUMPER)
+    live.npc.decide({"x": 0})
+    live.npc.correct({"move": "jump"})
+    assert "correct was given `jump` for `move`" in until(lambda: live.live["fault"])
 
 
 def every_kind():

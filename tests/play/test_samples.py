@@ -5,12 +5,15 @@ import re
 import shlex
 import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import npcsmith
+from npcsmith.simulate.corrections import Corrections
+from npcsmith.simulate.watching import Watch
 from support.places import ROOT
 from support.programs import need, need_module, output_of, run_godot
 from support.samples import read_times, run
@@ -93,3 +96,28 @@ def test_link_and_tune(engine, blocks, tmp_path, monkeypatch):
         run(*improve, "--budget", 50, "--jobs", 1)
         run(*levels, "--budget", 90, "--jobs", 1)
         assert list(npcsmith.load("picker.toml").variants) == ["easy", "normal", "hard"]
+
+
+@pytest.mark.parametrize("engine", ["godot", "love", "pygame"])
+def test_a_key_takes_over_until_half_a_second_after(engine, blocks, tmp_path, monkeypatch):
+    need_module("pygame.math", "pygame-ce") if engine == "pygame" else need(engine, engine)
+    env = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "PYTHONPATH": "."}
+    for name, value in (env | {"XDG_DATA_HOME": str(tmp_path / "home")}).items():
+        monkeypatch.setenv(name, value)
+    Path("picker.toml").write_text(PICKER)
+    run(*blocks[-1].split("\n")[0].split()[1:])
+    if engine == "love":
+        Path("conf.lua").write_text(
+            Path("conf.lua").read_text() + (HANDS / "takeover.lua").read_text()
+        )
+    command = {
+        "godot": f'godot --headless --fixed-fps 60 --script "{HANDS}/takeover.gd"',
+        "love": "love . live",
+        "pygame": f'"{sys.executable}" "{HANDS}/takeover.py"',
+    }[engine]
+    corrections = Corrections(Path("picker.toml"), None)
+    with closing(Watch(npcsmith.load("picker.toml"), command, corrections)) as watch:
+        watch._thread.join(60)
+    assert watch.fault == ""
+    (takeover,) = corrections.takeovers()
+    assert [row["action"] for row in takeover.states] == ["left"] * 10 + ["wait"] * 29

@@ -14,6 +14,7 @@ from npcsmith.brain.file import parse_brain
 from npcsmith.simulate import linked
 from npcsmith.simulate.cast import Cast, Keep
 from npcsmith.simulate.link import Listener
+from npcsmith.simulate.stand_ins import Answers, correction_in
 from support import runtimes
 from support.brains import KINDS
 from support.controls import random_steps
@@ -28,6 +29,7 @@ METHODS = {Turn: "turn", Variant: "use_variant", Seed: "set_seed"}
 # The C# driver can neither print a seed nor pass a dictionary.
 CSHARP_CALLS = """public void Start() => NextGame();
 public void Finish() => EndGame(new System.Collections.Hashtable { ["won"] = true });
+public void CorrectToDefaults() => Correct(default);
 public int NextGame()"""
 LOVE_CONF = """function love.conf(settings)
   for name in pairs(settings.modules) do settings.modules[name] = false end
@@ -41,6 +43,19 @@ x = {}
 left = "x"
 right = "5"
 """
+CHOOSER = """format = 1
+[lists.foe]
+hp = {}
+[picks.target]
+from = "foe"
+score = "foe.hp"
+[scores.stance]
+crouch = "0"
+stand = "1"
+[amounts]
+pace = "3"
+"""
+CHOSEN = {"target": 0, "stance": "crouch", "pace": 0.0}
 READER = """format = 1
 [inputs]
 pos_x = { of = "pos" }
@@ -176,3 +191,20 @@ def test_an_engines_own_values_read_as_in_the_export(
     command = f'"{need(program, program)}" {arguments}'
     found = json.loads(run("play", "npc.toml", "--run", command, "--games", 1, "--json").stdout)
     assert found["outcomes"]["alike"]["mean"] == 3 and found["conduct"]["amounts"]["sum"]["change"]
+
+
+@every_language
+@pytest.mark.parametrize(
+    ("text", "state", "done"),
+    [(WALKER, {"x": 1.0}, {"action": "left"}), (CHOOSER, {"foe": [{"hp": 1.0}]}, CHOSEN)],
+    ids=["one output", "several"],
+)
+def test_a_correction_arrives_as_it_was_given(monkeypatch, runtime, text, state, done):
+    brain, heard = parse_brain(text), []
+    given = done.get("action") or done | {"target": int(runtime == "luau")}
+    correction = (0, "correct_to_defaults") if runtime == "csharp" else (0, "correct", given)
+    monkeypatch.setattr(Answers, "tell", lambda _, call: heard.append(correction_in(call, brain)))
+    game = Driven(monkeypatch, brain, runtime, [(0, "decide", Step(state)), correction])
+    with closing(linked.LinkedGame("game", 60, 1000).open(brain)) as session:
+        session.play(7, Cast(brain, 7))
+    assert game.run.result() and heard == [done]

@@ -6,13 +6,14 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from ..files import check_writable
+from ..tuner import USUAL_SIZE
 from .options import FILE, brain_argument, pin_option, seed_option
 from .places import Where, place_options
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import progress_bar, warn_of_each
 from .tune_view import print_levels, print_search, sparkline
 
-_USUAL_SIZE, _GAMES_A_LEVEL = 24, 30
+_GAMES_A_LEVEL = 30
 
 
 def _levels(context: click.Context, option: click.Parameter, given: Any) -> dict[str, float]:
@@ -54,7 +55,7 @@ def _levels(context: click.Context, option: click.Parameter, given: Any) -> dict
     "--max-size",
     metavar="N",
     type=click.IntRange(min=0),
-    help=f"The size that new terms may bring it to.  [default: {_USUAL_SIZE}, or its own if more]",
+    help=f"The size that new terms may bring it to.  [default: {USUAL_SIZE}, or its own if more]",
 )
 @pin_option
 @place_options
@@ -79,13 +80,10 @@ def tune(
 
     Given logs, it stays as like their player as it can.
     """
-    from ..analysis.breaches import Hunter
-    from ..brain.log_reading import read_play
     from ..rewrite.refit import pinned_keys
-    from ..rewrite.switched_off import switched_on
-    from ..rewrite.text_edits import written
     from ..tuner.levels import with_levels
     from ..tuner.search import Search
+    from ..tuner.start import starting_point
     from ..tuner.trials import Trials
 
     aims = [each for each in (maximize, minimize, outcome) if each]
@@ -103,23 +101,15 @@ def tune(
     start = open_to_edit(brain_path, output, dry_run, logs)
     if not dry_run:
         check_writable(output or brain_path)
-    if not start.imitates:
-        raise NpcsmithError("`tune` works on formulas. Learn a brain of them, without --model.")
-    brain, source = written(start, "tune")
-    log = read_play(whole := switched_on(source)[0], logs, whole.inputs) if logs else None
+    brain, log, hunter = starting_point(start, logs)
     warn_of_each(log.warnings if log else ())
-    hunter = Hunter(brain, logs)
-    if (broken := hunter.broken(brain)) is not None:
-        raise NpcsmithError(
-            f"{brain_path} breaks `{broken}` already. Mend that first: `npcsmith check` shows how."
-        )
     failure = None
     with progress_bar() as progress, where.open(brain) as playground:
         trials = Trials(playground, aims[0], budget, seed, progress)
         if levels:
             tuned, found = with_levels(brain, trials, levels)
         else:
-            most = max(_USUAL_SIZE, brain.size) if max_size is None else max_size
+            most = max(USUAL_SIZE, brain.size) if max_size is None else max_size
             search = Search(
                 brain, trials, 1 if maximize else -1, most, hunter, pinned_keys(brain, pin), log
             )

@@ -14,11 +14,13 @@ from ..logs.wording import counted
 from ..progress import Progress
 from ..rewrite.merge import changed_lines
 from ..rewrite.suggested_edits import mends
+from ..simulate.watching import Watch
 from .changes import number_in
 from .figures import Json
 from .moment import supposing
 from .outcomes import Outcomes
 from .playback import Gameplay
+from .teaching import lessons_learned
 
 
 class Offer(NamedTuple):
@@ -90,6 +92,11 @@ def _tune(
     return [Offer("Tuned by playing", brain_text(tuned))]
 
 
+def _teach(brain: Brain, gameplay: Gameplay, progress: Progress, watch: Watch) -> list[Offer]:
+    takeovers, decisions = watch.corrections.takeovers(), watch.history.latest()[1]
+    return [Offer(*each) for each in lessons_learned(brain, takeovers, decisions, progress)]
+
+
 class _Kind(NamedTuple):
     title: str
     label: str
@@ -105,6 +112,12 @@ _KINDS = {
     "distil": _Kind("Distil", "distilling", "Found no formulas.", _distil),
     "play": _Kind("Play", "", "", _play),
     "tune": _Kind("Tune", "the tuning", "Nothing clearly beat the brain. Try more games.", _tune),
+    "teach": _Kind(
+        "Learn from my corrections",
+        "learning from corrections",
+        "Found no change that follows them better. Does the state show what you went by?",
+        _teach,
+    ),
     "mend": _Kind(
         "The smallest edits",
         "the proposed edit",

@@ -11,7 +11,8 @@ from ..brain.log_reading import read_numbered_play
 from ..brain.model import Brain
 from ..errors import NpcsmithError
 from ..games.game import log_text
-from ..logs.log import coded
+from ..logs.log import Column, coded
+from ..simulate.corrections import Corrections
 from ..simulate.history import Decision, episodes_of
 from ..simulate.watching import Watch
 from . import timeline
@@ -53,12 +54,14 @@ class LivePlay(Gameplay):
         reel = Reel(log, rows + self.skipped)
         reel.sides, modes = ("In the game", "Replayed"), [x.mode or "" for x in self.decisions]
         reel.noted = [coded(modes, "Mode")] if any(modes) else []
+        if any(taken := [bool(each.correction) for each in self.decisions]):
+            reel.noted = [*reel.noted, Column.of("You took over", taken)]
         return reel
 
 
 class Live:
-    def __init__(self, brain: Brain, command: str | None) -> None:
-        self.watch = Watch(brain, command)
+    def __init__(self, brain: Brain, path: Path, command: str | None) -> None:
+        self.watch = Watch(brain, command, Corrections(path, brain.recording.episode))
         self.paused: LivePlay | None = None
         self._latest = LivePlay(0, [])
 
@@ -66,7 +69,7 @@ class Live:
         watch, paused = self.watch, self.paused
         return {
             "isLinked": watch.is_linked,
-            "canLaunch": watch.command is not None,
+            "isOver": watch.is_over,
             "fault": watch.fault,
             "misfit": watch.misfit,
             "paused": paused and {"skipped": paused.skipped, "total": len(paused.decisions)},
@@ -86,6 +89,7 @@ class Live:
             "watched": history.watched,
             "doing": last and _in_words(last),
             "outcomes": [(name, short(each, 4)) for name, each in self.watch.outcomes.items()],
+            "corrected": self.watch.corrections.count,
             "spots": [],
         }
         if not history.count:
@@ -113,6 +117,7 @@ def _in_words(decision: Decision) -> str:
 
     words = [
         value if isinstance(value, str) else f"{name} {NOBODY if value is None else said(value)}"
-        for name, value in decision.choice.items()
+        for name, value in decision.done.items()
     ]
-    return " · ".join([decision.mode, *words] if decision.mode else words)
+    who = "You" if decision.correction else decision.mode
+    return " · ".join([who, *words] if who else words)

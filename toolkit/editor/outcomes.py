@@ -10,10 +10,11 @@ from ..progress import Progress
 from ..simulate.outcomes import Estimate, estimates
 from ..simulate.playground import Place, Playground
 from ..simulate.playing import new_seeds
+from ..tuner import USUAL_SIZE
 from .changes import number_in
 from .figures import Json, pair
 
-_GAMES, _USUAL_SIZE = 20, 24
+_GAMES = 20
 
 
 class Outcomes:
@@ -56,7 +57,7 @@ class Outcomes:
         with Playground(self._place, brain, self._jobs) as playground:
             trials = Trials(playground, aim["outcome"].strip(), budget, 0, progress)
             sign = 1 if aim["way"] == "Raise" else -1
-            search = Search(brain, trials, sign, max(_USUAL_SIZE, brain.size), hunter, log=log)
+            search = Search(brain, trials, sign, max(USUAL_SIZE, brain.size), hunter, log=log)
             list(search.run())
             tuned = search.judged()[0]
         if tuned is not brain:

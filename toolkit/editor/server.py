@@ -131,6 +131,8 @@ def _problems(error: NpcsmithError) -> list[dict[str, Any]]:
 
 def _plain(value: Any) -> Any:
     """JSON has no arrays of numpy's, and no NaN."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "bif":
+        return np.ma.masked_invalid(value).tolist()
     if isinstance(value, np.ndarray | np.generic):
         return _plain(value.tolist())
     if isinstance(value, float):

@@ -57,7 +57,7 @@ class Studio:
 
     def go_live(self, command: str | None) -> None:
         """Start the game, or else wait for one."""
-        self._live = Live(self._document.brain, command)
+        self._live = Live(self._document.brain, self._document.path, command)
 
     def close(self) -> None:
         self.stop()
@@ -253,6 +253,8 @@ class Studio:
                 details = {"outcomes": self._playing, "saved": self._document.saved}
             elif job == "tune":
                 details["outcomes"] = self._playing
+            elif job == "teach":
+                details = {"watch": self._game.watch}
             self._job = jobs.Job(job, self._brain(revision), self._gameplay, details)
             return self.status()
 

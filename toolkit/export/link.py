@@ -18,7 +18,7 @@ LINK_FILE = ".npcsmith-link"
 TOLD = ("reset", "set seed", "resume")
 _WRAPPED = (*TOLD, "decide", "use variant", "current mode")
 # What the link's templates name, and so no formula may.
-_RESERVED = ["next game", "end game", "game outcomes", "npcsmith link"]
+_RESERVED = ["next game", "end game", "correct", "game outcomes", "npcsmith link"]
 _RESERVED += ["json", "os", "socket", "struct"]
 _TYPES: dict[Type, str] = {NUMBER: "number", FLAG: "flag", PICK: "pick"}
 _BODY = "<body>"

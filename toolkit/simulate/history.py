@@ -24,6 +24,11 @@ class Decision:
     choice: Choice
     mode: str | None
     call: int
+    correction: Choice | None = None
+
+    @property
+    def done(self) -> Choice:
+        return self.correction or self.choice
 
     @property
     def state(self) -> State:
@@ -55,6 +60,9 @@ class History:
                 while len(self._kept) > MOST_KEPT or self._bytes > _MOST_BYTES:
                     self._bytes -= len(self._kept.popleft().packed)
 
+    def last(self, npc: Hashable) -> Decision | None:
+        return self._last.get(npc)
+
     def restart(self, *npcs: Hashable) -> None:
         """These NPCs begin a new life. With none, a new game begins."""
         with self._lock:
@@ -84,4 +92,4 @@ class History:
 
 def episodes_of(decisions: Iterable[Decision]) -> list[Episode]:
     lives = (list(life) for _, life in groupby(decisions, lambda each: each.life))
-    return [Episode([x.state for x in life], [x.choice for x in life], {}) for life in lives]
+    return [Episode([x.state for x in life], [x.done for x in life], {}) for life in lives]

@@ -9,7 +9,9 @@ from ..brain.inputs import Input
 from ..brain.model import Brain
 from ..errors import NpcsmithError
 from ..export.link import TOLD, VERSION, outputs_of
+from ..games.game import Choice
 from ..logs.wording import listed, shown
+from ..program.types import FLAG, PICK, Options
 from .cast import Actor, Cast
 from .link import LinkError
 
@@ -85,6 +87,8 @@ class Answers:
 
     def tell(self, call: Message) -> None:
         name = call["call"]
+        if name == "correct":
+            return  # only the editor listens
         if name not in _TOLD:
             raise LinkError(f"The game called {shown(str(name))}, where the link has no such call.")
         actor = self._cast.actor(call.get("npc"))
@@ -158,6 +162,25 @@ class _Reading:
         if self._is_python or value != value:
             return value
         return str(value).lower().removesuffix(".0")
+
+
+def correction_in(call: Message, brain: Brain) -> Choice:
+    """What `correct` was given, by column. It may hold an action that the brain lacks."""
+    given, kinds, found = call.get("action"), brain.output_columns, dict[str, Any]()
+    for name, value in (given if isinstance(given, dict) else dict.fromkeys(kinds, given)).items():
+        kind, is_number = kinds.get(name), isinstance(value, int | float) and abs(value) <= 1e30
+        if kind is PICK and (value is None or is_number):
+            found[name] = None if value is None or value < 0 else int(value)
+        elif isinstance(kind, Options) and (is_number or isinstance(value, str)):
+            found[name] = value if isinstance(value, str) else str(value).lower().removesuffix(".0")
+        elif kind and value is not None and is_number:
+            found[name] = bool(value) if kind is FLAG else float(value)
+        else:
+            raise LinkError(
+                f"correct was given {shown(str(value))} for {shown(name)}. "
+                "Give it what the person did, in the form that decide returns."
+            )
+    return found
 
 
 def outcomes_in(call: Message) -> dict[str, float]:

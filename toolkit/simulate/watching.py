@@ -11,10 +11,11 @@ from ..brain.model import Brain
 from ..errors import NpcsmithError
 from ..export.link import LINK_FILE
 from .cast import Cast
+from .corrections import Corrections
 from .history import History
 from .launching import Launched
 from .link import FAULTS, Closed, Connection, LinkError, Listener, fault_in_words
-from .stand_ins import Answers, Message, StandIn, outcomes_in
+from .stand_ins import Answers, Message, StandIn, correction_in, outcomes_in
 
 
 class _StoppedError(Exception):
@@ -28,8 +29,8 @@ class Watch:
     last one ended, and `misfit` why the game is not given the latest brain.
     """
 
-    def __init__(self, brain: Brain, command: str | None) -> None:
-        self.command, self.history = command, History()
+    def __init__(self, brain: Brain, command: str | None, corrections: Corrections) -> None:
+        self.command, self.history, self.corrections = command, History(), corrections
         self.is_linked, self.fault, self.misfit = False, "", ""
         self.outcomes: dict[str, float] = {}
         self._latest = self._tried = brain
@@ -40,10 +41,16 @@ class Watch:
         self._thread: threading.Thread | None = None
         self.launch()
 
+    @property
+    def is_over(self) -> bool:
+        """Whether it has stopped listening, as it does once the command's game has gone."""
+        return not (self._thread and self._thread.is_alive())
+
     def use(self, brain: Brain) -> None:
         """From the next decision on. It is lowered here, so that the game does not wait."""
         if brain is not self._latest:
-            brain.npc()
+            with suppress(NpcsmithError):  # the next decision makes that the `misfit`
+                brain.npc()
             self._latest = brain
 
     def launch(self) -> None:
@@ -78,7 +85,7 @@ class Watch:
         with suppress(_StoppedError):
             while True:
                 try:
-                    with closing(self._accept(listener)) as link:
+                    with closing(self._accept(listener)) as link, closing(self.corrections):
                         self._serve(link)
                 except Closed:
                     status = self._game and self._game.status(1)
@@ -116,16 +123,22 @@ class Watch:
             if call["call"] == "decide":
                 link.send(self._decide(call))
                 actor = self._cast.actor(npc := call.get("npc"))
+                if (last := self.history.last(npc)) and not last.correction:
+                    self.corrections.end(npc)
                 self.history.add(npc, *actor.last, actor.npc.current_mode())
+            elif call["call"] == "correct":
+                self._correct(call)
             elif call["call"] == "next_game":
                 self._give(Cast(self._cast.brain, seed := secrets.randbelow(2**24)))
                 self.history.restart()
                 link.send(struct.pack("<d", seed))
             elif call["call"] == "end_game":
+                self.corrections.close()
                 self.outcomes = outcomes_in(call)
             else:
                 self._answers.tell(call)
                 if call["call"] in ("reset", "resume"):
+                    self.corrections.end(call.get("npc"))
                     self.history.restart(call.get("npc"))
         raise _StoppedError
 
@@ -141,6 +154,18 @@ class Watch:
             else:
                 return answer
         return self._answers.decide(call)
+
+    def _correct(self, call: Message) -> None:
+        """The NPC that is taken over becomes the one that is watched."""
+        history, npc = self.history, call.get("npc")
+        if (last := history.last(npc)) is None:
+            raise LinkError("The game called correct before decide. Call it just after.")
+        is_new = last.correction is None
+        last.correction = {**last.done, **correction_in(call, self._cast.brain)}
+        if is_new:
+            self.corrections.add(npc, last)
+        if not self.corrections.is_held(history.watched):
+            history.watched = npc
 
     def _give(self, cast: Cast) -> None:
         self._cast, self._answers = cast, Answers(StandIn(self._greeting, cast.brain), cast)
