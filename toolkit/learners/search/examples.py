@@ -90,10 +90,11 @@ class Examples:
     def judge(self, weights: Weights, like: Loss) -> LossValue:
         return self.loss.like(like).judge(self.scores(weights))
 
-    def fit(self, start: Weights, loss: Loss) -> FittedTerms:
-        numbers = np.array(list(start.values()))
+    def fit(self, start: Weights, loss: Loss, tolerance: float = 2.0) -> FittedTerms:
+        """Fit the weights, until a step gains fewer nats than `tolerance`."""
+        numbers, least = np.array(list(start.values())), tolerance * self.dispersion
         ridge = LOOSE_RIDGE * self.dispersion if self.is_loose else RIDGE
-        found = solve(loss, *self.design(start), self.offsets, numbers, 2 * self.dispersion, ridge)
+        found = solve(loss, *self.design(start), self.offsets, numbers, least, ridge)
         weights = dict(zip(start, found.weights.tolist(), strict=True))
         return FittedTerms(weights, found.loss_value.loss, found.cost, found.curvature)
 

@@ -45,7 +45,8 @@ def polished(
     actions: Sequence[int],
 ) -> tuple[list[Formula], Fit]:
     """Write a formula in round numbers for each of `actions`. Also returns their fit."""
-    fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss))
+    # Holds and weights settle slowly, so the search's rough fit still shows where it started.
+    fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss), tolerance=0.01)
     # Scores that cover the slips too are true log-odds. They are taken if they decide alike.
     plain = examples.fit(fitted.weights, fitted.loss.strict)
     picks = [examples.scores(each.weights).argmax(axis=0) for each in (fitted, plain)]

@@ -125,11 +125,9 @@ class Search(Breeder):
             yield 1 - current.size / top
 
     def evolve(self, generations: int = GENERATIONS) -> Iterator[float]:
-        """Evolve the front. This shortens smooth rules, and mends sizes that pruning passed badly.
-
-        A loose player's lines have one best fit, and settled thresholds leave nothing to find.
-        """
-        if self.examples.is_loose or (self.is_settled and not self.is_smooth):
+        """Evolve the front. This shortens smooth rules, mends sizes that pruning passed badly, and
+        finds a loose player's few curves. Settled thresholds leave it nothing to find."""
+        if self.is_settled and not self.is_smooth:
             return
         population, stalls = self.front, 0
         for generation in range(generations):
