@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -111,13 +112,16 @@ def test_a_key_takes_over_until_half_a_second_after(engine, blocks, tmp_path, mo
             Path("conf.lua").read_text() + (HANDS / "takeover.lua").read_text()
         )
     command = {
-        "godot": f'godot --headless --fixed-fps 60 --script "{HANDS}/takeover.gd"',
-        "love": "love . live",
-        "pygame": f'"{sys.executable}" "{HANDS}/takeover.py"',
+        "godot": ["godot", "--headless", "--fixed-fps", "60", "--script", HANDS / "takeover.gd"],
+        "love": ["love", ".", "live"],
+        "pygame": [sys.executable, HANDS / "takeover.py"],
     }[engine]
     corrections = Corrections(Path("picker.toml"), None)
-    with closing(Watch(npcsmith.load("picker.toml"), command, corrections)) as watch:
-        watch._thread.join(60)
+    # As with --live, the game finds the link by itself.
+    with closing(Watch(npcsmith.load("picker.toml"), None, corrections)) as watch:
+        output_of(*command)
+        while watch.is_linked:
+            time.sleep(0.01)
     assert watch.fault == ""
     (takeover,) = corrections.takeovers()
     assert [row["action"] for row in takeover.states] == ["left"] * 10 + ["wait"] * 29
