@@ -28,8 +28,8 @@ from .evolution import HEATS, Evolution
 from .space import Space, rewritten, tunable
 from .trials import Game, Trials, lead
 
-# The learning rate in the first stage and in the last.
-_RATES = 0.45, 0.12
+# The learning rate in the first stage and in the last, and its factor for a brain that never acts.
+_RATES, _RESCUE = (0.45, 0.12), 1.6
 # The most stages, and the share of them that try new terms.
 _STAGES, _GROWING = 10, 0.6
 # After those, new terms are asked to be worth this many times as much as others.
@@ -82,10 +82,10 @@ class Search:
         self.stages.append(parent := self._staged({}))
         yield parent
         decide = Cast(self.start, 0).actor().decide
-        never_acts = len({str(decide(state)) for state in parent.states}) == 1
+        self._never_acts = len({str(decide(state)) for state in parent.states}) == 1
         for at, rate in enumerate(np.linspace(*_RATES, count)):
             # Trying anything does such a brain harm at first, so it would learn to try ever less.
-            is_bold = never_acts and self.best_so_far() is self.start
+            is_bold = self._never_acts and self.best_so_far() is self.start
             last_growing = max(last_growing, at + 1) if is_bold else last_growing
             bars = _BARS if at == last_growing and count > 1 else ()
             left = self.trials.budget - self.trials.played - 2 * self._last_games
@@ -94,12 +94,15 @@ class Search:
             space = Space(
                 self.start, parent.brain, self._keys, parent.states, offered, self.trials.rng
             )
-            path = self._evolved(space, games // len(HEATS), rate, is_bold)
+            # What holds it still goes first, and it must get worse before it gets better.
+            numbers = space.without_constants() if self._never_acts and not at else space.values
+            pace = rate * (_RESCUE if self._never_acts else 1)
+            path = self._evolved(space, numbers, games // len(HEATS), pace, is_bold)
             # By the end the numbers wander about the best ones, so their mean is nearer.
             numbers = path.mean(axis=0) if at == count - 1 > 1 else path[-1]
             self.stages.append(parent := self._simplest(parent, space, numbers, bars))
             yield parent
-            if self._lead(parent, top := self._top()) < -_SURELY:
+            if self._lead(parent, top := self._top()) < -_SURELY and not self._never_acts:
                 parent = top
 
     def best(self) -> Stage:
@@ -166,23 +169,27 @@ class Search:
         names = [n for n, each in inputs.items() if n in passed and each.kind != "text"]
         return [*names, *(name for name in self.start.plain_features if name in self.start.used)]
 
-    def _evolved(self, space: Space, generations: int, rate: float, is_bold: bool) -> Floats:
+    def _evolved(
+        self, space: Space, first: Floats, generations: int, rate: float, is_bold: bool
+    ) -> Floats:
         """The numbers after each generation.
 
         Outputs take turns, each with its own step size: an aim is touchier than a walk.
         """
-        outputs, numbers = np.array([each.output for each in space.parameters]), space.values.copy()
+        outputs, numbers = np.array([each.output for each in space.parameters]), first.copy()
         groups = {name: np.flatnonzero(outputs == name) for name in dict.fromkeys(outputs)}
         for name, own in groups.items():
             self._evolutions[name].restart(numbers[own], space.spread[np.ix_(own, own)])
-        template, path = parse_brain(space.template), [space.values]
+        template, path = parse_brain(space.template), [first]
+        # From nothing, luck is no danger, and one seed for all tells them apart best.
+        heats = [0] * len(HEATS) if self._never_acts else HEATS
         for _ in range(generations):
             name = min(groups, key=lambda each: self._evolutions[each].generations)
             evolution, seeds = self._evolutions[name], self.trials.seeds(HEATS[-1] + 1)
             rows = np.tile(numbers, (len(HEATS), 1))
             rows[:, groups[name]] = evolution.ask()
             knobs = [space.knobs(row) for row in rows]
-            games = [(each, seeds[heat]) for each, heat in zip(knobs, HEATS, strict=True)]
+            games = [(each, seeds[heat]) for each, heat in zip(knobs, heats, strict=True)]
             outcomes = self.trials.play(space.template, games)
             likenesses = [self._likeness(template, each) for each in knobs[:-1]]
             evolution.tell(self.sign * outcomes, np.array(likenesses), rate)

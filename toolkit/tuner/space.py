@@ -109,6 +109,13 @@ class Space:
     def knobs(self, numbers: Floats) -> dict[str, float]:
         return dict(zip(self._knobs, numbers.tolist(), strict=True))
 
+    def without_constants(self) -> Floats:
+        """The numbers, with each score's own constant at 0."""
+        texts = {k: self._source.typed(k) for k in self._sums if kind_of(self._open, k) == "scores"}
+        terms = {key: savings(self._start, key, text) for key, text in texts.items()}
+        sizes = [terms.get(each.key, {}).get(each.span, (1, False))[0] for each in self.parameters]
+        return np.where(sizes, self.values, 0.0)
+
     def rounded(self, numbers: Floats, steps: Floats, bar: float, max_size: int) -> Floats:
         """The numbers as a person would write them, each making up for those before it.
 
