@@ -211,6 +211,9 @@ class Proposer:
         own: list[Branch] = []
         borrowed: list[Branch] = []
         for term in (term for term in weights if term.path and term.can_branch):
+            # Among several scores, curves under a line patch what one shared ramp would say.
+            if self.owners[1:] and any(curve.shape in STRAIGHT for curve in term.path):
+                continue
             own.append(Branch(term))
             paths = [term.path]
             if (opposite := term.path[-1].opposite) is not None:

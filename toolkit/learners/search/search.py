@@ -13,6 +13,7 @@ from deap import tools
 from ...fit.calibration import PARSIMONY
 from ..columns.readings import Readings
 from .breeder import Breeder, Candidate
+from .curves import STRAIGHT
 from .examples import Examples
 from .terms import Owner, Weights, flipped, leaves, rerouted, with_term
 
@@ -210,7 +211,7 @@ def _reshaped(weights: Weights) -> Weights:
     if not products:
         return weights
     leaf = random.choice(products)
-    if random.random() < 0.3:
+    if random.random() < 0.3 or leaf.path[-1].shape in STRAIGHT:
         return rerouted(weights, leaf, lambda path: path[1:])
     if (opposite := leaf.path[-1].opposite) is not None and random.random() < 0.5:
         weights, leaf = flipped(weights, leaf), leaf.parent.then(opposite)
