@@ -110,6 +110,9 @@ static func _logistic(x: float, middle: float, width: float) -> float:
 
 # The highest score wins; a tie goes to the first.
 static func _best(scores_value: Dictionary) -> String:
+	var most: float = scores_value.values().max()
+	if not is_nan(most):
+		return scores_value.find_key(most)
 	var winner: String = scores_value.keys()[0]
 	var top: float = -INF
 	for action: String in scores_value:
@@ -148,4 +151,4 @@ class _Situation:
 	var distance: float
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 579ed93a.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 19225906.

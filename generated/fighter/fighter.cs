@@ -93,12 +93,12 @@ public sealed class FighterBrain
 
     public static double MoveBackward(in FighterState s)
     {
-        return 4.5 * Is(s.OppStance == FighterOppStance.Air) - 2.3;
+        return 4.5 * Is(s.OppStance == FighterOppStance.Air) - 2.2;
     }
 
     public static double Block(in FighterState s)
     {
-        return 5.5 * Is(s.OppAttacking) + 4.0 * Is(s.MyHp < 300.0) - 6.0;
+        return Is(s.OppAttacking) * (5.0 * Is(s.MyHp < 300.0) + 1.0) - 2.5;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -139,4 +139,4 @@ public sealed class FighterBrain
     private static double Is(bool condition) => condition ? 1 : 0;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9673715e.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0e83fdf8.

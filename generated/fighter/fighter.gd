@@ -58,11 +58,11 @@ static func punch(s: _Situation) -> float:
 
 
 static func move_backward(s: _Situation) -> float:
-	return 4.5 * float(s.opp_stance == "air") - 2.3
+	return 4.5 * float(s.opp_stance == "air") - 2.2
 
 
 static func block(s: _Situation) -> float:
-	return 5.5 * float(s.opp_attacking) + 4.0 * float(s.my_hp < 300.0) - 6.0
+	return float(s.opp_attacking) * (5.0 * float(s.my_hp < 300.0) + 1.0) - 2.5
 
 
 static func _read(s: _Situation, state: Dictionary) -> _Situation:
@@ -76,6 +76,9 @@ static func _read(s: _Situation, state: Dictionary) -> _Situation:
 
 # The highest score wins; a tie goes to the first.
 static func _best(scores_value: Dictionary) -> String:
+	var most: float = scores_value.values().max()
+	if not is_nan(most):
+		return scores_value.find_key(most)
 	var winner: String = scores_value.keys()[0]
 	var top: float = -INF
 	for action: String in scores_value:
@@ -124,4 +127,4 @@ class _Situation:
 	var opp_stance: String = "air"
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 45275c33.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 0991dbea.

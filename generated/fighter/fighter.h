@@ -109,11 +109,11 @@ public:
     }
 
     static double move_backward(const State& s) {
-        return 4.5 * is(s.opp_stance == OppStance::Air) - 2.3;
+        return 4.5 * is(s.opp_stance == OppStance::Air) - 2.2;
     }
 
     static double block(const State& s) {
-        return 5.5 * is(s.opp_attacking) + 4.0 * is(s.my_hp < 300.0) - 6.0;
+        return is(s.opp_attacking) * (5.0 * is(s.my_hp < 300.0) + 1.0) - 2.5;
     }
 
 private:
@@ -161,4 +161,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b0ce76b8.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum bd7d2d45.

@@ -93,11 +93,11 @@ function Brain.punch(s)
 end
 
 function Brain.move_backward(s)
-  return 4.5 * is(s.opp_stance == "air") - 2.3
+  return 4.5 * is(s.opp_stance == "air") - 2.2
 end
 
 function Brain.block(s)
-  return 5.5 * is(s.opp_attacking) + 4.0 * is(s.my_hp < 300.0) - 6.0
+  return is(s.opp_attacking) * (5.0 * is(s.my_hp < 300.0) + 1.0) - 2.5
 end
 
 -- One NPC. After a decision, `scores` holds every action's score.
@@ -139,4 +139,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1e997f7b.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a5b301b3.

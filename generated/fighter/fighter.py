@@ -37,11 +37,11 @@ def punch(s: State) -> float:
 
 
 def move_backward(s: State) -> float:
-    return 4.5 * (s.opp_stance == "air") - 2.3
+    return 4.5 * (s.opp_stance == "air") - 2.2
 
 
 def block(s: State) -> float:
-    return 5.5 * s.opp_attacking + 4.0 * (s.my_hp < 300.0) - 6.0
+    return s.opp_attacking * (5.0 * (s.my_hp < 300.0) + 1.0) - 2.5
 
 
 class Brain:
@@ -115,4 +115,4 @@ def text(value: object) -> str:
     return value.strip()
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum cfb0d791.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 3ee69fa3.

@@ -46,11 +46,11 @@ export function punch(s: Situation): number {
 }
 
 export function moveBackward(s: Situation): number {
-  return 4.5 * Number(s.oppStance === "air") - 2.3;
+  return 4.5 * Number(s.oppStance === "air") - 2.2;
 }
 
 export function block(s: Situation): number {
-  return 5.5 * Number(s.oppAttacking) + 4 * Number(s.myHp < 300) - 6;
+  return Number(s.oppAttacking) * (5 * Number(s.myHp < 300) + 1) - 2.5;
 }
 
 /** One NPC. After a decision, `scores` holds every action's score. */
@@ -131,4 +131,4 @@ function text(value: unknown): string {
   return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 84bc9f7d.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 364d1d1f.

@@ -406,6 +406,9 @@ static func _tanh_curve(x: float) -> float:
 
 # The highest score wins; a tie goes to the first.
 static func _best(scores_value: Dictionary) -> String:
+	var most: float = scores_value.values().max()
+	if not is_nan(most):
+		return scores_value.find_key(most)
 	var winner: String = scores_value.keys()[0]
 	var top: float = -INF
 	for action: String in scores_value:
@@ -477,4 +480,4 @@ class _Situation:
 	var outlook_2: float = 0.0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum f10b64c1.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 4bdc506d.
