@@ -5,6 +5,7 @@ from functools import partial
 from math import inf
 from random import Random
 
+import gymnasium
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -301,3 +302,17 @@ def test_a_wait_that_varies_is_learned_with_its_range(tmp_path):
 def test_a_brain_with_modes_is_learned_with_no_scores_thrown_away(tmp_path, monkeypatch):
     monkeypatch.setattr("npcsmith.learners.icn.learn_decision", None)
     assert waits(learned(tmp_path, log_of(ogre, games=4), holdout=0.2)) == [6, 15]
+
+
+def test_a_line_that_trees_follow_badly_is_no_reason_for_modes(tmp_path):
+    lines = ["episode,cos1,sin1,cos2,sin2,spin1,spin2,action"]
+    with gymnasium.make("Acrobot-v1") as game:
+        for seed in range(20):
+            seen, endings = game.reset(seed=seed)[0], []
+            while not any(endings):
+                pushes = bool(seen[5] > 0.5 * seen[4])
+                cells = [seed, *(f"{x:.6g}" for x in seen.tolist()), "forth" if pushes else "back"]
+                lines.append(",".join(map(str, cells)))
+                seen, _, *endings, _ = game.step(2 * pushes)
+    brain = learned(tmp_path, "\n".join(lines))
+    assert (brain.remembers, brain.size) == (False, 2)

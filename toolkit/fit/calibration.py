@@ -119,6 +119,8 @@ NEARLY_RIGHT, KEEPS_UP = 0.005, 0.2
 # As shares of the mistakes without memory: a first machine with so few leaves no doubt, one with so
 # few is worth finishing, and so is any if timers alone make so few.
 NO_DOUBT, PROMISING, TIMERS_PROMISING = 0.5, 0.9, 0.7
+# A tree may miss this many rows for each change only because the rule is a line.
+LINE_MISSES = 3
 # The share of a tree's mistakes that a timer must be worth.
 TIMER_GAIN = 0.05
 # The share of the rows that a check on a way out of a mode must put right.

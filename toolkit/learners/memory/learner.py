@@ -16,6 +16,7 @@ from ...fit.calibration import (
     GROUPING_CHECKS,
     JITTER,
     KEEPS_UP,
+    LINE_MISSES,
     NEARLY_RIGHT,
     NO_DOUBT,
     PROMISING,
@@ -97,7 +98,7 @@ def with_memory(
     search = None if _keeps_up(tree, episodes) else MachineSearch(prompt, reaction, not as_table)
     wrong = rollout(search.episodes, search.modes, 0).wrong if search else 1.0
     plain = None
-    if as_table or wrong > NO_DOUBT * tree.wrong:
+    if as_table or wrong > NO_DOUBT * tree.wrong or _keeps_up(tree, episodes, LINE_MISSES):
         brain = forgetful().brain
         as_logged = acts_of(brain, episodes, as_logged=True) if as_table else None
         plain = rollout(episodes, acts_of(brain, episodes), brain.size, as_logged)
@@ -197,9 +198,9 @@ def is_scripted(prompt: Episodes, lag: float, rival: float) -> bool:
     return _keeps_up(own, prompt) and own.wrong < NO_DOUBT * other.wrong
 
 
-def _keeps_up(plain: RolloutScore, episodes: Episodes) -> bool:
-    """Whether a brain misses so little for each change of act that it lacks no mode or lag."""
-    return bool(plain.wrong < KEEPS_UP * changes(episodes.meant, episodes.time.starts).mean())
+def _keeps_up(plain: RolloutScore, episodes: Episodes, rows: float = KEEPS_UP) -> bool:
+    """Whether a brain misses fewer than this many rows for each change of act."""
+    return bool(plain.wrong < rows * changes(episodes.meant, episodes.time.starts).mean())
 
 
 def _note(brain: Brain, plain: RolloutScore) -> str:
