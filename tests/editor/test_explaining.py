@@ -80,8 +80,10 @@ def test_story_what_if_and_proposals_agree_with_the_timeline(tmp_path, monkeypat
             assert npc == lanes[name][at]
             assert {x["label"] for x in scores if x["wins"]} <= {npc}
             told = [x for x in moment["story"] if x.startswith(f"In play its {name} is")]
+            given = [x for x in moment["story"] if x.startswith(f"The game gets {name} ")]
             assert all(re.search(rf" is {re.escape(npc)}, not .*: \w", x) for x in told), told
-            if name in brain.decisions and len(scores) > 1:
+            assert all(re.search(rf" {re.escape(npc)}, not .*: \w", x) for x in given), given
+            if name in brain.decisions and len(scores) > 1 and not brain.weakness:
                 assert bool(told) == any(x["note"] == "leads" for x in scores)
         same = {x["name"]: x["value"] for x in moment["inputs"] if x["options"]}
         assert client.ask("moment", at=at, what_if=same) == moment

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import npcsmith
+from npcsmith.learners.choices.scripts import is_scripted
 from npcsmith.learners.player.lag import reaction_lag
 from support.lessons import lesson_of, write_columns
 from support.samples import run
@@ -107,3 +108,20 @@ def test_a_bad_lag_is_refused(tmp_path, lag):
     assert "or auto" in result.stderr
     with pytest.raises(npcsmith.NpcsmithError, match="or auto"):
         npcsmith.learn("x.csv", "a", lag=lag)
+
+
+def test_a_script_whose_rule_flips_with_a_flag_is_told_from_a_late_player():
+    rng, rows = np.random.default_rng(0), []
+    for _ in range(90):
+        gap, is_rotten = rng.integers(-300, 300), rng.random() < 0.3
+        for _ in range(75):
+            way = (
+                -np.sign(gap + 0.5) * (abs(gap) <= 70)
+                if is_rotten
+                else np.sign(gap) * (abs(gap) > 9)
+            )
+            rows.append((gap, is_rotten, ["wait", "right", "left"][int(way)]))
+            gap -= 6 * int(way)
+    columns = dict(zip(("gap", "rotten", "action"), zip(*rows, strict=True), strict=True))
+    assert is_scripted(lesson_of({name: np.array(each) for name, each in columns.items()}))
+    assert not is_scripted(lesson_of(keeper(3)))

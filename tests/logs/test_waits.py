@@ -51,9 +51,10 @@ def studied(tmp_path, rows, **options):
     return found, " ".join(str(each) for each in found.findings if each.kind == "pause")
 
 
-def learned(tmp_path, rows):
+def learned(tmp_path, rows, **options):
     with warnings.catch_warnings(action="ignore"):
-        return npcsmith.learn(write_log(tmp_path / "log.csv", rows), "action", episode="game")
+        log = write_log(tmp_path / "log.csv", rows)
+        return npcsmith.learn(log, "action", episode="game", **options)
 
 
 @pytest.mark.parametrize("how", [{}, {"key": None}, {"key": "menu"}, {"flag": True}])
@@ -80,8 +81,12 @@ def test_a_pause_is_not_learned_and_later_commands_leave_it_out_too(tmp_path):
 def test_the_npc_makes_the_moves_of_a_player_who_thinks(tmp_path, slide):
     rows = walker(lambda random: random.randint(5, 50), slide)
     assert "thinking time" in studied(tmp_path, rows)[1]
-    brain = learned(tmp_path, rows)
-    moves = [row for row in rows if row["action"] != "none"]
+    moves, mover = [row for row in rows if row["action"] != "none"], learned(tmp_path, rows)
+    # One formula for all directions breaks ties in its own way.
+    for row in moves:
+        x, y = row["to_x"], row["to_y"]
+        assert {"east": x, "west": -x, "north": y, "south": -y}[mover.npc().decide(row)] > 0
+    brain = learned(tmp_path, rows, move="none")
     assert sum(brain.npc().decide(row) == row["action"] for row in moves) > 0.97 * len(moves)
     assert npcsmith.check(brain, tmp_path / "log.csv").accuracy > 0.97
 

@@ -26,7 +26,7 @@ def timer_readings(play: Playthrough, at: int) -> str:
 def story(play: Playthrough, at: int) -> Iterator[str]:
     """A sentence on its mode, and one on each test, limit or control that overruled a formula."""
     if play.brain.weakness:
-        yield from story(play.at_best, at)
+        yield from (each.replace("In play", "At its best", 1) for each in story(play.at_best, at))
         yield from _of_weakness(play, at)
         return
     brain, rows = play.brain, slice(int(np.flatnonzero(play.log.starts[: at + 1])[-1]), at + 1)

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..brain.recording import Recording
 from ..errors import OptionError
-from ..learners.memory.learner import is_scripted, prompt_episodes
+from ..learners.choices.scripts import is_scripted
+from ..learners.memory.learner import is_nearly_plain, prompt_episodes
 from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
 from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
@@ -42,14 +43,15 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     of_picks = max(in_clock_units(rows, step), least) if rows else None
     prompt = prompt_episodes(*split.opening())
     soonest, is_clear = sharpest_lag(prompt) if prompt else (None, False)
-    if soonest is not None and is_clear:
-        return Reaction(max(soonest, least), None, of_picks)
     if of_picks and not (split.found.actions or split.found.amounts):
         return Reaction(of_picks)
-    rows = reaction_lag(replace(split.training(sample), seed=0), model == "dn")
-    lag = in_clock_units(rows, step)
-    if prompt and soonest is not None and soonest != lag and is_scripted(prompt, soonest, lag):
-        return Reaction(max(soonest, least), None, of_picks)
+    training = replace(split.training(sample), seed=0)
+    if soonest is not None and is_clear:
+        lag, soonest = soonest, None
+    else:
+        lag = in_clock_units(reaction_lag(training, model == "dn"), step)
+    if lag and (prompt is None or is_nearly_plain(prompt)) and is_scripted(training):
+        lag, soonest = 0, None
     return Reaction(max(lag, least), None if least else soonest, of_picks)
 
 

@@ -189,13 +189,9 @@ def _modes(
     return _Draft(episodes, acts, len(checks), length, write)
 
 
-def is_scripted(prompt: Episodes, lag: float, rival: float) -> bool:
-    """Whether thresholds time nearly every change of act at a lag, and far better than at a rival.
-
-    Lines and bends have no products, so they can take a script's plain rules for a late reaction.
-    """
-    own, other = (TimerSearch(prompt.at_lag(each)).timed().rollout for each in (lag, rival))
-    return _keeps_up(own, prompt) and own.wrong < NO_DOUBT * other.wrong
+def is_nearly_plain(prompt: Episodes) -> bool:
+    """Whether a small tree follows the player so well that a formula might, exactly and at once."""
+    return _keeps_up(TimerSearch(prompt).timed().rollout, prompt, LINE_MISSES)
 
 
 def _keeps_up(plain: RolloutScore, episodes: Episodes, rows: float = KEEPS_UP) -> bool:

@@ -15,7 +15,7 @@ from ..columns.readings import Readings
 from .breeder import Breeder, Candidate
 from .curves import STRAIGHT
 from .examples import Examples
-from .terms import Owner, Weights, flipped, leaves, rerouted, with_term
+from .terms import MAX_FACTORS, Owner, Weights, flipped, leaves, rerouted, with_term
 
 POPULATION = 24
 BROOD = 4
@@ -126,9 +126,9 @@ class Search(Breeder):
             yield 1 - current.size / top
 
     def evolve(self, generations: int = GENERATIONS) -> Iterator[float]:
-        """Evolve the front. This shortens smooth rules, mends sizes that pruning passed badly, and
-        finds a loose player's few curves. Settled thresholds leave it nothing to find."""
-        if self.is_settled and not self.is_smooth:
+        """Evolve the front. This shortens exact rules, mends sizes that pruning passed badly, and
+        finds a loose player's few curves."""
+        if self.is_settled and self.front[-1].size <= MAX_FACTORS:
             return
         population, stalls = self.front, 0
         for generation in range(generations):
