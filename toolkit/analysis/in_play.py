@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..brain.amounts.model import Amount, unwrapped
-from ..brain.controls.model import STIR
+from ..brain.lowering.chance import STIR
 from ..brain.modes.model import has_random_waits
 from ..brain.picks.model import Pick
 from ..brain.scores.choice import ScoredChoice

@@ -6,12 +6,10 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, run_lengths
-from ..brain.controls.model import Chooser, Controls, best
+from ..brain.controls.model import best
 from ..brain.model import Brain
-from ..brain.replay import Carried, replay
 from ..brain.scores.choice import ScoredChoice
 from ..brain.text.toml import key_text
-from ..formula.evaluation import Values
 from ..formula.printing import number_text
 from ..logs.labels import match_actions
 from ..logs.log import Log
@@ -19,8 +17,6 @@ from ..logs.timing import changes, comes_back, in_clock_units, run_starts, stret
 from .conduct import share_of_steps
 
 _ROWS = 8_000
-# Stretches are replayed side by side, so their length bounds the time.
-_STRETCH = 100
 _MARGINS = [0.0, *(round(n * 10.0**e, 3) for e in range(-2, 3) for n in (1, 1.5, 2, 3, 4, 5, 7))]
 # A hold should not outlast more than this share of the player's actions.
 _BRIEFEST = 0.1
@@ -42,7 +38,7 @@ def suggest(brain: Brain, log: Log) -> str | None:
         logged = match_actions(sample.column(name), choice.actions)
         if _in_time_order(logged, sample.starts):
             scores = choice.rate(values, len(sample))
-            notes.append(_note(name, choice.actions, scores, logged, sample.starts, step))
+            notes.append(_note(name, scores, logged, sample.starts, step))
     needed = [note for is_needed, note in notes if is_needed]
     if notes and not needed and len(brain.decisions) > 1:
         return f"On the log, the NPC changes action no more often than the player. {_IN_PLAY}"
@@ -59,9 +55,7 @@ def _in_time_order(logged: Ints, starts: Bools) -> bool:
     return comes_back(logged, starts) and bool(switching(logged, starts) < 0.85 * by_chance)
 
 
-def _note(
-    name: str, actions: tuple[str, ...], scores: Floats, logged: Ints, starts: Bools, step: float
-) -> tuple[bool, str]:
+def _note(name: str, scores: Floats, logged: Ints, starts: Bools, step: float) -> tuple[bool, str]:
     """Whether the decision needs controls, and what to say about it."""
     player, npc = switching(logged, starts), switching(best(scores), starts)
     found = f"The player changes `{name}` on {player:.1%} of steps and the NPC on {npc:.1%}"
@@ -71,12 +65,10 @@ def _note(
         return False, f"{found}, on the log. {_IN_PLAY}"
     lengths = run_lengths(run_starts(logged, starts))[:-1]
     longest_hold = int(np.quantile(lengths, _BRIEFEST, method="lower"))
-    cut = starts | (np.arange(len(starts)) % max(_STRETCH, 10 * longest_hold) == 0)
 
     @cache
     def steadied(margin: float, hold: int) -> float:
-        controls = Controls(margin=margin, hold=dict.fromkeys(actions, hold))
-        return switching(_choices(Chooser(name, actions, controls), scores, cut), cut)
+        return switching(_choices(scores, starts, margin, hold), starts)
 
     hold = longest_hold
     while hold > 1 and steadied(0.0, hold) < player / _NEAR:
@@ -93,13 +85,13 @@ def _note(
     )
 
 
-def _choices(chooser: Chooser, scores: Floats, starts: Bools) -> Ints:
-    def step(inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
-        these = scores[:, np.asarray(inputs["row"], dtype=np.intp)]
-        choices, handed = chooser.choose(these, {}, carried, np.zeros(rows))
-        return {"choice": choices}, handed
-
-    rows = np.arange(len(starts), dtype=float)
-    played = replay(step, {"row": rows}, chooser.at_start(), starts)
-    assert played is not None
-    return played[0]["choice"]
+def _choices(scores: Floats, starts: Bools, margin: float, hold: int) -> Ints:
+    """The action on each row, under these controls."""
+    found, current, held = [], 0, 0
+    rows = zip(scores.T.tolist(), best(scores).tolist(), starts.tolist(), strict=True)
+    for row, leader, is_first in rows:
+        if is_first or (held >= hold and row[current] + margin < row[leader]):
+            current, held = leader, 0
+        held += 1
+        found.append(current)
+    return np.array(found)

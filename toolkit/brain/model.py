@@ -99,15 +99,16 @@ class Brain(Contents):
 
     def gauge(self, log: Log) -> dict[str, Floats]:
         """What `choose` is for choices: each amount on each row."""
-        found = {}
-        for name, each in self.analog.items():
-            whole, rows = with_past(log) if each.easing else (log, slice(None))
-            goals = each.goals(values := self.values(whole), len(whole))
-            if each.easing:
-                goals = np.where(each.is_held(values, len(whole)), np.nan, goals)
-                goals = each.easing.applied(goals, self.timeline(whole))
-            found[name] = goals[rows]
-        return found
+        return {}
+
+    def with_past(self, log: Log) -> tuple[Log, Ints]:
+        """The rows that an NPC must live through to decide on these, and their places there."""
+        return with_past(log) if self.remembers else (log, np.arange(len(log)))
+
+    @property
+    def without_lists(self) -> Self:
+        """Its choices and amounts alone, for states in which all that lists tell is given."""
+        return self
 
     def timeline(self, log: Log) -> Moments:
         return timeline(log, None if self.clock is None else self.inputs[self.clock])
@@ -129,7 +130,7 @@ class Brain(Contents):
         """What `choose` is for choices: the slot that each pick takes on each row, or NOBODY."""
         if not self.crowd.outputs:
             return {}
-        whole, rows = with_past(log) if self.remembers else (log, slice(None))
+        whole, rows = self.with_past(log)
         scene = self.scene(whole)
         return {n: scene.slots(x, scene.picked(x))[rows] for n, x in self.crowd.outputs.items()}
 

@@ -4,36 +4,26 @@ Whatever does not depend on those is worked out for all rows beforehand, and pas
 """
 
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..formula.checking import is_condition
 from ..formula.evaluation import Values, Words, evaluate
 from ..formula.timers import OF_ACTIONS, direct_reads
-from ..formula.tree import Call, Formula, Name
+from ..formula.tree import PRIVATE, Call, Formula, Name
 from ..logs.log import Log
 from ..program.runner import Runner
-from .history import with_past
 from .inputs import Input
 from .lowering.situation import Sources
 from .model import Brain
 
 _CHUNK = 10_000
-
-
-class Played(NamedTuple):
-    """Each choice on each row; and beside it the NPC's memory, its mode and its amounts."""
-
-    choices: dict[str, Ints]
-    state: dict[str, Floats | Words]
-
-
-# For each log that is still in use, the last brain that played it.
-_PLAYS: dict[int, tuple[Brain | None, Played]] = {}
+# For each log that is still in use, the last brain that played it, and how.
+_PLAYS: dict[int, tuple[Brain | None, Values]] = {}
 
 
 def log_randoms(log: Log) -> Floats:
@@ -42,64 +32,52 @@ def log_randoms(log: Log) -> Floats:
     return np.random.RandomState([0]).random_sample(log.skipped + len(log))[log.skipped :]
 
 
-def remembered(brain: Brain, log: Log, play: Callable[[Log], Played]) -> Played:
-    """How the brain plays `with_past(log)`. One command asks that several times."""
+def played(brain: Brain, log: Log) -> Values:
+    """Its choices, amounts, memory and mode on each row of `brain.with_past(log)`.
+
+    One command asks that several times, so the answer is kept.
+    """
     if id(log) not in _PLAYS:
+        _PLAYS[id(log)] = None, {}
         weakref.finalize(log, _PLAYS.pop, id(log))
-    elif _PLAYS[id(log)][0] is brain:
-        return _PLAYS[id(log)][1]
-    _PLAYS[id(log)] = None, Played({}, {})
-    _PLAYS[id(log)] = brain, play(with_past(log)[0])
-    return _PLAYS[id(log)][1]
+    player, found = _PLAYS[id(log)]
+    if player is not brain:
+        whole = brain.with_past(log)[0]
+        found = _stepped(brain.without_lists, brain.settled_values(whole), whole)
+        _PLAYS[id(log)] = brain, found
+    return found
 
 
-def stepped(brain: Brain, values: Values, log: Log) -> Played:
+def _stepped(brain: Brain, values: Values, log: Log) -> Values:
     """`values` holds all that does not depend on the NPC's own past."""
-    starts = log.starts
-    sources, columns = brain.sources, {name: values[name] for name in brain.used_inputs}
+    # A network may imagine other inputs, from which all must be worked out anew.
+    sources, columns = None, {name: values[name] for name in brain.used_inputs}
     if brain.imitates:
-        # A network may imagine other inputs, from which all must be worked out anew.
-        sources, columns = _beforehand(brain, values, len(starts))
-    runner = Runner(brain.program(sources=sources if brain.imitates else None))
-    npc, decide = runner.new_npc(), runner.method("decide")
-    reset, memory, mode = (
-        runner.method("reset"),
-        runner.named.get("memory"),
-        runner.named.get("mode"),
-    )
-    randoms = log_randoms(log) if brain.needs_random else np.zeros(len(starts))
-    codes = {name: {a: at for at, a in enumerate(each)} for name, each in brain.decisions.items()}
-    choices = {name: np.zeros(len(starts), dtype=np.intp) for name in codes}
-    state = {name: np.zeros(len(starts)) for name in brain.memory}
-    amounts = {name: np.zeros(len(starts)) for name in brain.analog}
-    modes, mode_codes = (
-        np.zeros(len(starts), dtype=np.intp),
-        {m: i for i, m in enumerate(brain.modes)},
-    )
-    for first in range(0, len(starts), _CHUNK):
+        sources, columns = _beforehand(brain, values, len(log))
+    runner = Runner(brain.program(sources=sources))
+    npc, decide, reset = runner.new_npc(), runner.method("decide"), runner.method("reset")
+    slots, mode_name = runner.named, brain.mode_name
+    conditions = (sources or brain).conditions
+    randoms = log_randoms(log) if brain.needs_random else np.zeros(len(log))
+    labels = brain.decisions | ({mode_name: tuple(brain.modes)} if brain.modes else {})
+    found: dict[str, list[Any]] = {name: [] for name in (*labels, *brain.outputs, *brain.memory)}
+    for first in range(0, len(log), _CHUNK):
         rows = slice(first, first + _CHUNK)
-        cells = [
-            _cells(column, rows, name in sources.conditions) for name, column in columns.items()
-        ]
-        actions, memories, moods = [], [], []
+        cells = [_cells(column, rows, name in conditions) for name, column in columns.items()]
+        actions = []
         for is_first, random, *row in zip(
-            starts[rows].tolist(), randoms[rows].tolist(), *cells, strict=True
+            log.starts[rows].tolist(), randoms[rows].tolist(), *cells, strict=True
         ):
             if is_first:
                 reset(npc)
-            memories.append({} if memory is None else npc[memory])
+            for name in brain.memory:
+                found[name].append(npc[slots["memory"]][name])
             actions.append(decide(npc, dict(zip(columns, row, strict=False)), random, None))
-            moods.append("" if mode is None else npc[mode])
-        is_alone = len(brain.outputs) == 1
-        for name, code in codes.items():
-            choices[name][rows] = [code[each if is_alone else each[name]] for each in actions]
-        for name, column in amounts.items():
-            column[rows] = [each if is_alone else each[name] for each in actions]
-        for name, column in state.items():
-            column[rows] = [each[name] for each in memories]
-        modes[rows] = [mode_codes.get(each, 0) for each in moods]
-    in_mode = {brain.mode_name: Words(modes, tuple(brain.modes))} if brain.modes else {}
-    return Played(choices, {**state, **amounts, **in_mode})
+            if brain.modes:
+                found[mode_name].append(npc[slots["mode"]])
+        for name in brain.outputs:
+            found[name] += actions if len(brain.outputs) == 1 else [each[name] for each in actions]
+    return {name: _column(each, labels.get(name)) for name, each in found.items()}
 
 
 def _beforehand(
@@ -121,8 +99,7 @@ def _beforehand(
     names = [*brain.reads_outside_formulas, *filter(None, [brain.clock])]
     for formula in (*features.values(), *brain.own_formulas, *map(Name, names)):
         for part in (each for each in settled(formula) if each not in given):
-            # No brain file can hold a surrogate, so this is no name of the designer's.
-            name = part.name if isinstance(part, Name) else f"\ud800{len(given)}"
+            name = part.name if isinstance(part, Name) else f"{PRIVATE}{len(given)}"
             given[part] = name
             columns[name] = values[name] if name in values else evaluate(part, values, rows)
             conditions |= {name} if is_condition(part, brain.conditions) else set()
@@ -146,3 +123,10 @@ def _cells(column: Floats | Words, rows: slice, is_truth: bool) -> list[Any]:
         return [column.labels[code] for code in column.codes[rows].tolist()]
     cells: list[Any] = (column[rows] != 0 if is_truth else column[rows]).tolist()
     return cells
+
+
+def _column(cells: list[Any], labels: tuple[str, ...] | None) -> Floats | Words:
+    if labels is None:
+        return np.array(cells, dtype=float)
+    codes = {label: code for code, label in enumerate(labels)}
+    return Words(np.array([codes[each] for each in cells], dtype=np.intp), labels)

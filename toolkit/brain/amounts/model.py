@@ -1,9 +1,5 @@
-"""An output that is a number, such as a stick or a pedal.
+"""An output that is a number, such as a stick or a pedal."""
 
-This runs a whole log at once. lowering.py says the same for one NPC, as a program.
-"""
-
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -43,30 +39,8 @@ class Easing:
         """Whether the number turns on its own earlier values."""
         return bool(self.smoothing or self.rate or self.when is not None)
 
-    def applied(self, goals: Floats, time: Moments) -> Floats:
-        """The numbers that the game is given. A goal is NaN where `when` fails."""
-        found, value, is_under_way = [], 0.0, False
-        spans = np.diff(time.now, prepend=0.0).tolist()
-        for goal, span, is_first in zip(goals.tolist(), spans, time.starts.tolist(), strict=True):
-            if is_first:
-                value, is_under_way = 0.0, False
-            if not math.isnan(goal):
-                value, is_under_way = self._moved(value, goal, span) if is_under_way else goal, True
-            found.append(value)
-        return np.array(found, dtype=float)
-
-    def _moved(self, value: float, goal: float, span: float) -> float:
-        if not (self.smoothing or self.rate):
-            return goal
-        move = self.circle.turn(value, goal) if self.circle else goal - value
-        if self.smoothing:
-            move *= -math.expm1(-span / max(float(self.smoothing), TINY))
-        if self.rate:
-            move = math.copysign(min(abs(move), float(self.rate) * span), move)
-        return float(self.circle.wrapped(value + move)) if self.circle else value + move
-
     def undone(self, given: Floats, time: Moments) -> Floats:
-        """The goals that `applied` turns into these numbers; NaN where the rate hides them."""
+        """The goals that easing turns into these numbers; NaN where the rate hides them."""
         before, spans = near(np.roll(given, 1), given, self.circle), np.diff(time.now, prepend=0.0)
         shares = -np.expm1(-spans.clip(0) / max(float(self.smoothing), TINY))
         is_hidden = shares < 1e-6

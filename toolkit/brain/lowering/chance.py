@@ -8,9 +8,10 @@ from ...formula.tree import Formula, Number, call
 from ...program.expressions import Variable, own
 from ...program.statements import Function, If, Let, Reach, Return, Set
 from ...program.types import NUMBER, Field
-from ..controls.model import STIR
 
 _MULTIPLIER, _INCREMENT, _MODULUS = 1664525, 1013904223, 2**32
+# Multiplying by this and keeping the fraction gives a further decision a random number of its own.
+STIR = 9973.0
 
 RANDOM = Variable(
     "random",

@@ -3,18 +3,17 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-
-import numpy as np
+from typing import Any, Self
 
 from ...arrays import Floats, Ints
-from ...formula.evaluation import Values, Words, evaluate, take
+from ...formula.evaluation import Values, Words, take
 from ...formula.lists import list_calls
 from ...formula.printing import formula_key
-from ...formula.tree import Formula, reads
+from ...formula.tree import Formula
 from ...logs.log import Log
 from ..amounts.model import Amount, Easing
-from ..controls.model import STIR, Chooser, Controls, best
-from ..definitions import with_features
+from ..contents import SomeOutput
+from ..controls.model import Controls
 from ..history import through_time, with_past
 from ..lowering.draft import Draft
 from ..model import Brain
@@ -24,15 +23,11 @@ from ..moves.model import Move
 from ..moves.movement import Movement
 from ..moves.surroundings import Surroundings
 from ..picks.model import Crowd, Pick
-from ..replay import Carried, replay
 from ..shared_parts import scope_of
-from ..stepping import Played, log_randoms, remembered, stepped
+from ..stepping import played
 from ..weakness.evaluation import Weakened
 from ..weakness.lowering import lower_weakness
 from .choice import ScoredChoice
-
-# The caller's random number travels with the inputs, under a name that no brain file can hold.
-_RANDOM = "\ud800"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,47 +100,34 @@ class ScoreBrain(Brain):
         """A row of scores for each action. `values` holds inputs, memory and features."""
         return self.scored[decision].rate(values, rows)
 
-    def at_start(self) -> dict[str, float]:
-        """What an NPC carries into the first step of an episode."""
-        start = dict.fromkeys(self.memory, 0.0)
-        for chooser in self._choosers.values():
-            start |= chooser.at_start()
-        return start
-
-    def step(self, inputs: Values, carried: Carried, rows: int) -> tuple[dict[str, Ints], Carried]:
-        """One decision for each of several NPCs: their choices, and what they carry on."""
-        features = {name: each for name, each in self.used_features.items() if name not in inputs}
-        values = with_features({**inputs, **carried}, features, rows)
-        random = np.asarray(inputs.get(_RANDOM, 0.0))
-        choices: dict[str, Ints] = {}
-        handed: Carried = {}
-        for name in self.scored:
-            scores = self.rate(name, values, rows)
-            if name not in self.controls:
-                choices[name] = best(scores)
-                continue
-            choices[name], kept = self._choosers[name].choose(scores, values, carried, random)
-            handed |= kept
-            if self.controls[name].needs_random:
-                random = random * STIR % 1.0
-        chosen = {name: Words(choices[name], names) for name, names in self.decisions.items()}
-        after = {**chosen, **values}
-        return choices, handed | {n: evaluate(each, after, rows) for n, each in self.memory.items()}
-
     def choose(self, log: Log) -> dict[str, Ints]:
-        if not self.scored:
-            return {}
-        if self.weakness:
+        if self.weakness and self.scored:
             return Weakened(self, log).choices()
-        if not self.remembers:
-            return self._played(log).choices
-        rows = with_past(log)[1]
-        return {name: each[rows] for name, each in remembered(self, log, self._played)[0].items()}
+        return self._answers(log, self.scored, ScoredChoice.leaders)
 
     def gauge(self, log: Log) -> dict[str, Floats]:
-        return (
-            Weakened(self, log).amounts() if self.weakness and self.analog else super().gauge(log)
-        )
+        if self.weakness and self.analog:
+            return Weakened(self, log).amounts()
+        return self._answers(log, self.analog, Amount.goals)
+
+    def _answers(
+        self,
+        log: Log,
+        outputs: Mapping[str, SomeOutput],
+        at_once: Callable[[SomeOutput, Values, int], Any],
+    ) -> dict[str, Any]:
+        """For all rows `at_once`, unless one turns on chance or on what the NPC did before."""
+        if not outputs:
+            return {}
+        if (
+            self.modes
+            or self.fed_back
+            or any(x.remembers or x.needs_random for x in outputs.values())
+        ):
+            found = take(played(self, log), self.with_past(log)[1])
+            return {name: getattr(found[name], "codes", found[name]) for name in outputs}
+        values = self.values(log)
+        return {name: at_once(each, values, len(log)) for name, each in outputs.items()}
 
     def picked(self, log: Log) -> dict[str, Ints]:
         is_weak = self.weakness and self.crowd.outputs
@@ -159,15 +141,10 @@ class ScoreBrain(Brain):
         whole, rows = with_past(log)
         values = self.settled_values(whole)
         if self.fed_back or self.modes:
-            choices, state = remembered(self, log, self._played)
-            chosen = {name: Words(each, self.decisions[name]) for name, each in choices.items()}
-            time = self.timeline(whole)
-            known = through_time(
-                {**chosen, **values, **state}, self.used_features, time, self.own_formulas
-            )
-            values = {
-                name: each for name, each in known.items() if name not in {*chosen, *self.analog}
-            }
+            own, time = played(self, log), self.timeline(whole)
+            known = through_time({**own, **values}, self.used_features, time, self.own_formulas)
+            given = {*self.scored, *self.analog}
+            values = {name: each for name, each in known.items() if name not in given}
         return take(values, rows)
 
     def lower(self, draft: Draft) -> None:
@@ -180,25 +157,12 @@ class ScoreBrain(Brain):
             lower_weakness(draft, self.weakness, self.outputs, self.guarded_picks)
 
     @cached_property
-    def _choosers(self) -> dict[str, Chooser]:
-        return {n: Chooser(n, self.decisions[n], each) for n, each in self.controls.items()}
-
-    def _played(self, log: Log) -> Played:
-        values = self.settled_values(log)
-        counts_time = self.clock is not None and any(c.counts_time for c in self.controls.values())
-        keeps_amount = any(n in self.analog for f in self.memory.values() for n in reads(f))
-        if not (self.modes or counts_time or keeps_amount or self.fed_back & self.timers.keys()):
-            random = {_RANDOM: log_randoms(log)} if self.needs_random else {}
-            found = replay(self.step, values | random, self.at_start(), log.starts, must=False)
-            if found is not None:
-                return Played(found[0], {name: found[1][name] for name in self.memory})
+    def without_lists(self) -> Self:
         moves = {name: self.scored[name].scores for name in self.movements}
-        plain = replace(self, crowd=Crowd(), movements={}, scores={**moves, **self.scores, **moves})
-        by_name = replace(self.recording, booleans=())
-        return stepped(
-            replace(plain, recording=by_name)
-            if self.crowd or moves or self.recording.booleans
-            else self,
-            values,
-            log,
+        return replace(
+            self,
+            crowd=Crowd(),
+            movements={},
+            scores={**moves, **self.scores, **moves},
+            recording=replace(self.recording, booleans=()),
         )

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...formula.evaluation import Words, repeated
+from ...formula.evaluation import Words, repeated, take
 from ...logs.labels import match_actions
 from ...logs.log import Log
 from ...program.program import Saving, fingerprint
 from ..definitions import conditions_among, reached
-from ..history import as_logged, with_past
+from ..history import as_logged
 from ..lowering.draft import Draft
 from ..model import Brain, Figure, running_free
-from ..stepping import remembered, stepped
+from ..stepping import played
 from ..text.source import Problem
 from . import saves
 from .checks import table_cautions
@@ -172,11 +172,8 @@ class TableBrain(Brain):
     def _run_free(self, log: Log, starts: Iterable[Context]) -> dict[str, Ints]:
         """`starts` holds the tables' states on entering each episode."""
         if self.fed_back:
-            played = remembered(
-                self, log, lambda whole: stepped(self, self.settled_values(whole), whole)
-            )
-            rows = with_past(log)[1]
-            return {name: each[rows] for name, each in played.choices.items()}
+            found = take(played(self, log), self.with_past(log)[1])
+            return {name: x.codes for name, x in found.items() if isinstance(x, Words)}
         sensed, which = distinct(list(self.sensed(log, self.senses).values()), len(log))
         situations = list(map(tuple, sensed.tolist()))
         everything = [*self.tables, *self.senses]

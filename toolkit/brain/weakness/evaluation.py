@@ -8,8 +8,8 @@ from ...formula.functions import PRIMITIVES
 from ...formula.tree import Number
 from ...logs.lists import NOBODY
 from ...logs.log import Log
-from ..controls.model import STIR
 from ..history import with_past
+from ..lowering.chance import STIR
 from ..model import Brain
 from ..picks.model import Pick
 from ..picks.scene import Scene, best_of_each
