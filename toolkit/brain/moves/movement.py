@@ -1,7 +1,6 @@
 """What a brain file says of one move, and how directions are named."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import product
@@ -13,6 +12,7 @@ from ...formula.tree import Formula
 from ...logs.actions import amounts_in
 from ...logs.labels import is_button, is_released
 from ...logs.log import Log
+from ...logs.names import words
 from ...logs.spelling import read_number
 
 Vector = tuple[float, float]
@@ -114,11 +114,6 @@ def usual_directions(is_stick: bool, y_up: bool) -> dict[str, Vector]:
 def unit(way: Vector) -> Vector:
     length = math.hypot(*way) or 1.0
     return round(way[0] / length, 4) + 0.0, round(way[1] / length, 4) + 0.0
-
-
-def words(name: str) -> list[str]:
-    """`ghost1PosX` has ghost, 1, pos and x."""
-    return [x.lower() for x in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", name)]
 
 
 def side_in(name: str) -> tuple[Vector, list[str]]:

@@ -1,23 +1,22 @@
 """What a move's score may name, as told by the names of a brain's inputs."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from ...formula.checking import Scope
 from ...formula.tree import Formula, Name, call, negated, rewrite
+from ...logs.names import AXES, GRID_AXES, OFFSET_WORDS, vectors_of, words, words_of
 from ..inputs import Input
 from ..picks.model import Crowd
-from .movement import Movement, Place, side_in, unit, words
+from .movement import Movement, Place, side_in, unit
 
 # The formula of a group has a part for each pair of its members.
 MAX_MEMBERS = 12
-AXIS_PAIRS = (("x", "y"), ("x", "z"), ("col", "row"))
-_AXIS = re.compile(r"(d|pos)?(x|y|z|row|col)(?:umn)?")
-_RELATIVE = {"d", "delta", "rel", "relative", "offset", "diff", "dist", "distance", "to", "dir"}
-_FILLERS = {"pos", "position", "global", "loc", "location", "coord", "grid", "cell", "tile"}
+AXIS_PAIRS = (("x", "y"), ("x", "z"), GRID_AXES)
+_RELATIVE = OFFSET_WORDS | {"relative", "dist", "distance", "dir"}
+_FILLERS = {"global", "grid", "cell", "tile"}
 
 
 class Site(NamedTuple):
@@ -27,17 +26,13 @@ class Site(NamedTuple):
     is_offset: bool
 
 
-def sites(names: Iterable[str]) -> dict[Site, dict[str, str]]:
+def sites(names: Collection[str]) -> dict[Site, dict[str, str]]:
     """Each thing's columns by their axes: `food_x`, `foodPosX`, `foodx`, `dx_food`, `food.row`."""
     found: dict[Site, dict[str, str]] = defaultdict(dict)
-    for name in names:
-        parts = words(name)
-        if parts and not any(map(_AXIS.fullmatch, parts)):
-            parts[-1:] = parts[-1][:-1], parts[-1][-1]
-        if axis := next(filter(None, map(_AXIS.fullmatch, reversed(parts))), None):
-            rest = [x for x in parts if x != axis[0] and x not in _RELATIVE | _FILLERS]
-            is_offset = axis[1] == "d" or not _RELATIVE.isdisjoint(parts)
-            found[Site("_".join(rest), is_offset)].setdefault(axis[2], name)
+    for stem, columns in vectors_of(words_of(names), (*AXES, *GRID_AXES)).items():
+        thing = "_".join(word for word in stem if word not in _RELATIVE | _FILLERS)
+        site = Site(thing, not _RELATIVE.isdisjoint(stem))
+        found[site] = columns | found[site]
     return found
 
 
@@ -55,7 +50,7 @@ class Surroundings:
     @cached_property
     def offsets(self) -> dict[str, Place]:
         """Where each thing is, as seen from the NPC."""
-        own_axes = [axis for x in self.position for each in sites([x]).values() for axis in each]
+        own_axes = [axis for each in sites(self.position).values() for axis in each]
         pairs: list[Sequence[str]] = [own_axes, *AXIS_PAIRS]
         owners = {"_".join(words(name)): name for name in (*self.crowd.lists, *self.crowd.picks)}
         at: dict[str, Place] = {}

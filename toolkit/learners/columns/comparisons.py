@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from ...formula.tree import Name, call, negated, same_text
+from ...logs.names import PLACE_WORDS, axis_of, words_of
 from .inputs import MAX_GROUP, Inputs
-from .naming import PLACE_WORDS, Proposal, axis_of, title, words_of
+from .naming import Proposal, title
 
 _LIMITS = {"max", "maximum", "total", "full", "capacity", "cap"}
 _FILLERS = {"current", "cur", "curr"}

@@ -4,17 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from ...formula.tree import Formula, Name, call
+from ...logs.names import MOTION_WORDS, OFFSET_WORDS, Phrase, axis_of, vectors_of, without_axis
 from .inputs import Inputs
-from .naming import (
-    MOTION_WORDS,
-    OFFSET_WORDS,
-    Phrase,
-    Proposal,
-    axis_of,
-    title,
-    vectors_of,
-    without_axis,
-)
+from .naming import Proposal, title
 
 
 def _spans(parts: Mapping[str, Formula]) -> Iterator[tuple[Phrase, Formula]]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ...brain.inputs import Input
 from ...formula.tree import Formula, Name, call, negated
+from ...logs.names import AXES, MOTION_WORDS, OFFSET_WORDS, SELF_WORDS, Phrase, words_of
 from ..training import TrainingSet
-from .naming import AXES, MOTION_WORDS, OFFSET_WORDS, SELF_WORDS, Phrase, words_of
 
 # More columns than this with one word in common are a list of readings, not a set of rivals.
 MAX_GROUP = 8

@@ -11,10 +11,11 @@ from ...fit.rates import entropy, split_gains
 from ...formula.evaluation import Words
 from ...formula.tree import Formula, Name, Number, Text, call, reads
 from ...logs.limits import MAX_TEXT_VALUES
+from ...logs.names import words_of
 from ...logs.timing import run_starts
 from ...logs.wording import shown
 from ..training import TradeOff, TrainingSet
-from .naming import free_name, title, words_of
+from .naming import free_name, title
 
 # With no more values than this, the search does as well with one test for each.
 _FEW_VALUES = 16

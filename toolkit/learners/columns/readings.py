@@ -17,12 +17,13 @@ from ...formula.printing import formula_key
 from ...formula.tree import Formula, call, size
 from ...logs.distinct import distinct_states
 from ...logs.log import Kind
+from ...logs.names import words_of
 from ..search.examples import Examples, sampled
 from ..search.terms import Owner
 from ..training import TrainingSet
 from .extraction import propose_features
 from .lookups import lookups
-from .naming import free_name, words_of
+from .naming import free_name
 
 # A longer log is sampled down to this many rows before identical ones are merged.
 MAX_ROWS = 400_000

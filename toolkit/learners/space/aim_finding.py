@@ -15,9 +15,10 @@ from ...formula.printing import number_text
 from ...formula.rounding import significant
 from ...formula.tree import Formula, Name, Number, call, reads, total
 from ...logs.lists import ABSENT
+from ...logs.names import vectors_of, words_of
 from ...logs.timing import stretches
 from ...logs.wording import flag, listed, shown
-from ..columns.naming import free_name, vectors_of, words_of
+from ..columns.naming import free_name
 from ..player.lag import longest_lag
 from ..robust_regression import closest_weights, standardised, telling
 from ..training import TrainingSet

@@ -10,7 +10,7 @@ from ...brain.amounts.circle import UNITS, Circle
 from ...errors import OptionError, suggest
 from ...formula.evaluation import evaluate
 from ...formula.tree import reads
-from ..columns.naming import MOTION_WORDS, SELF_WORDS, words_of
+from ...logs.names import MOTION_WORDS, SELF_WORDS, words_of
 from ..training import TrainingSet
 from .directions import FACING_WORDS, facings
 from .steering import Arrows

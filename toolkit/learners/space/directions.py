@@ -9,7 +9,7 @@ import numpy as np
 
 from ...brain.inputs import Input
 from ...formula.tree import Formula, Name, Number, call, negated, operands, total
-from ..columns.naming import (
+from ...logs.names import (
     MOTION_WORDS,
     OFFSET_WORDS,
     SELF_WORDS,

@@ -11,8 +11,9 @@ from itertools import product
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...brain.moves.movement import Movement, Vector, side_in, unit, words
+from ...brain.moves.movement import Movement, Vector, side_in, unit
 from ...logs.log import Log
+from ...logs.names import words
 
 # Where right and down may lie. The first four are usual: right lies where an axis grows.
 _TURNS = np.array([np.diag([1, 1]), np.diag([1, -1]), [[0, 1], [1, 0]], [[0, -1], [1, 0]]])

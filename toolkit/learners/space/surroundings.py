@@ -8,8 +8,8 @@ from ...brain.inputs import Input
 from ...brain.picks.model import Crowd, Pick
 from ...brain.picks.scene import Scene
 from ...formula.tree import Formula, Name, Number, Text, call, negated, reads, total
+from ...logs.names import axis_of, words_of
 from ...logs.wording import listed, shown
-from ..columns.naming import axis_of, words_of
 from ..training import TrainingSet
 from .lines import Line, arrows, lines
 

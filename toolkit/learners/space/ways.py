@@ -9,12 +9,13 @@ import numpy as np
 
 from ...arrays import Floats
 from ...brain.moves.file import MAX_DIRECTIONS
-from ...brain.moves.movement import Movement, Vector, pushed, side_in, usual_directions, words
+from ...brain.moves.movement import Movement, Vector, pushed, side_in, usual_directions
 from ...brain.moves.surroundings import AXIS_PAIRS, Site, sites
 from ...formula.rounding import significant
 from ...formula.tree import Name, Number
 from ...logs.labels import is_switch, match_actions
 from ...logs.log import Column, Log
+from ...logs.names import words
 from ...logs.spelling import read_number
 from .sides import with_sides
 
