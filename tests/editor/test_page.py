@@ -401,23 +401,22 @@ def test_names_stay_text_in_every_view(edit, tmp_path):
         assert not editor.page.locator("#boo").count()
 
 
-def test_the_tutorial_can_be_followed(edit, tmp_path, monkeypatch):
+def test_the_tour_in_the_manual_can_be_followed(edit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run("demo")
-    log, brain = tmp_path / "npcsmith-demo" / "simulated_play.csv", tmp_path / "guard.toml"
-    run("learn", log, "--action", "action", "--episode", "episode", "-o", brain)
-    editor, tutorial = edit(brain.read_bytes(), log), (DOCS / "tutorial.md").read_text("utf-8")
+    log, brain = (tmp_path / "npcsmith-demo" / n for n in ("simulated_play.csv", "fighter.toml"))
+    editor, tour = edit(brain.read_bytes(), log), (DOCS / "editor.md").read_text("utf-8")
     page, punches = editor.page, editor.figure("punch").inner_text()
     editor.drag(editor.card("punch").get_by_role("slider", name="threshold on distance"), 40)
     assert float(editor.figure("punch").inner_text()[:-1]) > float(punches[:-1])
     editor.press("Control+z")
     for name in ("Timeline", "Next disagreement", "Find edits", "Reject", "Rules"):
-        assert f"**{name}**" in tutorial
+        assert f"**{name}**" in tour
         editor.click(name)
     editor.card("punch").get_by_role("textbox", name="threshold").click()
     editor.click("Make a knob")
     editor.type(page.get_by_label("Name", exact=True), "reach")
-    taunt = "[scores.action]\n" + re.search("taunt = .*\n", tutorial)[0]
+    taunt = "[scores.action]\n" + re.search("taunt = .*\n", tour)[0]
     editor.path.write_bytes(editor.saved().replace("[scores.action]\n", taunt).encode())
     editor.expect(editor.card("taunt")).to_be_visible()
     assert exported_npc(editor).params.reach == pytest.approx(150, abs=5)

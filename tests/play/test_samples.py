@@ -15,7 +15,7 @@ import pytest
 import npcsmith
 from npcsmith.simulate.corrections import Corrections
 from npcsmith.simulate.watching import Watch
-from support.places import ROOT
+from support.places import DOCS, ROOT
 from support.programs import need, need_module, output_of, run_godot
 from support.samples import read_times, run
 
@@ -57,46 +57,66 @@ def agreement(printed):
     return sum(meant == taken for meant, taken in steps) / len(steps)
 
 
+def blocks_of(page):
+    return re.findall(r"```\w+\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(blocks, containing):
+    """The arguments of each of npcsmith's commands that has this text."""
+    text = "".join(blocks).replace('"python ', f"\"'{Path(sys.executable).as_posix()}' ")
+    lines = re.findall(r"(?m)^npcsmith (.*)", text)
+    return [shlex.split(line) for line in lines if containing in line]
+
+
 @pytest.fixture
 def blocks(engine, tmp_path, monkeypatch):
     """The guide's commands and scripts, in a copy of its sample."""
     made = shutil.ignore_patterns("picker.*", "recorder.*", "*.csv", ".godot")
     monkeypatch.chdir(shutil.copytree(ROOT / "examples" / engine, tmp_path / engine, ignore=made))
-    guide = (ROOT / "docs/engines" / f"{engine}.md").read_text(encoding="utf-8")
-    return re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
+    return blocks_of("tutorial.md" if engine == "pygame" else f"engines/{engine}.md")
 
 
 @pytest.mark.parametrize(
     ("engine", "play"), [("godot", in_godot), ("love", in_love), ("pygame", in_pygame)]
 )
 def test_play_record_learn_and_watch(engine, play, blocks):
-    record, player, learn, npc, _, _ = blocks
-    for commands, script, shown, least in (record, "player", player, 1), (learn, "npc", npc, 0.95):
+    record, player, learn, npc, *_ = blocks
+    for lines, script, shown, least in (record, "player", player, 1), (learn, "npc", npc, 0.95):
         assert [path.read_text() for path in Path().glob(f"{script}.*")] == [shown]
-        for words in map(str.split, commands.splitlines()):
-            if words[0] == "npcsmith":
-                run(*words[1:])
+        for command in commands([lines], ""):
+            run(*command)
         assert agreement(play(script)) >= least
     (log,) = Path("logs").glob("*.csv")
     assert np.diff(read_times(log)) == pytest.approx(1 / 60, abs=2e-6)
 
 
+def follow_the_rest_of_the_tutorial(game):
+    tutorial = blocks_of("tutorial.md")
+    Path("picker.toml").write_text(PICKER + next(each for each in tutorial if "[expect]" in each))
+    run("play", "picker.toml", "--run", game, "--games", 2, "--jobs", 1, "--log", "logs/play.csv")
+    for command in commands(tutorial, "show ") + commands(tutorial, "picker.toml logs"):
+        if command[0] != "edit":
+            run(*command)
+    for command, budget in zip(commands(tutorial, "tune "), (50, 90), strict=True):
+        run(*command, "--run", game, "--budget", budget, "--jobs", 1)
+    for command in commands(tutorial[-3:], ""):
+        run(*command)
+    assert list(npcsmith.load("picker.toml").variants) == ["easy", "normal", "hard"]
+
+
 @pytest.mark.parametrize("engine", ["godot", "love", "pygame"])
 def test_link_and_tune(engine, blocks, tmp_path, monkeypatch):
     need_module("pygame.math", "pygame-ce") if engine == "pygame" else need(engine, engine)
-    *_, linked, tuning = blocks
     Path("picker.toml").write_text(PICKER)
-    assert [path.read_text() for path in Path().glob("linked.*")] == [linked]
+    (linked,) = Path().glob("linked.*")
+    assert linked.read_text() in blocks
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
-    tuning = tuning.replace('"python ', f"\"'{Path(sys.executable).as_posix()}' ")
-    link, play, improve, levels, _ = (shlex.split(line)[1:] for line in tuning.splitlines())
+    (link,), (play,) = commands(blocks, "--link"), commands(blocks, "play picker")
     run(*link)
     found = json.loads(run(*play, "--games", 4, "--jobs", 1, "--json").stdout)
     assert found["outcomes"]["won"]["mean"] == 1
     if engine == "love":  # the quickest
-        run(*improve, "--budget", 50, "--jobs", 1)
-        run(*levels, "--budget", 90, "--jobs", 1)
-        assert list(npcsmith.load("picker.toml").variants) == ["easy", "normal", "hard"]
+        follow_the_rest_of_the_tutorial(game=play[-1])
 
 
 @pytest.mark.parametrize("engine", ["godot", "love", "pygame"])
@@ -106,7 +126,7 @@ def test_a_key_takes_over_until_half_a_second_after(engine, blocks, tmp_path, mo
     for name, value in (env | {"XDG_DATA_HOME": str(tmp_path / "home")}).items():
         monkeypatch.setenv(name, value)
     Path("picker.toml").write_text(PICKER)
-    run(*blocks[-1].split("\n")[0].split()[1:])
+    run(*commands(blocks, "--link")[0])
     if engine == "love":
         Path("conf.lua").write_text(
             Path("conf.lua").read_text() + (HANDS / "takeover.lua").read_text()

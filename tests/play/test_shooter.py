@@ -27,13 +27,13 @@ dash_ready = {{ type = "bool" }}
 def game(tmp_path):
     made = shutil.ignore_patterns("pilot.*", "recorder.*", "*.csv", ".godot")
     folder = shutil.copytree(ROOT / "examples/shooter", tmp_path / "shooter", ignore=made)
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    (formulas,) = re.findall(r"```toml\n(\[features\].*?)```", readme, re.DOTALL)
+    guide = (ROOT / "docs/aiming.md").read_text(encoding="utf-8")
+    (formulas,) = re.findall(r"```toml\n(\[features\].*?)```", guide, re.DOTALL)
     (folder / "pilot.toml").write_text(HEAD + formulas)
     return folder
 
 
-def test_the_readmes_brain_scores_as_the_simulated_person_does(game):
+def test_the_guides_brain_scores_as_the_simulated_person_does(game):
     run("export", game / "pilot.toml", "-o", game / "pilot.gd")
     person, npc = (
         json.loads(run_godot(game, "--script", "trial.gd", "--", who, "6"))

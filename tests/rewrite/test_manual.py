@@ -1,6 +1,5 @@
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import npcsmith
@@ -18,9 +17,10 @@ def blocks(page):
         yield [None, *re.findall(r"`(\w+\.toml)`", text[: block.start()])][-1], *block.groups()
 
 
-def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
+def test_the_examples_in_the_demos_folder_do_what_they_say(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name, language, text in blocks("tutorial.md"):
+    *_, written, refitted = blocks("editing.md")
+    for name, language, text in (*blocks("editor.md"), written, refitted):
         if language == "toml" and Path(name).exists():
             heading = "[scores.action]\n"
             Path(name).write_text(Path(name).read_text().replace(heading, heading + text))
@@ -31,19 +31,19 @@ def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
                 # The editor's steps are followed in tests/editor.
                 if arguments[0] == "edit":
                     continue
-                {"npcsmith": run, "cd": monkeypatch.chdir, "cp": shutil.copy}[program](*arguments)
+                {"npcsmith": run, "cd": monkeypatch.chdir}[program](*arguments)
 
     def result(name):
         return npcsmith.check(npcsmith.load(name), "simulated_play.csv")
 
-    assert 0 < result("guard.toml").decisions["action"].chosen_mix["taunt"] < 0.1
+    assert 0 < result("fighter.toml").decisions["action"].chosen_mix["taunt"] < 0.1
     guessed, tuned, grown = map(result, ("mine.toml.1.bak", "mine.toml.2.bak", "mine.toml"))
     assert guessed.accuracy + 0.2 < tuned.accuracy < grown.accuracy
     assert "pin(6)*opp_attacking" in Path("mine.toml").read_text()
     assert "# more guesses" in Path("mine.toml").read_text()
     assert "class MineBrain" in Path("MineBrain.cs").read_text()
 
-    *_, (_, _, example) = blocks("editing.md")
+    ((_, _, example),) = blocks("api.md")
     exec(example, {})
     assert "Which action wins" in Path("tuned.html").read_text(encoding="utf-8")
 
@@ -65,7 +65,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
         headings = re.findall(r"(?m)^#+ (.*)", prose(page))
         return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
-    for page in (ROOT / "README.md", *ROOT.glob("[a-z]*/README.md"), *DOCS.rglob("*.md")):
+    for page in (*ROOT.glob("[RC]*.md"), *ROOT.glob("[a-z]*/README.md"), *DOCS.rglob("*.md")):
         for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose(page)):
             target = page.parent / (path or page.name)
             assert target.exists() and (not anchor or anchor in anchors(target)), (page, anchor)
