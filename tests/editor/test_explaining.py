@@ -79,12 +79,15 @@ def test_story_what_if_and_proposals_agree_with_the_timeline(tmp_path, monkeypat
             name, npc, scores = output["name"], output["npc"], output["scores"]
             assert npc == lanes[name][at]
             assert {x["label"] for x in scores if x["wins"]} <= {npc}
-            told = [x for x in moment["story"] if x.startswith(f"In play its {name} is")]
-            given = [x for x in moment["story"] if x.startswith(f"The game gets {name} ")]
-            assert all(re.search(rf" is {re.escape(npc)}, not .*: \w", x) for x in told), told
-            assert all(re.search(rf" {re.escape(npc)}, not .*: \w", x) for x in given), given
-            if name in brain.decisions and len(scores) > 1 and not brain.weakness:
-                assert bool(told) == any(x["note"] == "leads" for x in scores)
+            # Each sentence leads back from what the NPC did, and the last to the leading action.
+            best, meant = "At its best" if brain.weakness else "In play", npc
+            for opening in f"The game gets {name} ", f"{best} its {name} is ":
+                for told in (x for x in moment["story"] if x.startswith(opening)):
+                    found = re.match(rf"{re.escape(opening + meant)}, not (.*?): \w", told)
+                    assert found, told
+                    meant = found[1]
+            if name in brain.decisions and len(scores) > 1:
+                assert meant == next((x["label"] for x in scores if x["note"] == "leads"), npc)
         same = {x["name"]: x["value"] for x in moment["inputs"] if x["options"]}
         assert client.ask("moment", at=at, what_if=same) == moment
 
