@@ -9,7 +9,7 @@ from npcsmith.brain.file import parse_brain
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.tree import Number, rewrite, walk
 from npcsmith.rewrite import refit as refitting
-from npcsmith.rewrite.text_edits import new_numbers, spliced, without_zeros
+from npcsmith.rewrite.text_edits import loaded, new_numbers, spliced, without_zeros
 from support.samples import run
 
 RULE = '''
@@ -153,7 +153,7 @@ def test_numbers_put_into_the_text_mean_what_they_meant_in_the_tree(value):
     for _ in range(20):
         new = {n.span: rng.uniform(-9, 9) for n in walk(old) if isinstance(n, Number)}
         meant = rewrite(old, lambda n, new=new: Number(new[n.span]) if isinstance(n, Number) else n)
-        edited = spliced(brain.source, new_numbers(brain.source, ("scores", "a", "b"), new))[0]
+        edited = loaded(spliced(brain.source, new_numbers(brain.source, ("scores", "a", "b"), new)))
         assert evaluate(edited.scores["a"]["b"], {}, 1) == pytest.approx(evaluate(meant, {}, 1))
 
 
@@ -162,7 +162,7 @@ def test_a_comment_between_a_minus_and_its_digits_stays(value, sign):
     text = 'format = 1\n[scores.action]\nidle = 0\nhit = """\n{} # mine\n {}"""\n'
     brain = parse_brain(text.format("-", 2))
     key, span = ("scores", "action", "hit"), brain.scores["action"]["hit"].span
-    source = spliced(brain.source, new_numbers(brain.source, key, {span: value}))[1]
+    source = spliced(brain.source, new_numbers(brain.source, key, {span: value}))
     assert source.text == text.format(sign, 7)
 
 
@@ -196,4 +196,4 @@ def test_only_zeros_that_stand_alone_are_dropped(brain_file, text, tidy):
         ("scores", "action", "a"),
     )
     splices = without_zeros(brain.source, key, brain.formulas[key])
-    assert spliced(brain.source, splices)[1].typed(key) == tidy
+    assert spliced(brain.source, splices).typed(key) == tidy

@@ -59,24 +59,24 @@ def source(text=FILE):
 )
 def test_an_entry_that_is_added_and_removed_leaves_the_file_as_it_was(newline, key, value, written):
     text = FILE.replace("\n", newline)
-    changed = put(source(text), key, value)
+    changed = put(source(text), key, value).text
     assert written.replace("\n", newline) in changed
-    assert without(source(changed), key) == text
+    assert without(source(changed), key).text == text
 
 
 def test_a_retyped_formula_keeps_its_quotes_unless_they_cannot_hold_it():
     key = ("scores", "action", "flee")
-    assert put(source(), key, "hp < 45") == FILE.replace("30", "45")
+    assert put(source(), key, "hp < 45").text == FILE.replace("30", "45")
     for text in ("kind == 'orc'", "1 # one\n+ 2", 'a == "\\"'):
-        assert tomllib.loads(put(source(), key, text))["scores"]["action"]["flee"] == text
+        assert put(source(), key, text).data["scores"]["action"]["flee"] == text
 
 
 def test_comments_outlive_their_entries_and_move_with_their_rows():
-    assert "\n# cowardly\n" in without(source(), ("scores", "action", "flee"))
-    swapped = with_items(source(), ("modes", "calm", "go"), [1, 0, {"to": "wild"}])
+    assert "\n# cowardly\n" in without(source(), ("scores", "action", "flee")).text
+    swapped = with_items(source(), ("modes", "calm", "go"), [1, 0, {"to": "wild"}]).text
     assert '{ to = "calm" },  # second\n  # first\n  { to = "calm", after = 3 },\n' in swapped
     assert all(
-        note in without(source(), ("modes", "calm", "go", 0)) for note in ("first", "second")
+        note in without(source(), ("modes", "calm", "go", 0)).text for note in ("first", "second")
     )
 
 
@@ -90,13 +90,13 @@ def test_rows_with_a_heading_each_are_moved_added_and_removed(end):
 
     listed = source(file(one, two))
     new = '[[modes.a.go]]\nto = "c"'
-    assert with_items(listed, key, [1, {"to": "c"}, 0]) == file(two, new, one)
-    assert without(listed, (*key, 1)) == file(one)
-    alone = without(listed, (*key, 0))
+    assert with_items(listed, key, [1, {"to": "c"}, 0]).text == file(two, new, one)
+    assert without(listed, (*key, 1)).text == file(one)
+    alone = without(listed, (*key, 0)).text
     assert tomllib.loads(alone)["modes"]["a"]["go"] == [{"to": "b", "after": 2}]
     assert "# first" in alone
     assert "# back" in alone
-    assert without(source(file(two)), (*key, 0)) == file()
+    assert without(source(file(two)), (*key, 0)).text == file()
 
 
 def test_a_layout_that_cannot_take_a_change_is_refused():
@@ -177,7 +177,7 @@ def test_terms_muted_and_unmuted_in_any_order_stay_in_their_limits_and_give_the_
         for at in [*steps, *(each for each in set(steps) if steps.count(each) % 2)]:
             edit = muting.muted if is_on[at] else muting.unmuted
             text = edit(source(file).typed(key), is_on[:at].count(is_on[at]))
-            file, is_on[at] = put(source(file), key, text), not is_on[at]
+            file, is_on[at] = put(source(file), key, text).text, not is_on[at]
             left = "".join(f"\n + ({x}\n)" for x, on in zip(parts, is_on, strict=True) if on)
             assert value_of(text) == pytest.approx(value_of(limits.format(f"0{left}"))), file
         assert file == original
@@ -212,11 +212,11 @@ def test_numbers_read_with_their_signs_and_roles():
 def test_a_number_that_is_set_reads_back_and_no_other_moves(seed):
     rng = Random(seed)
     for _ in range(100):
-        file = source(put(source('f = "0"'), ("f",), random_sum(rng)))
+        file = put(source('f = "0"'), ("f",), random_sum(rng))
         numbers = [each.value for each in written_numbers(file.typed(("f",)))]
         at = rng.randrange(len(numbers))
         numbers[at] = rng.choice([-7.5, 0.25, 1e-7, 12])
-        changed = source(with_number(file, ("f",), at, numbers[at])).typed(("f",))
+        changed = with_number(file, ("f",), at, numbers[at]).typed(("f",))
         assert [each.value for each in written_numbers(changed)] == numbers, file.text
 
 

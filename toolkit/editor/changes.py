@@ -1,17 +1,14 @@
-"""The edits that the page may ask for. Each gives the file's new text, which may not load."""
+"""The edits that the page may ask for. Each gives the new file, which may not load."""
 
 import math
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from ..brain.file import brain_text, parse_brain
 from ..brain.text.source import BrainError, Key, Source
-from ..brain.text.splice import Splice, line_end, spliced_text
+from ..brain.text.splice import line_end
 from ..errors import NpcsmithError
-from ..formula.parser import FormulaError, parse
-from ..formula.tree import reads
 from ..logs.spelling import read_number
 from ..rewrite import mute as muting
 from ..rewrite import written_terms as terms
@@ -19,16 +16,17 @@ from ..rewrite.entries import entry, put, with_items, without
 from ..rewrite.knobs import promote
 from ..rewrite.rows import without_stale_records
 from ..rewrite.suggested_edits import place_words
+from ..rewrite.text_edits import names_in, uncommented
 from ..rewrite.written_numbers import spelt_out, with_number
 
 
-def applied(source: Source, change: Mapping[str, Any]) -> tuple[str, str]:
-    """The new text, and what to call the edit."""
+def applied(source: Source, change: Mapping[str, Any]) -> tuple[Source, str]:
+    """The new file, and what to call the edit."""
     details = dict(change)
     edit, label = _EDITS[details.pop("edit")]
     key = tuple(details.pop("key", ()))
-    text = without_stale_records(source, edit(source, key, **details))
-    return text, label.format(place_words(key) if key else "")
+    edited = without_stale_records(source, edit(source, key, **details))
+    return edited, label.format(place_words(key) if key else "")
 
 
 def reordered(source: Source, change: Mapping[str, Any]) -> dict[Key, list[int]]:
@@ -58,20 +56,20 @@ def typed_number(text: str) -> float | None:
     return number if number is not None and math.isfinite(number) else None
 
 
-def _number(source: Source, key: Key, index: int, value: float | str) -> str:
+def _number(source: Source, key: Key, index: int, value: float | str) -> Source:
     # The page numbers a knob after the numbers of the formula that shows it.
     return with_number(source, key, index * (key[0] != "params"), number_in(str(value)))
 
 
-def _value(source: Source, key: Key, value: Any) -> str:
+def _value(source: Source, key: Key, value: Any) -> Source:
     if value is not None:
         return put(source, key, value)
     if key[-1] == "select":
-        source = Source(source.path, without(source, (*key[:-1], "temperature")))
+        source = without(source, (*key[:-1], "temperature"))
     return without(source, key)
 
 
-def _setting(source: Source, key: Key, text: str) -> str:
+def _setting(source: Source, key: Key, text: str) -> Source:
     """A number or the name of a knob, or for a random wait two of them."""
 
     def meant(word: str) -> float | str | None:
@@ -83,34 +81,21 @@ def _setting(source: Source, key: Key, text: str) -> str:
     return _value(source, key, ends if is_range else ends[0])
 
 
-def _formula(source: Source, key: Key, text: str, is_optional: bool = False) -> str:
+def _formula(source: Source, key: Key, text: str, is_optional: bool = False) -> Source:
     if is_optional and not text.strip():
         return without(source, key)
-    return _with_its_names(Source(source.path, put(source, key, text)), text)
+    return uncommented(put(source, key, text), names_in(text))
 
 
-def _with_its_names(source: Source, formula: str) -> str:
-    """Inputs and features that stand as comments come back once a formula reads them."""
-    pending, off = [formula], source.switched_off
-    needed: dict[str, Splice] = {}
-    for text in pending:
-        with suppress(FormulaError):
-            for name in {*reads(parse(text))} & off.keys() - needed.keys():
-                needed[name] = Splice(off[name], "")
-                line = source.text[off[name][1] :].partition("\n")[0].strip()
-                pending += [x for x in Source("", line).data.values() if isinstance(x, str)]
-    return spliced_text(source, needed.values())
-
-
-def _to_a_term(edit: Callable[[str, int], str]) -> Callable[..., str]:
+def _to_a_term(edit: Callable[[str, int], str]) -> Callable[..., Source]:
     return lambda source, key, index: _formula(source, key, edit(source.typed(key), index))
 
 
-def _add_term(source: Source, key: Key, text: str) -> str:
+def _add_term(source: Source, key: Key, text: str) -> Source:
     return _formula(source, key, terms.added(source.typed(key), text, "amounts" in key))
 
 
-def _create(source: Source, key: Key, value: Any) -> str:
+def _create(source: Source, key: Key, value: Any) -> Source:
     if not str(key[-1]).strip():
         raise NpcsmithError("Give it a name first.")
     if entry(source, key) is not None:
@@ -118,52 +103,47 @@ def _create(source: Source, key: Key, value: Any) -> str:
     return put(source, key, value)
 
 
-def _remove(source: Source, key: Key) -> str:
-    text = without(source, key)
+def _remove(source: Source, key: Key) -> Source:
+    edited = without(source, key)
     try:
-        parse_brain(text, source.path)
+        parse_brain(edited.text, source.path)
     except BrainError as error:
         users = [place_words(x.key) for x in error.problems if x.key and x.key != key[:-1]]
         if isinstance(key[-1], str) and users:
             where = ", ".join(dict.fromkeys(users))
             raise NpcsmithError(f"`{key[-1]}` is still used in {where}. Change that.") from None
-    return text
+    return edited
 
 
-def _add_row(source: Source, key: Key, row: dict[str, Any], index: int) -> str:
+def _add_row(source: Source, key: Key, row: dict[str, Any], index: int) -> Source:
     rows: list[int | dict[str, Any]] = [*range(len(entry(source, key) or ()))]
     return with_items(source, key, [*rows[:index], row, *rows[index:]])
 
 
-def _move_row(source: Source, key: Key, to: int) -> str:
+def _move_row(source: Source, key: Key, to: int) -> Source:
     return with_items(source, key[:-1], _order(source, key, to))
 
 
-def _promote(source: Source, key: Key, index: int, name: str, low: str, high: str) -> str:
+def _promote(source: Source, key: Key, index: int, name: str, low: str, high: str) -> Source:
     source, number = spelt_out(source, key, index)
     least, most = (number_in(each) if each.strip() else None for each in (low, high))
-    return promote(
-        parse_brain(source.text, source.path),
-        key,
-        number.span,
-        name.strip(),
-        least,
-        most,
-        number.sign,
-    )
+    brain = parse_brain(source.text, source.path)
+    text = promote(brain, key, number.span, name.strip(), least, most, number.sign)
+    return Source(source.path, text)
 
 
-def _variant(source: Source, key: Key) -> str:
-    return brain_text(parse_brain(source.text, source.path).tuned(str(key[-1])))
+def _variant(source: Source, key: Key) -> Source:
+    tuned = parse_brain(source.text, source.path).tuned(str(key[-1]))
+    return Source(source.path, brain_text(tuned))
 
 
-def _text(source: Source, key: Key, text: str) -> str:
+def _text(source: Source, key: Key, text: str) -> Source:
     """A browser ends every line in LF."""
     is_same = text == source.text.replace("\r\n", "\n")
-    return source.text if is_same else text.replace("\n", line_end(source))
+    return source if is_same else Source(source.path, text.replace("\n", line_end(source)))
 
 
-_EDITS: dict[str, tuple[Callable[..., str], str]] = {
+_EDITS: dict[str, tuple[Callable[..., Source], str]] = {
     "number": (_number, "a number in {}"),
     "value": (_value, "the change to {}"),
     "setting": (_setting, "the change to {}"),

@@ -123,7 +123,7 @@ class Document:
         if draft and draft.is_typed and is_text and box.is_overtaken(self.source, draft):
             text = draft.text
             with suppress(NpcsmithError):
-                text = box.filled(self.source, text)[0]
+                text = box.filled(self.source, text)[0].text
             backup = self._keep(text)
         self.drafts.pop(box, None)
         self._keep_unsaved()
@@ -139,14 +139,14 @@ class Document:
         self._become(self.brain)
         return backup
 
-    def with_draft(self, box: Box, draft: TypedText) -> tuple[str, str]:
-        """The file's text as it would be, and what to call the edit."""
+    def with_draft(self, box: Box, draft: TypedText) -> tuple[Source, str]:
+        """The file as it would be, and what to call the edit."""
         return box.filled(self.source, box.caught_up(self.source, self._continued(box, draft)))
 
     def apply(self, box: Box) -> None:
         if draft := self.drafts.get(box):
-            edit = self.with_draft(box, draft) if draft.is_typed else (self.text, "")
-            self.commit(*edit, spent=[box])
+            edited, label = self.with_draft(box, draft) if draft.is_typed else (self.source, "")
+            self.commit(edited.text, label, spent=[box])
 
     def with_drafts(self) -> Brain:
         """The brain with all that is typed. One draft may need another in order to load."""
@@ -155,7 +155,7 @@ class Document:
             if not (draft := self.drafts[box]).is_typed:
                 continue
             try:
-                source = Source(source.path, box.filled(source, box.caught_up(source, draft))[0])
+                source = box.filled(source, box.caught_up(source, draft))[0]
                 brain, fault = self.parsed(source.text), ""
             except BrainError as error:
                 fault = fault or f"{draft.label}: {error.problems[0].message}"

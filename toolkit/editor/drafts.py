@@ -98,8 +98,8 @@ class Box(NamedTuple):
             raise ClashError(f"The same text was changed while you were typing.{there}")
         return both
 
-    def filled(self, source: Source, text: str) -> tuple[str, str]:
-        """The file's new text, which may not load, and what to call the edit."""
+    def filled(self, source: Source, text: str) -> tuple[Source, str]:
+        """The new file, which may not load, and what to call the edit."""
         details: dict[str, Any] = {"text": text}
         if self.kind == "number":
             details = {"index": self.place, "value": text}

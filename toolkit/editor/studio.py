@@ -185,7 +185,8 @@ class Studio:
             source = self._document.source
             is_number = change["edit"] == "number"
             spent = [Box("number", tuple(change["key"]), change["index"])] if is_number else []
-            self._document.commit(*applied(source, change), reordered(source, change), spent)
+            edited, label = applied(source, change)
+            self._document.commit(edited.text, label, reordered(source, change), spent)
             return self.status()
 
     def typing(self, box: str, draft: dict[str, str] | None) -> Json:
@@ -341,12 +342,11 @@ class Studio:
             if change is None:
                 return document.brain
             if change["edit"] == "draft":
-                text = document.with_draft(Box.named(change["box"]), TypedText(**change["draft"]))[
-                    0
-                ]
+                box, draft = Box.named(change["box"]), TypedText(**change["draft"])
+                edited = document.with_draft(box, draft)[0]
             else:
-                text = applied(document.source, change)[0]
-        return document.parsed(text)
+                edited = applied(document.source, change)[0]
+        return document.parsed(edited.text)
 
     def _proposal(self, index: int) -> jobs.Offer:
         job = self._job

@@ -5,14 +5,16 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial, reduce
+from operator import getitem
 from typing import Any
 
 from ..brain.text.source import Key, Source
-from ..brain.text.splice import Splice, line_end, relisted, spliced_text
+from ..brain.text.splice import Splice, line_end, relisted
 from ..brain.text.toml import key_text, string_text
 from ..errors import NpcsmithError
 from ..formula.printing import number_text
-from .text_edits import new_formula
+from .text_edits import new_formula, spliced
 
 # Each of these has a heading for each name under it, as in [controls.action].
 _NAMED_SECTIONS = ("scores", "controls", "variants", "modes", "picks", "lists", "tiers", "table")
@@ -31,16 +33,11 @@ def entry(source: Source, key: Key) -> Any:
     return value
 
 
-def put(source: Source, key: Key, value: Any, note: str = "") -> str:
-    """The text with a value under this key. `note` is a comment line for a new section."""
+def put(source: Source, key: Key, value: Any, note: str = "") -> Source:
+    """The file with a value under this key. `note` is a comment line for a new section."""
     if entry(source, key) == value:
-        return source.text
-
-    def intended(data: Any) -> None:
-        for part in key[:-1]:
-            data = data[part] if isinstance(part, int) else data.setdefault(part, {})
-        data[key[-1]] = value
-
+        return source
+    intended = partial(_set, key, value)
     if key not in source.places:
         return _checked(source, intended, [_added(source, key, value, note)])
     if isinstance(value, str) and isinstance(entry(source, key), str):
@@ -50,25 +47,29 @@ def put(source: Source, key: Key, value: Any, note: str = "") -> str:
     return _checked(source, intended, [Splice(source.places[key].value, value_text(value))])
 
 
+def _set(key: Key, value: Any, data: Any) -> None:
+    for part in key[:-1]:
+        data = data[part] if isinstance(part, int) else data.setdefault(part, {})
+    data[key[-1]] = value
+
+
 def with_entries(source: Source, entries: Mapping[Key, Any], note: str = "") -> Source:
     """`put` for several keys in turn."""
     for key, value in entries.items():
-        source = Source(source.path, put(source, key, value, note))
+        source = put(source, key, value, note)
     return source
 
 
-def without(source: Source, key: Key) -> str:
-    """The text without an entry, or a whole section. Comments stay."""
+def without(source: Source, key: Key) -> Source:
+    """The file without an entry, or a whole section. Comments stay."""
     if key not in source.places:
-        return source.text
+        return source
     if isinstance(key[-1], int):
         count = len(entry(source, key[:-1]))
         return with_items(source, key[:-1], [at for at in range(count) if at != key[-1]])
 
     def intended(data: Any) -> None:
-        for part in key[:-1]:
-            data = data[part]
-        del data[key[-1]]
+        del reduce(getitem, key[:-1], data)[key[-1]]
 
     return _checked(source, intended, _cuts(source, key))
 
@@ -89,8 +90,8 @@ def _cuts(source: Source, key: Key) -> list[Splice]:
     return cuts
 
 
-def with_items(source: Source, key: Key, items: Sequence[int | dict[str, Any]]) -> str:
-    """The text with another list under a key. A whole number names an item of the old one."""
+def with_items(source: Source, key: Key, items: Sequence[int | dict[str, Any]]) -> Source:
+    """The file with another list under a key. A whole number names an item of the old one."""
     old = entry(source, key)
     new = [old[each] if isinstance(each, int) else each for each in items]
     if old is None:
@@ -104,13 +105,7 @@ def with_items(source: Source, key: Key, items: Sequence[int | dict[str, Any]]) 
         pairs = [(x, None) if isinstance(x, int) else (None, value_text(x)) for x in items]
         span, text = relisted(source, key, pairs)
         splices = [Splice(span, re.sub(r"\r?\n", line_end(source), text))]
-
-    def intended(data: Any) -> None:
-        for part in key:
-            data = data[part]
-        data[:] = new
-
-    return _checked(source, intended, splices)
+    return _checked(source, partial(_set, key, new), splices)
 
 
 def _under_headings(
@@ -236,24 +231,20 @@ def _cut(source: Source, start: int, end: int) -> Splice:
     return Splice((line_start, after.end()), "")
 
 
-def _checked(source: Source, intended: Callable[[Any], None], splices: Iterable[Splice]) -> str:
+def _checked(source: Source, intended: Callable[[Any], None], splices: Iterable[Splice]) -> Source:
     """TOML can be laid out in many ways, so the result must prove to hold what was meant."""
-    text, wanted = spliced_text(source, splices), copy.deepcopy(source.data)
+    new, wanted = spliced(source, splices), copy.deepcopy(source.data)
     with suppress(NpcsmithError, LookupError, TypeError, AttributeError):
         intended(wanted)
-        if _filled(Source(source.path, text).data) == _filled(wanted):
-            return text
-    raise _misfit(source)
+        if _filled(new.data) == _filled(wanted):
+            return new
+    raise NpcsmithError(
+        f"{source.path}: this change does not fit into the file as it is laid out. "
+        "Make it in the file's text."
+    )
 
 
 def _filled(data: Any) -> Any:
     if not isinstance(data, dict):
         return data
     return {name: kept for name, each in data.items() if (kept := _filled(each)) != {}}
-
-
-def _misfit(source: Source) -> NpcsmithError:
-    return NpcsmithError(
-        f"{source.path}: this change does not fit into the file as it is laid out. "
-        "Make it in the file's text."
-    )

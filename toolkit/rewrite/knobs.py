@@ -40,10 +40,9 @@ def promote(
             else "Give the knob a name."
         )
     value, typed = _replaced(source, key, span, name, sign)
-    usual = usual_range(value, key)
+    usual = _usual_range(value, key)
     ends = {"min": usual[0] if low is None else low, "max": usual[1] if high is None else high}
-    source = Source(source.path, put(source, key, typed))
-    text = put(source, ("params", name), {"value": value, **ends}, NOTE)
+    text = put(put(source, key, typed), ("params", name), {"value": value, **ends}, NOTE).text
     try:
         parse_brain(text, source.path)
     except BrainError as error:
@@ -51,7 +50,7 @@ def promote(
     return text
 
 
-def usual_range(value: float, key: Key = ()) -> tuple[float, float]:
+def _usual_range(value: float, key: Key) -> tuple[float, float]:
     """From 0 to about twice the value, unless it is a control that 0 or more than 1 would break."""
     far = max(-MAX_NUMBER, min(significant(2 * value, 2), MAX_NUMBER)) or 1.0
     control = key[2:] if key[:1] == ("controls",) else key[1:] if key[:1] == ("weakness",) else ()

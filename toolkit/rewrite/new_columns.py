@@ -22,8 +22,7 @@ from ..logs.study import Study, study
 from ..logs.wording import listed, shown
 from ..progress import Meter
 from .refit_scope import Scope
-from .switched_off import switched_on
-from .text_edits import written
+from .text_edits import source_of, switched_on
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Offer:
 
     def widened(self, brain: ScoreBrain) -> ScoreBrain:
         """The brain with all that is on offer, and all that stands in it as comments."""
-        brain = switched_on(written(brain, "refit")[1])[0]
+        brain = switched_on(source_of(brain))[0]
         features = {**self.gap_tests, **brain.features}
         return replace(brain, inputs={**brain.inputs, **self.inputs}, features=features)
 
@@ -78,7 +77,7 @@ class Offer:
 
     def remarks(self, old: ScoreBrain, new: ScoreBrain) -> Iterator[str]:
         """What the game must now pass, and what was left out."""
-        known = switched_on(written(old, "refit")[1])[0].inputs
+        known = switched_on(source_of(old))[0].inputs
         yield from summarise(
             [x for x in self.study.findings if x.kind == "leak" and x.column not in known]
         )
@@ -98,7 +97,7 @@ class Offer:
 
 def read_offer(brain: ScoreBrain, logs: Paths, scope: Scope) -> Offer:
     """Audit the logs as `learn` does, so that no leak, counter or ignored column is on offer."""
-    whole, how = switched_on(written(brain, "refit")[1])[0], brain.recording
+    whole, how = switched_on(source_of(brain))[0], brain.recording
     log = read_play(whole, logs)
     names, shape = [*log.columns, *log.unread], brain.crowd.shape(how.per)
     owned = {*brain.outputs, *brain.output_columns}

@@ -16,21 +16,11 @@ from ..brain.log_reading import with_order
 from ..brain.modes.choice import ModalChoice
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key, Source
-from ..brain.text.splice import spliced_text
 from ..brain.text.toml import input_entry
 from ..formula.evaluation import evaluate
 from ..formula.printing import formula_text
 from ..formula.rounding import roundest, significant
-from ..formula.tree import (
-    Formula,
-    Number,
-    Text,
-    is_call,
-    operands,
-    reads,
-    split_sign,
-    walk,
-)
+from ..formula.tree import Formula, Number, Text, is_call, operands, reads, split_sign, walk
 from ..learners import icn
 from ..learners.choices.learner import learn_decision
 from ..learners.columns.readings import Readings
@@ -42,8 +32,7 @@ from ..logs.log import HUGE, Column
 from ..progress import Meter
 from .entries import entry, put, with_entries, without
 from .new_columns import Offer
-from .switched_off import switched_on
-from .text_edits import new_formula, room, spliced, written
+from .text_edits import loaded, new_formula, room, source_of, spliced, uncommented
 from .written_numbers import with_number, written_numbers
 from .written_terms import added, written_terms
 
@@ -135,7 +124,7 @@ class Grower:
             entries |= {("controls", name, "cooldown", action): n for action, n in waits}
         if is_true_or_false(column.labels):
             entries["booleans",] = [*brain.recording.booleans, name]
-        blank = spliced(with_entries(written(brain, "refit")[1], entries), [])[0]
+        blank = loaded(with_entries(source_of(brain), entries))
         return self._with(blank, formulas, new.features)
 
     def _learned(self, brain: ScoreBrain, column: Column, rows: Ints, extra: int) -> ScoreBrain:
@@ -172,10 +161,10 @@ class Grower:
         self, brain: ScoreBrain, terms: Mapping[Key, Formula], features: Mapping[str, Formula]
     ) -> ScoreBrain:
         """With terms at the end of some formulas, and all that those read."""
-        source, wide = written(brain, "refit")[1], self.offer.widened(brain)
+        source, wide = source_of(brain), self.offer.widened(brain)
         features = {**wide.features, **features}
         names, entries = behind(terms.values(), features), dict[Key, Any]()
-        source = switched_on(source, names)[1]
+        source = uncommented(source, names)
         nodes = [node for each in (*terms.values(), *features.values()) for node in walk(each)]
         texts = {node.value for node in nodes if isinstance(node, Text)}
         for name, each in wide.inputs.items():
@@ -190,34 +179,29 @@ class Grower:
         source = with_entries(source, entries)
         for key, more in terms.items():
             source = source if more == Number(0.0) else _plus(source, key, more)
-        brain = spliced(source, [])[0]
-        is_wider = any(key[0] == "inputs" and len(key) == 2 for key in entries)
-        return self._in_order(brain) if is_wider else brain
-
-    def _in_order(self, brain: ScoreBrain) -> ScoreBrain:
-        """With the order of the state's columns as these logs have it."""
-        source, key = written(brain, "refit")[1], ("log", "order")
-        bare = replace(brain, recording=replace(brain.recording, order=None))
-        order = with_order(bare, self.offer.study).recording.order
-        text = put(source, key, [*order]) if order else without(source, key)
-        return spliced(Source(source.path, text), [])[0]
+        if any(key[0] == "inputs" and len(key) == 2 for key in entries):
+            # A game that passes its state as a bare list does so in the order of these logs.
+            bare = replace(loaded(source), recording=replace(brain.recording, order=None))
+            order, key = with_order(bare, self.offer.study).recording.order, ("log", "order")
+            source = put(source, key, [*order]) if order else without(source, key)
+        return loaded(source)
 
 
 def _with_listed(brain: ScoreBrain, decision: str, mode: str | None, action: str) -> ScoreBrain:
     """With a score of 0 for an action that one set of scores lacks. A new one comes last."""
-    source, choice = written(brain, "refit")[1], brain.scored[decision]
+    source, choice = source_of(brain), brain.scored[decision]
     entries: dict[Key, str] = {}
     if mode is not None and (only := entry(source, ("modes", mode, decision))) is not None:
-        source = Source(source.path, without(source, ("modes", mode, decision)))
+        source = without(source, ("modes", mode, decision))
         entries[*choice.key(mode), only] = "0"
     if entry(source, key := (*choice.key(mode), action)) is None:
         entries[key] = "0"
-    listed = spliced(with_entries(source, entries), [])[0]
+    listed = loaded(with_entries(source, entries))
     if listed.decisions[decision][: len(choice.actions)] == choice.actions:
         return listed
     # Games keep the numbers of an export's enums, and the scores outside any mode give the order.
     unlisted = (("scores", decision, a) for a in choice.actions if a not in choice.scores)
-    return spliced(with_entries(source, {**dict.fromkeys(unlisted, _NEVER), **entries}), [])[0]
+    return loaded(with_entries(source, {**dict.fromkeys(unlisted, _NEVER), **entries}))
 
 
 def _plus(source: Source, key: Key, terms: Formula) -> Source:
@@ -229,16 +213,15 @@ def _plus(source: Source, key: Key, terms: Formula) -> Source:
         bases = [(at, x.value) for at, x in numbers if x.role == "base" and not x.is_pinned]
         if isinstance(body, Number) and bases:
             total = significant(bases[-1][1] + (-1) ** is_minus * body.value, 12)
-            text = with_number(source, key, bases[-1][0], total)
+            source = with_number(source, key, bases[-1][0], total)
         else:
-            text = put(source, key, added(typed, formula_text(term), is_amount))
-        source = Source(source.path, text)
+            source = put(source, key, added(typed, formula_text(term), is_amount))
     typed = source.typed(key)
     if was_long or "\n" in typed or len(typed) <= room(source, key):
         return source
     starts = [0, *(each.span[0] for each in written_terms(typed)[1:]), len(typed)]
     lines = "\n".join(f"    {typed[a:b].strip()}" for a, b in pairwise(starts))
-    return Source(source.path, spliced_text(source, [new_formula(source, key, lines)]))
+    return spliced(source, [new_formula(source, key, lines)])
 
 
 def _best_shift(leads: Floats, is_taken: Bools) -> float:

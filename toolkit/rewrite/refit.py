@@ -40,7 +40,7 @@ from ..progress import Meter, Progress, quietly
 from .refit_picks import repicked, resteered
 from .refit_scope import EVERYTHING, Scope
 from .refit_timers import retimed, timed_parameters
-from .text_edits import spliced, with_numbers, without_zeros, written
+from .text_edits import loaded, spliced, with_numbers, without_zeros, written
 
 if TYPE_CHECKING:
     from .new_terms import Grower
@@ -332,7 +332,7 @@ def _tidied(old: ScoreBrain, new: ScoreBrain) -> ScoreBrain:
     source, before = written(new, "refit")[1], old.formulas
     tuned = {key: each for key, each in new.formulas.items() if each != before.get(key)}
     splices = [x for key, each in tuned.items() for x in without_zeros(source, key, each)]
-    return spliced(source, splices)[0] if splices else new
+    return loaded(spliced(source, splices)) if splices else new
 
 
 def _switched_off(old: ScoreBrain, new: ScoreBrain) -> Iterator[str]:

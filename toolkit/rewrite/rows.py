@@ -33,20 +33,19 @@ def old_places(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
     return [free.pop(0) if place is None else place for place in found]
 
 
-def without_stale_records(old: Source, text: str) -> str:
-    """The new text, in which an edited table row has lost the count of lessons that it decided."""
-    new = Source(old.path, text)
+def without_stale_records(old: Source, new: Source) -> Source:
+    """The new file, in which an edited table row has lost the count of lessons that it decided."""
     for key, before in (each for each in row_lists(old) if each[0][0] == "table"):
         rows = entry(new, key)
         if not (isinstance(rows, list) and all(isinstance(each, dict) for each in rows)):
             continue
         for at, place in enumerate(old_places(before, rows)):
-            if place is None:
-                continue
-            same = {
-                word for word in (*_RULE, *_RECORD) if before[place].get(word) == rows[at].get(word)
-            }
-            for word in _RECORD if same >= {*_RECORD} and not same >= {*_RULE} else ():
-                if word in rows[at]:
-                    new = Source(old.path, without(new, (*key, at, word)))
-    return new.text
+            if place is not None and _is_stale(before[place], rows[at]):
+                for word in _RECORD:
+                    new = without(new, (*key, at, word))
+    return new
+
+
+def _is_stale(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    changed = {word for word in (*_RULE, *_RECORD) if old.get(word) != new.get(word)}
+    return bool(changed) and changed.isdisjoint(_RECORD)

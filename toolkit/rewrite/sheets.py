@@ -1,6 +1,7 @@
 """Reading a spreadsheet back into a brain: a table's rows, or the transitions between modes."""
 
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from ..brain.model import Brain
@@ -10,8 +11,7 @@ from ..brain.params.model import Setting, with_knobs
 from ..brain.shared_parts import scope_of
 from ..brain.table.cells import meant
 from ..brain.text.sheet_stamps import STAMP, newer_in_brain
-from ..brain.text.source import Source
-from ..brain.text.splice import Splice, fitted, relisted
+from ..brain.text.source import Key, Source
 from ..errors import NpcsmithError, suggest
 from ..files import PathLike
 from ..formula.checking import mistakes, own_past
@@ -20,7 +20,8 @@ from ..learners.dn.importing import import_rows
 from ..logs.formats.opening import split_cells
 from ..logs.spelling import is_number, read_number
 from ..logs.wording import shown
-from .text_edits import written
+from .entries import with_entries, with_items
+from .text_edits import loaded, written
 
 
 def import_sheet(brain: Brain, path: PathLike) -> Brain:
@@ -33,16 +34,9 @@ def import_sheet(brain: Brain, path: PathLike) -> Brain:
         return import_rows(brain, path)
     brain, source = written(brain, "import")
     lines = _read(brain, str(path))
-    moves = {name: tuple(lines[mode_words(name)]) for name in brain.ways}
-    splices = [x for n, go in moves.items() for x in _splices(source, n, brain.ways[n], go)]
-    misfit = NpcsmithError(
-        f"{source.path}: the changes do not fit into this file as it is laid out, so it is left as "
-        "it is. Write each mode under [modes.NAME], with go = [ { ... }, ... ]."
-    )
-    result = fitted(source, splices, misfit)
-    if result.ways != {name: go for name, go in moves.items() if go or name is not None}:
-        raise misfit
-    return result
+    for name, old in brain.ways.items():
+        source = _with_ways(source, go_key(name), old, lines[mode_words(name)])
+    return loaded(source)
 
 
 def _read(brain: Brain, path: str) -> dict[str, list[Transition]]:
@@ -108,17 +102,12 @@ def _transition(brain: Brain, to: str, after: str, when: str) -> Transition:
     return Transition(_mode(list(brain.modes), to), guard, *wait)
 
 
-def _splices(
-    source: Source, name: str | None, old: Sequence[Transition], new: Sequence[Transition]
-) -> Iterator[Splice]:
+def _with_ways(
+    source: Source, key: Key, old: Sequence[Transition], new: Sequence[Transition]
+) -> Source:
     """A line keeps its comments while it leads to the same mode, and is the most alike."""
     if list(old) == list(new):
-        return
-    key = go_key(name)
-    if key not in source.places:
-        end = source.text.find("\n", source.places[key[:-1]].key[1]) + 1
-        yield Splice((end, end), f"go = [{', '.join(map(transition_text, new))}]\n")
-        return
+        return source
 
     def likeness(pair: tuple[int, int]) -> float:
         return SequenceMatcher(None, old[pair[0]].words, new[pair[1]].words).ratio()
@@ -128,8 +117,7 @@ def _splices(
     for origin, at in sorted(pairs, key=likeness, reverse=True):
         if origins[at] is None and origin not in origins:
             origins[at] = origin
-    items = [
-        (origin, None if origin is not None and old[origin] == each else transition_text(each))
-        for origin, each in zip(origins, new, strict=True)
-    ]
-    yield relisted(source, key, items)
+    rows = [tomllib.loads(f"row = {transition_text(each)}")["row"] for each in new]
+    source = with_items(source, key, [rows[at] if x is None else x for at, x in enumerate(origins)])
+    edited = (at for at, x in enumerate(origins) if x is not None and old[x] != new[at])
+    return with_entries(source, {(*key, at): rows[at] for at in edited})

@@ -11,7 +11,7 @@ from ..formula.checking import tested
 from ..formula.printing import formula_lines, formula_text, name_text
 from ..formula.tree import Call, Formula, Name, Span, is_call, reads, walk
 from ..progress import Meter, Progress, quietly
-from .text_edits import comments, new_formula, room, spliced, written
+from .text_edits import comments, loaded, new_formula, room, spliced, written
 
 
 def simplify(brain: Brain, *, progress: Progress = quietly) -> Brain:
@@ -34,7 +34,7 @@ def simplify(brain: Brain, *, progress: Progress = quietly) -> Brain:
         shorter = algebra.simplify(formula, conditions=brain.conditions, exact=exact, meter=meter)
         if shorter != formula:
             splices.append(new_formula(source, key, _retyped(source, key, formula, shorter)))
-    return spliced(source, splices)[0]
+    return loaded(spliced(source, splices))
 
 
 def _delicate(brain: Brain) -> set[str]:

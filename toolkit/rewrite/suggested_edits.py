@@ -58,8 +58,8 @@ class Mend(NamedTuple):
     moments: int
 
 
-# What an edit does, and the file's text after it.
-_Edit = tuple[str, str]
+# What an edit does, and the file after it.
+_Edit = tuple[str, Source]
 
 
 def mends(
@@ -74,28 +74,28 @@ def mends(
     assert brain.source is not None
     sample = replace(log.take(stretches(len(log), _SAMPLE)), origin=None)
     wish = _Wish(brain, brain.source, episode, sample, output, wanted)
-    if wish.is_met(brain.source.text):
+    if wish.is_met(brain.source):
         raise NpcsmithError("The NPC does that here already. Choose another.")
     recent = replace(wish, episode=lead_up(episode, len(episode) - 1, _RECENT))
     quick = recent if len(episode) > _RECENT and recent.looks == wish.looks else wish
 
     def found(search: Callable[[_Wish], Iterator[_Edit]]) -> list[_Edit]:
         edits = list(search(quick))
-        holds = quick is wish or all(wish.is_met(text) for _, text in edits)
+        holds = quick is wish or all(wish.is_met(file) for _, file in edits)
         return edits if holds else list(search(wish))
 
-    def ranked(edits: list[_Edit], on: Log) -> list[Mend]:
+    def ranked(edits: list[_Edit], on: Log) -> list[tuple[_Edit, int]]:
         before = tracks(brain, on)
-        costs = {each: disturbance(before, tracks(parse_brain(each[1]), on)) for each in edits}
-        return [Mend(*each, costs[each][0]) for each in sorted(costs, key=costs.__getitem__)]
+        costs = {x: disturbance(before, tracks(parse_brain(x[1].text), on)) for x in edits}
+        return [(each, costs[each][0]) for each in sorted(costs, key=costs.__getitem__)]
 
     numbers, deadline = [], time.monotonic() + _SECONDS
     for key, index in Meter(progress, "Trying each number").through(list(wish.numbers()), 0.9):
         if time.monotonic() < deadline:
             numbers += found(partial(_Wish.renumbered, key=key, index=index))
     cases = [each for each in found(_Wish.special_cases) if wish.is_met(each[1])]
-    best = ranked(numbers, sample)[: _OFFERED - len(cases)]
-    return ranked([*((each.words, each.text) for each in best), *cases], log)
+    best = [edit for edit, _ in ranked(numbers, sample)[: _OFFERED - len(cases)]]
+    return [Mend(words, file.text, count) for (words, file), count in ranked(best + cases, log)]
 
 
 @dataclass
@@ -107,18 +107,18 @@ class _Wish:
     output: str
     wanted: str | float
 
-    def outcome(self, text: str) -> str | float:
-        track = tracks(parse_brain(text, self.source.path), self.episode)[self.output]
+    def outcome(self, file: Source) -> str | float:
+        track = tracks(parse_brain(file.text, file.path), self.episode)[self.output]
         return track.spelt(track.npc[-1]) if track.labels else float(track.npc[-1])
 
     @cached_property
     def now(self) -> str | float:
-        return self.outcome(self.source.text)
+        return self.outcome(self.source)
 
-    def is_met(self, text: str) -> bool:
+    def is_met(self, file: Source) -> bool:
         """An amount must reach what is wanted, or pass it."""
         with suppress(NpcsmithError):
-            found = self.outcome(text)
+            found = self.outcome(file)
             if isinstance(self.wanted, str):
                 return found == self.wanted
             return (float(found) - self.wanted) * (float(self.now) - self.wanted) <= 0
@@ -160,25 +160,22 @@ class _Wish:
 
     def renumbered(self, key: Key, index: int) -> Iterator[_Edit]:
         number = written_numbers(self.source.typed(key))[index]
-
-        def text(value: float) -> str:
-            return with_number(self.source, key, index, value)
-
+        edited = partial(with_number, self.source, key, index)
         for way in (-1, 1):
-            value = self.nearest(number.value, way, text)
+            value = self.nearest(number.value, way, edited)
             if value is not None:
                 if not self.brain.clock and {*key[2:]} & {"after", "hold", "cooldown", "delay"}:
                     whole = float(math.ceil(value) if way > 0 else math.floor(value))
-                    value = whole if self.is_met(text(whole)) else value
+                    value = whole if self.is_met(edited(whole)) else value
                 role = number.role if isinstance(entry(self.source, key), str) else "number"
                 change = f"from {number_text(number.value)} to {number_text(value)}"
-                yield f"In {place_words(key)}, move the {role} {change}", text(value)
+                yield f"In {place_words(key)}, move the {role} {change}", edited(value)
 
-    def nearest(self, start: float, way: int, text: Callable[[float], str]) -> float | None:
+    def nearest(self, start: float, way: int, edited: Callable[[float], Source]) -> float | None:
         """A round number just far enough from `start` to meet the wish."""
         scale = abs(start) or 1.0
         steps = (start + way * scale * times for times in (0.3, 0.9, 8, 500))
-        near, far = start, next((x for x in steps if self.is_met(text(_round(x, start)))), None)
+        near, far = start, next((x for x in steps if self.is_met(edited(_round(x, start)))), None)
         if far is None:
             return None
         far, fineness = _round(far, start), 0.03 if isinstance(self.wanted, str) else 0.004
@@ -186,10 +183,10 @@ class _Wish:
             if abs(far - near) < fineness * max(abs(far - start), abs(far) / 3, scale / 10):
                 break
             middle = roundest(*sorted((0.7 * near + 0.3 * far, 0.3 * near + 0.7 * far)))
-            near, far = (near, middle) if self.is_met(text(middle)) else (middle, far)
+            near, far = (near, middle) if self.is_met(edited(middle)) else (middle, far)
         if isinstance(self.wanted, str):
             return far
-        miss = abs(float(self.outcome(text(far))) - self.wanted)
+        miss = abs(float(self.outcome(edited(far))) - self.wanted)
         return far if miss <= 0.1 * abs(float(self.now) - self.wanted) else None
 
     def special_cases(self) -> Iterator[_Edit]:
@@ -248,14 +245,14 @@ class _Wish:
         return " and ".join(map(formula_text, rarest))
 
     def terms(self, key: Key) -> Iterator[_Edit]:
-        def text(weight: float) -> str:
+        def edited(weight: float) -> Source:
             term = f"{number_text(weight)}*({self.marks})"
             return put(self.source, key, added(self.source.typed(key), term, "amounts" in key))
 
         way = -1 if isinstance(self.wanted, float) and self.wanted < float(self.now) else 1
-        if (weight := self.nearest(0.0, way, text)) is not None:
+        if (weight := self.nearest(0.0, way, edited)) is not None:
             words = f"Add {number_text(weight)} to {place_words(key)} when {self.marks}"
-            yield words, text(weight)
+            yield words, edited(weight)
 
     def transitions(self) -> Iterator[_Edit]:
         brain = self.brain
@@ -265,8 +262,8 @@ class _Wish:
         for name, mode in brain.modes.items():
             if only_action(mode.scores.get(self.output, {})) == self.wanted:
                 rows = [{"to": name, "when": self.marks}, *range(len(brain.modes[before].go))]
-                text = with_items(self.source, ("modes", before, "go"), rows)
-                yield f"Go from {before} to {name} when {self.marks}", text
+                edited = with_items(self.source, ("modes", before, "go"), rows)
+                yield f"Go from {before} to {name} when {self.marks}", edited
                 return
 
     def rows(self, brain: TableBrain) -> Iterator[_Edit]:
@@ -275,22 +272,17 @@ class _Wish:
         columns = brain.columns[self.output]
         row = brain.answer(self.output, [context[name] for name in columns])[0]
         if row is not None:
-            text = put(self.source, (*key, row, "next"), self.wanted)
-            text = put(Source(self.source.path, text), (*key, row, "pinned"), True)
-            yield (
-                f"Let row {row + 1} lead to {self.wanted}",
-                without_stale_records(self.source, text),
-            )
+            edited = put(self.source, (*key, row, "next"), self.wanted)
+            edited = without_stale_records(self.source, put(edited, (*key, row, "pinned"), True))
+            yield f"Let row {row + 1} lead to {self.wanted}", edited
         seen = {n: brain.vocabulary[n][context[n]] for n in columns if context[n] >= 0}
         state = seen.pop(self.output, ANY)
         when = {
             name: word == "true" if brain.is_truth(name) else word for name, word in seen.items()
         }
         new = {"state": state, "when": when, "next": self.wanted, "pinned": True}
-        yield (
-            "Add a first row for just this situation",
-            with_items(self.source, key, [new, *range(count)]),
-        )
+        edited = with_items(self.source, key, [new, *range(count)])
+        yield "Add a first row for just this situation", edited
 
 
 def place_words(key: Key) -> str:

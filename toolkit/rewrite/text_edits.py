@@ -1,17 +1,20 @@
-"""Splices that change the formulas in a brain file's text."""
+"""Changes to the formulas in a brain file's text."""
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
+from ..brain.file import parse_brain
 from ..brain.model import Brain
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key, Source
-from ..brain.text.splice import Splice, as_written, line_end, with_splices
+from ..brain.text.splice import Splice, as_written, line_end, spliced_text
 from ..brain.text.toml import WIDTH, string_text
 from ..errors import NpcsmithError
 from ..fit.parameters import Parameter
+from ..formula.parser import FormulaError, parse
 from ..formula.printing import number_text
-from ..formula.tree import Formula, Number, Span, is_call, operands, walk
+from ..formula.tree import Formula, Number, Span, is_call, operands, reads, walk
 
 _QUOTED_OR_COMMENT = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|(#[^\n]*)""")
 _JOINT = re.compile(r" *([-+]) *")
@@ -25,8 +28,44 @@ def written(brain: Brain, command: str) -> tuple[ScoreBrain, Source]:
     return as_written(brain, ScoreBrain, refusal)
 
 
-def spliced(source: Source, splices: Iterable[Splice]) -> tuple[ScoreBrain, Source]:
-    return written(with_splices(source, sorted(splices)), "edit")
+def spliced(source: Source, splices: Iterable[Splice]) -> Source:
+    return Source(source.path, spliced_text(source, splices))
+
+
+def loaded(source: Source) -> ScoreBrain:
+    return written(parse_brain(source.text, source.path), "edit")[0]
+
+
+def source_of(brain: Brain) -> Source:
+    return written(brain, "edit")[1]
+
+
+def uncommented(source: Source, names: Iterable[str]) -> Source:
+    """Without the # before these inputs and features, and before all that those read."""
+    off = source.switched_off
+    if not (wanted := off.keys() & {*names}):
+        return source
+    source = spliced(source, (Splice(off[name], "") for name in wanted))
+    features = source.data.get("features", {})
+    return uncommented(source, [x for name in wanted for x in names_in(features.get(name, "0"))])
+
+
+def switched_on(source: Source) -> tuple[ScoreBrain, Source]:
+    """The brain with all the inputs and features that stand in it as comments."""
+    with suppress(NpcsmithError):
+        return loaded(whole := uncommented(source, source.switched_off)), whole
+    # Some comment only looks like a definition, or reads an input that is gone: try each alone.
+    for name in source.switched_off:
+        with suppress(NpcsmithError):
+            source = source_of(loaded(uncommented(source, [name])))
+    return loaded(source), source
+
+
+def names_in(text: str) -> list[str]:
+    """Those that a typed formula reads, or none if it has a mistake."""
+    with suppress(FormulaError):
+        return [*reads(parse(text))]
+    return []
 
 
 def comments(text: str) -> list[Span]:
@@ -70,7 +109,7 @@ def with_numbers(
         if number != parameter.written:
             changes.setdefault(parameter.key, {})[parameter.span] = float(number)
     splices = [each for key in changes for each in new_numbers(source, key, changes[key])]
-    return spliced(source, splices)[0]
+    return loaded(spliced(source, splices))
 
 
 def without_zeros(source: Source, key: Key, formula: Formula) -> list[Splice]:

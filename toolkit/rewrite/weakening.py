@@ -4,7 +4,6 @@ import numpy as np
 
 from ..analysis.made_up_states import MadeUpStates
 from ..brain.amounts.model import Amount
-from ..brain.file import parse_brain
 from ..brain.model import Brain
 from ..brain.params.file import NOTE as KNOBS_NOTE
 from ..brain.params.model import Setting
@@ -14,8 +13,8 @@ from ..brain.weakness.model import MAX_REACTION
 from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.tree import Param
-from .entries import entry, with_entries
-from .text_edits import written
+from .entries import entry, put
+from .text_edits import loaded, written
 
 # The weakest that the knobs go: half a second at 60 decisions a second, and random half the time.
 _LONGEST_REACTION, _USUAL_STEP, _MOST_SLIPS = 30, 1 / 60, 0.5
@@ -45,7 +44,7 @@ def with_weakness(brain: Brain) -> Brain:
         wanted["wobble", name] = wobble, max(_widest_wobble(brain, amount), 2 * float(wobble))
     wanted = {key: each for key, each in wanted.items() if not isinstance(each[0], Param)}
     is_shared = type(entry(source, ("weakness", "wobble"))) in (int, float)
-    source = with_entries(source, {("weakness", "wobble"): {}}, NOTE) if is_shared else source
+    source = put(source, ("weakness", "wobble"), {}, NOTE) if is_shared else source
     taken = {*brain.params, *brain.settable, *brain.crowd.inputs, *brain.outputs}
     taken |= source.switched_off.keys()
     for key, (value, most) in wanted.items():
@@ -53,10 +52,9 @@ def with_weakness(brain: Brain) -> Brain:
         while name in taken:
             name += "_knob"
         taken.add(name)
-        knob = {"value": value, "min": 0, "max": most}
-        source = with_entries(source, {("params", name): knob}, KNOBS_NOTE)
-        source = with_entries(source, {("weakness", *key): name}, NOTE)
-    return parse_brain(source.text, source.path)
+        source = put(source, ("params", name), {"value": value, "min": 0, "max": most}, KNOBS_NOTE)
+        source = put(source, ("weakness", *key), name, NOTE)
+    return loaded(source)
 
 
 def _widest_wobble(brain: Brain, amount: Amount) -> float:

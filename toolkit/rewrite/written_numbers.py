@@ -5,12 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..brain.text.source import Key, Source
-from ..brain.text.splice import spliced_text
 from ..formula.functions import FUNCTIONS
 from ..formula.parser import FormulaError, parse
 from ..formula.tree import COMPARISONS, LOGIC, Call, Formula, Number, Span, is_call
 from .entries import entry, put
-from .text_edits import new_numbers
+from .text_edits import new_numbers, spliced
 from .written_terms import written_terms
 
 
@@ -52,18 +51,18 @@ def spelt_out(source: Source, key: Key, index: int) -> tuple[Source, WrittenNumb
     number = written_numbers(text)[index]
     if number.span[0] == number.span[1]:
         text = f"{text[: number.span[0]]}1*{text[number.span[0] :]}"
-        source = Source(source.path, put(source, key, text))
+        source = put(source, key, text)
     return source, written_numbers(text)[index]
 
 
-def with_number(source: Source, key: Key, index: int, value: float) -> str:
-    """The file's text. The entry may also be a plain number."""
+def with_number(source: Source, key: Key, index: int, value: float) -> Source:
+    """The file with one of a formula's numbers changed. The entry may also be a plain number."""
     if value == written_numbers(source.typed(key))[index].value:
-        return source.text
+        return source
     if not isinstance(entry(source, key), str):
         return put(source, key, value)
     source, number = spelt_out(source, key, index)
-    return spliced_text(source, new_numbers(source, key, {number.span: number.sign * value}))
+    return spliced(source, new_numbers(source, key, {number.span: number.sign * value}))
 
 
 def _numbers(formula: Formula, role: str, is_pinned: bool) -> Iterator[WrittenNumber]:

@@ -15,7 +15,6 @@ from ..arrays import Floats
 from ..brain.file import brain_text, parse_brain
 from ..brain.model import Brain
 from ..brain.scores.model import ScoreBrain
-from ..brain.text.source import Source
 from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.tree import Param
@@ -58,7 +57,7 @@ def with_levels(
         trials.note = f"Finding {name}"
         levels[name] = finder.level(goal, games, weak.variants.get(name, {}))
         for knob, value in levels[name].knobs.items():
-            source = Source(source.path, put(source, ("variants", name, knob), value))
+            source = put(source, ("variants", name, knob), value)
     _refuse_breach(result := parse_brain(source.text, source.path))
     return result, levels
 

@@ -21,8 +21,7 @@ from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
 from ..games.game import State
 from ..logs.log import Log
-from ..rewrite.switched_off import switched_on
-from ..rewrite.text_edits import written
+from ..rewrite.text_edits import switched_on, written
 from ..simulate.cast import Cast
 from .evolution import HEATS, Evolution
 from .space import Space, rewritten, tunable

@@ -22,8 +22,15 @@ from ..formula.rounding import roundest, significant
 from ..formula.tree import Formula, Number, Span, is_call, reads, rewrite
 from ..games.game import State
 from ..rewrite.entries import entry, put, value_text
-from ..rewrite.switched_off import switched_on
-from ..rewrite.text_edits import comments, new_numbers, room, written
+from ..rewrite.text_edits import (
+    comments,
+    new_numbers,
+    room,
+    spliced,
+    switched_on,
+    uncommented,
+    written,
+)
 from .steps import Sample, Slope, covariance
 from .sums import closed, is_free, kind_of, opened, savings
 
@@ -257,17 +264,16 @@ def tunable(brain: ScoreBrain, pinned: Collection[Key]) -> list[Key]:
 def rewritten(brain: ScoreBrain, entries: Mapping[Key, str | float]) -> ScoreBrain:
     """The brain's own file with these entries, and with the inputs that they read switched on."""
     formulas = {key: parse(each) for key, each in entries.items() if isinstance(each, str)}
-    source = switched_on(written(brain, "tune")[1], behind(formulas.values(), {}))[1]
+    source = uncommented(written(brain, "tune")[1], behind(formulas.values(), {}))
     for key, value in entries.items():
         has_other_terms = key in formulas and reads(formulas[key]) != reads(brain.formulas[key])
         if has_other_terms and not comments(str(value)):
             text = formula_value(formulas[key], room(source, key) + 2).replace(
                 "\n", line_end(source)
             )
-            text = spliced_text(source, [Splice(source.places[key].value, text)])
+            source = spliced(source, [Splice(source.places[key].value, text)])
         else:
-            text = put(source, key, value)
-        source = Source(source.path, text)
+            source = put(source, key, value)
     return written(parse_brain(source.text, source.path), "tune")[0]
 
 

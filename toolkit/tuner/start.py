@@ -9,8 +9,7 @@ from ..brain.model import Brain
 from ..brain.scores.model import ScoreBrain
 from ..errors import NpcsmithError
 from ..logs.log import Log
-from ..rewrite.switched_off import switched_on
-from ..rewrite.text_edits import written
+from ..rewrite.text_edits import switched_on, written
 
 
 def starting_point(start: Brain, logs: Sequence[Path]) -> tuple[ScoreBrain, Log | None, Hunter]:
