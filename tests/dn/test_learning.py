@@ -161,3 +161,15 @@ def test_accuracy_uses_the_logged_state_and_predict_runs_free(tmp_path):
     assert score.accuracy == 7 / 8
     assert {f.key: f.value for f in score.figures}["free_running"] == 2 / 8
     assert npcsmith.predict(brain, log) == {"state": list("abababab")}
+
+
+def test_a_held_key_gets_no_state_beside_a_column_that_needs_one(tmp_path):
+    random, rows, goal, key = Random(0), [], "left", "left"
+    for step in range(6000):
+        goal = random.choice(["left", "right", "up"]) if random.random() < 0.02 else goal
+        key = goal if random.random() < 0.1 else key
+        rows.append({"goal": goal, "key": key, "foot": "abc"[step % 3]})
+    npc = learned(tmp_path, rows, ["key", "foot"], lag=0, holdout=0).npc()
+    goals = ["left", "up", "right"]
+    wanted = [{"key": goal, "foot": foot} for goal, foot in zip(goals, "abc", strict=True)]
+    assert [npc.decide({"goal": goal}) for goal in goals] == wanted

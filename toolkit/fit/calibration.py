@@ -155,3 +155,34 @@ NOTICED_ERROR = 0.1
 SLIGHT_ERROR, LEAST_JUMP = 0.02, 0.3
 # A plainer explanation is taken unless its error is this many times as large.
 PLAINER_ERROR = 1.08
+
+# --- Transition tables
+
+# In nats: what a column or a cut must gain. Chance gives that about once in fifty tries.
+SENSE_NATS = 4.0
+# An input often matters in a few states only, so each context is split at these prior odds.
+SPLIT_PRIOR = 0.1
+# Cuts that are this close to the best are as good, so the roundest is taken.
+AS_GOOD_NATS = 1.5
+# More bands are hard to read. Past the first number, a cut must remove a tenth of the errors.
+FEW_CUTS, MOST_CUTS = 4, 8
+# A table that makes less than this share of the player's changes only copies itself.
+STUCK_SHARE = 0.1
+# A table keeps its state if that gains this share of the rows running free, or of the changes.
+STATE_GAIN, CHANGES_GIVEN_UP = 0.002, 0.1
+# Neighbouring frames share their slips, so without a state a row must mend this share of them all.
+STATELESS_ROW_GAIN, STATELESS_ROWS = 0.002, 40
+
+# --- Networks
+
+# As chi-squared statistics: what reading an input, an output's weight and a neuron's must gain.
+INPUT_PRICE, OUTPUT_PRICE, WIRE_PRICE = 2.0, 7.0, 8.0
+# Draws a neuron's idle weights to zero, where they can be cut.
+L1_PENALTY = 2e-4
+# Without some noise to measure against, a log that has none would justify every weight.
+LEAST_NOISE = 2e-3
+# Past this many rows, a weight that is real can still be too small to be worth reading.
+AMPLE_ROWS = 12_000
+# An action with fewer tries is a guess everywhere. It is one in a situation if chance would have
+# tried it there the second number of times, and the log did a twentieth of that, up to the third.
+FEWEST_TRIES, EXPECTED_TRIES, MOST_TRIES = 8, 15, 30

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...brain.table.parts import Bands
+from ...fit.calibration import AS_GOOD_NATS
 from ...formula.printing import number_text
 from ...formula.rounding import cut_between, roundest
 from ...logs.log import HUGE
@@ -21,8 +22,6 @@ _NAMES = {
     4: ("lowest", "low", "high", "highest"),
     5: ("lowest", "low", "mid", "high", "highest"),
 }
-# Cuts whose evidence is this close to the best are as good, so the roundest is taken.
-_AS_GOOD = 1.5
 
 
 class Scale:
@@ -50,7 +49,7 @@ class Scale:
             edges = np.unique(np.linspace(low, high, EDGES).astype(np.intp))
             gains = evidence.of_cuts(groups, count, self.bins(edges, ranks), len(edges))
             first = last = int(gains.argmax())
-            good = gains >= gains[first] - _AS_GOOD
+            good = gains >= gains[first] - AS_GOOD_NATS
             while first > 0 and good[first - 1]:
                 first -= 1
             while last + 1 < len(edges) and good[last + 1]:

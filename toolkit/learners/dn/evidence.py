@@ -7,9 +7,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...brain.table.matching import numbered, tally
+from ...fit.calibration import SPLIT_PRIOR
 
-# An input often matters in a few states only, so each context is split at these prior odds.
-_SPLIT_PRIOR = 0.1
 _MOST_CELLS = 4_000_000
 EDGES = 24
 
@@ -83,4 +82,4 @@ def _split(groups: Ints, codes: Ints, size: int) -> tuple[Ints, Ints]:
 
 
 def _mixed(gains: Floats) -> Floats:
-    return np.asarray(np.logaddexp(math.log(1 - _SPLIT_PRIOR), math.log(_SPLIT_PRIOR) + gains))
+    return np.asarray(np.logaddexp(math.log(1 - SPLIT_PRIOR), math.log(SPLIT_PRIOR) + gains))

@@ -11,7 +11,7 @@ from ...brain.table.model import TableBrain
 from ...brain.table.parts import UNKNOWN, Lessons, Row, rival_of
 from ...logs.labels import match_actions
 from ...logs.log import Log
-from .merging import RuleDraft
+from .rule_list import RuleList
 
 Vocabulary = Mapping[str, Sequence[str]]
 
@@ -36,7 +36,7 @@ def with_record(row: Row, counts: Ints, actions: Sequence[str]) -> Row:
 
 
 def rows_of(
-    draft: RuleDraft, brain: TableBrain, columns: Sequence[str], fixed: Mapping[str, str]
+    draft: RuleList, brain: TableBrain, columns: Sequence[str], fixed: Mapping[str, str]
 ) -> tuple[list[Row], Ints]:
     """The draft's rules as rows that also ask for `fixed`, and the lessons that none decides."""
     actions, words = brain.tables[columns[0]].actions, brain.vocabulary

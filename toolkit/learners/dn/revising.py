@@ -9,11 +9,11 @@ from ...arrays import Ints
 from ...brain.table.matching import Matcher, distinct, tally
 from ...brain.table.model import TableBrain
 from ...brain.table.parts import Row, Table
-from .merging import RuleDraft
-from .old_lessons import Ledger, lined_up, standing, worth_keeping
+from .ledger import Ledger, lined_up, standing, worth_keeping
 from .records import recalled, remembered, rows_of, with_record
 from .row_cost import Price, price_of_a_row
-from .rules import Rule, find_rules
+from .rule_list import RuleList
+from .rule_tree import Rule, find_rules
 from .senses import choose_senses
 
 
@@ -104,18 +104,18 @@ def _sizes(brain: TableBrain, columns: Sequence[str]) -> Ints:
     return np.array([len(brain.vocabulary[column]) for column in columns])
 
 
-def _draft(table: Table, row: Row | None, lessons: Ledger) -> RuleDraft:
+def _draft(table: Table, row: Row | None, lessons: Ledger) -> RuleList:
     action = table.fallback if row is None else row.next
     default = table.actions.index(action) if action in table.actions else len(table.actions)
     votes = lessons.old + lessons.new
-    return RuleDraft(lessons.contexts, votes.round().astype(np.intp), votes, [], default)
+    return RuleList(lessons.contexts, votes.round().astype(np.intp), votes, [], default)
 
 
 def _revised(
     brain: TableBrain,
     columns: Sequence[str],
     row: Row | None,
-    draft: RuleDraft,
+    draft: RuleList,
     vague: Ints,
     price: Price,
 ) -> tuple[list[Row], Row | None]:
@@ -137,7 +137,7 @@ def _revised(
 
 
 def _narrowed(
-    draft: RuleDraft, given: Mapping[int, int], vague: Ints, sizes: Ints, is_strict: bool
+    draft: RuleList, given: Mapping[int, int], vague: Ints, sizes: Ints, is_strict: bool
 ) -> Iterator[Rule]:
     """The draft's rules, kept off the `vague` contexts, of which nothing new is known."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 
 # Far below one lesson, so that a row is kept for a single lesson but not for a tie.
 _FREE = 1e-4
@@ -29,7 +29,7 @@ class Price(NamedTuple):
         return self.clear if top >= 2.5 * (second + 1) else max(self.doubtful, by_chance)
 
 
-def price_of_a_row(counts: Floats, rows: int) -> Price:
+def price_of_a_row(counts: Floats | Ints, rows: int) -> Price:
     """Work out what a rule must put right to be worth a row.
 
     `counts` has each context's lessons, and `rows` is about how many rows they will need.

@@ -7,14 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Ints
+from ...fit.calibration import FEW_CUTS, MOST_CUTS, SENSE_NATS
 from .bands import Scale
 from .evidence import Evidence
 
 _SAMPLE = 150_000
 _MOST_CONTEXTS = 30_000
-_FEW_CUTS, _MOST_CUTS = 4, 8
-# Evidence that chance would give about once in fifty tries; more is asked the more is tried.
-_NEEDED = 4.0
 
 # The chosen columns, each number with its cuts.
 Senses = dict[str, frozenset[int]]
@@ -36,8 +34,7 @@ def choose_senses(
     `known_cuts` are those that other tables use already; a number has one set of bands for all.
     """
     every = np.arange(len(actions))
-    whole = _SenseSearch(every, states, actions, symbols, scales, known_cuts or {})
-    search = whole
+    search = whole = _SenseSearch(every, states, actions, symbols, scales, known_cuts or {})
     if len(every) > _SAMPLE:
         sample = np.random.default_rng(seed).choice(every, _SAMPLE, replace=False)
         search = _SenseSearch(sample, states, actions, symbols, scales, known_cuts or {})
@@ -63,7 +60,7 @@ class _SenseSearch:
         self.ids = {
             n: frozenset(range(1, len(s.values))) for n, s in scales.items() if s.may_be_ids
         }
-        self.needed = _NEEDED + math.log(1 + len(symbols) + len(scales))
+        self.needed = SENSE_NATS + math.log(1 + len(symbols) + len(scales))
 
     def columns(self, chosen: Senses) -> list[Ints]:
         return [self.states, *(self.column(name, cuts) for name, cuts in chosen.items())]
@@ -126,11 +123,11 @@ class _SenseSearch:
         shared = max(known, key=gain, default=None)
         total = len(own) + len(known)
         move = {name: own | {cut}}
-        is_as_good = shared and gain(shared) >= max(0.95 * gain(cut) - _NEEDED, self.needed)
+        is_as_good = shared and gain(shared) >= max(0.95 * gain(cut) - SENSE_NATS, self.needed)
         # A cut that makes the table exact is never given up for one that is merely near it.
         if shared and is_as_good and self.errors(chosen | move):
             return {name: own | {shared}}
-        if total < _FEW_CUTS or (total < _MOST_CUTS and self.errors(chosen | move) < 0.9 * errors):
+        if total < FEW_CUTS or (total < MOST_CUTS and self.errors(chosen | move) < 0.9 * errors):
             return None if cut in own else move
         return {name: own | {shared}} if shared and gain(shared) > self.needed else None
 

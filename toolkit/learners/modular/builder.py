@@ -9,12 +9,13 @@ from ...arrays import Floats, Ints
 from ...brain.network.model import NetworkBrain
 from ...brain.network.states import Move
 from ...errors import NpcsmithError
+from ...formula.evaluation import evaluate
 from ...formula.rounding import significant
 from ...formula.simplify import simplify
 from ...formula.tree import Formula, Name, Number, call, operands, total, weighted
 from ..columns.naming import free_name
 from ..training import TrainingSet
-from .encoding import signal_values, signals_of
+from .encoding import signals_of
 from .evolution import evolve
 from .net import Array, TrainingRows
 from .pruning import echo_in
@@ -36,8 +37,13 @@ class NetworkBuilder:
                 f"each text value, and this log has {len(self.signals)}. "
                 "Leave some columns out with --ignore."
             )
-        self.inputs = signal_values(self.signals, training).astype(np.float32)
-        self.features = {s.name: s.formula for s in self.signals if s.formula != Name(s.name)}
+        # A column for each signal, and a last one of ones.
+        self.inputs = np.ones((len(training.log), len(self.signals) + 1), dtype=np.float32)
+        for at, formula in enumerate(self.signals.values()):
+            self.inputs[:, at] = np.nan_to_num(
+                evaluate(formula, training.values, len(training.log))
+            )
+        self.features = {name: each for name, each in self.signals.items() if each != Name(name)}
         self.neurons: list[str] = []
         columns = [training.log.column(name) for name in training.actions]
         self.moves = [(each.name, action) for each in columns for action in each.labels]
@@ -67,7 +73,7 @@ class NetworkBuilder:
 
         fitted = evolve(scaled, neurons, self.training.seed, progress)
         self.done += self._share
-        inputs = [signal.name for signal in self.signals]
+        inputs = list(self.signals)
         alive = np.asarray(fitted.hidden.any(axis=0))
         names = [self._new_name(f"{title}_{n + 1}") for n in range(alive.sum())]
         self.neurons += names

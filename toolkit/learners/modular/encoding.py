@@ -1,56 +1,40 @@
 """The game's values as a network takes them: from -1 to 1, with 0 for "not there"."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, commonest
-from ...formula.evaluation import Words, evaluate
+from ...arrays import Floats
+from ...formula.evaluation import Words
 from ...formula.rounding import roundest, significant
-from ...formula.tree import Formula, Name, Text, call, total, weighted
+from ...formula.tree import Formula, Name, call, total, weighted
 from ...logs.log import HUGE
+from ..conditions import text_tests
 from ..training import TrainingSet
 
 # The commonest values of a text input get a signal each.
 MOST_VALUES = 24
 
 
-class Signal(NamedTuple):
-    """An input of the network. If `formula` is more than `name` itself, it defines a feature."""
-
-    name: str
-    formula: Formula
-
-
-def signals_of(training: TrainingSet, new_name: Callable[[str], str]) -> list[Signal]:
-    signals = []
+def signals_of(training: TrainingSet, new_name: Callable[[str], str]) -> dict[str, Formula]:
+    """The network's inputs by name. One whose formula is more than its name defines a feature."""
+    signals = {}
     for name in training.offered:
         column = training.values[name]
         if isinstance(column, Words):
-            signals += [Signal(new_name(title), f) for title, f in _text(name, column)]
+            signals |= {new_name(title): each for title, each in _text(name, column)}
         elif (formula := _number(name, column)) is not None:
-            signals.append(
-                Signal(name if formula == Name(name) else new_name(f"{name}_level"), formula)
-            )
+            signals[name if formula == Name(name) else new_name(f"{name}_level")] = formula
     return signals
 
 
-def signal_values(signals: list[Signal], training: TrainingSet) -> Floats:
-    """A column for each signal, and a last column of ones."""
-    table = np.ones((len(training.log), len(signals) + 1))
-    for index, signal in enumerate(signals):
-        table[:, index] = np.nan_to_num(evaluate(signal.formula, training.values, len(table)))
-    return table
-
-
 def _text(name: str, column: Words) -> list[tuple[str, Formula]]:
-    values = sorted(column.labels[code] for code in commonest(column.codes, MOST_VALUES))
-    present = [call("==", Name(name), Text(value)) for value in values]
-    titles = [f"{name}_{value or 'empty'}" for value in values]
-    if len(values) == 2:
-        return [(titles[0], total([present[0], weighted(-1, present[1])]))]
-    return list(zip(titles, present, strict=True)) if len(values) > 2 else []
+    tests = {column.labels[at]: x for at, x in text_tests(name, column, MOST_VALUES).items()}
+    named = [(f"{name}_{value or 'empty'}", tests[value]) for value in sorted(tests)]
+    if len(named) == 2:
+        (title, first), (_, second) = named
+        return [(title, total([first, weighted(-1, second)]))]
+    return named if len(named) > 2 else []
 
 
 def _number(name: str, column: Floats) -> Formula | None:

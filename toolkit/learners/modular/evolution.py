@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from deap import base, tools
 
+from ...fit.calibration import INPUT_PRICE, L1_PENALTY, WIRE_PRICE
 from ..seeding import seeded
 from .net import Array, Nets, TrainingRows, train
 from .pruning import fit_outputs
@@ -17,9 +18,6 @@ GENERATIONS = 4
 _STEPS = 200
 _LAST_STEPS = 1000
 _SEARCH_ROWS = 10_000
-# What reading an input, and a neuron's weight, costs. An output's weight costs `pruning.EVIDENCE`.
-_INPUT_COST, _WIRE_COST = 2.0, 8.0
-_L1_PENALTY = 2e-4
 
 
 class Fitted(NamedTuple):
@@ -61,7 +59,7 @@ def evolve(
         children = [founder(round(n)) for n in np.linspace(0, most_neurons, POPULATION)]
         population: list[Design] = []
         for generation in range(GENERATIONS):
-            _raise(children, examples, _STEPS, rng)
+            _train(children, examples, _STEPS, rng)
             for child in children:
                 child.fitness.values = (_prune(child, sample)[1],)
             population = tools.selBest(population + children, POPULATION)
@@ -71,7 +69,7 @@ def evolve(
         # A design with more neurons learns more slowly, so the best of each size trains on.
         finalists = list({each.neurons: each for each in reversed(population)}.values())[-3:]
         if any(each.neurons for each in finalists):
-            _raise(finalists, examples, _LAST_STEPS, rng)
+            _train(finalists, examples, _LAST_STEPS, rng)
         winner = min(finalists, key=lambda each: _prune(each, sample)[1])
         _cut_wires(winner, sample, examples, rng)
         return _prune(winner, examples)[0]
@@ -113,7 +111,7 @@ def _child(
     return Design(reads, neurons, hidden, mother.output)
 
 
-def _raise(
+def _train(
     designs: Sequence[Design],
     examples: TrainingRows,
     steps: int,
@@ -126,7 +124,7 @@ def _raise(
     wires = reads[:, :, None] & alive[:, None, :] & ((hidden != 0) | (not pruned))
     taps = np.concatenate([reads, alive], axis=1)[:, :, None]
     nets = Nets(hidden * wires, np.array([each.output for each in designs]) * taps, wires, taps)
-    train(nets, examples, steps, rng, 0.0 if pruned else _L1_PENALTY)
+    train(nets, examples, steps, rng, 0.0 if pruned else L1_PENALTY)
     for each, trained, output in zip(designs, nets.hidden, nets.output, strict=True):
         each.hidden, each.output = trained, output
 
@@ -146,7 +144,7 @@ def _prune(design: Design, examples: TrainingRows, faint: float = 0.02) -> tuple
     tapped = np.asarray(outputs.any(axis=(0, 1)))
     hidden *= tapped[len(design.reads) : -1]
     used = tapped[: len(design.reads)] | hidden[:-1].any(axis=1)
-    size = _WIRE_COST * np.count_nonzero(hidden) + _INPUT_COST * used.sum()
+    size = WIRE_PRICE * np.count_nonzero(hidden) + INPUT_PRICE * used.sum()
     return Fitted(hidden, outputs), fit.cost + size + 0.1 * design.neurons
 
 
@@ -160,6 +158,6 @@ def _cut_wires(
     kept[:, : design.neurons] = fitted.hidden
     design.hidden = kept
     if kept.any():
-        _raise([design], examples, _LAST_STEPS // 2, rng, pruned=True)
+        _train([design], examples, _LAST_STEPS // 2, rng, pruned=True)
         if _prune(design, sample)[1] > cost:
             design.hidden = kept

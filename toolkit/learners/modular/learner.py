@@ -42,10 +42,14 @@ def learn(
     brain, notes = without_wild_guesses(brain, builder, rewards)
     if memory:
         brain = learn_prospects(brain, builder, memory)
-    inputs = [each.name for each in builder.signals if each.name in brain.used]
+    inputs = [name for name in builder.signals if name in brain.used]
     neurons = [name for name in builder.neurons if name in brain.used]
     brain = replace(brain, network=replace(brain.network, senses=(*inputs, *neurons)))
-    summary = _summary(len(inputs), len(builder.signals), len(neurons))
+    summary = (
+        f"The network reads {len(inputs)} of {len(builder.signals)} inputs and has "
+        f"{counted(len(neurons), 'hidden neuron')}. "
+        "It seeks reward and does not copy the player, so judge it by its reward error."
+    )
     if targets is not None:
         brain = learn_states(brain, builder, targets, look_ahead or 0)
     # The designer's own features stay, as comments if unread. The learner's unread ones go.
@@ -87,14 +91,6 @@ def _rewards(training: TrainingSet) -> Floats:
             "better than another. Log a reward on each step, 0 if there is none, or check --reward."
         )
     return rewards
-
-
-def _summary(read: int, offered: int, neurons: int) -> str:
-    return (
-        f"The network reads {read} of {offered} inputs and has "
-        f"{counted(neurons, 'hidden neuron')}. "
-        "It seeks reward and does not copy the player, so judge it by its reward error."
-    )
 
 
 def _paying_together(

@@ -4,14 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...fit.calibration import AMPLE_ROWS, LEAST_NOISE, OUTPUT_PRICE
 from .net import Array, TrainingRows
 
-# A weight must explain this many times more than chance would.
-EVIDENCE = 7.0
-# Without some noise to measure against, a log that has none would justify every weight.
-_LEAST_NOISE = 2e-3
-# Past this many rows, a weight that is real can still be too small to be worth reading.
-_AMPLE_ROWS = 12_000
 _MOST_TERMS = 16
 _MOST_ECHO = 5
 _RIDGE = 1e-3
@@ -33,8 +28,8 @@ def fit_outputs(signals: Array, examples: TrainingRows) -> Outputs:
     else:
         weights, errors = layer.fit(examples.targets, examples.counts[:, 0])
     rows = np.count_nonzero(examples.counts[:, 0])
-    misfit = np.log(errors / max(rows, 1) + _LEAST_NOISE).sum() * rows / layer.dilution
-    return Outputs(weights, misfit + EVIDENCE * np.count_nonzero(weights[:, :, :-1]))
+    misfit = np.log(errors / max(rows, 1) + LEAST_NOISE).sum() * rows / layer.dilution
+    return Outputs(weights, misfit + OUTPUT_PRICE * np.count_nonzero(weights[:, :, :-1]))
 
 
 def echo_in(examples: TrainingRows) -> int:
@@ -50,7 +45,7 @@ class _Layer:
     """The outputs of all action columns, whose parts add up."""
 
     def __init__(self, signals: Array, examples: TrainingRows) -> None:
-        self.dilution = max(examples.echo, len(signals) / _AMPLE_ROWS)
+        self.dilution = max(examples.echo, len(signals) / AMPLE_ROWS)
         self._sizes, self._undivided = examples.sizes, examples.undivided
         self._columns = [
             _Column(signals, taken, size, self.dilution)
@@ -81,7 +76,7 @@ class _Layer:
                 weights[at] = fitted * (leads[at] | ~is_tied)[:, None]
                 left -= column.predict(weights[at])
             before, errors = errors, (counts > 0) @ left**2
-            if (before - errors < errors / len(left) + _LEAST_NOISE).all():
+            if (before - errors < errors / len(left) + LEAST_NOISE).all():
                 break
         for target in np.flatnonzero(~is_tied):
             _level([each[:, target, -1] for each in weights], int(leads[:, target].argmax()))
@@ -109,7 +104,7 @@ class _Column:
             self._grams - np.array([gap.T @ gap for gap in gaps]),
             np.array([goal.T @ each for goal, each in zip(goals, self._signals, strict=True)]),
             np.array([(goal**2).sum(axis=0) for goal in goals]),
-            EVIDENCE * self._dilution / (float(counts.max()) or 1.0),
+            OUTPUT_PRICE * self._dilution / (float(counts.max()) or 1.0),
             constant,
         )
         return weights, errors.sum(axis=0)
@@ -180,7 +175,7 @@ def _stepwise(
     sweep(fits[is_given], np.full(is_given.sum(), size - 1))
     for _ in range(3 * _MOST_TERMS):
         terms = inside.sum(axis=1)
-        noise = table[:, size, size] / np.maximum(rows - terms, 1) + _LEAST_NOISE
+        noise = table[:, size, size] / np.maximum(rows - terms, 1) + LEAST_NOISE
         pivots = np.abs(table[:, diagonal, diagonal])
         worth = table[:, size, :size] ** 2 / pivots / noise[:, None] - needed
         has_room = ((terms <= _MOST_TERMS) & (3 * terms < rows))[:, None] & (pivots > distinct)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats
 from ...brain.network.model import NetworkBrain
+from ...fit.calibration import EXPECTED_TRIES, FEWEST_TRIES, MOST_TRIES
 from ...formula.evaluation import Words
 from ...formula.rounding import cut_between
 from ...formula.tree import Formula, Name, Number, call, weighted
@@ -17,11 +18,6 @@ from .encoding import MOST_VALUES
 # Rows as bits, 64 to a number.
 Bits = NDArray[np.uint64]
 
-# An action with fewer tries than this is a guess everywhere.
-FEWEST_TRIES = 8
-# A situation is untried if chance would have tried the action there this often, and the log did
-# so at most a twentieth as often and no more than `_MOST_TRIES` times.
-_EXPECTED, _MOST_TRIES = 15, 30
 _MOST_SITUATIONS, _MOST_TESTS, _CUTS = 4, 3, 20
 
 
@@ -84,8 +80,8 @@ class Situations:
                 inside = self._passes & np.bitwise_and.reduce([rows, *self._passes[path]])
                 expected = np.bitwise_count(inside).sum(axis=1) * share
                 tries = np.bitwise_count(inside & taken).sum(axis=1)
-                untried = (expected >= _EXPECTED) & (
-                    tries <= np.minimum(expected / 20, _MOST_TRIES)
+                untried = (expected >= EXPECTED_TRIES) & (
+                    tries <= np.minimum(expected / 20, MOST_TRIES)
                 )
                 # Each try counts against a situation, so that its edge keeps off tried ground.
                 width = np.where(untried, expected - 10 * tries, 0)

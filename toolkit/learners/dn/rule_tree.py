@@ -1,4 +1,4 @@
-"""From each context's votes to an ordered list of rules, the exceptions before the general rule."""
+"""The cheapest tree of rules for some votes, read out with exceptions before the general rule."""
 
 import math
 from dataclasses import dataclass

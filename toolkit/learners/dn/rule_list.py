@@ -1,4 +1,4 @@
-"""Making a list of rules short: merging rows with "any", and dropping those that do least."""
+"""An ordered list of rules, and making it short by widening rules and dropping the idle ones."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .rules import Rule
+from ...fit.calibration import STUCK_SHARE
+from .rule_tree import Rule
 
 Conditions = tuple[tuple[int, int], ...]
 
 
 @dataclass
-class RuleDraft:
+class RuleList:
     """A table in the making. Each context has its lessons' `counts`, and the `votes` to follow.
 
     A `fallback` of the number of actions means staying in the state, which is column 0.
@@ -24,7 +25,6 @@ class RuleDraft:
     votes: Floats
     rules: list[Rule]
     fallback: int
-    has_strays: bool = False
 
     @cached_property
     def otherwise(self) -> Ints:
@@ -56,6 +56,13 @@ class RuleDraft:
             runners_up[rows] = actions[rows]
             winner[rows], actions[rows] = index, rule.action
         return winner, actions, runners_up
+
+    def is_stuck(self) -> bool:
+        """Whether the player mostly repeats, and the rules make hardly any of their changes."""
+        actions, states, counts = self.routes()[1], self.contexts[:, 0], self.counts
+        repeats = counts[states[:, None] == np.arange(counts.shape[1])].sum()
+        made = counts[np.arange(len(actions)), actions][actions != states].sum()
+        return bool(made < STUCK_SHARE * (counts.sum() - repeats) and 2 * repeats > counts.sum())
 
     def merge(self) -> None:
         """Widen and drop rules wherever that changes no taught context's action."""
@@ -106,7 +113,7 @@ class RuleDraft:
         return np.asarray(support[:-1]), np.asarray(np.bincount(winner, gains, size)[:-1])
 
 
-def shorten(drafts: Sequence[RuleDraft], min_support: int, max_rows: int | None) -> int:
+def shorten(drafts: Sequence[RuleList], min_support: int, max_rows: int | None) -> int:
     """Drop thinly taught rules, then the least useful, over all tables. Returns how many went."""
     at_first = sum(len(draft.rules) for draft in drafts)
     while True:

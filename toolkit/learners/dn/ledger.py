@@ -1,4 +1,4 @@
-"""What old lessons count for beside new ones, when they lack a column or meet a hand edit."""
+"""Weighing a table's recorded lessons, and the designer's edits, against those of a new log."""
 
 from typing import NamedTuple
 
