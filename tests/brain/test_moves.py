@@ -1,5 +1,6 @@
 """Hand-written moves: what they mean, in every runtime, and in the commands."""
 
+import re
 from dataclasses import replace
 from random import Random
 
@@ -165,3 +166,12 @@ def test_the_commands_take_a_move(tmp_path, game):
     edited = npcsmith.load(new)
     assert npcsmith.check(edited, log).accuracy < 0.9
     assert npcsmith.check(npcsmith.refit(edited, log), log).accuracy > 0.93
+
+
+def test_an_export_names_each_shared_part_after_the_score():
+    score = "away(rat)*fall(rat.distance, 0, 9) + toward(rat)*nearest(rat.tame) + around(rat)"
+    code = npcsmith.export(parse_brain(f'{PLAIN}score = "{score} + around(food)"'), "python")
+    assigned = set(re.findall(r"(\w+) [-+]?= ", code))
+    assert assigned >= {"away_from_rat_x", "away_from_rat_weight", "toward_nearest_rat_y"}
+    assert assigned >= {"around_rat_down_right", "food_way_x", "rat_tame", "pull_x"}
+    assert [name for name in assigned if re.search(r"_\d|hypot", name)] == []

@@ -64,6 +64,8 @@ def _interval(formula: Formula, ranges: Mapping[str, _Interval]) -> _Interval:
         return np.fmax(least, 0.0 if name == "raw_sqrt" else -np.inf), np.fmin(most, np.inf)
     if name in _SWINGS:
         return -_SWINGS[name], _SWINGS[name]
+    if name == "if":
+        return np.minimum(args[1][0], args[2][0]), np.maximum(args[1][1], args[2][1])
     if name == "neg":
         return -high, -low
     if name == "abs":

@@ -48,6 +48,8 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "max": _fold(np.maximum),
     "abs": np.abs,
     "pin": lambda x: x,
+    # Only for formulas that npcsmith makes: (test, then, otherwise).
+    "if": np.where,
     # These are not defined alike everywhere, so only the definitions below may call them.
     "raw_exp": np.exp,
     "raw_log": np.log,

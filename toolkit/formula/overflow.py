@@ -69,8 +69,8 @@ def _unguarded(formula: Call, extents: Extents) -> float:
             return steps[-1] if max(steps) <= LARGEST else max(steps)
         case Call("/", (_, bottom)):
             return sizes[0] / max(sizes[1] if isinstance(bottom, Number) else 0.0, TINY)
-        case Call("neg", _):
-            return sizes[0]
+        case Call("neg" | "if"):
+            return max(sizes)
         case Call(function, args) if function in FUNCTIONS:
             pairs = zip(args, sizes, strict=True)
             return _of_function(

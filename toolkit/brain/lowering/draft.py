@@ -207,8 +207,13 @@ class Draft:
         if self._scores:
             scores = Whole("", type=self._all_scores.type, entries=self._scores)
             only = next(iter(self._scores.values()))
-            body.insert(0, Set(own(self._all_scores), scores if self.several else only))
-        body[:0] = self.at_first
+            scoring: Statement = Set(own(self._all_scores), scores if self.several else only)
+            if self.at_first:
+                note = "Scores every action. What the directions of a move share comes first."
+                scoring = Do(
+                    Function("score actions", [self.s], [*self.at_first, scoring], note=note)()
+                )
+            body.insert(0, scoring)
         body += situation.remembering()
         if self._keeps_time and situation.has_clock:
             body[:0] = self._ticking()

@@ -11,16 +11,7 @@ from ...formula.overflow import Extents, may_overflow
 from ...formula.parser import parse
 from ...formula.timers import direct_reads
 from ...formula.tree import Call, Formula, Name, Number, Text, call, params_in, rewrite
-from ...program.expressions import (
-    FALSE,
-    TRUE,
-    Variable,
-    all_of,
-    any_of,
-    negation,
-    option,
-    type_of,
-)
+from ...program.expressions import FALSE, TRUE, Variable, all_of, any_of, negation, option, type_of
 from ...program.statements import Function, Reach, Return
 from ...program.types import FLAG, NUMBER, Options
 
@@ -89,7 +80,11 @@ def _applied(function: str, args: list[Formula]) -> Formula:
             return inner
         case "neg", [Number(value)]:
             return Number(-value)
-        case "/", [_, bottom] if not (isinstance(bottom, Number) and abs(bottom.value) >= TINY):
+        case "/", [_, Number(bottom)] if abs(bottom) >= TINY:
+            pass
+        case "/", [_, Call("max", (_, Number(bottom)))] if bottom >= TINY:
+            pass
+        case "/", _:
             return _DIVIDE(*args)
         case name, [_, Number(low), Number(high)] if name in _IN_ORDER and high - low >= TINY:
             return _curve(name, in_order=True)(*args)

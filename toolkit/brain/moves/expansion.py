@@ -5,7 +5,9 @@ What is toward or away from anything is added up as one vector, which all direct
 
 from collections.abc import Iterable
 
+from ...formula.checking import is_condition
 from ...formula.evaluation import evaluate
+from ...formula.functions import TINY
 from ...formula.lists import OVER_LISTS, bare_reads
 from ...formula.timers import NEVER
 from ...formula.tree import (
@@ -18,6 +20,7 @@ from ...formula.tree import (
     call,
     is_call,
     negated,
+    operands,
     reads,
     rewrite,
     substituted,
@@ -33,7 +36,8 @@ _ALONG = f"{PRIVATE}along"
 ARITHMETIC = ("+", "*", "neg", "pin", "sum")
 _ZERO, _ONE = Number(0.0), Number(1.0)
 # A compiler may round the same distance differently in two places.
-_AS_NEAR = 1.000001
+AS_NEAR = Number(1.000001)
+_AIMS = {"toward": "toward", "away": "away from", "around": "around"}
 
 
 class Expansion:
@@ -41,6 +45,7 @@ class Expansion:
 
     def __init__(self, move: str, surroundings: Surroundings) -> None:
         self.surroundings, self.titles = surroundings, dict[Formula, str]()
+        self._aims: dict[Formula, tuple[str, str]] = {}
         self.ways = {name: unit(x) for name, x in surroundings.movement.directions.items()}
         was = {name: call("==", call("last", Name(move)), Text(name)) for name in self.ways}
         x, y = (total(weighted(way[at], was[n]) for n, way in self.ways.items()) for at in (0, 1))
@@ -56,7 +61,18 @@ class Expansion:
         return self._along(self._owned(self._plain(score), None), (0.0, 0.0))
 
     def _plain(self, score: Formula) -> Formula:
-        return rewrite(rewrite(self.summed(score), self._unrolled), self._placed)
+        plain = rewrite(rewrite(self.summed(score), self._unrolled), self._placed)
+        for product in (x for x in walk(plain) if is_call(x, "*") and _turns(x)):
+            for factor in operands(product, "*"):
+                if not (_turns(factor) or is_condition(factor)):
+                    self.titles.setdefault(factor, f"{self._aim(product)} weight")
+        return plain
+
+    def _aim(self, node: Formula) -> str:
+        """What a part of the score steers by, in words."""
+        parts = [*walk(node)]
+        word, thing = next((self._aims[x] for x in parts if x in self._aims), ("ahead", ""))
+        return f"{word} {'nearest ' * (AS_NEAR in parts)}{thing}"
 
     def meanings(self, name: str) -> list[Formula]:
         """All that one of the move's own names may stand for."""
@@ -92,9 +108,8 @@ class Expansion:
             distance = Name(f"{among[0]}.distance")
             tests = [each for each in node.args if each != Name(among[0])]
             least = self._unrolled(call("least", distance, *tests))
-            reach = call("*", least, _AS_NEAR)
-            self.titles[rewrite(least, self._placed)] = f"nearest {among[0]}"
-            self.titles[rewrite(reach, self._placed)] = f"nearest {among[0]}"
+            reach = call("*", least, AS_NEAR)
+            self.titles[rewrite(reach, self._placed)] = f"nearest {among[0]} distance"
             is_near = call("<=", distance, reach)
             return call("and", is_near, *tests) if tests else is_near
         if node.function not in OVER_LISTS or among[0] not in self.surroundings.groups:
@@ -116,28 +131,28 @@ class Expansion:
             case Name(name) if is_ours(name) and name.removesuffix(".distance") != name:
                 thing = name.removesuffix(".distance")
                 return self.offset(thing)[2] if thing in offsets else node
-            case Call("toward" | "away" | "around" as word, (Name(thing),)) if thing in offsets:
+            case Call(word, (Name(thing),)) if word in _AIMS and thing in offsets:
                 x, y, distance = self.offset(thing)
-            case Call("toward" | "away" | "around" as word, (x, y)):
-                distance = call("hypot", x, y)
+            case Call(word, (x, y)) if word in _AIMS:
+                thing, distance = "offset", call("hypot", x, y)
             case _:
                 return node
-        x, y = call("/", x, distance), call("/", y, distance)
-        if word == "around":
-            return call("abs", call(_ALONG, negated(y), x))
-        return call(_ALONG, x, y) if word == "toward" else negated(call(_ALONG, x, y))
+        x, y = (call("/", each, call("max", distance, TINY)) for each in (x, y))
+        self.titles |= {x: f"{thing} way x", y: f"{thing} way y"}
+        found: Formula = call(_ALONG, x, y)
+        if word != "toward":
+            found = negated(found) if word == "away" else call("abs", call(_ALONG, y, negated(x)))
+        self._aims[found] = _AIMS[word], thing
+        return found
 
     def offset(self, thing: str) -> tuple[Formula, Formula, Formula]:
         """With its length. What is absent lies in no direction, and endlessly far away."""
         x, y = self.surroundings.offsets[thing]
         distance: Formula = call("hypot", x, y)
         if (is_there := self._presence(thing)) != _ONE:
-            x, y = (weighted(1, is_there, each) for each in (x, y))
-            distance = call("max", call("hypot", x, y), weighted(NEVER, call("not", is_there)))
+            x, y = (call("if", is_there, each, 0) for each in (x, y))
+            distance = call("if", is_there, call("hypot", x, y), NEVER)
         self.titles |= {x: f"{thing} dx", y: f"{thing} dy", distance: f"{thing} distance"}
-        self.titles |= {
-            call("/", each, distance): f"{thing} way_{n}" for n, each in (("x", x), ("y", y))
-        }
         return x, y, distance
 
     def _presence(self, thing: str) -> Formula:
@@ -192,20 +207,24 @@ class Expansion:
             way = max(way, (-way[0], -way[1]))  # opposite directions then share their part
         if _is_linear(node) and way not in ((1, 0), (0, 1)):
             x, y = self._along(node, (1, 0)), self._along(node, (0, 1))
-            self.titles = {x: "pull x", y: "pull y"} | self.titles
+            self.titles.setdefault(x, "pull x")
+            self.titles.setdefault(y, "pull y")
             return _dot(way, (x, y))
         args = list(node.args)
         if node.function == "+" and not _is_linear(node):
             args = [total(filter(_is_linear, args)), *(x for x in args if not _is_linear(x))]
         found = self._rebuilt(node, [self._along(each, way) for each in args])
-        if node.function == "sum" and _is_linear(node):
-            self.titles[found] = f"{self.lists_in(node.args)[0]} pull_{'x' if way[0] else 'y'}"
+        if node.function == "sum":
+            sides = {(1.0, 0.0): "x", (0.0, 1.0): "y"} if _is_linear(node) else {}
+            side = sides.get(way) or next((n for n, x in self.ways.items() if x == way), "")
+            self.titles.setdefault(found, f"{self._aim(node)} {side}")
         return found
 
 
 def _dot(way: Vector, vector: Iterable[Formula]) -> Formula:
     """The vector's parts stay whole, so that an export can tell that directions share them."""
-    pairs = ((n, each) for n, each in zip(way, vector, strict=True) if n)
+    parts = (pair for pair in zip(way, vector, strict=True) if pair[0])
+    pairs = ((-n, negated(x)) if is_call(x, "neg") else (n, x) for n, x in parts)
     return total(x if n == 1 else negated(x) if n == -1 else call("*", n, x) for n, x in pairs)
 
 
@@ -233,6 +252,8 @@ def folded(node: Call, args: list[Formula]) -> Formula:
         return _ZERO
     if node.function == "*" and len(args := [x for x in args if x != _ONE] or [_ONE]) == 1:
         return args[0]
+    if node.function == "abs" and is_call(args[0], "neg"):
+        args = [negated(args[0])]
     found = Call(node.function, tuple(args), node.span)
     is_fixed = node.function != _ALONG and all(isinstance(each, Number) for each in args)
     return Number(float(evaluate(found, {}, 1)[0]) + 0.0) if is_fixed else found

@@ -1,22 +1,23 @@
 """A move as a programmer would write it: one pass over each list, and each shared part once."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from operator import attrgetter
 
 from ...formula.checking import is_condition
 from ...formula.timers import LOOKED_UP
-from ...formula.tree import Call, Formula, Number, call, is_call, operands, reads, walk, weighted
-from ...program.expressions import Constant, Variable, Whole, option, type_of
+from ...formula.tree import Call, Formula, Number, call, operands, walk, weighted
+from ...program.expressions import Constant, Variable, Whole, option, setting, type_of
 from ...program.statements import Block, Let, Set, Statement, add_to, when
 from ...program.types import NUMBER, Keyed
 from ..controls.lowering import chosen
 from ..controls.model import Controls
 from ..lowering.draft import Draft
 from ..lowering.formulas import Meaning, expression
-from .expansion import Expansion
+from .expansion import AS_NEAR, Expansion
 
+_AS_NEAR = setting("as near", AS_NEAR, "a compiler may round one distance in two ways")
 # Lua has room for 200 locals in a function.
 _MOST_LOCALS = 60
 
@@ -33,14 +34,13 @@ def lower_move(
         return call("worth", Constant(title, type=kind, value=value, note=note), direction)
 
     known: dict[Formula, Formula] = {}
-    read = _counted(scores.values(), parts.last_way)
     for at, each in enumerate(parts.last_way):
-        if isinstance(each, Call) and each in read:
+        if isinstance(each, Call) and any(each in walk(x) for x in scores.values()):
             title = f"{name} heading {'xy'[at]}"
             known[each] = kept = situation.timers.field(title, NUMBER)
             ways = {action: way[at] for action, way in parts.ways.items()}
-            situation.timers.updates[kept.field] = table(title, ways, "Where each way points.")
-    situation.lists.titles |= parts.titles
+            note = f"The {'xy'[at]} of each direction, at a length of 1."
+            situation.timers.updates[kept.field] = table(title, ways, note)
     body, values = _Scoring(draft, name, parts.titles).steps(list(scores.values()), known)
     draft.at_first += body
     entries = {option(options, action): x for action, x in zip(scores, values, strict=True)}
@@ -49,28 +49,12 @@ def lower_move(
     for column, (axis, sign) in movement.axes.items():
         numbers = {action: way[axis] for action, way in movement.directions.items()}
         if len(movement.axes) == 4:
-            along = table(f"{name} {'xy'[axis]}", numbers, "Where each way points.")
+            along = table(f"{name} {'xy'[axis]}", numbers, f"The {'xy'[axis]} of each direction.")
             value: Formula = call(">" if sign > 0 else "<", along, 0)
         else:
             numbers = {action: sign * each + 0.0 for action, each in numbers.items()}
-            value = table(f"{column} by way", numbers, "What the game is given.")
+            value = table(f"{column} by direction", numbers, "What the game is given for each.")
         draft.at_last.append(Set(draft.part(draft.result, column), value))
-
-
-def _counted(formulas: Iterable[Formula], whole: Iterable[Formula] = ()) -> Counter[Formula]:
-    """How often each part is needed, if none is worked out twice."""
-    counts, closed = Counter[Formula](), set(whole)
-
-    def visit(node: Formula) -> None:
-        is_new = node not in counts and node not in closed
-        if is_new and isinstance(node, Call) and node.function not in LOOKED_UP:
-            for each in node.args:
-                visit(each)
-        counts[node] += 1
-
-    for formula in formulas:
-        visit(formula)
-    return counts
 
 
 class _Scoring:
@@ -85,28 +69,46 @@ class _Scoring:
         outer: Meaning | None = None,
     ) -> tuple[list[Statement], list[Formula]]:
         """What must be worked out first, and then each formula's value."""
-        situation, counts = self.situation, _counted(formulas, known)
+        situation, uses = self.situation, self._uses(formulas)
+        known[AS_NEAR] = _AS_NEAR
 
         def meaning(node: Formula) -> Formula | None:
             return known[node] if node in known else (outer or situation.meaning)(node)
 
         steps: list[Statement] = []
         sums: dict[str, dict[Formula, Variable]] = {}
-        for node in counts if outer is None else ():
-            if isinstance(node, Call) and node.function == "sum" and self.locals < _MOST_LOCALS:
+        for node in uses if outer is None else ():
+            if node.function == "sum" and self.locals < _MOST_LOCALS:
                 (among,) = situation.sources.crowd.lists_in(node.args)
-                title = self.titles.get(node) or self._title(node.args[0])
-                known[node] = found = self._local(title, Number(0.0))
+                known[node] = found = self._local(node, Number(0.0))
                 sums.setdefault(among, {})[node.args[0]] = found
         for among, own in sums.items():
-            steps += [Let(each, Number(0.0)) for each in own.values()]
+            steps += [
+                Let(each, Number(0.0)) for each in sorted(own.values(), key=attrgetter("name"))
+            ]
             steps.append(situation.lists.loop(among, own, partial(self._adding, own)))
-        for node in sorted((x for x in counts if counts[x] > 1 and x not in known), key=_height):
-            if self.locals < _MOST_LOCALS and not _is_cheap(node, known, self.titles):
+        in_order = self._uses(x for x in self.titles if x in uses)
+        for node in (x for x in in_order if uses[x] > 1 and x not in known):
+            if self.locals < _MOST_LOCALS and node.function not in LOOKED_UP:
                 value = expression(node, meaning, situation.extents)
-                known[node] = self._local(self.titles.get(node) or self._title(node), value)
+                known[node] = self._local(node, value)
                 steps.append(Let(known[node], value))
         return steps, [expression(each, meaning, situation.extents) for each in formulas]
+
+    def _uses(self, formulas: Iterable[Formula]) -> Counter[Call]:
+        """How often each titled part is read if none is worked out twice, inner ones first."""
+        uses = Counter[Call]()
+
+        def visit(node: Formula) -> None:
+            if isinstance(node, Call):
+                for each in () if node in uses or node.function in LOOKED_UP else node.args:
+                    visit(each)
+                if node in self.titles:
+                    uses[node] += 1
+
+        for formula in formulas:
+            visit(formula)
+        return uses
 
     def _adding(self, sums: Mapping[Formula, Variable], meaning: Meaning) -> Block:
         """One candidate's share of each sum. The tests among its factors become an `if`."""
@@ -119,27 +121,6 @@ class _Scoring:
             steps += when(passes, [add_to(found, x) for found, x, its in own if its == guard])
         return steps
 
-    def _local(self, title: str, value: Formula) -> Variable:
+    def _local(self, part: Formula, value: Formula) -> Variable:
         self.locals += 1
-        return Variable(title, type=type_of(value), note=f"{self.move} {self.locals}")
-
-    def _title(self, node: Formula) -> str:
-        """After the first thing, or else the first name, that it reads."""
-        things = (self.titles[x].rpartition(" ")[0] for x in walk(node) if x in self.titles)
-        name = next(
-            chain((x for x in things if not x.startswith("nearest")), reads(node)), "shared"
-        )
-        word = "around" if any(is_call(x, "abs") for x in operands(node, "*")) else "part"
-        return f"{name} {'test' if is_condition(node) else word}"
-
-
-def _height(node: Formula) -> int:
-    return 1 + max(map(_height, node.args)) if isinstance(node, Call) else 0
-
-
-def _is_cheap(node: Formula, known: Container[Formula], titled: Container[Formula]) -> bool:
-    """Whether a local for it would be more to read than it saves."""
-    match node:
-        case Call("neg" | "not", (inner,)) | Call("*", (Number(), inner)) if node not in titled:
-            return inner in known or _is_cheap(inner, known, titled)
-    return not isinstance(node, Call) or node.function in LOOKED_UP
+        return Variable(self.titles[part], type=type_of(value), note=f"{self.move} {self.locals}")

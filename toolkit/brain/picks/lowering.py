@@ -8,7 +8,18 @@ from ...formula.lists import bare_reads, is_over_list
 from ...formula.overflow import Extents
 from ...formula.printing import formula_key
 from ...formula.timers import NEVER
-from ...formula.tree import Call, Formula, Name, Number, Text, call, negated, reads
+from ...formula.tree import (
+    Call,
+    Formula,
+    Name,
+    Number,
+    Text,
+    call,
+    is_call,
+    negated,
+    reads,
+    rewrite,
+)
 from ...program.expressions import (
     NO_ONE,
     TRUE,
@@ -74,8 +85,6 @@ def list_fields(crowd: Crowd) -> dict[str, Field]:
 class Lists:
     def __init__(self, crowd: Crowd, host: Host) -> None:
         self._crowd, self._host = crowd, host
-        # What to call a function over a list, where its own text would be too long.
-        self.titles: dict[Formula, str] = {}
         self._known: dict[object, Formula] = {}
         self._searches: dict[tuple[str, str | None], Function] = {}
 
@@ -182,8 +191,7 @@ class Lists:
             x.name: self._read(among, candidate, x) for x in fields.values() if x.name in names
         }
         own: dict[str, Formula] = {
-            name: Variable(name.removeprefix(f"{among}."), type=type_of(value), note=name)
-            for name, value in values.items()
+            name: Variable(name, type=type_of(value)) for name, value in values.items()
         }
 
         def meaning(node: Formula) -> Formula | None:
@@ -225,7 +233,10 @@ class Lists:
                 all_of(*(condition(each, meaning, self._host.extents) for each in tests)), steps
             )
 
-        name = self.titles.get(over) or formula_key(over)[:40]
+        def distance(node: Formula) -> Formula:
+            return Name(f"{among}.distance") if is_call(node, "hypot", "hypot3") else node
+
+        name = formula_key(rewrite(over, distance))[:40]
         steps = [Let(_FOUND, Number(start)), self.loop(among, over.args, body), Return(_FOUND)]
         return self._host.kept_as(name, self._function(f"find {name}", steps, NUMBER))
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from ...formula.functions import TINY
 from ...formula.layout import flat
-from ...formula.printing import Binding, Printed
+from ...formula.printing import Binding, Printed, applied
 from ...formula.tree import Formula
 from ...program.expressions import SELF, Item, Member, Variable, Whole, item, own, type_of
 from ...program.program import Program, start_of
@@ -210,7 +210,9 @@ class GDScript(Indented):
         is_short = all(re.fullmatch(r"[-\w.]+", flat(each)) for each in args)
         if function.reach == Reach.HELPER and function.name in _WRITTEN_OUT and is_short:
             text, binding = _WRITTEN_OUT[function.name]
-            return [text.format(*map(flat, args))], binding
+            text = text.format(*map(flat, args))
+            name, _, inner = text.removesuffix(")").partition("(")
+            return applied(name, [[inner]]) if binding == Binding.ATOM else ([text], binding)
         self.invoked.add(function)
         if call.function is self.program.read:
             args.insert(0, [f"_{self.situation_for(call)}"])
