@@ -221,10 +221,12 @@ def test_learning_again_names_the_edits_that_it_drops(tmp_path, log_of):
     run(*learn, "--ignore", "secret")
     assert npcsmith.load(path).recording.ignore == ("secret",)
     assert not hand_edits(npcsmith.load(path))
+    assert len(path.read_text().splitlines()[-1]) < 60
     text = path.read_text().replace('flee = "', '# mine\nflee = "1 + ')
+    text = text.replace("[inputs]", "[inputs]\nmood = {}")
     path.write_text(text + "[controls.action]\nhold = 2\n")
     said = words(run(*learn, "--force"))
-    assert "`scores.action.flee`, `controls.action.hold`, `# mine`." in said
+    assert "`inputs`, `scores.action.flee`, `controls.action.hold`, `# mine`." in said
     assert "LOG --grow" in said
 
 

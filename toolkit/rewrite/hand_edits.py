@@ -1,8 +1,10 @@
 """Telling what has been written into a brain file since it was learned."""
 
 import re
+from base64 import b32encode
 from collections.abc import Iterator
 from dataclasses import replace
+from textwrap import wrap
 from typing import Any
 
 from ..brain.file import brain_text, parse_brain
@@ -11,9 +13,12 @@ from ..brain.text.source import Key, Source
 from ..brain.text.splice import COMMENT
 from ..program.program import fingerprint
 
-_STAMP = "# A checksum of each entry as learned, by which `learn --force` names your edits: "
+_STAMP = "# To tell your edits by: "
+_MARK_LENGTH = 3
+# Each of these sections counts as one entry, which keeps the stamp short.
+_WHOLE = ("log", "inputs", "lists", "tiers")
 # An entry of these counts as one, whatever it holds.
-_FLAT = (("inputs",), ("params",), ("variants",), ("tiers",))
+_FLAT = (("params",), ("variants",))
 # Comments of `learn`'s that turn on what a brain does not keep, such as unread inputs.
 _NOTES = (
     _STAMP,
@@ -32,7 +37,7 @@ def stamped(brain: Brain) -> Brain:
     """A brain of formulas that has just been learned, with a last line that says how it was."""
     if brain.kind != "scores" or brain.source is None:
         return brain
-    marks = " ".join(fingerprint(each)[:4] for each in _entries(brain.source.data))
+    marks = "".join(map(_mark, _entries(brain.source.data)))
     return parse_brain(f"{brain.source.text}{_STAMP}{marks}\n", brain.source.path)
 
 
@@ -40,23 +45,23 @@ def hand_edits(brain: Brain) -> list[str]:
     """The entries that were added or changed, by their dotted keys, and then new comments."""
     source = brain.source
     assert source is not None
-    marks = source.text.partition(_STAMP)[2].partition("\n")[0].split()
+    marks = wrap(source.text.partition(_STAMP)[2].partition("\n")[0], _MARK_LENGTH)
     found = [
         ".".join(map(str, key))
         for key, value in _entries(source.data)
-        if (
-            fingerprint((key, value))[:4] not in marks
-            if marks
-            else _BY_HAND.search(f"{key[0]} {value}")
-        )
+        if (_mark((key, value)) not in marks if marks else _BY_HAND.search(f"{key[0]} {value}"))
     ]
     usual = {*_comments(Source("", brain_text(replace(brain))))}
     return found + [each for each in _comments(source) if each not in usual]
 
 
+def _mark(entry: tuple[Key, str]) -> str:
+    return b32encode(bytes.fromhex(fingerprint(entry))).decode()[:_MARK_LENGTH].lower()
+
+
 def _entries(data: dict[str, Any], key: Key = ()) -> Iterator[tuple[Key, str]]:
     for name, value in data.items():
-        if isinstance(value, dict) and key not in _FLAT:
+        if isinstance(value, dict) and key not in _FLAT and (key or name not in _WHOLE):
             yield from _entries(value, (*key, name))
         else:
             yield (*key, name), repr(value)
