@@ -18,7 +18,7 @@ MOST_VALUES = 24
 
 def signals_of(training: TrainingSet, new_name: Callable[[str], str]) -> dict[str, Formula]:
     """The network's inputs by name. One whose formula is more than its name defines a feature."""
-    signals = {}
+    signals: dict[str, Formula] = {}
     for name in training.offered:
         column = training.values[name]
         if isinstance(column, Words):
