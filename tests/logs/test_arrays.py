@@ -12,7 +12,7 @@ from arro3.io import write_parquet
 import npcsmith
 from npcsmith.brain.file import parse_brain
 from npcsmith.errors import NpcsmithError
-from npcsmith.logs.formats import header
+from npcsmith.logs import limits
 from npcsmith.logs.study import study
 from support.saving import (
     actions_of,
@@ -272,7 +272,7 @@ def test_damage_gives_a_result_or_a_clear_error(save, kind):
 
 @pytest.mark.parametrize("kind", WRITERS)
 def test_too_many_cells_are_refused(save, monkeypatch, kind):
-    monkeypatch.setattr(header, "MAX_CELLS", 100)
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
     with pytest.raises(NpcsmithError, match="too many cells; the limit is 100"):
         read(save, WRITERS[kind](GAME))
 

@@ -12,7 +12,8 @@ import openpyxl
 import pytest
 
 from npcsmith.errors import NpcsmithError
-from npcsmith.logs.formats import header, records
+from npcsmith.logs import limits
+from npcsmith.logs.formats import records
 from support.reading import read_log
 from support.saving import assert_survives_damage, cells
 
@@ -204,14 +205,14 @@ def test_refusals_name_the_format_or_the_limit(save, make, message):
 
 
 def test_sparse_records_may_not_swell_past_the_limit(save, monkeypatch):
-    monkeypatch.setattr(header, "MAX_CELLS", 1000)
+    monkeypatch.setattr(limits, "MAX_CELLS", 1000)
     wide = json.dumps({f"k{n}": 2 for n in range(100)})
     with pytest.raises(NpcsmithError, match=r"line 1\d: .*cells; the limit is 1,000"):
         read_log(save(wide + '\n{"k1": 3}' * 500))
 
 
 def test_too_many_keys_are_refused_before_they_are_parsed(save, monkeypatch):
-    for module in header, records:
+    for module in limits, records:
         monkeypatch.setattr(module, "MAX_CELLS", 1000)
     record = '{"me": {"hp": 5, "mana": 2}}\n'
     assert len(read_log(save(record * 500))) == 500

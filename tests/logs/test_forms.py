@@ -9,7 +9,7 @@ import pytest
 
 import npcsmith
 from npcsmith.errors import NpcsmithError, OptionError
-from npcsmith.logs import cells
+from npcsmith.logs import vectors
 from npcsmith.logs.decoding import decode
 from npcsmith.logs.formats import delimited
 from npcsmith.logs.study import study
@@ -150,12 +150,12 @@ def vector_log(draw):
 
 
 def test_vectors_are_split_alike_in_bulk_and_one_by_one(save, monkeypatch):
-    quick, used = cells.even_rows, []
+    quick, used = vectors.even_rows, []
     for seed in range(150):
         path = save(vector_log(random.Random(seed)))
-        monkeypatch.setattr(cells, "even_rows", lambda *_: None)
+        monkeypatch.setattr(vectors, "even_rows", lambda *_: None)
         careful = outcome(path)
-        monkeypatch.setattr(cells, "even_rows", lambda *a: used.append(quick(*a)) or used[-1])
+        monkeypatch.setattr(vectors, "even_rows", lambda *a: used.append(quick(*a)) or used[-1])
         assert outcome(path) == careful, seed
     assert sum(map(bool, used)) > 50
 

@@ -5,17 +5,13 @@ The column `enemy[0..].hp` holds everyone's value, as in 30|12|99. It is read as
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
-from ..errors import NpcsmithError
-from .cells import Cells, LogFile, joined
-from .formats.header import check_size
-from .limits import MAX_CANDIDATES
-from .log import coded
+from .cells import LogFile
+from .limits import MAX_CANDIDATES, check_length
 from .wording import shown
 
 LIST_COLUMN = re.compile(r"(?P<list>.+?)\[(?P<first>[01])\.\.\]\.(?P<field>.+)", re.DOTALL)
@@ -31,44 +27,24 @@ def slot_column(name: str, slot: int, field: str) -> str:
     return f"{name}{'_' * name[-1].isdigit()}{slot}_{field}"
 
 
-def check_length(length: int, what: str) -> None:
-    if length > MAX_CANDIDATES:
-        raise NpcsmithError(
-            f"{what} has {length:,} candidates, and the limit is {MAX_CANDIDATES}. "
-            "Log only the nearest ones."
-        )
+def check_lists(file: LogFile, title: re.Match[str]) -> None:
+    """Refuses a row whose list is too long."""
+    done = 0
+    for block in file.columns[title[0]]:
+        for code, cell in enumerate(block.labels):
+            if cell.count("|") >= MAX_CANDIDATES:
+                place = file.place(done + int(np.argmax(block.values == code)))
+                check_length(len(_values(cell)), f"{place}: the list {shown(title['list'])}")
+        done += len(block.values)
 
 
-def spread_lists(file: LogFile, new_cells: Callable[[str], Cells]) -> None:
-    """Replaces each such column by a column for each slot."""
-    for match in filter(None, [LIST_COLUMN.fullmatch(name) for name in file.columns]):
-        file.lists.append(match["list"])
-        column = joined(match[0], file.columns.pop(match[0]))
-        text = "|".join(column.labels)
-        if '"' in text:
-            values = [_values(cell) for cell in column.labels]
-            every, lengths = [*chain.from_iterable(values)], np.array([*map(len, values)])
-        else:
-            every, lengths = text.split("|"), np.array([x.count("|") + 1 for x in column.labels])
-        firsts = np.cumsum(lengths) - lengths
-        longest = int(lengths[column.values].argmax())
-        place, most = f"{file.source}, line {file.lines[longest]}", lengths[column.values[longest]]
-        check_length(most, f"{place}: the list {shown(match['list'])}")
-        check_size(len(file.columns) + most, len(file.lines), place)
-        for slot in range(max(most, 1)):
-            name = slot_column(match["list"], int(match["first"]) + slot, match["field"])
-            if name in file.columns:
-                raise NpcsmithError(
-                    f"{file.source}: the list {shown(match['list'])} needs the name {shown(name)}, "
-                    "which another column has. Rename one of them in the header."
-                )
-            cells, own = new_cells(name), firsts[lengths > slot] + slot
-            spelt = [*(every[at] for at in own.tolist()), ""]
-            block = cells.numbers(spelt) or coded([each.strip() for each in spelt], name)
-            places = np.where(lengths > slot, np.cumsum(lengths > slot) - 1, -1)
-            cells.add(replace(block, values=block.values[places][column.values]), ".")
-            file.add(cells, file.columns)
+def slot_cells(title: re.Match[str], cells: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """What each cell holds for each slot's column."""
+    slots = enumerate(zip_longest(*map(_values, cells), fillvalue=""), int(title["first"]))
+    return {slot_column(title["list"], slot, title["field"]): values for slot, values in slots}
 
 
 def _values(cell: str) -> list[str]:
-    return [quoted.replace('""', '"') or plain for quoted, plain in _VALUE.findall(cell)]
+    if '"' not in cell and " " not in cell:
+        return cell.split("|")
+    return [(quoted.replace('""', '"') or plain).strip() for quoted, plain in _VALUE.findall(cell)]

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..errors import NpcsmithError, OptionError
 from .cells import joined
-from .list_cells import check_length
+from .limits import check_length
 from .log import Column, Log
 from .spelling import GAPS
 from .wording import counted, shown

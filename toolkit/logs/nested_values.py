@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from ..errors import NpcsmithError
-from .limits import MAX_COLUMNS, MAX_JSON_DEPTH, MAX_KEY_LENGTH
+from .limits import MAX_COLUMNS, MAX_JSON_DEPTH, MAX_KEY_LENGTH, too_deep
 from .wording import shown
 
 # Numbers keep their spelling, as in every other format.
@@ -67,13 +67,6 @@ def _spelt(items: list[str]) -> str:
     return f"[{', '.join(items)}]" if items else ""
 
 
-def too_deep(place: str) -> NpcsmithError:
-    return NpcsmithError(
-        f"{place}: this JSON is nested more than {MAX_JSON_DEPTH} deep, which is the limit. "
-        "Log flatter records."
-    )
-
-
 def parse_cell(cell: str) -> list[Any] | dict[str, Any] | None:
     """A list or an object as JSON, Python, NumPy, Lua or an engine prints it, or else None."""
     if not PACKED.fullmatch(cell):
@@ -94,7 +87,7 @@ def parse_cell(cell: str) -> list[Any] | dict[str, Any] | None:
             stack.append((token["open"], [], []))
         elif token["word"]:
             _, keys, items = stack[-1]
-            (keys if token["key"] else items).append(_unquoted(token["word"].strip()))
+            (keys if token["key"] else items).append(unquoted(token["word"].strip()))
         elif stack[1:] and len(stack[-1][1]) in (0, len(stack[-1][2])):
             bracket, keys, items = stack.pop()
             is_call = bracket[1:] and len(items) == 1  # as in array([1, 2])
@@ -106,6 +99,6 @@ def parse_cell(cell: str) -> list[Any] | dict[str, Any] | None:
     return values[0] if len(values) == 1 and not isinstance(values[0], str) else None
 
 
-def _unquoted(word: str) -> str:
+def unquoted(word: str) -> str:
     is_quoted = word[1:] and word[0] == word[-1] and word[0] in "'\""
     return re.sub(r"\\(\W)", r"\1", word[1:-1]) if is_quoted else word

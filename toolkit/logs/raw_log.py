@@ -1,20 +1,18 @@
 """All the files of a log under one set of column names, which know where each row came from."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from ..errors import NpcsmithError, OptionError
-from .cells import Blocks, Cells, LogFile, has_words
+from .cells import Blocks, KeepsText, LogFile, empty_block, has_words
 from .formats.delimited import read_columns
-from .formats.header import check_size
 from .formats.layout import Delimited
 from .formats.opening import open_tables
 from .labels import folded
-from .list_cells import LIST_COLUMN, spread_lists
-from .log import Column
+from .limits import check_size
+from .list_cells import LIST_COLUMN
 from .request import Request, matching
 from .sources import SUFFIXES, Paths, as_list, file_groups
 from .unpacking import unpack
@@ -43,8 +41,7 @@ class RawLog:
         """A column of one file or of all. A file that lacks it has gaps."""
         if file is None:
             return [block for each in self.files for block in self.blocks(name, each)]
-        gaps = Column(name, "text", np.broadcast_to(0, len(file.lines)), ("",))
-        return file.columns.get(name, [gaps])
+        return file.columns.get(name, [empty_block(len(file.lines))])
 
     def place(self, row: int) -> str:
         for file in self.files:
@@ -72,26 +69,19 @@ def read_files(
         [table for path in group for table in _opened(path, request)]
         for group in file_groups(given, warnings)
     ]
-    whole, spelt, uneven = set(map(folded, every)), set[str](), set[str]()
+    present = {folded(old): name for name, olds in known.items() for old in olds}
+    mixed: set[str] = set()
 
-    def new_cells(name: str) -> Cells:
-        if LIST_COLUMN.fullmatch(name):
-            return Cells(name, as_text=True, whole=True)
-        text = folded(name) in spelt or any(matching(pattern, [name]) for pattern in as_text)
-        is_whole = folded(name) in whole and not request.is_output(name)
-        is_list = name in uneven or any(map(str.isdecimal, request.parts(name)))
-        return Cells(name, text, is_whole or is_list)
+    def keeps_text(name: str) -> bool:
+        names = [name, present.get(folded(name), name)]
+        is_asked = any(matching(pattern, names) for pattern in as_text)
+        return is_asked or bool(mixed & {*map(folded, names)} or LIST_COLUMN.fullmatch(name))
 
     while True:
         notes = [*warnings]
-        files = [
-            each for group in groups for each in _play(group, request, known, new_cells, notes)
-        ]
-        if found := _uneven_lists(files) - uneven:
-            uneven |= found
-            continue
+        files = [each for x in groups for each in _play(x, request, known, keeps_text, notes)]
         _rename_alike(files, known)
-        unpack(files, request, known, new_cells, notes)
+        unpack(files, request, known, cache(keeps_text), notes)
         _rename_alike(files, known)
         names = list(dict.fromkeys(name for file in files for name in file.columns))
         if not names:
@@ -100,33 +90,15 @@ def read_files(
             )
         raw = RawLog(source, files, names, notes)
         # Cells that were read as numbers have lost their spelling, which a word among them needs.
-        wanted = {name for pattern in as_text for name in matching(pattern, names)}
-        mixed = {n for n in names if _lost_spelling(raw.blocks(n), n in wanted)}
-        if not mixed:
+        found = {folded(name) for name in names if _is_mixed(raw.blocks(name))}
+        if found <= mixed:
             return raw
-        spelt |= {folded(each) for name in mixed for each in (name, *known.get(name, ()))}
-        spelt |= {folded(v) for f in files for v, axes in f.vectors.items() if _any_of(axes, spelt)}
+        mixed |= found
         del files, raw
 
 
-def _uneven_lists(files: Sequence[LogFile]) -> set[str]:
-    """Those that were taken for vectors, and have another length further on or in another file."""
-    vectors = {name: axes for file in files for name, axes in file.vectors.items()}
-    return {
-        name
-        for name, axes in vectors.items()
-        for file in files
-        for block in file.columns.get(axes[0]) or file.columns.get(name, [])
-        if any(x.startswith("[") and x.endswith("]") for x in block.labels)
-    } | {name for file in files for name, axes in file.vectors.items() if axes != vectors[name]}
-
-
-def _any_of(names: Iterable[str], spelt: set[str]) -> bool:
-    return not spelt.isdisjoint(map(folded, names))
-
-
-def _lost_spelling(blocks: Blocks, wanted: bool) -> bool:
-    return any(b.kind == "number" for b in blocks) and (wanted or any(map(has_words, blocks)))
+def _is_mixed(blocks: Blocks) -> bool:
+    return any(block.kind == "number" for block in blocks) and any(map(has_words, blocks))
 
 
 def _opened(path: str, request: Request) -> list[Delimited]:
@@ -142,7 +114,7 @@ def _play(
     tables: Sequence[Delimited],
     request: Request,
     known: Known,
-    new_cells: Callable[[str], Cells],
+    keeps_text: KeepsText,
     warnings: list[str],
 ) -> list[LogFile]:
     """Of a folder's files or a workbook's sheets: the largest that has the action, and its like."""
@@ -150,8 +122,7 @@ def _play(
     failed: list[tuple[Delimited, NpcsmithError]] = []
     for table in tables:
         try:
-            if file := read_columns(table, new_cells, notes := list[str]()):
-                spread_lists(file, new_cells)
+            if file := read_columns(table, keeps_text, notes := list[str]()):
                 file.columns = _renamed(file.columns, known)
                 read.append((file, notes))
             else:

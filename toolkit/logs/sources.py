@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import NpcsmithError, OptionError
 from ..files import PathLike, exists, read_bytes
-from .limits import MAX_BYTES
+from .limits import MAX_BYTES, too_large
 from .spelling import natural_order
 from .wording import listed
 
@@ -100,10 +100,3 @@ def unpacked_bytes(path: str) -> bytes:
     if large:
         raise too_large(path)
     return data
-
-
-def too_large(path: str) -> NpcsmithError:
-    return NpcsmithError(
-        f"{path}: it holds more than {MAX_BYTES // 10**6:,} MB, the limit for one file. "
-        "Split it, or log fewer frames."
-    )

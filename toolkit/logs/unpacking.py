@@ -1,22 +1,25 @@
-"""Columns whose cells hold several values: a whole state, the keys held, or a one-hot action."""
+"""Columns whose cells hold several values: a vector, a list or an object, or the keys held."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
-from .cells import Blocks, Cells, LogFile, has_words, joined
-from .formats.header import check_size
+from ..errors import NpcsmithError
+from .cells import Blocks, KeepsText, LogFile, empty_block, first_words, has_words, joined, stored
 from .labels import folded, text_meaning
-from .limits import MAX_ACTIONS, MAX_COLUMNS
+from .limits import MAX_ACTIONS, MAX_COLUMNS, check_size
+from .list_cells import LIST_COLUMN, check_lists, slot_cells
 from .log import Column
 from .nested_values import PACKED, flat_cells, is_plain_list, parse_cell
 from .request import Request
 from .spelling import BOOLEANS, GAPS, is_value, read_number
+from .vectors import Notation, find_notation
 from .wording import shown
 
 _MOST_COMBINATIONS = 5_000  # of keys that are held
@@ -25,79 +28,123 @@ _NUMBER = r" *+[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _NUMBERS = re.compile(rf"{_NUMBER}(?P<between>[,;| ])(?:{_NUMBER}(?P=between))*+{_NUMBER}")
 _PAIRS = re.compile(r"\w+=[^=]+(?:=[^=]+)+")
 
+# From some cells, what each of them holds for each part.
+Split = Callable[[Sequence[str]], dict[str, tuple[str, ...]]]
+
 
 def unpack(
     files: Sequence[LogFile],
     request: Request,
     known: Collection[str],
-    new_cells: Callable[[str], Cells],
+    keeps_text: KeepsText,
     warnings: list[str],
 ) -> None:
-    """Replaces such columns by their parts. One that is `known` by its own name stays whole."""
+    """Replaces such columns by their parts, and those by theirs. A `known` input stays whole."""
     seen: set[str] = set()
     while names := {n: 0 for file in files for n in file.columns if n not in seen}:
+        inner_mark = "." if seen else ""  # the file's own decimal mark does not hold within a cell
         seen.update(names)
-        for name in names:
+        for name in (name for name in names if name not in known or request.is_output(name)):
             holders = [file for file in files if name in file.columns]
-            if name not in known and _as_buttons(holders, name, request):
-                continue
-            if name not in known or request.is_output(name):
+            if title := LIST_COLUMN.fullmatch(name):
                 for file in holders:
-                    _as_parts(file, name, new_cells, warnings)
+                    check_lists(file, title)
+                    _spread(file, name, partial(slot_cells, title), keeps_text)
+                    file.lists.append(title["list"])
+            elif axes := _as_vector(holders, name, request, inner_mark, keeps_text):
+                seen.update(axes)
+            elif name in known or not _as_buttons(holders, name, request):
+                for file in holders:
+                    _as_parts(file, name, keeps_text, warnings)
+    for file in files:
+        _drop_empty_parents(file)
     stems = {name.rpartition(".")[0]: 0 for name in seen if name.endswith(".0")}
     for stem in filter(request.is_output, stems | {n: 0 for f in files for n in f.vectors}):
         _as_one_choice(files, stem, warnings)
 
 
-def _replace(file: LogFile, old: Collection[str], new: dict[str, Blocks]) -> None:
+def _replace(file: LogFile, old: Sequence[str], new: dict[str, Blocks]) -> None:
     """The new columns stand where the old ones stood."""
+    for name in (name for name in new if name in file.columns):
+        raise NpcsmithError(
+            f"{file.source}: {shown(old[0])} needs the name {shown(name)} for one of its values, "
+            "which another column has. Rename one of them in the header."
+        )
     parts = (new if name in old else {name: blocks} for name, blocks in file.columns.items())
     file.columns = {name: blocks for part in parts for name, blocks in part.items()}
 
 
-def _as_parts(
-    file: LogFile, name: str, new_cells: Callable[[str], Cells], warnings: list[str]
-) -> None:
+def _spread(file: LogFile, name: str, split: Split, keeps_text: KeepsText) -> None:
+    """A column for each part that any cell has. The other cells leave a gap in it."""
+    parts: dict[str, Blocks] = {}
+    done = 0
+    for block in map(Column.as_text, file.columns[name]):
+        found, rows = split(block.labels), len(block.values)
+        parts |= {part: [empty_block(done)] if done else [] for part in found if part not in parts}
+        check_size(len(file.columns) + len(parts) - 1, len(file.lines), file.source)
+        for part, blocks in parts.items():
+            cells = replace(block, labels=found[part]) if part in found else empty_block(rows)
+            blocks.append(stored(cells, ".", keeps_text(part)))
+        done += rows
+    _replace(file, [name], parts)
+
+
+def _drop_empty_parents(file: LogFile) -> None:
+    """A key that is null on some rows and an object on others leaves an empty column behind."""
+    parents = {name[: dot.start()] for name in file.columns for dot in re.finditer(r"\.", name)}
+    for name in parents & file.columns.keys():
+        if all(block.labels and not has_words(block) for block in file.columns[name]):
+            del file.columns[name]
+
+
+def _as_vector(
+    files: Sequence[LogFile], name: str, request: Request, mark: str, keeps_text: KeepsText
+) -> list[str]:
+    """A column for each axis, unless the column is a list of varying length. Gives their names."""
+    found = [(file, each) for file in files if (each := find_notation(file.columns[name]))]
+    if len({each.axes for _, each in found}) != 1 or any(map(str.isdecimal, request.parts(name))):
+        return []
+    names = [f"{name}_{axis}" for axis in found[0][1].axes]
+    as_text = any(map(keeps_text, (name, *names)))
+
+    def axes(block: Column, notation: Notation, mark: str) -> Blocks:
+        quick = None if as_text else notation.split_in_bulk(block, mark)
+        return quick or [stored(axis, mark, as_text) for axis in notation.split(block)]
+
+    split = {
+        file.source: [axes(x.as_text(), notation, mark or file.mark) for x in file.columns[name]]
+        for file, notation in found
+    }
+    # The cells that are no such vector have stayed whole.
+    blocks = [x[0] for each in split.values() for x in each]
+    blocks += [x for file in files if file.source not in split for x in file.columns[name]]
+    if any(x.startswith("[") and x.endswith("]") for block in blocks for x in block.labels):
+        return []
+    for file, _ in found:
+        columns = zip(names, map(list, zip(*split[file.source], strict=True)), strict=True)
+        _replace(file, [name], dict(columns))
+        file.vectors[name] = names
+    return names
+
+
+def _as_parts(file: LogFile, name: str, keeps_text: KeepsText, warnings: list[str]) -> None:
     """A column for each item of a list or an object."""
-    blocks = file.columns[name]
-    filled = next(filter(has_words, blocks), blocks[0])
-    sample = {label: _parsed(label) for label in filled.labels[:20] if label.lower() not in GAPS}
+    sample = {label: _parsed(label) for label in first_words(file.columns[name])[:20]}
     lists = [value for label, value in sample.items() if value and not _is_one_value(label, value)]
-    is_axis = any(name in axes for axes in file.vectors.values())
-    if is_axis or not lists or 2 * [*sample.values()].count(None) > len(sample):
+    if not lists or 2 * [*sample.values()].count(None) > len(sample):
         return
     first = flat_cells(lists[0], file.source, f"{name}.")
     taken = len(file.columns) + len(first) > MAX_COLUMNS or first.keys() & file.columns
     if taken or any(cell.startswith("...") for cell in first.values()):
         why = "has too many values, or their names are taken" if taken else "is cut short by `...`"
         warnings.append(f"{file.source}: {shown(name)} {why}, so it is read as one text.")
-        return
-    parts: dict[str, Cells] = {}
-    done = 0
-    for block in map(Column.as_text, blocks):
-        found = _split(block.labels, name, first, file.source)
-        names = [part for part in found if part not in parts]
-        check_size(len(parts) + len(names), len(file.lines), file.source)
-        for part in names:
-            parts[part] = new_cells(part)
-            if done:
-                parts[part].add(Column(part, "text", np.zeros(done, np.uint8), ("",)), ".")
-        for part, cells in parts.items():
-            cells.add(replace(block, labels=found.get(part, ("",) * len(block.labels))), ".")
-        done += len(block.values)
-    unpacked = replace(file, columns={})
-    for part, cells in parts.items():
-        # A key that is null in some cells and an object in others leaves an empty column behind.
-        is_filled = any(each.lower() not in GAPS for each in cells.examples())
-        if is_filled or not any(other.startswith(f"{part}.") for other in parts):
-            unpacked.add(cells, parts)
-    _replace(file, [name], unpacked.columns)
+    else:
+        _spread(file, name, partial(_item_cells, name, first, file.source), keeps_text)
 
 
-def _split(
-    labels: Sequence[str], name: str, usual: Collection[str], place: str
+def _item_cells(
+    name: str, usual: Collection[str], place: str, labels: Sequence[str]
 ) -> dict[str, tuple[str, ...]]:
-    """What each label holds for each part."""
     values: list[Any] = [*map(_parsed, labels)]
     if all(map(is_plain_list, values)):
         check_size(max(map(len, values)), len(values), place)

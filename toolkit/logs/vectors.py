@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .log import Column
-from .spelling import GAPS
+import numpy as np
 
-INNER = "\x1f"
+from .cells import Blocks, first_words
+from .formats.even_rows import even_rows
+from .log import Column
+from .spelling import NULL
 
 _POINTED = r"[-+\u2212]?(?:\.?\d[\d.]*(?:e[-+]?\d+)?|nan|inf(?:inity)?|∞)"
 # With decimal commas, only the space tells the axes apart: (1,5, 2,0).
@@ -18,30 +20,33 @@ _TYPE = r"[\w.]*(?:vec|float|double|int|half|quat|rgb|colou?r)\w*"
 _ROUND = re.compile(rf"<?(?:{_TYPE})?\({_LIST}\)>?", re.IGNORECASE)
 _OTHER = re.compile(rf"\[{_LIST}\]|<{_LIST}>|#(?:, #){{1,2}}|[({{]?(?:\w+[:=] ?#,? ?){{2,4}}[)}}]?")
 _ROTATION = {("p", "y", "r"): ("pitch", "yaw", "roll")}
-
-_INSIDE = r" *(?:[A-Za-z]+[:=] ?)?(?:[-+\d]|\.\d|NaN|Inf)[-+\w.,:= ]*+"
-_BARE = re.compile(rf"(?m)(\({_INSIDE}(?:\)|$)|\[{_INSIDE}\]|<{_INSIDE}>|\{{{_INSIDE}\}})")
 _IN_NUMBERS = b"0123456789.,+-eEna"
-
-
-def protect_vectors(text: str, separator: str) -> str:
-    """Engines write vectors without quotes, so INNER stands in for each separator inside one."""
-    brackets = [each for each in "([<{" if separator in ", " and each in text]
-    if all(f'"{each}' in text and text.count(each) == text.count(f'"{each}') for each in brackets):
-        return text
-    parts = _BARE.split(text)
-    if parts[1:]:
-        parts[1::2] = "\n".join(parts[1::2]).replace(separator, INNER).split("\n")
-    return "".join(parts)
+_GAPS = frozenset(["", NULL, "null"])
 
 
 @dataclass(frozen=True)
 class Notation:
-    axes: Sequence[str]
+    axes: tuple[str, ...]
     pattern: re.Pattern[str]
     frame: Sequence[str]  # what stands before, between and after the numbers
 
-    def unframed(self, cells: Sequence[str]) -> str | None:
+    def split(self, block: Column) -> Blocks:
+        """A cell that is no such vector goes whole into each axis, to be a gap or a stray word."""
+        found = zip(block.labels, map(self.pattern.fullmatch, block.labels), strict=True)
+        rows = [vector.groups() if vector else [cell] * len(self.axes) for cell, vector in found]
+        return [replace(block, labels=labels) for labels in zip(*rows, strict=True)]
+
+    def split_in_bulk(self, block: Column, mark: str) -> Blocks | None:
+        """The quick way, for a block that holds only gaps and vectors of plain numbers."""
+        if gaps := _GAPS.intersection(cells := block.labels):
+            cells = tuple("nan".join(self.frame) if cell in gaps else cell for cell in cells)
+        text = self._unframed(cells) if len(cells) > len(gaps) + 1 else None
+        axes = even_rows(text, len(cells), ";", mark, [True] * len(self.axes)) if text else None
+        if axes is None or any(np.isnan(axis.values).sum() != len(gaps) for axis in axes):
+            return None
+        return [replace(axis, values=axis.values[block.values]) for axis in axes]
+
+    def _unframed(self, cells: Sequence[str]) -> str | None:
         """A line for each cell, with semicolons between its numbers, if all have this frame."""
         text, (first, *between, last) = "\n".join(cells), self.frame
         found, wanted = (
@@ -58,21 +63,15 @@ class Notation:
             text = text.replace(each, ";")
         return text
 
-    def split(self, block: Column) -> list[Column]:
-        """A cell that is no such vector goes whole into each axis, to be a gap or a stray word."""
-        found = zip(block.labels, map(self.pattern.fullmatch, block.labels), strict=True)
-        rows = [vector.groups() if vector else [cell] * len(self.axes) for cell, vector in found]
-        return [replace(block, labels=labels) for labels in zip(*rows, strict=True)]
 
-
-def find_notation(cells: Sequence[str]) -> Notation | None:
-    first = [cell for cell in cells[:200] if cell.lower() not in GAPS]
+def find_notation(blocks: Blocks) -> Notation | None:
+    first = first_words(blocks)
     for cell in (cell for cell in first[:20] if len(cell) < 300):
         number = _SPACED if " " in cell else _POINTED
         shape = re.sub(rf"(?i)(?<![\w.]){number}(?![a-eg-z])", "#", cell)
         if _ROUND.fullmatch(shape) or _OTHER.fullmatch(shape):
             named = tuple(re.findall(r"(\w+)[:=]", shape.lower()))
-            axes = _ROTATION.get(named, named) or "xyzw"[: shape.count("#")]
+            axes = _ROTATION.get(named, named) or tuple("xyzw"[: shape.count("#")])
             frame = shape.split("#")
             parts = (re.sub(r"(\\ )+", "[ \xa0]+", re.escape(part)) for part in frame)
             pattern = re.compile(f"({number})".join(parts), re.IGNORECASE)

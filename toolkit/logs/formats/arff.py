@@ -5,6 +5,7 @@ from itertools import islice
 
 from ...errors import NpcsmithError
 from ..limits import MAX_COLUMNS
+from ..nested_values import unquoted
 from .layout import Delimited, csv_line, line_breaks
 
 START = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@relation\s", re.IGNORECASE)
@@ -28,7 +29,7 @@ def arff_table(source: str, text: str) -> Delimited:
             "npcsmith does not read. Save it with every value written out."
         )
     attributes = islice(_ATTRIBUTE.finditer(text, 0, data.start()), MAX_COLUMNS + 1)
-    names = [_unquoted(each[1]) for each in attributes]
+    names = [unquoted(each[1]) for each in attributes]
     rows = "\n" * line_breaks(text[: data.end()]) + _NOT_CSV.sub(_as_csv, text[data.end() :])
     weighted = any(each["weight"] for each in _NOT_CSV.finditer(text, data.end()) if "{" in text)
     notes = [f"{source}: the rows' weights are not used. Each row counts once."] if weighted else []
@@ -38,9 +39,5 @@ def arff_table(source: str, text: str) -> Delimited:
 def _as_csv(found: re.Match[str]) -> str:
     """Nothing for a gap, a comment or a weight."""
     if found["quoted"]:
-        return csv_line([_unquoted(found[0])])
+        return csv_line([unquoted(found[0])])
     return "," if found["blanks"] else ""
-
-
-def _unquoted(word: str) -> str:
-    return re.sub(r"\\(\W)", r"\1", word[1:-1]) if word[0] in "'\"" else word

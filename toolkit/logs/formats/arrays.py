@@ -12,11 +12,9 @@ from arro3.io import read_parquet, write_csv
 from numpy.typing import NDArray
 
 from ...errors import NpcsmithError
-from ..limits import MAX_BYTES, MAX_COLUMNS
+from ..limits import MAX_BYTES, MAX_COLUMNS, check_size, too_large
 from ..request import Request
-from ..sources import too_large
 from ..wording import listed
-from .header import check_size
 from .layout import Delimited
 
 Arrays = Mapping[str, NDArray[Any]]

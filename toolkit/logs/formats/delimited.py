@@ -1,7 +1,7 @@
 """Delimited text to columns. Every odd row is mended, reported or refused."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -9,21 +9,22 @@ import numpy as np
 
 from ...arrays import Ints
 from ...errors import NpcsmithError
-from ..cells import Cells, LogFile
+from ..cells import Blocks, KeepsText, LogFile, stored
 from ..limits import MAX_CELL_LENGTH
 from ..log import Column, coded
 from ..nested_values import PACKED
 from ..numbers import decimal_mark
 from ..spelling import GAPS, is_number
-from ..vectors import INNER, protect_vectors
+from ..vectors import find_notation
 from ..wording import counted, shown
 from .even_rows import even_rows
 from .header import DECIMAL_COMMA_FIX, check_names, may_have_decimal_commas, read_header
-from .layout import REMARKS, Delimited, line_breaks
+from .layout import INNER, REMARKS, Delimited, line_breaks, protect_vectors
 
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
 _QUOTED = re.compile(r' *"(?:[^"]++|"")*+"')
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
+_GAP_WORDS = frozenset(GAPS) - {""}
 _CUT_OFF = "is cut off as if by a crash"
 _FIRST_PIECE = 30_000  # characters; it always goes the slow way
 _ROWS = 15_000  # in each later piece
@@ -31,9 +32,7 @@ _ROWS = 15_000  # in each later piece
 Rows = list[tuple[int, list[str]]]
 
 
-def read_columns(
-    table: Delimited, new_cells: Callable[[str], Cells], warnings: list[str]
-) -> LogFile | None:
+def read_columns(table: Delimited, keeps_text: KeepsText, warnings: list[str]) -> LogFile | None:
     """None if the file holds no row."""
     source = table.source
     if table.fault:
@@ -55,7 +54,7 @@ def read_columns(
         names = read_header(header, [row for _, row in rows[:50]], table.place(line))
     else:
         names = check_names(list(table.names), f"{source}, the columns' names")
-    body = _Body(table, names, new_cells, warnings)
+    body = _Body(table, names, keeps_text, warnings)
     body.add_rows(rows)
     for piece in pieces:
         body.add_piece(*piece)
@@ -102,14 +101,13 @@ class _Body:
     """Collects the rows under a header."""
 
     def __init__(
-        self,
-        table: Delimited,
-        names: list[str],
-        new_cells: Callable[[str], Cells],
-        warnings: list[str],
+        self, table: Delimited, names: list[str], keeps_text: KeepsText, warnings: list[str]
     ) -> None:
         self.table, self.names, self.warnings = table, names, warnings
-        self.columns = [new_cells(name or self._stand_in(n)) for n, name in enumerate(names, 1)]
+        self.columns: list[Blocks] = [[] for _ in names]
+        self.keeps_text = [keeps_text(n or self._stand_in(at)) for at, n in enumerate(names, 1)]
+        # Whether each column's latest rows hold only numbers and empty cells.
+        self.is_plain = [False] * len(names)
         self.titles = [row for title in table.titles for _, row in table.rows(title, 0)]
         self.suspects = {"", "-", *names, *(cell for row in self.titles for cell in row)}
         self.lines: list[Ints] = []
@@ -141,7 +139,7 @@ class _Body:
         end = max(piece.rfind("\n", 0, -1), piece.rfind("\r", 0, -2)) + 1
         bulk, last, width = piece[:end], piece[end:], len(self.names)
         rows = count - line_breaks(last)
-        numbers = [cells.is_plain for cells in self.columns] + [False] * self.trailing
+        numbers = self.is_plain + [False] * self.trailing
         if self.short or last.count('"') % 2:
             return False
         blocks = even_rows(bulk, rows, self.table.separator, self.mark, numbers)
@@ -181,8 +179,11 @@ class _Body:
 
     def _store(self, lines: Ints, blocks: list[Column]) -> None:
         self.lines.append(lines)
-        for cells, block in zip(self.columns, blocks, strict=True):
-            cells.add(block, self.mark)
+        for at, block in enumerate(blocks):
+            self.columns[at].append(kept := stored(block, self.mark, self.keeps_text[at]))
+            if len(lines) > 1:
+                words = map(str.lower, block.labels)
+                self.is_plain[at] = kept.kind == "number" and _GAP_WORDS.isdisjoint(words)
 
     def _is_play(self, line: int, row: list[str]) -> bool:
         width, joined = len(self.names), "".join(row)
@@ -245,9 +246,9 @@ class _Body:
         """Whether the file's last cell is only the start of what its column holds elsewhere."""
         if self.short or self.table.text.endswith(("\n", "\r")):
             return False
-        seen, vector = self.columns[-1].examples(), self.columns[-1].notation
+        seen, vector = _examples(self.columns[-1]), find_notation(self.columns[-1])
         if cell.endswith("\ufffd") or (vector and cell.lower() not in GAPS):
-            return not (vector and vector.pattern.fullmatch(cell))
+            return not (vector and (vector.pattern.fullmatch(cell) or cell.endswith("]")))
         if cell.startswith(("[", "{")) and not PACKED.fullmatch(cell):
             return any(map(PACKED.fullmatch, seen))
         unheard_of = sum(map(len, self.lines)) >= 19 and cell not in seen and not is_number(cell)
@@ -262,25 +263,28 @@ class _Body:
             self._skip(self.remarks[0], f"comment ({len(self.remarks):,} in all)")
         if self.last:
             line, row = self.last
-            if (
-                self.lines
-                and _SUMMARY.fullmatch(row[0])
-                and row[0] not in self.columns[0].examples()
-            ):
+            is_summary = _SUMMARY.fullmatch(row[0]) and row[0] not in _examples(self.columns[0])
+            if self.lines and is_summary:
                 self._skip(line, "row, which sums up the others")
             elif self.lines and self._is_cut(row[-1]):
                 self._skip(line, f"row, which {_CUT_OFF}")
             else:
                 self._store_rows([self.last])
         self._skip_short()
-        file = LogFile(replace(self.table, text=""), self.mark, np.concatenate(self.lines))
-        for place, (name, cells) in enumerate(zip(self.names, self.columns, strict=True), 1):
+        columns = {}
+        for place, (name, blocks) in enumerate(zip(self.names, self.columns, strict=True), 1):
             if not name:
-                filled = cells.examples() - {""}
+                filled, name = _examples(blocks) - {""}, self._stand_in(place)
                 if not filled or (place == 1 and all(map(str.isdigit, filled))):
                     continue  # a spacer, or the row numbers that pandas and R write
                 self.warnings.append(
-                    f"{file.source}: column {place} has no name; it is `{cells.name}`."
+                    f"{self.table.source}: column {place} has no name; it is `{name}`."
                 )
-            file.add(cells, self.names)
-        return file
+            columns[name] = blocks
+        return LogFile(replace(self.table, text=""), self.mark, np.concatenate(self.lines), columns)
+
+
+def _examples(blocks: Blocks) -> set[str]:
+    """Every word in a column, and some of its numbers."""
+    ends = (b if b.labels else replace(b, values=np.unique(b.values)[[0, -1]]) for b in blocks)
+    return {label for block in ends for label in block.as_text().labels}

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import NpcsmithError
+from ..limits import check_size
 from ..request import Request
 from .arrays import array_table
-from .header import check_size
 from .layout import Delimited
 
 START = re.compile(rb"[\x02-\x20](?:\x08[\x01-\x09]|\x12[\x01-\x1e][ -~])")

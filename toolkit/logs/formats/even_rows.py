@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..limits import MAX_CELL_LENGTH
 from ..log import Column
 from ..numbers import SWAP, swap_marks
-from ..vectors import INNER, protect_vectors
+from .layout import INNER, protect_vectors
 
 _TEXT = DataType.dictionary(DataType.int32(), DataType.string())
 

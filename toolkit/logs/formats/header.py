@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ...errors import NpcsmithError
-from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROW_LENGTH
+from ..limits import check_size
 from ..spelling import is_number, is_value
 from ..wording import shown
 
@@ -47,34 +47,6 @@ def check_names(names: list[str], place: str) -> list[str]:
                 f"{place}: {count} columns are named {shown(name)}. Give each its own name."
             )
     return names
-
-
-def check_size(columns: int, rows: int, place: str) -> None:
-    for count, limit, what in (
-        (columns, MAX_COLUMNS, "columns"),
-        (columns * rows, MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise NpcsmithError(
-                f"{place}: there are too many {what}; the limit is {limit:,}. "
-                "Log only what the NPC needs to know."
-            )
-
-
-def check_row_lengths(text: str, ends: Sequence[str], place: str) -> None:
-    """Takes long strides, so that a runaway row is refused before anything is parsed."""
-    start = 0
-    while (stop := start + MAX_ROW_LENGTH + 1) <= len(text):
-        start = max(text.rfind(end, start, stop) for end in ends) + 1
-        if not start:
-            raise too_long(place)
-
-
-def too_long(place: str) -> NpcsmithError:
-    return NpcsmithError(
-        f"{place}: a row is longer than the limit of {MAX_ROW_LENGTH:,} characters. "
-        "Log only what the NPC needs to know, and end each row with a line break."
-    )
 
 
 def may_have_decimal_commas(row: Sequence[str]) -> bool:

@@ -10,11 +10,11 @@ from statistics import median_low
 import numpy as np
 
 from ...errors import NpcsmithError
-from ..limits import MAX_CELL_LENGTH
+from ..limits import MAX_CELL_LENGTH, check_size
 from ..spelling import is_value
-from .header import check_size
 
 REMARKS = ("# ", "//")
+INNER = "\x1f"
 # In order of preference: a line with both semicolons and commas has decimal commas.
 _SEPARATORS = "\t;,|"
 _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
@@ -26,6 +26,8 @@ _ONE_CELL = re.compile(
 )
 _SPECIAL = re.compile(r'[,"\r\n(\[<{]')
 _DECLARED = re.compile(r'\s*"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_INSIDE = r" *(?:[A-Za-z]+[:=] ?)?(?:[-+\d]|\.\d|NaN|Inf)[-+\w.,:= ]*+"
+_BARE = re.compile(rf"(?m)(\({_INSIDE}(?:\)|$)|\[{_INSIDE}\]|<{_INSIDE}>|\{{{_INSIDE}\}})")
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,17 @@ def line_breaks(text: str) -> int:
         returns[:-1] &= ~ends[1:]
         ends |= returns
     return int(np.count_nonzero(ends))
+
+
+def protect_vectors(text: str, separator: str) -> str:
+    """Engines write vectors without quotes, so INNER stands in for each separator inside one."""
+    brackets = [each for each in "([<{" if separator in ", " and each in text]
+    if all(f'"{each}' in text and text.count(each) == text.count(f'"{each}') for each in brackets):
+        return text
+    parts = _BARE.split(text)
+    if parts[1:]:
+        parts[1::2] = "\n".join(parts[1::2]).replace(separator, INNER).split("\n")
+    return "".join(parts)
 
 
 def csv_line(cells: Sequence[str]) -> str:

@@ -9,12 +9,12 @@ from itertools import islice
 
 from ...errors import NpcsmithError
 from ..decoding import decode
+from ..limits import check_row_lengths
 from ..request import Request
 from ..sources import unpacked_bytes
 from ..spelling import is_value
 from . import arff, demonstrations, records
 from .arrays import npz_table, parquet_table
-from .header import check_row_lengths
 from .layout import Delimited, find_table
 from .workbook import workbook_tables
 

@@ -8,11 +8,10 @@ from itertools import accumulate, chain, islice
 from typing import Any
 
 from ...errors import NpcsmithError
-from ..limits import MAX_CELLS, MAX_JSON_DEPTH, MAX_ROW_LENGTH
-from ..nested_values import DECODER, flat_cells, too_deep
+from ..limits import MAX_CELLS, MAX_ROW_LENGTH, check_size, too_deep, too_long
+from ..nested_values import DECODER, flat_cells
 from ..request import Request
 from ..wording import counted, listed
-from .header import check_size, too_long
 from .layout import Delimited, csv_line, line_breaks
 from .nesting import (
     LONG,
@@ -147,7 +146,6 @@ def _from_records(
     `starts` counts the records before each new episode.
     """
     columns: dict[str, str] = {}
-    filled: set[str] = set()
     rows: list[tuple[str, int]] = []
     free = [1]  # the next line after each record
     for line, record in records:
@@ -156,9 +154,8 @@ def _from_records(
             continue
         place = table.place(line)
         cells = flat_cells(record, place)
-        if not cells.keys() <= filled:
+        if not cells.keys() <= columns.keys():
             columns |= dict.fromkeys(cells, "")
-            filled.update(name for name in cells if cells[name])
         check_size(len(columns), len(rows), place)
         row = csv_line([*(columns | cells).values()])
         if len(row) >= MAX_ROW_LENGTH:
@@ -166,10 +163,7 @@ def _from_records(
         rows.append((row := "\n" * (line - free[-1]) + row, len(columns)))
         free.append(free[-1] + 1 + line_breaks(row))
     text = "".join(f"{row}{',' * (len(columns) - max(width, 1))}\n" for row, width in rows)
-    # A key that is null in some records and an object in others leaves an empty column behind.
-    levels = range(1, MAX_JSON_DEPTH)
-    parents = {name.rsplit(".", n)[0] for name in columns if "." in name for n in levels} - filled
-    names = ["" if name in parents else _clean(name) for name in columns]
+    names = [*map(_clean, columns)]
     return replace(table, text=_clean(text), names=names, starts=[free[n] for n in starts])
 
 

@@ -9,10 +9,15 @@ from warnings import catch_warnings
 from zipfile import ZipFile
 
 from ...errors import NpcsmithError
-from ..limits import MAX_SHEETS, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_ROWS
+from ..limits import (
+    MAX_SHEETS,
+    MAX_WORKBOOK_BYTES,
+    MAX_WORKBOOK_ROWS,
+    check_row_lengths,
+    check_size,
+)
 from ..spelling import UNSAVED
 from ..wording import shown
-from .header import check_row_lengths, check_size
 from .layout import Delimited, csv_line, find_table
 
 _MANY_ROWS = f"has more than {MAX_WORKBOOK_ROWS:,} rows"
