@@ -25,7 +25,7 @@ READERS = {
     "npcsmith, read": (
         "from npcsmith.logs.raw_log import read_files; from npcsmith.logs.reading import build_log"
         "; from npcsmith.logs.request import Request",
-        "build_log(read_files(path, Request(), {}, ['action']), ['action'], None, None)",
+        "build_log(read_files(path, Request(as_text=['action'])), ['action'], None, None)",
     ),
     "npcsmith, read and audit": (
         "from npcsmith.logs.study import study",

@@ -72,8 +72,8 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
     texts = [name for name in wanted if found.log.column(name).kind == "text"]
     known = dict.fromkeys([*names, *numbers, *wanted], ())
     spelt = [*names, *texts, episode or _EPISODE, _EPISODE]
-    request = Request([*names, *numbers], (), options.get("columns"), options.get("encoding"))
-    sheet = read_files(npc_logs, request, known, spelt)
+    header, encoding = options.get("columns"), options.get("encoding")
+    sheet = read_files(npc_logs, Request([*names, *numbers], (), header, encoding, known, spelt))
     for name in (name for name in (*names, *numbers) if name not in sheet.names):
         raise no_such_column(sheet.source, name, sheet.names)
     episode = next((name for name in (episode, _EPISODE) if name in sheet.names), None)

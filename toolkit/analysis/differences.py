@@ -22,7 +22,7 @@ from ..formula.printing import formula_text, number_text
 from ..formula.tree import reads
 from ..logs.labels import folded, match_actions
 from ..logs.log import Column, Log
-from ..logs.raw_log import Known
+from ..logs.request import Known
 from ..logs.sources import Paths
 from ..logs.timing import lagged
 from .accuracy import Score, score

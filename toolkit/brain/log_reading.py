@@ -17,9 +17,9 @@ from ..logs.labels import folded, text_meaning
 from ..logs.lists import shaped, slot_columns
 from ..logs.log import Column, Log
 from ..logs.nested_values import PACKED
-from ..logs.raw_log import Known, RawLog, read_files
+from ..logs.raw_log import RawLog, read_files
 from ..logs.reading import build_log
-from ..logs.request import Request
+from ..logs.request import Known, Request
 from ..logs.sources import Paths
 from ..logs.spelling import NULL
 from ..logs.study import Study
@@ -53,8 +53,8 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     # A decision whose actions are spelt as lists takes them as they are spelt.
     whole = [n for n, each in brain.decisions.items() if any(map(PACKED.fullmatch, each))]
     outputs = [name for name in brain.output_columns if name not in whole]
-    request = Request(outputs, [*whole, *brain.used_inputs], how.columns, how.encoding)
-    raw = read_files(logs, request, known_names(brain), spelt)
+    others, known = [*whole, *brain.used_inputs], known_names(brain)
+    raw = read_files(logs, Request(outputs, others, how.columns, how.encoding, known, spelt))
     if episode is not None and episode not in raw.names:
         raw.warnings.append(
             f"{raw.source}: there is no column {shown(episode)}, which the brain names under "
@@ -66,7 +66,7 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     inputs = brain.used_inputs.values()
     for each in (each for each in inputs if each.name not in raw.names):
         if not each.has_gaps:
-            others = [name for name in raw.names if name not in known_names(brain)]
+            others = [name for name in raw.names if name not in known]
             raise NpcsmithError(
                 f"{raw.source}: there is no column {shown(each.name)}, which the brain reads. "
                 + f'{suggest(each.name, others)} If it was renamed, give the input was = ["OLD"]. '

@@ -1,6 +1,6 @@
 """One file's columns as they are read: blocks of numbers, and blocks of text as spelt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import nan
@@ -14,8 +14,6 @@ from .numbers import swap_marks
 from .spelling import GAPS, NULL, to_number
 
 Blocks = list[Column]
-# Whether the column of this name must keep its spelling, even if it holds only numbers.
-KeepsText = Callable[[str], bool]
 
 
 @dataclass

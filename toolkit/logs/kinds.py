@@ -32,10 +32,8 @@ def typed_column(raw: RawLog, name: str) -> Column:
     if all(each in (None, 0, 1) or each != each for each in read):
         read = [BOOLEANS.get(label.lower(), each) for label, each in zip(labels, read, strict=True)]
     text = joined(name, texts) if texts[1:] else texts[0]
-    if all(each is None or each != each for each in read) and {*map(str.lower, labels)} - {
-        "",
-        "nan",
-    }:
+    has_no_number = all(each is None or each != each for each in read)
+    if has_no_number and any(label.lower() not in ("", "nan") for label in labels):
         return _checked_for_units(raw, text)  # "none" throughout is a word, not a gap
     firsts = np.cumsum([0, *(len(each.labels) for each in texts)])
     codes = text.values

@@ -8,12 +8,6 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-import numpy as np
-
-from .cells import LogFile
-from .limits import MAX_CANDIDATES, check_length
-from .wording import shown
-
 LIST_COLUMN = re.compile(r"(?P<list>.+?)\[(?P<first>[01])\.\.\]\.(?P<field>.+)", re.DOTALL)
 _VALUE = re.compile(r'(?:\A|\|)(?:"((?:[^"]++|"")*+)"(?![^|])|([^|]*))')
 
@@ -27,24 +21,13 @@ def slot_column(name: str, slot: int, field: str) -> str:
     return f"{name}{'_' * name[-1].isdigit()}{slot}_{field}"
 
 
-def check_lists(file: LogFile, title: re.Match[str]) -> None:
-    """Refuses a row whose list is too long."""
-    done = 0
-    for block in file.columns[title[0]]:
-        for code, cell in enumerate(block.labels):
-            if cell.count("|") >= MAX_CANDIDATES:
-                place = file.place(done + int(np.argmax(block.values == code)))
-                check_length(len(_values(cell)), f"{place}: the list {shown(title['list'])}")
-        done += len(block.values)
-
-
 def slot_cells(title: re.Match[str], cells: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """What each cell holds for each slot's column."""
-    slots = enumerate(zip_longest(*map(_values, cells), fillvalue=""), int(title["first"]))
+    slots = enumerate(zip_longest(*map(split_values, cells), fillvalue=""), int(title["first"]))
     return {slot_column(title["list"], slot, title["field"]): values for slot, values in slots}
 
 
-def _values(cell: str) -> list[str]:
+def split_values(cell: str) -> list[str]:
     if '"' not in cell and " " not in cell:
         return cell.split("|")
     return [(quoted.replace('""', '"') or plain).strip() for quoted, plain in _VALUE.findall(cell)]

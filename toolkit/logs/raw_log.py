@@ -1,25 +1,20 @@
 """All the files of a log under one set of column names, which know where each row came from."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from ..errors import NpcsmithError, OptionError
-from .cells import Blocks, KeepsText, LogFile, empty_block, has_words
+from .cells import Blocks, LogFile, empty_block, has_words
 from .formats.delimited import read_columns
 from .formats.layout import Delimited
 from .formats.opening import open_tables
 from .labels import folded
 from .limits import check_size
-from .list_cells import LIST_COLUMN
-from .request import Request, matching
+from .request import Known, Request
 from .sources import SUFFIXES, Paths, as_list, file_groups
 from .unpacking import unpack
 from .wording import and_others, counted
-
-# The names by which columns are asked for, each with those that it had in older logs.
-Known = Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -51,37 +46,18 @@ class RawLog:
         return file.place(row)
 
 
-def read_files(
-    paths: Paths, request: Request, known: Known | None = None, as_text: Collection[str] = ()
-) -> RawLog:
-    """`as_text` holds names or globs of the columns whose cells must keep their spelling."""
-    given, known, warnings = as_list(paths), known or {}, list[str]()
-    source = and_others(given)
-    every = [each for name, former in known.items() for each in (name, *former)]
-    former = [each for name in request.outputs for each in known.get(name, ())]
-    request = replace(
-        request,
-        outputs=[*request.outputs, *former],
-        others=[*request.others, *every],
-        columns=request.columns or None,
-    )
+def read_files(paths: Paths, request: Request) -> RawLog:
+    given, request, warnings = as_list(paths), request.with_former_names(), list[str]()
+    source, known = and_others(given), request.known
     groups = [
         [table for path in group for table in _opened(path, request)]
         for group in file_groups(given, warnings)
     ]
-    present = {folded(old): name for name, olds in known.items() for old in olds}
-    mixed: set[str] = set()
-
-    def keeps_text(name: str) -> bool:
-        names = [name, present.get(folded(name), name)]
-        is_asked = any(matching(pattern, names) for pattern in as_text)
-        return is_asked or bool(mixed & {*map(folded, names)} or LIST_COLUMN.fullmatch(name))
-
     while True:
         notes = [*warnings]
-        files = [each for x in groups for each in _play(x, request, known, keeps_text, notes)]
+        files = [file for tables in groups for file in _play(tables, request, notes)]
         _rename_alike(files, known)
-        unpack(files, request, known, cache(keeps_text), notes)
+        unpack(files, request, notes)
         _rename_alike(files, known)
         names = list(dict.fromkeys(name for file in files for name in file.columns))
         if not names:
@@ -90,10 +66,11 @@ def read_files(
             )
         raw = RawLog(source, files, names, notes)
         # Cells that were read as numbers have lost their spelling, which a word among them needs.
-        found = {folded(name) for name in names if _is_mixed(raw.blocks(name))}
-        if found <= mixed:
+        mixed = (name for name in names if _is_mixed(raw.blocks(name)))
+        found = {folded(each) for name in mixed for each in (name, *known.get(name, ()))}
+        if found <= request.mixed:
             return raw
-        mixed |= found
+        request = replace(request, mixed=request.mixed | found)
         del files, raw
 
 
@@ -110,20 +87,14 @@ def _opened(path: str, request: Request) -> list[Delimited]:
         return [Delimited(path, "", fault=str(error))]
 
 
-def _play(
-    tables: Sequence[Delimited],
-    request: Request,
-    known: Known,
-    keeps_text: KeepsText,
-    warnings: list[str],
-) -> list[LogFile]:
+def _play(tables: Sequence[Delimited], request: Request, warnings: list[str]) -> list[LogFile]:
     """Of a folder's files or a workbook's sheets: the largest that has the action, and its like."""
     read: list[tuple[LogFile, list[str]]] = []
     failed: list[tuple[Delimited, NpcsmithError]] = []
     for table in tables:
         try:
-            if file := read_columns(table, keeps_text, notes := list[str]()):
-                file.columns = _renamed(file.columns, known)
+            if file := read_columns(table, request, notes := list[str]()):
+                file.columns = _renamed(file.columns, request.known)
                 read.append((file, notes))
             else:
                 warnings.append(f"{table.source}: skipped it, since it holds no rows.")

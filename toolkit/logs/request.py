@@ -1,10 +1,15 @@
 """What a command asks of its logs, and which columns a name or a glob stands for."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from itertools import chain
 
 from .labels import folded
+from .list_cells import LIST_COLUMN
+
+# The names by which columns are asked for, each with those that it had in older logs.
+Known = Mapping[str, tuple[str, ...]]
 
 
 def matching(pattern: str, names: Collection[str]) -> list[str]:
@@ -29,6 +34,22 @@ class Request:
     others: Sequence[str] = ()
     columns: Sequence[str] | None = None  # the names for a table that has none
     encoding: str | None = None
+    known: Known = field(default_factory=dict)
+    as_text: Sequence[str] = ()  # names or globs of the columns that must keep their spelling
+    mixed: frozenset[str] = frozenset()  # so must these, folded, which hold words among numbers
+
+    def with_former_names(self) -> "Request":
+        def widened(patterns: Sequence[str]) -> list[str]:
+            now = (name for pattern in patterns for name in matching(pattern, self.known))
+            return [*patterns, *(former for name in now for former in self.known[name])]
+
+        outputs, as_text = widened(self.outputs), widened(self.as_text)
+        others = [*self.others, *self.known, *chain(*self.known.values())]
+        return replace(self, outputs=outputs, others=others, as_text=as_text)
+
+    def keeps_text(self, name: str) -> bool:
+        is_asked = any(matching(pattern, [name]) for pattern in self.as_text)
+        return is_asked or folded(name) in self.mixed or bool(LIST_COLUMN.fullmatch(name))
 
     def is_output(self, name: str) -> bool:
         return any(matching(pattern, [name]) for pattern in self.outputs)

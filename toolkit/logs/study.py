@@ -21,14 +21,12 @@ from .kinds import typed_column
 from .limits import MAX_TEXT_VALUES
 from .lists import NO_LISTS, ListOptions, likely_lists, shaped, slot_columns
 from .log import STAMPS, Log, no_such_column
-from .raw_log import Known, RawLog, read_files
+from .raw_log import RawLog, read_files
 from .reading import build_log
-from .request import Request, matching
+from .request import Known, Request, matching
 from .sources import Paths
 from .timing import in_clock_units, lagged, usual_step
 from .wording import flag, shown
-
-__all__ = ["Finding", "Study", "study"]
 
 
 @dataclass(frozen=True)
@@ -98,8 +96,9 @@ def study(
         raise OptionError("Name the column that holds the player's choice, with --action.")
     known = {**{name: () for name in (episode, reward, clock) if name}, **(was or {})}
     others = [each for names in (keep, needed, ignore) for each in _patterns(names)]
-    request = Request([*action, *shape.picks], others, columns, encoding)
-    raw = read_files(paths, request, known, [*action, *filter(None, [episode])])
+    spelt = [*action, *filter(None, [episode])]
+    request = Request([*action, *shape.picks], others, columns, encoding, known, spelt)
+    raw = read_files(paths, request)
     ignored, kept = [*_resolve(raw, ignore), *STAMPS], _resolve(raw, keep)
     rewards = [] if reward is None else [reward]
     clocks = [] if clock is None else [clock]

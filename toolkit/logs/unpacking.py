@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from ..errors import NpcsmithError
-from .cells import Blocks, KeepsText, LogFile, empty_block, first_words, has_words, joined, stored
+from .cells import Blocks, LogFile, empty_block, first_words, has_words, joined, stored
 from .labels import folded, text_meaning
-from .limits import MAX_ACTIONS, MAX_COLUMNS, check_size
-from .list_cells import LIST_COLUMN, check_lists, slot_cells
+from .limits import MAX_ACTIONS, MAX_CANDIDATES, MAX_COLUMNS, check_length, check_size
+from .list_cells import LIST_COLUMN, slot_cells, split_values
 from .log import Column
 from .nested_values import PACKED, flat_cells, is_plain_list, parse_cell
 from .request import Request
@@ -32,30 +32,22 @@ _PAIRS = re.compile(r"\w+=[^=]+(?:=[^=]+)+")
 Split = Callable[[Sequence[str]], dict[str, tuple[str, ...]]]
 
 
-def unpack(
-    files: Sequence[LogFile],
-    request: Request,
-    known: Collection[str],
-    keeps_text: KeepsText,
-    warnings: list[str],
-) -> None:
-    """Replaces such columns by their parts, and those by theirs. A `known` input stays whole."""
+def unpack(files: Sequence[LogFile], request: Request, warnings: list[str]) -> None:
+    """Replaces such columns by their parts, and those by theirs. A known input stays whole."""
     seen: set[str] = set()
     while names := {n: 0 for file in files for n in file.columns if n not in seen}:
         inner_mark = "." if seen else ""  # the file's own decimal mark does not hold within a cell
         seen.update(names)
-        for name in (name for name in names if name not in known or request.is_output(name)):
+        for name in (n for n in names if n not in request.known or request.is_output(n)):
             holders = [file for file in files if name in file.columns]
             if title := LIST_COLUMN.fullmatch(name):
                 for file in holders:
-                    check_lists(file, title)
-                    _spread(file, name, partial(slot_cells, title), keeps_text)
-                    file.lists.append(title["list"])
-            elif axes := _as_vector(holders, name, request, inner_mark, keeps_text):
+                    _as_slots(file, title, request)
+            elif axes := _as_vector(holders, name, request, inner_mark):
                 seen.update(axes)
-            elif name in known or not _as_buttons(holders, name, request):
+            elif name in request.known or not _as_buttons(holders, name, request):
                 for file in holders:
-                    _as_parts(file, name, keeps_text, warnings)
+                    _as_parts(file, name, request, warnings)
     for file in files:
         _drop_empty_parents(file)
     stems = {name.rpartition(".")[0]: 0 for name in seen if name.endswith(".0")}
@@ -74,10 +66,10 @@ def _replace(file: LogFile, old: Sequence[str], new: dict[str, Blocks]) -> None:
     file.columns = {name: blocks for part in parts for name, blocks in part.items()}
 
 
-def _spread(file: LogFile, name: str, split: Split, keeps_text: KeepsText) -> None:
+def _spread(file: LogFile, name: str, split: Split, request: Request) -> None:
     """A column for each part that any cell has. The other cells leave a gap in it."""
     parts: dict[str, Blocks] = {}
-    done = 0
+    done, keeps_text = 0, cache(request.keeps_text)
     for block in map(Column.as_text, file.columns[name]):
         found, rows = split(block.labels), len(block.values)
         parts |= {part: [empty_block(done)] if done else [] for part in found if part not in parts}
@@ -97,15 +89,25 @@ def _drop_empty_parents(file: LogFile) -> None:
             del file.columns[name]
 
 
-def _as_vector(
-    files: Sequence[LogFile], name: str, request: Request, mark: str, keeps_text: KeepsText
-) -> list[str]:
+def _as_slots(file: LogFile, title: re.Match[str], request: Request) -> None:
+    """A column for each slot of a recorder's list."""
+    done = 0
+    for block in file.columns[title[0]]:
+        for cell in (cell for cell in block.labels if cell.count("|") >= MAX_CANDIDATES):
+            place = file.place(done + int(np.argmax(block.values == block.labels.index(cell))))
+            check_length(len(split_values(cell)), f"{place}: the list {shown(title['list'])}")
+        done += len(block.values)
+    _spread(file, title[0], partial(slot_cells, title), request)
+    file.lists.append(title["list"])
+
+
+def _as_vector(files: Sequence[LogFile], name: str, request: Request, mark: str) -> list[str]:
     """A column for each axis, unless the column is a list of varying length. Gives their names."""
     found = [(file, each) for file in files if (each := find_notation(file.columns[name]))]
     if len({each.axes for _, each in found}) != 1 or any(map(str.isdecimal, request.parts(name))):
         return []
     names = [f"{name}_{axis}" for axis in found[0][1].axes]
-    as_text = any(map(keeps_text, (name, *names)))
+    as_text = any(map(request.keeps_text, (name, *names)))
 
     def axes(block: Column, notation: Notation, mark: str) -> Blocks:
         quick = None if as_text else notation.split_in_bulk(block, mark)
@@ -127,7 +129,7 @@ def _as_vector(
     return names
 
 
-def _as_parts(file: LogFile, name: str, keeps_text: KeepsText, warnings: list[str]) -> None:
+def _as_parts(file: LogFile, name: str, request: Request, warnings: list[str]) -> None:
     """A column for each item of a list or an object."""
     sample = {label: _parsed(label) for label in first_words(file.columns[name])[:20]}
     lists = [value for label, value in sample.items() if value and not _is_one_value(label, value)]
@@ -139,7 +141,7 @@ def _as_parts(file: LogFile, name: str, keeps_text: KeepsText, warnings: list[st
         why = "has too many values, or their names are taken" if taken else "is cut short by `...`"
         warnings.append(f"{file.source}: {shown(name)} {why}, so it is read as one text.")
     else:
-        _spread(file, name, partial(_item_cells, name, first, file.source), keeps_text)
+        _spread(file, name, partial(_item_cells, name, first, file.source), request)
 
 
 def _item_cells(

@@ -9,11 +9,12 @@ import numpy as np
 
 from ...arrays import Ints
 from ...errors import NpcsmithError
-from ..cells import Blocks, KeepsText, LogFile, stored
+from ..cells import Blocks, LogFile, stored
 from ..limits import MAX_CELL_LENGTH
 from ..log import Column, coded
 from ..nested_values import PACKED
 from ..numbers import decimal_mark
+from ..request import Request
 from ..spelling import GAPS, is_number
 from ..vectors import find_notation
 from ..wording import counted, shown
@@ -32,7 +33,7 @@ _ROWS = 15_000  # in each later piece
 Rows = list[tuple[int, list[str]]]
 
 
-def read_columns(table: Delimited, keeps_text: KeepsText, warnings: list[str]) -> LogFile | None:
+def read_columns(table: Delimited, request: Request, warnings: list[str]) -> LogFile | None:
     """None if the file holds no row."""
     source = table.source
     if table.fault:
@@ -54,7 +55,7 @@ def read_columns(table: Delimited, keeps_text: KeepsText, warnings: list[str]) -
         names = read_header(header, [row for _, row in rows[:50]], table.place(line))
     else:
         names = check_names(list(table.names), f"{source}, the columns' names")
-    body = _Body(table, names, keeps_text, warnings)
+    body = _Body(table, names, request, warnings)
     body.add_rows(rows)
     for piece in pieces:
         body.add_piece(*piece)
@@ -101,11 +102,11 @@ class _Body:
     """Collects the rows under a header."""
 
     def __init__(
-        self, table: Delimited, names: list[str], keeps_text: KeepsText, warnings: list[str]
+        self, table: Delimited, names: list[str], request: Request, warnings: list[str]
     ) -> None:
         self.table, self.names, self.warnings = table, names, warnings
         self.columns: list[Blocks] = [[] for _ in names]
-        self.keeps_text = [keeps_text(n or self._stand_in(at)) for at, n in enumerate(names, 1)]
+        self.as_text = [request.keeps_text(x or self._stand_in(n)) for n, x in enumerate(names, 1)]
         # Whether each column's latest rows hold only numbers and empty cells.
         self.is_plain = [False] * len(names)
         self.titles = [row for title in table.titles for _, row in table.rows(title, 0)]
@@ -180,7 +181,7 @@ class _Body:
     def _store(self, lines: Ints, blocks: list[Column]) -> None:
         self.lines.append(lines)
         for at, block in enumerate(blocks):
-            self.columns[at].append(kept := stored(block, self.mark, self.keeps_text[at]))
+            self.columns[at].append(kept := stored(block, self.mark, self.as_text[at]))
             if len(lines) > 1:
                 words = map(str.lower, block.labels)
                 self.is_plain[at] = kept.kind == "number" and _GAP_WORDS.isdisjoint(words)

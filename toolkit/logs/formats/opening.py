@@ -93,7 +93,7 @@ def _headed(table: Delimited, request: Request) -> Delimited:
     rows = [row for _, row in islice(table.rows("".join(lines), 1), 3)]
     named = [any(map(request.is_output, row)) and not any(map(is_value, row)) for row in rows]
     if request.columns or named != [False, True, False] or not any(map(is_value, rows[2])):
-        return replace(table, names=request.columns)
+        return replace(table, names=request.columns or None)
     titles = (*table.titles, lines[0].strip())
     return replace(table, start=table.start + len(lines[0]), titles=titles)
 
