@@ -161,6 +161,14 @@ def test_refit_tunes_numbers_in_timers_and_memory(ogre, tmp_path, rest):
     assert npcsmith.check(npcsmith.refit(brain, log), log).accuracy > 0.99
 
 
+def test_refit_tunes_a_wait_although_no_log_has_one_decision(ogre, log):
+    ogre.write_text(
+        OGRE.replace("after = 6", "after = 9") + '[scores.bark]\nno = "0"\nyes = "hurt"\n'
+    )
+    run("refit", ogre, log)
+    assert npcsmith.load(ogre).modes["wind_up"].go[0].after == 6
+
+
 def test_refit_leaves_a_pinned_mode_alone(ogre, log):
     ogre.write_text(OGRE.replace("after = 6", "after = 9"))
     run("refit", ogre, log, "--pin", "wind_up")

@@ -8,7 +8,7 @@ import npcsmith
 from npcsmith.brain.file import parse_brain
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.tree import Number, rewrite, walk
-from npcsmith.rewrite import refit as refitting
+from npcsmith.rewrite import refit_numbers as refitting
 from npcsmith.rewrite.text_edits import loaded, new_numbers, spliced, without_zeros
 from support.samples import run
 

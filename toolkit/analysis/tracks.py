@@ -51,13 +51,15 @@ class OutputTrack(NamedTuple):
 
 
 def tracks(brain: Brain, log: Log) -> dict[str, OutputTrack]:
-    """The NPC's side is what `check` scores."""
+    """For each output that the log has. The NPC's side is what `check` scores."""
     found = {}
     for name, chosen in brain.choose_as_logged(log).items():
-        logged, actions = logged_actions(log.column(name), brain.decisions[name])
-        found[name] = OutputTrack(actions, logged, chosen)
+        if name in log.columns:
+            logged, actions = logged_actions(log.column(name), brain.decisions[name])
+            found[name] = OutputTrack(actions, logged, chosen)
     for name, given in brain.gauge(log).items():
-        found[name] = OutputTrack((), amounts_in(log, name), given, brain.analog[name].circle)
+        if name in log.columns:
+            found[name] = OutputTrack((), amounts_in(log, name), given, brain.analog[name].circle)
     for name, picked in brain.picked(log).items():
         if not brain.is_logged(name, log):
             continue

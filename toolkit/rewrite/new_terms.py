@@ -32,6 +32,7 @@ from ..logs.log import HUGE, Column
 from ..progress import Meter
 from .entries import entry, put, with_entries, without
 from .new_columns import Offer
+from .refit_numbers import taught
 from .text_edits import loaded, new_formula, room, source_of, spliced, uncommented
 from .written_numbers import with_number, written_numbers
 from .written_terms import added, written_terms
@@ -139,15 +140,12 @@ class Grower:
         """With terms for the `free` actions of one set of scores."""
         choice, log = brain.scored[decision], self.offer.log
         scores, values = choice.score_sets[mode], brain.values(log)
-        logged = match_actions(log.column(decision), [*scores])
-        rows = np.flatnonzero((logged >= 0) & choice.deciding(mode, values, len(log)))
-        taught = np.unique(logged[rows])
-        actions = tuple([*scores][index] for index in taught)
+        actions, chosen = taught(choice, mode, log, values)
         if len(actions) < 2 or extra < 1 or {*free}.isdisjoint(actions):
             return brain
-        chosen = np.searchsorted(taught, logged.clip(0, taught[-1]))
+        rows = np.flatnonzero(chosen >= 0)
         offsets = np.nan_to_num([evaluate(scores[a], values, len(log))[rows] for a in actions])
-        column, extra = Column(decision, "text", chosen, actions), min(extra, icn.MAX_SIZE)
+        column, extra = Column(decision, "text", chosen.clip(0), actions), min(extra, icn.MAX_SIZE)
         training = self.offer.training(brain, column, rows, self.meter)
         readings, clock = Readings(training, extra), Clock(None, training.progress)
         clock.start_turn(f"Growing {decision}", 0, 1)

@@ -3,9 +3,8 @@
 import math
 import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import product, starmap
 from typing import TYPE_CHECKING
 
@@ -15,39 +14,27 @@ from threadpoolctl import threadpool_limits
 from ..analysis.accuracy import DecisionScore, Score, score
 from ..analysis.breaches import Hunter
 from ..analysis.cautions import settled, unknown_actions
-from ..arrays import Bools, Floats, Ints
-from ..brain.amounts.model import unwrapped
 from ..brain.definitions import behind
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
 from ..errors import NpcsmithError, OptionError, suggest
-from ..fit.choices import Choices
-from ..fit.gauge import Gauge
-from ..fit.objective import Fit
-from ..fit.parameters import Parameter, Parameters
-from ..fit.tuning import tune
-from ..formula.evaluation import take
-from ..formula.timers import as_names
-from ..formula.tree import PRIVATE, Formula, Name, call
+from ..formula.tree import Formula
 from ..logs.actions import amounts_in
 from ..logs.labels import empty_action, match_actions
 from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
 from ..progress import Meter, Progress, quietly
-from .refit_picks import repicked, resteered
+from .refit_numbers import NumberTuner, temperature
 from .refit_scope import EVERYTHING, Scope
 from .refit_timers import retimed, timed_parameters
-from .text_edits import loaded, spliced, with_numbers, without_zeros, written
+from .text_edits import loaded, source_of, spliced, without_zeros, written
 
 if TYPE_CHECKING:
     from .new_terms import Grower
 
-MAX_NUMBERS = 400
-# More rows than this hardly move a rounded number. Accuracy is still measured on all of them.
-_TUNING_ROWS = 30_000
 # An action on fewer rows may be a slip of the hand.
 _FEWEST_ROWS = 5
 # Each action that is tried takes a search, whether or not that finds a rule.
@@ -148,6 +135,10 @@ class _Tuner:
     # The expectations that kept a better fit out.
     broken: dict[str, None] = field(default_factory=dict)
 
+    @property
+    def numbers(self) -> NumberTuner:
+        return NumberTuner(self.log, self.pinned, self.meter)
+
     def tune_all(self, names: Sequence[str], is_whole: bool) -> None:
         """Tune these outputs, and if the brain `is_whole`, the modes and memory that all share."""
         brain = self.brain
@@ -157,36 +148,32 @@ class _Tuner:
         own = {key for name in names for key in brain.outputs[name].formulas}
         rest = {k: f for k, f in brain.formulas.items() if k not in own and k[0] != "features"}
         self._hold({} if is_whole else rest)
-        parts: list[tuple[str, Callable[[], None]]] = []
+        meter, grower = self.meter, self.grower
         timed = list(timed_parameters(brain, self.pinned))
-        if timed := [each for each in timed if is_whole or each.key[-1] != "after"]:
-            parts.append(("timers and modes", partial(self._tune_timing, timed)))
-        for kind, method in (
-            (brain.crowd.picks, self._tune_pick),
-            (brain.movements, self._tune_move),
-            (brain.decisions, self._tune_choice),
-            (brain.analog, self._tune_amount),
-        ):
-            parts += [(name, partial(method, name)) for name in names if name in kind]
-        if self.grower:
-            parts += [(n, partial(self._add, self.grower, n)) for n in self.grower.offer.outputs]
-        self.meter.task = "Tuning"
-        for name, tune_part in self.meter.through(parts):
-            self.meter.task = f"Tuning {name}"
-            tune_part()
-
-    def _tune_timing(self, parameters: Sequence[Parameter]) -> None:
-        self._keep_if_more_accurate(retimed(self.brain, self.log, parameters, self.meter))
-
-    def _tune_pick(self, name: str) -> None:
-        self._keep_if_more_accurate(repicked(self.brain, self.log, name, self.pinned, self.meter))
+        timed = [each for each in timed if is_whole or each.key[-1] != "after"]
+        parts = [*names, *(grower.offer.outputs if grower else ())]
+        meter.task = "Tuning timers and modes"
+        for numbers in meter.through([timed] if timed else [], 1 / (len(parts) + 1)):
+            self._keep_if_more_accurate(retimed(brain, self.log, numbers, meter))
+        meter.task = "Tuning"
+        for name in meter.through(parts):
+            meter.task = f"Tuning {name}"
+            if name in brain.movements:
+                self._tune_move(name)
+            if name in brain.decisions:
+                self._tune_choice(name)
+            elif name in brain.analog:
+                self._tune_amount(name)
+            elif name in brain.crowd.picks:
+                self._keep_if_more_accurate(self.numbers.pick(self.brain, name))
+            elif grower:
+                trial = grower.with_output(self.brain, name, self.extra)
+                self._keep(trial, self._score(trial))
 
     def _tune_move(self, name: str) -> None:
         # `ahead` reads the NPC's own choices, which the first round brings nearer to the player's.
         for _ in range(2):
-            self._keep_if_more_accurate(
-                resteered(self.brain, self.log, name, self.pinned, self.meter)
-            )
+            self._keep_if_more_accurate(self.numbers.move(self.brain, name))
         # Any other actions in its column are tuned next, as a choice.
         self.pinned |= {("scores", name, each) for each in self.brain.movements[name].directions}
 
@@ -201,8 +188,8 @@ class _Tuner:
             if grower and stage == "grow":
                 trial = grower.with_terms(trial, decision, self.pinned, limit - trial.size)
             else:
-                trial = self._with_scores_tuned(trial, decision)
-            if not _temperature(trial, decision):
+                trial = self.numbers.choice(trial, decision)
+            if not temperature(trial, decision):
                 self._keep_if_more_accurate(trial)
             elif _log_loss(trial, log, decision) < _log_loss(self.brain, log, decision) - 1:
                 self._keep(trial, self._score(trial))
@@ -228,10 +215,6 @@ class _Tuner:
                 self.pinned |= {x for x in trial.scored[decision].formulas if x[-1] == named}
         return self.brain is not start
 
-    def _add(self, grower: "Grower", name: str) -> None:
-        trial = grower.with_output(self.brain, name, self.extra)
-        self._keep(trial, self._score(trial))
-
     def _tune_amount(self, name: str) -> None:
         amount, logged = self.brain.analog[name], amounts_in(self.log, name)
         # A log of an eased hand shows its goals only once the easing is undone.
@@ -243,7 +226,7 @@ class _Tuner:
             if grower:
                 start = grower.with_amount_terms(start, name, self.pinned, self.extra)
             for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
-                trial = self._with_amount_tuned(start, name, mode, aims)
+                trial = self.numbers.amount(start, name, mode, aims)
                 result = self._score(trial)
                 new, old = result.amounts[name], self.result.amounts[name]
                 added = trial.size - self.brain.size
@@ -273,53 +256,6 @@ class _Tuner:
         names = behind([*formulas.values(), *guards], self.brain.features)
         self.pinned |= {*formulas, *(("features", name) for name in names)}
 
-    def _with_scores_tuned(self, brain: ScoreBrain, decision: str) -> ScoreBrain:
-        """Each set of scores on the rows where it counts, with timers and memory as they are."""
-        choice, values = brain.scored[decision], brain.values(self.log)
-        for mode in self.meter.through(choice.score_sets):
-            counts = choice.deciding(mode, values, len(self.log))
-            brain = self._with_set_tuned(brain, decision, mode, counts)
-        return brain
-
-    def _with_set_tuned(
-        self, brain: ScoreBrain, decision: str, mode: str | None, counts: Bools
-    ) -> ScoreBrain:
-        choice = brain.scored[decision]
-        formulas = choice.score_sets[mode]
-        logged = match_actions(self.log.column(decision), list(formulas))
-        rows = _some((logged >= 0) & counts)
-        # An action that no row has takes no part, or the others would be raised to drown it.
-        taught, chosen = np.unique(logged[rows], return_inverse=True)
-        actions = [list(formulas)[index] for index in taught]
-        scores = {(*choice.key(mode), action): as_names(formulas[action]) for action in actions}
-        parameters = _parameters(brain, decision, scores, self.pinned)
-        if len(actions) < 2 or not parameters.tunable:
-            return brain
-        values, loss = take(brain.values(self.log), rows), Choices.of(len(actions), chosen)
-        start = Fit.start(parameters, values, loss, self.meter)
-        keep_scale = len(actions) < len(formulas)
-        return _with_numbers(tune(start, keep_scale, _temperature(brain, decision)))
-
-    def _with_amount_tuned(
-        self, brain: ScoreBrain, name: str, mode: str | None, goals: Floats
-    ) -> ScoreBrain:
-        """Its limits and its dead zone stay as written. `goals` is NaN where it is unknown."""
-        log = self.log
-        amount, values = brain.analog[name], brain.values(log)
-        aim, around = unwrapped(amount.by_mode[mode])
-        is_known = ~np.isnan(goals) & ~amount.is_held(values, len(log))
-        rows = _some(amount.in_force(mode, values, len(log)) & is_known)
-        if circle := amount.circle:
-            # A bearing leaps at its seam, where the turn to it from the logged angle does not.
-            aim = call(circle.turn_function, Name(PRIVATE), aim)
-            values, goals = {**values, PRIVATE: goals}, np.zeros(len(goals))
-        parameters = _parameters(brain, name, {amount.key(mode): as_names(aim)}, self.pinned)
-        if not len(rows) or not parameters.tunable:
-            return brain
-        gauge = Gauge.of_turn(circle.size) if circle else Gauge.as_written(goals[rows], around)
-        start = Fit.start(parameters, take(values, rows), gauge.loss(goals[rows]), self.meter)
-        return _with_numbers(tune(replace(start, sharpness=gauge.scale), keep_scale=True))
-
 
 def _gives_up(old: DecisionScore, new: DecisionScore) -> bool:
     """Whether an action is losing ground. Never to press a rare button is often more accurate."""
@@ -329,7 +265,7 @@ def _gives_up(old: DecisionScore, new: DecisionScore) -> bool:
 
 def _tidied(old: ScoreBrain, new: ScoreBrain) -> ScoreBrain:
     """Without the constants that tuning has brought to 0."""
-    source, before = written(new, "refit")[1], old.formulas
+    source, before = source_of(new), old.formulas
     tuned = {key: each for key, each in new.formulas.items() if each != before.get(key)}
     splices = [x for key, each in tuned.items() for x in without_zeros(source, key, each)]
     return loaded(spliced(source, splices)) if splices else new
@@ -344,15 +280,11 @@ def _switched_off(old: ScoreBrain, new: ScoreBrain) -> Iterator[str]:
         )
 
 
-def _temperature(brain: ScoreBrain, decision: str) -> float:
-    return float(brain.controls[decision].temperature) if decision in brain.controls else 0.0
-
-
 def _log_loss(brain: ScoreBrain, log: Log, decision: str) -> float:
     """For a weighted decision, whose accuracy would reward drawing less at random."""
     logged = match_actions(log.column(decision), brain.decisions[decision])
     scores = brain.rate(decision, brain.values(log), len(log))
-    scores = scores / _temperature(brain, decision)
+    scores = scores / temperature(brain, decision)
     losses = np.logaddexp.reduce(scores, axis=0) - scores[logged, np.arange(len(log))]
     return float(losses[(logged >= 0) & np.isfinite(losses)].sum())
 
@@ -377,27 +309,3 @@ def _untaught(brain: ScoreBrain, result: Score) -> Iterator[str]:
     for decision, found in result.decisions.items():
         if untaught := [a for a in brain.decisions[decision] if not found.logged_mix[a]]:
             yield f"No row has the {decision} {listed(untaught)}, so that stays as written."
-
-
-def _some(counts: Bools) -> Ints:
-    return np.sort(np.random.default_rng(0).permutation(np.flatnonzero(counts))[:_TUNING_ROWS])
-
-
-def _parameters(
-    brain: ScoreBrain, output: str, formulas: Mapping[Key, Formula], pinned: Collection[Key]
-) -> Parameters:
-    source = written(brain, "refit")[1]
-    parameters = Parameters(
-        formulas, {n: as_names(f) for n, f in brain.features.items()}, pinned, source
-    )
-    if len(parameters.tunable) > MAX_NUMBERS:
-        raise NpcsmithError(
-            f"{source.path}: `{output}` has {len(parameters.tunable):,} numbers, and `refit` "
-            f"tunes at most {MAX_NUMBERS} at once. Hold some actions still with --pin."
-        )
-    return parameters
-
-
-def _with_numbers(fit: Fit) -> ScoreBrain:
-    assert fit.parameters.source is not None
-    return with_numbers(fit.parameters.source, fit.parameters.tunable, fit.numbers)
