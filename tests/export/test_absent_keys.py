@@ -73,3 +73,13 @@ def test_a_boolean_that_was_recorded_as_nil_may_be_nil_in_the_game(tmp_path):
 def test_a_stand_in_that_cannot_be_is_refused(entry, fix):
     with pytest.raises(npcsmith.NpcsmithError, match=fix):
         parse_brain(f'format = 1\n[inputs]\nx = {{ {entry} }}\n[scores.action]\nwait = "0"')
+
+
+@pytest.mark.parametrize("runtime", ["library", "python"])
+def test_text_for_a_number_or_a_boolean_reads_as_its_value(runtime):
+    brain = parse_brain(
+        'format = 1\n[inputs]\nhp = { missing = 7 }\nseen = { type = "bool" }\n'
+        '[amounts]\nsum = "hp + 100*seen"'
+    )
+    states = [{"hp": "3", "seen": "yes"}, {"hp": "none", "seen": "False"}]
+    assert decisions(brain, runtime, states) == [103, 7]

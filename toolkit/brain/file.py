@@ -1,14 +1,12 @@
 """Opening and saving a brain file of any kind."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import NpcsmithError
 from ..files import PathLike, exists, read_bytes, write_text
 from ..formula.printing import formula_text
 from ..logs.decoding import decode
-from .inputs import UNLISTED
 from .model import Brain
 from .network import file as network_file
 from .params.file import clashes, param_lines
@@ -17,7 +15,15 @@ from .shared_parts import SHARED_KEYS, check_booleans, check_former_names
 from .table import file as table_file
 from .text.reader import Reader
 from .text.source import BrainError, Source
-from .text.toml import formula_entry, input_entry, key_text, list_text, string_text
+from .text.toml import (
+    formula_entry,
+    input_entry,
+    key_text,
+    list_text,
+    section,
+    string_text,
+    unread_entry,
+)
 
 FORMAT = 1
 MAX_BYTES = 50_000_000
@@ -92,8 +98,7 @@ def brain_text(brain: Brain) -> str:
         "# An npcsmith brain. Edit it freely; `npcsmith check` tells you what an edit did.",
         f"format = {FORMAT}",
         f"name = {string_text(brain.name)}",
-        *_clock(brain),
-        *_booleans(brain),
+        *_top_lines(brain),
         *_recording(brain),
         *_inputs(brain),
         *param_lines(brain.params, brain.variants),
@@ -108,15 +113,11 @@ def reread(brain: Brain) -> Brain:
     return parse_brain(brain_text(brain), f"{brain.name}.toml")
 
 
-def _clock(brain: Brain) -> list[str]:
-    if brain.clock is None:
-        return []
-    return [f"clock = {string_text(brain.clock)}  # timers, holds and waits count in its units"]
-
-
-def _booleans(brain: Brain) -> list[str]:
-    names = brain.recording.booleans
-    return [f"booleans = {list_text(names)}  # the game gets these as true or false"] * bool(names)
+def _top_lines(brain: Brain) -> Iterator[str]:
+    if brain.clock is not None:
+        yield f"clock = {string_text(brain.clock)}  # timers, holds and waits count in its units"
+    if names := brain.recording.booleans:
+        yield f"booleans = {list_text(names)}  # the game gets these as true or false"
 
 
 def _recording(brain: Brain) -> list[str]:
@@ -135,7 +136,7 @@ def _recording(brain: Brain) -> list[str]:
         "order": how.order and f"{list_text(how.order)}  # for `play --env`",
     }
     lines = [f"{key} = {value}" for key, value in entries.items() if value]
-    return ["", "# How logs are read for this brain.", "[log]", *lines] if lines else []
+    return section("log", lines, "# How logs are read for this brain.")
 
 
 def _inputs(brain: Brain) -> list[str]:
@@ -152,7 +153,7 @@ def _inputs(brain: Brain) -> list[str]:
         lines.append(
             f"# Logged but not read. Remove the # to use one{', and list its values' * texts}."
         )
-    return [*lines, *(f"# {input_entry(replace(each, values=(UNLISTED,)))}" for each in unread)]
+    return [*lines, *map(unread_entry, unread)]
 
 
 def _features(brain: Brain) -> list[str]:
@@ -162,4 +163,4 @@ def _features(brain: Brain) -> list[str]:
         else f"# {key_text(name)} = {string_text(formula_text(formula))}"
         for name, formula in brain.features.items()
     ]
-    return ["", "# Values worked out from the inputs.", "[features]", *lines] if lines else []
+    return section("features", lines, "# Values worked out from the inputs.")

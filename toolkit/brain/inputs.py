@@ -8,8 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import NpcsmithError
-from ..formula.evaluation import Words
+from ..formula.evaluation import Words, repeated
 from ..logs.log import HUGE, Column, Kind, Log
+from ..program.states import READERS
 
 # Stands for the values of a text column that no formula reads, since they may be people's names.
 UNLISTED = "..."
@@ -53,17 +54,14 @@ class Input:
 
     def read_state(self, state: Mapping[str, Any]) -> Floats | Words:
         """The input in one state, as a column of one row. None is a gap."""
-        if self.name not in state and not self.has_gaps:
-            raise NpcsmithError(f"The state has no `{self.name}`. Pass it, or None for a gap.")
-        value = state.get(self.name)
-        if self.kind == "text":
-            return self.filled(
-                Column.of(self.name, ["" if value is None or value != value else str(value)])
-            )
-        try:
-            return self.filled(Column.of(self.name, [np.nan if value is None else float(value)]))
-        except (TypeError, ValueError):
-            raise NpcsmithError(f"`{self.name}` is {value!r}. Pass a {self.kind}.") from None
+        limits = (self.min, self.max, self.missing or 0.0) if self.kind == "number" else ()
+        return repeated(READERS[self.reader](self.name, self.has_gaps, *limits)(state), 1)
+
+    @property
+    def reader(self) -> str:
+        """The program's operation that reads it from the game's state."""
+        is_padded = any(value != value.strip() for value in self.values)
+        return {"number": "finite", "bool": "flag"}.get(self.kind, "word" if is_padded else "text")
 
     @property
     def has_gaps(self) -> bool:

@@ -1,10 +1,12 @@
 """How the library reads a state: as the Python export does, with an error that names the input."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import nan
 from typing import Any
 
 from ..errors import NpcsmithError
 from ..formula.parser import MAX_NUMBER
+from ..logs.spelling import BOOLEANS, GAPS
 from .types import Field, axis_of
 
 InputReader = Callable[[Mapping[str, Any]], Any]
@@ -19,8 +21,11 @@ def _given(state: Mapping[str, Any], name: str, maybe: bool) -> Any:
 def _number(state: Mapping[str, Any], name: str, maybe: bool, kind: str) -> float:
     value = _given(state, name, maybe)
     try:
-        return float("nan" if value is None else value)
+        return float(value)
     except (TypeError, ValueError):
+        word = str(value).strip().lower()
+        if word in GAPS or (kind == "bool" and word in BOOLEANS):
+            return BOOLEANS.get(word, nan)
         raise NpcsmithError(f"`{name}` is {value!r}. Pass a {kind}.") from None
 
 

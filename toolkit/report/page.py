@@ -13,7 +13,6 @@ from ..analysis.cautions import cautions, unknown_actions
 from ..analysis.playthrough import Playthrough
 from ..brain.log_reading import known_names, read_numbered_play
 from ..brain.model import Brain
-from ..brain.modes.choice import ModalChoice
 from ..brain.moves.model import Move
 from ..brain.network.model import NetworkBrain, NetworkChoice
 from ..brain.scores.choice import ScoredChoice
@@ -42,7 +41,6 @@ _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # How each kind of choice is probed, and the pictures that open the page of each kind of brain.
 _RESPONSES: dict[type, type[Responses]] = {
     ScoredChoice: ScoreResponses,
-    ModalChoice: ScoreResponses,
     Move: ScoreResponses,
     NetworkChoice: ScoreResponses,
     TableChoice: Responses,

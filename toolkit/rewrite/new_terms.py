@@ -13,7 +13,6 @@ from ..brain.amounts.circle import near
 from ..brain.amounts.model import unwrapped
 from ..brain.definitions import behind
 from ..brain.log_reading import with_order
-from ..brain.modes.choice import ModalChoice
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key, Source
 from ..brain.text.toml import input_entry
@@ -65,9 +64,7 @@ class Grower:
         limit, choice, log = brain.size + extra, brain.scored[decision], self.offer.log
         is_taken = match_actions(log.column(decision), [*choice.actions, action])
         is_taken = is_taken == [*choice.actions, action].index(action)
-        values, modes = brain.values(log), [*choice.score_sets]
-        if isinstance(choice, ModalChoice):
-            modes += [each for each in choice.own if each not in modes]
+        values, modes = brain.values(log), [*dict.fromkeys([*choice.score_sets, *choice.own])]
         uses = {x: int(is_taken[choice.in_force(x, values, len(log))].sum()) for x in modes}
         for mode in self.meter.through(sorted(filter(uses.get, modes), key=lambda x: -uses[x])):
             if not {("modes", mode or ""), (*choice.key(mode), action)} & {*pinned}:

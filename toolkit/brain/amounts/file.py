@@ -9,7 +9,7 @@ from ...formula.tree import Formula
 from ..params.model import extremes
 from ..text.reader import Reader
 from ..text.source import Key
-from ..text.toml import formula_entry, key_text, setting_text, string_text
+from ..text.toml import key_text, setting_text, string_text
 from .circle import UNITS, Circle, circle_of
 from .model import Easing
 
@@ -69,11 +69,6 @@ def _circle(reader: Reader, key: Key, plain: Circle | None) -> Circle | None:
             (*key, "from"), '`from` is where an angle\'s range starts. Add angle = "degrees".'
         )
     return plain if low is None or plain is None else plain._replace(low=low)
-
-
-def amount_lines(amounts: Mapping[str, Formula]) -> list[str]:
-    entries = [formula_entry(name, formula) for name, formula in amounts.items()]
-    return ["# How much: each is a number for the game.", "[amounts]", *entries, ""]
 
 
 def easing_lines(easing: Easing) -> list[str]:

@@ -9,17 +9,12 @@ from ...program.expressions import TRUE, Variable, own
 from ...program.statements import Function, If, Let, Return, Set, Statement, add_to
 from ...program.types import FLAG, NUMBER, Field, Type
 from ..lowering.draft import Draft
-from ..lowering.formulas import expression, helper
+from ..lowering.formulas import expression, helper, limiter
 from ..modes.lowering import is_in
 from ..params.model import Setting, extremes
 from .circle import Circle
 
-_BOUNDED = helper(
-    "bounded",
-    "x",
-    f"if(abs(x) <= {MAX_NUMBER}, x, if(x > 0, {MAX_NUMBER}, if(x < 0, -{MAX_NUMBER}, 0)))",
-    "Whatever overflows, the game is given a finite number.",
-)
+_BOUNDED = limiter("bounded", MAX_NUMBER, "Whatever overflows, the game is given a finite number.")
 _WRAPPED = helper(
     "wrapped",
     ("angle", "low", "circle"),

@@ -1,6 +1,5 @@
 """An output that is a number, such as a stick or a pedal."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -14,8 +13,8 @@ from ...formula.timers import Moments, direct_reads
 from ...formula.tree import Call, Formula, Number, params_in, reads
 from ...program.types import NUMBER, Type
 from ..lowering.draft import Draft
-from ..modes.model import mode_codes, rows_in_force
-from ..outputs import FormulaKey, Output
+from ..modes.output import Modal
+from ..outputs import FormulaKey
 from ..params.model import Setting
 from ..text.source import Problem
 from .circle import Circle, circle_of, near
@@ -62,17 +61,13 @@ def unwrapped(formula: Formula) -> tuple[Formula, dict[str, list[float]]]:
 
 
 @dataclass(frozen=True, eq=False)
-class Amount(Output):
-    """`usual` serves the `modes` that have no formula of their `own`.
+class Amount(Modal[Formula]):
+    """`usual` serves the modes that have no formula of their own."""
 
-    `mode` is the present mode's name in `values`.
-    """
+    section = "amounts"
 
     usual: Formula | None
     easing: Easing = field(default_factory=Easing)
-    modes: tuple[str, ...] = ()
-    own: Mapping[str, Formula] = field(default_factory=dict)
-    mode: str = ""
 
     @property
     def type(self) -> Type:
@@ -93,9 +88,6 @@ class Amount(Output):
         found: dict[str | None, Formula] = {} if self.usual is None else {None: self.usual}
         found.update(self.own.items())
         return found
-
-    def key(self, mode: str | None) -> FormulaKey:
-        return (*(() if mode is None else ("modes", mode)), "amounts", self.name)
 
     @property
     def formulas(self) -> dict[FormulaKey, Formula]:
@@ -126,13 +118,6 @@ class Amount(Output):
             for key, ends in limits.items()
             if ends and ends[0] >= ends[1]
         ]
-
-    def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
-        """The rows on which one of `by_mode` counts."""
-        if not self.own:
-            return np.ones(rows, dtype=bool)
-        codes = mode_codes(self.modes, values.get(self.mode), rows)
-        return rows_in_force(mode, self.modes, self.own, codes)
 
     def goals(self, values: Values, rows: int) -> Floats:
         """Its value before any easing."""

@@ -9,7 +9,7 @@ from ...formula.printing import formula_text
 from ..params.model import Setting, extremes
 from ..text.reader import Reader, setting_word
 from ..text.source import Key, Problem
-from ..text.toml import key_text, setting_text, string_text
+from ..text.toml import key_text, number_entries, setting_text, string_text
 from .model import Controls
 
 KEYS = (
@@ -131,8 +131,8 @@ def _temperature(reader: Reader, key: Key) -> Setting:
     return (temperature or 1.0) if select == "weighted" else 0.0
 
 
-def idle_controls(decision: str, controls: Controls) -> Iterator[Problem]:
-    """Warnings about controls that cannot have any effect."""
+def idle_controls(decision: str, controls: Controls, is_fixed: bool) -> Iterator[Problem]:
+    """Warnings about controls without effect. `is_fixed` says that each mode has one action."""
     live = controls.without_idle()
     if live.urgent != controls.urgent:
         yield Problem(
@@ -145,6 +145,12 @@ def idle_controls(decision: str, controls: Controls) -> Iterator[Problem]:
             ("controls", decision, "fallback"),
             "`fallback` is never used: no `when`, `mask` or `cooldown` rules an action out.",
         )
+    advice = {"delay": "Write a `reaction` under [weakness].", "slips": "Move it under [weakness]."}
+    for word in (each for each in advice if is_fixed and getattr(controls, each)):
+        yield Problem(
+            ("controls", decision, word),
+            f"`{word}` does nothing here: each mode has only one action. {advice[word]}",
+        )
 
 
 def control_lines(controls: Controls, actions: Collection[str]) -> list[str]:
@@ -153,13 +159,13 @@ def control_lines(controls: Controls, actions: Collection[str]) -> list[str]:
     if controls.temperature:
         lines += ['select = "weighted"', f"temperature = {setting_text(controls.temperature)}"]
     numbers = {"margin": controls.margin, "delay": controls.delay, "slips": controls.slips}
-    lines += [f"{word} = {setting_text(each)}" for word, each in numbers.items() if each]
+    lines += number_entries({word: each for word, each in numbers.items() if each})
     holds = {controls.hold.get(action, 0) for action in actions}
     if controls.hold and len(holds) == 1:
         lines.append(f"hold = {setting_text(holds.pop())}")
         controls = replace(controls, hold={})
     for word, steps in (("hold", controls.hold), ("cooldown", controls.cooldown)):
-        lines += [f"{word}.{key_text(action)} = {setting_text(n)}" for action, n in steps.items()]
+        lines += [f"{word}.{entry}" for entry in number_entries(steps)]
     for word, conditions in (("when", controls.when), ("urgent", controls.urgent)):
         for action, condition in conditions.items():
             lines.append(f"{word}.{key_text(action)} = {string_text(formula_text(condition))}")

@@ -58,7 +58,7 @@ def expression(formula: Formula, meaning: Meaning, extents: Extents | None = Non
             parts = [Number(float(x == TRUE)) if x in (TRUE, FALSE) else x for x in parts]
             result = _applied(function, parts)
             is_risky = extents is not None and may_overflow(formula, extents)
-            return _levelled()(result) if is_risky else result
+            return _LEVELLED(result) if is_risky else result
     return formula
 
 
@@ -109,19 +109,18 @@ def _curve(name: str, in_order: bool) -> Function:
     return _small(name, variables, body, note)
 
 
-@cache
-def _levelled() -> Function:
-    x = Variable("x", type=NUMBER)
-    beyond = call("if", call(">", x, 0), LARGEST, call("if", call("<", x, 0), -LARGEST, 0))
-    body = call("if", call("<=", call("abs", x), LARGEST), x, beyond)
-    return _small("levelled", {"x": x}, body, "Keeps a huge result from becoming infinite or NaN.")
-
-
 def helper(name: str, parameters: Collection[str], text: str, note: str) -> Function:
     """From text that may use `if`, and whose every `/` is safe."""
     variables = {each: Variable(each, type=NUMBER) for each in parameters}
     body = rewrite(parse(text), lambda x: variables[x.name] if isinstance(x, Name) else x)
     return _small(name, variables, body, note)
+
+
+def limiter(name: str, limit: float, note: str) -> Function:
+    """It keeps a number within a limit either side of 0, and turns NaN into 0."""
+    x = Variable("x", type=NUMBER)
+    beyond = call("if", call(">", x, 0), limit, call("if", call("<", x, 0), -limit, 0))
+    return _small(name, {"x": x}, call("if", call("<=", call("abs", x), limit), x, beyond), note)
 
 
 def _small(name: str, variables: Mapping[str, Variable], body: Formula, note: str) -> Function:
@@ -132,3 +131,4 @@ def _small(name: str, variables: Mapping[str, Variable], body: Formula, note: st
 
 
 _DIVIDE = helper("divide", "ab", f"if(abs(b) < {TINY}, 0, a/b)", "Dividing by zero gives zero.")
+_LEVELLED = limiter("levelled", LARGEST, "Keeps a huge result from becoming infinite or NaN.")

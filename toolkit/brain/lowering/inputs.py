@@ -23,8 +23,7 @@ def input_field(each: Input, name: str) -> Field:
 def reading(each: Input, owner: Formula, field: Field) -> Formula:
     given = member(owner, field, maybe=each.has_gaps)
     if each.kind == "number":
-        return call("finite", given, each.min, each.max, *filter(None, [each.missing]))
+        return call(each.reader, given, each.min, each.max, *filter(None, [each.missing]))
     if each.kind == "bool":
-        return call("flag", given)
-    is_padded = any(value != value.strip() for value in each.values)
-    return Cast("word" if is_padded else "text", type=given.type, args=(given,))
+        return call(each.reader, given)
+    return Cast(each.reader, type=given.type, args=(given,))

@@ -136,19 +136,19 @@ def transition_text(each: Transition) -> str:
 
 
 def mode_lines(modes: Modes, from_any: Sequence[Transition]) -> list[str]:
-    lines = _ABOUT.split("\n")
+    lines = []
     if from_any:
-        lines += ["[transitions]  # out of any mode, and tried first", *_go_lines(from_any), ""]
+        lines += ["", "[transitions]  # out of any mode, and tried first", *_go_lines(from_any)]
     for name, mode in modes.items():
-        lines.append(f"[modes.{key_text(name)}]")
+        lines += ["", f"[modes.{key_text(name)}]"]
         for column, scores in mode.scores.items():
             if (only := only_action(scores)) is not None and column not in _OWN_KEYS:
                 lines.append(f"{key_text(column)} = {string_text(only)}")
             else:
                 lines += [f"scores.{key_text(column)}.{formula_entry(*x)}" for x in scores.items()]
         lines += [f"amounts.{formula_entry(*each)}" for each in mode.amounts.items()]
-        lines += [*_go_lines(mode.go), ""]
-    return lines
+        lines += _go_lines(mode.go)
+    return [*_ABOUT.split("\n"), *lines[1:]] if modes else []
 
 
 def _go_lines(ways: Sequence[Transition]) -> list[str]:

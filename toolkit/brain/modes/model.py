@@ -1,13 +1,9 @@
 """Modes: an automaton says which mood the NPC is in, and scores say what it does there."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-import numpy as np
-
-from ...arrays import Bools, Floats, Ints
-from ...formula.evaluation import Words
 from ...formula.printing import formula_text
 from ...formula.tree import Formula, Number
 from ..diagram import Arrow, Diagram, steps_from
@@ -78,18 +74,6 @@ def go_key(mode: str | None) -> Key:
 
 def mode_words(mode: str | None) -> str:
     return ANY_MODE if mode is None else mode
-
-
-def mode_codes(modes: tuple[str, ...], column: Floats | Words | None, rows: int) -> Ints:
-    """Each row's place among the modes. A state that names none is in the first."""
-    if not isinstance(column, Words):
-        return np.zeros(rows, dtype=np.intp)
-    return np.array([modes.index(name) for name in column.labels])[column.codes]
-
-
-def rows_in_force(mode: str | None, modes: tuple[str, ...], own: Container[str], at: Ints) -> Bools:
-    """Where a mode's `own` formulas count, or for None the usual ones. `at` is `mode_codes`."""
-    return np.array([name not in own if mode is None else name == mode for name in modes])[at]
 
 
 def only_action(scores: Mapping[str, Formula]) -> str | None:

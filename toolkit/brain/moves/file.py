@@ -177,6 +177,7 @@ def move_lines(name: str, movement: Movement, used: set[str]) -> list[str]:
         return f"{mark}{word} = {f'[{texts}]' if is_list else texts}"
 
     lines = [
+        "",
         "# One formula scores each direction, and the highest wins. A term that reads a list is",
         "# added up over it. `ahead` is 1 for the way that it went last, and -1 for turning back.",
         f"[moves.{key_text(name)}]",
@@ -199,4 +200,4 @@ def move_lines(name: str, movement: Movement, used: set[str]) -> list[str]:
         lines.append("stick = true")
     elif ways != [*usual_directions(False, movement.y_up).items()]:
         lines += [line(f"directions.{key_text(way)}", *map(Number, each)) for way, each in ways]
-    return [*lines, formula_entry("score", movement.score), ""]
+    return [*lines, formula_entry("score", movement.score)]

@@ -165,11 +165,14 @@ def write(brain: NetworkBrain) -> list[str]:
     for move, formulas in network.feedback.items():
         lines += [f"{title(move)} = [{', '.join(map(formula_value, formulas))}]"]
     for word, tables in (("after", network.after), ("before", network.before)):
+        note = [f"# The inputs a step {word} each action. The others stay as they are."]
         for index, (move, changes) in enumerate(tables.items()):
-            lines += [""]
-            if not index:
-                lines += [f"# The inputs a step {word} each action. The others stay as they are."]
-            lines += [f"[network.{word}.{title(move)}]", *_changes(changes)]
+            lines += [
+                "",
+                *(() if index else note),
+                f"[network.{word}.{title(move)}]",
+                *_changes(changes),
+            ]
     return lines
 
 

@@ -7,7 +7,7 @@ from ...formula.tree import Param
 from ..model import Brain
 from ..text.reader import Reader
 from ..text.source import Problem
-from ..text.toml import key_text, param_entry
+from ..text.toml import key_text, number_entries, param_entry, section
 from .model import Params, Variants, no_such, range_text
 
 NOTE = "# Knobs: numbers that the game may set for each NPC."
@@ -77,8 +77,7 @@ def clashes(brain: Brain) -> Iterator[Problem]:
 
 
 def param_lines(params: Params, variants: Variants) -> list[str]:
-    lines = ["", NOTE, "[params]", *map(param_entry, params.values())] if params else []
+    lines = section("params", [*map(param_entry, params.values())], NOTE)
     for variant, values in variants.items():
-        lines += ["", f"[variants.{key_text(variant)}]"]
-        lines += [f"{key_text(name)} = {number_text(each)}" for name, each in values.items()]
+        lines += section(f"variants.{key_text(variant)}", number_entries(values))
     return lines

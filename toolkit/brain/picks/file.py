@@ -6,15 +6,22 @@ from dataclasses import replace
 from ...errors import suggest
 from ...formula.checking import Scope
 from ...formula.lists import bare_reads, is_over_list, list_calls
-from ...formula.printing import number_text
 from ...formula.timers import timers_in
 from ...formula.tree import Formula, Number, reads
-from ..inputs import UNLISTED, Input
 from ..model import Brain
 from ..shared_parts import read_input
 from ..text.reader import Reader
 from ..text.source import Key, Problem
-from ..text.toml import formula_entry, input_entry, key_text, setting_text, string_text
+from ..text.toml import (
+    formula_entry,
+    input_entry,
+    key_text,
+    number_entries,
+    section,
+    setting_text,
+    string_text,
+    unread_entry,
+)
 from .model import Crowd, Pick
 
 _NUMBERS = ("above", "margin", "hold")
@@ -22,23 +29,14 @@ _NUMBERS = ("above", "margin", "hold")
 
 def read_lists(reader: Reader) -> Crowd:
     """With picks that have no formulas yet, which is enough to tell what formulas may read."""
-    for name, table in reader.table(("tiers",)).items():
-        for inner in (
-            (k for k, v in table.items() if isinstance(v, dict)) if isinstance(table, dict) else ()
-        ):
-            reader.complain(
-                ("tiers", name, inner), f'A name with a dot needs quotes: [tiers."{name}.{inner}"].'
-            )
-    tiers = {
-        name: {v: reader.number(("tiers", name, v)) or 0.0 for v in reader.table(("tiers", name))}
-        for name in reader.table(("tiers",))
-    }
-    lists: dict[str, dict[str, Input]] = {}
-    for name in reader.table(("lists",)):
-        lists[name] = {
+    tiers = {name: _tier_list(reader, name) for name in reader.table(("tiers",))}
+    lists = {
+        name: {
             field: read_input(reader, ("lists", name, field), f"{name}.{field}")
             for field in reader.table(("lists", name))
         }
+        for name in reader.table(("lists",))
+    }
     picks = {}
     for name in reader.table(("picks",)):
         reader.table(("picks", name), ("from", "score", "when", "id", "output", *_NUMBERS))
@@ -49,6 +47,13 @@ def read_lists(reader: Reader) -> Crowd:
         is_output = reader.get(("picks", name, "output"), bool) is not False
         picks[name] = Pick(name, among, Number(0.0), is_output=is_output)
     return Crowd(lists, tiers, picks)
+
+
+def _tier_list(reader: Reader, name: str) -> dict[str, float]:
+    key = ("tiers", name)
+    for inner in (word for word, each in reader.table(key).items() if isinstance(each, dict)):
+        reader.complain((*key, inner), f'A name with a dot needs quotes: [tiers."{name}.{inner}"].')
+    return {value: reader.number((*key, value)) or 0.0 for value in reader.table(key)}
 
 
 def read_picks(reader: Reader, crowd: Crowd, scope: Scope) -> Crowd:
@@ -144,27 +149,36 @@ def _misuses(brain: Brain, key: Key, formula: Formula) -> Iterator[Problem]:
 def crowd_lines(brain: Brain) -> list[str]:
     crowd, lines = brain.crowd, []
     for name, fields in crowd.lists.items():
-        lines += ["# What the game passes in for each candidate.", f"[lists.{key_text(name)}]"]
-        for short, each in fields.items():
-            if each.name in brain.used_fields:
-                lines.append(input_entry(replace(each, name=short)))
-            else:
-                lines.append(f"# {input_entry(replace(each, name=short, values=(UNLISTED,)))}")
-        lines.append("")
-    for name, pick in crowd.picks.items():
-        lines += [
-            "# The top score is picked, of those who pass `when`. It may have a margin and a hold.",
-            f"[picks.{key_text(name)}]",
-            f"from = {string_text(pick.among)}",
-            *(formula_entry(str(key[-1]), each) for key, each in pick.formulas.items()),
+        entries = [
+            (input_entry if each.name in brain.used_fields else unread_entry)(
+                replace(each, name=short)
+            )
+            for short, each in fields.items()
         ]
-        for word, setting in pick.settings.items():
-            note = "  # nobody is picked at this score or less" * (word == "above")
-            lines.append(f"{word} = {setting_text(setting)}{note}")
-        if not pick.is_output:
-            lines.append("output = false  # formulas read it, and the game is not told")
-        lines += [*([f"id = {string_text(pick.id)}"] if pick.id else ()), ""]
+        lines += [
+            "",
+            "# What the game passes in for each candidate.",
+            f"[lists.{key_text(name)}]",
+            *entries,
+        ]
+    for name, pick in crowd.picks.items():
+        note = (
+            "# The top score is picked, of those who pass `when`. It may have a margin and a hold."
+        )
+        lines += section(f"picks.{key_text(name)}", [*_pick_entries(pick)], note)
     for name, table in ((n, each) for n, each in crowd.tiers.items() if n in brain.used):
-        lines += ["# What each value is worth. Any other is worth 0.", f"[tiers.{key_text(name)}]"]
-        lines += [*(f"{key_text(v)} = {number_text(n)}" for v, n in table.items()), ""]
-    return ["", *lines] if lines else []
+        note = "# What each value is worth. Any other is worth 0."
+        lines += ["", note, f"[tiers.{key_text(name)}]", *number_entries(table)]
+    return lines
+
+
+def _pick_entries(pick: Pick) -> Iterator[str]:
+    yield f"from = {string_text(pick.among)}"
+    yield from (formula_entry(str(key[-1]), each) for key, each in pick.formulas.items())
+    for word, setting in pick.settings.items():
+        note = "  # nobody is picked at this score or less" * (word == "above")
+        yield f"{word} = {setting_text(setting)}{note}"
+    if not pick.is_output:
+        yield "output = false  # formulas read it, and the game is not told"
+    if pick.id:
+        yield f"id = {string_text(pick.id)}"

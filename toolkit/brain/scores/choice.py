@@ -13,6 +13,9 @@ from ..controls.file import control_lines, idle_controls
 from ..controls.lowering import chosen
 from ..controls.model import Controls, best
 from ..lowering.draft import Draft
+from ..modes.lowering import action_by_mode, scores_by_mode
+from ..modes.model import only_action
+from ..modes.output import Modal
 from ..outputs import Choice, FormulaKey
 from ..text.source import Problem
 from .lowering import rated
@@ -21,8 +24,13 @@ Scores = Mapping[str, Formula]
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredChoice(Choice):
-    """In each method, `values` holds inputs, memory and features on `rows` rows."""
+class ScoredChoice(Choice, Modal[Scores]):
+    """`scores` serve the modes that have none of their own.
+
+    In each method, `values` holds inputs, memory and features on `rows` rows.
+    """
+
+    section = "scores"
 
     scores: Scores
     controls: Controls
@@ -30,7 +38,8 @@ class ScoredChoice(Choice):
     @property
     def deciders(self) -> set[str]:
         formulas = (*self.expanded.values(), *self.controls.when.values())
-        return {name for formula in formulas for name in direct_reads(formula)}
+        names = {name for formula in formulas for name in direct_reads(formula)}
+        return names | {self.mode} if self.own else names
 
     @property
     def needs(self) -> set[str]:
@@ -43,16 +52,25 @@ class ScoredChoice(Choice):
         return {(*self.key(mode), a): each for mode, scores in sets for a, each in scores.items()}
 
     @property
+    def by_mode(self) -> dict[str | None, Scores]:
+        """Each set of scores that is ever in force."""
+        is_idle = self.own and len(self.own) == len(self.modes)
+        found: dict[str | None, Scores] = {} if is_idle else {None: self.scores}
+        found.update(self.own.items())
+        return found
+
+    @property
     def score_sets(self) -> dict[str | None, Scores]:
         """Its scores as the file groups them: by mode, or under None for those outside any."""
-        return {None: self.scores}
+        sets: dict[str | None, Scores] = {None: self.scores} if self.scores else {}
+        return sets | {name: each for name, each in self.own.items() if only_action(each) is None}
 
-    def key(self, mode: str | None) -> FormulaKey:
-        return "scores", self.name
-
-    def in_force(self, mode: str | None, values: Values, rows: int) -> Bools:
-        """The rows on which one of `score_sets` counts."""
-        return np.ones(rows, dtype=bool)
+    @property
+    def fixed_actions(self) -> dict[str, str]:
+        """Each mode's only action, if no mode has scores to choose by."""
+        found = {name: only_action(self.own.get(name, self.scores)) for name in self.modes}
+        fixed = {name: action for name, action in found.items() if action is not None}
+        return fixed if self.own and fixed == found else {}
 
     def deciding(self, mode: str | None, values: Values, rows: int) -> Bools:
         """Those, less the rows on which a `when` control overrules the scores."""
@@ -63,7 +81,7 @@ class ScoredChoice(Choice):
 
     def scores_in(self, values: Values) -> Scores:
         """The scores that count in one state."""
-        return self.scores
+        return next(x for mode, x in self.by_mode.items() if self.in_force(mode, values, 1)[0])
 
     @property
     def remembers(self) -> bool:
@@ -82,15 +100,28 @@ class ScoredChoice(Choice):
         return control_lines(self.controls, self.actions)
 
     def cautions(self) -> list[Problem]:
-        return list(idle_controls(self.name, self.controls))
+        return list(idle_controls(self.name, self.controls, bool(self.fixed_actions)))
 
     def lower(self, draft: Draft) -> None:
-        scores = draft.score(self.name, rated(draft, self.name, self.scores))
-        draft.choose(self.name, chosen(draft, self.name, self.controls, scores))
+        if self.fixed_actions and self.controls == Controls():
+            draft.choose(self.name, action_by_mode(draft, self.name, self.fixed_actions))
+            return
+        if self.own:
+            scores = scores_by_mode(draft, self.name, self.own, self.scores)
+        else:
+            scores = draft.score(self.name, rated(draft, self.name, self.scores))
+        limited = [a for a in self.actions if any(a not in each for each in self.by_mode.values())]
+        draft.choose(self.name, chosen(draft, self.name, self.controls, scores, limited))
 
     def ratings(self, values: Values, rows: int) -> Floats:
-        """A row of scores for each action, from the formulas alone."""
-        return np.array([evaluate(each, values, rows) for each in self.scores.values()])
+        """A row of scores for each action, from the formulas alone; -inf if its mode lacks it."""
+        found = np.full((len(self.actions), rows), -np.inf)
+        for mode, scores in self.by_mode.items():
+            counts = self.in_force(mode, values, rows)
+            for action, formula in scores.items() if counts.any() else ():
+                at = self.actions.index(action)
+                np.copyto(found[at], evaluate(formula, values, rows), where=counts)
+        return found
 
     def bonuses(self, values: Values, rows: int) -> dict[str, Floats]:
         """What else is added to each action's score, by name."""
@@ -100,9 +131,12 @@ class ScoredChoice(Choice):
         return sum(self.bonuses(values, rows).values(), self.ratings(values, rows))
 
     def ruled_out(self, values: Values, rows: int) -> Bools:
-        """For each action and row, whether its `when` control is false."""
+        """For each action and row, whether its `when` control is false or its mode lacks it."""
         tests = (self.controls.when.get(action, Number(1.0)) for action in self.actions)
-        return np.array([evaluate(test, values, rows) == 0 for test in tests])
+        closed = np.array([evaluate(test, values, rows) == 0 for test in tests])
+        for mode, scores in self.by_mode.items():
+            closed[[a not in scores for a in self.actions]] |= self.in_force(mode, values, rows)
+        return closed
 
     def leaders(self, values: Values, rows: int) -> Ints:
         """The best action that is not ruled out. Controls that depend on the past play no part."""

@@ -8,14 +8,7 @@ from ...formula.functions import FUNCTIONS
 from ...formula.lists import LIST_FUNCTIONS, OF_DIRECTIONS
 from ...formula.timers import TIMERS
 from ...formula.tree import Call, walk
-from ..amounts.file import (
-    amount_lines,
-    amount_names,
-    easing_legend,
-    easing_lines,
-    read_amounts,
-    read_easing,
-)
+from ..amounts.file import amount_names, easing_legend, easing_lines, read_amounts, read_easing
 from ..controls.file import control_lines, read_controls
 from ..modes.file import actions_in_modes, mode_lines, read_modes, read_transitions
 from ..moves.file import move_lines, name_clashes, read_directions, read_move
@@ -23,7 +16,7 @@ from ..moves.surroundings import Surroundings
 from ..picks.file import crowd_lines, misuses, read_lists, read_picks
 from ..shared_parts import read_shared, scope_of
 from ..text.reader import Reader
-from ..text.toml import formula_entry, key_text
+from ..text.toml import formula_entries, key_text, section
 from ..weakness.file import NOTE, read_weakness, weakness_lines
 from .model import ScoreBrain
 
@@ -110,34 +103,21 @@ def read(reader: Reader) -> ScoreBrain:
 def write(brain: ScoreBrain) -> list[str]:
     lines = crowd_lines(brain)
     for name, movement in brain.movements.items():
-        lines += [*[""] * (not lines), *move_lines(name, movement, brain.used_fields)]
-    lines = lines[:-1] if brain.scores or brain.amounts or brain.modes else lines
-    if brain.memory:
-        lines += [
-            "",
-            "# What the NPC remembers. Each starts at 0 and takes this value after every decision.",
-            "[memory]",
-            *(formula_entry(name, formula) for name, formula in brain.memory.items()),
-        ]
-    if brain.scores:
-        lines += ["", "# The highest score wins. A tie goes to the action listed first."]
-    for decision, scores in brain.scores.items():
-        lines += [f"[scores.{key_text(decision)}]"]
-        lines += [*(formula_entry(action, formula) for action, formula in scores.items()), ""]
-    if brain.amounts:
-        lines += [*[""] * (not brain.scores), *amount_lines(brain.amounts)]
-    if brain.modes:
-        lines += mode_lines(brain.modes, brain.transitions)[bool(brain.scores or brain.amounts) :]
-    for decision, controls in brain.controls.items():
-        lines += [f"[controls.{key_text(decision)}]"]
-        lines += [*control_lines(controls, brain.decisions[decision]), ""]
-    for name, easing in brain.easing.items():
-        lines += [f"[controls.{key_text(name)}]", *easing_lines(easing), ""]
-    if brain.weakness:
-        lines += [NOTE, "[weakness]", *weakness_lines(brain.weakness), ""]
-    if brain.expect:
-        lines += ["[expect]", *(formula_entry(*each) for each in brain.expect.items()), ""]
-    return [*lines, *_legend(brain)]
+        lines += move_lines(name, movement, brain.used_fields)
+    note = "# What the NPC remembers. Each starts at 0 and takes this value after every decision."
+    lines += section("memory", formula_entries(brain.memory), note)
+    for at, (name, scores) in enumerate(brain.scores.items()):
+        note = "" if at else "# The highest score wins. A tie goes to the action listed first."
+        lines += section(f"scores.{key_text(name)}", formula_entries(scores), note)
+    note = "# How much: each is a number for the game."
+    lines += section("amounts", formula_entries(brain.amounts), note)
+    lines += mode_lines(brain.modes, brain.transitions)
+    controls = {name: control_lines(x, brain.decisions[name]) for name, x in brain.controls.items()}
+    controls |= {name: easing_lines(each) for name, each in brain.easing.items()}
+    for name, entries in controls.items():
+        lines += section(f"controls.{key_text(name)}", entries)
+    lines += section("weakness", weakness_lines(brain.weakness), NOTE)
+    return [*lines, *section("expect", formula_entries(brain.expect)), "", *_legend(brain)]
 
 
 def _legend(brain: ScoreBrain) -> list[str]:

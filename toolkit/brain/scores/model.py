@@ -17,7 +17,6 @@ from ..controls.model import Controls
 from ..history import through_time, with_past
 from ..lowering.draft import Draft
 from ..model import Brain
-from ..modes.choice import ModalChoice
 from ..modes.model import Mode
 from ..moves.model import Move
 from ..moves.movement import Movement
@@ -82,7 +81,7 @@ class ScoreBrain(Brain):
     def _amount(self, name: str) -> Amount:
         own = {n: mode.amounts[name] for n, mode in self.modes.items() if name in mode.amounts}
         usual, easing = self.amounts.get(name), self.easing.get(name, Easing())
-        return Amount(name, usual, easing, tuple(self.modes), own, self.mode_name)
+        return Amount(name, usual, easing, own=own, modes=tuple(self.modes), mode=self.mode_name)
 
     def _choice(self, name: str) -> ScoredChoice:
         usual, controls = self.scores.get(name, {}), self.controls.get(name, Controls())
@@ -92,9 +91,8 @@ class ScoreBrain(Brain):
             return Move.of(name, around, usual, controls)
         own = {n: mode.scores[name] for n, mode in self.modes.items() if name in mode.scores}
         actions = tuple(dict.fromkeys(action for each in (usual, *own.values()) for action in each))
-        if not own:
-            return ScoredChoice(name, actions, usual, controls)
-        return ModalChoice(name, actions, usual, controls, tuple(self.modes), own, self.mode_name)
+        modes, mode = tuple(self.modes), self.mode_name
+        return ScoredChoice(name, actions, usual, controls, own=own, modes=modes, mode=mode)
 
     def rate(self, decision: str, values: Values, rows: int) -> Floats:
         """A row of scores for each action. `values` holds inputs, memory and features."""

@@ -10,7 +10,7 @@ from ...formula.parser import MAX_NUMBER
 from ..shared_parts import read_shared
 from ..text.reader import Reader
 from ..text.source import Key
-from ..text.toml import key_text, string_text
+from ..text.toml import key_text, section, string_text
 from .model import TableBrain
 from .parts import ANY, START, STAY, Bands, Lessons, Row, Table
 from .text import bands_entry, lessons_section, names_text, row_texts
@@ -21,6 +21,9 @@ MAX_BANDS = 256
 _ROW_KEYS = ("state", "when", "next", "taught", "agreed", "contested", "pinned")
 _MAX_COUNT = 10**15
 
+_ABOUT_BANDS = """\
+# A number is read as a named band. Between the names stand the cut points.
+# A value at a cut belongs to the band above it."""
 _ABOUT_ROWS = """
 # The NPC's state is the action that it chose last, and `start` when an episode begins.
 # The first row whose `state` and `when` match gives the `next` action. What `when` leaves out
@@ -34,15 +37,8 @@ _ABOUT_LESSONS = """
 
 
 def write(brain: TableBrain) -> list[str]:
-    lines = []
-    if bands := [bands_entry(*each) for each in brain.bands.items() if each[0] in brain.used]:
-        lines += [
-            "",
-            "# A number is read as a named band. Between the names stand the cut points.",
-            "# A value at a cut belongs to the band above it.",
-            "[bands]",
-            *bands,
-        ]
+    bands = [bands_entry(*each) for each in brain.bands.items() if each[0] in brain.used]
+    lines = section("bands", bands, _ABOUT_BANDS)
     lines += _ABOUT_ROWS.split("\n")
     if len(brain.tables) > 1:
         lines.append("# Another action column in `when` means its previous action.")

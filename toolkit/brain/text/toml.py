@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from ...formula.printing import formula_lines, formula_text, name_text, number_text
 from ...formula.tree import Formula, Param
 from ...logs.log import HUGE
-from ..inputs import Input
+from ..inputs import UNLISTED, Input
 from ..params.model import Setting
 
 WIDTH = 96
@@ -40,6 +41,19 @@ def formula_entry(name: str, formula: Formula) -> str:
     return start + formula_value(formula, WIDTH - len(start))
 
 
+def formula_entries(formulas: Mapping[str, Formula]) -> list[str]:
+    return [formula_entry(name, formula) for name, formula in formulas.items()]
+
+
+def number_entries(numbers: Mapping[str, Setting]) -> list[str]:
+    return [f"{key_text(name)} = {setting_text(each)}" for name, each in numbers.items()]
+
+
+def section(heading: str, entries: Sequence[str], note: str = "") -> list[str]:
+    """A blank line, any comment, the heading and its entries; nothing without entries."""
+    return ["", *note.splitlines(), f"[{heading}]", *entries] if entries else []
+
+
 def setting_text(setting: Setting) -> str:
     return (
         string_text(name_text(setting.name)) if isinstance(setting, Param) else number_text(setting)
@@ -64,3 +78,8 @@ def input_entry(each: Input) -> str:
     fields += [f"of = {string_text(each.vector)}"] * bool(each.vector)
     fields += [f"was = {list_text(each.was)}"] * bool(each.was)
     return f"{key_text(each.name)} = {{ {', '.join(fields)} }}"
+
+
+def unread_entry(each: Input) -> str:
+    """As a comment, which the designer may switch on."""
+    return f"# {input_entry(replace(each, values=(UNLISTED,)))}"
