@@ -67,23 +67,29 @@ class Rehearsal:
             presses = self._runs.firsts[self._runs.actions == action]
             if len(presses) < FEWEST_PRESSES:
                 continue
-            usual, wanted = np.median(lead[presses]), np.mean(lead > 0)
-            if usual > CLEAR_LEAD:
+            if (usual := np.median(lead[presses])) > CLEAR_LEAD:
                 # Behind a plain threshold all presses lead alike, and halving them would be a tie.
                 is_flat = np.isclose(lead[presses], usual).mean() > 0.5
                 found[action] = max(1.0, found[action] * np.exp(is_flat - usual))
-            elif not is_loose or (
-                np.mean(lead[presses] > 0) <= wanted + 2 * np.sqrt(wanted / len(presses))
-            ):
-                # The search may only have had no room for them yet.
-                is_press = np.isin(np.arange(len(lead)), presses)
-                free = is_press | (self._chosen != action)
-                columns = (each[free] for each in (lead, *self.examples.values.values()))
-                if cue_gain(columns, is_press[free]) < max(
-                    CUE_NATS, CUE_NATS_EACH * len(presses) * (not is_loose)
-                ):
-                    found[action] = 1
+            elif not self._has_cue(action, lead, is_loose):
+                found[action] = 1
         return found
+
+    def _has_cue(self, action: int, lead: Reals, is_loose: bool) -> bool:
+        """Whether anything tells an action's presses from the rest that they usually break.
+
+        Against all other rows, whatever calls for a third action would pass for a cue.
+        """
+        runs = self._runs
+        broken = runs.before[(runs.actions == action) & (runs.before >= 0)]
+        rows = (np.roll(self._chosen, 1) == np.bincount(broken).argmax()) & ~self._starts
+        pressed, is_due = self._chosen[rows] == action, lead[rows] > 0
+        presses, by_chance = int(pressed.sum()), is_due.mean()
+        if is_loose and is_due[pressed].mean() > by_chance + 2 * np.sqrt(by_chance / presses):
+            return True
+        # The search may only have had no room for them yet.
+        columns = (each[rows] for each in (lead, *self.examples.values.values()))
+        return cue_gain(columns, pressed) >= max(CUE_NATS, CUE_NATS_EACH * presses * (not is_loose))
 
     def streakiness(self, fitted: FittedTerms) -> float:
         """How far the errors of neighbouring rows add up: the variance ratio of batch sums."""
