@@ -65,14 +65,22 @@ def cut_short(
                 )
 
 
+def ids_among(training: TrainingSet) -> Iterator[str]:
+    """The inputs whose numbers only name things, such as `move_id`."""
+    for name, words in words_of(training.offered_inputs).items():
+        if words[-1] in _IDS and training.inputs[name].kind == "number":
+            yield from [name] * (not np.any(training.values[name] % 1))
+
+
 def _keys(training: TrainingSet) -> Iterator[tuple[str, Ints, list[Formula]]]:
     """Each input of many values, with its code on each row and each code's value, in order."""
-    for name, words in words_of(training.offered_inputs).items():
+    ids = {*ids_among(training)}
+    for name in words_of(training.offered_inputs):
         column = training.values[name]
         if isinstance(column, Words):
             labels, ranks = np.unique(np.array(column.labels, dtype=object), return_inverse=True)
             codes, values = ranks[column.codes[:_ROWS]], list[Formula](map(Text, labels))
-        elif words[-1] in _IDS and (column == column.round()).all():
+        elif name in ids:
             numbers, codes = np.unique(column[:_ROWS], return_inverse=True)
             values = [Number(each) for each in numbers[: MAX_TEXT_VALUES + 1].tolist()]
         else:

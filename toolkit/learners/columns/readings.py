@@ -14,7 +14,7 @@ from ...fit.loss import Loss
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
 from ...formula.printing import formula_key
-from ...formula.tree import Formula, call, size
+from ...formula.tree import Formula, call, is_call, size
 from ...logs.distinct import distinct_states
 from ...logs.log import Kind
 from ...logs.names import words_of
@@ -22,7 +22,7 @@ from ..search.examples import Examples, sampled
 from ..search.terms import Owner
 from ..training import TrainingSet
 from .extraction import propose_features
-from .lookups import lookups
+from .lookups import ids_among, lookups
 from .naming import free_name
 
 # A longer log is sampled down to this many rows before identical ones are merged.
@@ -64,6 +64,9 @@ class Readings:
         self.features = {**training.features, **self.extracted}
         gaps = set(self.features.values())
         self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
+        # What a person may well weigh as it stands: any amount in the log, or one less another.
+        self.plain = {*self._columns} - {*ids_among(training)}
+        self.plain |= {name for name, each in self.extracted.items() if is_call(each, "+")}
         self._sizes = {**training.measures, **{n: size(x) for n, x in self.features.items()}}
         self._needs = {n: reached([n], self.features) & {*self._sizes} for n in self.kinds}
         self.free_lists = [*lists] * (max_size is None)
@@ -93,7 +96,7 @@ class Readings:
         wider, named = copy(self), {formula_key(each): each for each in columns}
         given = {n: columns[f] for n, f in named.items() if columns[f] is not None}
         flags = self.training.conditions
-        wider._columns = {**self._columns, **given}
+        wider._columns, wider.plain = {**self._columns, **given}, {*self.plain, *given}
         wider.extracted = {**self.extracted, **{n: f for n, f in named.items() if n not in given}}
         wider.in_place, wider.features = self.in_place | named, self.features | named
         wider.kinds = dict(self.kinds)

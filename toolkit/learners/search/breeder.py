@@ -89,7 +89,7 @@ class Breeder:
         """Whether a term costs extra: for a loose player, all but a line or flag on a column."""
         curve, *gated = term.path
         is_plain = curve.shape in ("line", "true", "false") and not gated
-        return self.examples.is_loose and (curve.name in self.readings.extracted or not is_plain)
+        return self.examples.is_loose and not (is_plain and curve.name in self.readings.plain)
 
     def penalised_cost(self, candidate: Candidate) -> float:
         return candidate.cost * math.exp(self.parsimony * candidate.size)
