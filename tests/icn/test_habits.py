@@ -94,6 +94,17 @@ def test_an_action_that_is_only_ever_a_slip_is_no_tap():
     assert found.chosen_mix["taunt"] < 0.002
 
 
+def test_a_rare_correction_is_not_made_all_the_time():
+    """It comes at random on the straights, so all that foretells it is that no bend is near."""
+    rng = np.random.default_rng(0)
+    bend = np.repeat(rng.random(100) < 0.5, 30)
+    corrects = np.repeat(rng.random(1500) < 0.04, 2)
+    action = np.select([bend, corrects], ["turn", "correct"], "drive")
+    npc = learner.learn(lesson_of({"bend": bend, "action": action})).brain.npc()
+    assert [npc.decide({"bend": True}) for _ in range(20)] == ["turn"] * 20
+    assert [npc.decide({"bend": False}) for _ in range(20)] == ["drive"] * 20
+
+
 def lift_rider(rng):
     """Heads for a floor, but looks up only now and then. `climb` follows from the keys."""
     rows, key, above, climb = [], "stay", 40.0, 0.0

@@ -7,8 +7,8 @@ import pytest
 
 from npcsmith.formula.tree import Name, call
 from npcsmith.learners.memory.checks import AGE, Check, OwnPast
+from npcsmith.learners.memory.episodes import episodes_of
 from npcsmith.learners.memory.groups import singly
-from npcsmith.learners.memory.learner import prompt_episodes
 from npcsmith.learners.memory.machine import Exit, FreeRun, Machine
 from npcsmith.learners.memory.writer import Writer
 from support.lessons import lesson_of
@@ -43,7 +43,7 @@ def test_a_machine_runs_as_the_brain_that_is_written_from_it(seed):
     acts = np.repeat(rng.choice(["a", "b", "c"], ROWS // 10), 10)
     gap, bell = np.sin(np.arange(ROWS) / 9).round(2), rng.random(ROWS) < 0.1
     training = lesson_of({"gap": gap, "bell": bell, "action": acts})
-    episodes = prompt_episodes(training, np.ones(ROWS, dtype=bool))
+    episodes = episodes_of(training, np.ones(ROWS, dtype=bool))
     machine = random_machine(Random(seed))
     brain = Writer(episodes, None, singly(episodes)).with_modes(machine)
     written = [brain.decisions["action"][code] for code in brain.choose(training.log)["action"]]

@@ -7,11 +7,12 @@ from ..formula.tree import size
 from ..logs.timing import in_clock_units
 from ..logs.wording import listed
 from .amounts.learner import LearnedAmount, learn_amount
-from .choices.learner import DEFAULT_SIZE, LearnedScores, learn_decision
+from .choices.learner import LearnedScores, learn_decision
 from .choices.lone_line import levelled
 from .columns.lookups import cut_short
 from .columns.readings import Readings
 from .search.clock import Clock
+from .search.search import DEFAULT_SIZE
 from .seeding import seeded
 from .training import Learned, TrainingSet
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..brain.recording import Recording
 from ..errors import OptionError
 from ..learners.choices.scripts import is_scripted
-from ..learners.memory.learner import is_nearly_plain, prompt_episodes
+from ..learners.memory.learner import is_nearly_plain
 from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
 from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
@@ -41,18 +41,18 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
     rows = split.summaries and pick_lag(split.bare.training(sample), split.summaries.crowd)
     of_picks = max(in_clock_units(rows, step), least) if rows else None
-    prompt = prompt_episodes(*split.opening())
-    soonest, is_clear = sharpest_lag(prompt) if prompt else (None, False)
+    episodes = split.episodes
+    shortest, is_clear = sharpest_lag(episodes) if episodes else (None, False)
     if of_picks and not (split.found.actions or split.found.amounts):
         return Reaction(of_picks)
     training = replace(split.training(sample), seed=0)
-    if soonest is not None and is_clear:
-        lag, soonest = soonest, None
+    if shortest is not None and is_clear:
+        lag, shortest = shortest, None
     else:
         lag = in_clock_units(reaction_lag(training, model == "dn"), step)
-    if lag and (prompt is None or is_nearly_plain(prompt)) and is_scripted(training):
-        lag, soonest = 0, None
-    return Reaction(max(lag, least), None if least else soonest, of_picks)
+    if lag and (episodes is None or is_nearly_plain(episodes)) and is_scripted(training):
+        lag, shortest = 0, None
+    return Reaction(max(lag, least), None if least else shortest, of_picks)
 
 
 def lag_note(lag: float, clock: str | None = None) -> str:

@@ -9,7 +9,7 @@ from ..brain.log_reading import with_directions
 from ..brain.picks.model import Crowd
 from ..brain.scores.model import ScoreBrain
 from ..learners.amounts.by_regime import with_amounts
-from ..learners.memory.learner import prompt_episodes, with_memory
+from ..learners.memory.learner import with_memory
 from ..learners.picks.learner import learn_picks, list_fields
 from ..learners.player.lag import Reaction
 from ..learners.space.aim_finding import find_aims
@@ -25,80 +25,81 @@ from .split import Split
 TRIAL_TIME = 0.25
 
 
-def learn_outputs(prompt: Split, reaction: Reaction, learner: Learner) -> Learned:
-    """Learn picks, the move, choices and amounts, in that order. `prompt` has no lag."""
-    prompt = with_picks(prompt, reaction.of_picks or reaction.lag, learner)
-    if move := found_move(prompt, learner):
-        prompt = replace(prompt, found=prompt.found.without(move.columns))
-    learned = _choices(prompt, reaction, learner)
-    if prompt.found.amounts:
+def learn_outputs(split: Split, reaction: Reaction, learner: Learner) -> Learned:
+    """Learn picks, the move, choices and amounts, in that order. `split` has no lag."""
+    split = with_picks(split, reaction.of_picks or reaction.lag, learner)
+    if move := found_move(split, learner):
+        split = replace(split, found=split.found.without(move.columns))
+    learned = _choices(split, reaction, learner)
+    if split.found.amounts:
         # A brain with modes has timed the player's changes best.
-        split = prompt.at_lag(learned.brain.recording.lag)
-        if (rest := split.training()).amounts:
-            learned = with_amounts(learned, rest, *split.opening(), learner, learner.max_size)
-    learned = prompt.aims.added_to(learned)
-    learned = with_move(learned, move, prompt) if move else learned
-    return learned if prompt.summaries is None else prompt.summaries.added_to(learned)
+        lagged = split.at_lag(learned.brain.recording.lag)
+        if (rest := lagged.training()).amounts:
+            learned = with_amounts(learned, rest, *lagged.opening(), learner, learner.max_size)
+    learned = split.aims.added_to(learned)
+    learned = with_move(learned, move, split) if move else learned
+    return learned if split.summaries is None else split.summaries.added_to(learned)
 
 
-def with_aims(prompt: Split) -> Split:
+def with_aims(split: Split) -> Split:
     """Find the angles among the amounts, and what each points at."""
-    found = prompt.found
+    found = split.found
     if not found.amounts:
-        return prompt
-    prompt.progress("Looking for angles", 0.0)
-    crowd = Crowd(list_fields(found.log, found.shape, prompt.keep)[0])
-    training = replace(prompt, aims=Aims()).training()
-    aims = find_aims(training, crowd, found.shape.picks, prompt.angles, prompt.keep)
-    return replace(prompt, aims=aims)
+        return split
+    split.progress("Looking for angles", 0.0)
+    crowd = Crowd(list_fields(found.log, found.shape, split.keep)[0])
+    training = replace(split, aims=Aims()).training()
+    aims = find_aims(training, crowd, found.shape.picks, split.angles, split.keep)
+    return replace(split, aims=aims)
 
 
-def with_picks(prompt: Split, lag: float, learner: Learner, is_rough: bool = False) -> Split:
+def with_picks(split: Split, lag: float, learner: Learner, is_rough: bool = False) -> Split:
     """Learn the picks, and offer what they and the lists tell as more inputs."""
-    found, max_size = prompt.found, learner.options.get("max_size")
+    found, max_size = split.found, learner.options.get("max_size")
     if not found.shape.lists:
-        return prompt
-    training, shape = prompt.aims.with_targets(prompt.at_lag(lag).training(), found.shape)
-    picks = learn_picks(training, found.log, shape, prompt.keep, max_size, is_rough=is_rough)
-    return replace(prompt, summaries=picks)
+        return split
+    training, shape = split.aims.with_targets(split.at_lag(lag).training(), found.shape)
+    picks = learn_picks(training, found.log, shape, split.keep, max_size, is_rough=is_rough)
+    return replace(split, summaries=picks)
 
 
-def _choices(prompt: Split, reaction: Reaction, learner: Learner) -> Learned:
+def _choices(split: Split, reaction: Reaction, learner: Learner) -> Learned:
     @cache
-    def forgetful() -> Learned:
-        training = replace(prompt.at_lag(reaction.lag).training(), amounts=())
+    def memoryless() -> Learned:
+        training = replace(split.at_lag(reaction.lag).training(), amounts=())
         blank = Learned(ScoreBrain(**training.shared(), scores={}))
         return learner(training) if training.actions else blank
 
-    if prompt.stateless or prompt.is_forgetful or learner.model not in ("icn", "dn"):
-        return forgetful()
+    if split.stateless or not split.may_remember or learner.model not in ("icn", "dn"):
+        return memoryless()
     # The search for modes cannot be stopped early, so with a limit it gets only time that is left.
-    if learner.options.get("time") and forgetful().cut_short:
-        return forgetful()
-    if (episodes := prompt_episodes(*prompt.opening())) is None:
-        return forgetful()
+    if learner.options.get("time") and memoryless().cut_short:
+        return memoryless()
+    if split.episodes is None:
+        return memoryless()
     as_table = learner.model == "dn"
-    return with_memory(episodes, reaction, learner, forgetful, as_table, learner.max_size)
+    return with_memory(split.episodes, reaction, learner, memoryless, as_table, learner.max_size)
 
 
 def held_out_score(
-    prompt: Split, reaction: Reaction, learner: Learner, share: float
+    split: Split, reaction: Reaction, learner: Learner, share: float
 ) -> Score | None:
     """Score a second brain, learned in the same way without a `share` of the rows, on those."""
-    outputs = () if learner.model == "modular" else prompt.found.outputs
+    outputs = () if learner.model == "modular" else split.found.outputs
     trial = replace(
-        prompt,
-        train=hold_out(prompt.found.log, outputs, share, prompt.seed)[0],
+        split,
+        train=hold_out(split.found.log, outputs, share, split.seed)[0],
         is_trial=True,
-        progress=lambda _, done: prompt.progress("Measuring on held-out rows", done),
+        progress=lambda _, done: split.progress("Measuring on held-out rows", done),
     )
-    split, learner.share_of_time = trial.at_lag(reaction.lag), TRIAL_TIME
-    if learner.is_hurried or not len(split.held) or not len(split.train):
+    lagged, learner.share_of_time = trial.at_lag(reaction.lag), TRIAL_TIME
+    if learner.is_hurried or not len(lagged.held) or not len(lagged.train):
         return None
     # Ctrl-C here must not cost the designer a brain that is finished.
     with suppress(KeyboardInterrupt, NoMoveError):
         trial = with_aims(trial) if trial.aims.found else trial
-        brain = as_written(learn_outputs(trial, reaction, learner).brain, prompt.found.log.source)
-        taught, held = map(with_directions(brain, split.found.log).take, (split.train, split.held))
+        brain = as_written(learn_outputs(trial, reaction, learner).brain, split.found.log.source)
+        log = with_directions(brain, lagged.found.log)
+        taught, held = log.take(lagged.train), log.take(lagged.held)
         return None if learner.is_hurried else with_baseline_from(taught, score(brain, held))
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..arrays import Bools, Ints
 from ..brain.recording import Recording
 from ..brain.survey import gap_tests, survey
 from ..formula.tree import Formula, reads
-from ..learners.memory.learner import opening_rows
+from ..learners.memory.episodes import Episodes, episodes_of, opening_rows
 from ..learners.picks.summaries import Summaries
 from ..learners.space.aims import Aims
 from ..learners.training import TrainingSet
@@ -42,8 +43,8 @@ class Split:
     move: Sequence[str] | None = None
     given_lag: float | None = None
     stateless: bool = False
-    # Whether the choices are known to need no timers or modes.
-    is_forgetful: bool = False
+    # False if the choices are known to need no timers or modes.
+    may_remember: bool = True
     is_trial: bool = False
     seed: int = 0
     progress: Progress = quietly
@@ -93,6 +94,12 @@ class Split:
         """Some episodes from their first rows on, and which of those rows are for training."""
         rows = opening_rows(self.found.log.starts, self.train)
         return self.training(rows), np.isin(rows, self.train)
+
+    @cached_property
+    def episodes(self) -> Episodes | None:
+        """The choices in those episodes, if they can show timers or modes."""
+        training, taught = self.opening()
+        return episodes_of(replace(training, amounts=()), taught) if training.actions else None
 
     def at_lag(self, lag: float) -> "Split":
         """Apply a lag to a split that has none.

@@ -48,38 +48,38 @@ def run(
     earlier: Brain | None = None,
 ) -> Outcome:
     """Learn a brain. It keeps the order of an `earlier` one's actions."""
-    prompt = with_aims(read(request, learner, progress))
-    learner.outputs = len(prompt.found.outputs)
+    split = with_aims(read(request, learner, progress))
+    learner.outputs = len(split.found.outputs)
     learner.share_of_time = 1 - TRIAL_TIME * bool(request.holdout)
 
     if request.lag == "auto":
         # What the player aims at shows the lag best, so rough picks come before it.
-        rough = prompt if prompt.aims.lag else with_picks(prompt, 0, learner, is_rough=True)
+        rough = split if split.aims.lag else with_picks(split, 0, learner, is_rough=True)
         reaction = reaction_of(rough, learner.model)
     else:
         reaction = Reaction(request.lag)
-    audited = prompt.at_lag(reaction.lag).found
-    findings = [each for each in audited.findings if each.column not in prompt.aims.echoes]
+    audited = split.at_lag(reaction.lag).found
+    findings = [each for each in audited.findings if each.column not in split.aims.echoes]
     on_findings([each for each in findings if each.kind != "conflict"])
 
-    learned = learn_outputs(prompt, reaction, learner)
-    if learned.stuck and prompt.found.outputs == prompt.found.actions:
-        raise NpcsmithError(f"{prompt.found.log.source}: no brain was written. {learned.stuck}")
+    learned = learn_outputs(split, reaction, learner)
+    if learned.stuck and split.found.outputs == split.found.actions:
+        raise NpcsmithError(f"{split.found.log.source}: no brain was written. {learned.stuck}")
     moves = learned.brain.outputs_of(Move)
     timers = [
         each for each in learned.brain.timers.values() if moves.keys().isdisjoint(reads(each))
     ]
-    is_forgetful = not (learned.brain.modes or timers)
+    remembers = bool(learned.brain.modes or timers)
     # Like states with unlike actions are no cap on a brain that remembers.
-    if is_forgetful and learner.model != "dn" and not moves:
+    if not (remembers or moves) and learner.model != "dn":
         on_findings([each for each in findings if each.kind == "conflict"])
 
     reaction = reaction._replace(lag=learned.brain.recording.lag)
-    found = prompt.at_lag(reaction.lag).found
+    found = split.at_lag(reaction.lag).found
     learned = _finished(learned, request, found, earlier)
 
     moved = [column for each in moves.values() for column in each.given]
-    trial = replace(prompt, is_forgetful=is_forgetful, move=moved)
+    trial = replace(split, may_remember=remembers, move=moved)
     measured = held_out_score(trial, reaction, learner, request.holdout)
     log = with_directions(learned.brain, found.log)
     result = replace(measured or score(learned.brain, log), size=learned.brain.size)

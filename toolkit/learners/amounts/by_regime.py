@@ -29,10 +29,9 @@ from ...formula.tree import (
     walk,
     weighted,
 )
-from ...logs.timing import is_in_time_order
 from ...logs.wording import counted, shown
 from ..conditions import denied
-from ..memory.episodes import FEWEST_ROWS, Episodes, episodes_of
+from ..memory.episodes import Episodes, episodes_of
 from ..memory.glossary import Glossary, phrase
 from ..memory.writer import Learn, two_modes
 from ..seeding import seeded
@@ -55,10 +54,9 @@ def with_amounts(
     `opening` holds whole episodes, and `taught` marks their rows that are in `training`.
     """
     learned, forks = choices, _tests_of(choices.brain, training)
-    may_search = taught.sum() >= FEWEST_ROWS and is_in_time_order(opening.log, opening.amounts)
     for name in training.amounts:
         opened, whole = (replace(x, actions=(), amounts=(name,)) for x in (opening, training))
-        episodes = episodes_of(opened, taught) if may_search and not learned.cut_short else None
+        episodes = None if learned.cut_short else episodes_of(opened, taught)
         if episodes is not None:
             training.progress(f"Looking for timers and modes of {name}", 0.0)
             drafter = _Drafter(learned, name, learn)

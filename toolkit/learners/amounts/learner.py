@@ -14,19 +14,18 @@ from ...formula.tree import Formula, Name, call
 from ...logs.holdout import folds
 from ...logs.timing import paired_rows
 from ...logs.wording import shown
-from ..choices.learner import DEFAULT_SIZE, FINAL_STATES
 from ..columns.readings import Readings
 from ..search.clock import Clock
 from ..search.compose import compose
 from ..search.examples import Examples, FittedTerms
 from ..search.polish import facing_up, rounded
-from ..search.search import Search
+from ..search.search import DEFAULT_SIZE, Search
 from ..search.terms import Term
 from ..training import TradeOff
 from .gates import in_use
 
 # A number says more than a choice does, so fewer rows serve.
-SEARCH_STATES = 6_000
+SEARCH_STATES, FINAL_STATES = 6_000, 20_000
 FOLDS = 4
 # Fewer rows than this are too few to keep some back: the price of each term decides alone.
 MIN_VALIDATED_ROWS = 400
@@ -157,7 +156,7 @@ class _AmountLearner:
         )
 
     def _written(self, chosen: FittedTerms) -> tuple[Formula, Amounts]:
-        examples, scale = self._examples(FINAL_STATES // 3), self.gauge.scale
+        examples, scale = self._examples(FINAL_STATES), self.gauge.scale
         fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss))
         weights = {term: weight / scale for term, weight in facing_up(fitted.weights).items()}
         aim = compose(self.readings, examples, weights, _OWNER)

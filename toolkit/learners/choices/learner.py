@@ -16,14 +16,13 @@ from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.examples import Examples
 from ..search.polish import polished
-from ..search.search import GENERATIONS, Search
+from ..search.search import DEFAULT_SIZE, GENERATIONS, Search
 from ..search.sizing import preferred
 from ..search.terms import Term, sole
 from ..training import Habits, TradeOff
 from .rehearsal import Rehearsal
 from .remarks import fault_warning, habit_notes
 
-DEFAULT_SIZE = 24
 # A brain has room for terms for only so many, and each action slows every step of the search.
 MOST_ACTIONS = 32
 SEARCH_STATES = 16_000

@@ -7,13 +7,13 @@ from ...fit.choices import Choices
 from ...logs.timing import changes
 from ..columns.readings import Readings
 from ..search.search import Search
-from ..search.terms import Term, sole
 from ..seeding import seeded
 from ..training import TrainingSet
-from .learner import DEFAULT_SIZE, MOST_ACTIONS, SEARCH_STATES
+from .learner import MOST_ACTIONS, SEARCH_STATES
 
 # This bounds the time, whatever the log's width.
 _DECISIONS = 3
+_FIRST_TERMS = 6
 
 
 def is_scripted(training: TrainingSet) -> bool:
@@ -28,12 +28,12 @@ def is_scripted(training: TrainingSet) -> bool:
             return False
         loss = Choices.of(count, log.column(name).values)
         examples = readings.examples(loss, np.arange(len(log)), SEARCH_STATES)
-        owners = [sole(action, count) for action in range(count)]
         with seeded(training.seed):
-            start = {Term(owner, ()): 0.0 for owner in owners}
-            search = Search(readings, examples, owners, DEFAULT_SIZE, start)
-            for _ in search.from_steps():
-                pass
+            search = Search(readings, examples)
+            for step, _ in enumerate(search.from_steps(), 1):
+                # A person's log is soon given up: a few terms explain most of a script.
+                if step == _FIRST_TERMS and 2 * search.front[-1].cost > search.front[0].cost:
+                    return False
         chosen = examples.scores(search.front[-1].fit.weights).argmax(axis=0)
         wrong = examples.loss.sample_weight @ (chosen != examples.loss.targets[:, 0])
         if wrong > KEEPS_UP * counts[name]:

@@ -68,8 +68,9 @@ def cut_short(
 def ids_among(training: TrainingSet) -> Iterator[str]:
     """The inputs whose numbers only name things, such as `move_id`."""
     for name, words in words_of(training.offered_inputs).items():
-        if words[-1] in _IDS and training.inputs[name].kind == "number":
-            yield from [name] * (not np.any(training.values[name] % 1))
+        column = training.values[name]
+        if words[-1] in _IDS and not isinstance(column, Words) and not (column % 1).any():
+            yield name
 
 
 def _keys(training: TrainingSet) -> Iterator[tuple[str, Ints, list[Formula]]]:

@@ -17,7 +17,6 @@ def title(*parts: Phrase | str) -> str:
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """Add underscores to a name until it is not taken."""
-    while name in taken:
-        name += "_"
-    return name
+    """Number a name that is taken."""
+    names = (f"{name}_{count}" if count > 1 else name for count in range(1, len(taken) + 2))
+    return next(each for each in names if each not in taken)

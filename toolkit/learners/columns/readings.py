@@ -65,7 +65,7 @@ class Readings:
         gaps = set(self.features.values())
         self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
         # What a person may well weigh as it stands: any amount in the log, or one less another.
-        self.plain = {*self._columns} - {*ids_among(training)}
+        self.plain = {*self._columns} - ({*ids_among(training)} - training.conditions)
         self.plain |= {name for name, each in self.extracted.items() if is_call(each, "+")}
         self._sizes = {**training.measures, **{n: size(x) for n, x in self.features.items()}}
         self._needs = {n: reached([n], self.features) & {*self._sizes} for n in self.kinds}

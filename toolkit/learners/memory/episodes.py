@@ -18,11 +18,13 @@ from ...formula.tree import Formula, Name, call, is_call, reads, substituted
 from ...logs.timing import in_clock_units, paired_rows, usual_step
 from ..columns.extraction import propose_features
 from ..conditions import text_tests
+from ..player.hands import dawdling
 from ..player.lag import longest_lag
 from ..training import TrainingSet
 from .lapses import without_lapses
 
-FEWEST_ROWS = 300
+# The most are enough to show a few modes. The time grows with the rows that it is given.
+_FEWEST_ROWS, _MOST_ROWS = 300, 20_000
 # These bound the time, whatever the log's width.
 MOST_ACTS = 12
 _MOST_SIGHTS, _MOST_FLAGS, _MOST_PLAIN = 32, 8, 18
@@ -208,12 +210,28 @@ def steady(times: Floats) -> Floats:
     return np.where(times < NEVER, times.round(7), times)
 
 
-def episodes_of(training: TrainingSet, counted: Bools) -> Episodes | None:
-    """Prepare a training set for the search. None if it has too many acts, or no sights.
+def opening_rows(starts: Bools, train: Ints) -> Ints:
+    """Choose episodes with training rows from all over the log, each from its first row on."""
+    episodes = np.cumsum(starts) - 1
+    taught = np.unique(episodes[train])
+    sizes = np.bincount(episodes)[taught]
+    most = max(int(len(taught) * _MOST_ROWS / sizes.sum()), min(len(taught), 4))
+    kept = taught[np.unique(np.linspace(0, len(taught) - 1, min(most, len(taught))).astype(int))]
+    rows = np.flatnonzero(np.isin(episodes, kept))
+    ages = rows - np.flatnonzero(starts)[episodes[rows]]
+    return np.asarray(rows[ages <= np.sort(ages)[min(len(ages), _MOST_ROWS) - 1]])
 
-    Without actions, the acts are the rough levels of the amounts.
+
+def episodes_of(training: TrainingSet, taught: Bools) -> Episodes | None:
+    """Prepare a training set for the search, if it can show timers or modes.
+
+    `taught` marks the rows that may be learned from. Without actions, the acts are the rough levels
+    of the amounts.
     """
     log, clock = training.log, training.recording.clock
+    if taught.sum() < _FEWEST_ROWS or not training.is_in_time_order:
+        return None
+    counted = taught & ~dawdling(training)
     columns = [log.column(name).as_choice() for name in training.actions or training.amounts]
     kinds, which = distinct([each.values for each in columns], len(log))
     order = commonest(which[counted], MOST_ACTS)
@@ -222,8 +240,8 @@ def episodes_of(training: TrainingSet, counted: Bools) -> Episodes | None:
     places = np.full(len(kinds), len(order))
     places[order] = np.arange(len(order))
     meant, sure = without_lapses(places[which], log.starts, len(order))
-    taught = replace(training, log=log.take(np.flatnonzero(counted)))
-    features = propose_features(training.offered_inputs, {*training.values, *log.columns}, taught)
+    seen = replace(training, log=log.take(np.flatnonzero(counted)))
+    features = propose_features(training.offered_inputs, {*training.values, *log.columns}, seen)
     values = training.values | {
         n: evaluate(f, training.values, len(log)) for n, f in features.items()
     }

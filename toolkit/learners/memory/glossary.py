@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from ...brain.definitions import behind
 from ...formula.tree import Call, Formula, Name, Text, rewrite, substituted
+from ..columns.naming import free_name
 
 _TURN = "turn_to_"
 # A longer phrase for several conditions gives way to one of them.
@@ -23,7 +24,7 @@ class Glossary:
         for name, each in self.features.items():
             if each == formula:
                 return Name(name)
-        name = unused(wish or phrase(formula), {*self._taken, *self.features})
+        name = free_name(wish or phrase(formula), {*self._taken, *self.features})
         self.features[name] = formula
         return Name(name)
 
@@ -45,11 +46,6 @@ class Glossary:
     def read_by(self, formulas: Iterable[Formula]) -> dict[str, Formula]:
         needed = behind(formulas, self.features)
         return {name: each for name, each in self.features.items() if name in needed}
-
-
-def unused(wish: str, taken: Collection[str]) -> str:
-    names = (f"{wish}_{count}" if count > 1 else wish for count in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)
 
 
 def word(text: str) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Ints
 from ...brain.model import Brain
 from ...fit.calibration import (
     GROUPING_CHECKS,
@@ -22,21 +22,17 @@ from ...fit.calibration import (
     PROMISING,
     TIMERS_PROMISING,
 )
-from ...logs.timing import changes, is_in_time_order
+from ...logs.timing import changes
 from ...logs.wording import counted, listed
-from ..player.hands import dawdling
 from ..player.lag import Reaction
-from ..training import Learned, TrainingSet
+from ..training import Learned
 from .checks import level_events, plain_events, timers_on
-from .episodes import FEWEST_ROWS, Episodes, episodes_of
+from .episodes import Episodes
 from .groups import grouped, singly, switching_groups
 from .rollout import RolloutScore, acts_of, is_clearly_better, is_no_worse, rollout
 from .search import MachineSearch, price_of_a_check
 from .timers import Timed, TimerSearch
 from .writer import Learn, Writer
-
-# Enough rows to show a few modes. The time grows with the rows that it is given.
-MOST_ROWS = 20_000
 
 
 class _Draft(NamedTuple):
@@ -52,58 +48,34 @@ class _Draft(NamedTuple):
     write: Callable[[], Learned]
 
 
-def opening_rows(starts: Bools, train: Ints) -> Ints:
-    """Choose episodes with training rows from all over the log, each from its first row on."""
-    episodes = np.cumsum(starts) - 1
-    taught = np.unique(episodes[train])
-    sizes = np.bincount(episodes)[taught]
-    most = max(int(len(taught) * MOST_ROWS / sizes.sum()), min(len(taught), 4))
-    kept = taught[np.unique(np.linspace(0, len(taught) - 1, min(most, len(taught))).astype(int))]
-    rows = np.flatnonzero(np.isin(episodes, kept))
-    ages = rows - np.flatnonzero(starts)[episodes[rows]]
-    return np.asarray(rows[ages <= np.sort(ages)[min(len(ages), MOST_ROWS) - 1]])
-
-
-def prompt_episodes(training: TrainingSet, taught: Bools) -> Episodes | None:
-    """The choices in some episodes at no lag, if they can show timers or modes.
-
-    `taught` marks the rows that may be learned from.
-    """
-    if not training.actions or taught.sum() < FEWEST_ROWS:
-        return None
-    if not is_in_time_order(training.log, training.actions):
-        return None
-    return episodes_of(replace(training, amounts=()), taught & ~dawdling(training))
-
-
 def with_memory(
-    prompt: Episodes,
+    unlagged: Episodes,
     reaction: Reaction,
     learn: Learn,
-    forgetful: Callable[[], Learned],
+    memoryless: Callable[[], Learned],
     as_table: bool,
     max_size: float,
 ) -> Learned:
-    """Learn the choices with timers or modes if the player has any, or else call `forgetful`.
+    """Learn the choices with timers or modes if the player has any, or else call `memoryless`.
 
     That must cache its brain. It is never called if a first machine leaves no doubt.
     """
-    if reaction.soonest:
-        prompt = replace(prompt, jitter=round(JITTER * prompt.lags.index(reaction.soonest)))
-    episodes = prompt.at_lag(reaction.lag)
+    if reaction.shortest:
+        unlagged = replace(unlagged, jitter=round(JITTER * unlagged.lags.index(reaction.shortest)))
+    episodes = unlagged.at_lag(reaction.lag)
     tree = TimerSearch(episodes).timed().rollout
     if tree.wrong < NEARLY_RIGHT:
-        return forgetful()
-    prompt.training.progress("Looking for timers and modes", 0.0)
-    search = None if _keeps_up(tree, episodes) else MachineSearch(prompt, reaction, not as_table)
+        return memoryless()
+    unlagged.training.progress("Looking for timers and modes", 0.0)
+    search = None if _keeps_up(tree, episodes) else MachineSearch(unlagged, reaction, not as_table)
     wrong = rollout(search.episodes, search.modes, 0).wrong if search else 1.0
     plain = None
     if as_table or wrong > NO_DOUBT * tree.wrong or _keeps_up(tree, episodes, LINE_MISSES):
-        brain = forgetful().brain
+        brain = memoryless().brain
         as_logged = acts_of(brain, episodes, as_logged=True) if as_table else None
         plain = rollout(episodes, acts_of(brain, episodes), brain.size, as_logged)
-        if plain.wrong < NEARLY_RIGHT or forgetful().cut_short:
-            return forgetful()
+        if plain.wrong < NEARLY_RIGHT or memoryless().cut_short:
+            return memoryless()
         search = None if _keeps_up(plain, episodes) else search
     least = min(tree.wrong, (plain or tree).wrong)
     if search and wrong < PROMISING * least:
@@ -115,7 +87,7 @@ def with_memory(
     timed, trees = timers.with_timers(untimed), (tree, untimed.rollout)
     drafts = [_timers(episodes, timed, learn, as_table)] * bool(timed.checks)
     if search and min(wrong / PROMISING, timed.rollout.wrong / TIMERS_PROMISING) < least:
-        drafts.append(_modes(prompt, reaction, search, timed, learn, as_table))
+        drafts.append(_modes(unlagged, reaction, search, timed, learn, as_table))
 
     def beats_plain(new: RolloutScore, draft: _Draft) -> bool:
         if plain is None or is_no_worse(new, plain):
@@ -132,7 +104,7 @@ def with_memory(
             if brain.remembers and brain.size <= max_size:
                 notes = (_note(brain, plain or tree), *learned.notes)
                 return replace(learned, notes=notes)
-    return forgetful()
+    return memoryless()
 
 
 def _cost(draft: _Draft) -> float:
@@ -154,7 +126,7 @@ def _timers(episodes: Episodes, timed: Timed, learn: Learn, as_table: bool) -> _
 
 
 def _modes(
-    prompt: Episodes,
+    unlagged: Episodes,
     reaction: Reaction,
     search: MachineSearch,
     timed: Timed,
@@ -163,20 +135,20 @@ def _modes(
 ) -> _Draft:
     """Finish a machine with a mode for each act or, if that is clearly better, for each group."""
     search.improve()
-    groups = singly(prompt)
+    groups = singly(unlagged)
     joined = () if as_table else switching_groups(search.episodes)
     trees: dict[tuple[int, ...], Timed] = {}
     if 1 < len(joined) < len(groups):
         own = {x: TimerSearch(search.episodes.among(x)).timed() for x in joined if x[1:]}
-        other = MachineSearch(grouped(prompt, joined), reaction, counts=True)
+        other = MachineSearch(grouped(unlagged, joined), reaction, counts=True)
         other.improve()
         charge = GROUPING_CHECKS * other.price / np.count_nonzero(other.episodes.counted)
         if other.cost < search.cost - charge:
             search, groups, trees = other, joined, own
-    known = [*timers_on(plain_events(prompt)), *timed.signals, *timers_on(level_events(prompt))]
-    search.deepen(known, is_brief=prompt.training.is_trial)
+    known = [*timers_on(plain_events(unlagged)), *timed.signals, *timers_on(level_events(unlagged))]
+    search.deepen(known, is_brief=unlagged.training.is_trial)
     machine = search.machine
-    episodes = prompt.at_lag(search.episodes.lag)
+    episodes = unlagged.at_lag(search.episodes.lag)
     acts = np.choose(search.modes, [trees[x].acts if x in trees else x[0] for x in groups])
 
     def write() -> Learned:
@@ -189,9 +161,9 @@ def _modes(
     return _Draft(episodes, acts, len(checks), length, write)
 
 
-def is_nearly_plain(prompt: Episodes) -> bool:
+def is_nearly_plain(unlagged: Episodes) -> bool:
     """Whether a small tree follows the player so well that a formula might, exactly and at once."""
-    return _keeps_up(TimerSearch(prompt).timed().rollout, prompt, LINE_MISSES)
+    return _keeps_up(TimerSearch(unlagged).timed().rollout, unlagged, LINE_MISSES)
 
 
 def _keeps_up(plain: RolloutScore, episodes: Episodes, rows: float = KEEPS_UP) -> bool:

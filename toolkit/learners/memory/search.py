@@ -26,19 +26,19 @@ def price_of_a_check(episodes: Episodes) -> float:
     return max(2.0, CHECK_PRICE * int(episodes.counted.sum()))
 
 
-def sharpest_lag(prompt: Episodes) -> tuple[float, bool]:
+def sharpest_lag(unlagged: Episodes) -> tuple[float, bool]:
     """The lag at which what the player sees best foretells the very row of each change, and
     whether it stands out. It does if a sharp rule is followed after a steady time."""
-    signals: dict[Signal, Ranked] = {each: prompt.ranked(each) for each in prompt.sights}
+    signals: dict[Signal, Ranked] = {each: unlagged.ranked(each) for each in unlagged.sights}
     found: list[float] = []
-    for lag in prompt.lags:
-        found.append(Chances(prompt.at_lag(lag), signals).sharpness())
+    for lag in unlagged.lags:
+        found.append(Chances(unlagged.at_lag(lag), signals).sharpness())
         best, second = sorted([0.0, *found])[:-3:-1]
         is_clear = best > max(LAG_PEAK * second, second + LAG_PEAK_SHARE)
         if is_clear and best not in found[-4:]:
             break
     # Where all lags do alike, the highest is mere chance.
-    return prompt.lags[int(np.argmax(found)) * (best > found[0] + LAG_FLAT_SHARE)], is_clear
+    return unlagged.lags[int(np.argmax(found)) * (best > found[0] + LAG_FLAT_SHARE)], is_clear
 
 
 class MachineSearch:
@@ -48,14 +48,14 @@ class MachineSearch:
     still has its cause before it. The machine is then judged at the lag that suits it best.
     """
 
-    def __init__(self, prompt: Episodes, reaction: Reaction, counts: bool) -> None:
-        self._varies, self._counts = reaction.soonest is not None, counts
-        soonest = reaction.lag if reaction.soonest is None else reaction.soonest
-        self._at_lag = cache(prompt.at_lag)
-        self._causal = self._at_lag(soonest)
+    def __init__(self, unlagged: Episodes, reaction: Reaction, counts: bool) -> None:
+        self._varies, self._counts = reaction.shortest is not None, counts
+        shortest = reaction.lag if reaction.shortest is None else reaction.shortest
+        self._at_lag = cache(unlagged.at_lag)
+        self._causal = self._at_lag(shortest)
         self.run, self.price = FreeRun(self._causal), price_of_a_check(self._causal)
         self._own = own_past(self._causal, counts)
-        self.machine = self._proposed(self._causal, timers_on(plain_events(prompt)), ())
+        self.machine = self._proposed(self._causal, timers_on(plain_events(unlagged)), ())
         self._retime()
 
     @property

@@ -17,13 +17,14 @@ from ...formula.printing import number_text
 from ...formula.rounding import roundest, significant
 from ...formula.tree import Call, Formula, Name, Number, Text, call
 from ...logs.spelling import natural_order
+from ..columns.naming import free_name
 from ..conditions import all_of, any_of, denied
 from ..dn.records import with_lessons
 from ..player.hands import Runs
 from ..training import Learned, TrainingSet
 from .checks import AGE, Check, OwnPast, formula_of, is_timed
 from .episodes import Episodes
-from .glossary import Glossary, phrase, unused, word
+from .glossary import Glossary, phrase, word
 from .groups import Groups
 from .machine import Exit, Machine
 from .timers import condition_of
@@ -65,7 +66,7 @@ class Writer:
             key = mode, came if OwnPast("came", came) in asked else -1
             if key not in names:
                 whence = f"_after_{self._title(came)}" if key[1] >= 0 else ""
-                names[key] = unused(self._title(mode) + whence, names.values())
+                names[key] = free_name(self._title(mode) + whence, names.values())
                 pending.append(key)
             return names[key]
 
@@ -233,7 +234,7 @@ class Writer:
 
     def _tally(self, count: OwnPast) -> Name:
         wish = f"{self._title(count.mode)}_steps_since_{self._title(count.reset)}"
-        name = Name(unused(wish, {*self.training.log.columns, *self.glossary.features}))
+        name = Name(free_name(wish, {*self.training.log.columns, *self.glossary.features}))
         more = call("+", name, self._is_in(count.mode, Name))
         self.memory[name.name] = call("*", more, denied(self._is_in(count.reset, Name)))
         return name

@@ -39,12 +39,12 @@ _ACTIONS = 6
 
 
 class Reaction(NamedTuple):
-    """How late the player acts, as a rule. If that may vary, then `soonest` is the lag at which
+    """How late the player acts, as a rule. If that may vary, then `shortest` is the lag at which
     changes of action follow their causes best, which is near the shortest. The player may
     choose whom to pick at another pace, `of_picks`."""
 
     lag: float = 0
-    soonest: float | None = None
+    shortest: float | None = None
     of_picks: float | None = None
 
 

@@ -15,8 +15,9 @@ from ..columns.readings import Readings
 from .breeder import Breeder, Candidate
 from .curves import STRAIGHT
 from .examples import Examples
-from .terms import MAX_FACTORS, Owner, Weights, flipped, leaves, rerouted, with_term
+from .terms import MAX_FACTORS, Owner, Term, Weights, flipped, leaves, rerouted, sole, with_term
 
+DEFAULT_SIZE = 24
 POPULATION = 24
 BROOD = 4
 GENERATIONS = 10
@@ -32,11 +33,15 @@ class Search(Breeder):
         self,
         readings: Readings,
         examples: Examples,
-        owners: Sequence[Owner],
-        limit: int,
-        start: Weights,
+        owners: Sequence[Owner] = (),
+        limit: int = DEFAULT_SIZE,
+        start: Weights | None = None,
     ) -> None:
+        """By default each of the loss's outputs grows a score of its own, from 0."""
+        count = examples.loss.outputs
+        owners = owners or [sole(output, count) for output in range(count)]
         super().__init__(readings, examples, owners, limit)
+        start = start or {Term(owner, ()): 0.0 for owner in owners}
         self._blank = self.rate(start, examples.loss.strict)
         # Whether starting from lines won clearly, and left few thresholds.
         self.is_smooth = False
