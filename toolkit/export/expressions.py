@@ -69,6 +69,9 @@ FIRST_HELPERS = [
 # The primitives that every language's own library has.
 LIBRARY = [name.removeprefix("raw_") for name in PRIMITIVES if name.startswith("raw_")]
 
+# Unless a language tells them apart.
+_SAME_AS = {"word": "text", "size": "length"}
+
 # Text with its arguments as {0} and {1}, and how tightly it binds.
 Spelling = tuple[str, Binding]
 
@@ -100,7 +103,12 @@ class CodePrinter(Printer, ABC):
     kept: ClassVar[frozenset[str]]
     # Operators and library functions that are not spelt as the formula language spells them.
     spellings: ClassVar[Mapping[str, str]]
-    operations: ClassVar[Mapping[str, Spelling]]
+    # A language adds the rest, and replaces those that it spells otherwise.
+    operations: ClassVar[dict[str, Spelling]] = {
+        **dict.fromkeys(("items", "pick_at", "place_of"), ("{0}", Binding.ATOM)),
+        "someone": ("{0} >= 0", Binding.COMPARISON),
+        "remainder": ("{0} % {1}", Binding.PRODUCT),
+    }
     most_arguments: ClassVar[int]
     # A longer sum or product is printed in groups.
     most_terms: ClassVar[int] = 10**9
@@ -145,6 +153,11 @@ class CodePrinter(Printer, ABC):
             "\\" + x if x in '"\\' else x if x.isprintable() else cls.escape(x) for x in text
         )
         return f'"{"".join(letters)}"'
+
+    @classmethod
+    def entry(cls, owner: str, name: str) -> str:
+        """What a mapping has under a name."""
+        return f"{owner}[{cls.string(name)}]"
 
     @staticmethod
     @abstractmethod
@@ -294,9 +307,9 @@ class CodePrinter(Printer, ABC):
 
     def operation(self, name: str, args: Sequence[Formula], kind: Type) -> Printed:
         self.uses.add(name)
-        if name == "word":
-            return self.operation("text", args, kind)
         if name not in self.operations:
+            if name in _SAME_AS:
+                return self.operation(_SAME_AS[name], args, kind)
             reads_state = name in ("finite", "flag", "text")
             values = [self.value(arg, None if reads_state else NUMBER) for arg in args]
             if reads_state and self.takes_vectors:
@@ -330,10 +343,13 @@ class CodePrinter(Printer, ABC):
         if not (isinstance(given, Member) and given.field.vector):
             return []
         self.uses.add("axis")
-        names = ", ".join(map(self.string, (given.name, given.field.vector)))
-        at = axis_of(given.name) + self.first_place
         more = f", {self.operator('true')}" * (given.maybe and not self.key_check)
-        return [f"{self.operator('axis')}({self.text(given.owner)}, {names}, {at}{more})"]
+        return [self.axis_call(self.text(given.owner), given.name, given.field.vector, more)]
+
+    @classmethod
+    def axis_call(cls, owner: str, name: str, vector: str, more: str = "") -> str:
+        names, at = ", ".join(map(cls.string, (name, vector))), axis_of(name) + cls.first_place
+        return f"{cls.spellings.get('axis', 'axis')}({owner}, {names}, {at}{more})"
 
     def facts(self, kind: Type, spelling: str) -> dict[str, object]:
         """What a spelling may say about the options, or the array, that it works on."""
@@ -346,11 +362,16 @@ class CodePrinter(Printer, ABC):
 
     def list_of(self, options: Options) -> str:
         """The name of a list of the options by their numbers, which the frame then declares."""
+        if options is ANY_ACTION:
+            return "actions"
         if options not in self.lists:
             is_only = options.role == "action" and self.program.actions is None
             scope = Names(snake_case, True, {*self.keywords, *self.lists.values(), "actions"})
             self.lists[options] = "actions" if is_only else scope.claim(options.name, options.role)
-        return self.lists[options]
+        return self.list_name(self.lists[options])
+
+    def list_name(self, name: str) -> str:
+        return name.upper() + "_VALUES" * (name != "actions")
 
     def arguments(self, call: Invoke) -> list[Line]:
         pairs = zip(call.args, call.function.parameters, strict=True)

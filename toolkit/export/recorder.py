@@ -8,7 +8,7 @@ from ..errors import OptionError, suggest
 from ..logs.list_cells import list_column, slot_column
 from ..logs.lists import ListOptions
 from ..logs.log import STAMPS
-from ..program.types import FLAG, NUMBER, Options, axis_of
+from ..program.types import FLAG, NUMBER, Options
 from .languages import LANGUAGES
 from .names import Names, pascal_case, snake_case
 from .rendering import render_template
@@ -37,10 +37,6 @@ class Recorded:
     kind: str
     values: Sequence[str] = ()
     vector: str = ""
-
-    @property
-    def axis(self) -> int:
-        return axis_of(self.name)
 
 
 @dataclass(frozen=True)
@@ -148,10 +144,18 @@ def render(layout: LogColumns, to: str, namespace: str, slots: int | None) -> st
         inner = language.local_names(reserved)
         names = {each.name: inner.claim(each.name, "value") for each in group.fields}
         groups.append((group, titles.claim(group.name, "list"), names))
+
+    def given(owner: str, each: Recorded) -> str:
+        """The game's value of a column."""
+        if each.vector:
+            return language.axis_call(owner, each.name, each.vector)
+        return language.entry(owner, each.name)
+
     return render_template(
         language,
         "recorder",
         layout=layout,
+        given=given,
         namespace=namespace,
         trims=False,
         reads_axes=any(each.vector for each in (*layout.state, *fields)),

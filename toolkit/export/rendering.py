@@ -19,6 +19,11 @@ def render_template(language: type[CodePrinter], template: str, **context: Any) 
     return sealed(text + "\n" * language.blank_lines, language.comment)
 
 
+def _remark(words: str) -> str:
+    """At the end of a line of C# or C++."""
+    return f" // {words}" if words else ""
+
+
 def _within(code: str, namespace: str) -> str:
     """C# types, which follow a blank line, inside their namespace if they have one."""
     if not namespace:
@@ -37,6 +42,6 @@ def _environment(language: type[CodePrinter]) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(string=language.string, within=_within)
+    environment.filters.update(string=language.string, within=_within, remark=_remark)
     environment.globals.update(aside=language.aside, language=language)
     return environment

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..formula.layout import Line, lines
 from ..formula.tree import Call, Formula, split_sign
-from ..program.expressions import Member, Variable, Whole, item, member, tier_list, type_of
+from ..program.expressions import SELF, Member, Variable, Whole, item, member, tier_list, type_of
 from ..program.program import Program
 from ..program.statements import (
     Block,
@@ -24,7 +24,7 @@ from ..program.statements import (
     Statement,
     Together,
 )
-from ..program.types import NUMBER, Array, Field, Keyed, Record, Type
+from ..program.types import NUMBER, Array, Field, Keyed, Options, Record, Type, is_mask
 from .expressions import CodePrinter
 from .rendering import render_template
 
@@ -44,6 +44,9 @@ class Language(CodePrinter):
     assigns_together: ClassVar[bool] = False
     # Records are references, made once. So a copy is made field by field.
     reuses_records: ClassVar[bool] = False
+    constant_form: str
+    # What a mask is if the game leaves it out.
+    no_mask: ClassVar[str] = ""
     # A tier list's first line, one of its entries, and its last line.
     tier_form: ClassVar[tuple[str, str, str]]
     # Whether its first entry is for any other value.
@@ -70,13 +73,12 @@ class Language(CodePrinter):
         helpers = filter(self.is_called, reversed(program.statics(Reach.HELPER)))
         parts["helpers"] = ["\n".join(self.definition(each)) for each in helpers][::-1]
         takes = [each.name for each in program.decide.parameters]
+        self.locals, self.within = {SELF: self.operator("self")}, program.reset
         context = {**parts, **self.declarations(), "takes": takes, "uses": self.uses}
+        context["save"] = program.saving
         context |= {"reads_axes": "axis" in self.uses, "trims": "word" not in self.uses}
-        context["constants"] = [*context.get("constants", ()), *self.tier_lists()]
-        printed = [
-            *(text for each in parts.values() for text in each),
-            *context["constants"],
-        ]
+        context["constants"] = [*context["constants"], *self.tier_lists()]
+        printed = [*(text for each in parts.values() for text in each), *context["constants"]]
         context["widest"] = max(len(x.encode()) for text in printed for x in text.split("\n"))
         return render_template(type(self), template, program=program, code=self, **context, **more)
 
@@ -86,6 +88,17 @@ class Language(CodePrinter):
     @abstractmethod
     def declarations(self) -> dict[str, Any]:
         """Types, constants and fields, for the frame."""
+
+    def constants(self) -> Lines:
+        return [
+            line
+            for x in self.program.constants
+            for line in self.defined(x.type, self.constant(x), self.text(x.value), x.note)
+        ]
+
+    def defined(self, kind: Type, name: str, value: str, note: str) -> Lines:
+        line = self.constant_form.format(type=self.type(kind), name=name, value=value)
+        return self.remarked([line], note)
 
     def tier_lists(self) -> Lines:
         head, entry, tail = self.tier_form
@@ -111,6 +124,12 @@ class Language(CodePrinter):
         """The designer's own spelling of a formula's name, if the code has lost it."""
         is_theirs = function.reach == Reach.FORMULA and function is not self.program.read
         return self.aside(function.name, self.identifiers[function]) if is_theirs else ""
+
+    def default(self, function: Function, each: Variable) -> str:
+        """What follows a parameter that the game may leave out."""
+        is_mask_given = function.reach == Reach.GAME and is_mask(each.type)
+        value = self.no_mask if is_mask_given else each.default and self.text(each.default)
+        return f" = {value}" if value else ""
 
     def returns(self, function: Function) -> str:
         return "void" if function.returns is None else self.type(function.returns)
@@ -255,7 +274,11 @@ class Language(CodePrinter):
         return self.bracketed_list(lead + start, items, end, gap)
 
     def blank(self, kind: Type) -> str:
-        return self.zeros[kind]
+        return (
+            self.string(next(iter(kind.words)))
+            if isinstance(kind, Options)
+            else self.zeros.get(kind, "{}")
+        )
 
     def label(self, kind: Type, key: Any) -> str:
         """What stands before a part of a literal. The key is a field or an option."""

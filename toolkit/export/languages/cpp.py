@@ -1,6 +1,6 @@
 """C++17 in one header, without exceptions or RTTI. A decision never touches the heap."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula, is_call
@@ -9,13 +9,9 @@ from ...program.program import Program
 from ...program.statements import Each, Function, If, Reach, Refuse, Statement
 from ...program.types import (
     ANY_ACTION,
-    COUNT,
     FLAG,
-    LESSONS,
     NPC,
     NUMBER,
-    PICK,
-    PLACE,
     Array,
     Items,
     Keyed,
@@ -23,21 +19,12 @@ from ...program.types import (
     Options,
     Record,
     Type,
-    is_mask,
 )
-from ..expressions import LIBRARY, Spelling
+from ..expressions import LIBRARY
 from ..names import Names, pascal_case
 from ..statements import Lines
 from .numbered import Numbered
 
-_SCALARS: dict[Type, str] = {
-    NUMBER: "double",
-    FLAG: "bool",
-    COUNT: "int",
-    PLACE: "int",
-    PICK: "int",
-    LESSONS: "Lessons",
-}
 _KEYWORDS = """
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
     char32_t class compl concept const const_cast consteval constexpr constinit continue co_await
@@ -72,20 +59,15 @@ class Cpp(Numbered):
         **{"min": "lesser", "max": "greater", "abs": "std::abs", "is": "is"},
         **{"and": "&&", "or": "||", "not": "!", "self": "*this", "lowest": "-HUGE_VAL"},
     }
+    constant_form, no_mask = "static constexpr {type} {name} = {value};", "nullptr"
     tier_form = ("static constexpr double {name}[] = {{", "{number}, // {key}", "};")
-    operations: ClassVar[dict[str, Spelling]] = {
-        **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
-        "someone": ("{0} >= 0", Binding.COMPARISON),
+    operations: ClassVar = Numbered.operations | {
         "length": ("{0}.count", Binding.ATOM),
-        "items": ("{0}", Binding.ATOM),
         "worth": ("{0}[static_cast<int>({1})]", Binding.ATOM),
         "remainder": ("std::fmod({0}, {1})", Binding.ATOM),
         "whole": ("static_cast<int>({0})", Binding.ATOM),
         "size": ("{0}.size()", Binding.ATOM),
         "numbers": ("{{}}", Binding.ATOM),
-        "pick_at": ("{0}", Binding.ATOM),
-        "place_of": ("{0}", Binding.ATOM),
-        "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("!{0} || (*{0})[{1}]", Binding.OR),
         "not_an_action": ("static_cast<unsigned>({0}) >= {count}", Binding.COMPARISON),
         "first": ("Option{{}}", Binding.ATOM),
@@ -133,7 +115,7 @@ class Cpp(Numbered):
                 return f"Each<{self.type(options)}, {self.type(item)}>"
             case Mask(options):
                 return f"const {self.type(Keyed(options, FLAG))}*"
-        return _SCALARS.get(kind, "Brain")
+        return self.scalars.get(kind, "Brain")
 
     def constant(self, constant: Constant) -> str:
         return "k" + pascal_case(self.identifiers[constant].split("_"))
@@ -178,14 +160,12 @@ class Cpp(Numbered):
             return f"{'const ' * function.reports}{self.type(kind)}& {name}"
         if isinstance(kind, Record | Keyed) or kind is NPC:
             return f"const {self.type(kind)}& {name}".rstrip()
-        is_optional = function.reach == Reach.GAME and is_mask(kind)
-        default = "nullptr" if is_optional else each.default and self.text(each.default)
         # Whatever the pragma says, clang's fast math holds that no double passed by value is NaN.
         may_be_nan = function.reach == Reach.GAME or (function.name, name) == ("within", "x")
         spelt = self.type(kind)
         if kind is NUMBER and may_be_nan and each not in self.changed:
             spelt = "const double&"
-        return f"{spelt} {name}".rstrip() + f" = {default}" * bool(default)
+        return f"{spelt} {name}".rstrip() + self.default(function, each)
 
     def define(self, function: Function, body: Lines) -> Lines:
         parameters = [
@@ -208,21 +188,5 @@ class Cpp(Numbered):
             *self.remarked(self.braced(head, body), self.title(function)),
         ]
 
-    def declarations(self) -> dict[str, Any]:
-        program, self.depth = self.program, 1
-        constants = [
-            f"static constexpr {self.type(c.type)} {self.constant(c)} = {self.text(c.value)};"
-            f" // {c.note}"
-            for c in program.constants
-        ]
-        for options, name in self.starts.items():
-            number = f"static_cast<{self.type(options)}>({len(options.words)})"
-            constants.append(f"static constexpr auto {name} = {number}; // before any action")
-        members, scores = [], {}
-        for field in (each for each in program.fields if each.type is not program.params):
-            for ending, kind in self.apart(field.type).items():
-                name = self.field_name(field, ending)
-                members += self.remarked([f"{self.type(kind)} {name}{{}};"], field.note)
-                if field.public and isinstance(kind, Keyed):
-                    scores[name] = self.type(kind.options)
-        return {"constants": constants, "members": members, "scores": scores}
+    def field(self, name: str, kind: Type) -> str:
+        return f"{self.type(kind)} {name}{{}};"

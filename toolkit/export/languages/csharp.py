@@ -8,40 +8,25 @@ from typing import Any, ClassVar
 
 from ...formula.printing import Binding, Printed
 from ...program.expressions import SELF, Constant, Item, Member, Variable, type_of
-from ...program.program import Program, start_of
+from ...program.program import Program
 from ...program.statements import Each, Function, Invoke, Reach, Refuse
 from ...program.types import (
     ANY_ACTION,
-    COUNT,
-    FLAG,
     LESSONS,
-    NUMBER,
-    PICK,
-    PLACE,
     Array,
     ByOutput,
-    Field,
     Items,
     Keyed,
     Mask,
     Options,
     Record,
     Type,
-    is_mask,
 )
-from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
+from ..expressions import FIRST_HELPERS, LIBRARY
 from ..names import camel_case, pascal_case
 from ..statements import Lines
 from .numbered import Numbered
 
-_SCALARS = {
-    NUMBER: "double",
-    FLAG: "bool",
-    COUNT: "int",
-    PLACE: "int",
-    PICK: "int",
-    LESSONS: "Lessons",
-}
 _BUILTINS = "Array Decide Finite Is Main Math MethodImpl MethodImplOptions Reset ScoreOf System"
 _KEYWORDS = """
     abstract as base bool break byte case catch char checked class const continue decimal default
@@ -70,20 +55,15 @@ class CSharp(Numbered):
         **{"and": "&&", "or": "||", "not": "!", "self": "this", "is": "Is", "finite": "Finite"},
         "lowest": "double.NegativeInfinity",
     }
+    constant_form, no_mask = "private const {type} {name} = {value};", "null"
     tier_form = ("private static readonly double[] {name} = {{", "{number}, // {key}", "};")
-    operations: ClassVar[dict[str, Spelling]] = {
-        **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
-        "someone": ("{0} >= 0", Binding.COMPARISON),
+    operations: ClassVar = Numbered.operations | {
         "length": ("{0}.Count", Binding.ATOM),
         "items": ("{0} ?? System.Array.Empty<{type}>()", Binding.CONDITIONAL),
         "worth": ("{0}[(int){1}]", Binding.ATOM),
-        "remainder": ("{0} % {1}", Binding.PRODUCT),
         "whole": ("(int){0}", Binding.SIGN),
         "size": ("{0}?.Length", Binding.ATOM),
         "numbers": ("reuse?.Length == {0} ? reuse : new double[{0}]", Binding.CONDITIONAL),
-        "pick_at": ("{0}", Binding.ATOM),
-        "place_of": ("{0}", Binding.ATOM),
-        "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
         "allows": ("{0} == null || {0}[(int){1}]", Binding.OR),
         "not_an_npc": ("{0} == null", Binding.COMPARISON),
         "not_an_action": ("(uint){0} >= {count}", Binding.COMPARISON),
@@ -124,7 +104,7 @@ class CSharp(Numbered):
                 return f"IReadOnlyList<{self.type(one)}>"
             case Mask() | ByOutput():
                 return "bool[]"
-        return _SCALARS.get(kind, f"{self.prefix}Brain")
+        return self.scalars.get(kind, f"{self.prefix}Brain")
 
     def shape(self, kind: Type) -> tuple[str, list[str]]:
         """Arrays of arrays are one array with several indices."""
@@ -179,14 +159,11 @@ class CSharp(Numbered):
         parameters, notes = [], []
         for each in function.parameters:
             kind, name = each.type, self.locals[each]
-            default = (
-                "null" if is_games and is_mask(kind) else each.default and self.text(each.default)
-            )
             # What a game passes for a choice is small, and its calls do not say `in`.
             by_ref = isinstance(kind, Record) and kind is not self.program.actions
             for end in self.apart(kind):
                 parameters.append(f"{'in ' * by_ref}{self.type(kind)} {name}{end}")
-                parameters[-1] += f" = {default}" * bool(default)
+                parameters[-1] += self.default(function, each)
                 notes += [f'/// <param name="{name}{end}">{each.note}</param>'] * bool(each.note)
         if function is self.program.snapshot:
             parameters.append("double[] reuse = null")
@@ -207,41 +184,7 @@ class CSharp(Numbered):
         return [*notes, *[INLINE] * function.inline, *titled, "{", *body, "}"]
 
     def declarations(self) -> dict[str, Any]:
-        program, self.depth = self.program, 1
-        constants = [
-            (c.type, self.constant(c), self.text(c.value), c.note) for c in program.constants
-        ]
-        for options, name in self.starts.items():
-            number = f"({self.type(options)}){len(options.words)}"
-            constants.append((options, name, number, "before any action"))
-        members = [
-            f"private const {self.type(t)} {n} = {v}; // {note}" for t, n, v, note in constants
-        ]
-        members += [""] * bool(members)
-        scores = {}
-        for field in program.fields:
-            if field.type is program.params:
-                members += self.knobs(field)
-                continue
-            for ending, kind in self.apart(field.type).items():
-                name = self.field_name(field, ending)
-                members += self.remarked([self.field(name, kind)], field.note)
-                if field.public and isinstance(kind, Keyed):
-                    scores[name] = self.type(kind.options)
-        return {
-            "members": members,
-            "scores": scores,
-            "must_reset": not program.starts_blank,
-            "inline": INLINE,
-        }
-
-    def knobs(self, field: Field) -> Lines:
-        """A public field, since a property would hand out a copy of the struct."""
-        assert isinstance(field.type, Record)
-        kind, name = self.type(field.type), self.field_name(field, "")
-        values = [f"{self.fields[f]} = {self.text(start_of(f))}," for f in field.type.fields]
-        head = self.remarked([f"public {kind} {name} = new {kind}"], field.note)
-        return [*head, "{", *self.indented(values), "};", ""]
+        return super().declarations() | {"inline": INLINE}
 
     def field(self, name: str, kind: Type) -> str:
         if isinstance(kind, Array | Keyed):

@@ -27,7 +27,6 @@ from ...program.types import (
     Options,
     Record,
     Type,
-    is_mask,
 )
 from ..expressions import LIBRARY, Spelling
 from ..statements import Lines
@@ -96,17 +95,14 @@ class GDScript(Indented):
         **{"raw_floor": "floorf", "is": "float", "lowest": "-INF"},
         **{"finite": "_finite", "flag": "_flag", "text": "_text", "axis": "_axis"},
     }
+    constant_form, no_mask = "const {name} := {value}", "null"
     tier_form = ("const {name} := {{", "{key}: {number},", "}")
-    operations: ClassVar[dict[str, Spelling]] = {
-        "someone": ("{0} >= 0", Binding.COMPARISON),
+    operations: ClassVar = Indented.operations | {
         "length": ("{0}.size()", Binding.ATOM),
-        "items": ("{0}", Binding.ATOM),
         "worth": ("float({0}.get({1}, 0.0))", Binding.ATOM),
         "remainder": ("fmod({0}, {1})", Binding.ATOM),
         "whole": ("int({0})", Binding.ATOM),
-        "size": ("{0}.size()", Binding.ATOM),
         "numbers": ("range({0})", Binding.ATOM),
-        "pick_at": ("{0}", Binding.ATOM),
         "place_of": ("float({0})", Binding.ATOM),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} == null or {1} in {0}", Binding.OR),
@@ -176,8 +172,6 @@ class GDScript(Indented):
 
     def blank(self, kind: Type) -> str:
         match kind:
-            case Options(words=values):
-                return self.string(next(iter(values)))
             case Record(is_mapping=False):
                 return f"{self.type(kind)}.new()"
             case Items():
@@ -186,7 +180,7 @@ class GDScript(Indented):
         self.uses.update(["filled"] * bool(levels))
         if levels:
             return f"_filled({self.blank(inner)}, [{', '.join(levels)}])"
-        return self.zeros.get(kind, "{}")
+        return super().blank(kind)
 
     def member(self, member: Member) -> str:
         owner, kind, field = self.text(member.owner), type_of(member.owner), member.field
@@ -273,10 +267,8 @@ class GDScript(Indented):
         parameters = [["s: _Situation"]] * is_read
         for each in function.parameters:
             name = "_" * (each not in function.variables) + self.locals[each]
-            default = each.default and self.text(each.default)
-            if function.reach == Reach.GAME and is_mask(each.type):
-                default = "null" if isinstance(each.type, Mask) else "{}"
-            parameters.append([f"{name}: {self.type(each.type)}" + f" = {default}" * bool(default)])
+            default = " = {}" if isinstance(each.type, ByOutput) else self.default(function, each)
+            parameters.append([f"{name}: {self.type(each.type)}{default}"])
         returns = "Error" if function.reports else self.returns(function)
         body = [*body, "    return OK"] if function.reports else body
         lead = f"{'static ' * (not function.is_method)}func {self.function_name(function)}("
@@ -305,18 +297,13 @@ class GDScript(Indented):
         return self.remarked(found, field.note)
 
     def declarations(self) -> dict[str, Any]:
-        program = self.program
-        self.locals, self.within, self.depth = {SELF: "self"}, program.reset, 0
+        program, self.depth = self.program, 0
         fields = [
             line
             for each in program.fields
             for line in self.variable(self.text(own(each)), each, each.per_episode)
         ]
         fields += [f"var _{name} := _Situation.new()" for name in self.situations]
-        constants = [
-            f"const {self.constant(c)} := {self.text(c.value)}  # {c.note}"
-            for c in program.constants
-        ]
         classes = {
             record: [x for f in record.fields for x in self.variable(self.fields[f], f)]
             for record in filter(None, [program.memory, program.params, program.situation])
@@ -325,5 +312,5 @@ class GDScript(Indented):
             f"var {name}: {self.type(each.returns or NUMBER)}"
             for each, name in self.kept_features.items()
         ]
-        constants += self.option_lists("const {} := [")
+        constants = self.constants() + self.option_lists("const {} := [")
         return {"fields": fields, "constants": constants, "classes": classes}

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ...formula.layout import Line
 from ...formula.printing import Printed
-from ...program.types import Field, Options, Type, is_object
+from ...program.types import Field, Type, is_object
 from ..statements import Language, Lines
 
 
@@ -13,10 +13,6 @@ class Indented(Language):
     comment, before_remark = "#", "  "
     blank_lines = 2
     nothing: ClassVar[str] = "null"
-
-    def list_of(self, options: Options) -> str:
-        name = super().list_of(options)
-        return name.upper() + "_VALUES" * (name != "actions")
 
     def option_lists(self, lead: str) -> Lines:
         """The lists that the code has used. `lead` has {} for the name."""
@@ -29,7 +25,7 @@ class Indented(Language):
     def part_of(self, owner: str, kind: Type, field: Field) -> str:
         if is_object(kind):
             return f"{owner}.{self.fields[field]}"
-        return f"{owner}[{self.string(field.name)}]"
+        return self.entry(owner, field.name)
 
     def conditional(self, test: Line, yes: Line, no: Line) -> Printed:
         return self.chained(yes, ["if ", *test], ["else ", *no])

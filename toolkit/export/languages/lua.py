@@ -10,26 +10,14 @@ from typing import Any, ClassVar
 from ...formula.layout import Line, flat
 from ...formula.printing import Binding, Printed
 from ...formula.tree import COMPARISONS, Call, Formula, is_call
-from ...program.expressions import (
-    SELF,
-    Constant,
-    Item,
-    Literal,
-    Member,
-    Variable,
-    Whole,
-    own,
-    type_of,
-)
+from ...program.expressions import Constant, Item, Literal, Member, Variable, Whole, own, type_of
 from ...program.program import Program, start_of
 from ...program.statements import Each, For, Function, Invoke, Reach, Refuse, Return
 from ...program.types import (
     ANY_ACTION,
     COUNT,
-    FLAG,
     LESSONS,
     NPC,
-    NUMBER,
     ByOutput,
     Field,
     Options,
@@ -37,12 +25,11 @@ from ...program.types import (
     Type,
     is_mask,
 )
-from ..expressions import LIBRARY, Spelling
+from ..expressions import LIBRARY
 from ..statements import Language, Lines
 
 # A function may read only 60 locals from outside it.
 _MOST_LOCALS = 20
-_ZEROS: dict[Type, str] = {NUMBER: "0.0", FLAG: "false", COUNT: "0", LESSONS: "new_lessons()"}
 _KEYWORDS = """
     and break continue do else elseif end false for function goto if in local nil not or repeat
     return then true until while
@@ -66,15 +53,14 @@ class Lua(Language):
         **{"!=": "~=", "lowest": "-math.huge", "is": "is", "raw_atan2": "arc_tangent"},
     }
     tier_form = ("{name} = {{", "[{key}] = {number},", "}")
+    zeros: ClassVar = {**Language.zeros, LESSONS: "new_lessons()"}
     no_one, key_check = "nil", "given"
-    operations: ClassVar[dict[str, Spelling]] = {
+    operations: ClassVar = Language.operations | {
         "someone": ("{0} ~= nil", Binding.COMPARISON),
         "length": ("#{0}", Binding.ATOM),
         "items": ("{0} or {{}}", Binding.OR),
         "worth": ("{0}[{1}] or 0.0", Binding.OR),
-        "remainder": ("{0} % {1}", Binding.PRODUCT),
         "whole": ("math.floor({0})", Binding.ATOM),
-        "size": ("#{0}", Binding.ATOM),
         "numbers": ("{{}}", Binding.ATOM),
         "pick_at": ("{0} + 1", Binding.SUM),
         "place_of": ("{0} - 1", Binding.SUM),
@@ -92,6 +78,8 @@ class Lua(Language):
     def __init__(self, program: Program, namespace: str = "") -> None:
         super().__init__(program, namespace)
         self.claim_names()
+        self.has_local_constants = len(program.constants) <= _MOST_LOCALS
+        self.constant_form = "local " * self.has_local_constants + "{name} = {value}"
 
     @staticmethod
     def escape(letter: str) -> str:
@@ -137,15 +125,10 @@ class Lua(Language):
         return f"{self.text(item.owner)}[{index}]"
 
     def constant(self, constant: Constant) -> str:
-        is_local = (
-            len(self.program.constants) <= _MOST_LOCALS and constant in self.program.constants
-        )
+        is_local = self.has_local_constants and constant in self.program.constants
         return "Brain." * (not is_local) + super().constant(constant)
 
-    def list_of(self, options: Options) -> str:
-        if options is ANY_ACTION:
-            return "actions"
-        name = super().list_of(options)
+    def list_name(self, name: str) -> str:
         return "ACTIONS" if name == "actions" else f"VALUES.{name}"
 
     def function_name(self, function: Function) -> str:
@@ -183,11 +166,7 @@ class Lua(Language):
             items = [self.made(f"{self.key(self.field_name(kind, f))} = ", parts[f]) for f in parts]
             return self.bracketed_list(lead + "{", items, "}", " ")
         kind, shape = self.levels(kind)
-        zero = (
-            self.string(next(iter(kind.words)))
-            if isinstance(kind, Options)
-            else _ZEROS.get(kind, "{}")
-        )
+        zero = self.blank(kind)
         self.uses.update(["filled"] * bool(shape))
         return [lead + (f"filled({zero}, {', '.join(shape)})" if shape else zero)]
 
@@ -242,8 +221,7 @@ class Lua(Language):
             for p in function.parameters
             if p.default
         ]
-        notes = [function.note] * bool(function.note)
-        notes += [f"`{each.name}`: {each.note}" for each in function.parameters[1:] if each.note]
+        notes = [function.note] if is_read else self.notes(function)
         if function.returns is self.program.actions is not None:
             notes.append("The table that this returns is reused by the next decision.")
         if function.is_method and not any(re.search(r"\bself\b", line) for line in body):
@@ -261,8 +239,7 @@ class Lua(Language):
         ]
 
     def declarations(self) -> dict[str, Any]:
-        program = self.program
-        self.locals, self.depth = {SELF: "self"}, 1
+        program, self.depth = self.program, 1
         fields = [
             f"self.{n} = {'{ memory = {} }' if program.memory else '{}'}" for n in self.situations
         ]
@@ -270,12 +247,7 @@ class Lua(Language):
             fields += self.remarked(
                 self.made(f"{self.text(own(each))} = ", start_of(each)), each.note
             )
-        local = "local " * (len(program.constants) <= _MOST_LOCALS)
-        constants = [
-            f"{local}{self.constant(each)} = {self.text(each.value)} -- {each.note}"
-            for each in program.constants
-        ]
-        lists = []
+        constants, lists = self.constants(), []
         for options, name in self.lists.items():
             values = [["false" if v is None else self.string(v)] for v in options.numbered]
             lead = "local ACTIONS" if name == "actions" else name

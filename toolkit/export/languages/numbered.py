@@ -2,11 +2,26 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from ...formula.printing import Binding
 from ...formula.tree import Formula
 from ...program.expressions import SELF, Member, Whole, member, type_of
-from ...program.types import NPC, NUMBER, ByOutput, Field, Options, Record, Type
+from ...program.types import (
+    COUNT,
+    FLAG,
+    LESSONS,
+    NPC,
+    NUMBER,
+    PICK,
+    PLACE,
+    ByOutput,
+    Field,
+    Keyed,
+    Options,
+    Record,
+    Type,
+)
 from ..names import Names, pascal_case
 from ..statements import Lines
 from .braced import Braced
@@ -20,8 +35,16 @@ class Numbered(Braced):
     # Between an enum and its member, and before an output's name at the end of another name.
     scope_mark: ClassVar[str]
     joint: ClassVar[str]
+    scalars: ClassVar[dict[Type, str]] = {
+        **dict.fromkeys((COUNT, PLACE, PICK), "int"),
+        **{NUMBER: "double", FLAG: "bool", LESSONS: "Lessons"},
+    }
     # After the name of a field that the game cannot reach.
     private_mark: ClassVar[str] = ""
+    operations: ClassVar = Braced.operations | {
+        **dict.fromkeys(("flag", "text"), ("{0}", Binding.ATOM)),
+        "bit": ("{0} ? 1 : 0", Binding.CONDITIONAL),
+    }
     numbers_options = True
     takes_vectors = False
 
@@ -103,6 +126,25 @@ class Numbered(Braced):
             return [line for each in blanks for line in self.assignment(*each)]
         is_copied = self.within is self.program.read and not self.is_extended and kind is not NUMBER
         return [] if is_copied else super().assignment(target, value)
+
+    def declarations(self) -> dict[str, Any]:
+        program, self.depth = self.program, 1
+        constants, members, scores = self.constants(), [], {}
+        for options, name in self.starts.items():
+            number = self.operations["option_at"][0].format(
+                len(options.words), type=self.type(options)
+            )
+            constants += self.defined(options, name, number, "before any action")
+        for field in (each for each in program.fields if each.type is not program.params):
+            for ending, kind in self.apart(field.type).items():
+                name = self.field_name(field, ending)
+                members += self.remarked([self.field(name, kind)], field.note)
+                if field.public and isinstance(kind, Keyed):
+                    scores[name] = self.type(kind.options)
+        return {"constants": constants, "members": members, "scores": scores}
+
+    @abstractmethod
+    def field(self, name: str, kind: Type) -> str: ...
 
     @abstractmethod
     def cleared(self, name: str, kind: Type) -> str: ...

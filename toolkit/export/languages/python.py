@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Formula
 from ...logs.spelling import GAPS
-from ...program.expressions import SELF, Item, Member, Whole, own, type_of
+from ...program.expressions import Item, Member, Whole, own, type_of
 from ...program.program import Program, start_of
 from ...program.statements import Each, For, Function, Invoke, Let, Reach, Refuse, leaves_in
 from ...program.types import (
@@ -30,7 +30,7 @@ from ...program.types import (
     is_mask,
     is_object,
 )
-from ..expressions import FIRST_HELPERS, LIBRARY, Spelling
+from ..expressions import FIRST_HELPERS, LIBRARY
 from ..statements import Lines
 from .indented import Indented
 
@@ -54,19 +54,17 @@ class Python(Indented):
         "false": "False",
         "lowest": "-math.inf",
     }
+    constant_form = "{name} = {value}"
     tier_form = ("{name} = {{", "{key}: {number},", "}")
-    no_one = nothing = "None"
+    no_one = nothing = no_mask = "None"
     zeros: ClassVar = {NUMBER: "0.0", FLAG: "False", COUNT: "0", PICK: "None"}
-    operations: ClassVar[dict[str, Spelling]] = {
+    operations: ClassVar = Indented.operations | {
         "someone": ("{0} is not None", Binding.COMPARISON),
         "length": ("len({0})", Binding.ATOM),
         "items": ("{0} or ()", Binding.OR),
         "worth": ("{0}.get({1}, 0.0)", Binding.ATOM),
-        "remainder": ("{0} % {1}", Binding.PRODUCT),
         "whole": ("int({0})", Binding.ATOM),
-        "size": ("len({0})", Binding.ATOM),
         "numbers": ("[0.0] * {0}", Binding.PRODUCT),
-        "pick_at": ("{0}", Binding.ATOM),
         "place_of": ("float({0})", Binding.ATOM),
         "bit": ("int({0})", Binding.ATOM),
         "allows": ("{0} is None or {1} in {0}", Binding.OR),
@@ -116,8 +114,6 @@ class Python(Indented):
 
     def blank(self, kind: Type) -> str:
         match kind:
-            case Options(words=values):
-                return self.string(next(iter(values)))
             case Record(is_mapping=False):
                 return f"{self.type(kind)}()"
             case Array(Array() | Keyed() as item, length):
@@ -126,7 +122,7 @@ class Python(Indented):
                 return f"[{self.blank(item)}] * {self.text(length)}"
             case Keyed(options, Array() as item):
                 return f"{{key: {self.blank(item)} for key in {self.list_of(options)}}}"
-        return self.zeros.get(kind, "{}")
+        return super().blank(kind)
 
     def member(self, member: Member) -> str:
         owner, kind, field = self.text(member.owner), type_of(member.owner), member.field
@@ -207,14 +203,12 @@ class Python(Indented):
         )
         parameters = ["self"] * (function.is_method or is_read)
         for each in function.parameters:
-            is_optional = function.reach == Reach.GAME and is_mask(each.type)
-            is_idle = function.reach != Reach.GAME and each not in function.variables
-            default = "None" if is_optional else each.default and self.text(each.default)
-            parameters += ["*"] * is_optional
+            is_games = function.reach == Reach.GAME
+            local = self.locals[each] if is_games or each in function.variables else "_"
+            parameters += ["*"] * (is_games and is_mask(each.type))
             parameters.append(
-                f"{'_' if is_idle else self.locals[each]}: {self.type(each.type, True)}"
+                f"{local}: {self.type(each.type, True)}{self.default(function, each)}"
             )
-            parameters[-1] += f" = {default}" * bool(default)
         returns = "None" if function.returns is None or is_read else self.type(function.returns)
         lead = f"def {'__init__' if is_read else name}("
         head = self.bracketed_list(lead, [[each] for each in parameters], f") -> {returns}:")
@@ -233,8 +227,7 @@ class Python(Indented):
         return Whole("", type=field.type) if field.type is self.program.params else start_of(field)
 
     def declarations(self) -> dict[str, Any]:
-        program = self.program
-        self.locals, self.within, self.depth = {SELF: "self"}, program.reset, 2
+        program, self.depth = self.program, 2
         lasting = [each for each in program.fields if not each.per_episode]
         fields = [
             line
@@ -253,14 +246,7 @@ class Python(Indented):
             "__slots__ = [", [[self.string(self.fields[f])] for f in knobs], "]"
         )
         self.depth = 0
-        constants = [
-            line
-            for each in program.constants
-            for line in self.remarked(
-                [f"{self.constant(each)} = {self.text(each.value)}"], each.note
-            )
-        ]
-        constants += self.option_lists("{} = [")
+        constants = self.constants() + self.option_lists("{} = [")
         if "finite" in self.uses:
             gaps = [[self.string(each)] for each in GAPS]
             constants += self.bracketed_list("GAPS = (", gaps, ")")

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from ...formula.layout import Chain
 from ...formula.printing import Binding, Printed
 from ...formula.tree import Call, Formula
-from ...program.expressions import SELF, Constant, Item, Member, Variable, Whole, type_of
+from ...program.expressions import Constant, Item, Member, Variable, Whole, type_of
 from ...program.program import Program, start_of
 from ...program.statements import Each, Function, Invoke, Reach, Refuse
 from ...program.types import (
@@ -30,7 +30,7 @@ from ...program.types import (
     is_mask,
     is_object,
 )
-from ..expressions import LIBRARY, Spelling
+from ..expressions import LIBRARY
 from ..names import Names, camel_case, pascal_case, snake_case, words
 from ..statements import Lines
 from .braced import Braced
@@ -65,18 +65,13 @@ class TypeScript(Braced):
         **{"and": "&&", "or": "||", "not": "!", "==": "===", "!=": "!=="},
         **{"self": "this", "is": "Number", "lowest": "-Infinity"},
     }
+    constant_form = "const {name} = {value};"
     tier_form = ("const {name} = new Map<string, number>([", "[{key}, {number}],", "]);")
-    operations: ClassVar[dict[str, Spelling]] = {
-        "someone": ("{0} >= 0", Binding.COMPARISON),
+    operations: ClassVar = Braced.operations | {
         "length": ("{0}.length", Binding.ATOM),
-        "items": ("{0}", Binding.ATOM),
         "worth": ("{0}.get({1}) ?? 0", Binding.CONDITIONAL),
-        "remainder": ("{0} % {1}", Binding.PRODUCT),
         "whole": ("Math.floor({0})", Binding.ATOM),
-        "size": ("{0}.length", Binding.ATOM),
         "numbers": ("new Array<number>({0})", Binding.ATOM),
-        "pick_at": ("{0}", Binding.ATOM),
-        "place_of": ("{0}", Binding.ATOM),
         "bit": ("Number({0})", Binding.ATOM),
         "allows": ("!{0} || {0}.has({1})", Binding.OR),
         "not_an_npc": ("!({0} instanceof Brain)", Binding.NOT),
@@ -111,7 +106,7 @@ class TypeScript(Braced):
         return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) else cls.string(name)
 
     @classmethod
-    def at(cls, owner: str, name: str, mark: str = "") -> str:
+    def entry(cls, owner: str, name: str, mark: str = "") -> str:
         if cls.key(name) == name:
             return f"{owner}{mark or '.'}{name}"
         return f"{owner}{mark}[{cls.string(name)}]"
@@ -151,12 +146,6 @@ class TypeScript(Braced):
     def constant(self, constant: Constant) -> str:
         return snake_case(words(self.identifiers[constant], True)).upper()
 
-    def list_of(self, options: Options) -> str:
-        if options is ANY_ACTION:
-            return "actions"
-        name = super().list_of(options)
-        return name.upper() + "_VALUES" * (name != "actions")
-
     def option(self, options: Options, value: str) -> str:
         if value in options.words or options.has_other:
             return self.string(value)
@@ -168,7 +157,7 @@ class TypeScript(Braced):
             return f"{owner}.{self.identifiers[member.field]}"
         if is_object(kind):
             return f"{owner}.{self.fields[member.field]}"
-        return self.at(owner, member.name, "?." * is_mask(member.type))
+        return self.entry(owner, member.name, "?." * is_mask(member.type))
 
     def item(self, item: Item) -> str:
         """With noUncheckedIndexedAccess, the compiler must be told that an array has the item."""
@@ -236,8 +225,7 @@ class TypeScript(Braced):
             name = "_" * (each not in function.variables) + self.locals[each]
             name += "?" * (is_games and is_mask(each.type))
             kind = self.type(each.type) + " | undefined" * (is_mask(each.type) and not is_games)
-            default = f" = {self.text(each.default)}" if each.default else ""
-            parameters.append([name + (default or f": {kind}")])
+            parameters.append([name + (self.default(function, each) or f": {kind}")])
         name = self.identifiers[function] + "<Option extends string>" * is_generic
         tail = f"): {self.returns(function)}"
         if function is self.program.read:
@@ -253,8 +241,7 @@ class TypeScript(Braced):
         return [*doc, *self.remarked(self.braced(head, body), self.title(function))]
 
     def declarations(self) -> dict[str, Any]:
-        program = self.program
-        self.locals, self.within, self.depth = {SELF: "this"}, program.reset, 1
+        program, self.depth = self.program, 1
         fields = []
         for each in program.fields:
             lead = "private " * (not each.public) + self.identifiers[each]
@@ -265,10 +252,7 @@ class TypeScript(Braced):
                 found = self.anew(f"{lead}: {kind} = ", start_of(each), each.type)
             fields += self.remarked([*found[:-1], f"{found[-1]};"], each.note)
         self.depth = 0
-        constants = [
-            f"const {self.constant(c)} = {self.text(c.value)}; // {c.note}"
-            for c in program.constants
-        ]
+        constants = self.constants()
         for options in self.lists:
             values = [["null" if v is None else self.option(options, v)] for v in options.numbered]
             item = "(string | null)" if options.has_other else self.type(options)
