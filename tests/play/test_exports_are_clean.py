@@ -17,6 +17,7 @@ from npcsmith.export import CODE
 from support.brains import KINDS
 from support.controls import WORDS, controlled_brain
 from support.crowds import crowded_brain
+from support.moves import GRID, SHOOTER
 from support.programs import (
     CPP_FLAGS,
     compile_typescript,
@@ -61,6 +62,7 @@ def brains():
         *(make(seed) for make in KINDS.values() for seed in range(3)),
         *(parse_brain(PLAIN + body) for body in BODIES),
         *map(crowded_brain, range(5)),
+        *map(parse_brain, (SHOOTER, GRID)),
         *(controlled_brain(rng, {"action": words}) for words in kinds),
         *(controlled_brain(rng, {"move": a, "aim": ["hold"], "say": []}) for a in kinds[:9]),
     ]

@@ -105,6 +105,10 @@ def negated(formula: Formula) -> Formula:
     return Call("neg", (formula,))
 
 
+def minus(first: Formula | float, second: Formula) -> Call:
+    return call("+", first, negated(second))
+
+
 def split_sign(term: Formula) -> tuple[bool, Formula]:
     """Whether a term is written with a leading minus, and the term without it."""
     match term:
@@ -113,8 +117,8 @@ def split_sign(term: Formula) -> tuple[bool, Formula]:
         case Call("neg", (inner,)):
             return True, inner
         case Call("*" | "/" as function, (first, *rest)):
-            minus, first = split_sign(first)
-            if minus:
+            is_negative, first = split_sign(first)
+            if is_negative:
                 return True, Call(function, (first, *rest))
     return False, term
 

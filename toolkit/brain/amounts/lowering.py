@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from ...formula.functions import TINY
 from ...formula.parser import MAX_NUMBER
-from ...formula.tree import Formula, Number, call, negated
-from ...program.expressions import TRUE, Variable, own
+from ...formula.tree import Formula, Number, call, minus, negated
+from ...program.expressions import TRUE, Variable
 from ...program.statements import Function, If, Let, Return, Set, Statement, add_to
-from ...program.types import FLAG, NUMBER, Field, Type
-from ..lowering.draft import Draft
+from ...program.types import FLAG, NUMBER
+from ..lowering.draft import Draft, control_field
 from ..lowering.formulas import expression, helper, limiter
 from ..modes.lowering import is_in
 from ..params.model import Setting, extremes
@@ -31,7 +31,7 @@ def wrapped(angle: Formula, circle: Circle | None) -> Formula:
 def turn(facing: Formula, goal: Formula, circle: Circle | None) -> Formula:
     """How far a number must move, which for an angle is the short way round."""
     if circle is None:
-        return call("+", goal, negated(facing))
+        return minus(goal, facing)
     whole = call(circle.turn_function, facing, goal)
     return expression(whole, lambda part: None if part is whole else part)
 
@@ -61,18 +61,14 @@ def eased(
     circle: Circle | None,
 ) -> Formula:
     """An episode's first value is the goal itself."""
-
-    def field(name: str, kind: Type = NUMBER) -> Formula:
-        return own(Field(f"{output} {name}", kind, role="control", per_episode=True))
-
     wanted, move, span, most = (Variable(n, type=NUMBER) for n in ("goal", "move", "span", "most"))
-    value, is_under_way = field("now"), field("under way", FLAG)
+    value, is_under_way = control_field(f"{output} now"), control_field(f"{output} under way", FLAG)
     steps: list[Statement] = [Let(move, turn(value, wanted, circle))]
     after: list[Statement] = []
     has_clock = draft.situation.has_clock and bool(smoothing or rate)
     if has_clock:
-        then = field("then")
-        steps.append(Let(span, call("max", call("+", draft.now(), negated(then)), 0)))
+        then = control_field(f"{output} then")
+        steps.append(Let(span, call("max", minus(draft.now(), then), 0)))
         after.append(Set(then, draft.now()))
     if smoothing:
         lag = draft.setting(
@@ -80,7 +76,7 @@ def eased(
         )
         lag = lag if extremes(smoothing)[0] else call("max", lag, TINY)
         left = call("raw_exp", call("/", negated(span) if has_clock else -1, lag))
-        steps.append(Set(move, call("*", move, call("+", 1, negated(left)))))
+        steps.append(Set(move, call("*", move, minus(1, left))))
     if rate:
         top = draft.setting(f"{output} rate", rate, "the most that it changes in one unit of time")
         steps.append(Let(most, call("*", top, span) if has_clock else top))

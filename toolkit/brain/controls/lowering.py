@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 
 from ...formula.timers import NEVER
-from ...formula.tree import Formula, Number, call, negated, operands
+from ...formula.tree import Formula, Number, call, minus, negated, operands
 from ...program.expressions import (
     FALSE,
     TRUE,
@@ -32,7 +32,7 @@ from ...program.statements import (
     when,
 )
 from ...program.types import FLAG, NUMBER, Field, Keyed, Mask, Type
-from ..lowering.draft import Draft
+from ..lowering.draft import Draft, control_field
 from ..lowering.formulas import divided
 from ..params.model import Setting
 from ..scores.lowering import BEST, BEST_OPEN
@@ -91,16 +91,16 @@ class _Choosing:
         self.urgent = self._tests("{} is urgent", controls.urgent)
         note = "a new action must win by more than this"
         self.margin = draft.setting(self._name("margin"), controls.margin, note)
-        self.open = self._field("is open", Keyed(self.options, FLAG), per_episode=False)
+        self.open = self._for_each_action("is open", FLAG)
         self.busy = self._field("busy", FLAG, "whether an action is under way")
         self.current = self._field("current", self.options)
         self.now = draft.now() if controls.counts_time else Number(0.0)
         self.held_until = self._field("held until", NUMBER)
         note = "when it first wanted another action"
-        self.noticed = self._field("noticed at", NUMBER, note, start=Number(NEVER))
+        self.noticed = self._field("noticed at", NUMBER, note, start=NEVER)
         self.slips = draft.setting(self._name("slips"), controls.slips, "the chance of a slip")
         self.used_at = {
-            action: self._field(f"{action} used at", NUMBER, start=Number(-NEVER))
+            action: self._field(f"{action} used at", NUMBER, start=-NEVER)
             for action in controls.cooldown
         }
 
@@ -146,7 +146,7 @@ class _Choosing:
             wait = self.draft.setting(
                 self._name(f"{action} cooldown"), self.controls.cooldown[action], note
             )
-            ready = call(">", call("+", self.now, negated(self.used_at[action])), wait)
+            ready = call(">", minus(self.now, self.used_at[action]), wait)
             tests.append(any_of(ready, holding if action in self.controls.hold else FALSE))
         return all_of(*tests)
 
@@ -172,7 +172,7 @@ class _Choosing:
         wish = negation(self._is_close) if self.controls.margin else differs
         note = "how long it takes to react"
         delay = self.draft.setting(self._name("delay"), self.controls.delay, note)
-        is_early = call("<", call("+", self.now, negated(self.noticed)), delay)
+        is_early = call("<", minus(self.now, self.noticed), delay)
         return [
             Let(_TEMPTED, all_of(self._may_stay, wish)),
             Set(self.noticed, call("if", _TEMPTED, call("min", self.noticed, self.now), NEVER)),
@@ -194,7 +194,7 @@ class _Choosing:
         """The lowest random numbers mean a slip, and each side spreads its own over 0 to 1."""
         action, slips, draw = self.action, self.slips, []
         if self.controls.temperature:
-            rest = divided(call("+", _RANDOM, negated(slips)), call("+", 1, negated(slips)))
+            rest = divided(minus(_RANDOM, slips), minus(1, slips))
             random = rest if self.controls.slips else _RANDOM
             draw = [Set(action, self._draw()(self.draft.s, action, random))]
         if not self.controls.slips:
@@ -249,7 +249,7 @@ class _Choosing:
         top, total, score, gap, so_far = (
             Variable(name, type=NUMBER) for name in ("top", "total", "score", "gap", "so far")
         )
-        running = self._field("running", Keyed(self.options, NUMBER), per_episode=False)
+        running = self._for_each_action("running", NUMBER)
 
         def favoured(which: Formula, plain: Formula) -> Formula:
             is_current = all_of(self.busy, call("==", which, self.current))
@@ -286,19 +286,12 @@ class _Choosing:
             for action, f in conditions.items()
         }
 
-    def _field(
-        self,
-        name: str,
-        kind: Type,
-        note: str = "",
-        per_episode: bool = True,
-        start: Formula | None = None,
-    ) -> Formula:
-        return own(
-            Field(
-                self._name(name), kind, note, role="control", start=start, per_episode=per_episode
-            )
-        )
+    def _field(self, name: str, kind: Type, note: str = "", start: float = 0) -> Formula:
+        return control_field(self._name(name), kind, note, start)
+
+    def _for_each_action(self, name: str, kind: Type) -> Formula:
+        """Room to work in, which each decision fills anew."""
+        return own(Field(self._name(name), Keyed(self.options, kind), role="control"))
 
     def _name(self, name: str) -> str:
         return self.draft.title(self.output, name)

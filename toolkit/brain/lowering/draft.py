@@ -40,6 +40,12 @@ _STEP = Field("step", NUMBER, "decisions so far", per_episode=True)
 _NOW = Field("now", NUMBER, "the NPC's own time, which never falls")
 
 
+def control_field(name: str, kind: Type = NUMBER, note: str = "", start: float = 0) -> Member:
+    """What a control remembers during an episode. Its name may hold a designer's."""
+    first = Number(start) if start else None
+    return own(Field(name, kind, note, role="control", start=first, per_episode=True))
+
+
 class Draft:
     """`decide` reads the situation, scores, runs `steps`, remembers, and runs `afterwards`.
 
@@ -190,7 +196,7 @@ class Draft:
         self.reserved += ["use variant"]
 
     def choose(self, output: str, action: Formula) -> None:
-        target = self.part(self.result, output)
+        target = self.decided(output)
         self.steps.append((Let if isinstance(target, Variable) else Set)(target, action))
 
     def decided(self, output: str) -> Formula:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...formula.overflow import extents_of
 from ...formula.timers import is_timer, timer_name
-from ...formula.tree import Call, Formula, Name, Number, Param, Text, call, negated, reads
+from ...formula.tree import Call, Formula, Name, Number, Param, Text, call, minus, reads
 from ...program.expressions import (
     TRUE,
     Cast,
@@ -128,7 +128,7 @@ class Situation:
             now = stored(call("+", so_far, call("max", clock, 0)))
             return now, {so_far: now}
         lost, last = kept("time lost to restarts"), kept("last reading")
-        total = call("+", lost, call("max", call("+", last, negated(clock)), 0))
+        total = call("+", lost, call("max", minus(last, clock), 0))
         return stored(call("+", clock, total)), {lost: total, last: clock}
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ...formula.printing import formula_key
 from ...formula.timers import NEVER
-from ...formula.tree import Call, Formula, Name, Number, call, negated
+from ...formula.tree import Call, Formula, Name, Number, call, minus
 from ...program.expressions import TRUE, Member, all_of, any_of, member, negation, option, type_of
 from ...program.types import FLAG, NUMBER, Field, Options, Type
 from .formulas import divided
@@ -75,7 +75,7 @@ class Timers:
         if timer.function == "change":
             x = watched(argument, False)
             before = keep("last {}", NUMBER, lambda _: x)
-            moved: Formula = call("+", x, negated(before))
+            moved: Formula = minus(x, before)
             if self._clock:
                 moved = divided(
                     moved, self._ago(self._keep("then", "then", NUMBER, lambda _: self.now))
@@ -101,7 +101,7 @@ class Timers:
         return member(self._memory, self._fields[-1])
 
     def _ago(self, time: Formula) -> Formula:
-        return call("+", self.now, negated(time))
+        return minus(self.now, time)
 
     def _keep(
         self,

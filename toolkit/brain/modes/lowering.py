@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from ...formula.timers import NEVER
-from ...formula.tree import Formula, Number, call, negated
+from ...formula.tree import Formula, Number, call, minus
 from ...program.expressions import (
     TRUE,
     Variable,
@@ -62,7 +62,7 @@ def lower_modes(draft: Draft, ways: Ways) -> None:
     now = draft.now() if is_timed else Number(0.0)
     start = Number(NEVER) if has_clock else None
     about = "when the mode began" + ", a hair early so that rounding delays no wait" * has_clock
-    early = call("+", now, negated(Number(1e-6))) if has_clock else now
+    early = minus(now, Number(1e-6)) if has_clock else now
     entered = own(Field("entered", NUMBER, about, start=start, per_episode=True))
     before = own(Field("before", NUMBER, "the time of the last step", per_episode=True))
     about = "when the mode should have begun, between two steps"
@@ -82,7 +82,7 @@ def lower_modes(draft: Draft, ways: Ways) -> None:
 
     def branch(each: Transition, earlier: Sequence[Transition]) -> tuple[Formula, Block]:
         after = wait(each, earlier)
-        is_due = call(">=", call("+", now, negated(entered)), after) if each.wait else TRUE
+        is_due = call(">=", minus(now, entered), after) if each.wait else TRUE
         holds = TRUE if each.when is None else draft.situation.value(each.when, as_condition=True)
         ended = call("max", call("+", entered, after), before) if each.wait else early
         began = [*[Set(due, ended)] * has_clock, *[Set(entered, early)] * is_timed]
@@ -109,7 +109,7 @@ def lower_modes(draft: Draft, ways: Ways) -> None:
             remark="a new episode",
         )
         # A wait ends between two frames. Starting the next from there keeps them from drifting.
-        frame, late = call("+", now, negated(before)), call("+", before, negated(due))
+        frame, late = minus(now, before), minus(before, due)
         is_brief = call("<=", late, call("*", _FRAMES_MADE_UP, frame))
         settle = If(
             call(">", frame, 0),

@@ -26,7 +26,7 @@ def lower_move(
     draft: Draft, name: str, scores: Mapping[str, Formula], controls: Controls, parts: Expansion
 ) -> None:
     options, situation, movement = draft.options[name], draft.situation, parts.surroundings.movement
-    direction = draft.part(draft.result, name)
+    direction = draft.decided(name)
 
     def table(title: str, numbers: Mapping[str, float], note: str) -> Formula:
         value = call("tiers", *(numbers.get(action, 0.0) for action in options.words))
@@ -54,7 +54,7 @@ def lower_move(
         else:
             numbers = {action: sign * each + 0.0 for action, each in numbers.items()}
             value = table(f"{column} by direction", numbers, "What the game is given for each.")
-        draft.at_last.append(Set(draft.part(draft.result, column), value))
+        draft.at_last.append(Set(draft.decided(column), value))
 
 
 class _Scoring:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...formula.checking import Scope
-from ...formula.tree import Formula, Name, call, negated, rewrite
+from ...formula.tree import Formula, Name, minus, rewrite
 from ...logs.names import AXES, GRID_AXES, OFFSET_WORDS, vectors_of, words, words_of
 from ..inputs import Input
 from ..picks.model import Crowd
@@ -70,7 +70,7 @@ class Surroundings:
         return found
 
     def _from_here(self, place: Place) -> Place:
-        x, y = (call("+", a, negated(Name(b))) for a, b in zip(place, self.position, strict=True))
+        x, y = (minus(a, Name(b)) for a, b in zip(place, self.position, strict=True))
         return x, y
 
     @cached_property

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import accumulate
 
 from ...formula.parser import MAX_NUMBER
-from ...formula.tree import Formula, Name, Number, call, negated, total
+from ...formula.tree import Formula, Name, Number, call, minus, negated
 from ...program.expressions import (
     FALSE,
     SELF,
@@ -81,7 +81,7 @@ class Student:
         self.has_felt = passing("has felt", FLAG)
 
         draft.steps.append(Do(self._sense()()))
-        chosen = (draft.part(draft.result, name) for name in draft.options)
+        chosen = (draft.decided(name) for name in draft.options)
         draft.afterwards.append(Do(self._expect()(draft.s, *chosen)))
         draft.methods += self._methods()
 
@@ -117,7 +117,7 @@ class Student:
         return Function("taught", [self.action], body, NUMBER)
 
     def _sense(self) -> Function:
-        senses, before = own(self.senses), call("+", _AGE, negated(count(1)))
+        senses, before = own(self.senses), minus(_AGE, count(1))
         older = [
             *map(Set, self._slots(_AGE), self._slots(before)),
             For(_I, self.width, [Set(item(senses, _AGE, _I), item(senses, before, _I))]),
@@ -222,7 +222,7 @@ class Student:
 
         due = item(member(source, self.expected), count(0))
         body = [
-            Let(surprise, total([member(source, self.felt), negated(due)])),
+            Let(surprise, minus(member(source, self.felt), due)),
             Let(blame, Number(1.0)),
             Let(credit, Number(1.0)),
             each_sense(

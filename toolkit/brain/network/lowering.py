@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...formula.tree import Formula, Name, Number, call, negated, operands, total
+from ...formula.tree import Formula, Name, Number, call, minus, negated, operands, total
 from ...program.expressions import (
     FALSE,
     TRUE,
@@ -70,7 +70,7 @@ def lower_network(
         if network.curiosity:
             most = setting("curiosity", network.curiosity, "the bonus for a score of 0")
             near = setting("near zero", NEAR_ZERO, "a score this far from 0 gets none")
-            share = call("+", 1, negated(call("/", call("abs", own_score), near)))
+            share = minus(1, call("/", call("abs", own_score), near))
             steps.append(add_to(own_score, call("*", most, call("max", 0, share))))
         if steps:
             body = [Each(action, score, scores[name], steps)]

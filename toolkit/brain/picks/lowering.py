@@ -8,18 +8,7 @@ from ...formula.lists import bare_reads, is_over_list
 from ...formula.overflow import Extents
 from ...formula.printing import formula_key
 from ...formula.timers import NEVER
-from ...formula.tree import (
-    Call,
-    Formula,
-    Name,
-    Number,
-    Text,
-    call,
-    is_call,
-    negated,
-    reads,
-    rewrite,
-)
+from ...formula.tree import Call, Formula, Name, Number, Text, call, is_call, minus, reads, rewrite
 from ...program.expressions import (
     NO_ONE,
     TRUE,
@@ -257,7 +246,7 @@ class Lists:
                     "==", expression(Name(pick.id), meaning) if pick.id else _INDEX, last
                 )
                 if began is not None:
-                    is_held = call("<", call("+", timers.now, negated(began)), hold)
+                    is_held = call("<", minus(timers.now, began), hold)
                     steps.append(
                         If(
                             all_of(is_last, is_held),

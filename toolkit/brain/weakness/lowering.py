@@ -7,7 +7,7 @@ fixed length for each output.
 from collections.abc import Collection, Mapping
 
 from ...formula.timers import NEVER
-from ...formula.tree import Formula, Number, call, negated
+from ...formula.tree import Formula, Number, call, minus, negated
 from ...program.expressions import (
     FALSE,
     NO_ONE,
@@ -18,7 +18,6 @@ from ...program.expressions import (
     count,
     item,
     option,
-    own,
     type_of,
 )
 from ...program.statements import (
@@ -36,12 +35,12 @@ from ...program.statements import (
     returning,
     when,
 )
-from ...program.types import COUNT, NUMBER, PICK, PLACE, Array, Field, Mask, Type
+from ...program.types import COUNT, NUMBER, PICK, PLACE, Array, Mask, Type
 from ..amounts.lowering import wrapped
 from ..amounts.model import Amount
 from ..controls.lowering import permission
 from ..lowering.chance import stirred
-from ..lowering.draft import Draft
+from ..lowering.draft import Draft, control_field
 from ..lowering.formulas import divided
 from ..outputs import Output
 from ..picks.model import Pick
@@ -74,9 +73,9 @@ class _Weakening:
         self.draft, self.weakness, self.has_clock = draft, weakness, draft.situation.has_clock
         self.reaction = draft.setting("reaction", weakness.reaction, "how late it acts")
         self.slips = draft.setting("slip share", weakness.slips, "of the time, it acts at random")
-        self.decided = self._field("decided", note="decisions so far")
-        self.late = self._field("late", note="the decision that it acts on now")
-        self.drawn = self._field("drawn at", note="when it last drew its luck", start=-NEVER)
+        self.decided = control_field("decided", note="decisions so far")
+        self.late = control_field("late", note="the decision that it acts on now")
+        self.drawn = control_field("drawn at", note="when it last drew its luck", start=-NEVER)
         self.now = draft.now() if self.has_clock and weakness.reaction else self.decided
         self.length = weakness.longest_lag(self.has_clock) + 1
         number = Variable("decision", type=NUMBER)
@@ -88,7 +87,7 @@ class _Weakening:
 
     def looking_back(self) -> list[Statement]:
         draft, steps = self.draft, list[Statement]()
-        late: Formula = call("+", self.decided, negated(self.reaction))
+        late: Formula = minus(self.decided, self.reaction)
         if self.has_clock:
             times, earlier = self._ring("times", NUMBER), Variable("earlier", type=NUMBER)
             is_due = self._has_reacted_since(item(times, self.slot(earlier)))
@@ -180,20 +179,20 @@ class _Weakening:
 
     def _slip(self, name: str, among: Formula) -> tuple[Formula, Formula]:
         """Whether an output slips now, and if so, a number from 0 to below `among`."""
-        luck = self._field(f"{name} luck")
+        luck = control_field(f"{name} luck")
         self.draws.append([Set(luck, _RANDOM)])
         return call("<", luck, self.slips), call("*", call("/", luck, self.slips), among)
 
     def _swing(self, name: str) -> Formula:
         """A number from -1 to 1, which moves in a line from each draw to the next."""
-        start, end = (self._field(f"{name} swings {word}") for word in ("from", "to"))
+        start, end = (control_field(f"{name} swings {word}") for word in ("from", "to"))
         draw = Set(end, call("+", call("*", 2, _RANDOM), -1))
         if not self.weakness.reaction:
             self.draws.append([draw])
             return end
         self.draws.append([Set(start, end), draw])
         left = divided(call("+", self.drawn, self.reaction, negated(self.now)), self.reaction)
-        return call("+", end, call("*", call("+", start, negated(end)), left))
+        return call("+", end, call("*", minus(start, end), left))
 
     def _kept(self, name: str, value: Formula) -> tuple[Set, Formula]:
         """The step that keeps a value, and the one that was kept a reaction time ago."""
@@ -213,11 +212,7 @@ class _Weakening:
 
     def _has_reacted_since(self, time: Formula) -> Formula:
         wait = call("+", self.reaction, -ROUNDING) if self.has_clock else self.reaction
-        return call(">=", call("+", self.now, negated(time)), wait)
+        return call(">=", minus(self.now, time), wait)
 
     def _ring(self, name: str, kind: Type) -> Formula:
-        return self._field(name, Array(kind, count(self.length)))
-
-    def _field(self, name: str, kind: Type = NUMBER, note: str = "", start: float = 0) -> Formula:
-        first = Number(start) if start else None
-        return own(Field(name, kind, note, role="control", start=first, per_episode=True))
+        return control_field(name, Array(kind, count(self.length)))
