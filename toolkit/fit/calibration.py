@@ -48,6 +48,10 @@ ON_TIME_SHARE = 0.1
 LONGEST_SLIP = 3
 # And so may an action that lasts this many, where modes are sought.
 LONGEST_LAPSE = 4
+# A player keeps to a target if this many picks, and this share of the rows, outlast a slip.
+FEWEST_SWITCHES, LOYAL_SHARE = 20, 0.7
+# A player who gets this share of the picks right follows a strict rule, and has no odds to keep.
+STRICT_SHARE = 0.9
 
 # --- Loose players
 
@@ -76,6 +80,8 @@ LAG_LINE_SCALE, LAG_BEND_SCALE = 5.0, 0.3
 LAG_PEAK, LAG_PEAK_SHARE = 1.15, 0.07
 # One that explains less than this share more than no lag does is chance.
 LAG_FLAT_SHARE = 0.01
+# The standard errors by which a lag must mend the picks. Neighbouring rows magnify chance.
+PICK_LAG_ERRORS = 4.0
 # A reaction time that varies is taken to do so by up to this many times its shortest.
 JITTER = 1.5
 
@@ -155,6 +161,27 @@ NOTICED_ERROR = 0.1
 SLIGHT_ERROR, LEAST_JUMP = 0.02, 0.3
 # A plainer explanation is taken unless its error is this many times as large.
 PLAINER_ERROR = 1.08
+
+# --- Turns and aims
+
+# How much tighter than its two ends a turn must bunch, in nats for each row and in all.
+TURN_NATS_EACH, TURN_NATS = 0.02, 30.0
+# Of an amount's error, the share that another way to steer may leave.
+STEERING_ERROR = 0.6
+# A stick or a pedal lies at an end of its travel on more than this share of rows. No angle does.
+AT_AN_END = 0.05
+# In nats for each row: what pointing must gain in a column that goes round, and in any other.
+ANGLE_NATS, ANY_AMOUNT_NATS = 0.15, 0.8
+# Likewise a lag, a constant lead, and the longer formula for a lead that grows with the distance.
+AIM_LAG_NATS, LEAD_NATS, FLIGHT_NATS = 0.02, 0.01, 0.1
+# What a bearing leaves is searched if a rough fit cuts its error to this share.
+REST_ERROR = 0.75
+# The share of the aim's targets that a logged pick must name, to be what is aimed at.
+SAME_PICK = 0.7
+# An echo differs from the aim by less than this share of the aim's own spread.
+ECHO_SPREAD = 0.3
+# The player's own shots appear within this share of the usual distance, on this share of arrivals.
+MUZZLE, FIRED_SHARE = 0.2, 0.3
 
 # --- Transition tables
 

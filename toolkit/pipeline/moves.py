@@ -8,11 +8,11 @@ from ..brain.picks.model import Crowd
 from ..brain.scores.model import ScoreBrain
 from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.printing import number_text
+from ..learners.aims.model import Aims
+from ..learners.moves.layout import find_layout
+from ..learners.moves.learner import LearnedMove, learn_move
 from ..learners.search.clock import Clock
 from ..learners.seeding import seeded
-from ..learners.space.aims import Aims
-from ..learners.space.moves import LearnedMove, learn_move
-from ..learners.space.ways import find_layout
 from ..learners.training import Habits, Learned
 from ..logs.study import Study
 from ..logs.timing import in_clock_units, stretches, usual_step

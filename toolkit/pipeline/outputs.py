@@ -8,12 +8,12 @@ from ..analysis.accuracy import Score, score, with_baseline_from
 from ..brain.log_reading import with_directions
 from ..brain.picks.model import Crowd
 from ..brain.scores.model import ScoreBrain
+from ..learners.aims.learner import find_aims
+from ..learners.aims.model import Aims
 from ..learners.amounts.by_regime import with_amounts
 from ..learners.memory.learner import with_memory
 from ..learners.picks.learner import learn_picks, list_fields
 from ..learners.player.lag import Reaction
-from ..learners.space.aim_finding import find_aims
-from ..learners.space.aims import Aims
 from ..learners.training import Learned
 from ..logs.holdout import hold_out
 from .finish import as_written

@@ -8,7 +8,7 @@ import numpy as np
 from ..brain.recording import Recording
 from ..errors import OptionError
 from ..formula.tree import reads
-from ..learners.space.circles import stated_angles
+from ..learners.aims.angles import stated_angles
 from ..logs.lists import NO_LISTS, ListOptions
 from ..logs.sources import Paths
 from ..logs.study import study

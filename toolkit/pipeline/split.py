@@ -10,9 +10,9 @@ from ..arrays import Bools, Ints
 from ..brain.recording import Recording
 from ..brain.survey import gap_tests, survey
 from ..formula.tree import Formula, reads
+from ..learners.aims.model import Aims
 from ..learners.memory.episodes import Episodes, episodes_of, opening_rows
 from ..learners.picks.summaries import Summaries
-from ..learners.space.aims import Aims
 from ..learners.training import TrainingSet
 from ..logs.study import Study
 from ..logs.timing import paired_rows

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ...brain.inputs import Input
 from ...formula.tree import Formula
-from ..space.angles import turns
+from ..geometry.turns import turns
 from ..training import TrainingSet
 from .comparisons import differences, extremes, matches, shares, surpluses
 from .distances import distances, lengths

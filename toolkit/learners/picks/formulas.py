@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, commonest
-from ...fit.calibration import RIDGE
+from ...fit.calibration import RIDGE, STRICT_SHARE
 from ...fit.loss import Loss
 from ...fit.picks import MARGIN, PASSES, SCORE, Picks
 from ...fit.weights import solve
@@ -27,7 +27,7 @@ from ..search.examples import Examples, FittedTerms
 from ..search.polish import facing_up, rounded
 from ..search.search import Search
 from ..search.sizing import preferred
-from ..search.terms import Term, Weights, assuming, sole
+from ..search.terms import Term, Weights, assuming, leaves, sole
 
 DEFAULT_SIZE = 16
 _SEARCH_CANDIDATES = 12_000
@@ -36,9 +36,8 @@ _ROUNDS = 3
 _FEW_VALUES, _TIER_VALUES = 3, 400
 # Scales a tier's columns so that the pull towards zero expects odds within a factor of three.
 _TIER_SCALE = RIDGE**0.5
-# A player who gets this share of the picks right follows a strict rule, and has no odds to keep.
-_STRICT = 0.9
-_SCORE, _MARGIN = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
+# The constant of the score, and the margin for whoever was picked last.
+LEVEL_TERM, MARGIN_TERM = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
 
 
 class PickFormulas(NamedTuple):
@@ -114,9 +113,11 @@ class _Rules:
 
     def search(self, examples: Examples, limit: int) -> Search:
         assert isinstance(examples.loss, Picks)
-        start = dict.fromkeys([_SCORE, *[_MARGIN] * bool(examples.loss.was_picked.any())], 0.0)
+        start = dict.fromkeys(
+            [LEVEL_TERM, *[MARGIN_TERM] * bool(examples.loss.was_picked.any())], 0.0
+        )
         return Search(
-            self.readings, self.applied(examples), [_SCORE.owner], limit - self.size, start
+            self.readings, self.applied(examples), [LEVEL_TERM.owner], limit - self.size, start
         )
 
     def extended(
@@ -168,7 +169,7 @@ class _Rules:
         common, table = commonest(codes, _TIER_VALUES), np.zeros(len(self.readings.labels(name)))
         columns, signs = examples.design(weights)
         columns = np.vstack([columns, (codes == common[:, None]) * np.float32(_TIER_SCALE)])
-        signs = np.vstack([signs, [_SCORE.owner] * len(common)], dtype=np.float32)
+        signs = np.vstack([signs, [LEVEL_TERM.owner] * len(common)], dtype=np.float32)
         start = np.append([*weights.values()], self.tiers.get(name, table)[common] / _TIER_SCALE)
         loss, offsets = self._loss(examples, best.loss), others.applied(examples).offsets
         found, own = solve(loss, columns, signs, offsets, start, 0.05), len(weights)
@@ -185,9 +186,11 @@ class _Rules:
             rules, best, _ = rules._with_tier(examples, best, name)
         examples, best = rules.applied(examples), rules.fit(examples, best.weights, best.loss)
         weights = facing_up(best.weights)
-        unit = _unit(examples, best._replace(weights=weights))
+        # The game sees only who is best, so the weight of a lone term tells it nothing.
+        is_lone = not self.tiers and len(leaves(weights)) == 1
+        unit = _unit(examples, best._replace(weights=weights), is_lone)
         weights = {term: weight / unit for term, weight in weights.items()}
-        level, margin = weights.pop(_SCORE), weights.pop(_MARGIN, 0.0)
+        level, margin = weights.pop(LEVEL_TERM), weights.pop(MARGIN_TERM, 0.0)
 
         tiers, given = {}, {}
         for name, table in rules.tiers.items():
@@ -201,7 +204,7 @@ class _Rules:
         names = {formula_key(each): each for each in given}
         terms = [
             *map(Name, names),
-            *operands(compose(readings, examples, weights, _SCORE.owner), "+"),
+            *operands(compose(readings, examples, weights, LEVEL_TERM.owner), "+"),
         ]
         tests = [curve_formula(readings, examples, each) for each in self.tests]
         when = {PRIVATE: all_of(tests)} if tests else {}
@@ -229,13 +232,13 @@ def _sides(test: Curve) -> list[Curve]:
     return [Curve(test.name, *each) for each in zip(shapes, (test.a, test.b), strict=True)]
 
 
-def _unit(examples: Examples, best: FittedTerms) -> float:
-    """What the scores are divided by: a strict rule is written in the units of its chief input."""
+def _unit(examples: Examples, best: FittedTerms, is_lone: bool) -> float:
+    """What the scores are divided by: a strict rule or a lone term has its chief input's units."""
     loss = examples.loss.like(best.loss)
     assert isinstance(loss, Picks)
     weights: Weights = {term: weight for term, weight in best.weights.items() if term.path}
     misses = examples.judge(best.weights, loss).misses
-    if not weights or misses > (1 - _STRICT) * loss.stakes.sum():
+    if not (is_lone or (weights and misses <= (1 - STRICT_SHARE) * loss.stakes.sum())):
         return 1.0
     chief = max(weights, key=lambda each: abs(weights[each]) * examples.column(each.path).std())
     scales = [curve.b for curve in chief.path if curve.shape in STRAIGHT]

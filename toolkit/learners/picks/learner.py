@@ -17,15 +17,15 @@ from ...logs.lists import ABSENT, ROW, ListOptions, gather, is_id, named_ids, sl
 from ...logs.log import Log
 from ...logs.request import matching
 from ...logs.wording import listed, shown
+from ..geometry.scenes import main_lines, scene_of
 from ..search.clock import Clock
 from ..search.examples import sampled
 from ..seeding import seeded
-from ..space.surroundings import main_lines
 from ..training import TrainingSet
 from .columns import candidate_readings
 from .formulas import learn_formulas
 from .loyalty import picked_last, with_best_margin
-from .summaries import Summaries, scene_of
+from .summaries import Summaries
 
 # A longer log is sampled down to about this many candidates.
 _CANDIDATES, _ROUGH_CANDIDATES = 40_000, 4_000
@@ -48,10 +48,7 @@ def learn_picks(
         clock.start_turn(f"Learning {name}", done, len(shape.picks))
         with seeded(training.seed):
             pick = Pick(name, among, Number(0.0), is_output=name in whole.columns)
-            remembers = not (is_rough or training.stateless or shape.per)
-            crowd = _with_pick(
-                training, crowd, pick, ids.get(among), clock, max_size, remembers, is_rough
-            )
+            crowd = _with_pick(training, crowd, pick, ids.get(among), clock, max_size, is_rough)
     if blank := [n for n, x in crowd.picks.items() if not any(map(reads, x.formulas.values()))]:
         warnings.append(
             f"Learned next to nothing about {listed(blank)}: no field tells who is picked. "
@@ -95,12 +92,10 @@ def _with_pick(
     mark: Input | None,
     clock: Clock,
     max_size: int | None,
-    remembers: bool,
     is_rough: bool,
 ) -> Crowd:
     """Learn one pick, and add it to the crowd. `mark` is the field that tells candidates apart."""
-    among, offered = pick.among, {name: Name(name) for name in training.offered}
-    scene = scene_of(training, crowd, offered, training.log)
+    among, scene = pick.among, scene_of(training, crowd)
     people = scene.lists[among]
     logged = people.named_by(training.log.column(pick.name))
     known = np.flatnonzero(logged[people.rows] != ABSENT)
@@ -111,6 +106,7 @@ def _with_pick(
         )
     short = mark.name.removeprefix(f"{among}.") if mark else ""
     marks = people.fields[short].values if mark else people.places.astype(float)
+    remembers = not (is_rough or training.stateless or training.recording.per)
     was = picked_last(marks, people.rows, logged, training.log.starts) & remembers
     is_picked = logged[people.rows] == np.arange(len(people))
     loss = Picks.of(people.rows, is_picked, was)
@@ -118,8 +114,8 @@ def _with_pick(
     kept, sample, dispersion = sampled(loss.on(known), most, np.random.default_rng(training.seed))
 
     fields = {each.name: each for each in crowd.lists[among].values()}
-    values = take(scene.for_each(among, [*map(Name, fields), *offered.values()]), known[kept])
-    line = main_lines(training, crowd, scene).get(among)
+    values = take(scene.for_each(among, [*map(Name, (*fields, *training.offered))]), known[kept])
+    line = main_lines(training, scene).get(among)
     closing_speed = line.closing_speed if line else None
     readings = candidate_readings(training, fields, values, is_picked[known[kept]], closing_speed)
     examples = replace(readings.rows(sample, np.arange(len(kept)), None), dispersion=dispersion)
@@ -133,7 +129,7 @@ def _with_pick(
     if found.margin > 0:
         lists = {**crowd.lists, among: {**crowd.lists[among], short: mark}} if mark else crowd.lists
         opening = training.log.take(np.arange(min(len(logged), _LOYAL_ROWS)))
-        marked = scene_of(training, replace(crowd, lists=lists), offered, opening)
+        marked = scene_of(training, replace(crowd, lists=lists), opening)
         loyal = replace(pick, margin=found.margin, id=mark.name if mark else None)
         if (loyal := with_best_margin(marked, loyal, logged[:_LOYAL_ROWS])).margin:
             crowd, pick = marked.crowd, loyal

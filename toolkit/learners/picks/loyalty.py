@@ -8,13 +8,15 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, latest, run_lengths
 from ...brain.picks.model import Pick
 from ...brain.picks.scene import Scene
-from ...fit.calibration import LONGEST_SLIP, MARGIN_GAIN, MARGIN_MENDED
+from ...fit.calibration import (
+    FEWEST_SWITCHES,
+    LONGEST_SLIP,
+    LOYAL_SHARE,
+    MARGIN_GAIN,
+    MARGIN_MENDED,
+)
 from ...formula.rounding import significant
 from ...logs.lists import ABSENT
-
-_FEWEST_SWITCHES = 20
-# The share of the picks that last longer than a slip, for a player who keeps to them at all.
-_STEADY = 0.7
 
 
 def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools:
@@ -25,8 +27,8 @@ def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools
     who = np.where(logged < 0, np.nan, marks[logged.clip(0)])
     lengths = run_lengths((who != np.roll(who, 1)) | starts)
     is_meant = np.repeat(lengths > LONGEST_SLIP, lengths)
-    is_steady = is_meant.sum() > _STEADY * np.count_nonzero(logged >= 0)
-    if not is_steady or np.count_nonzero(lengths > LONGEST_SLIP) < _FEWEST_SWITCHES:
+    is_steady = is_meant.sum() > LOYAL_SHARE * np.count_nonzero(logged >= 0)
+    if not is_steady or np.count_nonzero(lengths > LONGEST_SLIP) < FEWEST_SWITCHES:
         return np.zeros(len(marks), dtype=bool)
     last = who[latest(is_meant | starts | (logged < 0))]
     return np.asarray(marks == np.where(starts, np.nan, np.roll(last, 1))[rows])

@@ -4,12 +4,13 @@ The learner's own model of the player is fitted at each likely lag, with a few l
 place of formulas, and the likeliest lag wins.
 """
 
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Singles
+from ...arrays import Floats, Ints, Singles, latest
 from ...fit.calibration import (
     LAG_BEND_SCALE,
     LAG_ERROR_SHARE,
@@ -64,9 +65,8 @@ def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
     if not len(columns):
         return 0
     now = np.flatnonzero(~log.starts)
-    firsts = np.flatnonzero(log.starts)[log.episodes[now]]
-    # Every lag is judged on the same actions. Until an episode is old enough, its start is seen.
-    seen = np.maximum(now - np.arange(longest + 1)[:, None], firsts)
+    # Every lag is judged on the same actions.
+    seen = seen_rows(log, now, np.arange(longest + 1)[:, None])
     ranked = map(_by_frequency, logged[:_DECISIONS])
     losses = [hands_of(training, each, int(each.max()) + 1).loss for each in ranked]
     with seeded(training.seed):
@@ -105,6 +105,31 @@ def longest_lag(log: Log) -> int:
     return min(MAX_LAG, int(np.median(np.bincount(log.episodes)[log.episodes])) // 3)
 
 
+def seen_rows(log: Log, rows: Ints, lag: int | Ints) -> Ints:
+    """The rows that caused these. Until an episode is old enough, its start is seen."""
+    return np.asarray(np.maximum(rows - lag, latest(log.starts)[rows]))
+
+
+def best_lag(
+    cost: Callable[[int], float],
+    longest: int,
+    least_gain: float = 0.0,
+    least_share: float = 0.0,
+    guesses: Iterable[int] = (),
+) -> int:
+    """Descend to the lag of least cost, from the best of some guesses or of every third lag.
+
+    It is 0 unless it saves that much, and that share of the cost.
+    """
+    cost, best = cache(cost), 0
+    tried = nearby = {0, *(guesses or range(0, longest + 1, 3))}
+    while nearby:
+        best = min(sorted(tried), key=cost)
+        nearby = {max(best - 1, 0), min(best + 1, longest)} - tried
+        tried = tried | nearby
+    return best if cost(0) - cost(best) >= max(least_gain, least_share * abs(cost(0))) else 0
+
+
 def _by_frequency(logged: Ints) -> Ints:
     """0 for the commonest action, and so on. The rarest share the last number."""
     ranks = np.argsort(np.argsort(-np.bincount(logged), kind="stable"))
@@ -126,17 +151,11 @@ def _likeliest(columns: Singles, losses: list[Choices], seen: Ints, remembers: b
     )
     losses = [each.on(seen[0]) for each in losses]
 
-    @cache
     def cost(lag: int) -> float:
         return sum(_least_loss(each, np.vstack([always, scaled[:, seen[lag]]])) for each in losses)
 
-    tried = {0, 1, min(2, len(seen) - 1), _guess(basis, actions), _guess(basis, news)}
-    nearby = tried
-    while nearby:
-        best = min(sorted(tried), key=cost)
-        nearby = {max(best - 1, 0), min(best + 1, len(seen) - 1)} - tried
-        tried = tried | nearby
-    return best if cost(0) - cost(best) >= max(LAG_NATS, LAG_LOSS_SHARE * cost(0)) else 0
+    guesses = 1, min(2, len(seen) - 1), _guess(basis, actions), _guess(basis, news)
+    return best_lag(cost, len(seen) - 1, LAG_NATS, LAG_LOSS_SHARE, guesses)
 
 
 def _least_loss(loss: Choices, states: Singles) -> float:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .steering import Arrows
+from ..geometry.lines import Vectors
 
 _STEPS = 14
 _BINS = 24
@@ -25,11 +25,11 @@ class Sightings(NamedTuple):
     """An entry for each thing on each row. `ranks` is 0 for the nearest on its row."""
 
     rows: Ints
-    offsets: Arrows
+    offsets: Vectors
     ranks: Ints
 
     @staticmethod
-    def of(rows: Ints, offsets: Arrows) -> "Sightings":
+    def of(rows: Ints, offsets: Vectors) -> "Sightings":
         ranks = np.empty_like(rows)
         ranks[np.lexsort((np.abs(offsets), rows))] = np.arange(len(rows)) - np.searchsorted(
             rows, rows
@@ -52,7 +52,7 @@ class Pointing(NamedTuple):
     shares: Floats
 
 
-def commonest_turn(aims: Arrows, seen: Sightings) -> tuple[float, float]:
+def commonest_turn(aims: Vectors, seen: Sightings) -> tuple[float, float]:
     """The likeliest turn from the things to the aim, and how many rows bunch there."""
     weights = 4.0**-seen.ranks * (aims[seen.rows] * seen.offsets != 0)
     weights /= np.bincount(seen.rows, weights)[seen.rows].clip(1e-9)
@@ -66,8 +66,8 @@ def around(angles: Floats, weights: Floats | None = None) -> Floats:
     return np.asarray(counts + (np.roll(counts, 1) + np.roll(counts, -1)) / 2)
 
 
-def fit_pointing(aims: Arrows, seen: Sightings, drifts: Sequence[Arrows] = ()) -> Pointing:
-    """`aims` has an arrow for each row, or 0 for a row that does not count.
+def fit_pointing(aims: Vectors, seen: Sightings, drifts: Sequence[Vectors] = ()) -> Pointing:
+    """`aims` has a direction for each row, or 0 for a row that does not count.
 
     The hand points at a thing's offset plus a weighted sum of its `drifts`, such as its velocity.
     """

@@ -13,7 +13,7 @@ from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
 from ...fit.calibration import FEWEST_PRESSES
 from ...fit.choices import Choices
-from ...fit.picks import MARGIN, SCORE, Picks
+from ...fit.picks import SCORE, Picks
 from ...formula.lists import list_calls
 from ...formula.printing import formula_key
 from ...formula.rounding import significant
@@ -35,6 +35,8 @@ from ...formula.tree import (
 )
 from ..columns.naming import free_name
 from ..columns.readings import Readings
+from ..picks.formulas import LEVEL_TERM, MARGIN_TERM
+from ..player.lag import seen_rows
 from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.compose import compose
@@ -44,9 +46,9 @@ from ..search.polish import facing_up, rounded
 from ..search.search import Search
 from ..search.terms import Term, Weights, sole
 from ..training import TrainingSet
-from .move_table import Decisions, MoveTable
-from .pulls import Candidates
-from .ways import Layout
+from .columns import Candidates
+from .examples import Decisions, MoveTable
+from .layout import Layout
 
 DEFAULT_SIZE = 20
 # In nats. A faint pull tells much in play, and few are on offer. A gate has the freedom to pick out
@@ -59,7 +61,6 @@ _CLOSE = 0.2
 # A person breaks from their way sooner or later by chance. An NPC never does, so it keeps only this
 # share of their liking for it.
 _STEADINESS = 0.5
-_SCORE, _MARGIN = (Term(sole(output, 3), ()) for output in (SCORE, MARGIN))
 
 
 class LearnedMove(NamedTuple):
@@ -78,8 +79,8 @@ class LearnedMove(NamedTuple):
 class _MoveSearch(Search):
     def __init__(self, table: MoveTable, some: Decisions, limit: int) -> None:
         # Leaving out repeats shifts the odds of one. A margin, never written, makes up for it.
-        start = dict.fromkeys([_SCORE, *[_MARGIN] * some.is_thinned], 0.0)
-        super().__init__(*table.examples(some), [_SCORE.owner], limit, start)
+        start = dict.fromkeys([LEVEL_TERM, *[MARGIN_TERM] * some.is_thinned], 0.0)
+        super().__init__(*table.examples(some), [LEVEL_TERM.owner], limit, start)
         self.term_price = _PULL_PRICE
 
     def _price(self, term: Term) -> float:
@@ -137,7 +138,7 @@ def _with_standing(
         return None
     search = _MoveSearch(table, every, limit)
     start = dict.fromkeys(
-        [*search.front[0].fit.weights, _SCORE.then(search.proposer.lines["still"])], 0.0
+        [*search.front[0].fit.weights, LEVEL_TERM.then(search.proposer.lines["still"])], 0.0
     )
     found = search.rate(start | best.fit.weights, search.examples.loss)
     for _ in range(3):
@@ -161,9 +162,9 @@ def _ordinary_cost(
     )
     loss = Choices.of(count, chosen, before, holds=habits.holds, most_holds=habits.most_holds)
     loss = replace(loss, sample_weight=table.emphasis[some.chosen])
-    offsets = best.fit.weights.get(_MARGIN, 0.0) * habits.was_picked.reshape(-1, count).T
+    offsets = best.fit.weights.get(MARGIN_TERM, 0.0) * habits.was_picked.reshape(-1, count).T
     readings, owners = Readings(rival), [sole(action, count) for action in range(count)]
-    examples = readings.rows(loss, table.seen(some.rows, table.lag), None)
+    examples = readings.rows(loss, seen_rows(table.training.log, some.rows, table.lag), None)
     examples = replace(examples, offsets=np.ascontiguousarray(offsets, dtype=np.float32))
     ordinary = Search(readings, examples, owners, search.limit, {Term(x, ()): 0.0 for x in owners})
     clock.run(ordinary.from_steps(), 0.6, 0.4)
@@ -173,10 +174,10 @@ def _ordinary_cost(
 def _written(table: MoveTable, search: Search, best: Candidate) -> LearnedMove:
     readings, examples, candidates = search.readings, search.examples, table.candidates
     weights, expansion = facing_up(best.fit.weights), candidates.move.expansion
-    margin = weights.pop(_MARGIN, 0.0)
+    margin = weights.pop(MARGIN_TERM, 0.0)
     # What is the same for every direction changes nothing.
     weights = {t: w * any(c.name in examples.straight for c in t.path) for t, w in weights.items()}
-    score = compose(readings, examples, weights, _SCORE.owner)
+    score = compose(readings, examples, weights, LEVEL_TERM.owner)
     habits = {name for name, each in readings.in_place.items() if "ahead" in reads(each)}
     habits &= {*examples.straight}
     readings.in_place |= {name: weighted(_STEADINESS, readings.in_place[name]) for name in habits}

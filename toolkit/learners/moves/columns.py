@@ -1,6 +1,6 @@
 """The candidate columns of a move: what may pull the player one way, and what may gate that."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
@@ -10,14 +10,15 @@ from ...brain.moves.model import Move
 from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
-from ...formula.evaluation import Values, Words, evaluate
+from ...formula.evaluation import Words, evaluate
 from ...formula.rounding import roundest, significant
 from ...formula.timers import NEVER
 from ...formula.tree import Formula, Name, Text, call, reads, weighted
+from ..conditions import flag_tests
+from ..geometry.scenes import scene_of
 from ..picks.columns import NAMED_VALUES
-from ..picks.summaries import scene_of
 from ..training import TrainingSet
-from .ways import is_place
+from .layout import is_place
 
 _MOST_THINGS, _MOST_TESTS = 10, 4
 # Where a ramp on a distance may end, as shares of the logged distances.
@@ -35,9 +36,7 @@ class Candidates:
         self.training, self.crowd, self.name, self.movement = training, crowd, name, movement
         brain = ScoreBrain(**training.shared(), scores={}, movements={name: movement}, crowd=crowd)
         self.move = brain.outputs_of(Move)[name]
-        self._scene = scene_of(
-            training, crowd, {n: Name(n) for n in training.offered}, training.log
-        )
+        self._scene = scene_of(training, crowd)
         self.around = around = self.move.expansion.surroundings
         # The inputs that belong to things. A ghost's number is no direction's.
         self._placed = {n for place in around.offsets.values() for x in place for n in reads(x)}
@@ -140,7 +139,8 @@ class Candidates:
         placed = {*self._placed, *around.position, *own}
         found: dict[Formula, Floats] = {}
         for name in (each for each in training.offered if each not in placed):
-            columns = _as_numbers(name, training.values)
+            columns = {test: 1.0 * rows for test, rows in flag_tests(training, name, NAMED_VALUES)}
+            columns = columns or {Name(name): np.asarray(training.values[name])}
             if all(
                 _explained(x, np.roll(taken, n)) < _ECHO for x in columns.values() for n in (1, 4)
             ):
@@ -151,13 +151,6 @@ class Candidates:
 def _reaches(distances: Floats) -> list[float]:
     ends = np.quantile(distances, _REACHES).tolist() if len(distances) else []
     return list(dict.fromkeys(significant(each, 2) for each in ends if each))
-
-
-def _as_numbers(name: str, values: Values) -> Mapping[Formula, Floats]:
-    if not isinstance(column := values[name], Words):
-        return {Name(name): column}
-    tests = [call("==", Name(name), Text(each)) for each in column.labels[:NAMED_VALUES]]
-    return {each: evaluate(each, values, len(column.codes)) for each in tests}
 
 
 def _explained(column: Floats, codes: Ints) -> float:

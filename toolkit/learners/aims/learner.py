@@ -9,8 +9,8 @@ import numpy as np
 from ...arrays import Floats
 from ...brain.amounts.circle import Circle
 from ...brain.picks.model import Crowd
-from ...brain.picks.scene import Scene
 from ...errors import OptionError, suggest
+from ...fit.calibration import ANGLE_NATS, ANY_AMOUNT_NATS, REST_ERROR, SAME_PICK
 from ...formula.printing import number_text
 from ...formula.rounding import significant
 from ...formula.tree import Formula, Name, Number, call, reads, total
@@ -19,23 +19,16 @@ from ...logs.names import vectors_of, words_of
 from ...logs.timing import stretches
 from ...logs.wording import flag, listed, shown
 from ..columns.naming import free_name
-from ..player.lag import longest_lag
+from ..geometry.lines import Vectors, headings
+from ..geometry.scenes import is_fired, lines_from_here, scene_of
 from ..robust_regression import closest_weights, standardised, telling
 from ..training import TrainingSet
-from .aiming import View, best_lead, best_source, lag_of, later, written
-from .aims import Aim, Aims, targets, whole_scene
-from .circles import NO_ANGLE, echoes, fills, goes_round, possible_circles
-from .directions import facings
-from .lines import angle_lines, is_fired, lines
-from .pointing import around, fit_pointing
+from .angles import NO_ANGLE, echoes, fills, goes_round, possible_circles
+from .bearings import View, best_view
+from .mixture import around
+from .model import Aim, Aims
 
 _ROWS = 20_000
-# In nats for each row: what pointing must gain in a column that goes round, and in any other.
-_LIKELY, _PLAIN = 0.15, 0.8
-# The share of its error that a rough fit must leave at most, for the rest to be searched.
-_LEFT = 0.75
-# The share of the aim's targets that a logged pick must name, to be what is aimed at.
-_SAME_PICK = 0.7
 _STICK_WORDS = {"aim", "look", "face", "facing", "shoot", "shot", "fire", "gun", "right", "r"}
 
 
@@ -53,7 +46,7 @@ def find_aims(
     found = Aims(crowd=crowd)
     for ways in _readings(sample, stated):
         for aim in ways:
-            echoing = [n for n in echoes(sample, aim.arrows(sample)) if n not in keep]
+            echoing = [n for n in echoes(sample, aim.directions(sample)) if n not in keep]
             wider = replace(found, echoes=[*dict.fromkeys([*found.echoes, *echoing])])
             name = aim.columns[0]
             is_angle = not aim.reach and (
@@ -91,26 +84,26 @@ def _fitted(
     taken: Collection[str],
 ) -> Aim | None:
     """The aim with its formula, or None if it turns out to be no angle."""
-    name, aims, scene = aim.columns[0], aim.arrows(training), whole_scene(training, crowd)
-    candidates = [x for x in lines(training, crowd) if not (x.among and is_fired(scene, x))]
-    headings = []
+    name, aims, scene = aim.columns[0], aim.directions(training), scene_of(training, crowd)
+    lines = [x for x in lines_from_here(training, crowd) if not (x.among and is_fired(scene, x))]
+    own = []
     # A steering wheel follows a heading too, but does not go all the way round.
     if is_angle or (not aim.reach and fills(training.log.column(name).values, aim.circle)):
-        candidates += angle_lines(training, crowd)
-        numbers = {n: x for n, x in training.offered_inputs.items() if x.kind == "number"}
-        headings = [x for x in facings(numbers) if x.is_named and not x.plane][:2]
-    view, gain = best_source(scene, aims, candidates, headings) or (None, 0.0)
+        for among, inputs in {"": training.offered_inputs, **crowd.lists}.items():
+            lines += [each.line(among) for each in headings(inputs)]
+        own = [x for x in headings(training.offered_inputs) if x.is_named and not x.plane][:2]
+    view, gain = best_view(scene, aims, lines, own)
     what = f"{listed(aim.columns)} are one stick" if aim.reach else _in_words(name, aim.circle)
-    if view is None or gain < (_LIKELY if is_angle else _PLAIN):
+    correction = f"If it is a plain number, give {flag('--angle', f'{name}={NO_ANGLE}')}."
+    if view is None or gain < (ANGLE_NATS if is_angle else ANY_AMOUNT_NATS):
         middle = _middle(np.angle(aims), aim.circle)
-        return replace(aim, middle=middle, note=f"{what}.{_correction(aim)}") if is_angle else None
+        return replace(aim, middle=middle, note=f"{what}. {correction}") if is_angle else None
 
-    is_timed = training.is_in_time_order
-    lag = lag_of(view, aims, longest_lag(training.log)) if is_timed else 0
+    is_timed, line = training.is_in_time_order, view.line
+    lag = view.lag(aims) if is_timed else 0
     step = (training.recording.step or 1.0) if is_timed and not training.stateless else None
-    fit, lead = best_lead(view, aims, lag, step)
-    aim, line = replace(aim, source=view.source, lag=lag), view.source.line
-    pick = _pick_for(aim, training, scene, logged, taken) if line.among else ""
+    fit, lead = view.lead(aims, step)
+    pick = _pick_for(view, aims, logged, taken) if line.among else ""
     features, ahead = {}, None
     if lead:
         time: Formula = Number(lead.time)
@@ -118,19 +111,21 @@ def _fitted(
             time = Name(free_name("flight_time", taken))
             features[time.name] = line.of_pick(pick, call("/", line.distance, lead.shot_speed))
         ahead = call("*", time, lead.velocity[0]), call("*", time, lead.velocity[1])
-    aim = replace(
-        aim,
-        pick=pick,
-        formula=line.of_pick(pick, written(view.source, fit, ahead, aim.circle)),
-        features=features,
-        middle=None if aim.reach else _rest(aim, training, view),
-    )
-    place = [*dict.fromkeys(reads(total(line.sight.end)))]
+    place = [*dict.fromkeys(reads(total(line.end)))]
     thing = f"one of {shown(line.among)}" if pick else listed(place) if place else "a fixed spot"
-    how = " and leads it as it moves" * bool(lead)
-    whom = f" No column says which, so the pick {shown(pick)} is inferred from the aim."
-    note = f"{what}. It points at {thing}{how}.{whom * bool(pick and pick not in logged)}"
-    return replace(aim, note=note + _correction(aim))
+    note = f"{what}. It points at {thing}{' and leads it as it moves' if lead else ''}."
+    if pick and pick not in logged:
+        note += f" No column says which, so the pick {shown(pick)} is inferred from the aim."
+    return replace(
+        aim,
+        bearing=view.bearing,
+        pick=pick,
+        formula=line.of_pick(pick, view.bearing.formula(fit, aim.circle, ahead)),
+        features=features,
+        middle=None if aim.reach else _rest(training, view, view.fit(aims, lag).errors, aim.circle),
+        lag=lag,
+        note=f"{note} {correction}",
+    )
 
 
 def _in_words(name: str, circle: Circle) -> str:
@@ -138,17 +133,12 @@ def _in_words(name: str, circle: Circle) -> str:
     return f"{shown(name)} is an angle in {circle.unit}, from {low} to {high}"
 
 
-def _correction(aim: Aim) -> str:
-    return f" If it is a plain number, give {flag('--angle', f'{aim.columns[0]}={NO_ANGLE}')}."
-
-
-def _pick_for(
-    aim: Aim, training: TrainingSet, scene: Scene, logged: Mapping[str, str], taken: Collection[str]
-) -> str:
+def _pick_for(view: View, aims: Vectors, logged: Mapping[str, str], taken: Collection[str]) -> str:
     """A logged pick that the aim follows, or else the name for a new one."""
-    for name in (each for each, among in logged.items() if among == aim.among):
-        slots = targets(aim, training, scene)
-        if (slots == training.log.column(name).values).sum() > _SAME_PICK * (slots != ABSENT).sum():
+    scene = view.scene
+    for name in (each for each, among in logged.items() if among == view.line.among):
+        slots = view.bearing.targets(scene, aims)
+        if (slots == scene.log.column(name).values).sum() > SAME_PICK * (slots != ABSENT).sum():
             return name
     name = "target"
     while any(each.split(".")[0] == name for each in (*taken, *scene.lists)):
@@ -156,21 +146,21 @@ def _pick_for(
     return name
 
 
-def _rest(aim: Aim, training: TrainingSet, view: View) -> float | None:
+def _rest(training: TrainingSet, view: View, errors: Floats, circle: Circle) -> float | None:
     """Where the rest of an angle lies, if a rough fit shows that the inputs tell some of it."""
-    aims = later(aim.arrows(training), view.scene, aim.lag)
-    errors = fit_pointing(aims, view.seen, view.drifts()).errors
-    closest = view.best_of_each_row(np.abs(errors))
-    rows, middle = view.seen.rows[closest], _middle(errors[closest], aim.circle)
-    rest = middle + aim.circle.turn(middle, errors[closest] / tau * aim.circle.size)
+    order = np.lexsort((np.abs(errors), view.rows))
+    rows, closest = np.unique(view.rows[order], return_index=True)
+    errors = errors[order[closest]]
+    middle = _middle(errors, circle)
+    rest = middle + circle.turn(middle, errors / tau * circle.size)
     columns = np.array([*standardised(training.values[name] for name in training.offered)])
-    if not len(columns) or np.abs(rest).mean() < aim.circle.size / 360:
+    if not len(columns) or np.abs(rest).mean() < circle.size / 360:
         return None
     centred = (rest - rest.mean()).astype(np.float32)
     basis = np.vstack([np.ones(len(rows)), *telling(columns[:, rows], centred[None, None])])
     misses = np.abs(rest - closest_weights(basis, rest, 6) @ basis)
     blind = np.abs(rest - np.median(rest))
-    is_told = any(typical(misses) < _LEFT * typical(blind) for typical in (np.mean, np.median))
+    is_told = any(typical(misses) < REST_ERROR * typical(blind) for typical in (np.mean, np.median))
     return middle if is_told else None
 
 

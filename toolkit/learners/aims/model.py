@@ -14,7 +14,6 @@ from ...arrays import Floats, run_lengths
 from ...brain.amounts.circle import Circle, near
 from ...brain.amounts.model import Easing
 from ...brain.picks.model import Crowd
-from ...brain.picks.scene import Scene
 from ...brain.scores.model import ScoreBrain
 from ...formula.bounds import bounds
 from ...formula.tree import PRIVATE, Call, Formula, Name, Number, call, operands, total, weighted
@@ -23,11 +22,10 @@ from ...logs.log import Column
 from ...logs.timing import stretches
 from ...logs.wording import listed
 from ..columns.naming import free_name
-from ..picks.summaries import scene_of
+from ..geometry.lines import Vectors
+from ..geometry.scenes import scene_of
 from ..training import Learned, TrainingSet
-from .aiming import Source, View
-from .pointing import fit_pointing
-from .steering import Arrows
+from .bearings import Bearing
 
 _LABELLED_ROWS, _FEWEST_TARGETS = 40_000, 100
 _NOTHING = Number(0.0)
@@ -43,7 +41,7 @@ class Aim:
     columns: tuple[str, ...]
     circle: Circle
     reach: float = 0.0
-    source: Source | None = None
+    bearing: Bearing | None = None
     pick: str = ""
     formula: Formula = _NOTHING
     features: Mapping[str, Formula] = field(default_factory=dict)
@@ -51,17 +49,13 @@ class Aim:
     lag: int = 0
     note: str = ""
 
-    def arrows(self, training: TrainingSet) -> Arrows:
+    def directions(self, training: TrainingSet) -> Vectors:
         """The logged direction on each row. It is 0 while a stick rests."""
         first, *second = (training.log.column(name).values for name in self.columns)
         if not second:
             return np.asarray(np.exp(1j * tau / self.circle.size * first))
         stick = first + 1j * second[0]
         return np.asarray(np.exp(1j * np.angle(stick)) * (np.abs(stick) > self.reach / 2))
-
-    @property
-    def among(self) -> str:
-        return self.source.line.among if self.source else ""
 
 
 @dataclass(frozen=True)
@@ -82,11 +76,14 @@ class Aims:
         """Add a column for each pick that the log lacks, as the aim shows it."""
         columns, picks = dict(training.log.columns), dict(shape.picks)
         for aim in (each for each in self.found if each.pick and each.pick not in picks):
+            assert aim.bearing is not None
             rows = stretches(len(training.log), _LABELLED_ROWS)
             slots = np.full(len(training.log), float(ABSENT))
             sample = replace(training, log=training.log.take(rows))
-            slots[rows] = _thinned(targets(aim, sample, whole_scene(sample, self.crowd)))
-            columns[aim.pick], picks[aim.pick] = Column(aim.pick, "number", slots), aim.among
+            scene = scene_of(sample, self.crowd)
+            slots[rows] = _thinned(aim.bearing.targets(scene, aim.directions(sample)))
+            columns[aim.pick] = Column(aim.pick, "number", slots)
+            picks[aim.pick] = aim.bearing.line.among
         log = replace(training.log, columns=columns)
         return replace(training, log=log), shape._replace(picks=picks)
 
@@ -172,20 +169,6 @@ def _unclamped(rest: Formula, brain: ScoreBrain) -> Formula:
             if max(low - least, most - high) < (high - low) / 50:
                 return inner
     return rest
-
-
-def whole_scene(training: TrainingSet, crowd: Crowd) -> Scene:
-    return scene_of(training, crowd, {n: Name(n) for n in training.offered}, training.log)
-
-
-def targets(aim: Aim, training: TrainingSet, scene: Scene) -> Floats:
-    """On each row the slot that the aim clearly points at, or else ABSENT."""
-    assert aim.source is not None
-    view = View(scene, aim.source, most=len(scene.lists[aim.among]) + 1)
-    fit = fit_pointing(aim.arrows(training), view.seen, view.drifts())
-    slots, meant = np.full(len(training.log), float(ABSENT)), view.meant(fit)
-    slots[view.seen.rows[meant]] = scene.lists[aim.among].slots[meant]
-    return slots
 
 
 def _thinned(slots: Floats) -> Floats:

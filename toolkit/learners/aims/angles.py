@@ -8,19 +8,14 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...brain.amounts.circle import UNITS, Circle
 from ...errors import OptionError, suggest
-from ...formula.evaluation import evaluate
+from ...fit.calibration import AT_AN_END, ECHO_SPREAD
 from ...formula.tree import reads
 from ...logs.names import MOTION_WORDS, SELF_WORDS, words_of
+from ..geometry.lines import HEADING_WORDS, Vectors, headings
 from ..training import TrainingSet
-from .directions import FACING_WORDS, facings
-from .steering import Arrows
 
 NO_ANGLE = "no"
-# A stick or a pedal lies at an end of its travel on more than this share of rows.
-_AT_AN_END = 0.05
-# An echo differs from the angle by less than this share of the angle's own spread.
-_UNLIKE = 0.3
-_OWN_WORDS = {*FACING_WORDS, *SELF_WORDS, "gun", "turret", "weapon"} - {"bearing"}
+_OWN_WORDS = {*HEADING_WORDS, *SELF_WORDS, "gun", "turret", "weapon"} - {"bearing"}
 _POINTER_WORDS = {"mouse", "cursor", "crosshair", "reticle", "pointer"}
 
 
@@ -41,7 +36,7 @@ def possible_circles(values: Floats, stated: str | None) -> list[Circle]:
     units = ["radians"] if max(-low, high) < 2.05 * tau else ["degrees", "radians"]
     if stated is not None:
         units = [] if stated == NO_ANGLE else [stated] if stated else units
-    elif min((values == low).mean(), (values == high).mean()) > _AT_AN_END:
+    elif min((values == low).mean(), (values == high).mean()) > AT_AN_END:
         return []
     found = []
     for unit in (each for each in units if stated is not None or high - low > UNITS[each] / 12):
@@ -63,17 +58,16 @@ def goes_round(name: str, values: Floats, starts: Bools, circle: Circle) -> bool
     """Whether a column fills its circle, and is named like an angle or keeps crossing the seam."""
     moves = np.abs(np.diff(values))[~starts[1:]] / circle.size
     crossings, leaps = (moves > 0.9).sum(), (np.abs(moves - 0.7) < 0.1).sum()
-    is_named = not FACING_WORDS.isdisjoint(words_of([name]).get(name, ()))
+    is_named = not HEADING_WORDS.isdisjoint(words_of([name]).get(name, ()))
     return fills(values, circle) and bool(is_named or crossings > 3 + leaps)
 
 
-def echoes(training: TrainingSet, aims: Arrows) -> Iterator[str]:
+def echoes(training: TrainingSet, aims: Vectors) -> Iterator[str]:
     """The inputs that follow an angle, where a cause would go before it, and the mouse's place."""
     numbers = {n: each for n, each in training.offered_inputs.items() if each.kind == "number"}
     yield from (n for n, words in words_of(numbers).items() if _POINTER_WORDS & {*words})
-    for facing in (each for each in facings(numbers) if MOTION_WORDS.isdisjoint(each.words)):
-        angles = evaluate(facing.angle, training.values, len(aims))
-        heading = np.exp(1j * tau / facing.circle * angles)
+    for facing in (each for each in headings(numbers) if MOTION_WORDS.isdisjoint(each.words)):
+        heading = facing.directions(training.values, len(aims))
         likeness = {
             later: max(
                 abs((np.roll(x, -later) * aims.conj()).mean()) for x in (heading, heading.conj())
@@ -82,7 +76,7 @@ def echoes(training: TrainingSet, aims: Arrows) -> Iterator[str]:
         }
         best = max(likeness, key=likeness.__getitem__)
         # Angles that hardly move are alike by chance.
-        bar = 1 - _UNLIKE * (1 - abs(aims.mean()))
+        bar = 1 - ECHO_SPREAD * (1 - abs(aims.mean()))
         # Logged after the action, it is the aim itself. Only its name tells it from a bearing.
         is_own = likeness[0] > 0.999 and {*facing.words} <= _OWN_WORDS
         if is_own or (best > 0 and likeness[best] > bar):

@@ -10,16 +10,15 @@ import numpy as np
 from ...arrays import Floats, Ints, latest
 from ...fit.picks import Picks
 from ...formula.printing import formula_key
-from ...formula.rounding import roundest
-from ...formula.timers import NEVER
 from ...formula.tree import PRIVATE, Formula, Name, call
 from ...logs.labels import match_actions
 from ..columns.readings import Readings
+from ..picks.list_columns import capped
 from ..player.hands import hands_of
-from ..player.lag import longest_lag
+from ..player.lag import best_lag, longest_lag, seen_rows
 from ..search.examples import Examples
-from .pulls import Candidates
-from .ways import Layout
+from .columns import Candidates
+from .layout import Layout
 
 # The search sees at most about this many examples.
 _EXAMPLES = 32_000
@@ -70,7 +69,7 @@ class MoveTable:
         own, near = [*candidates.own()], [each for _, gates in about for each in gates]
         found = candidates.evaluated([*own, *near, *(x for pulls, _ in about for x in pulls)])
         taken = np.where(self.ways[self.chosen].any(axis=1), self.chosen, -1)
-        self.gates = candidates.state(taken) | dict(_capped(x, found.pop(x)[0]) for x in near)
+        self.gates = candidates.state(taken) | dict(capped(x, found.pop(x)[0]) for x in near)
         unlike = {
             hash((x + 0.0).tobytes()): f
             for f, x in reversed(found.items())
@@ -135,33 +134,29 @@ class MoveTable:
         kept = np.random.default_rng(self.training.seed).random(len(rows)) < chances
         return Decisions(rows[kept], chosen[kept], before[kept], options, share < 1)
 
-    def seen(self, rows: Ints, lag: int) -> Ints:
-        """The rows that caused these. Until an episode is old enough, its start is seen."""
-        return np.asarray(np.maximum(rows - lag, latest(self.training.log.starts)[rows]))
-
     def _likeliest_lag(self, pulls: Collection[Formula]) -> tuple[float, int]:
         """How well these pulls tell the direction at a change, by a score test, and at what lag."""
         rows, chosen, before, options, _ = self.moving
         rows, taken = rows[chosen != before], np.searchsorted(options, chosen[chosen != before])
 
         def evidence(lag: int) -> float:
-            seen = self.seen(rows, lag)
+            seen = seen_rows(self.training.log, rows, lag)
             columns = np.array([self.pulls[each][:, seen][options] for each in pulls])
             columns -= columns.mean(axis=1, keepdims=True)
             slopes = columns[:, taken, np.arange(len(rows))].sum(axis=1)
             flat = columns.reshape(len(columns), -1)
             found = slopes @ np.linalg.lstsq(flat @ flat.T, slopes, rcond=1e-9)[0]
-            found = float(found) * len(options)
-            return found * (1 - _LAG_SHARE) - _LAG_PRICE if lag else found
+            return float(found) * len(options)
 
+        if not pulls:
+            return 0.0, 0
         longest = longest_lag(self.training.log) * self.training.is_in_time_order
-        # A long lag varies, so every third is near enough.
-        lags = (lag for lag in range(longest + 1) if lag < 6 or lag % 3 == 0)
-        return max((evidence(lag), lag) for lag in lags) if pulls else (0.0, 0)
+        lag = best_lag(lambda each: -evidence(each), longest, _LAG_PRICE, _LAG_SHARE)
+        return evidence(lag), lag
 
     def examples(self, some: Decisions) -> tuple[Readings, Examples]:
         rows, count = some.rows, len(some.options)
-        seen = {lag: self.seen(rows, lag) for lag in {*self._lags.values()}}
+        seen = {lag: seen_rows(self.training.log, rows, lag) for lag in {*self._lags.values()}}
         turning = {x: each[:, seen[self._lags[x]]] for x, each in self.pulls.items()}
         scope = self.candidates.around.scope
         if "ahead" in scope and not self.training.stateless:
@@ -170,7 +165,7 @@ class MoveTable:
         for name, at in {**self.others, "still": self.still}.items():
             turning[Name(name)] = (np.arange(len(self.actions)) == at)[:, None] + 0.0 * rows
         columns = {x: each[some.options].T.ravel() for x, each in turning.items()}
-        late = self.seen(rows, self.lag)
+        late = seen_rows(self.training.log, rows, self.lag)
         columns |= {x: np.repeat(each[late], count) for x, each in self.gates.items()}
         columns = {x: each for x, each in columns.items() if np.ptp(each)}
         readings = Readings(replace(self.training, offered=()), max_size=1).with_in_place(columns)
@@ -184,12 +179,3 @@ class MoveTable:
         )
         loss = replace(loss, sample_weight=np.repeat(self.emphasis[some.chosen], count))
         return readings, replace(readings.rows(loss, np.arange(len(loss)), None), straight=lines)
-
-
-def _capped(distance: Formula, values: Floats) -> tuple[Formula, Floats]:
-    """No curve can be fitted to the distance of what is absent."""
-    if (values < NEVER).all():
-        return distance, values
-    most = float(values[values < NEVER].max(initial=0))
-    cap = roundest(most, 1.1 * most)
-    return call("min", distance, cap), np.minimum(values, cap)

@@ -1,0 +1,1 @@
+"""Learning a move: one formula that scores each direction."""

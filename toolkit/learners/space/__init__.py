@@ -1,1 +1,0 @@
-"""Positions, headings and turns."""
