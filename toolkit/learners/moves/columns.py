@@ -139,8 +139,9 @@ class Candidates:
         placed = {*self._placed, *around.position, *own}
         found: dict[Formula, Floats] = {}
         for name in (each for each in training.offered if each not in placed):
-            columns = {test: 1.0 * rows for test, rows in flag_tests(training, name, NAMED_VALUES)}
-            columns = columns or {Name(name): np.asarray(training.values[name])}
+            tests = dict(flag_tests(training, name, NAMED_VALUES))
+            either = tests or {Name(name): training.values[name]}
+            columns = {formula: np.asarray(each, dtype=float) for formula, each in either.items()}
             if all(
                 _explained(x, np.roll(taken, n)) < _ECHO for x in columns.values() for n in (1, 4)
             ):
