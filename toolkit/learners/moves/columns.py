@@ -139,9 +139,9 @@ class Candidates:
         placed = {*self._placed, *around.position, *own}
         found: dict[Formula, Floats] = {}
         for name in (each for each in training.offered if each not in placed):
-            tests = dict(flag_tests(training, name, NAMED_VALUES))
-            either = tests or {Name(name): training.values[name]}
-            columns = {formula: np.asarray(each, dtype=float) for formula, each in either.items()}
+            tests = flag_tests(training, name, NAMED_VALUES)
+            columns = {test: rows.astype(float) for test, rows in tests}
+            columns = columns or {Name(name): np.asarray(training.values[name])}
             if all(
                 _explained(x, np.roll(taken, n)) < _ECHO for x in columns.values() for n in (1, 4)
             ):
