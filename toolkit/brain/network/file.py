@@ -14,7 +14,7 @@ from ..scores.model import ScoreBrain
 from ..shared_parts import scope_of
 from ..text.reader import Reader
 from ..text.source import Key
-from ..text.toml import WIDTH, formula_entry, formula_value, key_text, list_text, string_text
+from ..text.toml import formula_entry, formula_value, key_text, names_text
 from .model import NetworkBrain
 from .settings import NEAR_ZERO, Network
 from .states import Change, Changes, Move, changed_by_several, formulas_in
@@ -157,9 +157,12 @@ def write(brain: NetworkBrain) -> list[str]:
     for name, (_, _, comment) in _SETTINGS.items():
         lines += [f"# {comment}", f"{name} = {number_text(getattr(network, name))}"]
     lines += ["# With --teachable: what the NPC learns from in the game. Any input or feature."]
-    lines += _list("senses", network.senses)
+    lines += [f"senses = {names_text(network.senses)}"]
     if network.whole:
-        lines += ["# Inputs that are imagined as whole numbers.", *_list("whole", network.whole)]
+        lines += [
+            "# Inputs that are imagined as whole numbers.",
+            f"whole = {names_text(network.whole)}",
+        ]
     lines += ["", "# Each action's part in the feedback now, then at each later step."]
     lines += ["[network.feedback]"]
     for move, formulas in network.feedback.items():
@@ -174,14 +177,6 @@ def write(brain: NetworkBrain) -> list[str]:
                 *_changes(changes),
             ]
     return lines
-
-
-def _list(word: str, names: tuple[str, ...]) -> list[str]:
-    line = f"{word} = {list_text(names)}"
-    if len(line) <= WIDTH:
-        return [line]
-    rows = [names[at : at + 5] for at in range(0, len(names), 5)]
-    return [f"{word} = [", *(f"    {', '.join(map(string_text, row))}," for row in rows), "]"]
 
 
 def _changes(changes: Changes) -> list[str]:

@@ -10,10 +10,10 @@ from ...formula.parser import MAX_NUMBER
 from ..shared_parts import read_shared
 from ..text.reader import Reader
 from ..text.source import Key
-from ..text.toml import key_text, section, string_text
+from ..text.toml import key_text, names_text, section, string_text
 from .model import TableBrain
 from .parts import ANY, START, STAY, Bands, Lessons, Row, Table
-from .text import bands_entry, lessons_section, names_text, row_texts
+from .text import bands_entry, lessons_section, row_texts
 
 KEYS = ("bands", "table", "lessons")
 MAX_BANDS = 256

@@ -7,10 +7,10 @@ from ...formula.tree import Span
 from ..model import Brain, require
 from ..text.source import Key, Source
 from ..text.splice import COMMENT, as_written, fitted, list_items, relisted
-from ..text.toml import string_text
+from ..text.toml import names_text, string_text
 from .model import TableBrain
 from .parts import Lessons
-from .text import counts_text, lessons_section, names_text, provenance_texts, row_texts
+from .text import counts_text, lessons_section, provenance_texts, row_texts
 
 _Change = tuple[Span, str]
 # For each table's new rows, the index of the old row that each continues, or None.

@@ -5,25 +5,9 @@ from itertools import chain
 
 from ...aligning import padded
 from ...formula.printing import number_text
-from ..text.toml import WIDTH, key_text, string_text
+from ..text.toml import filled, key_text, names_text, string_text
 from .model import TableBrain
 from .parts import ANY, TRUTHS, UNKNOWN, Bands, Lessons, Row, Table, rival_of
-
-
-def filled(items: Iterable[str], indent: str, width: int = WIDTH) -> list[str]:
-    """A list's items, each followed by a comma, with as many on a line as fit."""
-    lines: list[str] = []
-    for item in items:
-        if lines and len(lines[-1]) + len(item) + 2 <= width:
-            lines[-1] += f" {item},"
-        else:
-            lines.append(f"{indent}{item},")
-    return lines
-
-
-def names_text(names: Sequence[str]) -> str:
-    lines = filled(map(string_text, names), "  ", WIDTH - 10)
-    return f"[{lines[0][2:-1]}]" if len(lines) == 1 else "\n".join(["[", *lines, "]"])
 
 
 def value_text(brain: TableBrain, column: str, value: str) -> str:
@@ -68,7 +52,7 @@ def counts_text(brain: TableBrain, lessons: Lessons) -> str:
         return f"[{', '.join(values)}, {{ {taught} }}]"
 
     entries = (entry(context, votes.items()) for context, votes in lessons.counts.items())
-    return "\n".join(["[", *filled(entries, "  "), "]"])
+    return "\n".join(["[", *filled(entries), "]"])
 
 
 def provenance_texts(lessons: Lessons) -> dict[str, str]:

@@ -27,6 +27,23 @@ def list_text(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(string_text, texts))}]"
 
 
+def filled(items: Iterable[str], width: int = WIDTH) -> list[str]:
+    """A list's items, each followed by a comma, with as many on a line as fit."""
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + len(item) + 2 <= width:
+            lines[-1] += f" {item},"
+        else:
+            lines.append(f"  {item},")
+    return lines
+
+
+def names_text(names: Sequence[str]) -> str:
+    """As `list_text`, on several lines if it is long."""
+    lines = filled(map(string_text, names), WIDTH - 10)
+    return "\n".join(["[", *lines, "]"]) if lines[1:] else list_text(names)
+
+
 def formula_value(formula: Formula, room: int = WIDTH) -> str:
     """A formula as a TOML string: on one line if that fits in `room`, else a term to a line."""
     whole = string_text(formula_text(formula))
