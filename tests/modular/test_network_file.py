@@ -8,7 +8,7 @@ import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.learners.modular.planning import plan
 from npcsmith.logs.log import Log
-from npcsmith.report.network import sections
+from npcsmith.report.network import pictures
 from support.samples import run, write_log
 
 CORRIDOR = """
@@ -117,7 +117,7 @@ def test_unfolding_writes_the_parts_out_and_keeps_the_scores():
 
 def test_the_picture_follows_the_formulas_and_keeps_names_as_text():
     brain = parse_brain(CORRIDOR.replace("shut", "<b>").replace("{ <b>", '{ "<b>"'))
-    [(_, picture)] = sections(brain, None)
+    [(_, picture)] = pictures(brain)
     lines = {line.partition("<title>")[2].partition("<")[0]: line for line in picture.split("\n")}
     assert "#0072b2" in lines["x to on_now: 0.1"]
     assert "#d5400a" in lines["door == &#39;&lt;b&gt;&#39; to on_now: -0.2"]

@@ -17,6 +17,7 @@ from ..formula.printing import formula_text, number_text
 from ..formula.tree import Name, operands
 from ..logs.lists import ABSENT, NOBODY, gather
 from ..logs.log import Log
+from ..logs.wording import percent
 from .terms import terms
 
 
@@ -29,6 +30,15 @@ class PickScore:
     baseline: float
     logged_nobody: float
     chosen_nobody: float
+
+    @property
+    def facts(self) -> list[tuple[str, str]]:
+        """What helps to judge the accuracy, in words."""
+        shares = {"Picking at random, or always nobody": self.baseline}
+        if self.logged_nobody or self.chosen_nobody:
+            shares["The player picks nobody"] = self.logged_nobody
+            shares["The NPC picks nobody"] = self.chosen_nobody
+        return [(label, percent(share)) for label, share in shares.items()]
 
     @staticmethod
     def of(log: Log, pick: Pick, slots: Ints) -> "PickScore":

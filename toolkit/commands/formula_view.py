@@ -9,10 +9,9 @@ import click
 from ..analysis import explaining
 from ..analysis.explaining import AmountExplanation, Explanation
 from ..analysis.made_up_states import MadeUpStates
-from ..analysis.rules import Effect, worded_amount, worded_scores
+from ..analysis.rules import Effect, worded_rules
 from ..analysis.states import spelt
 from ..analysis.words import short
-from ..brain.amounts.file import easing_lines
 from ..brain.amounts.model import Amount
 from ..brain.modes.model import transition_table
 from ..brain.scores.model import ScoreBrain
@@ -41,19 +40,16 @@ def show(brain: ScoreBrain) -> None:
         print_table(transition_table(brain.modes, brain.ways), left=6)
         click.echo()
     print_picks(brain)
-    for name, choice in brain.scored.items():
-        title = ""
-        for mode, action, formula, terms in worded_scores(brain, name, states, _TRIAL_STATES):
-            if title != (title := name if mode is None else f"{name} in {mode}"):
-                heading(f"{title}: the highest score wins")
-            _print_worded(action, formula, terms)
-        _print_lines(f"{name}: controls", choice.control_lines)
-    for name, amount in brain.analog.items():
-        for mode, _, formula, terms in worded_amount(brain, name, states, _TRIAL_STATES):
+    for name in (*brain.scored, *brain.analog):
+        kind, title = "the highest score wins", ""
+        if amount := brain.analog.get(name):
             kind = f"an angle in {amount.circle.unit}" if amount.circle else "a number"
-            heading(f"{name if mode is None else f'{name} in {mode}'}: {kind}")
-            _print_worded(name, formula, terms)
-        _print_lines(f"{name}: controls", easing_lines(amount.easing))
+        scores, controls = worded_rules(brain, name, states, _TRIAL_STATES)
+        for mode, action, formula, terms in scores:
+            if title != (title := name if mode is None else f"{name} in {mode}"):
+                heading(f"{title}: {kind}")
+            _print_worded(action, formula, terms)
+        _print_lines(f"{name}: controls", controls)
     _print_lines("Weakness", weakness_lines(brain.weakness))
     _print_lines("Expected", [formula_entry(*each) for each in brain.expect.items()])
     has_bars = any(each.formulas for each in (*brain.scored.values(), *brain.analog.values()))

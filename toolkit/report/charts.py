@@ -1,4 +1,4 @@
-"""Charts as SVG. Markup's `format` escapes every name that goes into one."""
+"""Charts as SVG."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from ..analysis.words import short
 from ..arrays import Floats, Ints
 from .axes import Axis, round_ticks, tick_text
+from .rendering import tag
 
 _LETTER = 6.2
 # A bin with fewer rows than this is drawn fainter, since its shares are mostly chance.
@@ -35,48 +35,41 @@ class Frame(NamedTuple):
         return f"M{self.x(x0)} {self.y(y0)}H{self.x(x1)}V{self.y(y1)}H{self.x(x0)}Z"
 
     def svg(self, title: str, parts: Iterable[Markup]) -> Markup:
-        opening = Markup('<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">')
-        return Markup("").join(
-            [opening.format(self.width, self.height, title), *parts, Markup("</svg>")]
-        )
+        box = f"0 0 {self.width} {self.height}"
+        return tag("svg", *parts, class_="chart", viewBox=box, role="img", aria_label=title)
 
 
 _SMALL = Frame(220, 132)
+# Its values, its style and its tooltip.
+_Line = tuple[Floats, str, str]
 
 
 def _text(x: float, y: float, text: str, style: str, room: float = 400) -> Markup:
     letters = max(2, int(room / _LETTER))
     cut = text if len(text) <= letters else text[: letters - 1] + "\N{HORIZONTAL ELLIPSIS}"
-    tip = Markup("<title>{}</title>").format(text) if cut != text else ""
-    return Markup('<text x="{}" y="{}" class="{}">{}{}</text>').format(x, y, style, cut, tip)
+    return tag("text", cut, tip=text if cut != text else "", x=x, y=y, class_=style)
 
 
-def _path(outline: str, style: str, tip: str = "", opacity: float = 1.0) -> Markup:
-    faint = Markup(' opacity="{:.2f}"').format(opacity) if opacity < 1 else ""
-    title = Markup("<title>{}</title>").format(tip) if tip else ""
-    return Markup('<path d="{}" class="{}"{}>{}</path>').format(outline, style, faint, title)
+def _path(outline: str, style: str, tip: str = "") -> Markup:
+    return tag("path", tip=tip, d=outline, class_=style)
 
 
 def _rules(frame: Frame, axis: Axis, levels: Iterable[tuple[float, str]]) -> list[Markup]:
-    room = (
-        (frame.width - frame.left) / max(1, len(axis.ticks)) if axis.categories is not None else 80
-    )
+    room = 80 if axis.categories is None else (frame.width - frame.left) / max(1, len(axis.ticks))
     parts = [_text(frame.x(at), frame.y(0) + 14, label, "mid", room) for at, label in axis.ticks]
     for at, label in levels:
         parts.append(_path(f"M{frame.x(0)} {frame.y(at)}H{frame.x(1)}", "rule"))
-        parts.append(
-            _text(frame.left - 5, round(frame.y(at) + 3.5, 1), label, "end", frame.left + 4)
-        )
+        parts.append(_text(frame.left - 5, frame.y(at) + 3.5, label, "end", frame.left + 4))
     return parts
 
 
-def _line(frame: Frame, heights: Floats, stepped: bool) -> str:
+def _line(frame: Frame, axis: Axis, heights: Floats) -> str:
     """Through the centres of even steps, with a break at each NaN; or a level for each step."""
     count, pieces = len(heights), []
     for at, height in enumerate(heights.tolist()):
         if np.isnan(height):
             continue
-        if stepped:
+        if axis.categories is not None:
             start, end = frame.x((at + 0.12) / count), frame.x((at + 0.88) / count)
             pieces.append(f"M{start} {frame.y(height)}H{end}")
         else:
@@ -85,47 +78,75 @@ def _line(frame: Frame, heights: Floats, stepped: bool) -> str:
     return "".join(pieces)
 
 
+def _bar(axis: Axis, at: int, height: float, style: str, tip: str) -> Markup:
+    gap = 0.06 if axis.categories is None else 0.18
+    box = _SMALL.box((at + gap) / axis.count, (at + 1 - gap) / axis.count, 0, height)
+    return _path(box, f"bar {style}", tip)
+
+
 def share_chart(axis: Axis, index: int, action: str, logged: Ints, chosen: Ints) -> Markup:
     """How often one action is taken in each bin: bars for the player, a line for the NPC."""
-    frame, totals, stepped = _SMALL, logged.sum(axis=0), axis.categories is not None
+    totals = logged.sum(axis=0)
     player, npc = (counts[index] / np.where(totals, totals, np.nan) for counts in (logged, chosen))
-    parts = _rules(frame, axis, [(0, "0"), (0.5, "50%"), (1, "100%")])
-    gap = 0.18 if stepped else 0.06
+    parts = _rules(_SMALL, axis, [(0, "0"), (0.5, "50%"), (1, "100%")])
     for at in np.flatnonzero(totals).tolist():
-        bar = frame.box((at + gap) / axis.count, (at + 1 - gap) / axis.count, 0, player[at])
+        style = f"a{index} faint" if totals[at] < _ENOUGH_ROWS else f"a{index}"
         tip = f"player {player[at]:.0%}, NPC {npc[at]:.0%} of {totals[at]:,} rows"
-        parts.append(_path(bar, f"bar a{index}", tip, 0.35 if totals[at] < _ENOUGH_ROWS else 1))
-    parts.append(_path(_line(frame, npc, stepped), "npc"))
-    return frame.svg(f"How often {action} is taken, by {axis.name}", parts)
+        parts.append(_bar(axis, at, player[at], style, tip))
+    parts.append(_path(_line(_SMALL, axis, npc), "npc"))
+    return _SMALL.svg(f"How often {action} is taken, by {axis.name}", parts)
 
 
 def spread_chart(axis: Axis, taught: int) -> Markup:
     """Where the steps lie: bars for the player's, the first `taught`, and a line for the NPC's."""
-    frame, stepped = _SMALL, axis.categories is not None
     player, npc = (
         np.bincount(bins + 1, minlength=axis.count + 1)[1:] / len(bins)
         for bins in (axis.bins[:taught], axis.bins[taught:])
     )
-    top, gap = max(player.max(), npc.max(), 0.04), 0.18 if stepped else 0.06
-    parts = _rules(frame, axis, [(at / top, f"{100 * at:.3g}%") for at in round_ticks(0, top, 3)])
+    top = max(player.max(), npc.max(), 0.04)
+    parts = _rules(_SMALL, axis, [(at / top, f"{100 * at:.3g}%") for at in round_ticks(0, top, 3)])
     for at in np.flatnonzero(player).tolist():
-        bar = frame.box((at + gap) / axis.count, (at + 1 - gap) / axis.count, 0, player[at] / top)
-        parts.append(_path(bar, "bar a0", f"player {player[at]:.1%}, NPC {npc[at]:.1%}"))
-    parts.append(_path(_line(frame, npc / top, stepped), "npc"))
-    return frame.svg(f"The share of steps, by {axis.name}", parts)
+        tip = f"player {player[at]:.1%}, NPC {npc[at]:.1%}"
+        parts.append(_bar(axis, at, player[at] / top, "a0", tip))
+    parts.append(_path(_line(_SMALL, axis, npc / top), "npc"))
+    return _SMALL.svg(f"The share of steps, by {axis.name}", parts)
+
+
+def _line_chart(frame: Frame, axis: Axis, title: str, lines: Sequence[_Line]) -> Markup:
+    every = [values for values, _, _ in lines]
+    low, high = float(np.nanmin(every)), float(np.nanmax(every))
+    room = max(high - low, 1e-6 * abs(high)) / 20 or 1.0
+    low, span = low - room, high - low + 2 * room
+    levels = [((at - low) / span, tick_text(at)) for at in round_ticks(low, low + span, 5)]
+    paths = (_path(_line(frame, axis, (x - low) / span), style, tip) for x, style, tip in lines)
+    return frame.svg(title, [*_rules(frame, axis, levels), *paths])
 
 
 def score_chart(axis: Axis, curves: Floats, shown: Sequence[int], actions: Sequence[str]) -> Markup:
-    frame, low, high = _SMALL, float(curves[list(shown)].min()), float(curves[list(shown)].max())
-    margin = max(high - low, 1e-6 * abs(high)) / 15 or 1.0
-    low, high = low - margin, high + margin
-    parts = _rules(
-        frame, axis, [((v - low) / (high - low), short(v, 3)) for v in round_ticks(low, high)]
+    lines = [(curves[at], f"curve a{at}", actions[at]) for at in shown]
+    return _line_chart(_SMALL, axis, f"Each action's score, by {axis.name}", lines)
+
+
+def trace_chart(name: str, rows: slice, logged: Floats, given: Floats) -> Markup:
+    """A number on each of these rows: a broad line for the player, a thin one for the NPC."""
+    first, count = rows.start + 1, rows.stop - rows.start
+    marks = (at for at in round_ticks(first, first + count, 8) if at % 1 == 0)
+    ticks = [((at - first) / count, f"row {at:,.0f}") for at in marks]
+    axis = Axis("row", np.arange(count), count, ticks)
+    lines = (logged[rows], "hand", ""), (given[rows], "npc", "")
+    return _line_chart(Frame(1100, 170), axis, f"{name} over time", lines)
+
+
+def mean_chart(axis: Axis, name: str, logged: Floats, given: Floats) -> Markup:
+    """The same lines for the number's mean in each bin."""
+    rows = axis.bins >= 0
+    counts = np.bincount(axis.bins[rows], minlength=axis.count)
+    player, npc = (
+        np.bincount(axis.bins[rows], each[rows], axis.count) / np.where(counts, counts, np.nan)
+        for each in (logged, given)
     )
-    for index in shown:
-        line = _line(frame, (curves[index] - low) / (high - low), axis.categories is not None)
-        parts.append(_path(line, f"curve a{index}", actions[index]))
-    return frame.svg(f"Each action's score, by {axis.name}", parts)
+    lines = (player, "hand", ""), (npc, "npc", "")
+    return _line_chart(_SMALL, axis, f"{name} by {axis.name}", lines)
 
 
 def map_chart(x: Axis, y: Axis, cells: Ints, actions: Sequence[str], title: str) -> Markup:
@@ -153,8 +174,8 @@ def map_chart(x: Axis, y: Axis, cells: Ints, actions: Sequence[str], title: str)
             at = frame.x((start + end) / 2 / columns), frame.y((line + 0.5) / lines) + 4
             parts.append(_text(*at, actions[action], "mid region", room / 1.25))
     parts.append(_text(frame.x(0.5), frame.height - 4, x.name, "mid name"))
-    turned = Markup('<g transform="translate(12 {}) rotate(-90)">{}</g>')
-    parts.append(turned.format(frame.y(0.5), _text(0, 0, y.name, "mid name", 240)))
+    turn = f"translate(12 {frame.y(0.5)}) rotate(-90)"
+    parts.append(tag("g", _text(0, 0, y.name, "mid name", 240), transform=turn))
     return frame.svg(f"{title}, by {x.name} and {y.name}", parts)
 
 
@@ -172,35 +193,3 @@ def _roomiest(region: Ints) -> tuple[int, int, int]:
     others = np.flatnonzero(region[line] == 0)
     start = others[others < column].max(initial=-1) + 1
     return line, int(start), int(others[others > column].min(initial=region.shape[1]))
-
-
-def _player_and_npc(frame: Frame, axis: Axis, title: str, logged: Floats, given: Floats) -> Markup:
-    low, high = float(np.nanmin([logged, given])), float(np.nanmax([logged, given]))
-    room = max(high - low, 1e-6 * abs(high)) / 20 or 1.0
-    low, span = low - room, high - low + 2 * room
-    levels = [((at - low) / span, tick_text(at)) for at in round_ticks(low, low + span, 5)]
-    lines = (
-        _path(_line(frame, (each - low) / span, axis.categories is not None), style)
-        for each, style in ((logged, "hand"), (given, "npc"))
-    )
-    return frame.svg(title, [*_rules(frame, axis, levels), *lines])
-
-
-def trace_chart(name: str, rows: slice, logged: Floats, given: Floats) -> Markup:
-    """A number on each of these rows: a broad line for the player, a thin one for the NPC."""
-    first, count = rows.start + 1, rows.stop - rows.start
-    marks = (at for at in round_ticks(first, first + count, 8) if at % 1 == 0)
-    ticks = [((at - first) / count, f"row {at:,.0f}") for at in marks]
-    axis = Axis("row", np.arange(count), count, ticks)
-    return _player_and_npc(Frame(1100, 170), axis, f"{name} over time", logged[rows], given[rows])
-
-
-def mean_chart(axis: Axis, name: str, logged: Floats, given: Floats) -> Markup:
-    """The same lines for the number's mean in each bin."""
-    rows = axis.bins >= 0
-    counts = np.bincount(axis.bins[rows], minlength=axis.count)
-    means = (
-        np.bincount(axis.bins[rows], each[rows], axis.count) / np.where(counts, counts, np.nan)
-        for each in (logged, given)
-    )
-    return _player_and_npc(_SMALL, axis, f"{name} by {axis.name}", *means)

@@ -11,7 +11,6 @@ from ..analysis.conduct import mix_distance
 from ..export.sealing import sealed_markup
 from ..formula.evaluation import Words
 from ..logs.log import HUGE
-from ..logs.wording import percent
 from .axes import Axis, axis_of
 from .charts import map_chart, spread_chart
 from .rendering import load_template
@@ -30,7 +29,7 @@ def comparison_page(found: Contrast) -> str:
     pairs: list[tuple[str, ...]]
     pairs = [s.columns for s in found.strays if len(s.columns) == 2 and {*s.columns} <= {*axes}]
     pairs = pairs or [tuple(ranged[:2])] * (len(ranged) > 1)
-    page = load_template("comparison", percent=percent).render(
+    page = load_template("comparison").render(
         found=found,
         # A page gets passed around, so it does not name folders.
         files=[Path(side.log.source).name for side in found.sides.values()],
@@ -42,6 +41,7 @@ def comparison_page(found: Contrast) -> str:
         },
         maps=[_map(axes[across], axes[up], taught) for across, up in pairs[:_MOST_MAPS]],
         visitors=_VISITORS,
+        most_actions=max(map(len, [_VISITORS, *found.player.conduct.mix.values()])),
     )
     return sealed_markup(page)
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from itertools import cycle
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -13,25 +15,28 @@ from ..formula.evaluation import evaluate, take
 from ..formula.timers import NEVER
 from ..formula.tree import reads
 from ..logs.labels import match_actions
+from .rendering import tag
 
 # In the picture's units, from its middle: the longest spoke, the farthest thing, and the edge.
 _SPOKE, _FARTHEST, _EDGE = 52, 135, 150
 _COLOURS = ("#d1495b", "#2a9d8f", "#b5830f", "#8e6bbf", "#6b7785")
 _NPC, _OTHER = "#2f6fde", "#8792a1"
+_ABOUT = (
+    "A longer spoke has a higher score. The NPC takes the blue one, and the player took the one "
+    "with a ring."
+)
 
 
-def move_sections(play: Playthrough) -> list[tuple[str, Markup]]:
+def move_sections(play: Playthrough) -> Iterator[tuple[str, Markup]]:
     """For the report: three moments of each move, spread over the log."""
-    about = Markup(
-        '<p class="note">A longer spoke has a higher score. The NPC takes the blue one, and the '
-        'player took the one with a ring.</p><div class="maps">{}</div>'
-    )
-    figure, found = Markup("<figure><figcaption>Row {:,}</figcaption>{}</figure>"), []
+    moments = dict.fromkeys(len(play.log) * quarter // 4 for quarter in (1, 2, 3))
     for name, move in play.brain.outputs_of(Move).items():
-        moments = dict.fromkeys(len(play.log) * quarter // 4 for quarter in (1, 2, 3))
-        figures = (figure.format(play.rows[at], from_above(play, move, at)) for at in moments)
-        found.append((f"{name}, from above", about.format(Markup().join(figures))))
-    return found
+        figures = (
+            tag("figure", tag("figcaption", f"Row {play.rows[at]:,}"), from_above(play, move, at))
+            for at in moments
+        )
+        about = tag("p", _ABOUT, class_="note")
+        yield f"{name}, from above", about + tag("div", *figures, class_="maps")
 
 
 def from_above(play: Playthrough, move: Move, at: int) -> Markup:
@@ -41,41 +46,33 @@ def from_above(play: Playthrough, move: Move, at: int) -> Markup:
     shares = (scores - scores.min()) / (np.ptp(scores) or 1)
     taken = play.answers[move.name][at]
     logged = match_actions(play.log.column(move.name), move.actions)[at]
-    edge = Markup(
-        '<rect x="{0}" y="{0}" width="{1}" height="{1}" rx="8" fill="none" stroke="#d5dae2"/>'
-    )
-    parts, things = [edge.format(-_EDGE, 2 * _EDGE)], list(_things(play, move, at))
+    square: dict[str, Any] = {"x": -_EDGE, "y": -_EDGE, "width": 2 * _EDGE, "height": 2 * _EDGE}
+    parts = [tag("rect", rx=8, fill="none", stroke="#d5dae2", **square)]
+    things = list(_things(play, move, at))
     reach = max((math.hypot(x, y) for _, x, y in things), default=0) or 1
-    kinds = list(dict.fromkeys(name for name, _, _ in things))
+    colours = dict(zip(dict.fromkeys(name for name, _, _ in things), cycle(_COLOURS)))
     for name, x, y in things:
         # Near things keep their bearing, but stand clear of the spokes.
         length = math.hypot(x, y)
         scale = (_SPOKE + 30 + (_FARTHEST - _SPOKE - 30) * length / reach) / (length or 1)
-        colour = _COLOURS[kinds.index(name) % len(_COLOURS)]
-        parts.append(
-            _dot(x * scale, down * y * scale, 5, colour, f"{name}, {short(length, 3)} away")
-        )
-    for line, name in enumerate(kinds[: len(_COLOURS)]):
-        parts.append(
-            _label(6 - _EDGE, 12 * line - _EDGE + 15, f"● {name}", _COLOURS[line], "start")
-        )
+        x, y, tip = x * scale, down * y * scale, f"{name}, {short(length, 3)} away"
+        parts.append(tag("circle", tip=tip, cx=x, cy=y, r=5, fill=colours[name]))
+    for line, (name, colour) in enumerate([*colours.items()][: len(_COLOURS)]):
+        parts.append(_label(6 - _EDGE, 12 * line - _EDGE + 15, f"● {name}", colour, "start"))
     for index, (name, (x, y)) in enumerate(ways.items()):
         length, colour = 16 + (_SPOKE - 16) * shares[index], _NPC if index == taken else _OTHER
         x, y, score = x * length, down * y * length, short(float(scores[index]), 2)
-        line_to = Markup('<path d="M0 0L{:.1f} {:.1f}" stroke="{}" stroke-width="2"/>')
-        parts += [line_to.format(x, y, colour), _dot(x, y, 3.5, colour, f"{name}: {score}")]
+        parts.append(tag("line", x2=x, y2=y, stroke=colour, stroke_width=2))
+        parts.append(tag("circle", tip=f"{name}: {score}", cx=x, cy=y, r=3.5, fill=colour))
         if index == logged:
-            ring = Markup('<circle cx="{:.1f}" cy="{:.1f}" r="7" fill="none" stroke="#1c2430"/>')
-            parts.append(ring.format(x, y))
+            parts.append(tag("circle", cx=x, cy=y, r=7, fill="none", stroke="#1c2430"))
         if not (x or y):
             parts.append(_label(_EDGE - 6, _EDGE - 7, f"{name} {score}", colour, "end"))
         elif len(ways) < 12 or index in (taken, logged) or not index % 2:
             out = (_SPOKE + 17) / length
             parts.append(_label(x * out, y * out + 4, score, colour, "middle"))
-    frame = Markup(
-        '<svg viewBox="{0} {0} {1} {1}" font-size="11" role="img" aria-label="{2}">{3}</svg>'
-    )
-    return frame.format(-_EDGE, 2 * _EDGE, f"{move.name} from above", Markup().join(parts))
+    box, title = " ".join(map(str, square.values())), f"{move.name} from above"
+    return tag("svg", *parts, viewBox=box, font_size=11, role="img", aria_label=title)
 
 
 def _things(play: Playthrough, move: Move, at: int) -> Iterator[tuple[str, float, float]]:
@@ -94,11 +91,5 @@ def _things(play: Playthrough, move: Move, at: int) -> Iterator[tuple[str, float
             yield from ((name, x, y) for x, y, distance in found if distance < NEVER)
 
 
-def _dot(x: float, y: float, radius: float, colour: str, tip: str) -> Markup:
-    dot = Markup('<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}"><title>{}</title></circle>')
-    return dot.format(x, y, radius, colour, tip)
-
-
 def _label(x: float, y: float, text: str, colour: str, anchor: str) -> Markup:
-    label = Markup('<text x="{:.1f}" y="{:.1f}" fill="{}" text-anchor="{}">{}</text>')
-    return label.format(x, y, colour, anchor, text)
+    return tag("text", text, x=x, y=y, fill=colour, text_anchor=anchor)

@@ -1,12 +1,13 @@
 """A network drawn from its formulas as written: pleasure in blue, pain in red."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from ..brain.definitions import reached
 from ..brain.network.model import NetworkBrain
-from ..formula.printing import formula_text, number_text
+from ..formula.printing import formula_text
 from ..formula.tree import (
     Call,
     Formula,
@@ -18,12 +19,11 @@ from ..formula.tree import (
     split_sign,
     weighted,
 )
-from ..logs.log import Log
 from .rendering import load_template
 
 _ROW, _TOP = 21, 16
 _COLUMNS = (150, 300, 460)
-_MOST_LINKS, _MOST_PANELS, _LONGEST = 24, 24, 20
+_MOST_LINKS = 24
 
 
 class Link(NamedTuple):
@@ -31,11 +31,7 @@ class Link(NamedTuple):
     weight: float
 
 
-def sections(brain: NetworkBrain, log: Log) -> list[tuple[str, Markup]]:
-    return pictures(brain)
-
-
-def pictures(brain: NetworkBrain) -> list[tuple[str, Markup]]:
+def pictures(brain: NetworkBrain) -> Iterator[tuple[str, Markup]]:
     scores = {brain.title(move): brain.scores[move[0]][move[1]] for move in brain.moves}
     needed = reached((name for each in scores.values() for name in reads(each)), brain.features)
     neurons = {n: f for n, f in brain.features.items() if n in needed and is_call(f, "tanh")}
@@ -46,27 +42,11 @@ def pictures(brain: NetworkBrain) -> list[tuple[str, Markup]]:
     }
     actions = [_panel(action, _links(f), parts) for action, f in scores.items()]
     hidden = [_panel(name, _links(operands(f, "tanh")[0]), {}) for name, f in neurons.items()]
-    template = load_template(
-        "network",
-        number=number_text,
-        short=lambda text: text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…",
-    )
-    groups = ("The network", actions, True), ("Its hidden neurons", hidden, False)
-    return [
-        (
-            title,
-            Markup(
-                template.render(
-                    panels=panels[:_MOST_PANELS],
-                    count=len(panels),
-                    felt=felt,
-                    most=_strongest(panels),
-                )
-            ),
-        )
-        for title, panels, felt in groups
-        if panels
-    ]
+    template = load_template("network")
+    for title, panels in ("The network", actions), ("Its hidden neurons", hidden):
+        if panels:
+            picture = template.render(every=panels, felt=panels is actions, most=_strongest(panels))
+            yield title, Markup(picture)
 
 
 def _links(formula: Formula) -> list[Link]:

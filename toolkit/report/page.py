@@ -1,33 +1,28 @@
 """Gathering what the page shows, and filling its template."""
 
 import re
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup
 
 from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, score
 from ..analysis.cautions import cautions, unknown_actions
 from ..analysis.playthrough import Playthrough
+from ..analysis.rules import worded_rules
 from ..brain.log_reading import known_names, read_numbered_play
 from ..brain.model import Brain
-from ..brain.moves.model import Move
-from ..brain.network.model import NetworkBrain, NetworkChoice
+from ..brain.network.model import NetworkBrain
 from ..brain.scores.choice import ScoredChoice
-from ..brain.scores.model import ScoreBrain
-from ..brain.table.choice import TableChoice
 from ..brain.table.model import TableBrain
 from ..errors import NpcsmithError
 from ..export.sealing import sealed_markup
 from ..logs.finding import summarise
-from ..logs.log import Log
 from ..logs.sources import Paths, as_list
 from ..logs.study import study
-from ..logs.wording import percent, plain
+from ..logs.wording import plain
 from . import network, table
-from .amounts import amount_sections
+from .amounts import amount_charts
 from .charts import map_chart, score_chart, share_chart
 from .from_above import move_sections
 from .rendering import load_template
@@ -38,19 +33,6 @@ _MAX_ACTIONS = 9
 # Control characters, and those that turn the text after them around.
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-# How each kind of choice is probed, and the pictures that open the page of each kind of brain.
-_RESPONSES: dict[type, type[Responses]] = {
-    ScoredChoice: ScoreResponses,
-    Move: ScoreResponses,
-    NetworkChoice: ScoreResponses,
-    TableChoice: Responses,
-}
-_SECTIONS: dict[type, Callable[[Any, Log], list[tuple[str, Markup]]]] = {
-    ScoreBrain: table.mode_sections,
-    NetworkBrain: network.sections,
-    TableBrain: table.sections,
-}
-
 
 def render(brain: Brain, logs: Paths) -> str:
     log, rows = read_numbered_play(brain, logs)
@@ -58,9 +40,10 @@ def render(brain: Brain, logs: Paths) -> str:
     values, decisions = brain.values(log), []
     for name, choice in brain.choices.items():
         logged = logged_actions(log.column(name), choice.actions)[0]
-        responses = _RESPONSES[type(choice)](choice, brain, log, values, logged, chosen[name])
+        kind = ScoreResponses if isinstance(choice, ScoredChoice) else Responses
+        responses = kind(choice, brain, log, values, logged, chosen[name])
         decisions.append(_decision(responses, result.decisions[name]))
-    template = load_template("page", percent=percent, figure=figure_text)
+    template = load_template("page", figure=figure_text)
     paths = as_list(logs)
     audit = _audit(brain, logs)
     said = (*log.warnings, *unknown_actions(brain, result), *audit["findings"])
@@ -72,13 +55,16 @@ def render(brain: Brain, logs: Paths) -> str:
         score=result,
         features=brain.readable().features,
         decisions=decisions,
-        amounts=amount_sections(brain, log, values),
+        rules={name: worded_rules(brain, name, values, len(log)) for name in brain.outputs},
+        amounts=amount_charts(brain, log, values),
         most_actions=max((len(each.actions) for each in result.decisions.values()), default=1),
         sections=[
             *table.knob_sections(brain),
             *table.pick_sections(brain, result),
             *move_sections(Playthrough(brain, log, rows)),
-            *_SECTIONS[type(brain)](brain, log),
+            *table.mode_sections(brain, values),
+            *(table.table_sections(brain, log) if isinstance(brain, TableBrain) else ()),
+            *(network.pictures(brain) if isinstance(brain, NetworkBrain) else ()),
         ],
         cautions=[problem.message for problem in cautions(brain, result)],
         **audit,
@@ -133,7 +119,6 @@ def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
             maps.append(
                 {"rank": rank, "x": x.name, "y": y.name, "charts": charts, "actions": present}
             )
-    formulas, controls = responses.rules()
     names = list(responses.importance)[:_MAX_INPUTS]
     return {
         "name": responses.choice.name,
@@ -142,8 +127,6 @@ def _decision(responses: Responses, result: DecisionScore) -> dict[str, Any]:
         "inputs": [_input(responses, name, actions, shown) for name in names],
         "more_inputs": len(responses.names) - len(names),
         "more_actions": len(actions) - len(shown),
-        "formulas": formulas,
-        "controls": controls,
     }
 
 

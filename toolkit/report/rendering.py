@@ -1,17 +1,22 @@
-"""The report's jinja templates, which escape all that they are given."""
+"""The report's templates and elements, which escape all that they are given."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
 
-from ..formula.printing import formula_lines
+from ..formula.printing import formula_lines, number_text
+from ..logs.wording import percent
 
 _FILTERS: dict[str, Callable[[Any], object]] = {
+    # Messages put names in backticks.
+    "coded": lambda text: Markup(re.sub("`(.*?)`", r"<code>\1</code>", str(escape(text)))),
     "count": "{:,}".format,
     "formula": lambda formula: "\n".join(formula_lines(formula, 64)),
-    # Messages put names in backticks, so every second piece is one.
-    "pieces": lambda message: str(message).split("`"),
+    "number": number_text,
+    "percent": percent,
 }
 
 
@@ -26,3 +31,17 @@ def load_template(name: str, **filters: Callable[[Any], object]) -> Template:
     )
     environment.filters.update(_FILTERS, **filters)
     return environment.get_template(f"{name}.j2")
+
+
+def tag(name: str, *inside: str, tip: str = "", **attributes: object) -> Markup:
+    """An element, perhaps with a tooltip. `class_` is class, `font_size` is font-size, and an
+    attribute of None is left out."""
+    pairs = (
+        Markup(' {}="{}"').format(
+            key.strip("_").replace("_", "-"), round(value, 2) if isinstance(value, float) else value
+        )
+        for key, value in attributes.items()
+        if value is not None
+    )
+    content = Markup().join([*inside, tag("title", tip) if tip else ""])
+    return Markup("<{0}{1}>{2}</{0}>").format(name, Markup().join(pairs), content)

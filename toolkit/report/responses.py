@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.rules import WordedScore, worded_scores
 from ..analysis.terms import by_influence
 from ..arrays import Floats, Ints
 from ..brain.definitions import looked_up, reached, with_features
@@ -93,10 +92,6 @@ class Responses:
         counts = self.counts(cells, x.count * y.count, actions)
         return np.where(counts.any(axis=0), counts.argmax(axis=0), -1).reshape(y.count, x.count)
 
-    def rules(self) -> tuple[list[WordedScore], list[str]]:
-        """Each action's formula with its terms, and the lines of the controls."""
-        return [], []
-
     def score_curves(self, axis: Axis) -> Floats | None:
         """Each action's mean score along the axis, with all else as on logged rows."""
         return None
@@ -115,10 +110,6 @@ class ScoreResponses(Responses):
         """A timer is varied as a whole, since what it watches is in the past."""
         return looked_up(names, self.brain.features)
 
-    def rules(self) -> tuple[list[WordedScore], list[str]]:
-        scores = worded_scores(self.brain, self.choice.name, self.values, len(self.log))
-        return scores, self.choice.control_lines
-
     @cached_property
     def _reads(self) -> dict[str, list[str]]:
         """What each feature looks up, after the features that it reads."""
@@ -130,11 +121,8 @@ class ScoreResponses(Responses):
             return self.names
         rows, sway = self.shuffled[:_SHUFFLED_ROWS], dict.fromkeys(self.values, 0.0)
         sample = take(self.values, rows)
-        for score in (
-            self.choice.scores.values()
-            if isinstance(self.choice, Move)
-            else self.choice.formulas.values()
-        ):
+        scores = self.choice.scores if isinstance(self.choice, Move) else self.choice.formulas
+        for score in scores.values():
             for term, influence in by_influence(score, sample, len(rows)):
                 for name in direct_reads(term.formula):
                     sway[name] = sway.get(name, 0.0) + influence
@@ -187,6 +175,5 @@ class ScoreResponses(Responses):
         changes = take({x.name: across}, point % columns) | take({y.name: up}, point // columns)
         values = self._with(np.tile(sample, len(points)), changes)
         wins = self.choice.leaders(values, len(point))
-        return np.asarray(self.counts(point, len(points), wins).argmax(axis=0)).reshape(
-            lines, columns
-        )
+        commonest: Ints = self.counts(point, len(points), wins).argmax(axis=0)
+        return commonest.reshape(lines, columns)

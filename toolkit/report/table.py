@@ -1,4 +1,6 @@
-"""The report's sections for a transition table, or for modes: the state diagram and the rows."""
+"""The report's sections that are tables: of knobs, picks, modes and transitions."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -12,23 +14,25 @@ from ..brain.table.diagram import diagram
 from ..brain.table.model import TableBrain
 from ..brain.table.text import fallback_words, grid
 from ..brain.weakness.file import weakness_lines
-from ..formula.evaluation import Words
+from ..formula.evaluation import Values, Words
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.wording import percent
+from .rendering import tag
 from .table_diagram import state_diagram
 
 _MOST_ROWS = 1000
 
+Sections = Iterator[tuple[str, Markup]]
 
-def sections(brain: TableBrain, log: Log) -> list[tuple[str, Markup]]:
-    blocks = []
+
+def table_sections(brain: TableBrain, log: Log) -> Sections:
     if banded := [name for name in brain.senses if name in brain.bands]:
         lines = [
             [name, "; ".join(f"{band}: {m}" for band, m in brain.bands[name].meanings().items())]
             for name in banded
         ]
-        blocks.append(("Bands", _table(["number", "read as"], lines)))
+        yield "Bands", _table(["number", "read as"], *lines)
     for number, (name, (rows, chosen)) in enumerate(brain.answers_as_logged(log).items()):
         table = brain.tables[name]
         is_right = chosen == match_actions(log.column(name), table.actions)
@@ -45,61 +49,41 @@ def sections(brain: TableBrain, log: Log) -> list[tuple[str, Markup]]:
         if len(table.rows) > _MOST_ROWS:
             about += f" These are the first {_MOST_ROWS:,} of {len(table.rows):,} rows."
             del lines[_MOST_ROWS:-1]
-        listing = _table([*heading[:-1], "used in this log", "right", ""], lines)
-        blocks.append((f"State diagram: {name}", state_diagram(diagram(brain, name), number)))
-        blocks.append((f"Table: {name}", Markup('<p class="note">{}</p>').format(about) + listing))
-    return blocks
+        listing = _table([*heading[:-1], "used in this log", "right", ""], *lines)
+        yield f"State diagram: {name}", state_diagram(diagram(brain, name), number)
+        yield f"Table: {name}", tag("p", about, class_="note") + listing
 
 
-def mode_sections(brain: Brain, log: Log) -> list[tuple[str, Markup]]:
-    if not brain.modes:
-        return []
-    column = brain.values(log)[brain.mode_name]
-    assert isinstance(column, Words)
-    shares = iter(np.bincount(column.codes, minlength=len(brain.modes)) / len(log))
-    heading, *lines = transition_table(brain.modes, brain.ways)
-    lines = [[*line, f"{next(shares):.0%}" if line[1] else "", ""] for line in lines]
-    listing = _table([*heading, "of this log", ""], lines)
-    picture = state_diagram(mode_diagram(brain.ways), 0)
-    return [("Modes", picture + listing)]
+def mode_sections(brain: Brain, values: Values) -> Sections:
+    if brain.modes and isinstance(column := values[brain.mode_name], Words):
+        shares = iter(np.bincount(column.codes, minlength=len(brain.modes)) / len(column.codes))
+        heading, *lines = transition_table(brain.modes, brain.ways)
+        lines = [[*line, f"{next(shares):.0%}" if line[1] else ""] for line in lines]
+        listing = _table([*heading, "of this log"], *lines)
+        yield "Modes", state_diagram(mode_diagram(brain.ways), 0) + listing
 
 
-def knob_sections(brain: Brain) -> list[tuple[str, Markup]]:
-    heading, *lines = ([*line, ""] for line in knob_table(brain.params, brain.full_variants))
-    weak = [[*line.rsplit(" = ", 1), ""] for line in weakness_lines(brain.weakness)]
-    tables = {"Knobs": (heading, lines), "Weakness": (["setting", "value", ""], weak)}
-    return [(title, _table(*each)) for title, each in tables.items() if each[1]]
+def knob_sections(brain: Brain) -> Sections:
+    if brain.params:
+        yield "Knobs", _table(*knob_table(brain.params, brain.full_variants))
+    if lines := weakness_lines(brain.weakness):
+        yield "Weakness", _table(["setting", "value"], *(line.rsplit(" = ", 1) for line in lines))
 
 
-def pick_sections(brain: Brain, result: Score) -> list[tuple[str, Markup]]:
-    found = []
+def pick_sections(brain: Brain, result: Score) -> Sections:
     for name, pick in brain.crowd.picks.items():
-        shares = {}
-        if each := result.picks.get(name):
-            shares = {
-                "matches the player": each.accuracy,
-                "at random, or always nobody": each.baseline,
-                "the player picks nobody": each.logged_nobody,
-                "the NPC picks nobody": each.chosen_nobody,
-            }
-        lines = [*pick_lines(pick), *((label, percent(share)) for label, share in shares.items())]
-        listing = _table(
-            ["", f"the {pick.among} with the highest score", ""], [[*x, ""] for x in lines]
-        )
-        found.append((f"Who is picked as {name}", listing))
+        lines = pick_lines(pick)
+        if score := result.picks.get(name):
+            lines += [("Matches the player", percent(score.accuracy)), *score.facts]
+        heading = "", f"the {pick.among} with the highest score"
+        yield f"Who is picked as {name}", _table(heading, *lines)
     for name, table in brain.crowd.tiers.items():
-        found.append((f"The tier list of {name}", escape(tier_line(table))))
-    return found
+        yield f"The tier list of {name}", escape(tier_line(table))
 
 
-def _table(heading: list[str], lines: list[list[str]]) -> Markup:
-    def cell(text: str) -> Markup:
-        style = Markup(' style="color:#7d8794"') if text == "any" else ""
-        return Markup("<td{}>{}</td>").format(style, text)
+def _table(heading: Sequence[str], *lines: Sequence[str]) -> Markup:
+    def row(line: Sequence[str]) -> Markup:
+        cells = (tag("td", text, class_="any" if text == "any" else None) for text in line)
+        return tag("tr", *cells, class_="contested" if line[-1].startswith("contested") else None)
 
-    def row(line: list[str]) -> Markup:
-        style = Markup(' style="background:#fdf3dc"') if line[-1].startswith("contested") else ""
-        return Markup("<tr{}>{}</tr>").format(style, Markup().join(map(cell, line)))
-
-    titles = Markup().join(Markup("<th>{}</th>").format(title) for title in heading)
-    return Markup("<table><tr>{}</tr>{}</table>").format(titles, Markup().join(map(row, lines)))
+    return tag("table", tag("tr", *(tag("th", title) for title in heading)), *map(row, lines))

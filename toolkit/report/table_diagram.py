@@ -8,6 +8,7 @@ from markupsafe import Markup
 from rich.cells import cell_len, set_cell_size
 
 from ..brain.diagram import Arrow, Diagram
+from .rendering import tag
 
 _INK, _ARROW, _CONTESTED = "#1c2430", "#596474", "#b35900"
 _MOST_ARROWS, _MOST_LABELS = 1500, 60
@@ -43,8 +44,8 @@ def state_diagram(diagram: Diagram, number: int) -> Markup:
         parts.append(_state(boxes[state], names[state], state, *colours))
     if any(arrow.source is None for arrow in shown):
         parts.append(_state(boxes[None], "any state", "Rows for any state", "#f4f6f9", _ARROW))
-    width = max(abs(box.centre.real) + box.half_width for box in boxes.values()) + 90
-    height = max(abs(box.centre.imag) for box in boxes.values()) + 80
+    width = round(max(abs(box.centre.real) + box.half_width for box in boxes.values())) + 90
+    height = round(max(abs(box.centre.imag) for box in boxes.values())) + 80
     notes = {
         "The bold state is the start.": True,
         "Numbers are rows: point at an arrow to read them.": bool(shown),
@@ -53,20 +54,14 @@ def state_diagram(diagram: Diagram, number: int) -> Markup:
         f"Only the {_MOST_ARROWS:,} most taught arrows are drawn.": len(arrows) > len(shown),
     }
     note = " ".join(words for words, applies in notes.items() if applies)
-    return Markup(
-        '<p class="note">{note}</p><svg role="img" aria-label="State diagram of {name}" '
-        'style="display:block;margin:auto" width="{w:.0f}" font-size="13" text-anchor="middle" '
-        'viewBox="{x:.0f} {y:.0f} {w:.0f} {h:.0f}"><marker id="head{number}" viewBox="0 0 10 10" '
-        'refX="9" refY="5" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" '
-        'orient="auto"><path d="M0 0L10 5L0 10z" fill="{ink}"/></marker>{parts}</svg>'
-    ).format(
-        note=note,
-        name=title,
-        number=number,
-        ink=_ARROW,
-        parts=Markup().join(parts),
-        **{"x": -width, "y": -height, "w": 2 * width, "h": 2 * height},
-    )
+    head = Markup(
+        '<marker id="head{}" viewBox="0 0 10 10" refX="9" refY="5" markerWidth="9" '
+        'markerHeight="9" markerUnits="userSpaceOnUse" orient="auto">{}</marker>'
+    ).format(number, tag("path", d="M0 0L10 5L0 10z", fill=_ARROW))
+    return tag("p", note, class_="note") + Markup(
+        '<svg role="img" aria-label="State diagram of {0}" style="display:block;margin:auto" '
+        'font-size="13" text-anchor="middle" width="{3}" viewBox="{1} {2} {3} {4}">{5}</svg>'
+    ).format(title, -width, -height, 2 * width, 2 * height, head + Markup().join(parts))
 
 
 def _on_ring(radius: float, turn: float) -> complex:
@@ -83,13 +78,9 @@ def _xy(*points: complex) -> str:
 
 
 def _state(box: _Box, name: str, title: str, fill: str, ink: str) -> Markup:
-    x, y = box.centre.real, box.centre.imag
-    return Markup(
-        '<g><title>{}</title><rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="28" rx="9" '
-        'fill="{}" stroke="{}"/><text x="{:.1f}" y="{:.1f}" fill="{}">{}</text></g>'
-    ).format(
-        title, x - box.half_width, y - 14, 2 * box.half_width, fill, _ARROW, x, y + 4.5, ink, name
-    )
+    x, y, half = box.centre.real, box.centre.imag, box.half_width
+    frame = tag("rect", x=x - half, y=y - 14, width=2 * half, height=28, rx=9, stroke=_ARROW)
+    return tag("g", frame, tag("text", name, x=x, y=y + 4.5, fill=ink), tip=title, fill=fill)
 
 
 def _arrow(
@@ -112,19 +103,12 @@ def _arrow(
         start, end = source.rim(bend), target.rim(bend)
         path = f"M{_xy(start)}Q{_xy(bend, end)}"
         spot = 0.36 * start + 0.48 * bend + 0.16 * end
-    colour = _CONTESTED if arrow.is_contested else _ARROW
+    colour, dashes = (_CONTESTED, "5 4") if arrow.is_contested else (_ARROW, "none")
     title = "\n".join([f"{arrow.source or 'any state'} → {arrow.target}", *arrow.labels[:30]])
     line = Markup(
         '<path d="{}" fill="none" stroke="{}" stroke-width="1.4" stroke-dasharray="{}" '
         'opacity="{}" marker-end="url(#head{})"><title>{}</title></path>'
-    ).format(
-        path,
-        colour,
-        "5 4" if arrow.is_contested else "none",
-        1 if is_labelled else 0.55,
-        number,
-        title,
-    )
+    ).format(path, colour, dashes, 1 if is_labelled else 0.55, number, title)
     rows = [label.partition(".")[0] if "." in label else "else" for label in arrow.labels]
     label = Markup(
         '<text x="{:.1f}" y="{:.1f}" fill="{}" font-size="12" font-weight="600" stroke="#fff" '
