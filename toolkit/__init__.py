@@ -6,47 +6,27 @@ The names in `__all__` are the public API. Every module below this one is intern
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import NpcsmithError
-from .export import export
-from .report import report
+from .errors import NpcsmithError as NpcsmithError
+from .export import export as export
+from .report import report as report
 
 if TYPE_CHECKING:
-    from .analysis.accuracy import Score
-    from .analysis.breaches import breaches
-    from .analysis.explaining import explain
-    from .analysis.predictions import check, predict
-    from .brain.file import load, save
-    from .brain.model import Brain
-    from .brain.npc import Npc
-    from .learners.dn.network import DevelopmentalNetwork
-    from .learners.dn.teaching import teach
-    from .learners.modular.planning import plan
-    from .pipeline import learn
-    from .rewrite.refit import refit
-    from .rewrite.sheets import import_sheet
-    from .rewrite.simplify import simplify
-
-__all__ = [
-    "Brain",
-    "DevelopmentalNetwork",
-    "Npc",
-    "NpcsmithError",
-    "Score",
-    "breaches",
-    "check",
-    "explain",
-    "export",
-    "import_sheet",
-    "learn",
-    "load",
-    "plan",
-    "predict",
-    "refit",
-    "report",
-    "save",
-    "simplify",
-    "teach",
-]
+    from .analysis.accuracy import Score as Score
+    from .analysis.breaches import breaches as breaches
+    from .analysis.explaining import explain as explain
+    from .analysis.predictions import check as check
+    from .analysis.predictions import predict as predict
+    from .brain.file import load as load
+    from .brain.file import save as save
+    from .brain.model import Brain as Brain
+    from .brain.npc import Npc as Npc
+    from .learners.dn.network import DevelopmentalNetwork as DevelopmentalNetwork
+    from .learners.dn.teaching import teach as teach
+    from .learners.modular.planning import plan as plan
+    from .pipeline import learn as learn
+    from .rewrite.refit import refit as refit
+    from .rewrite.sheets import import_sheet as import_sheet
+    from .rewrite.simplify import simplify as simplify
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
@@ -69,6 +49,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
+    __all__ = sorted([*_HOMES, "NpcsmithError", "export", "report"])
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:

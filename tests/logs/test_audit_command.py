@@ -1,6 +1,8 @@
+import pytest
 from click.testing import CliRunner
 
 from npcsmith.commands.audit import audit
+from npcsmith.logs.study import study
 
 
 def test_audit_prints_columns_actions_and_findings(save):
@@ -19,3 +21,25 @@ def test_audit_prints_columns_actions_and_findings(save):
     assert "note ignored" in lines
     assert "walk 600 75.0%" in lines
     assert "--keep frame" in result.stdout and "`hp` has no value on 115 rows" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("turns", "options", "said"),
+    [
+        (range(0, 5600, 7), [], "spin is an angle in degrees"),
+        (range(0, 5600, 7), ["--angle", "spin=no"], "spin is continuous"),
+        ([n % 90 for n in range(800)], [], "spin is continuous"),
+        ([n % 90 for n in range(800)], ["--angle", "spin"], "spin is an angle in degrees"),
+    ],
+)
+def test_audit_tells_an_angle_from_a_plain_amount(table, turns, options, said):
+    path = table(hp=[n % 7 for n in range(800)], spin=[n % 360 + 0.5 for n in turns])
+    printed = CliRunner().invoke(audit, [str(path), "--action", "spin", *options]).stdout
+    assert said in printed and ("at its most" in printed) == ("continuous" in said)
+    assert " ".join(["--action spin", *options, "-o npc.toml"]) in printed.replace('"', "")
+
+
+def test_a_word_in_another_script_is_part_of_a_name(table):
+    rises = [n * n // 9 for n in range(90)]
+    path = table(攻撃_time=rises, game_time=rises, action=[n % 2 for n in range(90)])
+    assert study(path, action=["action"]).inputs == ("攻撃_time",)

@@ -246,3 +246,14 @@ def test_single_letters_and_values_that_a_brain_tells_apart_keep_their_case(save
         "a = \"stance == 'air'\"\nb = \"stance == 'Air'\"\n"
     )
     assert npcsmith.predict(brain, path) == {"action": ["a", "b"]}
+
+
+def test_an_empty_column_above_others_is_dropped_as_pandas_leaves_it(save):
+    log = study(save("foe,foe.hp,action\n,,a\n,7,b\n"), action=["action"]).log
+    assert list(log.columns) == ["foe.hp", "action"]
+
+
+def test_a_part_that_comes_late_does_not_replace_a_column(save):
+    text = "s,s.b,action\n" + "{a=2},3,x\n" * 30 + "{a=2;b=4},3,y\n"
+    with pytest.raises(NpcsmithError, match=r"`s` needs the name `s\.b`"):
+        study(save(text), action=["action"])

@@ -106,3 +106,12 @@ def test_a_pick_of_minus_one_is_an_empty_one_but_a_direction_is_not(compared, no
     assert compared(npc, "--json", player=player)["mix_distance"] == 0
     player, npc = ({"action": each["action"], "hp": foes["foe0_hp"]} for each in (player, npc))
     assert compared(npc, "--json", player=player)["mix_distance"] > 0.2
+
+
+@pytest.mark.parametrize(("step", "options"), [(7, []), (0.1, ["--angle", "turn=degrees"])])
+def test_an_angle_is_measured_round_the_circle(compared, step, options):
+    player = patrol() | {"turn": (340.05 + step * np.arange(400)) % 360}
+    npc = patrol() | {"turn": [358.0, 4.0] * 200}
+    found = compared(npc, "--action", "turn", "--json", *options, player=player)
+    assert found["player"]["amounts"]["turn"]["change"] == pytest.approx(step)
+    assert found["npc"]["amounts"]["turn"] == pytest.approx({"mean": 1, "spread": 3, "change": 6})

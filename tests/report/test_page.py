@@ -8,9 +8,11 @@ from threading import Thread
 import numpy as np
 import pytest
 
+from npcsmith.brain.amounts.circle import Circle
 from npcsmith.brain.file import parse_brain
 from npcsmith.logs.log import Log
 from npcsmith.report.axes import axis_of
+from npcsmith.report.charts import mean_chart
 from npcsmith.report.responses import ScoreResponses
 from support.programs import need
 from support.samples import run, write_log
@@ -164,3 +166,11 @@ def test_among_many_features_the_strong_one_is_found_in_few_trials():
     chosen = brain.choose(log)["action"]
     seen = ScoreResponses(brain.choices["action"], brain, log, brain.values(log), chosen, chosen)
     assert (next(iter(seen.importance)), len(seen.importance)) == ("f150", 80)
+
+
+def test_the_mean_of_an_angle_goes_round_the_circle():
+    axis, angles = axis_of("side", np.array([0.0, 0, 1, 1]), False), np.array([350.0, 30, 80, 99])
+    level = np.array([10, 10, 89.5, 89.5])
+    assert mean_chart(axis, "aim", angles, level, Circle("degrees", 0)) == mean_chart(
+        axis, "aim", level, level, None
+    )

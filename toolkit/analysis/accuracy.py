@@ -58,7 +58,7 @@ class AmountScore:
 
     @staticmethod
     def of(logged: Floats, given: Floats, circle: Circle | None = None) -> "AmountScore":
-        mean = np.full(len(logged), circle.mean(logged) if circle else logged.mean())
+        mean = np.full(len(logged), mean_of(logged, circle))
         errors, spread = (near(each, logged, circle) - logged for each in (given, mean))
         missed = errors @ errors / (spread @ spread) if np.ptp(logged) else errors.any()
         return AmountScore(1 - float(missed), *(float(np.abs(x).mean()) for x in (errors, spread)))
@@ -90,6 +90,10 @@ class Score:
     @property
     def baseline(self) -> float:
         return float(np.mean([each.baseline for each in self._matches] or 0.0))
+
+
+def mean_of(values: Floats, circle: Circle | None) -> float:
+    return float(circle.wrapped(circle.mean(values)) if circle else values.mean())
 
 
 def figure_text(figure: Figure) -> str:

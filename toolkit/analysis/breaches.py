@@ -24,7 +24,7 @@ from ..logs.wording import counted
 from .expectations import Observation, observed
 from .made_up_runs import MadeUpRuns
 from .states import spelt
-from .tracks import NOBODY, slot_name
+from .tracks import slot_name
 
 THOROUGH, QUICK = 12, 1
 # Rows in one round. A brain that remembers may have to be played a row at a time.
@@ -52,7 +52,7 @@ class Breach:
         where = "" if self.variant is None else f" in the variant `{self.variant}`"
         when = f"after {len(self.states):,} steps" if self.states[1:] else "in this state"
         logged = f" It fails on {counted(self.rows, 'logged row')}, first on row {self.first_row}."
-        message = f"`{self.name}` fails{where} {when}." + logged * bool(self.rows)
+        message = f"`{self.name}` fails{where} {when}.{logged if self.rows else ''}"
         return Problem(("expect", self.name), message)
 
     @property
@@ -63,7 +63,7 @@ class Breach:
             last = at + len([*alike]) - 1
             changed = {name: x for name, x in state.items() if before.get(name) != x}
             changed |= dict.fromkeys((name for name in before if name not in state), "(gone)")
-            steps = f"{at}-{last}: " if last > at else f"{at}: " * bool(self.states[1:])
+            steps = f"{at}-{last}: " if last > at else f"{at}: " if self.states[1:] else ""
             found.append(
                 f"{steps}{_said(changed, number_text) or 'the same'} -> {_said(result, spelt)}"
             )
@@ -228,15 +228,9 @@ class _Case:
         results = [{x: brain.value_at(x, play.given, row) for x in play.given} for row in rows]
         for name, slots in brain.picked(play.log).items():
             for result, slot in zip(results, slots[rows].tolist(), strict=True):
-                result[name] = (
-                    NOBODY if slot < 0 else slot_name(brain.crowd.picks[name].among, slot)
-                )
-        return Breach(
-            self.name,
-            variant,
-            [{name: x for name, x in each.items() if x is not None} for each in states],
-            results,
-        )
+                result[name] = slot_name(brain.crowd.picks[name].among, slot)
+        filled = [{name: x for name, x in each.items() if x is not None} for each in states]
+        return Breach(self.name, variant, filled, results)
 
 
 def _runs_of(log: Log, runs: Sequence[Ints]) -> Log:

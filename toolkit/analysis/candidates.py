@@ -18,7 +18,7 @@ from ..formula.tree import Name, operands
 from ..logs.lists import ABSENT, NOBODY, gather
 from ..logs.log import Log
 from ..logs.wording import percent
-from .terms import terms
+from .terms import term_values
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,8 @@ class PickScore:
         people = gather(log, pick.among)
         named = people.named_by(log.column(pick.name))
         rows = np.flatnonzero(named != ABSENT) if (named != ABSENT).any() else np.arange(len(log))
-        logged, lengths = (
-            np.append(people.slots, [ABSENT, NOBODY])[named][rows],
-            np.diff(people.firsts)[rows],
-        )
+        logged = np.append(people.slots, [ABSENT, NOBODY])[named][rows]
+        lengths = np.diff(people.firsts)[rows]
         nobody = float((logged == NOBODY).mean())
         luck = np.where(logged == NOBODY, lengths == 0, 1 / np.maximum(lengths, 1)).mean()
         matches, idle = slots[rows] == logged, slots[rows] == NOBODY
@@ -87,7 +85,7 @@ def rater(brain: Brain, scene: Scene, pick: Pick) -> Callable[[int], list[Rating
             float(evaluate(pick.score, values, 1)[0]),
             [formula_text(each) for each in tests if not evaluate(each, values, 1)[0]],
             bool(scene.picked(pick)[row] == at),
-            [(formula_text(x.formula), float(x.on(values, 1)[0])) for x in terms(pick.score)],
+            term_values(pick.score, values),
         )
 
     return lambda row: [rating(at, row) for at in range(*people.firsts[row : row + 2])]

@@ -45,11 +45,10 @@ def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
         actions = brain.decisions[decision]
         if unknown := found.actions[len(actions) :]:
             rows = sum(map(sum, found.confusion[len(actions) :]))
+            grow = " `refit --grow` looks for its rule." if brain.kind == "scores" else ""
             yield (
                 f"The brain has no action {listed(unknown)}, which `{decision}` holds on "
-                f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling."
-                + " `refit --grow` looks for its rule."
-                * (brain.kind == "scores")
+                f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling.{grow}"
             )
 
 
@@ -57,18 +56,10 @@ def _unused(brain: Brain) -> Iterator[Problem]:
     used = {*brain.needed}
     if brain.params:
         used |= knobs_in(replace(brain, params={}, features=brain.used_features))
-    for section, names in (
-        ("inputs", brain.inputs),
-        ("params", brain.params),
-        ("features", brain.features),
-        ("memory", brain.memory),
-    ):
-        for name in names:
-            if name not in used:
-                yield Problem(
-                    (section, name),
-                    f"No decision depends on `{name}`. Use it, or put # before its line.",
-                )
+    for section in "inputs", "params", "features", "memory":
+        for name in (each for each in getattr(brain, section) if each not in used):
+            advice = f"No decision depends on `{name}`. Use it, or put # before its line."
+            yield Problem((section, name), advice)
 
 
 def _stray_clocks(brain: Brain) -> Iterator[Problem]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, run_lengths
 from ..errors import NpcsmithError
+from ..learners.space.circles import stated_angles
 from ..logs.distinct import distinct_states
 from ..logs.labels import NO_ACTION, empty_action, match_actions, merge_spellings
 from ..logs.log import Log, no_such_column
@@ -20,7 +21,7 @@ from ..logs.study import study
 from ..logs.timing import run_ages, run_starts
 from ..logs.wording import listed, shown
 from .accuracy import logged_actions
-from .conduct import Conduct, conduct_in
+from .conduct import Conduct, circles_in, conduct_in
 from .straying import Stray, strays
 
 # Nothing has to change for this many steps before a character counts as frozen.
@@ -59,8 +60,10 @@ class Contrast:
         return float(np.mean(np.any([each.rows for each in self.strays], axis=0)))
 
 
-def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
+def compare(player_logs: Paths, npc_logs: Paths, angle: Sequence[str], **options: Any) -> Contrast:
     """`options` are those of `study`. The player's log settles which columns are the state."""
+    angles = stated_angles(angle)
+    options["analog"] = [*options["analog"], *angles]
     found = study(player_logs, flat=True, **options)
     constants = [each.column for each in found.findings if each.kind == "constant"]
     unused = [each.column for each in found.findings if each.kind == "unused-action"]
@@ -93,8 +96,11 @@ def compare(player_logs: Paths, npc_logs: Paths, **options: Any) -> Contrast:
         warnings.append(f"{npc.source} has no {listed(missing)}, which the comparison leaves out.")
 
     actions = {name: _actions_of_both(player, npc, name) for name in names}
+    # An NPC may keep to one arc, or turn all the way round where the player did not.
+    theirs, own = (circles_in(log, numbers, angles) for log in (player, npc))
+    circles, outputs = {name: theirs[name] or own[name] for name in numbers}, [*names, *numbers]
     taught, played = (
-        Side(log, conduct_in(log, actions, None, numbers), _frozen(log, inputs, [*names, *numbers]))
+        Side(log, conduct_in(log, actions, None, numbers, circles), _frozen(log, inputs, outputs))
         for log in (player, npc)
     )
     overstays = float(_overstays(npc, actions, taught.conduct).mean())

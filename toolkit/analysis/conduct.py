@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, run_lengths
+from ..arrays import Bools, Floats, Ints, run_lengths
+from ..brain.amounts.circle import Circle, near
+from ..learners.space.circles import goes_round, possible_circles
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log
 from ..logs.timing import run_starts
+from .accuracy import mean_of
 
 
 class Lasting(NamedTuple):
@@ -21,13 +24,30 @@ class Lasting(NamedTuple):
     mean: float
     longest: int
 
+    @staticmethod
+    def of(lengths: Ints) -> "Lasting":
+        if not len(lengths):
+            return Lasting(0, 0.0, 0)
+        return Lasting(len(lengths), float(lengths.mean()), int(lengths.max()))
+
 
 class Handling(NamedTuple):
-    """How a number is used: its mean, its deviation, and its mean change from step to step."""
+    """How a number is used: its mean, its deviation, and its mean change from step to step.
+
+    An angle's all go the short way round.
+    """
 
     mean: float
     spread: float
     change: float
+
+    @staticmethod
+    def of(values: Floats, starts: Bools, circle: Circle | None) -> "Handling":
+        mean = mean_of(values, circle)
+        spread = near(values, np.full(len(values), mean), circle) - mean
+        moves = np.abs(near(values[1:], values[:-1], circle) - values[:-1])[~starts[1:]]
+        change = moves.sum() / max(len(moves), 1)
+        return Handling(mean, float(np.sqrt(np.mean(spread**2))), float(change))
 
 
 @dataclass(frozen=True)
@@ -48,13 +68,27 @@ def share_of_steps(changed: Bools, starts: Bools) -> float:
     return float(changed.sum() / max((~starts).sum(), 1))
 
 
+def circles_in(
+    log: Log, amounts: Sequence[str], stated: Mapping[str, str]
+) -> dict[str, Circle | None]:
+    """The circle of each amount that goes round, or that --angle has `stated` to be an angle."""
+    found = {}
+    for name in amounts:
+        values = amounts_in(log, name)
+        circles = possible_circles(values, stated.get(name))
+        sure = (x for x in circles if name in stated or goes_round(name, values, log.starts, x))
+        found[name] = next(sure, None)
+    return found
+
+
 def conduct_in(
     log: Log,
     actions: Mapping[str, Sequence[str]],
     outcome: Mapping[str, float] | None = None,
     amounts: Sequence[str] = (),
+    circles: Mapping[str, Circle | None] | None = None,
 ) -> Conduct:
-    """`actions` lists all that each action column may hold."""
+    """`actions` lists all that each action column may hold. Without `circles`, the log tells."""
     starts, changed = log.starts, np.zeros(len(log), dtype=bool)
     mix, lasting = {}, {}
     for name, known in actions.items():
@@ -64,21 +98,13 @@ def conduct_in(
         lengths, which = run_lengths(firsts), taken[firsts]
         runs = {action: lengths[which == index] for index, action in enumerate(known)}
         mix[name] = {action: float(each.sum() / len(log)) for action, each in runs.items()}
-        lasting[name] = {
-            action: Lasting(
-                len(each), float(each.sum() / max(len(each), 1)), int(each.max(initial=0))
-            )
-            for action, each in runs.items()
-        }
+        lasting[name] = {action: Lasting.of(each) for action, each in runs.items()}
     switching = share_of_steps(changed, starts)
     handling = {}
-    for name in amounts:
+    for name, circle in (circles or circles_in(log, amounts, {})).items():
         values = amounts_in(log, name)
-        moves = np.abs(np.diff(values))[~starts[1:]]
         changed[1:] |= np.diff(values) != 0
-        handling[name] = Handling(
-            float(values.mean()), float(values.std()), float(moves.sum() / max(len(moves), 1))
-        )
+        handling[name] = Handling.of(values, starts, circle)
     stuck = int(run_lengths(starts | changed).max())
     return Conduct(outcome or {}, mix, lasting, switching, stuck, handling)
 

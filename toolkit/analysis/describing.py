@@ -5,21 +5,20 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..fit.gauge import Gauge
-from ..logs.lists import ROW, ListOptions
+from ..logs.lists import ROW
 from ..logs.log import Column
 from ..logs.study import Study
 from ..logs.wording import percent
 
 
-def column_lines(
-    found: Study, shape: ListOptions, others: Mapping[str | None, str]
-) -> list[tuple[str, ...]]:
+def column_lines(found: Study, others: Mapping[str | None, str]) -> list[tuple[str, ...]]:
     """Each column's name, use, type, range and gaps. `others` are the uses that options gave."""
-    log = found.log
+    log, shape = found.log, found.shape
     uses: dict[str | None, str] = dict.fromkeys(log.columns, "left out")
     for use, names in ("input", found.inputs), ("action", found.actions), ("amount", found.amounts):
         uses.update(dict.fromkeys(names, use))
     uses |= others
+    uses |= {found.clock.name: "clock"} if found.clock else {}
     uses |= {n: "pick" if n in shape.picks else "list" for n in shape.columns(log.columns)}
     columns = (each for each in log.columns.values() if not each.name.endswith(ROW))
     read = [(each.name, uses[each.name], str(each.kind), *_contents(each)) for each in columns]
@@ -37,7 +36,7 @@ def resting_places(amount: Column) -> list[tuple[str, float]]:
     values = amount.values
     low, high, dead, *_ = Gauge.of(values).travel
     places = [(f"at its least, {low:g}", values <= low), (f"at its most, {high:g}", values >= high)]
-    places += [("in a dead zone, at 0", values == 0)] * bool(dead)
+    places += [("in a dead zone, at 0", values == 0)] if dead else []
     return [(label, float(rows.mean())) for label, rows in places]
 
 

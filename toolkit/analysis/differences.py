@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Ints
 from ..brain.file import brain_text
-from ..brain.log_reading import known_names, read_states, watched, without_waits
+from ..brain.log_reading import known_names, read_numbered_play
 from ..brain.model import Brain, Value
 from ..brain.modes.model import go_key
 from ..brain.params.model import range_text
@@ -21,10 +22,9 @@ from ..formula.evaluation import Words
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import reads
 from ..logs.labels import folded, match_actions
-from ..logs.log import Column, Log
+from ..logs.log import Log
 from ..logs.request import Known
 from ..logs.sources import Paths
-from ..logs.timing import lagged
 from .accuracy import Score, score
 from .terms import terms
 
@@ -124,15 +124,8 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
             "The two brains decide different columns. Give an earlier copy of this one."
         )
     inputs = {**{name: each for name, each in old.inputs.items() if name not in now}, **new.inputs}
-    outcomes = [*(name for name in old.outputs if name not in now), *new.outputs]
-    outcomes = [*dict.fromkeys(outcomes), *filter(None, [new.recording.reward])]
-    wanted = {*(now.get(name, name) for name in old.used), *outcomes, *watched(new)}
-    states, rows = without_waits(new, read_states(replace(new, inputs=inputs), logs, wanted))
-    # No column of a file has an empty name, so this one carries each row's number through the lag.
-    numbered = {**states.columns, "": Column.of("", rows + 1)}
-    present = [name for name in outcomes if name in states.columns]
-    how, states = new.recording, replace(states, columns=numbered)
-    log = lagged(states, present, how.lag, how.lag_clock, new.crowd.shape(how.per))
+    wanted = {now.get(name, name) for name in (*old.used, *old.outputs)}
+    log, rows = read_numbered_play(replace(new, inputs=inputs), logs, wanted)
     columns, before = dict(log.columns), {}
     columns |= {was: replace(columns[n], name=was) for was, n in now.items() if n in columns}
     for name, actions in old.decisions.items():
@@ -147,13 +140,14 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     chosen = old.choose_as_logged(earlier)
     choices = {now.get(name, name): Words(chosen[name], each) for name, each in before.items()}
     result = _renamed(score(old, earlier, partly=True), now, before)
-    return Comparison(result, _flips(old, new, log, choices))
+    return Comparison(result, _flips(old, new, log, rows, choices))
 
 
 def _renamed(result: Score, now: dict[str, str], actions: dict[str, tuple[str, ...]]) -> Score:
+    """Under the new names. `actions` has those of each decision that the new brain makes too."""
     decisions = {}
-    for name, each in result.decisions.items():
-        called = dict(zip(each.actions, actions.get(name, ()), strict=False))
+    for name, each in ((n, x) for n, x in result.decisions.items() if n in actions):
+        called = dict(zip(each.actions, actions[name], strict=False))
         decisions[now.get(name, name)] = replace(
             each,
             actions=tuple(called.get(action, action) for action in each.actions),
@@ -174,8 +168,11 @@ def _renames(old: Known, new: Known) -> dict[str, str]:
     return {name: heirs[spelt] for name, spelt in gone if spelt in heirs}
 
 
-def _flips(old: Brain, new: Brain, log: Log, before: dict[str, Words]) -> dict[str, Flips]:
-    """`before` holds the old brain's choices, under the new one's names."""
+def _flips(
+    old: Brain, new: Brain, log: Log, numbers: Ints, before: dict[str, Words]
+) -> dict[str, Flips]:
+    """`before` holds the old brain's choices, under the new one's names, and `numbers` each
+    moment's row in the files."""
     after = new.choose_as_logged(log)
     values = new.values(log)
     shown = values.keys() & new.settable
@@ -192,12 +189,11 @@ def _flips(old: Brain, new: Brain, log: Log, before: dict[str, Words]) -> dict[s
         picked = []
         for kind, count in common:
             share = min(count, _EXAMPLES // len(common))
-            picked += rows[kinds == kind][
-                (2 * np.arange(share) + 1) * count // (2 * share)
-            ].tolist()
+            places = (2 * np.arange(share) + 1) * count // (2 * share)
+            picked += rows[kinds == kind][places].tolist()
         examples = [
             Example(
-                int(log.columns[""].values[row]),
+                int(numbers[row]),
                 actions[was[row]],
                 actions[now[row]],
                 column.labels[column.values[row]],
@@ -217,6 +213,6 @@ def _telling_names(old: Brain, new: Brain) -> list[str]:
     for key, _, _ in edits(old, new):
         was, now = (terms(each[key]) if key in each else [] for each in (before, after))
         changed = [term for term in (*now, *was) if (term in was) != (term in now)]
-        names += [str(key[1])] * (key[0] in ("features", "memory"))
+        names += [str(key[1])] if key[0] in ("features", "memory") else []
         names += [name for term in changed for name in reads(term.formula)]
     return list(dict.fromkeys([*names, *new.reads()]))

@@ -23,7 +23,7 @@ from ..formula.tree import Call, Formula, Number, operands, reads
 from ..logs.wording import listed
 from .made_up_states import MadeUpStates
 from .states import refuse_unknown
-from .terms import terms
+from .terms import term_values
 
 _STEPS = 400
 # Up to this many terms are added in their own order, so that an exact tie stays one.
@@ -127,7 +127,7 @@ class _Situation:
         inputs = {name: each for name, each in brain.inputs.items() if name in needed}
         if missing := [name for name in inputs if name not in state]:
             others = [name for name in self.derived if name in brain.features.keys() - brain.hidden]
-            instead = f" You may give {listed(others)} directly." * bool(others)
+            instead = f" You may give {listed(others)} directly." if others else ""
             raise OptionError(f"Give a value for {listed(missing, 40)}, as NAME=VALUE.{instead}")
         given = {name: each.read_state(state) for name, each in inputs.items()}
         for name in (each for each in brain.settable if each in needed - {*inputs, *self.derived}):
@@ -173,10 +173,7 @@ class _Situation:
         winner = int(choice.leaders(self.values, 1)[0])
         closed = choice.ruled_out(self.values, 1)[:, 0]
         rivals = np.delete(np.where(closed, -np.inf, scores[:, 0]), winner)
-        parts = {
-            action: [(formula_text(t.formula), float(t.on(self.values, 1)[0])) for t in terms(f)]
-            for action, f in formulas.items()
-        }
+        parts = {action: term_values(f, self.values) for action, f in formulas.items()}
         if isinstance(choice, Move):
             written = choice.terms(self.values, 1).items()
             for at, way in enumerate(choice.movement.directions):
@@ -202,10 +199,7 @@ class _Situation:
         return AmountExplanation(
             state={name: self.brain.value_at(name, values, 0) for name in self.shown},
             value=float(amount.goals(values, 1)[0]),
-            terms=[
-                (formula_text(each.formula), float(each.on(values, 1)[0]))
-                for each in terms(unwrapped(formula)[0])
-            ],
+            terms=term_values(unwrapped(formula)[0], values),
         )
 
     def flip(self, sums: _Sums, winner: int, name: str) -> Flip | None:

@@ -60,7 +60,7 @@ def _of_weakness(play: Playthrough, at: int) -> Iterator[str]:
     def given(each: Playthrough, name: str) -> str:
         if name in brain.crowd.picks:
             slot = int(each.once("picked", lambda: each.brain.picked(each.log))[name][at])
-            return NOBODY if slot < 0 else slot_name(brain.crowd.picks[name].among, slot)
+            return slot_name(brain.crowd.picks[name].among, slot)
         answer = each.answers[name][at]
         return brain.decisions[name][answer] if name in brain.decisions else short(float(answer), 4)
 

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..formula.evaluation import Values, evaluate
 from ..formula.functions import TINY
+from ..formula.printing import formula_text
 from ..formula.tree import Call, Formula, Number, is_call, weighted
 
 # Past this many factors a bracket is left whole, so that the list stays as short as the formula.
@@ -35,6 +36,11 @@ class Addend(NamedTuple):
 def terms(score: Formula) -> list[Addend]:
     """The terms that add up to the score: `a*(2 + 3*b)` has `2*a` and `3*a*b`."""
     return list(_expand(Addend(1.0, ()), score))
+
+
+def term_values(score: Formula, state: Values) -> list[tuple[str, float]]:
+    """Each term as text, with its part of the score in one state."""
+    return [(formula_text(term.formula), float(term.on(state, 1)[0])) for term in terms(score)]
 
 
 def by_influence(score: Formula, values: Values, rows: int) -> list[tuple[Addend, float]]:

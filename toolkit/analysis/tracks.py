@@ -69,14 +69,12 @@ def tracks(brain: Brain, log: Log) -> dict[str, OutputTrack]:
             np.where(np.isin(each, slots), np.searchsorted(slots, each) + 1, 0)
             for each in (log.column(name).values, picked)
         )
-        found[name] = OutputTrack(
-            (NOBODY, *(slot_name(among, slot) for slot in slots)), player, npc
-        )
+        found[name] = OutputTrack(tuple(slot_name(among, x) for x in (-1, *slots)), player, npc)
     return found
 
 
 def slot_name(among: str, slot: int) -> str:
-    return f"{among} {slot}"
+    return NOBODY if slot < 0 else f"{among} {slot}"
 
 
 def changed(old: dict[str, OutputTrack], new: dict[str, OutputTrack]) -> dict[str, Floats]:

@@ -1,20 +1,17 @@
 """Printing how well a brain matches a log."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 import click
 
+from ..analysis.accuracy import Score, figure_text
+from ..analysis.differences import Flips
+from ..analysis.states import spelt
+from ..logs.wording import counted
 from .terminal import heading, percent, print_table
-
-if TYPE_CHECKING:
-    from ..analysis.accuracy import Score
 
 
 def print_score(result: Score, rows_are: str = "rows") -> None:
-    from ..analysis.accuracy import figure_text
-
     # For a brain that remembers, this is the one figure that its own last action cannot flatter.
     first = [each for each in result.figures if each.key == "free_running"]
     for figure in first:
@@ -40,11 +37,7 @@ def print_score(result: Score, rows_are: str = "rows") -> None:
         click.echo()
     for name, pick in result.picks.items():
         heading(f"{name}: accuracy {percent(pick.accuracy)} on {result.rows:,} {rows_are}")
-        facts = [("Picking at random, or always nobody", pick.baseline)]
-        if pick.logged_nobody or pick.chosen_nobody:
-            facts.append(("The player picks nobody", pick.logged_nobody))
-            facts.append(("The NPC picks nobody", pick.chosen_nobody))
-        print_table([(label, percent(share)) for label, share in facts])
+        print_table(pick.facts)
         click.echo()
     for figure in (each for each in result.figures if each not in first):
         click.echo(f"{figure.label}: {figure_text(figure)}")
@@ -69,29 +62,43 @@ def print_confusion(result: Score) -> None:
         click.echo()
 
 
-def print_amount_changes(before: Score, after: Score) -> None:
+def print_changes(before: Score, after: Score, flips: Mapping[str, Flips] | None = None) -> None:
+    """For each output that both have."""
+    rows = f"on {after.rows:,} rows"
+    for name in (name for name in after.decisions if name in before.decisions):
+        old, new = before.decisions[name], after.decisions[name]
+        shares = f"{percent(old.accuracy)} -> {percent(new.accuracy)}"
+        points = 100 * (new.accuracy - old.accuracy)
+        heading(f"{name}: accuracy {shares} ({points:+.1f} points) {rows}")
+        mixes = new.logged_mix, old.chosen_mix, new.chosen_mix
+        actions = dict.fromkeys((*new.actions, *old.actions))
+        lines = [(a, *(percent(mix.get(a, 0.0)) for mix in mixes)) for a in actions]
+        print_table([("action", "player", "NPC before", "NPC after"), *lines])
+        click.echo()
+        if flips and name in flips:
+            _print_flips(flips[name])
     for name in (name for name in after.picks if name in before.picks):
         shares = " -> ".join(percent(each.picks[name].accuracy) for each in (before, after))
-        heading(f"{name}: accuracy {shares} on {after.rows:,} rows")
+        heading(f"{name}: accuracy {shares} {rows}")
         click.echo()
     for name in (name for name in after.amounts if name in before.amounts):
-        old, new = before.amounts[name], after.amounts[name]
-        heading(
-            f"{name}: R2 {old.r2:.3f} -> {new.r2:.3f}, mean error {old.mae:.3g} -> {new.mae:.3g} "
-            f"on {after.rows:,} rows"
-        )
+        was, now = before.amounts[name], after.amounts[name]
+        errors = f"mean error {was.mae:.3g} -> {now.mae:.3g}"
+        heading(f"{name}: R2 {was.r2:.3f} -> {now.r2:.3f}, {errors} {rows}")
         click.echo()
 
 
-def print_change(decision: str, before: Score, after: Score) -> None:
-    old, new = before.decisions[decision], after.decisions[decision]
-    points = 100 * (new.accuracy - old.accuracy)
-    heading(
-        f"{decision}: accuracy {percent(old.accuracy)} -> {percent(new.accuracy)} "
-        f"({points:+.1f} points) on {after.rows:,} rows"
+def _print_flips(flips: Flips) -> None:
+    if not flips.rows:
+        click.echo("  No row flipped.\n")
+        return
+    click.echo(
+        f"  {counted(flips.rows, 'row')} flipped: {flips.mended:,} to the player's action, "
+        f"{flips.broken:,} away from it. For example:"
     )
-    mixes = new.logged_mix, old.chosen_mix, new.chosen_mix
-    actions = dict.fromkeys((*new.actions, *old.actions))
-    rows = [(a, *(percent(mix.get(a, 0.0)) for mix in mixes)) for a in actions]
-    print_table([("action", "player", "NPC before", "NPC after"), *rows])
+    rows = [
+        (str(each.row), each.old, each.new, each.logged, *map(spelt, each.state.values()))
+        for each in flips.examples
+    ]
+    print_table([("row", "before", "after", "player", *flips.examples[0].state), *rows], left=4)
     click.echo()

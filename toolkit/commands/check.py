@@ -9,7 +9,7 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from ..files import stamp
-from .options import FILE, Tuning, brain_argument, tuning_options
+from .options import FILE, Tuning, brain_argument, optional_logs, tuning_options
 from .terminal import warn
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.15
 
 @click.command()
 @brain_argument
-@click.argument("logs", metavar="[LOG]...", nargs=-1, type=FILE)
+@optional_logs
 @click.option("--against", metavar="OLD", type=FILE, help="Say what changed since this copy.")
 @click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl+C.")
 @click.option(

@@ -8,13 +8,12 @@ from typing import Any
 import click
 
 from ..analysis.checkup import Checkup
-from ..analysis.differences import Edit, Flips, other_lines
-from ..analysis.states import spelt
+from ..analysis.differences import Edit, other_lines
 from ..brain.text.source import BrainError, Problem, Source
 from ..errors import NpcsmithError
 from ..logs.wording import counted
-from .accuracy_view import print_amount_changes, print_change, print_confusion, print_score
-from .terminal import heading, plain, print_table, warn_of_each
+from .accuracy_view import print_changes, print_confusion, print_score
+from .terminal import heading, plain, warn_of_each
 
 _LINES_SHOWN = 20
 
@@ -27,13 +26,13 @@ def print_checkup(checkup: Checkup, old_name: str) -> None:
         print_score(result)
         print_confusion(result)
     print_differences(checkup, f"Against {old_name}")
-    warnings = f", with {counted(len(checkup.cautions), 'warning')}" * bool(checkup.cautions)
+    warnings = f", with {counted(len(checkup.cautions), 'warning')}" if checkup.cautions else ""
     for each in checkup.breaches:
         click.echo(source.describe(each.problem))
         click.echo("".join(f"    {plain(line)}\n" for line in each.lines))
     if not checkup.breaches:
         rules = counted(len(checkup.brain.expect), "expectation")
-        kept = f" No breach was found of its {rules}." * bool(checkup.brain.expect)
+        kept = f" No breach was found of its {rules}." if checkup.brain.expect else ""
         click.echo(plain(f"{source.path} is valid (size {checkup.brain.size}){warnings}.{kept}"))
 
 
@@ -51,11 +50,8 @@ def print_differences(checkup: Checkup, title: str) -> None:
         if checkup.old.size != checkup.brain.size:
             click.echo(f"  Size {checkup.old.size} -> {checkup.brain.size}")
         click.echo()
-    if (result := checkup.score) and checkup.comparison:
-        for decision, flips in checkup.comparison.flips.items():
-            print_change(decision, checkup.comparison.before, result)
-            _print_flips(flips)
-        print_amount_changes(checkup.comparison.before, result)
+    if checkup.score and checkup.comparison:
+        print_changes(checkup.comparison.before, checkup.score, checkup.comparison.flips)
 
 
 def print_edits(edits: Iterable[Edit]) -> None:
@@ -66,22 +62,6 @@ def print_edits(edits: Iterable[Edit]) -> None:
         for label, text, colour in zip(labels, (old, new), ("yellow", "cyan"), strict=True):
             if text:
                 click.echo(f"    {click.style(label, fg=colour)}  {plain(text)}")
-
-
-def _print_flips(flips: Flips) -> None:
-    if not flips.rows:
-        click.echo("  No row flipped.\n")
-        return
-    click.echo(
-        f"  {counted(flips.rows, 'row')} flipped: {flips.mended:,} to the player's action, "
-        f"{flips.broken:,} away from it. For example:"
-    )
-    rows = [
-        (str(each.row), each.old, each.new, each.logged, *map(spelt, each.state.values()))
-        for each in flips.examples
-    ]
-    print_table([("row", "before", "after", "player", *flips.examples[0].state), *rows], left=4)
-    click.echo()
 
 
 def _located(source: Source, problem: Problem) -> dict[str, Any]:
@@ -113,9 +93,8 @@ def checkup_json(checkup: Checkup) -> dict[str, Any]:
     if result:
         found |= {"baseline": result.baseline, "rows": result.rows}
         found |= {figure.key: _finite(figure.value) for figure in result.figures}
-        found["decisions"] = {name: asdict(each) for name, each in result.decisions.items()}
-        found["decisions"] |= {name: asdict(each) for name, each in result.amounts.items()}
-        found["decisions"] |= {name: asdict(each) for name, each in result.picks.items()}
+        outputs: dict[str, Any] = {**result.decisions, **result.amounts, **result.picks}
+        found["decisions"] = {name: asdict(each) for name, each in outputs.items()}
     if checkup.brain.expect:
         found["breaches"] = [asdict(each) for each in checkup.breaches]
     if checkup.old:

@@ -54,6 +54,5 @@ def print_mix_distance(npc: Conduct, player: Conduct) -> None:
     from ..analysis.conduct import mix_distance
 
     distance = percent(mix_distance(npc, player))
-    click.echo(
-        f"\nThe NPC's mix of actions differs from the player's by {distance}." * bool(npc.mix)
-    )
+    differs = f"\nThe NPC's mix of actions differs from the player's by {distance}."
+    click.echo(differs if npc.mix else "")

@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from .options import FILE, Tuning, tuning_options
+from .options import FILE, Tuning, optional_logs, tuning_options
 from .terminal import warn_of_each
 
 
 @click.command()
 @click.argument("old", type=FILE)
 @click.argument("new", type=FILE)
-@click.argument("logs", metavar="[LOG]...", nargs=-1, type=FILE)
+@optional_logs
 @tuning_options
 def diff(old: Path, new: Path, logs: tuple[Path, ...], tuned: Tuning) -> None:
     """Say how two brains differ; with logs, in which decisions.

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from .options import FILE, brain_argument
+from .options import brain_argument, optional_logs
 from .places import orderly_endings, place_of
 from .terminal import warn_of_each
 
 
 @click.command()
 @brain_argument
-@click.argument("logs", metavar="[LOG]...", nargs=-1, type=FILE)
+@optional_logs
 @click.option("--live", is_flag=True, help="Watch a linked game that you start in this folder.")
 @click.option("--run", metavar="COMMAND", help="Start a linked game, and watch it.")
 @click.option(

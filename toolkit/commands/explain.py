@@ -24,8 +24,10 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None, tuned
     from ..analysis.playthrough import Playthrough
     from ..analysis.states import logged_state, spelt, typed_state
     from ..brain.file import load
+    from ..brain.scores.model import ScoreBrain
+    from ..brain.table.model import TableBrain
+    from . import formula_view, table_view
     from .pick_view import print_ratings
-    from .views import VIEWS
 
     logs, pairs = logs_and_pairs("explain", arguments, row)
     if logs and row is None:
@@ -47,7 +49,10 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None, tuned
     if brain.params:
         values = (f"{name}={spelt(each.value)}" for name, each in brain.params.items())
         click.echo(plain(f"Knobs: {'  '.join(values)}"))
-    VIEWS[type(brain)].explain(brain, state)
+    if isinstance(brain, TableBrain):
+        table_view.explain(brain, state)
+    elif isinstance(brain, ScoreBrain):
+        formula_view.explain(brain, state)
     if row is not None and not pairs:
         if brain.modes and brain.timers:
             click.echo(plain(f"Its timers: {timer_readings(play, row - 1)}"))
@@ -56,5 +61,5 @@ def explain(brain_path: Path, arguments: tuple[str, ...], row: int | None, tuned
     for decision, action in logged.items():
         lag = brain.recording.lag
         when = f"row {(row or 0) + lag}" if brain.recording.lag_clock is None else f"row {row}"
-        when += f" (lag {lag:g})" * bool(lag)
+        when += f" (lag {lag:g})" if lag else ""
         click.echo(plain(f"On {when} the player's {decision} was {action}."))

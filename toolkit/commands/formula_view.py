@@ -14,10 +14,11 @@ from ..analysis.states import spelt
 from ..analysis.words import short
 from ..brain.amounts.model import Amount
 from ..brain.modes.model import transition_table
+from ..brain.network.model import NetworkBrain
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.toml import formula_entry
 from ..brain.weakness.file import weakness_lines
-from ..formula.printing import formula_lines
+from ..formula.printing import formula_lines, number_text
 from ..formula.tree import Formula
 from .pick_view import print_picks
 from .terminal import heading, plain, print_table
@@ -53,8 +54,25 @@ def show(brain: ScoreBrain) -> None:
     _print_lines("Weakness", weakness_lines(brain.weakness))
     _print_lines("Expected", [formula_entry(*each) for each in brain.expect.items()])
     has_bars = any(each.formulas for each in (*brain.scored.values(), *brain.analog.values()))
-    note = " A longer bar moves the score more over the inputs' ranges." * has_bars
+    note = " A longer bar moves the score more over the inputs' ranges." if has_bars else ""
     click.echo(f"Size {brain.size}.{note}")
+    if isinstance(brain, NetworkBrain):
+        _print_network(brain)
+
+
+def _print_network(brain: NetworkBrain) -> None:
+    network = brain.network
+    click.echo()
+    heading("Network")
+    imagines = "yes: try `npcsmith plan`" if network.after else "no: learn with --look-ahead"
+    rows = [
+        ("A score of 1 is a reward of", number_text(network.full_reward)),
+        ("Earlier steps remembered", str(network.ages - 1)),
+        ("Curiosity", number_text(network.curiosity) if network.curiosity else "off"),
+        ("Steps of look-ahead", str(network.look_ahead or "off")),
+        ("Imagines what actions lead to", imagines),
+    ]
+    print_table(rows, left=2)
 
 
 def _print_worded(name: str, formula: Formula, terms: list[Effect]) -> None:
@@ -85,7 +103,8 @@ def _print_formula(name: str, formula: Formula) -> None:
 def explain(brain: ScoreBrain, state: Mapping[str, Any]) -> None:
     for at, (decision, found) in enumerate(explaining.explain(brain, state).items()):
         if not at:
-            _print_state(found)
+            pairs = (plain(f"{name}={spelt(value)}") for name, value in found.state.items())
+            click.echo(fill("  ".join(pairs), 98, break_on_hyphens=False))
         if isinstance(found, AmountExplanation):
             _print_amount(decision, found, brain.analog[decision])
             continue
@@ -98,8 +117,7 @@ def explain(brain: ScoreBrain, state: Mapping[str, Any]) -> None:
 def _print_amount(name: str, found: AmountExplanation, amount: Amount) -> None:
     click.echo()
     heading(f"{name} = {short(found.value, 4)}")
-    for text, part in sorted(found.terms, key=lambda each: -abs(each[1])):
-        click.secho(f"  {_signed(part, 3):>9}  {plain(text)}", dim=not part)
+    _print_terms(found.terms, 3)
     if abs((aim := sum(part for _, part in found.terms)) - found.value) > 1e-9 * (1 + abs(aim)):
         limits = "it is brought into its range" if amount.circle else "the formula's limits"
         click.echo(f"These add up to {short(aim, 4)}, before {limits}.")
@@ -107,26 +125,25 @@ def _print_amount(name: str, found: AmountExplanation, amount: Amount) -> None:
         click.echo(plain(f"In play, [controls.{name}] moves it there by degrees."))
 
 
-def _print_state(found: Explanation | AmountExplanation) -> None:
-    pairs = (plain(f"{name}={spelt(value)}") for name, value in found.state.items())
-    click.echo(fill("  ".join(pairs), 98, break_on_hyphens=False))
-
-
 def _print_scores(decision: str, found: Explanation) -> None:
     lead = f" by {short(found.margin, 3)}" if 0 < found.margin < float("inf") else ""
+    lead = " a tie, being first" if found.margin == 0 else lead
     click.echo()
-    heading(f"{decision}: {found.winner} wins{lead}" + " a tie, being first" * (found.margin == 0))
+    heading(f"{decision}: {found.winner} wins{lead}")
     # Scores that lie close together, as a network's do, need more decimals to tell them apart.
     decimals = 2 if max(found.scores.values()) - min(found.scores.values()) > 0.5 else 4
     for action in sorted(found.scores, key=lambda a: (a != found.winner, -found.scores[a])):
-        note = "  (ruled out by its `when`)" * (action in found.ruled_out)
-        click.secho(
-            plain(f"  {action} = {_signed(found.scores[action], decimals)}{note}"), bold=True
-        )
-        for text, part in sorted(found.terms[action], key=lambda each: -abs(each[1])):
-            if text != "0":
-                click.secho(f"  {_signed(part, decimals):>9}  {plain(text)}", dim=not part)
+        note = "  (ruled out by its `when`)" if action in found.ruled_out else ""
+        score = _signed(found.scores[action], decimals)
+        click.secho(plain(f"  {action} = {score}{note}"), bold=True)
+        _print_terms(found.terms[action], decimals)
     click.echo()
+
+
+def _print_terms(terms: list[tuple[str, float]], decimals: int) -> None:
+    for text, part in sorted(terms, key=lambda each: -abs(each[1])):
+        if text != "0":
+            click.secho(f"  {_signed(part, decimals):>9}  {plain(text)}", dim=not part)
 
 
 def _signed(value: float, decimals: int) -> str:

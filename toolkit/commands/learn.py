@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import fields
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,20 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import NpcsmithError, OptionError
-from .accuracy_view import print_score
-from .options import (
-    FILE,
-    list_options,
-    log_options,
-    logs_argument,
-    refuse_to_overwrite,
-    seed_option,
-)
-from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_about
+from ..files import keep_backup
+from ..logs.finding import summarise
+from ..logs.wording import listed
+from .options import FILE, log_options, logs_argument, refuse_to_overwrite, seed_option
+from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_of_each
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
-    from ..pipeline import Lag, Outcome
+    from ..pipeline import Outcome
 
 _COUNT = click.IntRange(min=1)
 
@@ -28,7 +24,6 @@ _COUNT = click.IntRange(min=1)
 @click.command()
 @logs_argument
 @log_options
-@list_options
 @click.option("-o", "--output", type=FILE, required=True, help="The brain file to write.")
 @click.option(
     "--model",
@@ -50,12 +45,6 @@ _COUNT = click.IntRange(min=1)
     default=0.2,
     show_default=True,
     help="The share of rows on which to measure accuracy. 0 skips that, and is quicker.",
-)
-@click.option(
-    "--angle",
-    metavar="COL[=UNIT]",
-    multiple=True,
-    help="An action that is an angle, in degrees or radians; COL=no if it is none. Repeatable.",
 )
 @click.option(
     "--move",
@@ -100,63 +89,25 @@ _COUNT = click.IntRange(min=1)
 @click.option(
     "--distill", is_flag=True, default=None, help="modular: replace the network by short formulas."
 )
-def learn(
-    logs: tuple[Path, ...],
-    output: Path,
-    action: tuple[str, ...],
-    analog: tuple[str, ...],
-    angle: tuple[str, ...],
-    lists: tuple[str, ...],
-    pick: tuple[str, ...],
-    per: str | None,
-    ignore: tuple[str, ...],
-    keep: tuple[str, ...],
-    episode: str | None,
-    reward: str | None,
-    lag: Lag,
-    clock: str | None,
-    move: tuple[str, ...],
-    stateless: bool,
-    columns: tuple[str, ...] | None,
-    encoding: str | None,
-    model: str,
-    features: tuple[str, ...],
-    holdout: float,
-    seed: int,
-    force: bool,
-    **options: Any,
-) -> None:
+def learn(output: Path, model: str, force: bool, **options: Any) -> None:
     """Learn a brain from gameplay logs."""
     from ..brain.file import refuse_to_replace, save
     from ..brain.recording import Recording
-    from ..files import keep_backup
     from ..logs.lists import ListOptions
     from ..pipeline import Learner, Request, run
 
-    refuse_to_overwrite(output, logs)
+    refuse_to_overwrite(output, options["logs"])
     if not force:
         refuse_to_replace(output)
+    shape = ListOptions.of(*map(options.pop, ("lists", "pick", "per")))
+    how = {n: options.pop(n) for n in ("episode", "reward", "columns", "encoding", "clock")}
+    options["features"] = _named_formulas(options["features"])
+    shared = {each.name: options.pop(each.name) for each in fields(Request) if each.name in options}
     learner = Learner(model, {name: each for name, each in options.items() if each is not None})
-    request = Request(
-        logs=logs,
-        action=action,
-        analog=analog,
-        angle=angle,
-        shape=ListOptions.of(lists, pick, per),
-        name=output.stem,
-        ignore=ignore,
-        keep=keep,
-        features=_named_formulas(features),
-        recording=Recording(episode, reward, columns=columns, encoding=encoding, clock=clock),
-        lag=lag,
-        move=move,
-        stateless=stateless,
-        holdout=holdout,
-        seed=seed,
-    )
+    request = Request(name=output.stem, shape=shape, recording=Recording(**how), **shared)
     earlier = _earlier(output)
     with progress_bar() as progress:
-        outcome = run(request, learner, warn_about, progress, earlier)
+        outcome = run(request, learner, lambda x: warn_of_each(summarise(x)), progress, earlier)
     if force and output.is_file():
         warn(f"the previous brain is kept as {keep_backup(output)}", "Note")
     save(outcome.learned.brain, output, force=force)
@@ -167,7 +118,6 @@ def learn(
 def _earlier(path: Path) -> Brain | None:
     """The brain that is about to be replaced, whose order of actions a game may rely on."""
     from ..brain.file import load
-    from ..logs.wording import listed
     from ..rewrite.hand_edits import hand_edits
 
     try:
@@ -176,9 +126,8 @@ def _earlier(path: Path) -> Brain | None:
         warn(f"{path} cannot be read, so actions may get other numbers than they had in it.")
         return None
     if brain and (edits := hand_edits(brain)):
-        keep = {"scores": f"refit {path} LOG --grow 4", "table": f"teach {path} LOG"}.get(
-            brain.kind
-        )
+        keepers = {"scores": f"refit {path} LOG --grow 4", "table": f"teach {path} LOG"}
+        keep = keepers.get(brain.kind)
         advice = f" To learn more and keep them, run: npcsmith {keep}" if keep else ""
         warn(plain(f"learning again drops the edits in {path}: {listed(edits, 20)}.{advice}"))
     return brain
@@ -198,6 +147,8 @@ def _named_formulas(features: tuple[str, ...]) -> dict[str, str]:
 
 
 def _print_outcome(outcome: Outcome) -> None:
+    from .accuracy_view import print_score
+
     for decision, steps in outcome.learned.trade_offs.items():
         heading(f"{decision}: what each size buys on the training rows")
         records = [0.0, *accumulate((step.accuracy for step in steps), max)]

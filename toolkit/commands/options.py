@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import wraps
+from functools import reduce, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ FILE = click.Path(path_type=Path, readable=False)
 
 brain_argument = click.argument("brain_path", metavar="BRAIN", type=FILE)
 logs_argument = click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=FILE)
+optional_logs = click.argument("logs", metavar="[LOG]...", nargs=-1, type=FILE)
 pin_option = click.option(
     "--pin",
     metavar="NAME",
@@ -95,21 +96,6 @@ def _read_lag(ctx: click.Context, param: click.Parameter, text: str) -> Any:
     return int(lag)
 
 
-_lag_option = click.option(
-    "--lag",
-    metavar="N|auto",
-    callback=_read_lag,
-    default="auto",
-    help="Pair each action with the state N rows (or --clock units) earlier.  [default: auto]",
-)
-_clock_option = click.option(
-    "--clock",
-    metavar="COL",
-    is_eager=True,
-    help="The column with the game's time. Timers and the lag then count in its units.",
-)
-
-
 def logs_and_pairs(
     command: str, arguments: Sequence[str], row: int | None
 ) -> tuple[list[str], list[str]]:
@@ -124,66 +110,70 @@ def column_option(flag: str, words: str) -> Callable[[Command], Command]:
     return click.option(flag, metavar="COL", multiple=True, help=words)
 
 
-def log_options(command: Command) -> Command:
-    """How to read a log: the keyword arguments of `logs.study.study`."""
-    return state_options(_clock_option(_lag_option(command)))
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
-def list_options(command: Command) -> Command:
-    """The arguments of `logs.lists.ListOptions.of`."""
-    options = [
-        click.option(
-            "--list",
-            "lists",
-            metavar="NAME",
-            multiple=True,
-            help="Gather columns such as NAME1_hp and NAME2_hp into a list. Repeatable.",
-        ),
-        click.option(
-            "--pick",
-            metavar="COL=LIST",
-            multiple=True,
-            help="The column with the slot that the player picked. With --per, just COL.",
-        ),
-        click.option(
-            "--per",
-            metavar="COL",
-            help="Each row is a candidate; this column numbers the decisions.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def state_options(command: Command) -> Command:
-    """The same without --lag and --clock, for a command that does not pair states with actions."""
-    options = [
-        column_option(
-            "--action",
-            "The column with what the player did. Repeat it, or use a glob, for several.",
-        ),
-        column_option(
-            "--analog",
-            "An action column that is an amount, although it has few values. Repeatable.",
-        ),
-        column_option("--ignore", "Not an input. Repeatable; takes globs."),
-        column_option("--keep", "An input, although it looks like a counter or an id. Repeatable."),
-        click.option("--episode", metavar="COL", help="The column that tells games apart."),
-        click.option("--reward", metavar="COL", help="The column with each action's feedback."),
-        click.option(
-            "--columns",
-            metavar="A,B,C",
-            callback=split_names,
-            help="The column names of a log that has no header.",
-        ),
-        click.option(
-            "--encoding", metavar="NAME", help="The code page of logs that are not in Unicode."
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+# How to read a log, for a command that does not pair states with actions.
+state_options = _together(
+    column_option(
+        "--action", "The column with what the player did. Repeat it, or use a glob, for several."
+    ),
+    column_option(
+        "--analog", "An action column that is an amount, although it has few values. Repeatable."
+    ),
+    click.option(
+        "--angle",
+        metavar="COL[=UNIT]",
+        multiple=True,
+        help="An action that is an angle, in degrees or radians; COL=no if it is none. Repeatable.",
+    ),
+    column_option("--ignore", "Not an input. Repeatable; takes globs."),
+    column_option("--keep", "An input, although it looks like a counter or an id. Repeatable."),
+    click.option("--episode", metavar="COL", help="The column that tells games apart."),
+    click.option("--reward", metavar="COL", help="The column with each action's feedback."),
+    click.option(
+        "--columns",
+        metavar="A,B,C",
+        callback=split_names,
+        help="The column names of a log that has no header.",
+    ),
+    click.option(
+        "--encoding", metavar="NAME", help="The code page of logs that are not in Unicode."
+    ),
+)
+log_options = _together(
+    state_options,
+    click.option(
+        "--clock",
+        metavar="COL",
+        is_eager=True,
+        help="The column with the game's time. Timers and the lag then count in its units.",
+    ),
+    click.option(
+        "--list",
+        "lists",
+        metavar="NAME",
+        multiple=True,
+        help="Gather columns such as NAME1_hp and NAME2_hp into a list. Repeatable.",
+    ),
+    click.option(
+        "--pick",
+        metavar="COL=LIST",
+        multiple=True,
+        help="The column with the slot that the player picked. With --per, just COL.",
+    ),
+    click.option(
+        "--per", metavar="COL", help="Each row is a candidate; this column numbers the decisions."
+    ),
+    click.option(
+        "--lag",
+        metavar="N|auto",
+        callback=_read_lag,
+        default="auto",
+        help="Pair each action with the state N rows (or --clock units) earlier.  [default: auto]",
+    ),
+)
 
 
 def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:

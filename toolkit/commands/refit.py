@@ -1,8 +1,8 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from .accuracy_view import print_amount_changes, print_change, print_score
 from .options import brain_argument, column_option, logs_argument, pin_option
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import percent, progress_bar, warn_of_each
@@ -39,6 +39,7 @@ def refit(
     from ..analysis.differences import edits
     from ..rewrite.refit import run
     from ..rewrite.refit_scope import Scope
+    from .accuracy_view import print_changes, print_score
     from .check_view import print_edits
 
     brain = open_to_edit(brain_path, output, dry_run, logs)
@@ -48,18 +49,15 @@ def refit(
     if changed := edits(brain, result.brain):
         print_edits(changed)
         click.echo()
-        for decision, each in result.before.decisions.items():
-            if each != result.after.decisions[decision]:
-                print_change(decision, result.before, result.after)
-        print_amount_changes(result.before, result.after)
+        moved = {n: x for n, x in result.before.decisions.items() if x != result.after.decisions[n]}
+        print_changes(replace(result.before, decisions=moved), result.after)
         new = {n: x for n, x in result.after.decisions.items() if n not in brain.outputs}
         amounts = {n: x for n, x in result.after.amounts.items() if n not in brain.outputs}
         print_score(Score(result.after.rows, result.after.size, new, amounts=amounts))
-    elif not result.before.decisions:
-        click.echo("Found no numbers that beat the present ones on these rows.")
+    elif result.before.decisions:
+        advice = "" if grow else " --grow 4 would try new terms."
+        accuracy = percent(result.before.accuracy)
+        click.echo(f"Found no numbers that beat the present {accuracy} on these rows.{advice}")
     else:
-        click.echo(
-            f"Found no numbers that beat the present {percent(result.before.accuracy)} on these "
-            "rows." + " --grow 4 would try new terms." * (not grow)
-        )
+        click.echo("Found no numbers that beat the present ones on these rows.")
     save_edit(brain, result.brain, brain_path, output, dry_run)

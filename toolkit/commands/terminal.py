@@ -1,11 +1,8 @@
 """Printing that several commands share."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,9 +10,6 @@ from ..aligning import padded
 from ..logs.wording import percent as percent
 from ..logs.wording import plain as plain
 from ..progress import Progress, quietly
-
-if TYPE_CHECKING:
-    from ..logs.finding import Finding
 
 
 def warn(message: object, label: str = "Warning") -> None:
@@ -26,12 +20,6 @@ def warn(message: object, label: str = "Warning") -> None:
 def warn_of_each(messages: Iterable[str]) -> None:
     for message in messages:
         warn(message)
-
-
-def warn_about(findings: Sequence[Finding]) -> None:
-    from ..logs.finding import summarise
-
-    warn_of_each(summarise(findings))
 
 
 def heading(text: str) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from ..logs.wording import shown
-from .accuracy_view import print_amount_changes, print_change
 from .terminal import heading, plain, print_table, warn
 
 if TYPE_CHECKING:
@@ -41,6 +40,7 @@ def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
     from ..analysis.changes import changes_in_words
     from ..analysis.differences import edits
     from ..simulate.outcomes import estimate
+    from .accuracy_view import print_changes
     from .check_view import print_edits
 
     start, stages, outcome = search.start, search.stages, search.trials.outcome
@@ -63,10 +63,7 @@ def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
         print_edits(edits(start, tuned))
         click.echo()
     if search.log:
-        before, after = score(start, search.log), score(tuned, search.log)
-        for decision in after.decisions:
-            print_change(decision, before, after)
-        print_amount_changes(before, after)
+        print_changes(score(start, search.log), score(tuned, search.log))
     if not fresh:
         click.echo(f"Stopped after {search.trials.played:,} games, before the test on fresh ones.")
     else:

@@ -85,7 +85,7 @@ def _at_rest(column: Column) -> list[Finding]:
     gaps = int(np.count_nonzero(~(np.abs(column.values) <= HUGE)))
     what = f"{shown(column.name)} has no finite value on {counted(gaps, 'row')}, read as 0."
     fix = "If the amount there is unknown, delete those rows."
-    return [Finding("empty-action", column.name, what, fix)] * bool(gaps)
+    return [Finding("empty-action", column.name, what, fix)] if gaps else []
 
 
 def is_continuous(spellings: Iterable[str]) -> bool:

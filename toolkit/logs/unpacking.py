@@ -34,17 +34,17 @@ Split = Callable[[Sequence[str]], dict[str, tuple[str, ...]]]
 
 def unpack(files: Sequence[LogFile], request: Request, warnings: list[str]) -> None:
     """Replaces such columns by their parts, and those by theirs. A known input stays whole."""
-    seen: set[str] = set()
+    seen: dict[str, int] = {}
     while names := {n: 0 for file in files for n in file.columns if n not in seen}:
         inner_mark = "." if seen else ""  # the file's own decimal mark does not hold within a cell
-        seen.update(names)
+        seen |= names
         for name in (n for n in names if n not in request.known or request.is_output(n)):
             holders = [file for file in files if name in file.columns]
             if title := LIST_COLUMN.fullmatch(name):
                 for file in holders:
                     _as_slots(file, title, request)
             elif axes := _as_vector(holders, name, request, inner_mark):
-                seen.update(axes)
+                seen |= dict.fromkeys(axes, 0)
             elif name in request.known or not _as_buttons(holders, name, request):
                 for file in holders:
                     _as_parts(file, name, request, warnings)

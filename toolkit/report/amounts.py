@@ -35,5 +35,6 @@ def amount_charts(
         # Drawn beside the player's, an angle across the seam does not look like a miss.
         given = near(given, logged, amount.circle)
         traces = [trace_chart(name, each, logged, given) for each in spans]
-        found[name] = traces, {axis.name: mean_chart(axis, name, logged, given) for axis in axes}
+        means = {x.name: mean_chart(x, name, logged, given, amount.circle) for x in axes}
+        found[name] = traces, means
     return found

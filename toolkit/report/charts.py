@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from ..analysis.accuracy import mean_of
 from ..arrays import Floats, Ints
+from ..brain.amounts.circle import Circle, near
 from .axes import Axis, round_ticks, tick_text
 from .rendering import tag
 
@@ -137,15 +139,14 @@ def trace_chart(name: str, rows: slice, logged: Floats, given: Floats) -> Markup
     return _line_chart(Frame(1100, 170), axis, f"{name} over time", lines)
 
 
-def mean_chart(axis: Axis, name: str, logged: Floats, given: Floats) -> Markup:
+def mean_chart(
+    axis: Axis, name: str, logged: Floats, given: Floats, circle: Circle | None
+) -> Markup:
     """The same lines for the number's mean in each bin."""
-    rows = axis.bins >= 0
-    counts = np.bincount(axis.bins[rows], minlength=axis.count)
-    player, npc = (
-        np.bincount(axis.bins[rows], each[rows], axis.count) / np.where(counts, counts, np.nan)
-        for each in (logged, given)
-    )
-    lines = (player, "hand", ""), (npc, "npc", "")
+    player, npc = np.full((2, axis.count), np.nan)
+    for at in np.unique(axis.bins[axis.bins >= 0]):
+        player[at], npc[at] = (mean_of(each[axis.bins == at], circle) for each in (logged, given))
+    lines = (player, "hand", ""), (near(npc, player, circle), "npc", "")
     return _line_chart(_SMALL, axis, f"{name} by {axis.name}", lines)
 
 

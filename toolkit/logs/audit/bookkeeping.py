@@ -12,6 +12,8 @@ from ...arrays import Bools
 from ..finding import Finding, FindingKind
 from ..limits import MAX_TEXT_VALUES
 from ..log import Column, Log
+from ..names import Phrase
+from ..names import words as words_in
 from ..wording import flag, shown
 
 _CLOCKS = re.compile(
@@ -87,11 +89,7 @@ def is_named_like_an_episode(name: str) -> bool:
     return is_named(words_in(name), _EPISODES)
 
 
-def words_in(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
-
-
-def is_named(words: list[str], pattern: re.Pattern[str], *fillers: re.Pattern[str]) -> bool:
+def is_named(words: Phrase, pattern: re.Pattern[str], *fillers: re.Pattern[str]) -> bool:
     """`game_time_ms` is a clock, but `time_since_hit` is part of the game."""
     allowed = pattern, _FILLERS, _EPISODES, *fillers
     return any(map(pattern.fullmatch, words)) and all(
@@ -104,7 +102,7 @@ def _is_constant(column: Column) -> bool:
     return bool((values == values[0]).all() or np.isnan(values).all())
 
 
-def _is_clock(column: Column, words: list[str], within: Bools) -> bool:
+def _is_clock(column: Column, words: Phrase, within: Bools) -> bool:
     if column.kind == "text":
         labels = [label for label in column.labels[:50] if label]
         return all(map(_MOMENT.fullmatch, labels))
@@ -144,10 +142,10 @@ def _is_mostly_unique(column: Column) -> bool:
     return _different(column) > max(20, len(column.values) / 2)
 
 
-def _is_id(column: Column, words: list[str]) -> bool:
+def _is_id(column: Column, words: Phrase) -> bool:
     """An id is new on most rows, or never comes back. A move's or a weapon's id does come back."""
     episode = is_named(words, _EPISODES)
-    named = episode or not _IDS.isdisjoint(words[-1:]) or words[-1:] in (["playerid"], ["userid"])
+    named = episode or not _IDS.isdisjoint(words[-1:]) or words[-1:] in (("playerid",), ("userid",))
     if column.kind != "text" and not (named and (column.values == column.values.round()).all()):
         return False
     different = _different(column)

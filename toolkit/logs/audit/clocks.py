@@ -9,9 +9,10 @@ import numpy as np
 from ...arrays import Bools, Floats, commonest
 from ..finding import Finding
 from ..log import Column, Log
+from ..names import words as words_in
 from ..timing import elapsed, run_starts, runs_back, usual_length, usual_step
 from ..wording import flag, shown
-from .bookkeeping import is_named, words_in
+from .bookkeeping import is_named
 
 _TIMES = re.compile(
     r"time|timestamp|stamp|ts|t|clock|elapsed|seconds|secs?|millis|m?sec|ms|(real|game|sim)time"
@@ -57,7 +58,7 @@ def is_delta(column: Column) -> bool:
     if column.kind != "number" or not (
         is_named(words, _SPANS, _TIMES, _QUALIFIERS)
         or is_named(words, _DELTAS, _TIMES, _SPANS, _QUALIFIERS)
-        or words == ["elapsed"]
+        or words == ("elapsed",)
     ):
         return False
     # A game's first frame often has no sensible length.

@@ -14,9 +14,10 @@ import numpy as np
 from ...arrays import Ints, commonest
 from ..finding import Finding
 from ..log import HUGE, Column, Log
+from ..names import words as words_in
 from ..timing import changes, run_starts
 from ..wording import flag, listed, percent, shown
-from .bookkeeping import is_named, words_in
+from .bookkeeping import is_named
 from .suspects import Suspect, comes_next, find_suspects, sample
 from .tree import TreeFit, explain
 
@@ -164,7 +165,7 @@ def _judge(
 
 def _outcomes(trial: _Trial, actions: Sequence[Column], inputs: Sequence[str]) -> Iterator[str]:
     """The reward, the end of the game and the next state, as reinforcement learning logs them."""
-    by_words = {tuple(words_in(name)): trial.log.column(name) for name in inputs}
+    by_words = {words_in(name): trial.log.column(name) for name in inputs}
     named = [n for n in inputs if is_named(words_in(n), _OUTCOMES, _OUTCOME_FILLERS)]
     others = [name for name in inputs if name not in named]
     usual = [(each, int(commonest(each.values, 1)[0])) for each in actions[:4]]

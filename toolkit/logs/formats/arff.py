@@ -31,7 +31,7 @@ def arff_table(source: str, text: str) -> Delimited:
     attributes = islice(_ATTRIBUTE.finditer(text, 0, data.start()), MAX_COLUMNS + 1)
     names = [unquoted(each[1]) for each in attributes]
     rows = "\n" * line_breaks(text[: data.end()]) + _NOT_CSV.sub(_as_csv, text[data.end() :])
-    weighted = any(each["weight"] for each in _NOT_CSV.finditer(text, data.end()) if "{" in text)
+    weighted = any(each["weight"] for each in _NOT_CSV.finditer(text, data.end()))
     notes = [f"{source}: the rows' weights are not used. Each row counts once."] if weighted else []
     return Delimited(source, rows, names=names, warnings=notes)
 
