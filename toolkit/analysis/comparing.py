@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, run_lengths
 from ..errors import NpcsmithError
-from ..learners.space.circles import stated_angles
+from ..learners.aims.angles import stated_angles
 from ..logs.distinct import distinct_states
 from ..logs.labels import NO_ACTION, empty_action, match_actions, merge_spellings
 from ..logs.log import Log, no_such_column

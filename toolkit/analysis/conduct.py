@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, run_lengths
 from ..brain.amounts.circle import Circle, near
-from ..learners.space.circles import goes_round, possible_circles
+from ..learners.aims.angles import goes_round, possible_circles
 from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.log import Log

@@ -16,7 +16,7 @@ def audit(logs: tuple[Path, ...], **options: Any) -> None:
     """Describe a log, and say what in it may mislead."""
     from ..analysis.conduct import circles_in
     from ..analysis.describing import action_counts, column_lines, resting_places
-    from ..learners.space.circles import stated_angles
+    from ..learners.aims.angles import stated_angles
     from ..logs.audit.shapes import ADVICE
     from ..logs.lists import ListOptions
     from ..logs.study import study
