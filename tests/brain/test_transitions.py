@@ -89,10 +89,10 @@ def test_a_sheet_holds_both(tmp_path):
 def test_the_editor_takes_a_random_wait_and_a_first_way_out_of_any_mode():
     source = parse_brain(GUARD[: GUARD.index("[trans")] + GUARD[GUARD.index("[modes") :]).source
     key = ["modes", "rest", "go", 0, "after"]
-    text = applied(source, {"edit": "setting", "key": key, "text": "1 to 4"})[0]
+    text = applied(source, {"edit": "setting", "key": key, "text": "1 to 4"})[0].text
     assert parse_brain(text).modes["rest"].go[0].words == "after 1 to 4"
     change = {"edit": "add-row", "key": ["transitions", "go"], "row": {"to": "dead"}, "index": 0}
-    assert parse_brain(applied(source, change)[0]).npc().decide({"hp": 90}) == "lie"
+    assert parse_brain(applied(source, change)[0].text).npc().decide({"hp": 90}) == "lie"
 
 
 def test_the_commands_know_both(tmp_path):
