@@ -209,3 +209,14 @@ def test_a_product_with_a_square_is_written_as_one(rng, state, log, has_moods):
     weight, *factors = operands(unwrapped(usual)[0], "*")
     assert sorted(map(formula_text, factors)) == ["angle", "speed", "speed"]
     assert weight.value == pytest.approx(1 / 2000, rel=0.05)
+
+
+@pytest.mark.filterwarnings("ignore:`flown` climbs")
+def test_a_stick_that_is_left_alone_at_the_start_still_follows_one_rule(log, state, rng):
+    game, age = np.divmod(np.arange(ROWS), 150)
+    begun = age >= rng.integers(10, 50, 20)[game]
+    flown = (begun & np.roll(begun, 1)).reshape(20, -1).cumsum(axis=1).ravel()
+    path = log(episode=game, flown=flown, steer=(aim(state).clip(-1, 1) * begun).round(3))
+    brain = npcsmith.learn(path, "steer", episode="episode", holdout=0)
+    assert {*brain.used_inputs} == {"angle", "offset"}
+    assert brain.npc().decide({"angle": 0.5, "offset": 0}) == pytest.approx(0.65, abs=0.05)

@@ -18,11 +18,12 @@ _MOST = 3
 _TEXT_VALUES = 12
 
 
-def in_use(training: TrainingSet, logged: Floats, most: int) -> tuple[list[Formula], Bools]:
-    """Up to `most` tests that all hold while the control is in use, and the rows where they do."""
+def in_use(
+    training: TrainingSet, logged: Floats, rows: Bools, most: int
+) -> tuple[list[Formula], Bools]:
+    """Up to `most` tests that all hold while the control is in use, and the `rows` that pass."""
     is_used = np.abs(logged) > min(2.5 * wobble_of(logged), np.ptp(logged) / 8)
     tests: list[Formula] = []
-    rows = np.ones(len(logged), dtype=bool)
 
     def spared(holds: Bools) -> float:
         kept, dropped = is_used[rows & holds], is_used[rows & ~holds]
@@ -34,7 +35,7 @@ def in_use(training: TrainingSet, logged: Floats, most: int) -> tuple[list[Formu
         if best is None or spared(best[1]) < GATE_ROWS:
             break
         tests.append(best[0])
-        rows &= best[1]
+        rows = rows & best[1]
     return tests, rows
 
 

@@ -15,6 +15,7 @@ from ...logs.holdout import folds
 from ...logs.timing import paired_rows
 from ...logs.wording import shown
 from ..columns.readings import Readings
+from ..player.hands import idling
 from ..search.clock import Clock
 from ..search.compose import compose
 from ..search.examples import Examples, FittedTerms
@@ -55,7 +56,8 @@ class _AmountLearner:
         self.log = readings.training.log
         logged = fenced(self.log.column(name).values)
         self.is_sized, limit = max_size is not None, max_size or DEFAULT_SIZE
-        self.tests, self.rows = in_use(readings.training, logged, limit // 2)
+        begun = ~idling(readings.training, name)
+        self.tests, self.rows = in_use(readings.training, logged, begun, limit // 2)
         self.limit = limit - len(self.tests)
         self.gauge = Gauge.of(logged[self.rows])
         self.loss = self.gauge.loss(logged)

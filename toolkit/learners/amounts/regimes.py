@@ -93,7 +93,7 @@ class RegimeSearch:
         travel, spread = Gauge.of(logged[episodes.counted]).travel, float(logged.std()) or 1.0
         self.logged, self.ends = logged / spread, (travel.low / spread, travel.high / spread)
         # The formula learner finds by itself when the player lets go.
-        self.used = episodes.counted & in_use(training, logged, _DEPTH)[1]
+        self.used = in_use(training, logged, episodes.counted, _DEPTH)[1]
         self._sights = [*standardised(map(episodes.column, episodes.sights))]
         numbers = [each for each in episodes.sights if not episodes.is_condition(each)]
         self._numbers = np.array([*standardised(map(episodes.column, numbers))])

@@ -18,7 +18,7 @@ from ...formula.tree import Formula, Name, call, is_call, reads, substituted
 from ...logs.timing import in_clock_units, paired_rows, usual_step
 from ..columns.extraction import propose_features
 from ..conditions import text_tests
-from ..player.hands import dawdling
+from ..player.hands import idling
 from ..player.lag import longest_lag
 from ..training import TrainingSet
 from .lapses import without_lapses
@@ -231,8 +231,9 @@ def episodes_of(training: TrainingSet, taught: Bools) -> Episodes | None:
     log, clock = training.log, training.recording.clock
     if taught.sum() < _FEWEST_ROWS or not training.is_in_time_order:
         return None
-    counted = taught & ~dawdling(training)
-    columns = [log.column(name).as_choice() for name in training.actions or training.amounts]
+    names = training.actions or training.amounts
+    counted = taught & ~np.any([idling(training, name, unevenly=True) for name in names], axis=0)
+    columns = [log.column(name).as_choice() for name in names]
     kinds, which = distinct([each.values for each in columns], len(log))
     order = commonest(which[counted], MOST_ACTS)
     if len(order) < 2 or np.isin(which[counted], order).mean() < 1 - _MOST_RARE:

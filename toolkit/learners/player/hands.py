@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, Reals
+from ...arrays import Bools, Floats, Ints, Reals, latest
 from ...fit.calibration import (
     BRIEFEST_IDLE,
     FEWEST_IDLE_ROWS,
@@ -122,15 +122,19 @@ def hands_of(training: TrainingSet, chosen: Ints, count: int) -> Hands:
     return replace(hands, loss=replace(hands.loss, sample_weight=weights))
 
 
-def dawdling(training: TrainingSet) -> Bools:
-    """The rows on which the player idles at a game's start, for a time that no timer would give."""
-    found = np.zeros(len(training.log), dtype=bool)
-    for name in training.actions:
-        runs = Runs.of(training.log.column(name).values, training.log.starts)
-        opening, is_idle = _openings(training, runs)
-        if is_idle and runs.lengths[opening].std() > UNEVEN_WAIT * runs.lengths[opening].mean():
-            found |= np.repeat(opening, runs.lengths)
-    return found
+def idling(training: TrainingSet, name: str, unevenly: bool = False) -> Bools:
+    """The rows on which the player leaves a control alone at a game's start, for no visible reason.
+
+    With `unevenly`, only if that lasts for a time that no timer would give.
+    """
+    log, logged = training.log, training.log.column(name).values
+    if name in training.amounts:
+        logged = 1 * (logged != logged[latest(log.starts)])
+    runs = Runs.of(logged, log.starts)
+    opening, is_idle = _openings(training, runs)
+    if is_idle and unevenly:
+        is_idle = runs.lengths[opening].std() > UNEVEN_WAIT * runs.lengths[opening].mean()
+    return np.repeat(opening & is_idle & training.is_in_time_order, runs.lengths)
 
 
 def _reward_ranks(training: TrainingSet) -> Floats:
