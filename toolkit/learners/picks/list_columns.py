@@ -34,7 +34,12 @@ def of_picks(crowd: Crowd) -> Named:
 def seen_from_here(line: Line, pick: str) -> Named:
     """Where the picked member is, and how fast it closes. Its distance and turn follow."""
     for axis, part in zip(line.plane, line.offset, strict=True):
-        yield f"{pick}_d{axis}", call("*", Name(pick), line.of_pick(pick, part))
+        # A field of nobody is 0 already, but not so a difference from the player's own place.
+        offset = line.of_pick(pick, part)
+        if isinstance(offset, Name):
+            yield offset.name, offset
+        else:
+            yield f"{pick}_d{axis}", call("*", Name(pick), offset)
     if line.closing_speed:
         yield f"{pick}_closing_speed", line.of_pick(pick, line.closing_speed)
 

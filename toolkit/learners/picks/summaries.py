@@ -73,9 +73,10 @@ class Summaries:
         self._unoffered = set[str]()
         for pick in (each for each in picks.values() if not each.is_output and each.among in lines):
             found |= (seen := dict(seen_from_here(lines[pick.among], pick.name)))
-            self.measures |= {name: size(each) for name, each in seen.items()}
+            self.measures |= {name: size(x) * (x != Name(name)) for name, x in seen.items()}
             axes = along_axes(crowd.lists[pick.among])
             self._unoffered |= {pick.name + name.removeprefix(pick.among) for name in axes}
+            self._unoffered -= {*seen}
         self.formulas = {name: each for name, each in found.items() if name not in taken}
 
     def shown_in(self, training: TrainingSet) -> TrainingSet:
