@@ -230,6 +230,11 @@ def test_learning_again_names_the_edits_that_it_drops(tmp_path, log_of):
     assert "LOG --grow" in said
 
 
+def test_a_list_s_unread_field_is_no_edit():
+    unread = "[lists.foe]\nhp = { min = 0, max = 9 }\n# x = { min = 0, max = 9 }\n"
+    assert hand_edits(parse_brain(GUARD + unread)) == hand_edits(parse_brain(GUARD))
+
+
 def test_without_a_stamp_only_what_no_learner_writes_counts_as_an_edit():
     assert hand_edits(parse_brain(GUARD)) == [
         *("params.fear", "variants.brave", "scores.action.flee", "controls.action.when.hit"),

@@ -29,6 +29,7 @@ _NOTES = (
     "# Values worked out",
     "# What the game passes",
 )
+_UNREAD_FIELD = re.compile(r"# .+ = \{")
 # Without a stamp, only what no learner writes is known to be the designer's.
 _BY_HAND = re.compile(r"^(params|variants|expect|weakness|controls)\b|pin\(|'pinned': True")
 
@@ -70,4 +71,4 @@ def _entries(data: dict[str, Any], key: Key = ()) -> Iterator[tuple[Key, str]]:
 def _comments(source: Source) -> list[str]:
     unread = {start for start, _ in source.switched_off.values()}
     found = (x[0].rstrip() for x in COMMENT.finditer(source.text) if x.start() not in unread)
-    return [x for x in found if not x.startswith(_NOTES)]
+    return [x for x in found if not x.startswith(_NOTES) and not _UNREAD_FIELD.match(x)]
