@@ -117,10 +117,12 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
   };
 
   const cuts = [chart.low, ...chart.handles.map((each) => each.x), chart.high];
+  const regions = chart.regions?.map((name, at) =>
+    h("text.region", { x: across((cuts[at] + cuts[at + 1]) / 2), y: TOP + 8 }, name),
+  );
   const label = `${chart.subject} ${chart.caption}`;
   return h(
     "figure.curve",
-    null,
     h(
       "svg",
       { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `Curve over ${label}` },
@@ -133,19 +135,13 @@ export function chartView(chart, { key, place, pieces, revision, width = 340 }) 
       chart.ticks.map(([x, text]) =>
         h("text", { x: across(x), y: height - 6 }, brief(text, chart)),
       ),
-      h(
-        "g",
-        null,
-        chart.regions?.map((name, at) =>
-          h("text.region", { x: across((cuts[at] + cuts[at + 1]) / 2), y: TOP + 8 }, name),
-        ),
-      ),
+      h("g", regions),
       h("path.before", { d: trace === chart ? "" : path(chart) }),
       h("path.line", { d: path(trace) }),
       now != null && spotView(now),
-      h("g", null, chart.handles.toSorted((a, b) => b.axis.localeCompare(a.axis)).map(handleView)),
+      h("g", chart.handles.toSorted((a, b) => b.axis.localeCompare(a.axis)).map(handleView)),
     ),
-    h("figcaption", { title: label }, h("b", null, chart.subject), ` ${chart.caption}`),
+    h("figcaption", { title: label }, h("b", chart.subject), ` ${chart.caption}`),
   );
 }
 

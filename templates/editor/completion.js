@@ -72,7 +72,7 @@ export function offersView(box) {
     };
     const props = { id: `offer-${at}`, role: "option", "aria-selected": at === offer.at };
     const about = h("span", { class: item.text.endsWith("(") && "joined" }, item.about);
-    return h("li", { ...props, onpointerdown }, h("code", null, item.text), about);
+    return h("li", { ...props, onpointerdown }, h("code", item.text), about);
   };
   const isOpen = offer.box === box && offer.items.length > 0;
   return isOpen && h("ul.offers", { role: "listbox" }, offer.items.map(option));

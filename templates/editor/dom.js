@@ -6,15 +6,21 @@ const SVG_TAGS = new Set(["svg", "g", "path", "rect", "circle", "line", "text"])
 const shown = new WeakMap();
 
 /**
- * `tag` may end in classes, as in "p.note". A node is kept while its tag stays, and moves with its `key`.
- * @param {string} tag @param {Record<string, unknown> | null} [props] @param {Child[]} children
- * @returns {View}
+ * `tag` may end in classes, as in "p.note". Its props, if any, come before its children.
+ * A node is kept while its tag stays, and moves with its `key`.
+ * @param {string} tag @param {(Props | Child)[]} rest @returns {View}
  */
-export function h(tag, props, ...children) {
+export function h(tag, ...rest) {
+  const hasProps = rest[0]?.constructor === Object && !Object.hasOwn(Object(rest[0]), "children");
+  const props = /** @type {Props} */ (hasProps ? rest.shift() : {});
   const [name, ...classes] = tag.split(".");
-  const all = [...classes, props?.class].filter(Boolean).join(" ");
-  return { tag: name, props: { ...props, class: all || null }, children: flat(children) };
+  const all = [...classes, props.class].filter(Boolean).join(" ");
+  const children = flat(/** @type {Child[]} */ (rest));
+  return { tag: name, props: { ...props, class: all || null }, children };
 }
+
+/** An element for each text. @param {string} tag @param {string[]} [texts] */
+export const many = (tag, texts = []) => texts.map((text) => h(tag, text));
 
 /** Something that is absent keeps its place, so that its siblings keep their nodes and the focus.
  * @param {Child[]} children @returns {(View | string)[]} */
@@ -26,10 +32,10 @@ function flat(children) {
 }
 
 /** A node that is moved loses the focus, and gets it back.
- * @param {Element} root @param {(View | string)[]} views */
+ * @param {Element} root @param {Child[]} views */
 export function redraw(root, views) {
   const focused = document.activeElement;
-  draw(root, views);
+  draw(root, flat(views));
   const isLost = document.activeElement === document.body && focused?.isConnected;
   if (isLost && focused instanceof HTMLElement) focused.focus();
 }
@@ -84,7 +90,7 @@ function made(view) {
   return element;
 }
 
-/** @param {Element} element @param {View["props"]} old @param {View} view */
+/** @param {Element} element @param {Props} old @param {View} view */
 function update(element, old, view) {
   shown.set(element, view);
   if (!("markup" in view.props)) draw(element, view.children);
@@ -98,7 +104,7 @@ function update(element, old, view) {
     } else if (value === old[name] || name === "key" || name === "onshown") continue;
     // Only the library's own diagrams come as markup, with every name in them escaped.
     else if (name === "markup") element.innerHTML = String(value);
-    else if (name.startsWith("on")) Reflect.set(element, name, value);
+    else if (name.startsWith("on") || name === "defaultValue") Reflect.set(element, name, value);
     else if (value == null || (value === false && !name.startsWith("aria-"))) {
       element.removeAttribute(name);
     } else element.setAttribute(name, String(value));

@@ -1,7 +1,7 @@
 // Text that is typed but not applied. The server owns it, and moves it along with its item.
 
-import { act, backupWords, isLastInQueue, tryOut } from "./editing.js";
-import { forget, set, state, tell } from "./store.js";
+import { act, isLastInQueue, tryOut } from "./editing.js";
+import { forget, set, state } from "./store.js";
 
 /** What was typed here, and the server's count of typing once it had heard of that.
  * `waiting` is the request while it is not sent yet.
@@ -49,11 +49,10 @@ export async function draft(box, typed) {
   });
   const status = await entry.waiting;
   if (status) entry.typed = status.typed;
-  if (status?.backup) tell(`Dropped what you typed.${backupWords(status)}`);
 }
 
 /** @param {string} box */
-export const apply = (box) => act("apply", () => ({ box }));
+export const apply = (box) => act("apply", { box });
 
 /** @param {Draft} draft */
 export const isTyped = ({ text, base }) => text !== base;

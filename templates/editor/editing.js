@@ -9,12 +9,14 @@ let queue = Promise.resolve();
 /** @param {Failure} failure */
 export const failureWords = ({ problems, error }) => problems[0]?.message ?? error;
 
-/** Gives null, having said why, if the server refuses.
- * @param {string} name @param {() => object} [args] @returns {Promise<Status | null>} */
-export function act(name, args = () => ({})) {
+/** Tells `words` once it is done. Gives null, having said why, if the server refuses.
+ * @param {string} name @param {object | (() => object)} [args] @returns {Promise<Status | null>} */
+export function act(name, args = {}, words = "") {
   const done = queue.then(async () => {
-    const { data, failure } = await call(name, args());
+    const { data, failure } = await call(name, args instanceof Function ? args() : args);
+    const kept = data?.backup ? ` The other version is kept as ${data.backup}.` : "";
     if (failure) tell(failureWords(failure), true);
+    else if (words || kept) tell((words + kept).trim());
     else if (state.notice?.isError) set({ notice: null });
     take(data);
     return data;
@@ -94,20 +96,11 @@ export function keepTrial() {
   if (state.trial?.change.edit === "number") commit(state.trial.change);
 }
 
-/** @param {Status} status */
-export const backupWords = ({ backup }) =>
-  backup ? ` The other version is kept as ${backup}.` : "";
-
-export async function save() {
-  const status = await act("save");
-  if (status) tell(`Saved ${status.file}.${backupWords(status)}`);
-}
+export const save = () => act("save", {}, `Saved ${state.status.file}.`);
 
 /** @param {"undo" | "redo"} way */
-export async function step(way) {
+export function step(way) {
   const label = state.status[way];
   tryOut(null);
-  const status = await act(way);
-  if (status && label)
-    tell(`${way === "undo" ? "Undid" : "Redid"} ${label}.${backupWords(status)}`);
+  act(way, {}, label ? `${way === "undo" ? "Undid" : "Redid"} ${label}.` : "");
 }

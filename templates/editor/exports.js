@@ -2,9 +2,9 @@
 
 import { h } from "./dom.js";
 import { hasUnsaved } from "./drafts.js";
-import { act, atRevision, backupWords } from "./editing.js";
-import { ask, forget, set, state, tell } from "./store.js";
-import { button, failureView, select } from "./widgets.js";
+import { act, atRevision } from "./editing.js";
+import { ask, forget, set, state } from "./store.js";
+import { button, mistake, select } from "./widgets.js";
 
 const wanted = {
   to: "python",
@@ -31,28 +31,22 @@ export function exportView() {
     teachable: canTeach && target.isCode && wanted.teachable,
   };
   /** @type {Answer<{text: string, name: string, state: string}>} */
-  const { data, failure, isFresh } = ask("export", "export", {
-    ...options,
-    typed: state.status.typed,
-  });
+  const { data, failure, isFresh } = ask("export", "export", options, state.status.typed);
   const write = async () => {
-    const status = await act("write", atRevision(options));
+    await act("write", atRevision(options), `Wrote ${data?.name} beside the brain.`);
     forget("export");
-    if (status) tell(`Wrote ${status.written} beside the brain.${backupWords(status)}`);
   };
   /** @param {string} label @param {"name" | "namespace"} name @param {string} [placeholder] */
   const entry = (label, name, placeholder) => {
     const oninput = (/** @type {Typed} */ event) => want({ [name]: event.target.value });
-    return h("label", null, label, h("input", { value: wanted[name], placeholder, oninput }));
+    return h("label", label, h("input", { value: wanted[name], placeholder, oninput }));
   };
   const links = targets.map(({ to, title }) =>
     button(title, () => want({ to, name: "" }), { "aria-current": to === target.to }),
   );
-  /** @type {[string, unknown][]} */
-  const tunings = [
-    ["None", null],
-    ...variants.map((each) => /** @type {[string, string]} */ ([each, each])),
-  ];
+  const tuning = select([["None", null], ...variants], options.variant, (x) =>
+    want({ variant: x }),
+  );
   const teaching = h("input", {
     type: "checkbox",
     checked: wanted.teachable,
@@ -60,29 +54,19 @@ export function exportView() {
   });
   const toolbar = h(
     "div.toolbar",
-    null,
     entry("File", "name", data?.name),
     target.hasNamespace && entry("Namespace", "namespace", "none"),
-    variants.length > 0 &&
-      h(
-        "label",
-        null,
-        "Variant",
-        select(tunings, options.variant, (variant) => want({ variant })),
-      ),
-    canTeach && target.isCode && h("label", null, teaching, "Learns in the game"),
-    h("span.note", null, data && !failure && `${data.name} ${data.state}`),
+    variants.length > 0 && h("label", "Variant", tuning),
+    canTeach && target.isCode && h("label", teaching, "Learns in the game"),
+    h("span.note", data && !failure && `${data.name} ${data.state}`),
     button(hasUnsaved() ? "Save and write" : "Write", write, {
       class: "primary",
       disabled: Boolean(failure),
     }),
   );
+  const code = h("pre.code", { key: target.to, tabindex: 0, "aria-label": "Preview" }, data?.text);
   return [
-    h("nav.outline", { "aria-label": "Languages" }, h("h2", null, "Export as"), links),
-    h("main.export", { "aria-busy": !isFresh }, toolbar, [
-      failure
-        ? failureView(failure)
-        : h("pre.code", { key: target.to, tabindex: 0, "aria-label": "Preview" }, data?.text),
-    ]),
+    h("nav.outline", { "aria-label": "Languages" }, h("h2", "Export as"), links),
+    h("main.export", { "aria-busy": !isFresh }, toolbar, mistake(failure?.error) ?? code),
   ];
 }

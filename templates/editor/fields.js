@@ -6,11 +6,11 @@ import { commit, onClick, tried, tryOut } from "./editing.js";
 import { formulaBox } from "./formula_box.js";
 import { promote, slider } from "./numbers.js";
 import { set, state } from "./store.js";
-import { button, iconButton, REPEATS, select } from "./widgets.js";
+import { button, card, iconButton, REPEATS, select } from "./widgets.js";
 
 /** @param {Field} field @param {number} revision @returns {Child} */
 function fieldView(field, revision) {
-  const { key, label, value } = field;
+  const { key, label, value, hint } = field;
   const named = { "aria-label": label };
   switch (field.kind) {
     case "button":
@@ -19,27 +19,16 @@ function fieldView(field, revision) {
       const isOn = state.trial?.revision === revision && same(state.trial.change, field.change);
       return button(label, () => tryOut(isOn ? null : field.change), { "aria-pressed": isOn });
     }
-    case "choice":
-      return select(
-        field.options,
-        value,
-        (chosen) => commit({ edit: "value", key, value: chosen }),
-        {
-          ...named,
-          class: value === null && "unset",
-        },
-      );
+    case "choice": {
+      const choose = (/** @type {unknown} */ value) => commit({ edit: "value", key, value });
+      return select(field.options, value, choose, { ...named, class: value === null && "unset" });
+    }
     case "flag": {
       const onchange = () => commit({ edit: "value", key, value: value ? null : true });
       return h("input", { type: "checkbox", checked: value, onchange, ...named });
     }
     case "test":
-      return formulaBox({
-        box: boxName("field", key),
-        text: String(value),
-        label,
-        hint: field.hint,
-      });
+      return formulaBox({ box: boxName("field", key), text: String(value), label, hint });
     case "slider": {
       const now = tried(key, 0, revision) ?? Number(value);
       return slider({ edit: "number", key, index: 0 }, { ...field, value: now }, named);
@@ -50,7 +39,6 @@ function fieldView(field, revision) {
       const knob = { class: "quiet", title: `Make a knob of ${label}` };
       return h(
         "span.setting",
-        null,
         h("input", { ...typing, placeholder: "–", ...named }),
         field.canPromote && button("Knob…", () => promote(key, 0, text), knob),
       );
@@ -60,17 +48,11 @@ function fieldView(field, revision) {
 
 /** @param {string} title @param {Field[]} fields @param {number} revision */
 export function fieldsCard(title, fields, revision) {
-  /** @param {Field} each */
-  const line = (each) =>
-    h("div.field", null, h("span", null, each.label), h("div", null, fieldView(each, revision)), [
-      h("span.note", null, each.hint),
-    ]);
-  return h(
-    "section.card",
-    { "aria-label": title },
-    h("header", null, h("h2", null, title)),
-    fields.map(line),
-  );
+  const lines = fields.map((each) => {
+    const box = h("div", fieldView(each, revision));
+    return h("div.field", h("span", each.label), box, h("span.note", each.hint));
+  });
+  return card(title, lines);
 }
 
 /** @param {GridBlock} grid @param {number} revision */
@@ -92,51 +74,32 @@ export function gridCard({ title, columns, rows, buttons, page = 0, pages, perPa
     ];
   };
   /** @param {Field | string} each */
-  const cell = (each) =>
-    typeof each === "string"
-      ? h("td.note", null, each)
-      : h(
-          "td",
-          { class: each.kind, key: JSON.stringify([each.label, each.key?.slice(4)]) },
-          fieldView(each, revision),
-        );
-  /** @param {Row} row */
-  const rowView = (row) =>
-    h(
-      "tr",
-      { key: row.id },
-      h("th", { scope: "row" }, row.title),
-      row.cells.map(cell),
-      h("td.row-tools", null, tools(row)),
-    );
+  const cell = (each) => {
+    if (typeof each === "string") return h("td.note", each);
+    const key = JSON.stringify([each.label, each.key?.slice(4)]);
+    return h("td", { class: each.kind, key }, fieldView(each, revision));
+  };
+  const lines = rows.map((row) => {
+    const head = h("th", { scope: "row" }, row.title);
+    return h("tr", { key: row.id }, head, row.cells.map(cell), h("td.row-tools", tools(row)));
+  });
   const heads = columns.map((each) => h(each ? "th" : "td", { scope: each ? "col" : null }, each));
-  const table = h(
-    "table",
-    null,
-    h("thead", null, h("tr", null, heads, h("td"))),
-    h("tbody", null, rows.map(rowView)),
-  );
+  const table = h("table", h("thead", h("tr", heads, h("td"))), h("tbody", lines));
+  /** @param {"left" | "right"} way @param {string} words @param {number} to */
+  const turning = (way, words, to) =>
+    iconButton(way, words, () => set({ page: to }), {
+      ...REPEATS,
+      disabled: to < 0 || to === pages,
+    });
   const pager = pages && [
-    iconButton("left", "Earlier rows", () => set({ page: page - 1 }), {
-      ...REPEATS,
-      disabled: !page,
-    }),
-    h("span.note", null, `Page ${page + 1} of ${pages}`),
-    iconButton("right", "Later rows", () => set({ page: page + 1 }), {
-      ...REPEATS,
-      disabled: page + 1 === pages,
-    }),
+    turning("left", "Earlier rows", page - 1),
+    h("span.note", `Page ${page + 1} of ${pages}`),
+    turning("right", "Later rows", page + 1),
   ];
   const actions = buttons?.map((each) =>
     button(each.label, onClick(each.change), { class: "quiet" }),
   );
   const hasBoxes = rows[0]?.cells.some((each) => typeof each !== "string" && each.kind === "test");
-  return h(
-    "section.card",
-    { "aria-label": title || null },
-    (title || pager) && h("header", null, h("h2", null, title), pager, actions),
-    rows.length
-      ? h("div.grid", { class: !hasBoxes && "scrolls" }, table)
-      : h("p.note.inset", null, "There is none."),
-  );
+  const grid = h("div.grid", { class: !hasBoxes && "scrolls" }, table);
+  return card(title, rows.length ? grid : h("p.note.inset", "There is none."), pager, actions);
 }

@@ -3,7 +3,7 @@
 import { colour, counted, h, percent } from "./dom.js";
 import { goTo } from "./place.js";
 import { ask, hasRows, state } from "./store.js";
-import { button, failureView, needsLog, prose } from "./widgets.js";
+import { button, mistake, needsLog, prose } from "./widgets.js";
 
 /** An estimate comes first, and then the figures for all rows unless a change is only being tried.
  * @param {string} channel @param {{change?: Change, proposal?: number}} question
@@ -26,82 +26,57 @@ export function consequencesView() {
   const cautions = ask("cautions", "cautions");
   /** @type {Answer<Breach[]>} */
   const breaches = ask("breaches", "breaches", { change });
-  /** @param {Breach} each */
-  const breach = ({ message, lines }) =>
-    h("li", null, prose(message), h("pre", null, lines.join("\n")));
+  const broken = breaches.data?.map((x) => h("li", prose(x.message), h("pre", x.lines.join("\n"))));
+  const doubts = cautions.data?.map((x) =>
+    h("li", h("b", x.key.join(" › ")), " ", prose(x.message)),
+  );
   const now = change?.edit === "variant" ? `preview of ${change.key?.at(-1)}` : "now";
   const against = status.isEdited || change ? `Saved file → ${now}` : "As saved";
   const isEstimate = answer?.data?.rows !== answer?.data?.total;
-  /** @param {Problem} each */
-  const caution = (each) =>
-    h("li", null, h("b", null, each.key.join(" › ")), " ", prose(each.message));
+  const isBusy = Boolean(answer && (!answer.isFresh || isEstimate));
   return h(
     "aside.consequences",
-    {
-      "aria-label": "Consequences",
-      "aria-busy": Boolean(answer && (!answer.isFresh || isEstimate)),
-    },
-    h("div.heading", null, h("h2", null, "Consequences"), answer && h("span.note", null, against)),
-    h(
-      "div",
-      null,
-      Boolean(breaches.data?.length) &&
-        h(
-          "section.cautions",
-          { role: "alert" },
-          h("h3", null, "Broken expectations"),
-          h("ul", null, breaches.data?.map(breach)),
-        ),
-    ),
+    { "aria-label": "Consequences", "aria-busy": isBusy },
+    h("div.heading", h("h2", "Consequences"), answer && h("span.note", against)),
+    cautionsView("Broken expectations", broken, "alert"),
     outcomesView("outcomes"),
     !answer && !status.live && needsLog(status.file),
-    answer?.failure && failureView(answer.failure),
-    h("div", null, answer?.data && !answer.failure && figuresView(answer.data, true)),
-    Boolean(cautions.data?.length) &&
-      h(
-        "section.cautions",
-        null,
-        h("h3", null, "Worth a look"),
-        h("ul", null, cautions.data?.map(caution)),
-      ),
+    mistake(answer?.failure?.error),
+    h("div", answer?.data && !answer.failure && figuresView(answer.data, true)),
+    cautionsView("Worth a look", doubts),
   );
 }
+
+/** @param {string} title @param {View[]} [items] @param {string} [role] */
+const cautionsView = (title, items = [], role) =>
+  items.length > 0 && h("section.cautions", { role }, h("h3", title), h("ul", items));
 
 /** How the two brains did in the same games. @param {string} channel @param {number} [proposal] */
 export function outcomesView(channel, proposal) {
   const { canPlay, job } = state.status;
   if (!canPlay) return null;
   /** @type {Answer<Outcomes>} */
-  const { data } = ask(channel, "outcomes", { proposal, has_job: Boolean(job) });
-  /** @param {Outcomes["pairs"][0]} each */
-  const outcomeView = (each) => [
+  const { data } = ask(channel, "outcomes", { proposal }, Boolean(job));
+  const pairs = data?.pairs.map((each) => [
     pairView(each),
-    each.interval && h("p.note.interval", null, `95% interval ${each.interval}`),
-  ];
-  const scope = data?.games ? `mean of ${data.games} games` : "Play measures this";
-  return h("section.outcomes", { "aria-label": "Outcomes" }, [
-    h("h3", null, "In the game", h("span.note", null, scope)),
-    data?.pairs.map(outcomeView),
+    each.interval && h("p.note.interval", `95% interval ${each.interval}`),
   ]);
+  const scope = h("span.note", data?.games ? `mean of ${data.games} games` : "Play measures this");
+  return h("section.outcomes", { "aria-label": "Outcomes" }, h("h3", "In the game", scope), pairs);
 }
 
 /** @param {Pair} pair */
 function pairView({ label, before, after, trend = 0 }) {
   const isSame = before === after;
-  const [mood, arrow] = [
-    ["worse", "▼"],
-    ["", ""],
-    ["better", "▲"],
-  ][isSame ? 1 : trend + 1];
-  return h(
-    "div.pair",
-    null,
-    h("span.label", null, label),
-    h("span.values", null, !isSame && [h("span.before", null, before), " → "], [
-      h("b.after", { class: mood }, after),
-      arrow && h("span.trend", { class: mood, role: "img", "aria-label": mood }, arrow),
-    ]),
+  const mood = isSame ? "" : ["worse", "", "better"][trend + 1];
+  const arrow = { class: mood, role: "img", "aria-label": mood };
+  const values = h(
+    "span.values",
+    !isSame && [h("span.before", before), " → "],
+    h("b.after", { class: mood }, after),
+    mood && h("span.trend", arrow, trend > 0 ? "▲" : "▼"),
   );
+  return h("div.pair", h("span.label", label), values);
 }
 
 /** @param {Share} share @param {number} most */
@@ -122,47 +97,30 @@ export function figuresView({ rows, total, headline, others, outputs, changed },
     rows < total
       ? `An estimate, from a sample of ${counted(rows)} of the ${counted(total)} moments`
       : `On all ${counted(total)} moments`;
-  /** @param {Figures["outputs"][0]} output */
-  const outputView = ({ name, facts, mix }) => {
+  const outputViews = outputs.map(({ name, facts, mix }) => {
     const most = Math.max(...mix.flatMap(({ shares }) => Object.values(shares)));
-    const key = mix.length > 0 && h("span.note", null, h("span.tick"), "the player's share");
-    return h("section", { "aria-label": name }, h("h3", null, name, key), facts.map(pairView), [
-      mix.map((each) => shareView(each, most)),
-    ]);
-  };
-  /** @param {Figures["changed"]["examples"][0]} example */
-  const exampleView = ({ output, at, row, was, now, player }) => {
-    const words = [h("span.note", null, `row ${counted(row)}`), `${output}: ${was} → ${now}`];
+    const key = mix.length > 0 && h("span.note", h("span.tick"), "the player's share");
+    const shares = mix.map((each) => shareView(each, most));
+    return h("section", { "aria-label": name }, h("h3", name, key), facts.map(pairView), shares);
+  });
+  const examples = changed.examples.map(({ output, at, row, was, now, player }) => {
+    const words = [h("span.note", `row ${counted(row)}`), `${output}: ${was} → ${now}`];
     const props = { class: "example", title: `${output}: ${was} → ${now}. The player: ${player}` };
     return canJump ? button(words, () => goTo(at), props) : h("p", props, words);
-  };
+  });
   // A live game has no player to be compared with.
   const hasPlayer = !state.status.live?.paused;
-  const moments = changed.count === 1 ? "1 moment" : `${counted(changed.count)} moments`;
+  const { count, share, mended, broken } = changed;
+  const moments = h("span.note", count === 1 ? "1 moment" : `${counted(count)} moments`);
+  const heading = h("h3", `${rows < total ? "About " : ""}${share} changed`, moments);
+  const matches = `Matches with the player: ${counted(mended)} won, ${counted(broken)} lost`;
   return [
-    h("section.overall", null, [
-      hasPlayer && headline && h("div.headline", null, pairView(headline)),
-      h("p.note.scope", null, scope),
+    h("section.overall", [
+      hasPlayer && headline && h("div.headline", pairView(headline)),
+      h("p.note.scope", scope),
       hasPlayer && others.map(pairView),
     ]),
-    changed.count > 0 &&
-      h(
-        "section.changed",
-        null,
-        h(
-          "h3",
-          null,
-          `${rows < total ? "About " : ""}${changed.share} changed`,
-          h("span.note", null, moments),
-        ),
-        hasPlayer &&
-          h(
-            "p.note",
-            null,
-            `Matches with the player: ${counted(changed.mended)} won, ${counted(changed.broken)} lost`,
-          ),
-        changed.examples.map(exampleView),
-      ),
-    hasPlayer && outputs.map(outputView),
+    count > 0 && h("section.changed", heading, hasPlayer && h("p.note", matches), examples),
+    hasPlayer && outputViews,
   ];
 }

@@ -19,20 +19,12 @@ export function formulaCard(block, revision) {
   const begin = (box, text) =>
     draft(box, state.drafts[box] ?? { text, base: text, label: labels[box] });
   const quiet = { class: "quiet" };
+  const name = [icon(open ? "down" : "right"), code !== undefined && swatch(code), title];
   const header = h(
     "header",
-    null,
-    h(
-      "h2",
-      null,
-      button([icon(open ? "down" : "right"), code !== undefined && swatch(code), title], fold, {
-        ...REPEATS,
-        class: "fold",
-        "aria-expanded": Boolean(open),
-      }),
-    ),
-    h("span.note", null, open ? "" : `${block.count} ${block.count === 1 ? "term" : "terms"}`),
-    open?.legend && h("span.note.legend", null, h("span.swatch.marked"), open.legend),
+    h("h2", button(name, fold, { ...REPEATS, class: "fold", "aria-expanded": Boolean(open) })),
+    h("span.note", open ? "" : `${block.count} ${block.count === 1 ? "term" : "terms"}`),
+    open?.legend && h("span.note.legend", h("span.swatch.marked"), open.legend),
     open && !open.isTest && button("Add a term", () => begin(adding, ""), quiet),
     button("Edit as text", () => begin(whole, block.text), quiet),
     block.isRemovable && iconButton("remove", `Remove ${title}`, onClick({ edit: "remove", key })),
@@ -45,7 +37,6 @@ export function formulaCard(block, revision) {
     const pin = { ...quiet, "aria-pressed": isPinned, title: "Refit and simplify leave it alone" };
     const tools = h(
       "div.term-tools",
-      null,
       button(isPinned ? "Pinned" : "Pin", doing("pin", at), pin),
       button("Mute", doing("mute", at), { ...quiet, title: "Keep it in the file as a comment" }),
       button("Remove", doing("remove-term", at), quiet),
@@ -57,51 +48,31 @@ export function formulaCard(block, revision) {
     const isMoving = pieces.some(
       (each) => typeof each !== "string" && tried(each.key ?? key, each.index, revision) !== null,
     );
-    return h(
-      "li.term",
-      { class: isTall ? "several tall" : ["bare", "", "several"][Math.min(charts.length, 2)] },
-      h(
-        "div.said",
-        null,
-        piecesView(pieces, key, revision),
-        h("p.note", { style: isMoving && "visibility:hidden" }, words),
-        !open?.isTest && tools,
-      ),
-      h("div.curves", null, drawn),
-    );
+    const meaning = h("p.note", { style: isMoving && "visibility:hidden" }, words);
+    const said = h("div.said", piecesView(pieces, key, revision), meaning, !open?.isTest && tools);
+    const layout = isTall ? "several tall" : ["bare", "", "several"][Math.min(charts.length, 2)];
+    return h("li.term", { class: layout }, said, h("div.curves", drawn));
   };
-  /** @param {string} text @param {number} at */
-  const mutedView = (text, at) =>
-    h(
-      "li.term.bare.muted",
-      null,
-      h("div.said", null, h("code", null, text), h("p.note", null, "muted"), [
-        h("div.term-tools", null, [
-          button("Unmute", doing("unmute", at), quiet),
-          button("Remove", doing("forget", at), quiet),
-        ]),
-      ]),
-    );
+  const muted = open?.muted.map((text, at) => {
+    const tools = h("div.term-tools", [
+      button("Unmute", doing("unmute", at), quiet),
+      button("Remove", doing("forget", at), quiet),
+    ]);
+    return h("li.term.bare.muted", h("div.said", h("code", text), h("p.note", "muted"), tools));
+  });
 
   /** @param {string} box @param {string} text @param {string} [hint] */
   const boxView = (box, text, hint) =>
     box in state.drafts && formulaBox({ box, text, hint, label: labels[box], takesFocus: true });
+  const style = `--own:${code === undefined ? "var(--accent)" : colour(code)}`;
   return h(
     "section.card.formula",
-    {
-      key: id,
-      tabindex: -1,
-      "aria-label": title,
-      style: `--own:${code === undefined ? "var(--accent)" : colour(code)}`,
-    },
+    { key: id, tabindex: -1, "aria-label": title, style },
     header,
     boxView(whole, block.text),
-    open &&
-      !block.text &&
-      h("p.note.inset", null, "There is no condition. Edit as text to give one."),
-    Boolean(open?.around.length) &&
-      h("div.inset", null, piecesView(open?.around ?? [], key, revision)),
-    h("ul", null, open?.terms.map(termView), open?.muted.map(mutedView)),
+    open && !block.text && h("p.note.inset", "There is no condition. Edit as text to give one."),
+    Boolean(open?.around.length) && h("div.inset", piecesView(open?.around ?? [], key, revision)),
+    h("ul", open?.terms.map(termView), muted),
     boxView(adding, "", "such as 2*(hp < 30)"),
   );
 }

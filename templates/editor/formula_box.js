@@ -3,8 +3,8 @@
 import { chosenOffer, closeOffers, offersKey, offersView, suggest } from "./completion.js";
 import { h, same } from "./dom.js";
 import { apply, draft, draftIn, FILE } from "./drafts.js";
-import { act, backupWords, tryOut } from "./editing.js";
-import { ask, set, state, tell } from "./store.js";
+import { act, tryOut } from "./editing.js";
+import { ask, set, state } from "./store.js";
 import { button, prose } from "./widgets.js";
 
 /** In the file's box, Enter begins a new line.
@@ -36,10 +36,7 @@ export function formulaBox({ box, text, label, hint, takesFocus }) {
     leaving(event)();
     draft(box, null);
   };
-  const insist = async () => {
-    const status = await act("insist", () => ({ box }));
-    if (status?.backup) tell(`Yours is ready to apply.${backupWords(status)}`);
-  };
+  const insist = () => act("insist", { box }, "Yours is ready to apply.");
   /** @param {Typed<KeyboardEvent>} event */
   const onkeydown = (event) => {
     const isEnter = event.key === "Enter" && !event.shiftKey;
@@ -70,10 +67,8 @@ export function formulaBox({ box, text, label, hint, takesFocus }) {
     oninput: (/** @type {Typed} */ { target }) => {
       if (isFile) closeOffers();
       else suggest(box, target, false);
-      draft(
-        box,
-        target.value === text && !takesFocus ? null : { ...present(), text: target.value },
-      );
+      const isAsBefore = target.value === text && !takesFocus;
+      draft(box, isAsBefore ? null : { ...present(), text: target.value });
     },
     onpointerdown: putOffersAway,
     onblur: () => {
@@ -83,33 +78,18 @@ export function formulaBox({ box, text, label, hint, takesFocus }) {
     onshown: (/** @type {HTMLElement} */ element) => takesFocus && element.focus(),
   });
   const problem = answer?.isFresh ? failure?.problems[0] : undefined;
-  const mistakes = failure?.problems.map(
-    (each) => (isFile ? `Line ${each.line}: ` : "") + each.message,
+  const mistakes = failure?.problems.map((x) => (isFile ? `Line ${x.line}: ` : "") + x.message);
+  const said = prose(mistakes?.join("\n") || failure?.error);
+  const verdict = h(
+    "div.verdict",
+    h("p", { class: failure && "mistake", role: "status" }, said),
+    failure?.isClash && button("Put mine in its place", insist),
+    button("Cancel", cancel),
+    button("Apply", finish, { class: "primary", disabled: Boolean(failure) }),
   );
-  return h(
-    "div.box",
-    { class: isFile && "file" },
-    h(
-      "div.area",
-      null,
-      h("div.mirror", { "aria-hidden": true }, underlined(typed, box, problem), "\n"),
-      area,
-      offersView(box),
-    ),
-    isDraft &&
-      h(
-        "div.verdict",
-        null,
-        h(
-          "p",
-          { class: failure && "mistake", role: "status" },
-          prose(mistakes?.join("\n") || failure?.error),
-        ),
-        failure?.isClash && button("Put mine in its place", insist),
-        button("Cancel", cancel),
-        button("Apply", finish, { class: "primary", disabled: Boolean(failure) }),
-      ),
-  );
+  const mirror = h("div.mirror", { "aria-hidden": true }, underlined(typed, box, problem), "\n");
+  const typing = h("div.area", mirror, area, offersView(box));
+  return h("div.box", { class: isFile && "file" }, typing, isDraft && verdict);
 }
 
 /** @param {string} text @param {string} box @param {Problem} [problem] @returns {Child} */
@@ -126,6 +106,6 @@ function underlined(text, box, problem) {
     end = start + problem.excerpt.length;
   }
   if (start < 0) return text;
-  const mark = h("mark", null, text.slice(start, end) || (end >= text.length ? " " : ""));
+  const mark = h("mark", text.slice(start, end) || (end >= text.length ? " " : ""));
   return [text.slice(0, start), mark, text.slice(end)];
 }

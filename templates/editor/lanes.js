@@ -10,35 +10,23 @@ const drawn = new WeakMap();
  * @param {Timeline} timeline */
 export function lanesView(timeline) {
   const { lanes, bins } = timeline;
-  const view =
-    drawn.get(timeline) ??
-    h(
-      "div.lanes",
-      null,
-      lanes.map((lane, at) => [
-        lane.group !== lanes[at - 1]?.group && groupView(lane.group, lanes),
-        laneView(lane, bins),
-      ]),
-    );
-  drawn.set(timeline, view);
-  return view;
+  if (!drawn.has(timeline)) {
+    const rows = lanes.map((lane, at) => [
+      lane.group !== lanes[at - 1]?.group && groupView(lane.group, lanes),
+      laneView(lane, bins),
+    ]);
+    drawn.set(timeline, h("div.lanes", rows));
+  }
+  return drawn.get(timeline);
 }
 
 /** @param {string} group @param {Lane[]} lanes */
 function groupView(group, lanes) {
-  const entries = lanes.flatMap((lane) => {
-    if (lane.group !== group || group === "Inputs") return [];
-    if (lane.kind === "lines")
-      return lane.lines.map((each) => ({ code: each.code ?? 0, label: each.label }));
-    return lane.kind === "codes" ? lane.labels.map(([code, label]) => ({ code, label })) : [];
-  });
-  const once = new Map(
-    entries.sort((a, b) => a.code - b.code).map((each) => [each.label, each.code]),
-  );
-  const legend = [...once]
-    .slice(0, 16)
-    .map(([label, code]) => h("span", null, swatch(code), label));
-  return h("div.group", null, h("h2", { title: group }, group), h("div.key", null, legend));
+  const own = lanes.filter((lane) => lane.group === group && group !== "Inputs");
+  const entries = own.flatMap((lane) => lane.labels).sort((a, b) => a[0] - b[0]);
+  const once = new Map(entries.map(([code, label]) => [label, code]));
+  const legend = [...once].slice(0, 16).map(([label, code]) => h("span", swatch(code), label));
+  return h("div.group", h("h2", { title: group }, group), h("div.key", legend));
 }
 
 /** @param {number} bins @param {Child[]} shapes */
@@ -55,8 +43,8 @@ export function marks(shares, least = 0.3) {
 
 /** @param {Lane} lane @param {number} bins */
 function laneView(lane, bins) {
-  const range = lane.kind === "lines" && h("span.note", null, `${lane.bottom} to ${lane.top}`);
-  const name = h("div.name", { title: lane.title }, h("span", null, lane.title), range);
+  const range = lane.kind === "lines" && h("span.note", `${lane.bottom} to ${lane.top}`);
+  const name = h("div.name", { title: lane.title }, h("span", lane.title), range);
   const isTall = lane.kind === "lines" && lane.lines.length > 1;
   /** @type {Child} */
   let track;
@@ -64,7 +52,7 @@ function laneView(lane, bins) {
   else if (lane.kind === "lines") track = strip(bins, lane.lines.map(lineView));
   else track = strip(bins, marks(lane.shares, lane.kind === "truth" ? 0 : 0.3));
   const props = { class: `${lane.kind} ${isTall ? "tall" : ""}`, "data-group": lane.group };
-  return h("div.lane", props, name, h("div.track", null, track));
+  return h("div.lane", props, name, h("div.track", track));
 }
 
 /** A run that is wide enough says its name, for those who cannot tell the colours apart.
@@ -85,12 +73,9 @@ function codesView(labels, [bins, codes, shares], count) {
   const words = runs
     .filter(({ start, end }) => (end - start) / count > 0.035)
     .map(({ code, start, end }) => {
-      const style = `left:${percent(start / count)};width:${percent((end - start) / count)}`;
-      return h(
-        "span.run",
-        { style: `${style};color:var(--on, var(--on${code < 8 ? code : 1}))` },
-        names.get(code),
-      );
+      const place = `left:${percent(start / count)};width:${percent((end - start) / count)}`;
+      const style = `${place};color:var(--on, var(--on${code < 8 ? code : 1}))`;
+      return h("span.run", { style }, names.get(code));
     });
   const shapes = [...paths].map(([code, d]) =>
     h("path.cells", { d, style: `fill:${colour(code)}` }),

@@ -1,11 +1,11 @@
 // A running game: its bar, what its NPC does now, and Play and Tune.
 
-import { counted, h, same } from "./dom.js";
+import { counted, h, many, same } from "./dom.js";
 import { act } from "./editing.js";
 import { start } from "./jobs.js";
 import { goTo } from "./place.js";
 import { BINS, call, set, state } from "./store.js";
-import { button, closeDialog, dialog, onSubmit, prose, select } from "./widgets.js";
+import { banner, button, closeDialog, dialog, prose, select } from "./widgets.js";
 
 const BETWEEN_MS = 50;
 
@@ -25,7 +25,7 @@ export async function followGame() {
 
 /** The game plays on. `decision` counts all of them from 0. @param {number} [decision] */
 export async function pause(decision = Number.POSITIVE_INFINITY) {
-  const paused = (await act("pause", () => ({ is_paused: true })))?.live?.paused;
+  const paused = (await act("pause", { is_paused: true }))?.live?.paused;
   if (!paused) return;
   const { total, skipped } = paused;
   set({ showsLog: false, total, window: [Math.max(total - BINS, 0), total], whatIf: {} });
@@ -34,64 +34,47 @@ export async function pause(decision = Number.POSITIVE_INFINITY) {
 
 /** @param {boolean} showsLog */
 async function unpause(showsLog) {
-  if (state.status.live?.paused) await act("pause", () => ({ is_paused: false }));
+  if (state.status.live?.paused) await act("pause", { is_paused: false });
   const place = { at: 0, total: Number.POSITIVE_INFINITY, whatIf: {} };
   set({ showsLog, ...place, window: [0, 120], view: showsLog ? "timeline" : state.view });
 }
 
 function tuneView() {
-  const onsubmit = onSubmit((aim) => {
+  const use = (/** @type {object} */ aim) => {
     closeDialog();
     start("tune", aim);
-  });
+  };
   const names = state.now?.outcomes.map(([name]) => name) ?? [];
-  /** @param {string} value */
-  const filled = (value) => (/** @type {HTMLInputElement} */ box) => Object.assign(box, { value });
   const outcome = { name: "outcome", "aria-label": "Outcome", required: true, list: "outcomes" };
   const budget = { name: "budget", "aria-label": "Games", type: "number", min: 50, required: true };
-  return dialog(
-    "Tune by playing",
-    closeDialog,
-    h(
-      "form",
-      { onsubmit },
-      h("div.toolbar", null, [
-        h("select", { name: "way", "aria-label": "Way" }, [
-          ["Raise", "Lower"].map((each) => h("option", null, each)),
-        ]),
-        h("input", { ...outcome, placeholder: "an outcome", onshown: filled(names[0] ?? "") }),
-        h("datalist", { id: "outcomes" }, [names.map((each) => h("option", null, each))]),
-        "in",
-        h("input", { ...budget, onshown: filled("600") }),
-        "games",
-      ]),
-      h("footer", null, button("Cancel", closeDialog), h("button.primary", null, "Start")),
-    ),
+  const aim = h(
+    "div.toolbar",
+    h("select", { name: "way", "aria-label": "Way" }, many("option", ["Raise", "Lower"])),
+    h("input", { ...outcome, placeholder: "an outcome", defaultValue: names[0] ?? "" }),
+    h("datalist", { id: "outcomes" }, many("option", names)),
+    ["in", h("input", { ...budget, defaultValue: "600" }), "games"],
   );
+  return dialog({ title: "Tune by playing", use }, aim, h("button.primary", "Start"));
 }
 
 /** @param {Live} live */
 function gameView({ isLinked, isOver, paused }) {
   const { now, showsLog, status } = state;
   const npcs = isLinked ? (now?.npcs ?? []).toSorted((a, b) => a - b) : [];
-  const choose = (/** @type {unknown} */ npc) => act("watch", () => ({ npc }));
+  const choose = (/** @type {unknown} */ npc) => act("watch", { npc });
+  /** @type {[string, number][]} */
+  const options = npcs.map((each) => [`NPC ${each}`, each]);
   return [
     h("span.lamp", { class: isLinked && "on" }),
-    h("div.tabs", null, [
+    h("div.tabs", [
       button("Live", () => unpause(false), { "aria-current": isFollowing() }),
       button("Look back", () => pause(), { "aria-current": Boolean(paused) }),
       status.logs.length > 0 && button("Log", () => unpause(true), { "aria-current": showsLog }),
     ]),
-    npcs.length > 1 &&
-      select(
-        npcs.map((each) => [`NPC ${each}`, each]),
-        now?.watched,
-        choose,
-        { "aria-label": "The NPC to watch" },
-      ),
+    npcs.length > 1 && select(options, now?.watched, choose, { "aria-label": "The NPC to watch" }),
     isLinked
-      ? h("b.doing", null, now?.doing)
-      : !isOver && h("span.note", null, "Waiting for a game to call next_game on a --link export"),
+      ? h("b.doing", now?.doing)
+      : !isOver && h("span.note", "Waiting for a game to call next_game on a --link export"),
     isOver && button("Start the game again", () => act("launch")),
   ];
 }
@@ -107,9 +90,8 @@ export function liveView() {
     : live?.fault;
   return h(
     "div",
-    null,
-    h("div.toolbar.live", null, live && gameView(live), [
-      h("span.note.last", null, last && `Last game: ${last}`),
+    h("div.toolbar.live", live && gameView(live), [
+      h("span.note.last", last && `Last game: ${last}`),
       live &&
         button("Learn from my corrections", () => start("teach"), {
           disabled: !corrected,
@@ -118,6 +100,6 @@ export function liveView() {
       button("Play", () => start("play"), props),
       button("Tune", () => set({ dialog: tuneView }), props),
     ]),
-    fault && h("div.banner", { role: "alert" }, h("p.cause", null, prose(fault))),
+    fault && banner(h("span.cause", prose(fault))),
   );
 }

@@ -1,6 +1,6 @@
 // The frame of the page, its keys, and the loop that keeps it in step with the server.
 
-import { h, redraw } from "./dom.js";
+import { h, many, redraw } from "./dom.js";
 import { hasUnsaved, showDrafts } from "./drafts.js";
 import { save, step } from "./editing.js";
 import { exportView } from "./exports.js";
@@ -11,7 +11,7 @@ import { followGame, liveView } from "./live.js";
 import { rulesView } from "./rules.js";
 import { call, drawWith, set, state, take, tell } from "./store.js";
 import { timelineKey, timelineView } from "./timeline.js";
-import { button, closeDialog, dialog, iconButton, prose, REPEATS } from "./widgets.js";
+import { button, dialog, iconButton, prose, REPEATS } from "./widgets.js";
 
 /** @type {Record<string, [string, () => Child]>} */
 const VIEWS = {
@@ -34,20 +34,8 @@ const KEYS = [
 ];
 
 function keysView() {
-  const rows = KEYS.map(([keys, words]) => [
-    h(
-      "dt",
-      null,
-      keys.split(" ").map((each) => h("kbd", null, each)),
-    ),
-    h("dd", null, words),
-  ]);
-  return dialog(
-    "Keys",
-    closeDialog,
-    h("dl", null, rows),
-    h("footer", null, button("Close", closeDialog)),
-  );
+  const rows = KEYS.map(([keys, words]) => [h("dt", many("kbd", keys.split(" "))), h("dd", words)]);
+  return dialog({ title: "Keys", leave: "Close" }, h("dl", rows));
 }
 
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -55,8 +43,14 @@ const system = matchMedia("(prefers-color-scheme: dark)");
 /** @param {boolean} [isDark] */
 const switchTheme = (isDark) => document.documentElement.classList.toggle("dark", isDark);
 
+/** @param {"undo" | "redo"} way @param {string} verb */
+function stepButton(way, verb, label = state.status[way] ?? "") {
+  const props = { ...REPEATS, disabled: !label };
+  return iconButton(way, `${verb} ${label}`.trim(), () => step(way), props);
+}
+
 function headerView() {
-  const { file, logs, undo, redo } = state.status;
+  const { file, logs } = state.status;
   const isEdited = hasUnsaved();
   const tabs = Object.entries(VIEWS).map(([view, [title]]) =>
     button(title, () => set({ view }), { "aria-current": view === state.view }),
@@ -68,23 +62,15 @@ function headerView() {
   const played = logs.length > 1 ? `${logs.length} logs` : logs[0];
   return h(
     "header.top",
-    null,
-    h("div.brand", null, h("img", { src: "icon.svg", alt: "npcsmith" }), h("b", null, file), [
+    h("div.brand", h("img", { src: "icon.svg", alt: "npcsmith" }), h("b", file), [
       played && h("span.note", { title: logs.join("\n") }, `on ${played}`),
     ]),
     h("nav.tabs", { "aria-label": "Views" }, tabs),
     h(
       "div.actions",
-      null,
       jobs,
-      iconButton("undo", `Undo ${undo ?? ""}`.trim(), () => step("undo"), {
-        ...REPEATS,
-        disabled: !undo,
-      }),
-      iconButton("redo", `Redo ${redo ?? ""}`.trim(), () => step("redo"), {
-        ...REPEATS,
-        disabled: !redo,
-      }),
+      stepButton("undo", "Undo"),
+      stepButton("redo", "Redo"),
       iconButton("theme", "Light or dark", () => switchTheme()),
       iconButton("keys", "Keys (?)", () => set({ dialog: keysView })),
       button(isEdited ? "Save" : "Saved", save, { class: "primary save", disabled: !isEdited }),
@@ -111,26 +97,17 @@ function paint() {
   document.title = `${hasUnsaved() ? "• " : ""}${status.file} · npcsmith`;
   const place = `#${encodeURIComponent(JSON.stringify([state.view, state.part]))}`;
   if (place !== location.hash) history.replaceState(null, "", place);
-  const page = h(
-    "div",
-    null,
+  const view = h("div.view", { key: state.view }, VIEWS[state.view][1]());
+  const said =
+    notice && h("p.notice", { class: notice.isError && "is-error" }, prose(notice.words));
+  redraw(/** @type {Element} */ (document.getElementById("editor")), [
     headerView(),
     liveView(),
     bannerView(),
-    h(
-      "div.body",
-      { inert: state.isCutOff },
-      h("div.view", { key: state.view }, VIEWS[state.view][1]()),
-      consequencesView(),
-    ),
-    h(
-      "div.notices",
-      { role: "status" },
-      notice && h("p.notice", { class: notice.isError && "is-error" }, prose(notice.words)),
-    ),
-    h("div", null, status.job && !state.isCutOff ? jobView(status.job) : state.dialog?.()),
-  );
-  redraw(/** @type {Element} */ (document.getElementById("editor")), page.children);
+    h("div.body", { inert: state.isCutOff }, view, consequencesView()),
+    h("div.notices", { role: "status" }, said),
+    h("div", status.job && !state.isCutOff ? jobView(status.job) : state.dialog?.()),
+  ]);
 }
 
 /** A box with text that is not entered yet has an undo of its own. @type {EventTarget | null} */

@@ -4,14 +4,14 @@ import { h } from "./dom.js";
 import { boxName, numberBox } from "./drafts.js";
 import { atRevision, failureWords, keepTrial, nudging, snapped, tried, tryOut } from "./editing.js";
 import { call, set, state, take, tell } from "./store.js";
-import { button, closeDialog, dialog, onSubmit } from "./widgets.js";
+import { button, dialog, mistake } from "./widgets.js";
 
 /** @param {Piece[]} pieces @param {Key} key @param {number} revision @param {boolean} canPromote */
 export function piecesView(pieces, key, revision, canPromote = true) {
   const parts = pieces.map((each) =>
     typeof each === "string" ? each : numeral(each, each.key ?? key, revision, canPromote),
   );
-  return h("code.pieces", null, parts);
+  return h("code.pieces", parts);
 }
 
 /** @param {Numeral} number @param {Key} key @param {number} revision @param {boolean} canPromote */
@@ -44,67 +44,46 @@ function numeral(number, key, revision, canPromote) {
   const reach = 2 * Math.abs(number.value) || 5;
   const [least, most] = [-reach, reach].map((each) => snapped(number.value + each, step));
   const { knob, low = least, high = most } = number;
+  const named = { "aria-label": `Slide the ${role}`, tabindex: -1 };
   const tools =
     state.chosen === id &&
-    h(
-      "span.tools",
-      null,
-      slider(
-        change,
-        { value, low, high, step },
-        { "aria-label": `Slide the ${role}`, tabindex: -1 },
-      ),
+    h("span.tools", [
+      slider(change, { value, low, high, step }, named),
       canPromote && !knob && button("Make a knob", () => promote(key, index, text)),
-    );
+    ]);
   return h("span.numeral", { class: knob && "knob" }, knob, box, tools);
 }
 
 /** @param {Change} change @param {{value: number, low: number, high: number, step: number}} range
  * @param {object} more */
 export function slider(change, { value, low, high, step }, more) {
-  return h("input", {
-    type: "range",
-    min: low,
-    max: high,
-    step,
-    value: String(value),
-    oninput: (/** @type {Typed} */ event) =>
-      tryOut({ ...change, value: Number(event.target.value) }),
-    onchange: keepTrial,
-    ...more,
-  });
+  /** @param {Typed} event */
+  const oninput = (event) => tryOut({ ...change, value: Number(event.target.value) });
+  const range = { type: "range", min: low, max: high, step, value: String(value) };
+  return h("input", { ...range, oninput, onchange: keepTrial, ...more });
 }
 
 /** @param {Key} key @param {number} index @param {string} text */
 export function promote(key, index, text) {
-  let mistake = "";
-  const onsubmit = onSubmit(async (values) => {
+  let refusal = "";
+  /** @type {FormUse} */
+  const use = async (values) => {
     const change = { edit: "promote", key, index, ...values };
     const { data, failure } = await call("change", atRevision({ change })());
-    mistake = failure ? failureWords(failure) : "";
+    refusal = failure ? failureWords(failure) : "";
     take(data);
     set(data ? { dialog: null, chosen: "" } : {});
     if (data) tell(`${values.name} is a knob now. Find it under Knobs and variants.`);
-  });
+  };
   /** @param {string} label @param {string} name @param {string} placeholder */
   const entry = (label, name, placeholder) =>
-    h("label", null, label, h("input", { name, placeholder, autocomplete: "off" }));
-  const view = () =>
-    dialog(
-      "Make a knob",
-      closeDialog,
-      h("p", null, `The number ${text} gets a name, and the game may set it for each NPC.`),
-      h(
-        "form",
-        { onsubmit },
-        h("div.entries", null, [
-          entry("Name", "name", "such as aggression"),
-          entry("From", "low", "automatic"),
-          entry("To", "high", "automatic"),
-        ]),
-        mistake && h("p.mistake", { role: "alert" }, mistake),
-        h("footer", null, button("Cancel", closeDialog), h("button.primary", null, "Make it")),
-      ),
-    );
-  set({ dialog: view });
+    h("label", label, h("input", { name, placeholder, autocomplete: "off" }));
+  const about = h("p", `The number ${text} gets a name, and the game may set it for each NPC.`);
+  const entries = h("div.entries", [
+    entry("Name", "name", "such as aggression"),
+    entry("From", "low", "automatic"),
+    entry("To", "high", "automatic"),
+  ]);
+  const [how, make] = [{ title: "Make a knob", use }, h("button.primary", "Make it")];
+  set({ dialog: () => dialog(how, [about, entries, mistake(refusal)], make) });
 }

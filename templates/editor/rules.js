@@ -8,18 +8,15 @@ import { fieldsCard, gridCard } from "./fields.js";
 import { formulaCard } from "./formula.js";
 import { piecesView } from "./numbers.js";
 import { ask, set, state } from "./store.js";
-import { button, empty, failureView, onSubmit } from "./widgets.js";
+import { button, card, empty, mistake, onSubmit } from "./widgets.js";
 
 export function rulesView() {
-  const { outline } = state.brain;
+  const { brain, opened, page } = state;
+  const { outline } = brain;
   const keys = outline.flatMap((group) => group.items.map((item) => item.key));
   const key = keys.find((each) => same(each, state.part)) ?? keys[0];
   /** @type {Answer<Section>} */
-  const { data, failure, isFresh } = ask("section", "section", {
-    key,
-    opened: state.opened,
-    page: state.page,
-  });
+  const { data, failure, isFresh } = ask("section", "section", { key, opened, page });
   if (data) showDrafts(data);
   /** @param {{key: Key, title: string}} item */
   const link = (item) =>
@@ -27,15 +24,15 @@ export function rulesView() {
       "aria-current": same(item.key, key),
       title: item.title,
     });
-  const groups = outline.map((each) => [h("h2", null, each.title), each.items.map(link)]);
+  const groups = outline.map((each) => [h("h2", each.title), each.items.map(link)]);
   return [
     h("nav.outline", { "aria-label": "Parts of the brain" }, groups),
     h(
       "main.rules",
       { key: JSON.stringify(data?.key), "aria-busy": !isFresh },
-      failure && isFresh && failureView(failure),
+      isFresh && mistake(failure?.error),
       data && [
-        h("div.heading", null, h("h1", null, data.title), h("p.note", null, data.about)),
+        h("div.heading", h("h1", data.title), h("p.note", data.about)),
         data.blocks.map((each) => blockView(each, data.revision)),
       ],
     ),
@@ -44,7 +41,6 @@ export function rulesView() {
 
 /** @param {Block} block @param {number} revision @returns {View} */
 function blockView(block, revision) {
-  const header = block.title && h("header", null, h("h2", null, block.title));
   switch (block.type) {
     case "formula":
       return formulaCard(block, revision);
@@ -53,17 +49,12 @@ function blockView(block, revision) {
     case "grid":
       return gridCard(block, revision);
     case "picture":
-      return h("section.card", null, header, h("div.picture", { markup: block.markup }));
+      return card(block.title, h("div.picture", { markup: block.markup }));
     case "bands": {
       const { key, pieces } = block;
       const chart = chartView(block.chart, { key, place: [], pieces, revision, width: 760 });
       const cuts = piecesView(pieces, key, revision, false);
-      return h(
-        "section.card.bands",
-        { "aria-label": block.title },
-        header,
-        h("div.inset", null, cuts, chart),
-      );
+      return card(block.title, h("div.inset.bands", cuts, chart));
     }
     case "add": {
       const onsubmit = onSubmit(async ({ name }, form) => {
@@ -71,13 +62,8 @@ function blockView(block, revision) {
         if (name.trim() && (await commit(change))) form.reset();
       });
       const placeholder = `Name of a new ${block.title}`;
-      const name = h("input", {
-        name: "name",
-        placeholder,
-        "aria-label": placeholder,
-        autocomplete: "off",
-      });
-      return h("form.add", { onsubmit }, name, h("button", null, `Add ${block.title}`));
+      const name = { name: "name", placeholder, "aria-label": placeholder, autocomplete: "off" };
+      return h("form.add", { onsubmit }, h("input", name), h("button", `Add ${block.title}`));
     }
     default:
       return empty(block.title, block.words);

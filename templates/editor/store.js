@@ -19,6 +19,7 @@ export const state = {
   trial: /** @type {{change: Change, revision: number} | null} */ (null),
   // The number whose slider is out.
   chosen: "",
+  proposal: 0,
   dialog: /** @type {(() => View) | null} */ (null),
   notice: /** @type {{words: string, isError: boolean} | null} */ (null),
   at: 0,
@@ -105,13 +106,14 @@ const channels = new Map();
 /**
  * The last answer on a channel, for a view to draw. If it answers another question, this one is
  * asked: one at a time, so that a fast drag skips the questions that are out of date.
+ * It is also asked again once `stamp` changes.
  * @template T @param {string} channel @param {string} name @param {object} [args]
- * @returns {Answer<T>}
+ * @param {unknown} [stamp] @returns {Answer<T>}
  */
-export function ask(channel, name, args) {
+export function ask(channel, name, args, stamp) {
   const known = channels.get(channel) ?? { data: null, failure: null };
   channels.set(channel, known);
-  known.wanted = JSON.stringify([name, { revision: state.status.revision, ...args }]);
+  known.wanted = JSON.stringify([name, { revision: state.status.revision, ...args }, stamp]);
   const run = async () => {
     known.isBusy = true;
     while (known.answered !== known.wanted) {

@@ -6,7 +6,7 @@ import { isFollowing, pause } from "./live.js";
 import { momentView } from "./moment.js";
 import { goTo, NARROWEST, show, zoom } from "./place.js";
 import { ask, BINS, call, hasRows, state, tell } from "./store.js";
-import { button, empty, failureView, icon, iconButton, needsLog, REPEATS } from "./widgets.js";
+import { button, empty, icon, iconButton, mistake, needsLog, REPEATS } from "./widgets.js";
 
 /** @param {"disagreement" | "change"} what @param {number} way */
 async function seek(what, way) {
@@ -56,37 +56,34 @@ const scrubbing = (use) => (/** @type {Typed<PointerEvent>} */ down) => {
 /** @param {Timeline} timeline @param {number} at */
 const leftIn = ({ start, end }, at) => `left:${percent((at - start) / (end - start))}`;
 
-/** @param {Timeline} data @param {View["props"]} props @param {Child} [cursor] */
+/** @param {Timeline} data @param {Props} props @param {Child} [cursor] */
 function stackView(data, props, cursor) {
   const ticks = data.ticks.map(([at, text]) => h("span", { style: leftIn(data, at + 0.5) }, text));
   const episodes = data.episodes.map((at) => h("div.episode", { style: leftIn(data, at) }));
   const overlay = h("div.overlay", props, cursor, episodes);
-  return [
-    h("div.ruler", null, ticks),
-    h("div.scroller", null, h("div.stack", null, lanesView(data), overlay)),
-  ];
+  return [h("div.ruler", ticks), h("div.scroller", h("div.stack", lanesView(data), overlay))];
 }
 
 /** The live game's latest moments, which a click holds still. */
 function followingView() {
   const { timeline, skipped = 0, fault } = state.now ?? {};
-  if (fault) return h("main", null, failureView({ error: fault, problems: [] }));
-  if (!timeline) return h("main", null, !state.now?.doing && empty("No NPC has decided yet"));
+  if (fault) return h("main", mistake(fault));
+  if (!timeline) return h("main", !state.now?.doing && empty("No NPC has decided yet"));
   const { start, end } = timeline;
   /** @param {Typed<PointerEvent>} down */
   const onpointerdown = (down) =>
     pause(skipped + start + shareOf(down.currentTarget, down) * (end - start));
-  const hint = h("p.note", null, "Click a moment to have it explained. The game plays on.");
-  return h("main.timeline", null, hint, stackView(timeline, { onpointerdown }));
+  const hint = h("p.note", "Click a moment to have it explained. The game plays on.");
+  return h("main.timeline", hint, stackView(timeline, { onpointerdown }));
 }
 
 export function timelineView() {
   if (isFollowing()) return followingView();
-  if (!hasRows()) return h("main", null, needsLog(state.status.file));
+  if (!hasRows()) return h("main", needsLog(state.status.file));
   const question = { start: state.window[0], end: state.window[1], bins: BINS };
   /** @type {Answer<Timeline>} */
   const { data, failure, isFresh } = ask("timeline", "timeline", question);
-  if (failure) return h("main", null, failureView(failure));
+  if (failure) return h("main", mistake(failure.error));
   if (!data) return h("main", { "aria-busy": true }, empty("Playing the log…"));
   const { start, end, total } = data;
   if (isFresh) state.total = total;
@@ -102,31 +99,25 @@ export function timelineView() {
     } else return;
     event.preventDefault();
   };
-  const stack = stackView(
-    data,
-    {
-      tabindex: 0,
-      role: "slider",
-      "aria-label": "Moment",
-      "aria-valuemin": 0,
-      "aria-valuemax": total - 1,
-      "aria-valuenow": state.at,
-      onpointerdown: scrubbing((share) => goTo(start + share * (end - start))),
-      onwheel,
-    },
-    h("div.cursor", { style: `${leftIn(data, state.at)};width:${percent(1 / (end - start))}` }),
-  );
+  const slider = {
+    tabindex: 0,
+    role: "slider",
+    "aria-label": "Moment",
+    "aria-valuemin": 0,
+    "aria-valuemax": total - 1,
+    "aria-valuenow": state.at,
+    onpointerdown: scrubbing((share) => goTo(start + share * (end - start))),
+    onwheel,
+  };
+  const cursor = `${leftIn(data, state.at)};width:${percent(1 / (end - start))}`;
+  const stack = stackView(data, slider, h("div.cursor", { style: cursor }));
   const width = state.window[1] - state.window[0];
+  const [left, wide] = [state.window[0] / total, Math.min(width / total, 1)].map(percent);
   const overview = h(
     "div.overview",
-    {
-      title: "The whole log. Drag to move.",
-      onpointerdown: scrubbing((share) => goTo(share * total)),
-    },
+    { title: "The whole log. Drag to move.", onpointerdown: scrubbing((x) => goTo(x * total)) },
     strip(data.overview.length, marks(data.overview, 0.05)),
-    h("div.window", {
-      style: `left:${percent(state.window[0] / total)};width:${percent(Math.min(width / total, 1))}`,
-    }),
+    h("div.window", { style: `left:${left};width:${wide}` }),
   );
   const sampled = data.stride > 1 ? `, drawn from a sample of 1 in ${counted(data.stride)}` : "";
   const toolbar = h(
@@ -138,7 +129,7 @@ export function timelineView() {
     button(["Next disagreement", icon("right")], () => seek("disagreement", 1), { title: "D" }),
     state.status.isEdited &&
       button(["Next change", icon("right")], () => seek("change", 1), { title: "C" }),
-    h("span.note", null, `${counted(end - start)} of ${counted(total)}${sampled}`),
+    h("span.note", `${counted(end - start)} of ${counted(total)}${sampled}`),
     iconButton("minus", "Zoom out (-)", () => zoom(2), { disabled: width >= total }),
     iconButton("plus", "Zoom in (+)", () => zoom(0.5), { disabled: width <= NARROWEST }),
     button("All", () => show(0, total), { class: "quiet" }),

@@ -7,9 +7,11 @@ type Breach = { message: string; lines: string[] };
 type Failure = { error: string; problems: Problem[]; isClash?: boolean };
 type Answer<T> = { data: T | null; failure: Failure | null; isFresh: boolean };
 
-type View = { tag: string; props: Record<string, unknown>; children: (View | string)[] };
+type Props = Record<string, unknown>;
+type View = { tag: string; props: Props; children: (View | string)[] };
 type Child = View | string | number | false | null | undefined | Child[];
 type Typed<E = Event> = E & { target: HTMLInputElement; currentTarget: HTMLInputElement };
+type FormUse = (values: Record<string, string>, form: HTMLFormElement) => unknown;
 
 type Proposal = { words: string; notes: string[]; lines: string[] };
 type Job = { title: string; task: string; done: number; proposals?: Proposal[]; message?: string };
@@ -49,7 +51,6 @@ type Status = {
   onDisk: { mistake: string; isGone: boolean; lines: string[]; canMerge: boolean } | null;
   job: Job | null;
   backup?: string | null;
-  written?: string;
 };
 /** `base` is the text that it was typed over. */
 type Draft = { text: string; base: string; label: string };
@@ -57,7 +58,6 @@ type Draft = { text: string; base: string; label: string };
 type Drafted = { revision: number; typed: number; drafts: Record<string, Draft> };
 type Completion = { text: string; about: string };
 type Brain = Drafted & {
-  name: string;
   text: string;
   lines: string[];
   outline: { title: string; items: { key: Key; title: string }[] }[];
@@ -126,7 +126,6 @@ type FormulaBlock = {
   text: string;
   count: number;
   code?: number;
-  isOptional?: boolean;
   isRemovable?: boolean;
   open?: { terms: Term[]; muted: string[]; around: Piece[]; legend: string; isTest: boolean };
 };
@@ -153,31 +152,19 @@ type Section = Drafted & { key: Key; title: string; about: string; blocks: Block
 type Pair = { label: string; before: string; after: string; trend?: number };
 type Sides<T> = { player: T; before: T; after: T };
 type Share = Sides<string> & { label: string; code: number; shares: Sides<number> };
+type Example = Record<"output" | "was" | "now" | "player", string> & { at: number; row: number };
 type Figures = {
   rows: number;
   total: number;
   headline: Pair | null;
   others: Pair[];
   outputs: { name: string; facts: Pair[]; mix: Share[] }[];
-  changed: {
-    count: number;
-    share: string;
-    mended: number;
-    broken: number;
-    examples: {
-      output: string;
-      at: number;
-      row: number;
-      was: string;
-      now: string;
-      player: string;
-    }[];
-  };
+  changed: { count: number; share: string; mended: number; broken: number; examples: Example[] };
 };
 
-type Line = { label: string; code: number | null; lows: (number | null)[]; highs: number[] };
-type Lane = { group: string; title: string } & (
-  | { kind: "codes"; labels: [number, string][]; cells: [number[], number[], number[]] }
+type Line = { code: number | null; lows: (number | null)[]; highs: number[] };
+type Lane = { group: string; title: string; labels: [number, string][] } & (
+  | { kind: "codes"; cells: [number[], number[], number[]] }
   | { kind: "marks" | "truth"; shares: number[] }
   | { kind: "lines"; lines: Line[]; bottom: string; top: string }
 );
@@ -193,7 +180,7 @@ type Timeline = {
   overview: number[];
 };
 type Part = { text: string; value: number; spelt: string };
-type Rated = Omit<Part, "text"> & { label: string; terms: Part[]; wins: boolean; note: string };
+type Rated = { label: string; spelt: string; terms: Part[]; wins: boolean; note: string };
 type Output = {
   name: string;
   options: string[];

@@ -36,34 +36,46 @@ export const iconButton = (name, title, onclick, more) =>
 export const swatch = (code) => h("span.swatch", { style: `background:${colour(code)}` });
 
 /** @param {string} title @param {Child[]} words */
-export const empty = (title, ...words) =>
-  h("div.empty", null, h("h2", null, title), h("p", null, words));
+export const empty = (title, ...words) => h("div.empty", h("h2", title), h("p", words));
 
 /** @param {string} file */
 export const needsLog = (file) =>
   empty("There is no log", "To see it play, start with one: ", [
-    h("code", null, `npcsmith edit ${file} play.csv`),
+    h("code", `npcsmith edit ${file} play.csv`),
   ]);
 
 /** The library's messages put names in backticks. @param {string} [words] */
 export const prose = (words = "") =>
-  words.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? h("code", null, part) : part));
+  words.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? h("code", part) : part));
 
-/** @param {Failure} failure */
-export const failureView = (failure) => h("p.mistake", { role: "alert" }, prose(failure.error));
+/** @param {string} [words] */
+export const mistake = (words) => words && h("p.mistake", { role: "alert" }, prose(words));
+
+/** @param {string} title @param {Child} content @param {Child[]} tools */
+export function card(title, content, ...tools) {
+  const header = (title || tools.some(Boolean)) && h("header", h("h2", title), tools);
+  return h("section.card", { "aria-label": title || null }, header, content);
+}
+
+/** @param {Child} words @param {Child[]} buttons */
+export const banner = (words, ...buttons) =>
+  h("div.banner", { role: "alert" }, h("p", words), buttons);
 
 /** @param {string[]} lines */
 export function diffView(lines) {
   /** @type {Record<string, string>} */
   const tags = { "+": "ins", "-": "del", "@": "hr" };
-  const rows = lines.map((line) => h(tags[line[0]] ?? "div", null, line === "@" ? [] : line));
+  const rows = lines.map((line) => h(tags[line[0]] ?? "div", line === "@" ? [] : line));
   return h("div.diff", { tabindex: 0, role: "group", "aria-label": "Changed lines" }, rows);
 }
 
 export const closeDialog = () => set({ dialog: null });
 
-/** @param {string} title @param {() => unknown} close @param {Child[]} content */
-export function dialog(title, close, ...content) {
+/** `leave` labels the button that closes it, and `use` gets what its fields hold.
+ * @param {{title: string, leave?: string, close?: () => unknown, use?: FormUse}} how
+ * @param {Child} content @param {Child[]} buttons */
+export function dialog(how, content, ...buttons) {
+  const { title, leave = "Cancel", close = closeDialog, use = () => {} } = how;
   const opener = document.activeElement;
   const props = {
     key: title,
@@ -82,12 +94,18 @@ export function dialog(title, close, ...content) {
       close();
     },
   };
-  return h("dialog", props, h("h2", null, title), content);
+  const footer = h("footer", button(leave, close), buttons);
+  return h(
+    "dialog",
+    props,
+    h("h2", title),
+    h("form", { onsubmit: onSubmit(use) }, content, footer),
+  );
 }
 
 const submitting = new WeakSet();
 
-/** @param {(values: Record<string, string>, form: HTMLFormElement) => unknown} use */
+/** @param {FormUse} use */
 export const onSubmit = (use) => async (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
@@ -98,14 +116,13 @@ export const onSubmit = (use) => async (/** @type {SubmitEvent} */ event) => {
   submitting.delete(form);
 };
 
-/** @param {[string, unknown][]} options @param {unknown} value
+/** An option is a label with its value, or a text that is both.
+ * @param {(string | [string, unknown])[]} options @param {unknown} value
  * @param {(value: unknown) => unknown} choose @param {object} [more] */
 export function select(options, value, choose, more) {
-  const props = {
-    value: String(options.findIndex((each) => each[1] === value)),
-    onchange: (/** @type {Typed} */ event) => choose(options[Number(event.target.value)][1]),
-    ...more,
-  };
-  const items = options.map(([label], at) => h("option", { value: String(at) }, label));
-  return h("select", props, items);
+  const pairs = options.map((each) => (Array.isArray(each) ? each : [each || "(empty)", each]));
+  const onchange = (/** @type {Typed} */ event) => choose(pairs[Number(event.target.value)][1]);
+  const items = pairs.map(([label], at) => h("option", { value: String(at) }, label));
+  const chosen = String(pairs.findIndex((each) => each[1] === value));
+  return h("select", { value: chosen, onchange, ...more }, items);
 }
