@@ -14,7 +14,7 @@ export const failureWords = ({ problems, error }) => problems[0]?.message ?? err
 export function act(name, args = {}, words = "") {
   const done = queue.then(async () => {
     const { data, failure } = await call(name, args instanceof Function ? args() : args);
-    const kept = data?.backup ? ` The other version is kept as ${data.backup}.` : "";
+    const kept = data?.backup ? ` The text that gave way is kept as ${data.backup}.` : "";
     if (failure) tell(failureWords(failure), true);
     else if (words || kept) tell((words + kept).trim());
     else if (state.notice?.isError) set({ notice: null });

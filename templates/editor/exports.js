@@ -32,8 +32,9 @@ export function exportView() {
   };
   /** @type {Answer<{text: string, name: string, state: string}>} */
   const { data, failure, isFresh } = ask("export", "export", options, state.status.typed);
+  const name = isFresh ? data?.name : "it";
   const write = async () => {
-    await act("write", atRevision(options), `Wrote ${data?.name} beside the brain.`);
+    await act("write", atRevision(options), `Wrote ${name} beside the brain.`);
     forget("export");
   };
   /** @param {string} label @param {"name" | "namespace"} name @param {string} [placeholder] */

@@ -231,6 +231,23 @@ def test_an_npc_that_remembers_is_corrected_in_the_mode_that_it_was_in(game):
     assert guard.hears(0, 9, *[0] * 7) == ["rest", *["search"] * 6, "shout", "shout"]
 
 
+def test_one_takeover_teaches_a_shooter_output_by_output_although_a_list_stays_empty(game):
+    live = game(SHOOTER)
+    for turn in range(200):
+        state = shooter_state(Random(turn)) | {"pickup": [], "hp": 80 if turn < 140 else 10}
+        did = live.npc.decide(state)
+        if turn >= 140:
+            live.npc.correct(did | {"fire": "shoot"})
+    live.npc.decide(state | {"hp": 80})
+    assert live.now(201).get("fault") is None
+    proposal = live.proposals("teach")[0]
+    assert proposal["words"].startswith("fire: ")
+    assert proposal["notes"] == [
+        "Does 100.0% of what you did at 60 moments, up from 0.0%.",
+        "Changes 0.0% of what it did at the 111 you left alone.",
+    ]
+
+
 def test_a_correction_that_is_no_action_is_told(game):
     live = game(JUMPER)
     live.npc.decide({"x": 0})
@@ -273,13 +290,13 @@ def test_play_and_tune_show_outcomes_before_and_after(tmp_path, monkeypatch):
     npcsmith.export(npcsmith.load("npc.toml"), "python", "npc.py", link=True)
     place = LinkedGame(f'"{sys.executable}" -S game.py', 30, 1000)
     page = Client(Path("npc.toml"), outcomes=Outcomes(place, 1))
-    assert page.ask("outcomes", has_job=False)["games"] == 0
+    assert page.ask("outcomes")["games"] == 0
     assert page.proposals("play") == []
-    (saved,) = page.ask("outcomes", has_job=False)["pairs"]
+    (saved,) = page.ask("outcomes")["pairs"]
     assert 19 < float(saved["after"]) < 23
     assert len(page.proposals("tune", outcome="right", way="Raise", budget="240")) == 1
     page.post("accept", proposal=0)
-    (tuned,) = page.ask("outcomes", has_job=False)["pairs"]
+    (tuned,) = page.ask("outcomes")["pairs"]
     assert tuned["before"] == saved["after"] and float(tuned["after"]) > 24
 
 

@@ -265,6 +265,17 @@ def test_an_estimate_starts_from_the_figures_of_all_rows(path, monkeypatch):
         assert one["shares"] == pytest.approx(other["shares"], abs=0.03)
 
 
+def test_a_decision_that_no_log_has_leaves_the_others_drawn_and_explained(path):
+    bark = '[scores.bark]\nquiet = "0"\ntaunt = "my_hp - 390"\n[amounts]\npace = "distance/900"\n'
+    path.write_text(FIGHTER + bark, encoding="utf-8")
+    client = Client(path, DATASETS / "arena_veteran.csv")
+    assert [x["name"] for x in client.ask("figures", exact=True)["outputs"]] == ["action"]
+    assert [x["name"] for x in client.ask("moment", at=5, what_if={})["outputs"]] == ["action"]
+    assert "bark" in [x["title"] for x in client.ask("timeline", start=0, end=9, bins=9)["lanes"]]
+    taunt = client.ask("section", key=["scores", "bark"], opened={}, page=0)["blocks"][1]
+    assert taunt["open"]["terms"][0]["charts"][0]["bars"]
+
+
 def test_what_is_in_use_cannot_be_removed_and_its_users_are_named(path):
     removal = {"edit": "remove", "key": ["features", "distance"]}
     said = Client(path).ask("change", (422,), change=removal)["error"]

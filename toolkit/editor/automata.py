@@ -35,7 +35,7 @@ def guards(easel: Easel, name: str | None) -> Iterator[Json]:
     """The tests with numbers to drag, among the ways out of one mode, or for None out of any."""
     for at, way in enumerate(easel.brain.ways.get(name, ())):
         if way.when is not None and easel.numbers(place := (*go_key(name), at, "when")):
-            yield blocks.formula(place, f"To {way.to} when", isOptional=True)
+            yield blocks.formula(place, f"To {way.to} when")
 
 
 def ways_out(easel: Easel, name: str | None) -> Json:

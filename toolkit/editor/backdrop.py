@@ -82,7 +82,7 @@ class Backdrop:
                     self.marked = people.slots == log.column(pick.name).values[people.rows]
                     self.legend = "whom the player picked"
             return
-        if "scores" in (key[0], *key[2:3]) and brain.imitates:
+        if "scores" in (key[0], *key[2:3]) and brain.imitates and key[-2] in played.tracks:
             track = played.tracks[str(key[-2])]
             marked = track.player == track.labels.index(str(key[-1]))
             self.legend = f"where the player chose {key[-1]}"

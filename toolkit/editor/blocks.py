@@ -10,7 +10,7 @@ from .figures import Json
 
 
 def formula(key: Key, title: str, **more: Any) -> Json:
-    """`more` may hold `code`, its colour, `isOptional` and `isRemovable`."""
+    """`more` may hold `code`, its colour, and `isRemovable`."""
     return {"type": "formula", "key": key, "title": title, **more}
 
 

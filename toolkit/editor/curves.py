@@ -14,6 +14,7 @@ from ..formula.evaluation import Words, evaluate, repeated
 from ..formula.functions import WITH_WIDTHS
 from ..formula.timers import as_names
 from ..formula.tree import (
+    PRIVATE,
     Call,
     Formula,
     Name,
@@ -30,7 +31,7 @@ from ..report.axes import round_ticks, tick_text
 from ..rewrite.written_numbers import WrittenNumber
 from .backdrop import Backdrop, Ruler, label
 
-_SWEPT = "\ud800"
+_SWEPT = PRIVATE
 _STEPS = 120
 _MOST_CURVES = 12
 _ORDER = ("==", "!=", "<", "<=", ">", ">=", "min", "max")

@@ -274,9 +274,8 @@ class Document:
         if brain is not self.brain:
             self.brain, self._just_applied = brain, {}
         after: dict[Key, list[object]] = {key: [] for key in before} | dict(row_lists(self.source))
-        orders = {k: old_places(before.get(k, []), x) for k, x in after.items()} | {
-            **(orders or {})
-        }
+        guessed = {key: old_places(before.get(key, []), rows) for key, rows in after.items()}
+        orders = {**guessed, **(orders or {})}
         self.row_ids = {
             key: [next(self._numbers) if at is None else self.row_ids[key][at] for at in order]
             for key, order in orders.items()

@@ -4,13 +4,13 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from ..analysis.tracks import NOBODY
 from ..analysis.words import short
 from ..brain.log_reading import read_numbered_play
 from ..brain.model import Brain
 from ..errors import NpcsmithError
-from ..games.game import log_text
 from ..logs.log import Column, coded
 from ..simulate.corrections import Corrections
 from ..simulate.history import Decision, episodes_of
@@ -18,11 +18,19 @@ from ..simulate.watching import Watch
 from . import timeline
 from .figures import Json
 from .formulas import Easel
-from .playback import Gameplay, Playback, Reel
+from .playback import Gameplay, Playback, Reel, written_log
 
 # The timeline follows this many decisions. A brain that remembers is played through more.
 _FOLLOWED, _LEAD_UP = 480, 1000
 _MOST_NPCS = 200
+
+Game = TypeVar("Game")
+
+
+def needed(game: Game | None, options: str) -> Game:
+    if game is None:
+        raise NpcsmithError(f"This needs a game. Start again with {options}.")
+    return game
 
 
 class LivePlay(Gameplay):
@@ -42,13 +50,11 @@ class LivePlay(Gameplay):
             per=None,
             skip_waits=False,
         )
+        brain = replace(brain, recording=as_played)
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "the game")
-            path.write_bytes(log_text(episodes_of(self.decisions)).encode(errors="replace"))
+            path = written_log(brain, episodes_of(self.decisions), Path(folder, "the game"))
             try:
-                log, rows = read_numbered_play(
-                    replace(brain, recording=as_played), path, brain.inputs
-                )
+                log, rows = read_numbered_play(brain, path, brain.inputs)
             except NpcsmithError as error:
                 raise NpcsmithError(str(error).replace(str(path), "The game")) from None
         reel = Reel(log, rows + self.skipped)
@@ -108,7 +114,7 @@ class Live:
         play = self._latest
         if (play.skipped, len(play.decisions)) != (skipped, len(decisions)):
             self._latest = play = LivePlay(skipped, decisions)
-        return play.whole(brain).played(brain)
+        return play.played(brain)
 
 
 def _in_words(decision: Decision) -> str:

@@ -1,6 +1,6 @@
 """One moment of the log, explained. Its inputs may be changed to ask "what if"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -44,23 +44,21 @@ def moment(played: Playback, at: int, what_if: Mapping[str, str], saved: Playbac
     npc = {name: each.spelt(each.npc[index]) for name, each in answers.items()}
     reasons = _reasons(play, index, state, npc)
     before = {n: x.spelt(x.npc[at]) for n, x in saved.tracks.items()} if saved else {}
-    outputs: list[Json] = []
-    for name, track in played.tracks.items():
-        outputs.append(
-            {
-                "name": name,
-                "options": brain.decisions.get(name, ()),
-                "player": track.spelt(track.player[at]),
-                "npc": npc[name],
-                "saved": before.get(name),
-                "was": track.spelt(track.npc[at]),
-                "agrees": not track.disagreements()[at],
-                **{"scores": [], "flips": [], "notes": [], **reasons[name]},
-            }
-        )
-    worked_out = [
-        n for n in (*brain.used_features, *state) if n in values and n not in brain.inputs
+    outputs: list[Json] = [
+        {
+            "name": name,
+            "options": brain.decisions.get(name, ()),
+            "player": track.spelt(track.player[at]),
+            "npc": npc[name],
+            "saved": before.get(name),
+            "was": track.spelt(track.npc[at]),
+            "agrees": not track.disagreements()[at],
+            **{"scores": [], "flips": [], "notes": [], **reasons[name]},
+        }
+        for name, track in played.tracks.items()
     ]
+    names, given = dict.fromkeys([*brain.used_features, *state]), {*brain.inputs, *brain.hidden}
+    worked_out = [n for n in names if n in values and n not in given]
     return {
         "at": at,
         "row": int(played.rows[at]),
@@ -69,11 +67,7 @@ def moment(played: Playback, at: int, what_if: Mapping[str, str], saved: Playbac
         "outputs": sorted(outputs, key=lambda each: each["agrees"]),
         "story": [*story(play, index), *_ways_out(brain, state), *_lag(played)],
         "inputs": [_input(episode.column(n), logged.column(n)) for n in _columns(brain, episode)],
-        "workedOut": [
-            (name, spelt(brain.value_at(name, values, 0)))
-            for name in dict.fromkeys(worked_out)
-            if name not in brain.hidden
-        ][:40],
+        "workedOut": [(name, spelt(brain.value_at(name, values, 0))) for name in worked_out[:40]],
     }
 
 
@@ -141,12 +135,10 @@ def _reasons(play: Playthrough, at: int, state: Json, npc: Mapping[str, str]) ->
         return {name: _of_table(brain, name, each) for name, each in found.items()}
     reasons = {n: _of_pick(x.among, play.ratings(n, at)) for n, x in brain.crowd.picks.items()}
     for name, each in explaining.explain(brain, state).items():
-        is_choice = isinstance(each, explaining.Explanation)
-        reasons[name] = (
-            _of_choice(each, npc[name])
-            if is_choice
-            else {"scores": [_score(name, each.value, each.terms, True)]}
-        )
+        if isinstance(each, explaining.Explanation):
+            reasons[name] = _of_choice(each, npc.get(name, each.winner))
+        else:
+            reasons[name] = {"scores": [_score(name, each.value, each.terms, True)]}
     for name, move in brain.outputs_of(Move).items():
         reasons[name]["picture"] = from_above(play, move, at)
     return reasons
@@ -156,14 +148,7 @@ def _score(
     label: str, value: float, terms: list[tuple[str, float]], wins: bool, note: str = ""
 ) -> Json:
     parts = [{"text": text, "value": part, "spelt": short(part, 3)} for text, part in terms]
-    return {
-        "label": label,
-        "value": value,
-        "spelt": short(value, 3),
-        "terms": parts,
-        "wins": wins,
-        "note": note,
-    }
+    return {"label": label, "spelt": short(value, 3), "terms": parts, "wins": wins, "note": note}
 
 
 def _of_choice(found: explaining.Explanation, taken: str) -> Json:
@@ -181,34 +166,22 @@ def _of_choice(found: explaining.Explanation, taken: str) -> Json:
 
 def _of_pick(among: str, people: list[Rating]) -> Json:
     ranked = sorted(people, key=lambda each: (not each.is_picked, -each.score))[:_MOST_SCORES]
-    return {
-        "options": [*(slot_name(among, each.slot) for each in people), NOBODY],
-        "scores": [
-            _score(
-                slot_name(among, x.slot),
-                x.score,
-                x.terms,
-                x.is_picked,
-                ", ".join(
-                    [each for each in x.fields.values() if isinstance(each, str)]
-                    + [f"fails {each}" for each in x.failed]
-                ),
-            )
-            for x in ranked
-        ],
-    }
+    scores = []
+    for each in ranked:
+        texts = [value for value in each.fields.values() if isinstance(value, str)]
+        note = ", ".join([*texts, *(f"fails {test}" for test in each.failed)])
+        scores += [
+            _score(slot_name(among, each.slot), each.score, each.terms, each.is_picked, note)
+        ]
+    return {"options": [*(slot_name(among, x.slot) for x in people), NOBODY], "scores": scores}
 
 
 def _of_table(brain: TableBrain, name: str, found: table_explaining.TableExplanation) -> Json:
-    def notes() -> Iterator[str]:
-        yield f"It sees: {', '.join(found.seen)}."
-        if found.row is None:
-            yield "No row matches, so it takes the fallback."
-        else:
-            row = brain.tables[name].rows[found.row]
-            asked = [f"{name} was {row.when[name]}"] if name in row.when else []
-            asked += condition_words(brain, name, row)
-            yield f"Row {found.row + 1} is the first to match: {', '.join(asked) or 'always'}."
-
+    match = "No row matches, so it takes the fallback."
+    if found.row is not None:
+        row = brain.tables[name].rows[found.row]
+        asked = [f"{name} was {row.when[name]}"] if name in row.when else []
+        asked += condition_words(brain, name, row)
+        match = f"Row {found.row + 1} is the first to match: {', '.join(asked) or 'always'}."
     flips = [f"{each.action} if {each.change}" for each in found.flips[:_MOST_FLIPS]]
-    return {"notes": list(notes()), "flips": flips}
+    return {"notes": [f"It sees: {', '.join(found.seen)}.", match], "flips": flips}

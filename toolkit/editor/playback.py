@@ -19,6 +19,8 @@ from ..brain.model import Brain
 from ..brain.moves.model import Move
 from ..errors import NpcsmithError
 from ..files import stamp
+from ..games.game import Episode, log_text
+from ..logs.lists import slot_columns
 from ..logs.log import Column, Log
 from ..logs.sources import find_files
 from ..logs.timing import stretches
@@ -74,11 +76,13 @@ class Playback(Playthrough):
         super().__init__(brain, reel.log, reel.rows)
         self.reel, self.lock = reel, reel.lock
         self.tracks: dict[str, OutputTrack] = tracks(brain, reel.log)
-        self.score: Score = score(brain, reel.log)
+        self.score: Score = score(brain, reel.log, partly=True)
 
     @property
     def answers(self) -> Mapping[str, NDArray[Any]]:
-        return {name: track.npc for name, track in self.tracks.items()}
+        logged = {name: track.npc for name, track in self.tracks.items()}
+        is_whole = logged.keys() >= {*self.brain.decisions, *self.brain.analog}
+        return logged if is_whole else {**super().answers, **logged}
 
 
 class Gameplay:
@@ -105,6 +109,9 @@ class Gameplay:
             self._read = [(brain, reel), *self._read[:1]]
             return reel
 
+    def played(self, brain: Brain) -> Playback:
+        return self.whole(brain).played(brain)
+
     def _reel(self, brain: Brain) -> Reel:
         if not self.paths:
             raise NpcsmithError("This needs a log. Start again with: npcsmith edit BRAIN LOG")
@@ -124,6 +131,24 @@ class Gameplay:
                 rows *= 2 if room < 8 else 4
             self._quick[kind] = rows if 2 * rows < len(whole.log) else len(whole.log)
         return self._quick[kind]
+
+
+def written_log(brain: Brain, episodes: Sequence[Episode], path: Path) -> Path:
+    """Write what a game showed, as a log that this brain can read."""
+    how, blank = brain.recording, dict[str, str]()
+    for name, fields in brain.crowd.lists.items():
+        is_seen = any(state.get(name) for each in episodes for state in each.states)
+        # A list that stayed empty would have no columns.
+        if not (
+            is_seen or any(slot_columns(x, name) for each in episodes for x in each.states[:1])
+        ):
+            blank |= {f"{name}0_{field}": "" for field in fields or ["id"]}
+    numbered = []
+    for at, each in enumerate(episodes):
+        states = [{**state, **blank, how.episode or "episode": at} for state in each.states]
+        numbered.append(Episode(states, each.choices, {}))
+    path.write_bytes(log_text(numbered).encode(how.encoding or "utf-8", "replace"))
+    return path
 
 
 def _reads_alike(brain: Brain, reader: Brain) -> bool:

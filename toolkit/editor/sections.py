@@ -76,7 +76,7 @@ def _pick(easel: Easel, name: str) -> Iterator[Json]:
     key, source = ("picks", name), easel.source
     among = easel.brain.crowd.picks[name].among
     yield blocks.formula((*key, "score"), f"The score of each {among}")
-    yield blocks.formula((*key, "when"), "Who may be picked", isOptional=True)
+    yield blocks.formula((*key, "when"), "Who may be picked")
     yield blocks.fields(
         "Controls",
         blocks.setting(

@@ -1,7 +1,8 @@
 """All that the page may ask for. Each request is a method, with plain data in and out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,12 @@ from .document import Document
 from .drafts import Box, TypedText
 from .figures import Json, are_paired_alike, figures, greatest, moved
 from .formulas import Easel
-from .live import Live
+from .live import Live, needed
 from .moment import moment
 from .outcomes import Outcomes
 from .playback import Gameplay, Playback
 from .sections import section
+from .teaching import Offer
 
 REQUESTS = {
     *("status", "reread", "brain", "section", "curve", "cautions", "breaches", "figures"),
@@ -39,6 +41,21 @@ _DRAWN_ROWS = 8000
 
 class StaleError(NpcsmithError):
     """A request speaks of a text that has changed since."""
+
+
+def _acting(method: Callable[..., Path | None]) -> Callable[..., Json]:
+    """A request that changes things. It holds the lock, and answers with the status.
+
+    The method returns the backup that it has kept, if any.
+    """
+
+    @wraps(method)
+    def request(studio: "Studio", *args: Any, **options: Any) -> Json:
+        with studio._document.lock:
+            backup = method(studio, *args, **options)
+            return studio.status() | ({"backup": backup.name} if backup else {})
+
+    return request
 
 
 class Studio:
@@ -93,45 +110,42 @@ class Studio:
                     "lines": changed_lines(brain_text(document.saved), disk.text or ""),
                     "canMerge": bool(disk.brain and document.both()),
                 },
-                "job": self._job and self._job.state(),
+                "job": self._job and self._job.state,
             }
 
     def reread(self) -> Json:
         """The logs. If they cannot be read, the old rows stay."""
         fresh = Gameplay(self._logs.paths)
         fresh.whole(self._document.brain)
-        with self._document.lock:
-            self._logs = fresh
-            return self._with_other_rows()
+        return self._with_rows(fresh)
 
     def now(self, revision: int, bins: int) -> Json:
         """The live game's latest moments. With no `bins` there is no timeline."""
         return self._game.now(self._easel_of(self._brain(revision)), bins)
 
-    def watch(self, npc: int) -> Json:
+    @_acting
+    def watch(self, npc: int) -> None:
         self._game.watch.history.watched = npc
-        return self.status()
 
-    def pause(self, is_paused: bool) -> Json:
+    @_acting
+    def pause(self, is_paused: bool) -> None:
         """While it is paused, the live game's moments so far take the place of the logs."""
-        with self._document.lock:
-            self._game.pause(is_paused, self._logs.paths)
-            return self._with_other_rows()
+        self._game.pause(is_paused, self._logs.paths)
+        self._with_rows(self._logs)
 
     def launch(self) -> Json:
         self._game.watch.launch()
         return self.status()
 
-    def outcomes(self, revision: int, has_job: bool, proposal: int | None = None) -> Json:
-        """`has_job` only makes the page ask again once Play has ended."""
-        return self._playing.compared(*self._sides(revision, None, proposal))
+    def outcomes(self, revision: int, proposal: int | None = None) -> Json:
+        outcomes = needed(self._outcomes, "--run or --fast-run")
+        return outcomes.compared(*self._sides(revision, None, proposal))
 
     def brain(self) -> Json:
         with self._document.lock:
             brain, document = self._document.brain, self._document
             return {
                 **self._drafts(),
-                "name": brain.name,
                 "text": document.text.replace("\r\n", "\n"),
                 "lines": changed_lines(brain_text(document.saved), document.text),
                 "outline": outline.outline(brain),
@@ -156,7 +170,7 @@ class Studio:
         brain = self._brain(revision)
         result = None
         with suppress(NpcsmithError):
-            result = self._played(brain).score
+            result = self._gameplay.played(brain).score
         return [vars(each) for each in cautions(brain, result)[:30]]
 
     def breaches(self, revision: int, change: Json | None = None) -> list[Json]:
@@ -179,61 +193,57 @@ class Studio:
         self._brain(revision, change)
         return {}
 
-    def change(self, revision: int, change: Json) -> Json:
-        with self._document.lock:
-            self._brain(revision)
-            source = self._document.source
-            is_number = change["edit"] == "number"
-            spent = [Box("number", tuple(change["key"]), change["index"])] if is_number else []
-            edited, label = applied(source, change)
-            self._document.commit(edited.text, label, reordered(source, change), spent)
-            return self.status()
+    @_acting
+    def change(self, revision: int, change: Json) -> None:
+        self._brain(revision)
+        source, is_number = self._document.source, change["edit"] == "number"
+        spent = [Box("number", tuple(change["key"]), change["index"])] if is_number else []
+        edited, label = applied(source, change)
+        self._document.commit(edited.text, label, reordered(source, change), spent)
 
-    def typing(self, box: str, draft: dict[str, str] | None) -> Json:
-        with self._document.lock:
-            if draft is None:
-                return self._done(self._document.discard(Box.named(box)))
-            self._document.type(Box.named(box), TypedText(**draft))
-            return self.status()
+    @_acting
+    def typing(self, box: str, draft: dict[str, str] | None) -> Path | None:
+        if draft is None:
+            return self._document.discard(Box.named(box))
+        self._document.type(Box.named(box), TypedText(**draft))
+        return None
 
-    def apply(self, box: str) -> Json:
-        with self._document.lock:
-            self._document.apply(Box.named(box))
-            return self.status()
+    @_acting
+    def apply(self, box: str) -> None:
+        self._document.apply(Box.named(box))
 
-    def insist(self, box: str) -> Json:
-        with self._document.lock:
-            return self._done(self._document.insist(Box.named(box)))
+    @_acting
+    def insist(self, box: str) -> Path | None:
+        return self._document.insist(Box.named(box))
 
-    def undo(self) -> Json:
-        with self._document.lock:
-            return self._done(self._document.undo())
+    @_acting
+    def undo(self) -> Path | None:
+        return self._document.undo()
 
-    def redo(self) -> Json:
-        with self._document.lock:
-            self._document.redo()
-            return self.status()
+    @_acting
+    def redo(self) -> None:
+        self._document.redo()
 
-    def save(self) -> Json:
-        return self.settle("save")
+    @_acting
+    def save(self) -> Path | None:
+        return self._document.save()
 
-    def settle(self, choice: str) -> Json:
+    @_acting
+    def settle(self, choice: str) -> Path | None:
         document = self._document
         ways = {
-            "save": document.save,
             "mine": document.keep_mine,
             "theirs": document.take_theirs,
             "both": document.take_both,
         }
-        with document.lock:
-            return self._done(ways[choice]())
+        return ways[choice]()
 
     def timeline(self, revision: int, start: int, end: int, bins: int) -> Json:
-        played = self._played(self._brain(revision))
+        played = self._gameplay.played(self._brain(revision))
         return timeline.lanes(played, self._saved_beside(played), start, end, bins)
 
     def seek(self, revision: int, at: int, way: int, what: str) -> Json:
-        played = self._played(self._brain(revision))
+        played = self._gameplay.played(self._brain(revision))
         marks = timeline.disagreements(played)
         if what == "change":
             if (saved := self._saved_beside(played)) is None:
@@ -244,78 +254,63 @@ class Studio:
         return {"at": timeline.next_mark(marks, at, way)}
 
     def moment(self, revision: int, at: int, what_if: Mapping[str, str]) -> Json:
-        played = self._played(self._brain(revision))
+        played = self._gameplay.played(self._brain(revision))
         return moment(played, at, what_if, self._saved_beside(played))
 
-    def start(self, revision: int, job: str, **details: Any) -> Json:
-        with self._document.lock:
-            self.stop()
-            if job == "play":
-                details = {"outcomes": self._playing, "saved": self._document.saved}
-            elif job == "tune":
-                details["outcomes"] = self._playing
-            elif job == "teach":
-                details = {"watch": self._game.watch}
-            self._job = jobs.Job(job, self._brain(revision), self._gameplay, details)
-            return self.status()
+    @_acting
+    def start(self, revision: int, job: str, **details: Any) -> None:
+        self.stop()
+        brains = self._brain(revision), self._document.saved
+        new = jobs.Job(job, *brains, self._gameplay, self._outcomes, self._live)
+        new.start(details)
+        self._job = new
 
-    def stop(self) -> Json:
+    @_acting
+    def stop(self) -> None:
         """Cancel the job, or reject what it proposed."""
-        with self._document.lock:
-            if self._job:
-                self._job.cancel()
-            self._job = None
-            return self.status()
+        if self._job:
+            self._job.is_cancelled = True
+        self._job = None
 
-    def accept(self, proposal: int) -> Json:
-        with self._document.lock:
-            if (job := self._job) is None:
-                return self.status()
-            chosen = self._proposal(proposal)
-            text = merged(brain_text(job.brain), self._document.text, chosen.text)
+    @_acting
+    def accept(self, proposal: int) -> None:
+        if job := self._job:
+            text = merged(brain_text(job.brain), self._document.text, self._proposal(proposal).text)
             if text is None:
                 raise NpcsmithError("The same lines have changed meanwhile. Run this again.")
-            self._document.commit(text, job.label)
-            return self.stop()
+            self._document.commit(text, job.kind.label)
+            self.stop()
 
-    def export(self, revision: int, typed: int = 0, **options: Any) -> Json:
-        """With all that is typed. `typed` only makes the page ask again when that changes."""
+    def export(self, revision: int, **options: Any) -> Json:
+        """With all that is typed."""
         with self._document.lock:
             self._brain(revision)
             brain = self._document.with_drafts()
         return exports.preview(brain, self._document.path, exports.Wanted(**options))
 
-    def write(self, revision: int, **options: Any) -> Json:
+    @_acting
+    def write(self, revision: int, **options: Any) -> Path | None:
         """The brain is saved too, so that no export says what the file does not."""
-        with (document := self._document).lock:
-            document.look(surely=True)
-            self._brain(revision)
-            brain, wanted = document.with_drafts(), exports.Wanted(**options)
-            path, text = exports.ready(brain, document.path, self._logs.files, wanted)
-            if document.is_edited or document.is_typing or document.on_disk:
-                document.save()
-            return self._done(replace_generated(path, text)) | {"written": path.name}
+        (document := self._document).look(surely=True)
+        self._brain(revision)
+        brain, wanted = document.with_drafts(), exports.Wanted(**options)
+        path, text = exports.ready(brain, document.path, self._logs.files, wanted)
+        if document.is_edited or document.is_typing or document.on_disk:
+            document.save()
+        return replace_generated(path, text)
 
     @property
     def _game(self) -> Live:
-        if self._live is None:
-            raise NpcsmithError("This needs a game. Start again with --live or --run.")
-        return self._live
-
-    @property
-    def _playing(self) -> Outcomes:
-        if self._outcomes is None:
-            raise NpcsmithError("This needs a game. Start again with --run or --fast-run.")
-        return self._outcomes
+        return needed(self._live, "--live or --run")
 
     @property
     def _gameplay(self) -> Gameplay:
         return (self._live and self._live.paused) or self._logs
 
-    def _with_other_rows(self) -> Json:
-        self._easel = None
+    @_acting
+    def _with_rows(self, logs: Gameplay) -> None:
+        self._logs, self._easel = logs, None
         self._document.revision += 1
-        return self.status()
 
     def _sides(
         self, revision: int, change: Json | None, proposal: int | None
@@ -325,9 +320,6 @@ class Studio:
         if proposal is None:
             return self._document.saved, brain
         return brain, self._document.parsed(self._proposal(proposal).text)
-
-    def _done(self, backup: Path | None) -> Json:
-        return self.status() | {"backup": backup and backup.name}
 
     def _drafts(self) -> Json:
         document = self._document
@@ -348,19 +340,16 @@ class Studio:
                 edited = applied(document.source, change)[0]
         return document.parsed(edited.text)
 
-    def _proposal(self, index: int) -> jobs.Offer:
+    def _proposal(self, index: int) -> Offer:
         job = self._job
         if job is None or not 0 <= index < len(job.proposals):
             raise StaleError("That proposal is gone. Run the job again.")
         return job.proposals[index]
 
-    def _played(self, brain: Brain) -> Playback:
-        return self._gameplay.whole(brain).played(brain)
-
     def _saved_beside(self, played: Playback) -> Playback | None:
         """The saved brain's play, if its moments are the same."""
         with suppress(NpcsmithError):
-            saved = self._played(self._document.saved)
+            saved = self._gameplay.played(self._document.saved)
             return saved if are_paired_alike(saved, played) else None
         return None
 

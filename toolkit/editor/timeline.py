@@ -1,6 +1,7 @@
 """A stretch of the log as lanes, each cut into as many bins as the page has room for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..analysis.tracks import slot_name
 from ..analysis.words import short
 from ..arrays import Bools, Floats, Ints
 from ..brain.scores.choice import ScoredChoice
-from ..formula.evaluation import Words, take
+from ..formula.evaluation import Values, Words, take
 from ..formula.timers import NEVER
 from ..logs.lists import slot_columns
 from .figures import Json, moved
@@ -38,62 +39,11 @@ def next_mark(marks: Bools, at: int, way: int) -> int | None:
 
 
 def lanes(played: Playback, saved: Playback | None, start: int, end: int, bins: int) -> Json:
-    brain, total = played.brain, len(played.log)
+    total = len(played.log)
     start = max(0, min(start, total - 1))
     end, bins = max(start + 1, min(end, total)), max(1, min(bins, _MOST_BINS))
-    window, whole = _Window(start, end, bins), _Window(0, total, bins)
-    values, found = take(played.values, window.rows), []
-    moves = moved(saved, played) if saved else {}
-    logged, own = played.reel.sides
-    for noted in played.reel.noted:
-        found += [
-            window.codes(logged, noted.name, noted.labels, noted.values[window.rows])
-            if noted.labels
-            else window.marks(logged, noted.name, noted.values != 0)
-        ]
-    for name, track in played.tracks.items():
-        player, npc = track.player[window.rows], track.npc[window.rows]
-        if track.labels:
-            found += [window.codes(name, logged, track.labels, player)]
-            found += [window.codes(name, own, track.labels, npc)]
-        else:
-            lines = {logged: (0, player), own: (1, npc)}
-            if saved and name in moves and moves[name].any():
-                lines = {"Saved": (7, saved.answers[name][window.rows])} | lines
-            found += [window.lines(name, name, lines)]
-        found += [window.marks(name, "Disagree", track.disagreements())]
-    if (changed := any_of((each > 0 for each in moves.values()), played)).any():
-        found += [window.marks("Your edits", "Changed", changed)]
-    if brain.modes and isinstance(modes := values.get(brain.mode_name), Words):
-        found += [window.codes("Mode", own, modes.labels, modes.codes)]
-    for name, choice in brain.outputs_of(ScoredChoice).items():
-        if not all(len(each) == 1 for each in choice.score_sets.values()):
-            scores = choice.ratings(values, len(window.rows))
-            uses = np.bincount(played.tracks[name].npc[window.rows], minlength=len(scores))
-            shown = sorted(np.argsort(-uses, kind="stable")[:_MOST_SCORES].tolist())
-            found += [
-                window.lines("Scores", name, {choice.actions[x]: (x, scores[x]) for x in shown})
-            ]
-    for name in brain.crowd.picks:
-        if rivals := _rivals(played, name, window.rows):
-            found += [window.lines("Scores", name, rivals)]
-    names = (
-        *brain.used_inputs,
-        *brain.used_features,
-        *brain.memory,
-        *brain.timers,
-        *brain.from_lists,
-    )
-    for name in [x for x in dict.fromkeys(names) if x in values and x not in brain.hidden][
-        :_MOST_INPUTS
-    ]:
-        column = values[name]
-        if isinstance(column, Words):
-            found += [window.codes("Inputs", name, column.labels, column.codes)]
-        elif name in brain.conditions:
-            found += [window.lane("Inputs", name, "truth", shares=window.mean(column != 0))]
-        else:
-            found += [window.lines("Inputs", name, {name: (None, column)})]
+    window = _Window(start, end, bins)
+    values = take(played.values, window.rows)
     starts = np.flatnonzero(played.log.starts[start:end]) + start
     ticks = np.unique(np.linspace(start, end - 1, 6).astype(int))
     return {
@@ -102,11 +52,61 @@ def lanes(played: Playback, saved: Playback | None, start: int, end: int, bins: 
         "total": total,
         "bins": window.bins,
         "stride": window.stride,
-        "lanes": found,
+        "lanes": [*_deeds(played, saved, window), *_reasons(played, values, window)],
         "episodes": starts if len(starts) <= 80 else [],
         "ticks": [(at, f"{played.rows[at]:,}") for at in ticks],
-        "overview": whole.shares(disagreements(played)),
+        "overview": _Window(0, total, bins).shares(disagreements(played)),
     }
+
+
+def _deeds(played: Playback, saved: Playback | None, window: "_Window") -> Iterator[Json]:
+    """What the player and the NPC did, and what the edits have changed."""
+    moves, rows = moved(saved, played) if saved else {}, window.rows
+    logged, own = played.reel.sides
+    for noted in played.reel.noted:
+        if noted.labels:
+            yield window.codes(logged, noted.name, noted.labels, noted.values[rows])
+        else:
+            yield window.marks(logged, noted.name, noted.values != 0)
+    for name, track in played.tracks.items():
+        if track.labels:
+            yield window.codes(name, logged, track.labels, track.player[rows])
+            yield window.codes(name, own, track.labels, track.npc[rows])
+        else:
+            lines = {logged: (0, track.player[rows]), own: (1, track.npc[rows])}
+            if saved and name in moves and moves[name].any():
+                lines = {"Saved": (7, saved.answers[name][rows])} | lines
+            yield window.lines(name, name, lines)
+        yield window.marks(name, "Disagree", track.disagreements())
+    if (changed := any_of((each > 0 for each in moves.values()), played)).any():
+        yield window.marks("Your edits", "Changed", changed)
+
+
+def _reasons(played: Playback, values: Values, window: "_Window") -> Iterator[Json]:
+    """The NPC's mode, its scores, and what it read."""
+    brain = played.brain
+    if brain.modes and isinstance(modes := values.get(brain.mode_name), Words):
+        yield window.codes("Mode", played.reel.sides[1], modes.labels, modes.codes)
+    for name, choice in brain.outputs_of(ScoredChoice).items():
+        if not all(len(each) == 1 for each in choice.score_sets.values()):
+            scores = choice.ratings(values, len(window.rows))
+            uses = np.bincount(played.answers[name][window.rows], minlength=len(scores))
+            shown = sorted(np.argsort(-uses, kind="stable")[:_MOST_SCORES].tolist())
+            yield window.lines("Scores", name, {choice.actions[x]: (x, scores[x]) for x in shown})
+    for name in brain.crowd.picks:
+        if rivals := _rivals(played, name, window.rows):
+            yield window.lines("Scores", name, rivals)
+    read = chain(
+        brain.used_inputs, brain.used_features, brain.memory, brain.timers, brain.from_lists
+    )
+    names = [name for name in dict.fromkeys(read) if name in values and name not in brain.hidden]
+    for name in names[:_MOST_INPUTS]:
+        if isinstance(column := values[name], Words):
+            yield window.codes("Inputs", name, column.labels, column.codes)
+        elif name in brain.conditions:
+            yield window.lane("Inputs", name, "truth", shares=window.mean(column != 0))
+        else:
+            yield window.lines("Inputs", name, {name: (None, column)})
 
 
 def _rivals(played: Playback, name: str, rows: Ints) -> dict[str, tuple[int | None, Floats]]:
@@ -132,7 +132,7 @@ class _Window:
         self.sizes = np.diff(self.firsts, append=len(self.rows))
 
     def lane(self, group: str, title: str, kind: str, **more: Any) -> Json:
-        return {"group": group, "title": title, "kind": kind, **more}
+        return {"group": group, "title": title, "kind": kind, "labels": [], **more}
 
     def mean(self, marks: Bools) -> Floats:
         return np.asarray(np.add.reduceat(marks, self.firsts, dtype=int) / self.sizes).round(3)
@@ -152,10 +152,8 @@ class _Window:
         cells, counts = np.unique(bins * len(labels) + codes, return_counts=True)
         bins, codes = np.divmod(cells, len(labels))
         shares = (counts / self.sizes[bins]).round(3)
-        present = {code: labels[code] or "(empty)" for code in np.unique(codes).tolist()}
-        return self.lane(
-            group, title, "codes", labels=list(present.items()), cells=(bins, codes, shares)
-        )
+        present = [(code, labels[code] or "(empty)") for code in np.unique(codes).tolist()]
+        return self.lane(group, title, "codes", labels=present, cells=(bins, codes, shares))
 
     def lines(
         self, group: str, title: str, series: Mapping[str, tuple[int | None, Floats]]
@@ -164,13 +162,10 @@ class _Window:
         known = np.array([each for _, each in series.values()])
         known[~(np.abs(known) < NEVER)] = np.nan
         lows, highs = (each.reduceat(known, self.firsts, axis=1) for each in (np.fmin, np.fmax))
-        ends = np.fmin.reduce(lows, axis=None), np.fmax.reduce(highs, axis=None)
-        bottom, top = np.nan_to_num(ends).tolist()
+        bottom, top = np.nan_to_num([np.fmin.reduce(lows, None), np.fmax.reduce(highs, None)])
         lows, highs = (((each - bottom) / (top - bottom or 1)).round(3) for each in (lows, highs))
-        lines = [
-            {"label": label, "code": code, "lows": low, "highs": high}
-            for (label, (code, _)), low, high in zip(series.items(), lows, highs, strict=True)
-        ]
-        return self.lane(
-            group, title, "lines", lines=lines, bottom=short(bottom, 3), top=short(top, 3)
-        )
+        codes = [code for code, _ in series.values()]
+        lines = [{"code": x, "lows": lows[at], "highs": highs[at]} for at, x in enumerate(codes)]
+        labels = list(zip(codes, series, strict=True))
+        ends = {"bottom": short(float(bottom), 3), "top": short(float(top), 3)}
+        return self.lane(group, title, "lines", lines=lines, labels=labels, **ends)
