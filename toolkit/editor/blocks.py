@@ -1,7 +1,7 @@
 """What the page can draw in a section. A field's key is its entry's place in the file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..brain.text.source import Key, Source
 from ..formula.printing import number_text
@@ -39,35 +39,46 @@ def button(label: str, edit: str, key: Key, **details: Any) -> Json:
     return {"kind": "button", "label": label, "change": {"edit": edit, "key": key, **details}}
 
 
-def number(source: Source, key: Key, label: str, hint: str = "", **more: Any) -> Json:
-    """An empty box removes the entry."""
-    value = entry(source, key)
-    ends = value if isinstance(value, list) else [value]
-    text = " to ".join(number_text(x) if type(x) in (int, float) else x or "" for x in ends)
-    return _field("number", key, label, hint, value=text, **more)
-
-
-def setting(source: Source, key: Key, label: str, hint: str = "") -> Json:
-    """A number for which a knob may stand."""
-    return number(source, key, label, hint, canPromote=type(entry(source, key)) in (int, float))
-
-
-def choice(key: Key, label: str, value: Any, options: Mapping[str, Any], hint: str = "") -> Json:
-    """`options` are by their labels. The value None removes the entry."""
-    return _field("choice", key, label, hint, value=value, options=list(options.items()))
-
-
-def flag(source: Source, key: Key, label: str, hint: str = "") -> Json:
-    return _field("flag", key, label, hint, value=bool(entry(source, key)))
-
-
-def test(source: Source, key: Key, label: str, hint: str) -> Json:
-    return _field("test", key, label, hint, value=str(entry(source, key) or ""))
-
-
 def named(names: Iterable[str]) -> dict[str, str]:
     return {name or "(empty)": name for name in names}
 
 
-def _field(kind: str, key: Key, label: str, hint: str, **more: Any) -> Json:
-    return {"kind": kind, "key": key, "label": label, "hint": hint, **more}
+class Entry(NamedTuple):
+    """A place in the file, and the fields that can show what stands there."""
+
+    source: Source
+    key: Key = ()
+
+    def at(self, *key: str | int) -> "Entry":
+        return Entry(self.source, (*self.key, *key))
+
+    @property
+    def value(self) -> Any:
+        return entry(self.source, self.key)
+
+    def number(self, label: str, hint: str = "") -> Json:
+        """An empty box removes the entry."""
+        ends = self.value if isinstance(self.value, list) else [self.value]
+        text = " to ".join(number_text(x) if type(x) in (int, float) else x or "" for x in ends)
+        return self._field("number", label, hint, text)
+
+    def setting(self, label: str, hint: str = "") -> Json:
+        """A number for which a knob may stand."""
+        return self.number(label, hint) | {"canPromote": type(self.value) in (int, float)}
+
+    def choice(self, label: str, options: Mapping[str, Any], hint: str = "", **more: Any) -> Json:
+        """`options` are by their labels. The value None removes the entry.
+
+        `more` may hold the `value`, where the file can spell that in other ways.
+        """
+        field = self._field("choice", label, hint, self.value)
+        return field | {"options": [*options.items()], **more}
+
+    def flag(self, label: str, hint: str = "") -> Json:
+        return self._field("flag", label, hint, bool(self.value))
+
+    def test(self, label: str, hint: str = "") -> Json:
+        return self._field("test", label, hint, str(self.value or ""))
+
+    def _field(self, kind: str, label: str, hint: str, value: Any) -> Json:
+        return {"kind": kind, "key": self.key, "label": label, "hint": hint, "value": value}

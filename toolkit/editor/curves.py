@@ -29,7 +29,7 @@ from ..formula.tree import (
 )
 from ..report.axes import round_ticks, tick_text
 from ..rewrite.written_numbers import WrittenNumber
-from .backdrop import Backdrop, Ruler, label
+from .histograms import FormulaRows, Ruler, label
 
 _SWEPT = PRIVATE
 _STEPS = 120
@@ -141,7 +141,7 @@ def step_within(reach: float) -> float:
     return float(10.0 ** math.floor(math.log10(max(reach, 1e-30) / 50)))
 
 
-def curves(term: Formula, numbers: Mapping[int, WrittenNumber], data: Backdrop) -> list[Plot]:
+def curves(term: Formula, numbers: Mapping[int, WrittenNumber], data: FormulaRows) -> list[Plot]:
     term = rewrite(as_names(term), lambda x: Number(x.value, x.span) if isinstance(x, Param) else x)
     subjects: dict[Formula, list[Corner]] = {}
     for subject, corners in _subjects(term):
@@ -190,7 +190,7 @@ def _subjects(formula: Formula) -> Iterator[tuple[Formula, list[Corner]]]:
         yield from (each for part in moving for each in _subjects(part))
 
 
-def _alone(formula: Formula, subject: Formula, data: Backdrop, notes: list[str]) -> Formula:
+def _alone(formula: Formula, subject: Formula, data: FormulaRows, notes: list[str]) -> Formula:
     """With each other factor at full strength, so that it hides nothing of the curve."""
     if not isinstance(formula, Call) or formula == subject or subject not in walk(formula):
         return formula

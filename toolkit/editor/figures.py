@@ -91,7 +91,7 @@ def _measures(played: Playback) -> _Measures:
 
 def are_paired_alike(before: Playback, after: Playback) -> bool:
     """Nothing can be compared if the two brains pair the rows differently."""
-    return before.reel is after.reel or np.array_equal(before.rows, after.rows)
+    return before.sample is after.sample or np.array_equal(before.rows, after.rows)
 
 
 def moved(before: Playback, after: Playback) -> dict[str, Floats]:
@@ -161,7 +161,7 @@ def _changed(before: Playback, after: Playback) -> Json:
         marks = greatest(sizes)
         firsts = np.flatnonzero(marks & ~np.append(False, marks[:-1]))
         spread = np.unique(np.linspace(0, len(firsts) - 1, min(len(firsts), _EXAMPLES)).astype(int))
-        places = after.reel.places
+        places = after.sample.places
         for at in firsts[spread].tolist():
             spelt = _told_apart(old.npc[at], new.npc[at])
             was, now = (x.spelt(x.npc[at]) if x.labels else spelt(x.npc[at]) for x in (old, new))

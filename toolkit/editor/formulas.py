@@ -20,20 +20,22 @@ from ..rewrite.entries import entry
 from ..rewrite.text_edits import blanked
 from ..rewrite.written_numbers import WrittenNumber, written_numbers
 from ..rewrite.written_terms import WrittenTerm, muted_terms, on_one_line, written_terms
-from .backdrop import Backdrop
+from .blocks import Entry
 from .curves import Plot, curves, step_within
 from .figures import Json
+from .histograms import FormulaRows
 from .playback import Playback
 
 _MOST_DRAWN, _MOST_WORDED, _MOST_LETTERS = 60, 3, 200
 
 
-class Easel:
-    """One brain's formulas, over the player's data if there is any."""
+class BrainView:
+    """One brain as the page draws it, over the player's data if there is any."""
 
-    def __init__(self, brain: Brain, played: Playback | None, last: "Easel | None") -> None:
+    def __init__(self, brain: Brain, played: Playback | None, last: "BrainView | None") -> None:
         assert brain.source is not None
         self.brain, self.source, self.played = brain, brain.source, played
+        self.at = Entry(brain.source).at
         # The columns that each table has shown. None is taken away while it may have the focus.
         self.columns: dict[str, set[str]] = last.columns if last else {}
         self._ranges = known_ranges(brain)
@@ -127,7 +129,7 @@ class Easel:
     def _drawing(self, key: Key) -> tuple[str, list[list[Plot]]]:
         if key not in self._drawn:
             text, knobs = self.text(key), self.brain.params
-            data = Backdrop(self.brain, key, with_knobs(parse(text), knobs), self.played)
+            data = FormulaRows(self.brain, key, with_knobs(parse(text), knobs), self.played)
             numbers = self._with_knobs(key)
             self._drawn[key] = (
                 data.legend,

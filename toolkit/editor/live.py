@@ -17,8 +17,8 @@ from ..simulate.history import Decision, episodes_of
 from ..simulate.watching import Watch
 from . import timeline
 from .figures import Json
-from .formulas import Easel
-from .playback import Gameplay, Playback, Reel, written_log
+from .formulas import BrainView
+from .playback import Gameplay, LogSample, Playback, written_log
 
 # The timeline follows this many decisions. A brain that remembers is played through more.
 _FOLLOWED, _LEAD_UP = 480, 1000
@@ -40,7 +40,7 @@ class LivePlay(Gameplay):
         super().__init__(())
         self.skipped, self.decisions, self.paths = skipped, decisions, paths
 
-    def _reel(self, brain: Brain) -> Reel:
+    def _read_for(self, brain: Brain) -> LogSample:
         as_played = replace(
             brain.recording,
             episode="episode",
@@ -57,12 +57,12 @@ class LivePlay(Gameplay):
                 log, rows = read_numbered_play(brain, path, brain.inputs)
             except NpcsmithError as error:
                 raise NpcsmithError(str(error).replace(str(path), "The game")) from None
-        reel = Reel(log, rows + self.skipped)
-        reel.sides, modes = ("In the game", "Replayed"), [x.mode or "" for x in self.decisions]
-        reel.noted = [coded(modes, "Mode")] if any(modes) else []
+        sample = LogSample(log, rows + self.skipped)
+        sample.sides, modes = ("In the game", "Replayed"), [x.mode or "" for x in self.decisions]
+        sample.noted = [coded(modes, "Mode")] if any(modes) else []
         if any(taken := [bool(each.correction) for each in self.decisions]):
-            reel.noted = [*reel.noted, Column.of("You took over", taken)]
-        return reel
+            sample.noted = [*sample.noted, Column.of("You took over", taken)]
+        return sample
 
 
 class Live:
@@ -86,7 +86,7 @@ class Live:
             raise NpcsmithError("No NPC has decided anything yet.")
         self.paused = LivePlay(*self.watch.history.latest(), logs) if is_paused else None
 
-    def now(self, easel: Easel, bins: int) -> Json:
+    def now(self, view: BrainView, bins: int) -> Json:
         history = self.watch.history
         npcs = history.npcs()
         last = npcs.get(history.watched)
@@ -101,13 +101,13 @@ class Live:
         if not history.count:
             return found
         try:
-            played = self._played(easel.brain, _FOLLOWED if bins else 1)
+            played = self._played(view.brain, _FOLLOWED if bins else 1)
         except NpcsmithError as error:
             return found | {"fault": str(error)}
         if bins:
             total = len(played.log)
             found["timeline"] = timeline.lanes(played, None, total - _FOLLOWED, total, bins)
-        return found | {"skipped": played.rows[0] - 1, "spots": list(easel.spots(played))}
+        return found | {"skipped": played.rows[0] - 1, "spots": list(view.spots(played))}
 
     def _played(self, brain: Brain, shown: int) -> Playback:
         skipped, decisions = self.watch.history.latest(shown + _LEAD_UP * brain.remembers)

@@ -23,7 +23,7 @@ from ..logs.wording import counted
 from ..report.from_above import from_above
 from .changes import number_in
 from .figures import Json
-from .playback import Playback, Reel
+from .playback import LogSample, Playback
 
 _MOST_SCORES, _MOST_FLIPS = 12, 4
 _WORDS = {"true": 1.0, "false": 0.0, "": np.nan}
@@ -62,7 +62,7 @@ def moment(played: Playback, at: int, what_if: Mapping[str, str], saved: Playbac
     return {
         "at": at,
         "row": int(played.rows[at]),
-        "sides": played.reel.sides,
+        "sides": played.sample.sides,
         "isByScoresAlone": brain.remembers or brain.needs_random,
         "outputs": sorted(outputs, key=lambda each: each["agrees"]),
         "story": [*story(play, index), *_ways_out(brain, state), *_lag(played)],
@@ -97,7 +97,7 @@ def _ways_out(brain: Brain, state: Json) -> list[str]:
 
 def _lag(played: Playback) -> list[str]:
     how = played.brain.recording
-    if not how.lag or played.reel.sides != Reel.sides:
+    if not how.lag or played.sample.sides != LogSample.sides:
         return []
     late = counted(int(how.lag), "row") if how.lag_clock is None else f"{how.lag:g} of {how.clock}"
     return [f"The player's side is what they did {late} later, which is their lag."]

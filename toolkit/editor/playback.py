@@ -31,7 +31,7 @@ _FEWEST_ROWS = 2000
 _KEPT = 3
 
 
-class Reel:
+class LogSample:
     """A log, or stretches of one. `rows` has each moment's row in the files, and `places` its
     place in the whole."""
 
@@ -45,7 +45,7 @@ class Reel:
         # The library remembers one play for each log, so two threads must not play it at once.
         self.lock = threading.RLock()
         self._played: dict[str, Playback] = {}
-        self._samples: dict[int, Reel] = {}
+        self._samples: dict[int, LogSample] = {}
 
     def played(self, brain: Brain) -> "Playback":
         text = brain_text(brain)
@@ -59,24 +59,24 @@ class Reel:
     def if_played(self, brain: Brain) -> "Playback | None":
         return self._played.get(brain_text(brain))
 
-    def sample(self, most: int) -> "Reel":
+    def thinned(self, most: int) -> "LogSample":
         if most >= len(self.log):
             return self
         if most not in self._samples:
             places = stretches(len(self.log), most)
             log = replace(self.log.take(places), origin=None)
-            self._samples[most] = Reel(log, self.rows[places], places)
+            self._samples[most] = LogSample(log, self.rows[places], places)
         return self._samples[most]
 
 
 class Playback(Playthrough):
-    """One brain on one reel."""
+    """One brain on one log or sample."""
 
-    def __init__(self, brain: Brain, reel: Reel) -> None:
-        super().__init__(brain, reel.log, reel.rows)
-        self.reel, self.lock = reel, reel.lock
-        self.tracks: dict[str, OutputTrack] = tracks(brain, reel.log)
-        self.score: Score = score(brain, reel.log, partly=True)
+    def __init__(self, brain: Brain, sample: LogSample) -> None:
+        super().__init__(brain, sample.log, sample.rows)
+        self.sample, self.lock = sample, sample.lock
+        self.tracks: dict[str, OutputTrack] = tracks(brain, sample.log)
+        self.score: Score = score(brain, sample.log, partly=True)
 
     @property
     def answers(self) -> Mapping[str, NDArray[Any]]:
@@ -91,7 +91,7 @@ class Gameplay:
     def __init__(self, paths: Sequence[Path]) -> None:
         self.paths = paths
         self._lock = threading.Lock()
-        self._read: list[tuple[Brain, Reel]] = []
+        self._read: list[tuple[Brain, LogSample]] = []
         self._quick: dict[object, int] = {}
         found = find_files([str(each) for each in paths], []) if paths else ()
         self.files = {Path(each): stamp(Path(each)) for each in found}
@@ -100,22 +100,22 @@ class Gameplay:
     def is_stale(self) -> bool:
         return any(stamp(path) != known for path, known in self.files.items())
 
-    def whole(self, brain: Brain) -> Reel:
+    def whole(self, brain: Brain) -> LogSample:
         with self._lock:
-            for reader, reel in self._read:
-                if _reads_alike(brain, reader) and brain.used_inputs.keys() <= {*reel.log.columns}:
-                    return reel
-            reel = self._reel(brain)
-            self._read = [(brain, reel), *self._read[:1]]
-            return reel
+            for reader, known in self._read:
+                if _reads_alike(brain, reader) and {*brain.used_inputs} <= {*known.log.columns}:
+                    return known
+            sample = self._read_for(brain)
+            self._read = [(brain, sample), *self._read[:1]]
+            return sample
 
     def played(self, brain: Brain) -> Playback:
         return self.whole(brain).played(brain)
 
-    def _reel(self, brain: Brain) -> Reel:
+    def _read_for(self, brain: Brain) -> LogSample:
         if not self.paths:
             raise NpcsmithError("This needs a log. Start again with: npcsmith edit BRAIN LOG")
-        return Reel(*read_numbered_play(brain, self.paths, brain.inputs))
+        return LogSample(*read_numbered_play(brain, self.paths, brain.inputs))
 
     def quick_rows(self, brain: Brain) -> int:
         """How many rows an estimate takes. It stays the same while numbers are dragged."""
@@ -123,7 +123,7 @@ class Gameplay:
         if kind not in self._quick:
             whole, rows = self.whole(brain), _FEWEST_ROWS
             while rows < len(whole.log):
-                sample, began = whole.sample(rows), time.thread_time()
+                sample, began = whole.thinned(rows), time.thread_time()
                 sample.played(brain)
                 room = _QUICK_SECONDS / max(time.thread_time() - began, 0.002)
                 if room < 2:
@@ -145,8 +145,8 @@ def written_log(brain: Brain, episodes: Sequence[Episode], path: Path) -> Path:
             blank |= {f"{name}0_{field}": "" for field in fields or ["id"]}
     numbered = []
     for at, each in enumerate(episodes):
-        states = [{**state, **blank, how.episode or "episode": at} for state in each.states]
-        numbered.append(Episode(states, each.choices, {}))
+        more = {**blank, how.episode or "episode": at}
+        numbered.append(Episode([{**state, **more} for state in each.states], each.choices, {}))
     path.write_bytes(log_text(numbered).encode(how.encoding or "utf-8", "replace"))
     return path
 

@@ -21,7 +21,7 @@ from .changes import applied, reordered
 from .document import Document
 from .drafts import Box, TypedText
 from .figures import Json, are_paired_alike, figures, greatest, moved
-from .formulas import Easel
+from .formulas import BrainView
 from .live import Live, needed
 from .moment import moment
 from .outcomes import Outcomes
@@ -64,7 +64,7 @@ class Studio:
         self._outcomes = outcomes
         self._live: Live | None = None
         self._job: jobs.Job | None = None
-        self._easel: Easel | None = None
+        self._view: BrainView | None = None
         self._hunter = Hunter(self._document.brain)
         self.log_warnings: Sequence[str] = ()
         # The page says why a log does not suit the unsaved work, and lets that be mended.
@@ -121,7 +121,7 @@ class Studio:
 
     def now(self, revision: int, bins: int) -> Json:
         """The live game's latest moments. With no `bins` there is no timeline."""
-        return self._game.now(self._easel_of(self._brain(revision)), bins)
+        return self._game.now(self._view_of(self._brain(revision)), bins)
 
     @_acting
     def watch(self, npc: int) -> None:
@@ -159,11 +159,11 @@ class Studio:
     def section(self, revision: int, key: Key, opened: Mapping[str, bool], page: int) -> Json:
         with self._document.lock:
             brain, drafts, ids = self._brain(revision), self._drafts(), self._document.row_ids
-        return section(self._easel_of(brain), tuple(key), opened, page, ids) | drafts
+        return section(self._view_of(brain), tuple(key), opened, page, ids) | drafts
 
     def curve(self, revision: int, key: Key, place: Key, index: int, value: float) -> Json:
         term, chart = map(int, place)
-        curves = self._easel_of(self._brain(revision)).curves(tuple(key))
+        curves = self._view_of(self._brain(revision)).curves(tuple(key))
         return curves[term][chart].traced(index, value)
 
     def cautions(self, revision: int) -> list[Json]:
@@ -182,11 +182,11 @@ class Studio:
         self, revision: int, exact: bool, change: Json | None = None, proposal: int | None = None
     ) -> Json:
         before, after = self._sides(revision, change, proposal)
-        reels = [self._gameplay.whole(each) for each in (before, after)]
-        total = len(reels[1].log)
+        samples = [self._gameplay.whole(each) for each in (before, after)]
+        total = len(samples[1].log)
         most = total if exact else self._gameplay.quick_rows(after)
-        old, new = (reel.sample(most) for reel in reels)
-        return figures(old.played(before), new.played(after), total, reels[0].if_played(before))
+        old, new = (sample.thinned(most) for sample in samples)
+        return figures(old.played(before), new.played(after), total, samples[0].if_played(before))
 
     def attempt(self, revision: int, change: Json) -> Json:
         """Only find the mistakes."""
@@ -309,7 +309,7 @@ class Studio:
 
     @_acting
     def _with_rows(self, logs: Gameplay) -> None:
-        self._logs, self._easel = logs, None
+        self._logs, self._view = logs, None
         self._document.revision += 1
 
     def _sides(
@@ -353,12 +353,12 @@ class Studio:
             return saved if are_paired_alike(saved, played) else None
         return None
 
-    def _easel_of(self, brain: Brain) -> Easel:
-        easel = self._easel
-        if easel is None or easel.brain is not brain:
+    def _view_of(self, brain: Brain) -> BrainView:
+        view = self._view
+        if view is None or view.brain is not brain:
             played = None
             # The figures say why a log does not suit the brain. The curves do without it.
             with suppress(NpcsmithError):
-                played = self._gameplay.whole(brain).sample(_DRAWN_ROWS).played(brain)
-            self._easel = easel = Easel(brain, played, easel)
-        return easel
+                played = self._gameplay.whole(brain).thinned(_DRAWN_ROWS).played(brain)
+            self._view = view = BrainView(brain, played, view)
+        return view

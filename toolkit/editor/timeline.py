@@ -62,8 +62,8 @@ def lanes(played: Playback, saved: Playback | None, start: int, end: int, bins: 
 def _deeds(played: Playback, saved: Playback | None, window: "_Window") -> Iterator[Json]:
     """What the player and the NPC did, and what the edits have changed."""
     moves, rows = moved(saved, played) if saved else {}, window.rows
-    logged, own = played.reel.sides
-    for noted in played.reel.noted:
+    logged, own = played.sample.sides
+    for noted in played.sample.noted:
         if noted.labels:
             yield window.codes(logged, noted.name, noted.labels, noted.values[rows])
         else:
@@ -86,7 +86,7 @@ def _reasons(played: Playback, values: Values, window: "_Window") -> Iterator[Js
     """The NPC's mode, its scores, and what it read."""
     brain = played.brain
     if brain.modes and isinstance(modes := values.get(brain.mode_name), Words):
-        yield window.codes("Mode", played.reel.sides[1], modes.labels, modes.codes)
+        yield window.codes("Mode", played.sample.sides[1], modes.labels, modes.codes)
     for name, choice in brain.outputs_of(ScoredChoice).items():
         if not all(len(each) == 1 for each in choice.score_sets.values()):
             scores = choice.ratings(values, len(window.rows))

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from ..brain.scores.choice import ScoredChoice
-from ..brain.text.source import Key
-from ..rewrite.entries import entry
 from . import blocks
 from .curves import step_within
 from .figures import Json
-from .formulas import Easel
+from .formulas import BrainView
 
 _OF_AMOUNTS = {
     "smoothing": "How many {} it takes to go 63% of the way to a new value.",
@@ -28,85 +26,63 @@ _ANGLES = {
     "In radians": "radians",
     "No": False,
 }
+_OF_KNOBS = "value", "min", "max"
 _SELECTIONS = {"The highest score": None, "At random, by score": "weighted"}
 
 
-def controls(easel: Easel, name: str) -> Iterator[Json]:
-    source, key, output = easel.source, ("controls", name), easel.brain.outputs[name]
-
-    unit = "decisions" if easel.brain.clock is None else f"units of {easel.brain.clock}"
+def controls(view: BrainView, name: str) -> Iterator[Json]:
+    at, output = view.at("controls", name).at, view.brain.outputs[name]
 
     def settings(hints: dict[str, str]) -> list[Json]:
-        words = (word for word in hints if not isinstance(entry(source, (*key, word)), dict))
-        return [
-            blocks.setting(source, (*key, word), word.title(), hints[word].format(unit))
-            for word in words
-        ]
+        words = (word for word in hints if not isinstance(at(word).value, dict))
+        return [at(word).setting(word.title(), hints[word].format(_unit(view))) for word in words]
 
     if not isinstance(output, ScoredChoice):
-        when = blocks.test(source, (*key, "when"), "Change only when", "always")
-        angle = blocks.choice((*key, "angle"), "Angle", entry(source, (*key, "angle")), _ANGLES)
-        yield blocks.fields("Steadier", *settings(_OF_AMOUNTS), when, angle)
+        more = at("when").test("Change only when", "always"), at("angle").choice("Angle", _ANGLES)
+        yield blocks.fields("Steadier", *settings(_OF_AMOUNTS), *more)
         return
-    select = "weighted" if output.controls.temperature else None
-    chance = {"temperature": "The higher, the less the scores count."} if select else {}
+    is_weighted = bool(output.controls.temperature)
+    select = at("select").choice("Select", _SELECTIONS, value="weighted" if is_weighted else None)
+    chance = {"temperature": "The higher, the less the scores count."} if is_weighted else {}
     yield blocks.fields("Steadier", *settings(_STEADY))
-    yield blocks.fields(
-        "More human",
-        *settings(_HUMAN),
-        blocks.choice((*key, "select"), "Select", select, _SELECTIONS),
-        *settings(chance),
-    )
-    is_hold_shared = not isinstance(entry(source, (*key, "hold")) or {}, dict)
-    rows = (
-        blocks.row(
-            action,
-            [
-                blocks.test(source, (*key, "when", action), f"Allow {action} when", "always"),
-                blocks.test(source, (*key, "urgent", action), f"{action} breaks in when", "never"),
-                "as above"
-                if is_hold_shared
-                else blocks.setting(source, (*key, "hold", action), f"Hold of {action}"),
-                blocks.setting(source, (*key, "cooldown", action), f"Cooldown of {action}"),
-            ],
-        )
-        for action in output.actions
-    )
-    yield blocks.grid(
-        "For each action", ["", "Allowed when", "Breaks in when", "Hold", "Cooldown"], rows
-    )
+    yield blocks.fields("More human", *settings(_HUMAN), select, *settings(chance))
+    is_hold_shared, rows = not isinstance(at("hold").value or {}, dict), []
+    for action in output.actions:
+        cells: list[Json | str] = [
+            at("when", action).test(f"Allow {action} when", "always"),
+            at("urgent", action).test(f"{action} breaks in when", "never"),
+            "as above" if is_hold_shared else at("hold", action).setting(f"Hold of {action}"),
+            at("cooldown", action).setting(f"Cooldown of {action}"),
+        ]
+        rows.append(blocks.row(action, cells))
+    columns = "", "Allowed when", "Breaks in when", "Hold", "Cooldown"
+    yield blocks.grid("For each action", columns, rows)
     actions = {"The first action": None, **blocks.named(output.actions)}
     yield blocks.fields(
         "Ruling out",
-        blocks.choice(
-            (*key, "fallback"),
-            "Fallback",
-            entry(source, (*key, "fallback")),
-            actions,
-            "If no action is allowed.",
-        ),
-        blocks.flag(source, (*key, "mask"), "Mask", "Let the game say which actions are allowed."),
+        at("fallback").choice("Fallback", actions, "If no action is allowed."),
+        at("mask").flag("Mask", "Let the game say which actions are allowed."),
     )
 
 
-def weakness(easel: Easel) -> Iterator[Json]:
-    brain, source = easel.brain, easel.source
-    unit = "decisions" if brain.clock is None else f"units of {brain.clock}"
-    hints: dict[Key, str] = {("reaction",): f"How many {unit} late it acts."}
+def weakness(view: BrainView) -> Iterator[Json]:
+    brain, at = view.brain, view.at("weakness").at
+    found = [at("reaction").setting("Reaction", f"How many {_unit(view)} late it acts.")]
     if brain.outputs.keys() - brain.analog.keys():
-        hints["slips",] = "The share of the time that it acts at random, from 0 to 1."
-    is_shared = not isinstance(entry(source, ("weakness", "wobble")) or {}, dict)
-    for key in [("wobble",)] if is_shared else [("wobble", name) for name in brain.analog]:
-        hints[key] = "The most that it is off by."
-    settings = (
-        blocks.setting(source, ("weakness", *key), " of ".join(map(str, key)).capitalize(), hint)
-        for key, hint in hints.items()
-    )
-    yield blocks.fields("", *settings)
+        hint = "The share of the time that it acts at random, from 0 to 1."
+        found.append(at("slips").setting("Slips", hint))
+    wobbles = {f"Wobble of {name}": at("wobble", name) for name in brain.analog}
+    wobbles = wobbles if isinstance(at("wobble").value or {}, dict) else {"Wobble": at("wobble")}
+    found += [each.setting(label, "The most that it is off by.") for label, each in wobbles.items()]
+    yield blocks.fields("", *found)
 
 
-def knobs(easel: Easel) -> Iterator[Json]:
-    brain, source = easel.brain, easel.source
+def _unit(view: BrainView) -> str:
+    return "decisions" if view.brain.clock is None else f"units of {view.brain.clock}"
+
+
+def knobs(view: BrainView) -> Iterator[Json]:
+    brain = view.brain
     if not brain.params:
         yield {
             "type": "empty",
@@ -119,26 +95,16 @@ def knobs(easel: Easel) -> Iterator[Json]:
     for name, knob in brain.params.items():
         key, step = ("params", name, "value"), step_within(knob.maximum - knob.minimum)
         slider = {"kind": "slider", "key": key, "label": name, "value": knob.value, "step": step}
-        numbers = (
-            blocks.number(source, (*key[:2], x), f"{x} of {name}") for x in ("value", "min", "max")
-        )
+        numbers = (view.at("params", name, x).number(f"{x} of {name}") for x in _OF_KNOBS)
         cells = [slider | {"low": knob.minimum, "high": knob.maximum}, *numbers]
         rows.append(blocks.row(name, cells, key=key[:2]))
     yield blocks.grid("Knobs", ["", "", "Value", "From", "To"], rows)
-    if brain.variants:
-        variants = (
-            blocks.row(
-                variant,
-                [
-                    *(
-                        blocks.number(source, ("variants", variant, x), f"{x} in {variant}")
-                        for x in brain.params
-                    ),
-                    blocks.button("Preview", "variant", ("variants", variant)) | {"kind": "trial"},
-                ],
-                key=("variants", variant),
-            )
-            for variant in brain.variants
-        )
-        yield blocks.grid("Variants", ["", *brain.params, ""], variants)
+    rows = []
+    for name in brain.variants:
+        variant = view.at("variants", name)
+        values = [variant.at(knob).number(f"{knob} in {name}") for knob in brain.params]
+        preview = blocks.button("Preview", "variant", variant.key) | {"kind": "trial"}
+        rows.append(blocks.row(name, [*values, preview], key=variant.key))
+    if rows:
+        yield blocks.grid("Variants", ["", *brain.params, ""], rows)
     yield blocks.adding("variant", ("variants",), {n: x.value for n, x in brain.params.items()})

@@ -54,7 +54,7 @@ class Ruler(NamedTuple):
         return {name: each for name, each in self._asdict().items() if name != "categories"}
 
 
-class Backdrop:
+class FormulaRows:
     """The rows on which one formula counts. `marked` are those where the player did as it says."""
 
     def __init__(self, brain: Brain, key: Key, formula: Formula, played: Playback | None) -> None:
