@@ -197,3 +197,35 @@ def test_learn_says_what_it_found_and_a_flag_corrects_it(tmp_path):
     assert list(npcsmith.load(tmp_path / "npc.toml").decisions) == ["h", "v"]
     with pytest.raises(NpcsmithError, match="nothing tells where `h`"):
         learned(tmp_path, rows, ["h", "v"], move="h")
+
+
+@pytest.mark.parametrize("first", [0, 3])
+def test_numbered_sensors_are_placed_by_where_the_player_never_goes(tmp_path, first):
+    def sensed(me, berry):
+        ring = enumerate([*SIDES][first:] + [*SIDES][:first])
+        state = state_of(me, berry)
+        return {f"sensor{at}": not state.pop(f"rock_{side}") for at, side in ring} | state
+
+    rows = [sensed(me, berry) | {"key": NUMBERS[way]} for me, berry, way in moments(500)]
+    npc = learned(tmp_path, rows, "key").npc()
+    assert npc.decide(sensed((0, 0), (9, 0))) == NUMBERS[1, 0]
+    assert npc.decide(sensed((0, 1), (9, 1))) in (NUMBERS[0, 1], NUMBERS[0, -1])
+
+
+def test_a_script_with_a_threshold_comes_back(tmp_path):
+    def step(berry, wolf):
+        goal = -wolf if abs(wolf) < 6 else berry
+        return max(FOUR, key=lambda way: (goal / complex(*way)).real)
+
+    rng, rows, me = Random(0), [], 0j
+    for row in range(1200):
+        if row % 8 == 0:
+            berry, wolf = (me + complex(rng.gauss(0, 6), rng.gauss(0, 6)) for _ in "12")
+        places = {"": me, "berry_": berry, "wolf_": wolf}
+        state = {f"{n}x": x.real for n, x in places.items()}
+        state |= {f"{n}y": x.imag for n, x in places.items()}
+        way = step(berry - me, wolf - me)
+        rows.append(state | {"key": NUMBERS[way]})
+        me += complex(*way) / 2
+    brain = learned(tmp_path, rows, "key")
+    assert brain.movements and npcsmith.check(brain, tmp_path / "play.csv").accuracy > 0.97

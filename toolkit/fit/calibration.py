@@ -183,6 +183,34 @@ ECHO_SPREAD = 0.3
 # The player's own shots appear within this share of the usual distance, on this share of arrivals.
 MUZZLE, FIRED_SHARE = 0.2, 0.3
 
+# --- Moves
+
+# Keys explain at least this share of an offset's steps, though the other thing moves too.
+DRIVEN_SHARE = 0.1
+# An action points somewhere if its steps, each of length 1, have a mean this long.
+POINTING = 0.25
+# As shares of the usual progress: more is going on, and less is being held up.
+GOING_ON, HELD_UP = 0.7, 0.25
+# The steps into a wall that show it for one, or that chance alone would have taken.
+WALL_STEPS = 5
+# A wall is touched from about here down, as shares of the usual room.
+TOUCHING = (0.04, 0.08)
+# Where a ramp on a distance may end, as shares of the logged distances.
+REACHES = (0.1, 0.3, 0.6)
+# A column of which the player's own recent steps explain this share is an echo of them.
+ECHO_VARIANCE = 0.5
+# Rows on which a key stays down say little, so only this many are kept for each change.
+REPEATS_KEPT = 2
+# What a move's lag must add to a chi-squared statistic: this much, and this share of it.
+MOVE_LAG_GAIN, MOVE_LAG_SHARE = 8.0, 0.03
+# Standing is meant if the player does it on this share of the rows on which the NPC would.
+STANDING_SHARE = 0.7
+# A direction that leads standing still by less might trail it in a state that no row has.
+STILL_MARGIN = 0.2
+# A person breaks from their way sooner or later by chance. An NPC never does, so it keeps only this
+# share of their liking for it.
+STEADINESS = 0.5
+
 # --- Transition tables
 
 # In nats: what a column or a cut must gain. Chance gives that about once in fifty tries.

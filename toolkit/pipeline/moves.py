@@ -10,7 +10,8 @@ from ..errors import NpcsmithError, OptionError, suggest
 from ..formula.printing import number_text
 from ..learners.aims.model import Aims
 from ..learners.moves.layout import find_layout
-from ..learners.moves.learner import LearnedMove, learn_move
+from ..learners.moves.learner import learn_move
+from ..learners.moves.writer import LearnedMove
 from ..learners.search.clock import Clock
 from ..learners.seeding import seeded
 from ..learners.training import Habits, Learned
@@ -43,33 +44,33 @@ def move_columns(given: Sequence[str], found: Study, model: str) -> Sequence[str
     return given
 
 
-def found_move(prompt: Split, learner: Learner) -> LearnedMove | None:
-    """`prompt` has no lag. Unless the designer gave one, the move finds its own."""
-    found, given = prompt.found, prompt.move
+def found_move(split: Split, learner: Learner) -> LearnedMove | None:
+    """`split` has no lag. Unless the designer gave one, the move finds its own."""
+    found, given = split.found, split.move
     if given is not None and not given:
         return None
     step = usual_step(found.log, found.lag_clock)
     most = max(_FEWEST_ROWS, _MOST_CELLS // max(len(found.log.columns), 100))
-    aimed = {name for each in prompt.aims.found for name in each.columns}
+    aimed = {name for each in split.aims.found for name in each.columns}
     outputs, move = given or [name for name in found.outputs if name not in aimed], None
     # State that was logged after the step belongs to the next row's key.
     for early in range(bool(found.least_lag), 2):
-        split = prompt.at_lag(in_clock_units(early, step))
-        rows = split.train[stretches(len(split.train), most)]
-        training = split.aims.without_echoes(replace(split.bare, aims=Aims()).training(rows))
-        inputs = [*split.found.inputs, *found.shape.columns(found.log.columns)]
+        lagged = split.at_lag(in_clock_units(early, step))
+        rows = lagged.train[stretches(len(lagged.train), most)]
+        training = lagged.aims.without_echoes(replace(lagged.bare, aims=Aims()).training(rows))
+        inputs = [*lagged.found.inputs, *found.shape.columns(found.log.columns)]
         layout = find_layout(training.log, outputs, inputs)
         if layout is None or not layout.is_ahead:
             break
     if layout is not None:
-        crowd = prompt.summaries.others if prompt.summaries else Crowd()
-        lag = None if prompt.given_lag is None else max(round(prompt.given_lag / step) - early, 0)
+        crowd = split.summaries.others if split.summaries else Crowd()
+        lag = None if split.given_lag is None else max(round(split.given_lag / step) - early, 0)
         seconds, max_size = learner.options.get("time"), learner.options.get("max_size")
         share = learner.share_of_time / learner.outputs
-        clock = Clock(seconds and seconds * share, prompt.progress)
+        clock = Clock(seconds and seconds * share, split.progress)
         clock.start_turn("Learning to move", 0, 1)
-        rival = None if given else split.training(rows)
-        with seeded(prompt.seed), clock.stopping_on_interrupt():
+        rival = None if given else lagged.training(rows)
+        with seeded(split.seed), clock.stopping_on_interrupt():
             move = learn_move(training, crowd, layout, clock, max_size, lag, rival)
         learner.is_hurried |= clock.cut_short and not seconds
     if given and move is None:
@@ -80,14 +81,14 @@ def found_move(prompt: Split, learner: Learner) -> LearnedMove | None:
     return move and move._replace(lag=move.lag + early)
 
 
-def with_move(learned: Learned, move: LearnedMove, prompt: Split) -> Learned:
-    """Add a move to what was learned of the other outputs. `prompt` has only those."""
-    brain, found, name = learned.brain, prompt.found, move.name
+def with_move(learned: Learned, move: LearnedMove, split: Split) -> Learned:
+    """Add a move to what was learned of the other outputs. `split` has only those."""
+    brain, found, name = learned.brain, split.found, move.name
     assert isinstance(brain, ScoreBrain)
     brain = replace(brain, movements={name: move.movement})
     if move.others:
         brain = replace(brain, scores={name: move.others, **brain.scores})
-    if prompt.given_lag is None and not (found.outputs or found.shape.picks):
+    if split.given_lag is None and not (found.outputs or found.shape.picks):
         late = in_clock_units(move.lag, usual_step(found.log, found.lag_clock))
         brain = replace(brain, recording=replace(brain.recording, lag=late))
     rests = tuple(each for each, way in move.movement.directions.items() if not any(way))

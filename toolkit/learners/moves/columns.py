@@ -10,6 +10,7 @@ from ...brain.moves.model import Move
 from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
+from ...fit.calibration import ECHO_VARIANCE, REACHES, TOUCHING
 from ...formula.evaluation import Words, evaluate
 from ...formula.rounding import roundest, significant
 from ...formula.timers import NEVER
@@ -17,19 +18,14 @@ from ...formula.tree import Formula, Name, Text, call, reads, weighted
 from ..conditions import flag_tests
 from ..geometry.scenes import scene_of
 from ..picks.columns import NAMED_VALUES
+from ..picks.list_columns import capped
 from ..training import TrainingSet
 from .layout import is_place
 
 _MOST_THINGS, _MOST_TESTS = 10, 4
-# Where a ramp on a distance may end, as shares of the logged distances.
-_REACHES = (0.1, 0.3, 0.6)
-# A wall is touched from about here down, as shares of the usual room.
-_TOUCHING = (0.04, 0.08)
-# A column of which the player's own recent steps explain this share is an echo of them.
-_ECHO = 0.5
 
 
-class Candidates:
+class MoveColumns:
     """Formulas for a move's score, evaluated on a training set as the brain will."""
 
     def __init__(self, training: TrainingSet, crowd: Crowd, name: str, movement: Movement) -> None:
@@ -42,7 +38,7 @@ class Candidates:
         self._placed = {n for place in around.offsets.values() for x in place for n in reads(x)}
         self._placed |= {n for group in around.groups.values() for x in group for n in x.values()}
 
-    def evaluated(self, formulas: list[Formula]) -> dict[Formula, Floats]:
+    def _evaluated(self, formulas: list[Formula]) -> dict[Formula, Floats]:
         """A row of values for each direction."""
         found, scene = {}, self._scene
         for formula in formulas:
@@ -50,6 +46,23 @@ class Candidates:
             values = {**self.training.values, **scene.values}
             found[formula] = np.array([evaluate(each, values, len(scene.log)) for each in scores])
         return found
+
+    def pulls_and_gates(
+        self, own: list[Formula], taken: Ints
+    ) -> tuple[dict[Formula, Floats], dict[Formula, Floats]]:
+        """Evaluate the pulls that tell directions apart, `own` among them, and the gates.
+
+        `taken` has the direction on each row, or -1.
+        """
+        about = [self._about(each) for each in self._things()]
+        found = self._evaluated([*own, *(each for pulls, _ in about for each in pulls)])
+        firsts: dict[int, Formula] = {}
+        for formula, values in found.items():
+            if np.ptp(values, axis=0).any():
+                firsts.setdefault(hash((values + 0.0).tobytes()), formula)
+        near = self._evaluated([each for _, gates in about for each in gates])
+        gates = self._state(taken) | dict(capped(x, values[0]) for x, values in near.items())
+        return {formula: found[formula] for formula in firsts.values()}, gates
 
     def own(self) -> Iterator[Formula]:
         """Each direction's own columns."""
@@ -65,12 +78,12 @@ class Candidates:
             seen = self._joined(self.around.own[name].values())
             if len(levels := np.unique(seen)) > 2:
                 room = np.median(seen[seen > levels[0]]) - levels[0]
-                yield call("<", Name(name), roundest(*(levels[0] + room * x for x in _TOUCHING)))
+                yield call("<", Name(name), roundest(*(levels[0] + room * x for x in TOUCHING)))
                 low = roundest(levels[0] - np.ptp(levels) / 50, levels[0])
                 ends = (x for x in _reaches(seen[seen > levels[0]]) if x > low)
                 yield from (call("fall", Name(name), low, end) for end in ends)
 
-    def things(self) -> list[str]:
+    def _things(self) -> list[str]:
         around = self.around
         members = {each[name] for name, group in around.groups.items() for each in group}
         offered = {*self.training.offered, *self.crowd.inputs}
@@ -84,7 +97,7 @@ class Candidates:
             :_MOST_THINGS
         ]
 
-    def about(self, thing: str) -> tuple[list[Formula], list[Formula]]:
+    def _about(self, thing: str) -> tuple[list[Formula], list[Formula]]:
         """The pulls of one thing or list, and the gates that tell how near it is."""
         distance: Formula = Name(f"{thing}.distance")
         pulls: list[Formula] = [call("toward", Name(thing))]
@@ -94,7 +107,7 @@ class Candidates:
         is_list = thing in self.around.owners
         tests = [(), *((each,) for each in self._tests(thing))]
         least = [call("least", distance, *each) if is_list else distance for each in tests]
-        nearest = self.evaluated([least[0]])[least[0]][0]
+        nearest = self._evaluated([least[0]])[least[0]][0]
         ramps = [call("fall", distance, 0, end) for end in _reaches(2 * nearest[nearest < NEVER])]
         if not is_list:
             return [*pulls, *(call("*", *each) for each in product(pulls, ramps))], least
@@ -129,11 +142,8 @@ class Candidates:
     def _joined(self, names: Iterable[str]) -> Floats:
         return np.array([self.training.values[each] for each in names], dtype=float).ravel()
 
-    def state(self, taken: Ints) -> dict[Formula, Floats]:
-        """The gates among the inputs: no coordinate, and no echo of the directions `taken`.
-
-        Those are -1 where the player took none.
-        """
+    def _state(self, taken: Ints) -> dict[Formula, Floats]:
+        """The gates among the inputs: no coordinate, and no echo of the directions `taken`."""
         around, training = self.around, self.training
         own = (column for each in around.own.values() for column in each.values())
         placed = {*self._placed, *around.position, *own}
@@ -143,14 +153,16 @@ class Candidates:
             columns = {test: rows.astype(float) for test, rows in tests}
             columns = columns or {Name(name): np.asarray(training.values[name])}
             if all(
-                _explained(x, np.roll(taken, n)) < _ECHO for x in columns.values() for n in (1, 4)
+                _explained(x, np.roll(taken, n)) < ECHO_VARIANCE
+                for x in columns.values()
+                for n in (1, 4)
             ):
                 found |= columns
         return found
 
 
 def _reaches(distances: Floats) -> list[float]:
-    ends = np.quantile(distances, _REACHES).tolist() if len(distances) else []
+    ends = np.quantile(distances, REACHES).tolist() if len(distances) else []
     return list(dict.fromkeys(significant(each, 2) for each in ends if each))
 
 

@@ -11,6 +11,7 @@ from ...arrays import Floats
 from ...brain.moves.file import MAX_DIRECTIONS
 from ...brain.moves.movement import Movement, Vector, pushed, side_in, usual_directions
 from ...brain.moves.surroundings import AXIS_PAIRS, Site, sites
+from ...fit.calibration import DRIVEN_SHARE, POINTING
 from ...formula.rounding import significant
 from ...formula.tree import Name, Number
 from ...logs.labels import is_switch, match_actions
@@ -24,10 +25,6 @@ _NO_PLACE = {"v", "vel", "velocity", "speed", "facing", "heading", "look", "aim"
 _RESTS = {"stop", "still", "none", "idle", "stay", "wait", "noop", "nothing", "stand"}
 # A position answers its keys this many rows later. It may also be logged after the step.
 _DELAYS = (0, 1, 2, 4, 8, -1)
-# Keys explain at least this share of an offset's steps, though the other thing moves too.
-_DRIVEN = 0.1
-# An action points somewhere if its steps, each of length 1, have a mean this long.
-_POINTS = 0.25
 _MOST_SITES = 40
 # An axis with more levels than this is a stick.
 _KEY_LEVELS = 7
@@ -120,7 +117,7 @@ def _driven(signals: Floats, motions: Sequence[_Motion]) -> list[tuple[_Fit, _Mo
     """The motions that follow the signals, the closest first."""
     tries = ([_fit(signals, each.steps, delay) for delay in _DELAYS] for each in motions)
     fits = zip((max(each, key=lambda fit: fit.share) for each in tries), motions, strict=True)
-    found = sorted((x for x in fits if x[0].share > _DRIVEN), key=lambda x: -x[0].share)
+    found = sorted((x for x in fits if x[0].share > DRIVEN_SHARE), key=lambda x: -x[0].share)
     # What only jumps now and then, as food does once it is eaten, is not driven by keys.
     counts = [each.steps.any(axis=0).sum() for _, each in found]
     return [each for each, count in zip(found, counts, strict=True) if count > max(counts) / 3]
@@ -167,7 +164,7 @@ def _frame(
 def _snapped(way: Floats, count: int) -> Vector:
     """The nearest of 4 or 8 ways, or (0, 0)."""
     angle = np.round(np.arctan2(way[1], way[0]) / (2 * np.pi) * count) * 2 * np.pi / count
-    x, y = np.round([np.cos(angle), np.sin(angle)]) * (np.hypot(*way) > _POINTS) + 0.0
+    x, y = np.round([np.cos(angle), np.sin(angle)]) * (np.hypot(*way) > POINTING) + 0.0
     return float(x), float(y)
 
 
@@ -177,7 +174,7 @@ def _is_y_up(ways: Mapping[str, Vector]) -> bool:
 
 def _of_column(column: Column, fit: _Fit, frame: Movement) -> Movement | None:
     """Of the actions that point nowhere, one is standing still and the rest are no directions."""
-    count = 8 if (np.hypot(*fit.ways.T) > _POINTS).sum() > 7 else 4
+    count = 8 if (np.hypot(*fit.ways.T) > POINTING).sum() > 7 else 4
     counts = dict(zip(column.labels, np.bincount(column.values).tolist(), strict=True))
     ways = {name: _snapped(way, count) for name, way in zip(column.labels, fit.ways, strict=True)}
     # If two seem to point the same way, the rarer is something else that is done on the move.

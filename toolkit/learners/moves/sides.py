@@ -66,8 +66,10 @@ def with_sides(
             movement = replace(movement, y_up=True)
         elif turn != movement.y_up:
             own |= placed
+    moving = {name for name, way in movement.directions.items() if any(way)}
     for name, family in numbered.items():
-        if not {word for column in family for word in words(column)} & {*movement.directions}:
+        # Columns that are numbered just as the actions are belong to those.
+        if not moving <= {words(column)[-1] for column in family}:
             own |= best({name: family}, is_ring=True)[1]
     return replace(movement, own={name: each for name, each in own.items() if len(each) > 3})
 
