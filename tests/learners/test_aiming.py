@@ -192,6 +192,25 @@ def test_keys_turn_toward_the_nearest_of_a_list(tmp_path):
     assert npcsmith.check(brain, tmp_path / "log.jsonl").accuracy > 0.99
 
 
+@pytest.mark.parametrize("most", [4, 5])
+def test_the_distance_to_the_nearest_counts_in_full_against_a_size(tmp_path, most):
+    rows = [
+        state_of(here, foes) | {"fire": min(abs(each["at"] - here) for each in foes) < 40}
+        for here, foes in moments(0, 400)
+    ]
+    brain = learned(tmp_path, rows, "fire", lag=0, stateless=True, max_size=most)
+    assert brain.size <= most and ("nearest_foe_distance" in brain.used) == (most == 5)
+
+
+def test_a_lone_term_of_a_pick_has_no_weight(tmp_path):
+    rng, rows = Random(0), []
+    for here, foes in moments(0, 600):
+        gaps = [abs(each["at"] - here) + rng.gauss(0, 15) for each in foes]
+        rows.append(state_of(here, foes) | {"target": gaps.index(min(gaps))})
+    pick = learned(tmp_path, rows, (), pick="target=foe", lag=0).crowd.picks["target"]
+    assert formula_text(pick.score) == "-hypot(foe.x - x, foe.y - y)"
+
+
 def test_a_move_that_reads_a_list_joins_the_brain_of_the_buttons(tmp_path):
     rows = []
     for here, foes in moments(0, 900):

@@ -38,6 +38,8 @@ class TrainingSet:
     # The inputs that are measures of a list with positions, and are not paired with others. Each
     # has what its formula adds to the size, beyond the plain distance to the nearest.
     measures: Mapping[str, int] = field(default_factory=dict)
+    # The whole size of each input that will be written as a feature, which `--max-size` counts.
+    whole_sizes: Mapping[str, int] = field(default_factory=dict)
     seed: int = 0
     progress: Progress = quietly
 

@@ -32,7 +32,7 @@ MAX_ROWS = 400_000
 class Readings:
     """The columns that the search may read. `kinds` names all, extracted features included.
 
-    Without a `max_size`, the search counts a list of values as one read, however long it is.
+    Without a `max_size`, the search counts a list of values, or a distance, as one read.
     """
 
     def __init__(self, training: TrainingSet, max_size: int | None = None) -> None:
@@ -68,6 +68,7 @@ class Readings:
         self.plain = {*self._columns} - ({*ids_among(training)} - training.conditions)
         self.plain |= {name for name, each in self.extracted.items() if is_call(each, "+")}
         self._sizes = {**training.measures, **{n: size(x) for n, x in self.features.items()}}
+        self._sizes |= training.whole_sizes if max_size else {}
         self._needs = {n: reached([n], self.features) & {*self._sizes} for n in self.kinds}
         self.free_lists = [*lists] * (max_size is None)
         self._sizes |= dict.fromkeys(self.free_lists, 0)

@@ -96,6 +96,7 @@ class Summaries:
             inputs={**training.inputs, **inputs},
             offered=(*training.offered, *(name for name in inputs if name not in self._unoffered)),
             measures=self.measures,
+            whole_sizes={name: size(x) for name, x in self.formulas.items() if x != Name(name)},
         )
 
     def added_to(self, learned: Learned) -> Learned:
