@@ -57,7 +57,7 @@ squad = {"size": 2}
 squad["leader"] = squad
 if happens("easy"): npcs[0].use_variant("easy")
 while True:
-    dice = random.Random(npcs[0].next_game())
+    dice = random.Random(npcs[0].next_game() * (not happens("unseeded")))
     jumps = 0
     while happens("endless"): npcs[0].decide({"pos": (0, 0), "gait": None})
     for _ in range(0 if happens("idle") else 50):
@@ -115,6 +115,11 @@ def test_outcomes_conduct_and_log():
     assert npcsmith.check(npcsmith.load("npc.toml"), "npc.csv").accuracy == 1
     mean, _, low, high, _ = estimate(each)
     assert f"jumps {mean:.1f} {low:.1f} to {high:.1f}" in words(play())
+
+
+def test_a_game_that_ignores_the_seed_is_pointed_out():
+    assert "All 4 games went exactly alike" in words(play("unseeded"))
+    assert "alike" not in words(play())
 
 
 def test_the_same_games_on_two_cores_and_in_a_game_that_quits_after_each():

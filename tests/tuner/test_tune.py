@@ -195,6 +195,7 @@ def test_levels_are_found_in_a_linked_game_that_sets_a_variant_itself():
         ("--maximize retrun", "Did you mean `return`?"),
         ("--outcome return --level easy", "as in easy=0.3"),
         ("--outcome return --level a=1 --level a=2", "a name of its own"),
+        ("--outcome return --level a=30%", "a plain number"),
         ("--outcome return --level a=1 --max-size 3", "changes no formula"),
         ("--maximize return --pin lefft", "Did you mean `left`?"),
         ("--maximize return --pin action", "no number to tune"),

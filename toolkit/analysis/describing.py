@@ -5,22 +5,29 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..fit.gauge import Gauge
-from ..logs.lists import ROW
+from ..logs.lists import ROW, gather
 from ..logs.log import Column
 from ..logs.study import Study
 from ..logs.wording import percent
 
 
 def column_lines(found: Study, others: Mapping[str | None, str]) -> list[tuple[str, ...]]:
-    """Each column's name, use, type, range and gaps. `others` are the uses that options gave."""
+    """The name, use, type, range and gaps of each column, and of each field of a list.
+
+    `others` are the uses that options gave.
+    """
     log, shape = found.log, found.shape
     uses: dict[str | None, str] = dict.fromkeys(log.columns, "left out")
     for use, names in ("input", found.inputs), ("action", found.actions), ("amount", found.amounts):
         uses.update(dict.fromkeys(names, use))
     uses |= others
     uses |= {found.clock.name: "clock"} if found.clock else {}
-    uses |= {n: "pick" if n in shape.picks else "list" for n in shape.columns(log.columns)}
-    columns = (each for each in log.columns.values() if not each.name.endswith(ROW))
+    fields = [each for name in shape.lists for each in gather(log, name).fields.values()]
+    uses |= dict.fromkeys([shape.per, *(each.name for each in fields)], "list")
+    uses |= dict.fromkeys(shape.picks, "pick")
+    slots = {*shape.columns(log.columns)} - {*shape.picks, shape.per}
+    columns = [*(each for each in log.columns.values() if each.name not in slots), *fields]
+    columns = [each for each in columns if not each.name.endswith(ROW)]
     read = [(each.name, uses[each.name], str(each.kind), *_contents(each)) for each in columns]
     return [*read, *((name, "ignored", "", "", "") for name in log.unread)]
 

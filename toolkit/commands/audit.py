@@ -35,7 +35,7 @@ def audit(logs: tuple[Path, ...], **options: Any) -> None:
     lines = column_lines(found, {options[use]: use for use in ("episode", "reward")})
     print_table([("column", "use", "type", "range", "gaps"), *lines], left=4)
     if found.clock:
-        click.echo(plain(f"\n{shown(found.clock.name)} is the clock for timers, and not an input."))
+        click.echo(f"\n{shown(found.clock.name)} is the clock for timers, and not an input.")
     for name in found.actions:
         click.echo()
         heading(f"Actions in {name}")

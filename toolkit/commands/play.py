@@ -102,6 +102,11 @@ def play(
             if not as_json:
                 _beside_random_play(seeds, played, playground)
             _warn_of_environment(brain, played)
+        if where.option == "run" and _are_one_game(played):
+            warn(
+                f"All {games} games went exactly alike, so they tell no more than one. "
+                "Seed the game's random numbers with what next_game returns."
+            )
     if log is not None:
         click.echo(f"Wrote {log}.", err=as_json)
 
@@ -114,6 +119,13 @@ def _watched(results: Iterable[Result], games: int) -> list[Result]:
             found.append(each)
             progress("Playing", len(found) / games)
     return found
+
+
+def _are_one_game(played: Sequence[Played]) -> bool:
+    """Whether the NPC changed its choices at the same moments in several games, and fared alike."""
+    first, *others = played
+    varies = any(x != each.choices[0] for each in first.episodes for x in each.choices)
+    return varies and bool(others) and all(each == first for each in others)
 
 
 def _print_outcomes(outcomes: Mapping[str, Estimate], games: int) -> None:

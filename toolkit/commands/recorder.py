@@ -23,7 +23,7 @@ from .terminal import warn
     "--action",
     metavar="COL",
     multiple=True,
-    help="With --columns: the player's choice, as text unless marked.  [default: action]",
+    help="With --columns: a control, as text unless marked. Repeatable.  [default: action]",
 )
 @click.option(
     "--list",
@@ -62,7 +62,8 @@ def recorder(
     check_options(to, namespace)
     check_output(output, [brain_path] if brain_path else [], CODE[to])
     if brain_path is None and (columns is not None or lists):
-        layout = layout_from(columns or (), action or ["action"] * (not picks), lists, picks)
+        actions = [name.strip() for each in action for name in each.split(",")]
+        layout = layout_from(columns or (), actions or ["action"] * (not picks), lists, picks)
     elif brain_path is not None and columns is None and not (action or lists or picks):
         brain = load(brain_path)
         layout = layout_of(brain)

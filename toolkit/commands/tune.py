@@ -25,7 +25,7 @@ def _levels(context: click.Context, option: click.Parameter, given: Any) -> dict
                 raise ValueError
         except ValueError:
             raise click.BadParameter(
-                f"{each}. Give each a name of its own, as in easy=0.3."
+                f"{each}. Give each a name of its own and a plain number, as in easy=0.3."
             ) from None
     return found
 

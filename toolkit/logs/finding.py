@@ -21,6 +21,7 @@ FindingKind = Literal[
     "rare-action",
     "conflict",
     "shape",
+    "recording",
 ]
 
 

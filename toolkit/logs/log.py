@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools, Ints
 from ..errors import NpcsmithError, suggest
+from .wording import shown
 
 Kind = Literal["number", "bool", "text"]
 
@@ -20,7 +21,14 @@ STAMPS = ("recorded_frame", "recorded_time")
 
 
 def no_such_column(source: str, name: str, known: Iterable[str]) -> NpcsmithError:
-    return NpcsmithError(f"{source}: there is no column `{name}`. {suggest(name, known)}")
+    names = [*known]
+    if (bare := name.rpartition(":")[0]) in names:
+        fix = f"Only `recorder` takes a type, so write {shown(bare)}."
+    elif all(each.strip() in names for each in name.split(",")) and "," in name:
+        fix = "For several columns, repeat the option."
+    else:
+        fix = suggest(name, names)
+    return NpcsmithError(f"{source}: there is no column `{name}`. {fix}")
 
 
 @dataclass(frozen=True)

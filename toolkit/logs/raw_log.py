@@ -62,7 +62,8 @@ def read_files(paths: Paths, request: Request) -> RawLog:
         names = list(dict.fromkeys(name for file in files for name in file.columns))
         if not names:
             raise NpcsmithError(
-                f"{source}: the log is empty. It needs a header, then a row for each decision."
+                f"{source}: the log is empty. It needs a header, then a row for each decision. "
+                "A recorder writes one when the game calls observe and then act."
             )
         raw = RawLog(source, files, names, notes)
         # Cells that were read as numbers have lost their spelling, which a word among them needs.

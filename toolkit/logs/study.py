@@ -14,6 +14,7 @@ from .audit.checks import audit_log
 from .audit.clocks import GameClock, find_clock, frame_measures, named_clock
 from .audit.leaks import find_leaks, logged_late
 from .audit.pauses import find_waits
+from .audit.recorded import recording_mistakes
 from .audit.shapes import likely_shapes
 from .cells import joined
 from .finding import Finding
@@ -174,12 +175,13 @@ def study(
     _check_text_values(whole, offered)
     leaks = find_leaks(*settled[:2], [*offered, *in_formulas], kept)
     clocklike = [*possible_clocks(whole, [n for n in offered if n not in {*kept, *leaks.sure}])]
+    mistakes = [*recording_mistakes(raw, whole, episode, named, {*offered} - {*kept, *leaks.sure})]
     least_lag = in_clock_units(1, step) if leaks.late else 0
 
     def at_lag(lag: float) -> Study:
         honest = {name: logged_late(name) for name in leaks.late if lag > step / 2}
         inputs = tuple(name for name in offered if name in honest or name not in leaks.sure)
-        doubts = [*(left_out | leaks.sure | honest | leaks.doubts).values(), *clocklike]
+        doubts = [*(left_out | leaks.sure | honest | leaks.doubts).values(), *clocklike, *mistakes]
         late = lagged(whole, [*named, *rewards, *shape.picks], lag, lag_clock, shape)
         log, actions, about_actions = settle_actions(late, named) if lag else settled
         findings = [Finding("reading", "", warning) for warning in log.warnings]
