@@ -59,6 +59,7 @@ if happens("easy"): npcs[0].use_variant("easy")
 while True:
     dice = random.Random(npcs[0].next_game() * (not happens("unseeded")))
     jumps = 0
+    if happens("joins"): npcs[0].decide({"pos": (1, 0), "gait": None}), npcs[1].next_game()
     while happens("endless"): npcs[0].decide({"pos": (0, 0), "gait": None})
     for _ in range(0 if happens("idle") else 50):
         state = {"pos": (dice.random(), 2), "gait": Gait.RUN, "squad": squad}
@@ -67,6 +68,7 @@ while True:
     if happens("crash"): raise KeyError("the floor is missing")
     if happens("hang"): time.sleep(60)
     if happens("noise"): NpcsmithLink.connection.sendall(sys.argv[-1].encode() + b"\\n")
+    if happens("unended"): continue
     npcs[0].end_game({"jumps": "many" if happens("text") else jumps, "won": jumps > 25})
     if happens("once"): break
     if happens("slow"): time.sleep(0.2)
@@ -117,6 +119,10 @@ def test_outcomes_conduct_and_log():
     assert f"jumps {mean:.1f} {low:.1f} to {high:.1f}" in words(play())
 
 
+def test_an_npc_that_joins_late_may_ask_for_the_seed():
+    assert jumps("joins") == jumps("")
+
+
 def test_a_game_that_ignores_the_seed_is_pointed_out():
     assert "All 4 games went exactly alike" in words(play("unseeded"))
     assert "alike" not in words(play())
@@ -143,6 +149,7 @@ def test_the_file_decides_and_the_command_line_wins_over_the_game():
         ("crash", "KeyError: 'the floor is missing'"),
         ("hang", "seed 1000000: The game said nothing for 1 s"),
         ("endless", "had not ended after 300 calls"),
+        ("unended", "must call end_game first"),
         ("huge", "over 1,000,000 bytes"),
         ("text", "`jumps` is `many`"),
         ("noise GET", "no JSON object"),

@@ -14,7 +14,7 @@ InputReader = Callable[[Mapping[str, Any]], Any]
 
 def _given(state: Mapping[str, Any], name: str, maybe: bool) -> Any:
     if name not in state and not maybe:
-        raise NpcsmithError(f"The state has no `{name}`. Pass it, or None for a gap.")
+        raise NpcsmithError(f"The state has no `{name}`. Pass it, as None or null for a gap.")
     return state.get(name)
 
 

@@ -89,6 +89,11 @@ class Answers:
         name = call["call"]
         if name == "correct":
             return  # only the editor listens
+        if name == "same_game":
+            # An NPC that joins late may ask for the seed. One that has played wants a new game.
+            if (asker := self._cast.actors.get(call.get("npc"))) and asker.last[1]:
+                raise LinkError("The game called next_game again. It must call end_game first.")
+            return
         if name not in _TOLD:
             raise LinkError(f"The game called {shown(str(name))}, where the link has no such call.")
         actor = self._cast.actor(call.get("npc"))
