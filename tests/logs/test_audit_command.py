@@ -43,3 +43,9 @@ def test_a_word_in_another_script_is_part_of_a_name(table):
     rises = [n * n // 9 for n in range(90)]
     path = table(攻撃_time=rises, game_time=rises, action=[n % 2 for n in range(90)])
     assert study(path, action=["action"]).inputs == ("攻撃_time",)
+
+
+def test_the_episode_column_is_not_called_ignored(table):
+    path = table(round=[1, 1, 2, 2], hp=[5, 6, 7, 5], action="abab")
+    result = CliRunner().invoke(audit, [str(path), "--action", "action", "--episode", "round"])
+    assert ["round", "episode"] in map(str.split, result.stdout.splitlines())

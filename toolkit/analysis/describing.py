@@ -29,7 +29,7 @@ def column_lines(found: Study, others: Mapping[str | None, str]) -> list[tuple[s
     columns = [*(each for each in log.columns.values() if each.name not in slots), *fields]
     columns = [each for each in columns if not each.name.endswith(ROW)]
     read = [(each.name, uses[each.name], str(each.kind), *_contents(each)) for each in columns]
-    return [*read, *((name, "ignored", "", "", "") for name in log.unread)]
+    return [*read, *((name, others.get(name, "ignored"), "", "", "") for name in log.unread)]
 
 
 def action_counts(action: Column) -> list[tuple[str, int]]:

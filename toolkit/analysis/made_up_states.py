@@ -48,7 +48,7 @@ class MadeUpStates:
         # A sum of directions has no limit, but is seldom longer than one of them.
         self.ranges |= {n: (-1.0, 1.0) for n, each in brain.hidden.items() if is_call(each, "sum")}
         self.free = [name for name in (*brain.inputs, *brain.memory) if name in brain.used]
-        self.free += [*brain.from_lists, *brain.timers, *[brain.mode_name] * bool(brain.modes)]
+        self.free += [*brain.from_lists, *brain.timers, *([brain.mode_name] if brain.modes else [])]
 
     def range(self, name: str) -> tuple[float, float]:
         low, high = self.ranges.get(name, (-HUGE, HUGE))

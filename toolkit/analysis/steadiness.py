@@ -75,8 +75,8 @@ def _note(name: str, scores: Floats, logged: Ints, starts: Bools, step: float) -
         hold = hold * 2 // 3
     at = bisect_left(_MARGINS, True, key=lambda margin: steadied(margin, hold) <= player)
     margin = min(_MARGINS[max(at - 1, 0) : at + 1], key=lambda m: abs(steadied(m, hold) - player))
-    lines = [f"margin = {number_text(margin)}"] * (margin > 0)
-    lines += [f"hold = {number_text(in_clock_units(hold, step))}"] * (hold > 1)
+    lines = [f"margin = {number_text(margin)}"] if margin else []
+    lines += [f"hold = {number_text(in_clock_units(hold, step))}"] if hold > 1 else []
     if not lines or abs(steadied(margin, hold) - player) >= npc - player:
         return False, f"{found}, and no margin or hold brings them closer."
     return True, (

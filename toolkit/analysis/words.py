@@ -59,8 +59,8 @@ def in_words(term: Addend, conditions: Collection[str], ranges: Ranges) -> str:
     elif not amounts:
         words = f"{_moves(term.weight)} by {short(abs(term.weight))} when {when}"
     else:
-        words = _response(term.weight, amounts, ranges) + f", while {when}" * bool(gates)
-    return words + " (pinned)" * term.pinned
+        words = _response(term.weight, amounts, ranges) + (f", while {when}" if gates else "")
+    return f"{words} (pinned)" if term.pinned else words
 
 
 def _as_set(node: Formula) -> Formula:

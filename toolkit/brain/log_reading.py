@@ -67,11 +67,10 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     for each in (each for each in inputs if each.name not in raw.names):
         if not each.has_gaps:
             others = [name for name in raw.names if name not in known]
+            renamed = f' {suggest(each.name, others)} If it was renamed, give it was = ["OLD"].'
             raise NpcsmithError(
                 f"{raw.source}: there is no column {shown(each.name)}, which the brain reads. "
-                + f'{suggest(each.name, others)} If it was renamed, give the input was = ["OLD"]. '
-                * bool(others)
-                + "Otherwise record it, or edit the brain."
+                f"Record it, or edit the brain.{renamed if others else ''}"
             )
         raw.names.append(each.name)
     wanted = {*brain.used, *more, *shape.columns(raw.names)}

@@ -51,9 +51,12 @@ def deliver(text: str, output: Path | None, then: str = "") -> None:
     if output is None:
         click.echo(text, nl=False)
         return
-    if backup := replace_generated(output, text):
-        then += f" The previous file is kept as {backup}."
-    click.echo(f"Wrote {output}.{then}")
+    _announce(output, replace_generated(output, text), then)
+
+
+def _announce(path: Path, backup: Path | None, then: str = "") -> None:
+    kept = f" The previous file is kept as {backup}." if backup else ""
+    click.echo(f"Wrote {path}.{then}{kept}")
 
 
 def saving_options(command: Command) -> Command:
@@ -89,4 +92,4 @@ def save_edit(old: Brain, new: Brain, path: Path, output: Path | None, dry_run: 
         )
     backup = keep_backup(target) if target.is_file() else None
     write_text(target, "\ufeff" * content.startswith(BOM_UTF8) + text)
-    click.echo(f"Wrote {target}." + f" The previous file is kept as {backup}." * bool(backup))
+    _announce(target, backup)

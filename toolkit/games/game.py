@@ -1,10 +1,10 @@
 """What every headless game offers, and the loop that lets a player play one."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
+
+from ..files import csv_text
 
 # A number, a truth, a text, or a list with the fields of each candidate.
 State = Mapping[str, Any]
@@ -83,12 +83,8 @@ def log_text(episodes: Iterable[Episode]) -> str:
         for number, episode in enumerate(episodes, start=1)
         for state, choice in zip(episode.states, episode.choices, strict=True)
     ]
-    text = io.StringIO()
     names = dict.fromkeys(name for row in rows for name in row)
-    writer = csv.DictWriter(text, names, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    return csv_text([names, *(map(row.get, names) for row in rows)])
 
 
 def _cells(state: State, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -38,10 +38,8 @@ class Garden:
         self._random = Random(f"garden {seed}").random
         self._animal = animal
         self._things: dict[str, list[Square]] = {"rabbit": [], "fox": []}
-        for kind, count in {
-            **PLANTS,
-            **({"fox": 1} if animal == "rabbit" else {"rabbit": PREY}),
-        }.items():
+        others = {"fox": 1} if animal == "rabbit" else {"rabbit": PREY}
+        for kind, count in (PLANTS | others).items():
             self._things[kind] = []
             for _ in range(count):
                 self._things[kind].append(self._free_square())
@@ -86,17 +84,11 @@ class Garden:
 
     def picture(self) -> Sequence[Sprite]:
         placed = [(kind, at) for kind in _COLOURS for at in self._things[kind]]
-        return [
-            Sprite(
-                "box" if kind in PLANTS else "disc",
-                _COLOURS[kind],
-                x * PIXELS + 3,
-                y * PIXELS + 3,
-                PIXELS - 6,
-                PIXELS - 6,
-            )
-            for kind, (x, y) in [*placed, (self._animal, self._me)]
-        ]
+        size, sprites = PIXELS - 6, []
+        for kind, (x, y) in [*placed, (self._animal, self._me)]:
+            place = x * PIXELS + 3, y * PIXELS + 3, size, size
+            sprites.append(Sprite("box" if kind in PLANTS else "disc", _COLOURS[kind], *place))
+        return sprites
 
     def _eat(self) -> str:
         for food in ("grass", "mushroom") if self._animal == "rabbit" else ("rabbit",):

@@ -1,6 +1,6 @@
 """A cleric behind a party, against monsters who keep coming. It picks whom to heal and to smite."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -93,28 +93,23 @@ def cleric(seed: int, slips: float) -> Player:
     """Heals the weakest near ally once they are in danger, and else smites the worst threat."""
     rng = Random(f"cleric {seed}")
 
-    def best(scores: list[float | None]) -> int | None:
-        if scores and rng.random() < slips:
-            return rng.randrange(len(scores))
-        known = {at: score for at, score in enumerate(scores) if score is not None}
+    def best(people: Sequence[State], score: Callable[[State], float | None]) -> int | None:
+        if people and rng.random() < slips:
+            return rng.randrange(len(people))
+        known = {at: x for at, x in enumerate(map(score, people)) if x is not None}
         return max(known, key=known.__getitem__, default=None)
 
-    def player(state: Mapping[str, Any]) -> Choice:
+    def need(ally: State) -> float | None:
+        return None if ally["warded"] else -ally["hp"] - 1.5 * ally["distance"]
+
+    def threat(foe: State) -> float | None:
+        is_safe = foe["warded"] or foe["distance"] > REACH
+        return None if is_safe else 6 * HARM[foe["kind"]] - foe["hp"]
+
+    def player(state: State) -> Choice:
         allies, can_heal = state["ally"], state["mana"] >= HEAL_COST
-        patient = best(
-            [
-                -x["hp"] - 1.5 * x["distance"] if can_heal and not x["warded"] else None
-                for x in allies
-            ]
-        )
-        target = best(
-            [
-                6 * HARM[x["kind"]] - x["hp"]
-                if x["distance"] <= REACH and not x["warded"]
-                else None
-                for x in state["enemy"]
-            ]
-        )
+        patient = best(allies, lambda ally: need(ally) if can_heal else None)
+        target = best(state["enemy"], threat)
         is_urgent = patient is not None and allies[patient]["hp"] < 40
         action = "heal" if is_urgent else "rest" if target is None else "smite"
         action = rng.choice(ACTIONS) if rng.random() < slips else action

@@ -29,22 +29,16 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
         column = columns[name]
         if column.kind != "text":
             columns[name] = replace(column, values=amounts_in(log, name))
-            findings += _at_rest(column)
+            if gaps := int(np.count_nonzero(~(np.abs(column.values) <= HUGE))):
+                what = f"has no finite value on {counted(gaps, 'row')}, read as 0"
+                findings.append(_empty(name, what, "amount"))
             continue
         _check_discrete(column, log.source)
-        empty = column.values == column.labels.index("") if "" in column.labels else np.False_
-        if empty.any():
+        if empty := int(np.take([not label for label in column.labels], column.values).sum()):
             meant = empty_action(column.labels)
             column = replace(column, labels=tuple(label or meant for label in column.labels))
-            findings.append(
-                Finding(
-                    "empty-action",
-                    name,
-                    f"{shown(name)} is empty on {counted(int(empty.sum()), 'row')}, "
-                    f"which is read as the action {shown(meant)}.",
-                    "If the action there is unknown, delete those rows.",
-                )
-            )
+            what = f"which is read as the action {shown(meant)}"
+            findings.append(_empty(name, f"is empty on {counted(empty, 'row')}, {what}", "action"))
         columns[name] = merge_spellings(column)
     usable = tuple(name for name in names if np.ptp(columns[name].values))
     if names and not usable:
@@ -56,6 +50,11 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
         )
     findings += [_unused(columns[name].as_text()) for name in names if name not in usable]
     return replace(log, columns=columns), usable, findings
+
+
+def _empty(name: str, what: str, noun: str) -> Finding:
+    fix = f"If the {noun} there is unknown, delete those rows."
+    return Finding("empty-action", name, f"{shown(name)} {what}.", fix)
 
 
 def _unused(column: Column) -> Finding:
@@ -79,13 +78,6 @@ def amounts_in(log: Log, name: str) -> Floats:
             f"{listed((words or column.labels)[:3])}. Mend those cells, or name another column."
         )
     return np.where(np.abs(column.values) <= HUGE, column.values, 0.0)
-
-
-def _at_rest(column: Column) -> list[Finding]:
-    gaps = int(np.count_nonzero(~(np.abs(column.values) <= HUGE)))
-    what = f"{shown(column.name)} has no finite value on {counted(gaps, 'row')}, read as 0."
-    fix = "If the amount there is unknown, delete those rows."
-    return [Finding("empty-action", column.name, what, fix)] if gaps else []
 
 
 def is_continuous(spellings: Iterable[str]) -> bool:

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, run_lengths
 from ..errors import OptionError
 from .log import Log
+from .timing import is_sorted
 
 _RUNS = 50
 _DEALS = 12
@@ -28,8 +29,6 @@ def hold_out(log: Log, actions: Sequence[str], fraction: float, seed: int = 0) -
 
 def folds(log: Log, actions: Sequence[str], count: int, seed: int = 0) -> Ints:
     """Each row's fold. An action on two rows or more is in two folds or more."""
-    if count < 1:
-        raise OptionError(f"The number of folds must be 1 or more, not {count}.")
     return _divide(log, actions, np.full(count, 1 / count), seed)
 
 
@@ -43,8 +42,8 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
         np.minimum(rarity, np.bincount(each)[each], out=rarity)
     starts = np.flatnonzero(log.starts)
     parts, error = _deal(starts, rarity, shares, random)
-    if codes and (blocks := _sorted_blocks(codes[0])) is not None:
-        parts = _deal_sorted(blocks, shares, random)
+    if codes and is_sorted(codes[0]):
+        parts = _deal_sorted(run_lengths(np.diff(codes[0], prepend=-1) != 0), shares, random)
         starts = np.flatnonzero(np.diff(parts, prepend=-1) | np.diff(codes[0], prepend=-1))
     elif error > 0.5 or len(log) < 2 * len(starts):
         starts = _runs(len(log), codes, float(shares.min()))
@@ -53,12 +52,6 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
     if parts.min() == parts.max():
         parts[:-1], parts[-1] = 0, 1
     return parts
-
-
-def _sorted_blocks(codes: Ints) -> Ints | None:
-    """The length of each action's block, if the log is sorted by action."""
-    edges = np.flatnonzero(np.diff(codes, prepend=-1, append=-1))
-    return np.diff(edges) if 1 < len(edges) - 1 == len(np.unique(codes)) else None
 
 
 def _deal_sorted(blocks: Ints, shares: Floats, random: np.random.Generator) -> Ints:
@@ -109,12 +102,9 @@ def _deal(
 def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats) -> None:
     """Move play until no action that occurs twice is in one part only."""
     ends = np.append(starts[1:], len(parts))
-    tallies = [
-        np.bincount(each * len(shares) + parts, minlength=(each.max() + 1) * len(shares)).reshape(
-            -1, len(shares)
-        )
-        for each in codes
-    ]
+    tallies = [np.zeros((each.max() + 1, len(shares)), dtype=np.intp) for each in codes]
+    for each, tally in zip(codes, tallies, strict=True):
+        np.add.at(tally, (each, parts), 1)
 
     def move(rows: Ints, to: Ints) -> None:
         for each, tally in zip(codes, tallies, strict=True):
@@ -123,8 +113,10 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
         parts[rows] = to
 
     def stranded() -> int:
-        """An action that training never sees counts double."""
-        return sum(int((_alone(tally) * (1 + (tally[:, 0] == 0))).sum()) for tally in tallies)
+        """The actions that occur twice, all in one part. One that training lacks counts double."""
+        tally = np.concatenate(tallies)
+        is_alone = (tally.sum(axis=1) > 1) & (np.count_nonzero(tally, axis=1) == 1)
+        return int(is_alone.sum() + (tally[is_alone, 0] == 0).sum())
 
     for each, tally in zip(codes, tallies, strict=True):
         for code in np.flatnonzero((tally > 0).sum(axis=1) == 1):
@@ -149,9 +141,3 @@ def _spread_actions(parts: Ints, starts: Ints, codes: list[Ints], shares: Floats
                 if stranded() < before and np.count_nonzero(tally[code]) > 1:
                     break
                 move(choice, was)
-
-
-def _alone(tally: Ints) -> Ints:
-    """1 for each action that occurs twice or more, all in one part."""
-    alone: Ints = ((tally.sum(axis=1) > 1) & ((tally > 0).sum(axis=1) == 1)).astype(np.intp)
-    return alone

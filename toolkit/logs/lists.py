@@ -201,12 +201,12 @@ def shaped(
         warnings += _miscounted(columns[name], slots[shape.picks[name]], log.source)
         columns[name] = _slot_numbers(columns[name], slots[shape.picks[name]], place)
         lost = np.flatnonzero(gather(log, shape.picks[name]).named_by(columns[name]) == ABSENT)
-        warnings += [
-            f"{place(row)}: {shown(name)} is {columns[name].values[row]:g}, but that slot of "
-            f"{shown(shape.picks[name])} is absent. Such picks are left out: "
-            f"{counted(len(lost), 'row')} in all."
-            for row in lost[:1].tolist()
-        ]
+        if len(lost):
+            warnings.append(
+                f"{place(lost[0])}: {shown(name)} is {columns[name].values[lost[0]]:g}, but that "
+                f"slot of {shown(shape.picks[name])} is absent. Such picks are left out: "
+                f"{counted(len(lost), 'row')} in all."
+            )
     return replace(log, columns=columns, warnings=tuple(warnings))
 
 
@@ -276,16 +276,17 @@ def _by_decision(
     grid = np.full((sizes.max(), len(heads)), -1)
     grid[places, groups] = np.arange(len(log))
 
+    def is_shared(name: str, cells: Floats) -> bool:
+        if shared is not None:
+            return name in shared
+        return name != ROW and np.array_equal(cells, cells[heads][groups], equal_nan=True)
+
     columns = {}
     for name, column in {**log.columns, ROW: Column.of(ROW, np.arange(len(log)))}.items():
         cells = column.values
         if name in shape.picks:
             columns[name] = _taken(column, groups, places, place)
-        elif name in (shared or ()) or (
-            shared is None
-            and name != ROW
-            and np.array_equal(cells, cells[heads][groups], equal_nan=True)
-        ):
+        elif is_shared(name, cells):
             columns[name] = replace(column, values=cells[heads])
         else:
             is_text = column.kind == "text"

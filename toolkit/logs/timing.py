@@ -29,6 +29,11 @@ def run_ages(actions: Ints, starts: Bools) -> Ints:
     return np.arange(len(actions)) - latest(run_starts(actions, starts))
 
 
+def is_sorted(actions: Ints) -> bool:
+    """Whether the rows of each of several actions stand together."""
+    return bool(np.count_nonzero(np.diff(actions)) + 1 == len(np.unique(actions)) > 1)
+
+
 def comes_back(actions: Ints, starts: Bools) -> bool:
     """Whether actions recur within episodes, as they cannot in a log that is sorted by action."""
     runs = run_starts(actions, starts)
@@ -49,8 +54,7 @@ def is_in_time_order(log: Log, actions: Sequence[str]) -> bool:
     follows = np.flatnonzero(~log.starts)
     if len(follows) < _FEWEST_TO_TELL:
         return len(log) < 2 * _FEWEST_TO_TELL
-    codes = log.column(actions[0]).as_choice().values
-    if np.count_nonzero(np.diff(codes)) + 1 == len(np.unique(codes)) > 1:
+    if is_sorted(log.column(actions[0]).as_choice().values):
         return False
     follows = follows[:_ENOUGH_TO_TELL]
     columns = [log.column(name) for name in actions]

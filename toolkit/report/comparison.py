@@ -28,7 +28,7 @@ def comparison_page(found: Contrast) -> str:
     ranged = [name for name, axis in axes.items() if axis.categories is None]
     pairs: list[tuple[str, ...]]
     pairs = [s.columns for s in found.strays if len(s.columns) == 2 and {*s.columns} <= {*axes}]
-    pairs = pairs or [tuple(ranged[:2])] * (len(ranged) > 1)
+    pairs = pairs or ([tuple(ranged[:2])] if ranged[1:] else [])
     page = load_template("comparison").render(
         found=found,
         # A page gets passed around, so it does not name folders.
