@@ -231,7 +231,7 @@ def test_learning_again_names_the_edits_that_it_drops(tmp_path, log_of):
 
 
 def test_a_list_s_unread_field_is_no_edit():
-    unread = "[lists.foe]\nhp = { min = 0, max = 9 }\n# x = { min = 0, max = 9 }\n"
+    unread = "[lists.bat]\nhp = { min = 0, max = 9 }\n# x = { min = 0, max = 9 }\n"
     assert hand_edits(parse_brain(GUARD + unread)) == hand_edits(parse_brain(GUARD))
 
 
