@@ -229,3 +229,23 @@ def test_a_script_with_a_threshold_comes_back(tmp_path):
         me += complex(*way) / 2
     brain = learned(tmp_path, rows, "key")
     assert brain.movements and npcsmith.check(brain, tmp_path / "play.csv").accuracy > 0.97
+
+
+def test_numbered_things_serve_as_a_list_whose_flags_tell_who_matters(tmp_path):
+    rng, rows = Random(0), []
+    for me, berry, way in moments(300):
+        places = [(*berry, True), (rng.randrange(15), rng.randrange(15), False)]
+        rng.shuffle(places)
+        rows.append({"x": me[0], "y": me[1], "key": NUMBERS[way]})
+        for n, (x, y, ripe) in enumerate(places):
+            rows[-1] |= {f"berry{n}_x": x, f"berry{n}_y": y, f"berry{n}_ripe": ripe}
+    npc = learned(tmp_path, rows, "key").npc()
+    state = {"x": 5, "y": 5, "berry0_x": 4, "berry0_y": 5, "berry1_x": 9, "berry1_y": 5}
+    assert npc.decide(state | {"berry0_ripe": False, "berry1_ripe": True}) == NUMBERS[1, 0]
+
+
+def test_a_wall_outweighs_every_pull(tmp_path):
+    rows = [state_of(me, berry) | {"key": NUMBERS[way]} for me, berry, way in moments(300)]
+    npc = learned(tmp_path, rows, "key").npc()
+    walled = state_of((0, 0), (9, 0)) | {f"rock_{side}": side != "left" for side in SIDES}
+    assert npc.decide(walled) != NUMBERS[1, 0]

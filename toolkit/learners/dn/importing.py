@@ -89,7 +89,7 @@ class _Sheet:
                 self.complain(f"the brain has no column {shown(text)}. {suggest(text, known)}")
             elif heading and self.headings.count(heading) > 1:
                 self.complain(f"two columns are headed {shown(text)}. Delete one.")
-        for needed in ["state", "next", *["table"] * (len(brain.tables) > 1)]:
+        for needed in ["state", "next", "table"] if len(brain.tables) > 1 else ["state", "next"]:
             if needed not in self.headings:
                 self.complain(f"there is no column `{needed}`. Start from `export --to csv`.")
         self.refuse_if_wrong()
@@ -99,7 +99,7 @@ class _Sheet:
 
     def refuse_if_wrong(self) -> None:
         if problems := list(dict.fromkeys(self.problems)):
-            more = [f"... and {len(problems) - 20:,} more."] * (len(problems) > 20)
+            more = [f"... and {len(problems) - 20:,} more."] if problems[20:] else []
             raise NpcsmithError("\n".join([*problems[:20], *more]))
 
     def read(self, line: int, texts: list[str]) -> None:

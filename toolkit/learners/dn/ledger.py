@@ -44,10 +44,10 @@ def lined_up(known: Ints, old: Ints, fresh: Ints, new: Ints, sizes: Ints) -> Led
         vague = np.flatnonzero((lacking == lacked).all(axis=1))
         both = contexts[np.append(whole, vague)] * ~lacked
         kinds, kind = distinct(list(both.T), len(both))
-        heirs, sources = kind[: len(whole)], kind[len(whole) :]
-        met, estate = np.bincount(heirs, taught, len(kinds)), np.zeros((len(kinds), old.shape[1]))
-        estate[sources] = then[vague]
-        then[whole] += estate[heirs] * (taught / met[heirs])[:, None]
+        targets, sources = kind[: len(whole)], kind[len(whole) :]
+        met, pool = np.bincount(targets, taught, len(kinds)), np.zeros((len(kinds), old.shape[1]))
+        pool[sources] = then[vague]
+        then[whole] += pool[targets] * (taught / met[targets])[:, None]
         then[vague[met[sources] > 0]] = 0
     return Ledger(contexts, then, now).of(np.flatnonzero((now + then).any(axis=1)))
 

@@ -29,7 +29,8 @@ def repeats(brain: TableBrain, marks: Mapping[str, str]) -> list[str]:
     known = {mark for table in brain.tables.values() for mark in table.lessons.logs}
     found = []
     for path, mark in marks.items():
-        found += [path] * (mark in known)
+        if mark in known:
+            found.append(path)
         known.add(mark)
     return found
 

@@ -70,7 +70,8 @@ def revise(brain: TableBrain, name: str, seen: Mapping[str, Ints], actions: Ints
             draft = _draft(table, row, own)
             draft.votes, edited, is_undone = standing(own, draft.otherwise, price, row is not None)
             kept[group] = worth_keeping(own, draft.otherwise, edited)
-            undone += [None if row is None else index] * is_undone
+            if is_undone:
+                undone.append(None if row is None else index)
             above, now = _revised(brain, columns, row, draft, vague, price)
             redirected += row is not None and now is not None and row.next != now.next
             rows += above

@@ -1,7 +1,7 @@
 """Choosing the sensory zones that help to predict an action, and the bands of the numbers."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -133,7 +133,8 @@ class _SenseSearch:
 
     def together(self, groups: Ints, count: int, names: list[str]) -> Senses | None:
         """Columns that help only jointly, as when the action turns on two switches differing."""
-        sets = [*combinations(names, 2)] * (len(names) <= 12) + [tuple(names)] * (len(names) > 2)
+        pairs: list[Sequence[str]] = [*combinations(names, 2)] if len(names) <= 12 else []
+        sets = [*pairs, names] if len(names) > 2 else pairs
         best, move = self.needed + math.log(1 + len(sets)), None
         for each in sets:
             if count * math.prod(int(self.symbols[n].max()) + 1 for n in each) <= _MOST_CONTEXTS:

@@ -21,9 +21,10 @@ from ...formula.printing import formula_key
 from ...formula.tree import PRIVATE, Formula, Name, call
 from ...logs.labels import match_actions
 from ..columns.readings import Readings
+from ..picks.formulas import pick_search
 from ..player.hands import hands_of
 from ..player.lag import best_lag, longest_lag, seen_rows
-from ..search.examples import Examples
+from ..search.search import Search
 from .columns import MoveColumns
 from .layout import Layout
 
@@ -145,7 +146,8 @@ class MoveTable:
         flat = columns.reshape(len(columns), -1)
         return len(options) * float(slopes @ np.linalg.lstsq(flat @ flat.T, slopes, rcond=1e-9)[0])
 
-    def examples(self, some: Decisions) -> tuple[Readings, Examples]:
+    def search(self, some: Decisions, limit: int) -> Search:
+        """Set up the search on these decisions."""
         rows, count = some.rows, len(some.options)
         seen = seen_rows(self.training.log, rows, self.lag)
         turning = {formula: each[:, seen] for formula, each in self.pulls.items()}
@@ -172,4 +174,6 @@ class MoveTable:
         loss = replace(loss, sample_weight=np.repeat(self.emphasis[some.chosen], count))
         examples = readings.rows(loss, np.arange(len(loss)), None)
         examples.offsets[PASSES] -= self._is_barred[:, rows][some.options].T.ravel()
-        return readings, replace(examples, straight=lines, is_loose=True)
+        examples = replace(examples, straight=lines, is_loose=True)
+        # Leaving out repeats shifts the odds of one. A margin, never written, makes up for it.
+        return pick_search(readings, examples, limit, has_margin=some.is_thinned)

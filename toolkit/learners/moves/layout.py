@@ -44,6 +44,8 @@ class Layout(NamedTuple):
 
 
 class _Motion(NamedTuple):
+    """Two columns that are a place or an offset, and its step after each row, of length 1 or 0."""
+
     site: Site
     names: tuple[str, str]
     steps: Floats
@@ -54,22 +56,19 @@ def find_layout(log: Log, outputs: Sequence[str], inputs: Sequence[str]) -> Layo
     motions = list(islice(_motions(log, inputs), _MOST_SITES))
     choices = [x for x in map(log.column, outputs) if 3 < len(x.labels) <= MAX_DIRECTIONS]
     keys = {name: x for name in outputs if (x := _signal(log, name)) is not None}
-    for column in (*[None] * (len(keys) > 1), *choices):
-        signals = np.array([*keys.values()] if column is None else _marks(column))
-        if driven := _driven(signals, motions):
+    has_position = any(x.site.thing in _SELF and not x.site.is_offset for x in motions)
+    # Several keys or axes are tried first, as None, and then each column of actions.
+    for column in [None, *choices] if len(keys) > 1 else choices:
+        signals = np.eye(len(column.labels))[:, column.values] if column else [*keys.values()]
+        if driven := _driven(np.asarray(signals), motions):
             fit, frame = _frame(log, driven, motions)
-        elif all(each.site.thing not in _SELF or each.site.is_offset for each in motions):
-            sides = [side_in(each)[0] for each in (keys if column is None else column.labels)]
-            fit, frame = _Fit(0.0, np.array(sides, dtype=float), None), Movement(Number(0.0), {})
-        else:
+        elif has_position:
             continue
-        found = (
-            _of_keys(log, keys, fit, frame) if column is None else _of_column(column, fit, frame)
-        )
-        if found is not None:
-            chosen = (
-                found.logged(log) if column is None else match_actions(column, [*found.directions])
-            )
+        else:
+            sides = [side_in(each)[0] for each in (column.labels if column else keys)]
+            fit, frame = _Fit(0.0, np.array(sides, dtype=float), None), Movement(Number(0.0), {})
+        if found := _of_column(column, fit, frame) if column else _of_keys(log, keys, fit, frame):
+            chosen = match_actions(column, [*found.directions]) if column else found.logged(log)
             found = with_sides(found, log, inputs, chosen, fit.steps)
             return Layout(column.name if column else None, found, fit.steps, fit.delay < 0)
     return None
@@ -88,10 +87,6 @@ def _motions(log: Log, inputs: Sequence[str]) -> Iterator[_Motion]:
 
 def is_place(thing: str) -> bool:
     return _NO_PLACE.isdisjoint(words(thing))
-
-
-def _marks(column: Column) -> Floats:
-    return np.asarray(np.eye(len(column.labels))[:, column.values])
 
 
 def _signal(log: Log, name: str) -> Floats | None:
@@ -124,6 +119,7 @@ def _driven(signals: Floats, motions: Sequence[_Motion]) -> list[tuple[_Fit, _Mo
 
 
 def _fit(signals: Floats, steps: Floats, delay: int) -> _Fit:
+    """Regress the steps of `delay` rows later on the signals."""
     steps = np.roll(steps, -delay, axis=1)
     moved = steps.any(axis=0)
     given, taken = signals[:, moved], steps[:, moved]
@@ -195,7 +191,7 @@ def _of_keys(log: Log, keys: Mapping[str, Floats], fit: _Fit, frame: Movement) -
     order = sorted(zip(keys, fit.ways, strict=True), key=lambda each: np.hypot(*each[1]))
     ways = {name: _snapped(way, 4) for name, way in order}
     axes = {
-        abs(x): "-" * (x + y < 0) + n
+        abs(x): f"-{n}" if x + y < 0 else n
         for n, (x, y) in ways.items()
         if keys[n].min() < 0 and (x or y)
     }

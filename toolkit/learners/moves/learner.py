@@ -19,7 +19,7 @@ from ..search.search import Search
 from ..search.sizing import preferred
 from ..training import TrainingSet
 from .columns import MoveColumns
-from .examples import Decisions, MoveTable
+from .examples import MoveTable
 from .layout import Layout
 from .writer import LearnedMove, written
 
@@ -45,7 +45,7 @@ def learn_move(
     if not (table.pulls or table.walls):
         return None
     limit = max_size or DEFAULT_SIZE
-    search = _search(table, table.moving, max(limit - len(table.walls), 0))
+    search = table.search(table.moving, max(limit - len(table.walls), 1))
     clock.run(search.from_steps(), 0, 0.6)
     best = preferred(search, bool(max_size))[0]
     read = {curve.name for term in best.fit.weights for curve in term.path}
@@ -57,12 +57,6 @@ def learn_move(
     return written(table, *standing or (search, best), limit)
 
 
-def _search(table: MoveTable, some: Decisions, limit: int) -> Search:
-    # Leaving out repeats shifts the odds of one. A margin, never written, makes up for it.
-    start = dict.fromkeys([LEVEL_TERM, MARGIN_TERM] if some.is_thinned else [LEVEL_TERM], 0.0)
-    return Search(*table.examples(some), [LEVEL_TERM.owner], limit, start)
-
-
 def _with_standing(
     table: MoveTable, best: Candidate, limit: int
 ) -> tuple[Search, Candidate] | None:
@@ -72,7 +66,7 @@ def _with_standing(
     stops = does & (every.before != table.still)
     if stops.sum() < FEWEST_PRESSES or "still" not in table.columns.around.scope:
         return None
-    search = _search(table, every, limit)
+    search = table.search(every, limit)
     terms = [*search.front[0].fit.weights, LEVEL_TERM.then(search.proposer.lines["still"])]
     found = search.rate(dict.fromkeys(terms, 0.0) | best.fit.weights, search.examples.loss)
     for _ in range(3):

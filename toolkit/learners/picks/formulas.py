@@ -48,6 +48,12 @@ class PickFormulas(NamedTuple):
     margin: float
 
 
+def pick_search(readings: Readings, examples: Examples, limit: int, has_margin: bool) -> Search:
+    """A search for one score that all candidates share."""
+    start = dict.fromkeys([LEVEL_TERM, MARGIN_TERM] if has_margin else [LEVEL_TERM], 0.0)
+    return Search(readings, examples, [LEVEL_TERM.owner], limit, start)
+
+
 def learn_formulas(
     readings: Readings,
     examples: Examples,
@@ -113,12 +119,8 @@ class _Rules:
 
     def search(self, examples: Examples, limit: int) -> Search:
         assert isinstance(examples.loss, Picks)
-        start = dict.fromkeys(
-            [LEVEL_TERM, *[MARGIN_TERM] * bool(examples.loss.was_picked.any())], 0.0
-        )
-        return Search(
-            self.readings, self.applied(examples), [LEVEL_TERM.owner], limit - self.size, start
-        )
+        remembers = bool(examples.loss.was_picked.any())
+        return pick_search(self.readings, self.applied(examples), limit - self.size, remembers)
 
     def extended(
         self, examples: Examples, best: FittedTerms, texts: Collection[str], price: float
@@ -152,7 +154,7 @@ class _Rules:
                     fit = rules.fit(examples, assuming(best.weights, test), loss)
                     yield fit.neglogp + SHAPES[rule.shape].penalty, rules, fit
         fewer = [replace(self, tests=tuple(x for x in self.tests if x != t)) for t in self.tests]
-        for rules in (*fewer, *[replace(self, takes_any=True)] * (not self.takes_any)):
+        for rules in fewer if self.takes_any else [*fewer, replace(self, takes_any=True)]:
             fit = rules.fit(examples, best.weights, loss)
             yield fit.neglogp, rules, fit
 
