@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+import npcsmith
 from support.samples import run, words
 
 BOTH = "--action", "move", "--action", "steer"
@@ -32,7 +33,7 @@ def record(rows: int, round_rows: int = 100, columns: str = "gap") -> None:
 
 
 def audit(*options: str, status: int = 0) -> str:
-    return words(run("audit", "logs", "--episode", "episode", "--lag", 0, *options, status=status))
+    return words(run("audit", "logs", "--lag", 0, *options, status=status))
 
 
 def test_audit_shows_a_list_by_its_fields_and_the_clock_on_its_own_line():
@@ -40,6 +41,19 @@ def test_audit_shows_a_list_by_its_fields_and_the_clock_on_its_own_line():
     said = audit(*BOTH)
     assert "eel.dx list number 0 to 20 0 " in said and "eel0" not in said
     assert " `recorded_time` is the clock" in said and "No findings" in said
+
+
+def test_a_recorders_episodes_need_no_option():
+    record(300)
+    said = audit(*BOTH)
+    assert "300 rows in 3 episodes" in said and " episode episode " in said
+    assert "in 1 episode" in audit(*BOTH, "--keep", "episode")
+    Path("npc.toml").write_text(
+        'format = 1\n[inputs]\ngap = { min = 0, max = 1 }\n[scores.move]\nrise = "0"\n'
+        'dive = "held(gap >= 0) < 1"\nidle = "0.5"'
+    )
+    moves = npcsmith.predict(npcsmith.load("npc.toml"), "logs")["move"]
+    assert [row for row, move in enumerate(moves) if move == "dive"] == [0, 100, 200]
 
 
 def test_a_recorded_control_that_is_not_named_is_pointed_out():

@@ -61,7 +61,9 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
             "[log], so each file counts as one episode."
         )
         episode = None
-    if how.episode is None and brain.remembers:
+    if how.episode is None and raw.is_recorded:
+        episode = "episode"
+    elif how.episode is None and brain.remembers:
         raw.warnings.extend(islice(_unnamed_episodes(brain, raw), 1))
     inputs = brain.used_inputs.values()
     for each in (each for each in inputs if each.name not in raw.names):

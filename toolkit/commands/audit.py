@@ -32,7 +32,7 @@ def audit(logs: tuple[Path, ...], **options: Any) -> None:
         click.echo(lag_note(late, found.lag_clock) + "\n")
     log = found.log
     heading(f"{counted(len(log), 'row')} in {counted(int(log.starts.sum()), 'episode')}")
-    lines = column_lines(found, {options[use]: use for use in ("episode", "reward")})
+    lines = column_lines(found, {found.episode: "episode", options["reward"]: "reward"})
     print_table([("column", "use", "type", "range", "gaps"), *lines], left=4)
     if found.clock:
         click.echo(f"\n{shown(found.clock.name)} is the clock for timers, and not an input.")

@@ -11,6 +11,7 @@ from .formats.layout import Delimited
 from .formats.opening import open_tables
 from .labels import folded
 from .limits import check_size
+from .log import STAMPS
 from .request import Known, Request
 from .sources import SUFFIXES, Paths, as_list, file_groups
 from .unpacking import unpack
@@ -31,6 +32,11 @@ class RawLog:
     @property
     def lists(self) -> list[str]:
         return list(dict.fromkeys(name for file in self.files for name in file.lists))
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether npcsmith's recorder wrote every file, which then starts with `episode`."""
+        return all((*file.columns,)[:3] == ("episode", *STAMPS) for file in self.files)
 
     def blocks(self, name: str, file: LogFile | None = None) -> Blocks:
         """A column of one file or of all. A file that lacks it has gaps."""

@@ -28,8 +28,7 @@ def build_log(
     """Type the columns. Their cells are released on the way, to save memory.
 
     `actions` stay text, and spellings of one action are merged. `verbatim` columns stay text
-    exactly as spelt. Both, and `episode`, must have been read as text. `only` leaves all other
-    columns unread.
+    exactly as spelt. Both must have been read as text. `only` leaves all other columns unread.
     """
     names = raw.names
     if episode is not None and episode not in names:
@@ -119,7 +118,7 @@ def _episodes(raw: RawLog, episode: str | None) -> Ints:
     files: Ints = np.cumsum(firsts) - 1
     if episode is None:
         return files
-    column = joined(episode, raw.blocks(episode))
+    column = joined(episode, [block.as_text() for block in raw.blocks(episode)])
     codes = column.values
     blank = np.array([label.lower() in GAPS for label in column.labels])[codes]
     if blank.any() and not blank.all():

@@ -46,6 +46,7 @@ class Study:
     clock: GameClock | None = None
     # The clock by which the lag counts: only a running one that the designer has named.
     lag_clock: str | None = None
+    episode: str | None = None
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -88,7 +89,8 @@ def study(
     defaults that leave out counters, ids, constants and leaks. `needed` columns are read even if
     ignored. `analog` names action columns that are numbers, however few values they hold.
     If it `grades`, so are whole numbers that lie on a scale. An action column in `keep` is taken
-    as it is, with every row. Without a `clock`, one is looked for.
+    as it is, with every row. Without a `clock`, one is looked for, and without an `episode`, a
+    recorder's own is taken.
     `was` gives the former names of columns. A recorder's lists join `shape`, unless all is `flat`,
     and beside an amount so do crowds with positions.
     """
@@ -101,6 +103,8 @@ def study(
     request = Request([*action, *shape.picks], others, columns, encoding, known, spelt)
     raw = read_files(paths, request)
     ignored, kept = [*_resolve(raw, ignore), *STAMPS], _resolve(raw, keep)
+    if episode is None and raw.is_recorded and "episode" not in kept:
+        episode = "episode"
     rewards = [] if reward is None else [reward]
     clocks = [] if clock is None else [clock]
     for name in {*rewards, *clocks} - {*raw.names}:
@@ -194,7 +198,7 @@ def study(
         choices = tuple(name for name in actions if name not in numbers)
         amounts = tuple(name for name in actions if name in numbers)
         timing = least_lag, shape, game_clock, lag_clock
-        return Study(log, choices, inputs, tuple(findings), at_lag, amounts, *timing)
+        return Study(log, choices, inputs, tuple(findings), at_lag, amounts, *timing, episode)
 
     return at_lag(lag)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ..finding import Finding
-from ..log import STAMPS, Log
+from ..log import Log
 from ..raw_log import RawLog
 from ..wording import flag, shown
 
@@ -15,7 +15,9 @@ def recording_mistakes(
     raw: RawLog, log: Log, episode: str | None, actions: Collection[str], inputs: Collection[str]
 ) -> Iterator[Finding]:
     """A control that --action does not name, and a game that never calls new_episode."""
-    headers = [[*file.columns] for file in raw.files if (*file.columns,)[1:3] == STAMPS]
+    if not raw.is_recorded:
+        return
+    headers = [[*file.columns] for file in raw.files]
     unnamed = {
         name: None
         for header in headers
