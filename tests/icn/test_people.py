@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import npcsmith
+from npcsmith.brain.file import parse_brain
 from npcsmith.games.bundled import arena_log
 from support.lessons import write_columns
 from support.person import flights, fly, person, points
@@ -40,6 +41,17 @@ def test_idling_at_the_start_is_not_copied(tmp_path):
     log = write_log(tmp_path / "log.csv", list(walks(np.random.default_rng(0), (10, 40))))
     npc = npcsmith.learn(log, "action", episode="episode").npc()
     assert [npc.decide({"goal": goal, "pace": 0}) for goal in (30, -30)] == ["right", "left"]
+
+
+def test_nor_does_refit_copy_it(tmp_path):
+    log = write_log(tmp_path / "log.csv", list(walks(np.random.default_rng(0), (10, 40))))
+    brain = parse_brain(
+        'format = 1\nname = "walker"\n[log]\nepisode = "episode"\n[inputs]\ngoal = {}\npace = {}\n'
+        '[scores.action]\nstand = "0.1*(pace == 0)"\nright = "1*goal - 10"\nleft = "-1*goal"\n'
+    )
+    npc = npcsmith.refit(brain, log).npc()
+    assert [npc.decide({"goal": goal, "pace": 0}) for goal in (30, -30)] == ["right", "left"]
+    assert npc.decide({"goal": 2, "pace": 1}) == "right"
 
 
 @pytest.mark.parametrize("dawdles", [(0, 1), (10, 40)], ids=["script", "person"])

@@ -31,7 +31,7 @@ from ..logs.log import HUGE, Column
 from ..progress import Meter
 from .entries import entry, put, with_entries, without
 from .new_columns import Offer
-from .refit_numbers import taught
+from .refit_numbers import row_weights, taught
 from .text_edits import loaded, new_formula, room, source_of, spliced, uncommented
 from .written_numbers import with_number, written_numbers
 from .written_terms import added, written_terms
@@ -95,6 +95,7 @@ class Grower:
         values = brain.values(log)
         for mode, formula in self.meter.through([*amount.by_mode.items()]):
             counts = amount.in_force(mode, values, len(log)) & ~amount.is_held(values, len(log))
+            counts &= row_weights(brain, log, name) > 0
             is_pinned = amount.key(mode) in pinned or is_call(formula, "pin")
             if counts.any() and brain.size < limit and not is_pinned:
                 given = evaluate(formula, values, len(log))
