@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...fit.amounts import Amounts, AmountsValue
-from ...fit.calibration import ERROR_SHARE, FEWEST_LAPSES, MOST_LAPSES, TRAVEL_SHARE
+from ...fit.calibration import ERROR_SHARE, FEWEST_LAPSES, FINEST_WOBBLE, MOST_LAPSES, TRAVEL_SHARE
 from ...fit.gauge import Gauge, fenced
 from ...formula.simplify import simplify
 from ...formula.tree import Formula, Name, call
@@ -185,7 +185,7 @@ def _try_steep_lines(search: Search) -> None:
     lines = dict.fromkeys(search.proposer.smooth_terms(blank, [_OWNER]), 0.0)
     flat = search.rate(lines | blank.weights, blank.loss.strict).fit
     assert isinstance(flat.loss, Amounts)
-    small = flat.loss.wobble / 4
+    small = max(flat.loss.wobble / 4, FINEST_WOBBLE)
     steep = search.examples.fit(
         flat.weights, replace(flat.loss, wobble=small, most_wobble=small, lapses=0.1)
     )
