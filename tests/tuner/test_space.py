@@ -44,7 +44,7 @@ def test_the_written_brain_decides_as_its_candidate_did(kind, seed):
     states = [timed(brain, new_state(rng), times) for _ in range(40)]
     space = space_of(brain, states=states)
     assert not space.entries(space.values)
-    numbers = space.rounded(one_step(space, seed), np.ones(len(space.values)), 1, brain.size + 2)
+    numbers = space.rounded(one_step(space, seed), 1, 1, brain.size + 2)
     tuned = rewritten(brain, space.entries(numbers))
     npc, candidate = tuned.npc(), parse_brain(space.template).npc()
     for name, value in space.knobs(numbers).items():

@@ -170,6 +170,17 @@ def test_levels_have_their_means_and_one_out_of_reach_is_said_to_be():
     assert mean_return() == mean_return("--variant", "godlike") == 1
 
 
+def test_ctrl_c_keeps_every_level_as_it_stands(monkeypatch):
+    options = *CATCH, "--outcome", "return", "--level", "easy=0.5", "--level", "hard=0.8"
+    monkeypatch.setattr(Catch, "last_game", 20)
+    assert "before any level was found" in tune(GOOD, *options)
+    assert Path("out.toml").read_text() == GOOD
+    monkeypatch.setattr(Catch, "last_game", 920)
+    assert "from 899 games" in tune(GOOD, *options)
+    for name, asked in {"easy": 0.5, "hard": 0.8}.items():
+        assert mean_return("--variant", name) == pytest.approx(asked, abs=0.1)
+
+
 def test_levels_are_found_in_a_linked_game_that_sets_a_variant_itself():
     text = (
         f"{GOOD}[params]\nslips = {{ value = 0, min = 0, max = 1 }}\n[variants.easy]\nslips = 0\n"

@@ -11,7 +11,7 @@ from .options import FILE, brain_argument, pin_option, seed_option
 from .places import Where, place_options
 from .saving import open_to_edit, save_edit, saving_options
 from .terminal import progress_bar, warn_of_each
-from .tune_view import print_levels, print_search, sparkline
+from .tune_view import print_levels, print_search
 
 _GAMES_A_LEVEL = 30
 
@@ -81,7 +81,7 @@ def tune(
     Given logs, it stays as like their player as it can.
     """
     from ..rewrite.refit import pinned_keys
-    from ..tuner.levels import with_levels
+    from ..tuner.levels import LevelSearch
     from ..tuner.search import Search
     from ..tuner.start import starting_point
     from ..tuner.trials import Trials
@@ -103,29 +103,26 @@ def tune(
         check_writable(output or brain_path)
     brain, log, hunter = starting_point(start, logs)
     warn_of_each(log.warnings if log else ())
+    search: LevelSearch | Search | None = None
     failure = None
-    with progress_bar() as progress, where.open(brain) as playground:
-        trials = Trials(playground, aims[0], budget, seed, progress)
-        if levels:
-            tuned, found = with_levels(brain, trials, levels)
-        else:
-            most = max(USUAL_SIZE, brain.size) if max_size is None else max_size
-            search = Search(
-                brain, trials, 1 if maximize else -1, most, hunter, pinned_keys(brain, pin), log
-            )
-            try:
-                for _ in search.run():
-                    trials.note = f"{trials.outcome} {sparkline(search.stages)}"
-                tuned, *fresh = search.judged()
-            except (KeyboardInterrupt, NpcsmithError) as stop:
-                tuned, fresh = search.best_so_far(), []
-                failure = stop if isinstance(stop, NpcsmithError) else None
-                if failure and tuned is brain:
-                    raise
-    if levels:
-        print_levels(found, trials)
+    try:
+        with progress_bar() as progress, where.open(brain) as playground:
+            trials = Trials(playground, aims[0], budget, seed, progress)
+            if levels:
+                search = LevelSearch(brain, trials, levels)
+            else:
+                sign, pinned = 1 if maximize else -1, pinned_keys(brain, pin)
+                search = Search(brain, trials, sign, hunter, max_size, pinned, log)
+            tuned = search.run()
+    except (KeyboardInterrupt, NpcsmithError) as stop:
+        failure = stop if isinstance(stop, NpcsmithError) else None
+        tuned = search.best_so_far() if search else brain
+        if search is None or (failure and tuned is brain):
+            raise
+    if isinstance(search, LevelSearch):
+        print_levels(search)
     else:
-        print_search(search, tuned, fresh)
+        print_search(search, tuned)
     save_edit(start, tuned, brain_path, output, dry_run)
     if failure:
         raise failure

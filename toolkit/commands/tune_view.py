@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -11,14 +10,12 @@ from ..logs.wording import shown
 from .terminal import heading, plain, print_table, warn
 
 if TYPE_CHECKING:
-    from ..arrays import Floats
     from ..brain.model import Brain
     from ..simulate.outcomes import Estimate
-    from ..tuner.levels import Level
-    from ..tuner.search import Search, Stage
-    from ..tuner.trials import Trials
+    from ..tuner.levels import LevelSearch
+    from ..tuner.search import Search
 
-_BARS, _BAR_LENGTH = "▁▂▃▄▅▆▇█", 30
+_BAR_LENGTH = 30
 _FAULTS = {
     "strong": "{name} is out of reach. With no weakness the mean is {mean}, and that is the "
     "variant. Improve the brain first, with --maximize or --minimize.",
@@ -29,13 +26,7 @@ _FAULTS = {
 }
 
 
-def sparkline(stages: Sequence[Stage]) -> str:
-    bars = "".join(_BARS[round(each * (len(_BARS) - 1))] for each in _heights(stages))
-    return f"{bars} {stages[-1].outcomes.mean():.4g}"
-
-
-def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
-    """`fresh` has the old and the new brain's outcomes in the last games, if those were played."""
+def print_search(search: Search, tuned: Brain) -> None:
     from ..analysis.accuracy import score
     from ..analysis.changes import changes_in_words
     from ..analysis.differences import edits
@@ -51,9 +42,9 @@ def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
                 f"{x.games:,}",
                 str(x.brain.size),
                 f"{x.outcomes.mean():.4g}",
-                _BARS[-1] * (1 + round(_BAR_LENGTH * h)),
+                "█" * (1 + round(_BAR_LENGTH * h)),
             )
-            for x, h in zip(stages, _heights(stages), strict=True)
+            for x, h in zip(stages, search.heights(), strict=True)
         ]
         print_table([("games", "size", outcome, ""), *rows], left=0, right=3)
         click.echo()
@@ -64,11 +55,11 @@ def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
         click.echo()
     if search.log:
         print_changes(score(start, search.log), score(tuned, search.log))
-    if not fresh:
+    if not search.fresh:
         click.echo(f"Stopped after {search.trials.played:,} games, before the test on fresh ones.")
     else:
-        old, new = (_within(estimate(each.tolist())) for each in fresh)
-        heading(f"{outcome}: {old} -> {new} on {len(fresh[0])} fresh games")
+        old, new = (_within(estimate(each.tolist())) for each in search.fresh)
+        heading(f"{outcome}: {old} -> {new} on {len(search.fresh[0])} fresh games")
     if tuned is start:
         click.echo("Nothing clearly beat the brain, so it stays as it was. Try a larger --budget.")
     elif news := [name for name in tuned.used_inputs if name not in start.used]:
@@ -79,7 +70,11 @@ def print_search(search: Search, tuned: Brain, fresh: Sequence[Floats]) -> None:
         warn(f"Its size is {tuned.size}. Nothing within --max-size {search.max_size} did better.")
 
 
-def print_levels(levels: Mapping[str, Level], trials: Trials) -> None:
+def print_levels(search: LevelSearch) -> None:
+    levels, trials = search.found, search.trials
+    if not levels:
+        click.echo(f"Stopped after {trials.played:,} games, before any level was found.")
+        return
     heading(f"Levels of {trials.outcome}, from {trials.played:,} games")
     rows = [
         (name, f"{x.asked:g}", _within(x.reached), *(f"{value:g}" for value in x.knobs.values()))
@@ -89,11 +84,6 @@ def print_levels(levels: Mapping[str, Level], trials: Trials) -> None:
     for name, each in levels.items():
         if each.fault:
             warn(_FAULTS[each.fault].format(name=shown(name), mean=f"{each.reached.mean:.3g}"))
-
-
-def _heights(stages: Sequence[Stage]) -> list[float]:
-    means = [float(each.outcomes.mean()) for each in stages]
-    return [(each - min(means)) / (max(means) - min(means) or 1) for each in means]
 
 
 def _within(found: Estimate) -> str:

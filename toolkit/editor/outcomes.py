@@ -10,7 +10,6 @@ from ..progress import Progress
 from ..simulate.outcomes import Estimate, estimates
 from ..simulate.playground import Place, Playground
 from ..simulate.playing import new_seeds
-from ..tuner import USUAL_SIZE
 from .changes import number_in
 from .figures import Json, pair
 
@@ -57,9 +56,7 @@ class Outcomes:
         with Playground(self._place, brain, self._jobs) as playground:
             trials = Trials(playground, aim["outcome"].strip(), budget, 0, progress)
             sign = 1 if aim["way"] == "Raise" else -1
-            search = Search(brain, trials, sign, max(USUAL_SIZE, brain.size), hunter, log=log)
-            list(search.run())
-            tuned = search.judged()[0]
+            tuned = Search(brain, trials, sign, hunter, log=log).run()
         if tuned is not brain:
             self.measure([start, tuned], progress)
         return tuned

@@ -5,7 +5,7 @@ steps, so it then holds still, while adaptive stochastic approximation (Lai and 
 slips and wobble. Every game has a seed of its own, since the mean over all games must be met.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from ..brain.scores.model import ScoreBrain
 from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.tree import Param
-from ..rewrite.entries import put
+from ..rewrite.entries import with_entries
 from ..rewrite.text_edits import written
 from ..rewrite.weakening import with_weakness
 from ..simulate.outcomes import Estimate, estimate
@@ -44,22 +44,37 @@ class Level(NamedTuple):
     fault: str
 
 
-def with_levels(
-    brain: Brain, trials: Trials, asked: Mapping[str, float]
-) -> tuple[Brain, dict[str, Level]]:
-    """The brain with a variant for each level."""
-    weak, source = written(with_weakness(brain), "tune")
-    # Even a slight weakness breaks most expectations that it can, so that is told before any game.
-    _refuse_breach(weak.tuned(values={x.name: _value(x, _SLIGHT) for x in weak.weakness.knobs}))
-    finder, levels = _Finder(weak, trials), {}
-    games = (trials.budget - trials.played) // len(asked)
-    for name, goal in asked.items():
-        trials.note = f"Finding {name}"
-        levels[name] = finder.level(goal, games, weak.variants.get(name, {}))
-        for knob, value in levels[name].knobs.items():
-            source = put(source, ("variants", name, knob), value)
-    _refuse_breach(result := parse_brain(source.text, source.path))
-    return result, levels
+class LevelSearch:
+    """`found` has each level as it stands. They take turns, so that a stop leaves none out."""
+
+    def __init__(self, start: Brain, trials: Trials, asked: Mapping[str, float]) -> None:
+        self.start, self.trials, self._asked = start, trials, asked
+        self.found: dict[str, Level] = {}
+        self._weak, self._source = written(with_weakness(start), "tune")
+
+    def run(self) -> Brain:
+        """The brain with a variant for each level."""
+        weak, trials = self._weak, self.trials
+        # Even a slight weakness breaks most expectations that it can, so no game is spent on it.
+        _refuse_breach(weak.tuned(values={x.name: _value(x, _SLIGHT) for x in weak.weakness.knobs}))
+        finder = _Finder(weak, trials)
+        games = (trials.budget - trials.played) // len(self._asked)
+        each = (finder.rounds(x, games, weak.variants.get(n, {})) for n, x in self._asked.items())
+        trials.note = "Finding the levels"
+        for levels in zip(*each, strict=True):
+            self.found = dict(zip(self._asked, levels, strict=True))
+        return self.best_so_far()
+
+    def best_so_far(self) -> Brain:
+        if not self.found:
+            return self.start
+        source = self._source
+        for name, level in self.found.items():
+            source = with_entries(
+                source, {("variants", name, k): x for k, x in level.knobs.items()}
+            )
+        _refuse_breach(result := parse_brain(source.text, source.path))
+        return result
 
 
 def _refuse_breach(brain: Brain) -> None:
@@ -85,7 +100,8 @@ class _Finder:
         self._sign = 1 if np.cov(_POSITIONS, means)[0, 1] > 0 else -1
         self._curve = np.sort(self._sign * means)
 
-    def level(self, goal: float, games: int, others: Mapping[str, float]) -> Level:
+    def rounds(self, goal: float, games: int, others: Mapping[str, float]) -> Iterator[Level]:
+        """The nearest level after each round. `others` are the knobs that its variant has set."""
         position = float(np.interp(self._sign * goal, self._curve, _POSITIONS))
         near = np.interp([position - 1, position + 1], _POSITIONS, self._curve)
         slope = max(np.ptp(near) / 3, np.ptp(self._curve) / 12) or 1.0
@@ -100,8 +116,10 @@ class _Finder:
             root = _root(x, self._sign * (y - goal), slope)
             positions[reaction] = np.clip(root, max(position - 1, 0), min(position + 1, _WEAKEST))
             reaction = self._next_reaction(reaction, positions)
-        found = (self._level(goal, x, positions[x], played[x]) for x in played)
-        return min(found, key=lambda x: abs(x.reached.mean - goal) + slope / x.reached.games**0.5)
+            found = (self._level(goal, x, positions[x], played[x]) for x in played)
+            yield min(
+                found, key=lambda x: abs(x.reached.mean - goal) + slope / x.reached.games**0.5
+            )
 
     def _next_reaction(self, reaction: float, positions: Mapping[float, float]) -> float:
         """It moves a step only if the other knobs cannot make up for it, and then not back."""
@@ -131,8 +149,8 @@ class _Finder:
         return found | {self._reaction.name: reaction}
 
     def _play(self, knobs: Mapping[str, float], games: int) -> Floats:
-        seeds = self._trials.seeds(games)
-        return self._trials.play(brain_text(self._brain), [(knobs, seed) for seed in seeds])
+        new = [(knobs, seed) for seed in self._trials.seeds(games)]
+        return self._trials.play(brain_text(self._brain), new).outcomes
 
 
 def _root(x: Floats, y: Floats, slope: float) -> float:

@@ -3,9 +3,8 @@
 It runs in stages. Each ends in a rounded brain file, which plays the same few games as the others.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -22,23 +21,32 @@ from ..brain.text.source import Key
 from ..games.game import State
 from ..logs.log import Log
 from ..rewrite.text_edits import switched_on, written
-from ..simulate.cast import Cast
-from .evolution import HEATS, Evolution
+from ..simulate.cast import Cast, Keep
+from . import USUAL_SIZE
+from .evolution import HEAT, POPULATION, Generation, contrasts, utilities
 from .space import Space, rewritten, tunable
 from .trials import Game, Trials, lead
 
-# The learning rate in the first stage and in the last, and its factor for a brain that never acts.
-_RATES, _RESCUE = (0.45, 0.12), 1.6
+# The learning rate and the step size, in the first stage and in the last. Long steps smooth the
+# outcome, so they are not adapted: that would settle on the nearest hill.
+_RATES, _STEPS = (0.3, 0.15), (0.6, 0.3)
+# While every game has ended alike only a leap can find anything, so steps grow by this factor.
+_LEAP, _MOST_LEAPS = 1.25, 16
+# Beside 1 for the outcome: the weight of likeness to the logs, and at first that of liveliness.
+_LIKENESS, _LIVELINESS = 0.3, 1.5
+# For a brain that never acts: the share of the budget in which liveliness fades, and a bolder pace.
+_RESCUE, _RESCUE_RATES, _RESCUE_STEPS = 0.5, (0.65, 0.18), (1.0, 0.5)
 # The most stages, and the share of them that try new terms.
 _STAGES, _GROWING = 10, 0.6
 # After those, new terms are asked to be worth this many times as much as others.
-_BARS = 1000, 10, 5
+_BARS = 10, 5
 # A lead of this many standard errors is luck once in twenty times.
 _SURELY = 1.65
 # A step that breaks an expectation is cut to these shares of its length, and then undone.
 _SHARES = 1, 0.5, 0.2
 # The logged rows that a candidate's likeness is measured on, and how many stand in one run.
 _LIKENESS_ROWS, _RUN = 2000, 200
+_SPARKS = "▁▂▃▄▅▆▇█"
 
 
 class Stage(NamedTuple):
@@ -51,41 +59,54 @@ class Stage(NamedTuple):
     states: list[State]
 
 
-@dataclass
 class Search:
-    """`sign` is 1 to raise the outcome and -1 to lower it. `stages` is the learning curve."""
+    """`sign` is 1 to raise the outcome and -1 to lower it."""
 
-    start: ScoreBrain
-    trials: Trials
-    sign: int
-    max_size: int
-    hunter: Hunter
-    pinned: Collection[Key] = ()
-    log: Log | None = None
-    stages: list[Stage] = field(default_factory=list)
-    # The expectations that have held the search back.
-    broken: dict[str, None] = field(default_factory=dict)
+    def __init__(
+        self,
+        start: ScoreBrain,
+        trials: Trials,
+        sign: int,
+        hunter: Hunter,
+        max_size: int | None = None,
+        pinned: Collection[Key] = (),
+        log: Log | None = None,
+    ) -> None:
+        self.start, self.trials, self.sign, self.hunter, self.log = start, trials, sign, hunter, log
+        self.max_size = max(USUAL_SIZE, start.size) if max_size is None else max_size
+        # The learning curve; and the start's and the best brain's outcomes in the last games.
+        self.stages: list[Stage] = []
+        self.fresh: list[Floats] = []
+        # The expectations that have held the search back.
+        self.broken: dict[str, None] = {}
+        self._keys, self._rows = tunable(start, pinned), log and _stretches(log)
+        self._shared = trials.seeds(int(np.clip(trials.budget // 100, 6, 100)))
+        self._last_games = int(np.clip(trials.budget // 25, 10, 500))
+        self._generations, self._outcomes_seen = 0, set[float]()
 
-    def __post_init__(self) -> None:
-        budget = self.trials.budget
-        self._keys = tunable(self.start, self.pinned)
-        self._shared = self.trials.seeds(int(np.clip(budget // 100, 6, 100)))
-        self._last_games = int(np.clip(budget // 25, 10, 500))
-        self._evolutions = defaultdict[str, Evolution](lambda: Evolution(self.trials.rng))
-        self._rows = self.log and _stretches(self.log)
+    def run(self) -> ScoreBrain:
+        """The best brain if it is clearly ahead in fresh games, and otherwise the start."""
+        self._climb()
+        best = self.best().brain
+        games: list[Game] = [({}, seed) for seed in self.trials.seeds(self._last_games)]
+        self.fresh = [self.trials.play(brain_text(x), games).outcomes for x in (self.start, best)]
+        return best if self.sign * lead(self.fresh[1], self.fresh[0]) > _SURELY else self.start
 
-    def run(self) -> Iterator[Stage]:
-        """Each stage as it ends, the start first. Terms are added only in the earlier ones."""
+    def heights(self) -> list[float]:
+        """The learning curve, from 0 to 1."""
+        means = [float(each.outcomes.mean()) for each in self.stages]
+        return [(each - min(means)) / (max(means) - min(means) or 1) for each in means]
+
+    def _climb(self) -> None:
+        """Terms are added only in the earlier stages."""
         count = int(np.clip(self.trials.budget // 120, 1, _STAGES))
         last_growing = int(_GROWING * count)
-        self.stages.append(parent := self._staged({}))
-        yield parent
+        self._add(parent := self._staged({}))
         decide = Cast(self.start, 0).actor().decide
         self._never_acts = len({str(decide(state)) for state in parent.states}) == 1
-        for at, rate in enumerate(np.linspace(*_RATES, count)):
-            # Trying anything does such a brain harm at first, so it would learn to try ever less.
-            is_bold = self._never_acts and self.best_so_far() is self.start
-            last_growing = max(last_growing, at + 1) if is_bold else last_growing
+        rates, steps = (_RESCUE_RATES, _RESCUE_STEPS) if self._never_acts else (_RATES, _STEPS)
+        paces = zip(np.linspace(*rates, count), np.geomspace(*steps, count), strict=True)
+        for at, (rate, step) in enumerate(paces):
             bars = _BARS if at == last_growing and count > 1 else ()
             left = self.trials.budget - self.trials.played - 2 * self._last_games
             games = left // (count - at) - len(self._shared) * (1 + len(bars))
@@ -95,50 +116,40 @@ class Search:
             )
             # What holds it still goes first, and it must get worse before it gets better.
             numbers = space.without_constants() if self._never_acts and not at else space.values
-            pace = rate * (_RESCUE if self._never_acts else 1)
-            path = self._evolved(space, numbers, games // len(HEATS), pace, is_bold)
+            path = self._evolved(space, numbers, games // POPULATION, step, rate)
             # By the end the numbers wander about the best ones, so their mean is nearer.
             numbers = path.mean(axis=0) if at == count - 1 > 1 else path[-1]
-            self.stages.append(parent := self._simplest(parent, space, numbers, bars))
-            yield parent
-            if self._lead(parent, top := self._top()) < -_SURELY and not self._never_acts:
-                parent = top
+            self._add(parent := self._simplest(parent, space, numbers, step, bars))
+            if not self._never_acts:
+                parent = self.best()
+
+    def _add(self, stage: Stage) -> None:
+        self.stages.append(stage)
+        curve = "".join(_SPARKS[round(each * (len(_SPARKS) - 1))] for each in self.heights())
+        self.trials.note = f"{self.trials.outcome} {curve} {stage.outcomes.mean():.4g}"
 
     def best(self) -> Stage:
         """The latest that is not clearly behind another: a few games say less than the search."""
-        top = self._top()
-        return [x for x in self._fitting() if self._lead(x, top) > -2][-1]
+        fitting = [x for x in self.stages if x.brain.size <= self.max_size] or self.stages[-1:]
+        top = max(fitting, key=lambda each: self.sign * each.outcomes.mean())
+        return [x for x in fitting if self._lead(x, top) > -2][-1]
 
     def best_so_far(self) -> ScoreBrain:
         """For a search that was cut short, and has no fresh games."""
         is_better = len(self.stages) > 1 and self._lead(self.best(), self.stages[0]) > _SURELY
         return self.best().brain if is_better else self.start
 
-    def judged(self) -> tuple[ScoreBrain, Floats, Floats]:
-        """The brain to keep; and the start's and the challenger's outcomes in fresh games."""
-        best = self.best().brain
-        games: list[Game] = [({}, seed) for seed in self.trials.seeds(self._last_games)]
-        old, new = (self.trials.play(brain_text(each), games) for each in (self.start, best))
-        return best if self.sign * lead(new, old) > _SURELY else self.start, old, new
-
-    def _fitting(self) -> list[Stage]:
-        return [x for x in self.stages if x.brain.size <= self.max_size] or self.stages[-1:]
-
-    def _top(self) -> Stage:
-        return max(self._fitting(), key=lambda each: self.sign * each.outcomes.mean())
-
     def _lead(self, new: Stage, old: Stage) -> float:
         return self.sign * lead(new.outcomes, old.outcomes)
 
     def _simplest(
-        self, parent: Stage, space: Space, numbers: Floats, bars: Sequence[float]
+        self, parent: Stage, space: Space, numbers: Floats, step: float, bars: Sequence[float]
     ) -> Stage:
         """The numbers rounded, with new terms held to the first bar that costs nothing in play."""
-        steps = np.array([self._evolutions[each.output].step for each in space.parameters])
 
         def stages(numbers: Floats, bars: Sequence[float]) -> Iterator[Stage]:
             for bar in bars:
-                changes = space.entries(space.rounded(numbers, steps, bar, self.max_size))
+                changes = space.entries(space.rounded(numbers, step, bar, self.max_size))
                 entries = parent.entries | changes
                 if not self.start.expect or self._is_sound(rewritten(self.start, entries)):
                     yield self._staged(entries)
@@ -154,11 +165,13 @@ class Search:
         return name is None
 
     def _staged(self, entries: dict[Key, str | float]) -> Stage:
-        brain, states = rewritten(self.start, entries), list[State]()
+        brain = rewritten(self.start, entries)
         games: list[Game] = [({}, seed) for seed in self._shared]
-        first = self.trials.play(brain_text(brain), games[:6], states)
-        outcomes = np.append(first, self.trials.play(brain_text(brain), games[6:]))
-        return Stage(brain, self.trials.played, outcomes, entries, states)
+        first = self.trials.play(brain_text(brain), games[:6], Keep.STATES)
+        outcomes = np.append(
+            first.outcomes, self.trials.play(brain_text(brain), games[6:]).outcomes
+        )
+        return Stage(brain, self.trials.played, outcomes, entries, first.states)
 
     def _offered(self, states: Sequence[State]) -> list[str]:
         """What a new term may read: the inputs that the game passes, and the features of them."""
@@ -169,41 +182,58 @@ class Search:
         return [*names, *(name for name in self.start.plain_features if name in self.start.used)]
 
     def _evolved(
-        self, space: Space, first: Floats, generations: int, rate: float, is_bold: bool
+        self, space: Space, first: Floats, generations: int, step: float, rate: float
     ) -> Floats:
-        """The numbers after each generation.
-
-        Outputs take turns, each with its own step size: an aim is touchier than a walk.
-        """
-        outputs, numbers = np.array([each.output for each in space.parameters]), first.copy()
-        groups = {name: np.flatnonzero(outputs == name) for name in dict.fromkeys(outputs)}
-        for name, own in groups.items():
-            self._evolutions[name].restart(numbers[own], space.spread[np.ix_(own, own)])
+        """The numbers after each generation. Outputs take turns, so that none drowns another."""
+        outputs = np.array([each.output for each in space.parameters])
+        groups = [np.flatnonzero(outputs == name) for name in dict.fromkeys(outputs)]
         template, path = parse_brain(space.template), [first]
-        # From nothing, luck is no danger, and one seed for all tells them apart best.
-        heats = [0] * len(HEATS) if self._never_acts else HEATS
         for _ in range(generations):
-            name = min(groups, key=lambda each: self._evolutions[each].generations)
-            evolution, seeds = self._evolutions[name], self.trials.seeds(HEATS[-1] + 1)
-            rows = np.tile(numbers, (len(HEATS), 1))
-            rows[:, groups[name]] = evolution.ask()
-            knobs = [space.knobs(row) for row in rows]
-            games = [(each, seeds[heat]) for each, heat in zip(knobs, heats, strict=True)]
-            outcomes = self.trials.play(space.template, games)
-            likenesses = [self._likeness(template, each) for each in knobs[:-1]]
-            evolution.tell(self.sign * outcomes, np.array(likenesses), rate)
-            if is_bold:
-                evolution.widen()
-            numbers[groups[name]] = evolution.parent
+            own, numbers = groups[self._generations % len(groups)], path[-1].copy()
+            leaps = min(self._generations, _MOST_LEAPS) if self._is_flat else 0
+            spread = space.spread[np.ix_(own, own)] * (step * _LEAP**leaps) ** 2
+            generation = Generation(numbers[own], spread, self.trials.rng)
+            rows = np.tile(numbers, (POPULATION, 1))
+            rows[:, own] = generation.candidates
+            gains = self._gains(space, template, [space.knobs(row) for row in rows])
+            numbers[own] = generation.next_parent(gains, rate)
             if self.start.expect:
                 steps = _shortened(path[-1], numbers)
                 sound = (
                     x for x in steps if self._is_sound(turned(template, space.knobs(x)), QUICK)
                 )
-                numbers, own = next(sound, path[-1]).copy(), groups[name]
-                evolution.restart(numbers[own], space.spread[np.ix_(own, own)])
-            path.append(numbers.copy())
+                numbers = next(sound, path[-1])
+            path.append(numbers)
+            self._generations += 1
         return np.array(path)
+
+    def _gains(self, space: Space, template: Brain, knobs: Sequence[dict[str, float]]) -> Floats:
+        """Plays a generation, and says how much better each candidate is than its mirror image."""
+        seeds, liveliness = self.trials.seeds(POPULATION // HEAT), self._liveliness()
+        games = [(each, seeds[at // HEAT]) for at, each in enumerate(knobs)]
+        keep = Keep.CHOICES if liveliness else Keep.OUTCOME
+        outcomes, changes, _ = self.trials.play(space.template, games, keep)
+        self._outcomes_seen.update(outcomes)
+        if self._is_flat:
+            # The other aims would carry a leap far away, with no outcome to check them.
+            return np.zeros(POPULATION)
+        return (
+            contrasts(utilities(self.sign * outcomes))
+            + _LIKENESS * contrasts(np.array([self._likeness(template, x) for x in knobs]))
+            + liveliness * contrasts(np.log1p(changes))
+        )
+
+    @property
+    def _is_flat(self) -> bool:
+        return len(self._outcomes_seen) < 2
+
+    def _liveliness(self) -> float:
+        """What changing its choice often is worth to a brain that never acted.
+
+        Trying anything does such a brain harm at first, so it would learn to try ever less.
+        """
+        left = max(1 - self.trials.played / (_RESCUE * self.trials.budget), 0)
+        return _LIVELINESS * left if self._never_acts else 0.0
 
     def _likeness(self, template: Brain, knobs: Mapping[str, float]) -> float:
         """Accuracy alone would favour never acting, so each action's recall counts as much."""

@@ -123,14 +123,14 @@ class Space:
         sizes = [terms.get(each.key, {}).get(each.span, (1, False))[0] for each in self.parameters]
         return np.where(sizes, self.values, 0.0)
 
-    def rounded(self, numbers: Floats, steps: Floats, bar: float, max_size: int) -> Floats:
+    def rounded(self, numbers: Floats, step: float, bar: float, max_size: int) -> Floats:
         """The numbers as a person would write them, each making up for those before it.
 
-        A term goes if the size is too large, or if it is worth little beside its `steps`.
+        A term goes if the size is too large, or if it is worth little beside the `step` size.
         A new term has to be worth `bar` times as much.
         """
         scales: Floats = np.array([each.scale for each in self.parameters])
-        numbers, steps = numbers * scales, steps * scales
+        numbers, steps = numbers * scales, step * scales
         spread = self.spread * np.outer(steps, steps)
         left = set(range(len(numbers)))
         now = self._size + sum(each.saves for each in self.parameters if not each.value)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +26,17 @@ _FIRST_SEED = 1000
 _STATES_A_GAME = 150
 
 
+class Results(NamedTuple):
+    """Each game's outcome, and how often an NPC changed its choice in it; and some of the states.
+
+    `changes` needs the choices to be kept, and `states` the states.
+    """
+
+    outcomes: Floats
+    changes: Floats
+    states: list[State]
+
+
 class Trials:
     """Plays games and counts them. `note` is shown beside the progress."""
 
@@ -40,19 +53,20 @@ class Trials:
         self._next_seed += count
         return range(self._next_seed - count, self._next_seed)
 
-    def play(self, text: str, games: Sequence[Game], states: list[State] | None = None) -> Floats:
-        """The outcome of each game, for the brain with this text. `states` gains a sample."""
-        keep, found = Keep.OUTCOME if states is None else Keep.STATES, []
+    def play(self, text: str, games: Sequence[Game], keep: Keep = Keep.OUTCOME) -> Results:
+        """The games of the brain with this text."""
+        outcomes, changes, states = [], [], list[State]()
         for played in self._playground.each(partial(_play, text, keep), games):
             self.outcome = _named(self.outcome, played.outcome)
-            found.append(played.outcome[self.outcome])
-            if not np.isfinite(found[-1]):
-                raise OptionError(f"A game ended with {shown(self.outcome)} at {found[-1]}.")
-            if states is not None and (seen := [x for e in played.episodes for x in e.states]):
+            outcomes.append(played.outcome[self.outcome])
+            if not np.isfinite(outcomes[-1]):
+                raise OptionError(f"A game ended with {shown(self.outcome)} at {outcomes[-1]}.")
+            changes.append(sum(a != b for x in played.episodes for a, b in pairwise(x.choices)))
+            if keep == Keep.STATES and (seen := [x for e in played.episodes for x in e.states]):
                 states += [seen[at] for at in self.rng.integers(len(seen), size=_STATES_A_GAME)]
             self.played += 1
             self._progress(self.note, self.played / self.budget)
-        return np.array(found, dtype=float)
+        return Results(np.array(outcomes, float), np.array(changes, float), states)
 
 
 def lead(new: Floats, old: Floats) -> float:
