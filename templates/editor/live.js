@@ -7,7 +7,7 @@ import { goTo } from "./place.js";
 import { BINS, call, set, state } from "./store.js";
 import { banner, button, closeDialog, dialog, prose, select } from "./widgets.js";
 
-const BETWEEN_MS = 50;
+const BETWEEN_MS = 75;
 
 export const isFollowing = () =>
   Boolean(state.status.live && !state.status.live.paused && !state.showsLog);

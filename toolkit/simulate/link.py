@@ -81,6 +81,19 @@ class Connection:
         except OSError:
             raise Closed from None
 
+    def wait_without_limit(self) -> None:
+        """From now on `receive` asks no `patience`, and only `hang_up` ends its wait.
+
+        A socket with a time limit polls before each read and write. Each poll gives Python's lock
+        to any busy thread, and the game waits until it is given back.
+        """
+        self._peer.settimeout(None)
+
+    def hang_up(self) -> None:
+        """For another thread to call."""
+        with suppress(OSError):
+            self._peer.shutdown(socket.SHUT_RDWR)
+
     def close(self) -> None:
         self._peer.close()
 

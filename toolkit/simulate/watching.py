@@ -17,6 +17,9 @@ from .launching import Launched
 from .link import FAULTS, Closed, Connection, LinkError, Listener, fault_in_words
 from .stand_ins import Answers, Message, StandIn, correction_in, outcomes_in
 
+# On Windows a paused game can keep the thread waiting, although the link is hung up.
+_LAST_WAIT = 5.0
+
 
 class _StoppedError(Exception):
     pass
@@ -37,6 +40,7 @@ class Watch:
         self._cast: Cast
         self._answers: Answers
         self._game: Launched | None = None
+        self._link: Connection | None = None
         self._lock, self._is_stopped = threading.RLock(), False
         self._thread: threading.Thread | None = None
         self.launch()
@@ -64,8 +68,11 @@ class Watch:
     def close(self) -> None:
         with self._lock:
             self._is_stopped = True
+            if self._link:
+                self._link.hang_up()
             if self._thread:
-                self._thread.join()
+                self._thread.join(_LAST_WAIT)
+            self.corrections.close()
             if self._game:
                 self._game.end()
 
@@ -88,6 +95,8 @@ class Watch:
                     with closing(self._accept(listener)) as link, closing(self.corrections):
                         self._serve(link)
                 except Closed:
+                    if self._is_stopped:
+                        return
                     status = self._game and self._game.status(1)
                     self.fault = self._game.last_output() if self._game and status else ""
                 except FAULTS as error:
@@ -115,7 +124,8 @@ class Watch:
             raise LinkError(f"The game ended before it connected. {self._game.last_output()}")
 
     def _serve(self, link: Connection) -> None:
-        self._greeting = link.receive(self._patience)
+        self._greeting, self._link = link.receive(self._patience), link
+        link.wait_without_limit()
         self._tried, self.fault, self.misfit, self.is_linked = self._latest, "", "", True
         self._give(Cast(self._tried, 0))
         while not self._is_stopped:
