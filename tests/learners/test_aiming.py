@@ -128,6 +128,19 @@ def test_a_late_gunner_is_not_copied_from_the_echoes_of_their_own_aim(tmp_path):
     }
 
 
+def test_trailing_a_foe_who_circles_is_not_taken_for_a_bias(tmp_path):
+    rng, angle, places = Random(0), 0.0, []
+    for step in range(600):
+        angle += rng.uniform(0, 7) if step % 40 == 0 else 0.05
+        places.append(cmath.rect(50, angle))
+    rows = [
+        {"foe_dx": now.real, "foe_dy": now.imag, "aim": cmath.phase(seen)}
+        for now, seen in zip(places[6:], places, strict=False)
+    ]
+    brain = npcsmith.learn(write_log(tmp_path / "log.csv", rows), "aim", holdout=0)
+    assert formula_text(brain.amounts["aim"]) == "atan2(foe_dy, foe_dx)"
+
+
 def test_a_stick_aims_too(tmp_path):
     sticks = [(state_of(*each), cmath.rect(1, bearing(*each))) for each in moments(0)]
     rows = [state | {"aim_x": way.real, "aim_y": way.imag} for state, way in sticks]

@@ -119,14 +119,15 @@ class View:
 
         return best_lag(cost, longest, AIM_LAG_NATS * self._counted(aims * lasts))
 
-    def lead(self, aims: Vectors, step: float | None) -> tuple[Pointing, Lead | None]:
+    def lead(self, aims: Vectors, lag: int, step: float | None) -> tuple[Pointing, Lead | None]:
         """Fit how far ahead of a moving thing the player aims. Nobody means to aim behind it.
 
         A late player may make up for it by aiming ahead of what they saw. An NPC sees the present
-        and must not copy that, so the fit has no lag.
+        and must not copy that, so a lead is fitted with no lag. A plain bearing has the `lag`.
         """
-        plain, count = fit_pointing(aims, self.seen), self._counted(aims)
-        tries: list[tuple[float, Pointing, Lead | None]] = [(plain.gain, plain, None)]
+        plain, late = (fit_pointing(_later(aims, self.scene, x), self.seen) for x in (0, lag))
+        count = self._counted(aims)
+        tries: list[tuple[float, Pointing, Lead | None]] = [(plain.gain, late, None)]
         if found := self._velocity(step):
             formulas, velocity = found
             fit = fit_pointing(aims, self.seen, [velocity])

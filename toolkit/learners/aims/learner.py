@@ -102,7 +102,7 @@ def _fitted(
     is_timed, line = training.is_in_time_order, view.line
     lag = view.lag(aims) if is_timed else 0
     step = (training.recording.step or 1.0) if is_timed and not training.stateless else None
-    fit, lead = view.lead(aims, step)
+    fit, lead = view.lead(aims, lag, step)
     pick = _pick_for(view, aims, logged, taken) if line.among else ""
     features, ahead = {}, None
     if lead:

@@ -55,10 +55,10 @@ class Summaries:
 
         found = dict(of_picks(self.crowd))
         for among in crowd.lists:
-            own = lines.get(among)
-            found |= (
-                nearest_closing(lines[among]) if among in echoes else of_list(crowd, among, own)
-            )
+            if among in echoes:
+                found |= nearest_closing(lines[among])
+            else:
+                found |= of_list(crowd, among, lines.get(among))
         ends = {name: each for name, each in found.items() if is_call(each, "least", "greatest")}
         values = scene_of(training, crowd, formulas=ends).values
         found |= {n: capped(x, evaluate(x, values, len(training.log)))[0] for n, x in ends.items()}
