@@ -8,8 +8,11 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.brain.log_reading import read_play
 from npcsmith.games import raid
 from npcsmith.games.bundled import recorded
+from npcsmith.learners.picks.lag import pick_lag
+from npcsmith.learners.training import TrainingSet
 from npcsmith.simulate import playing
 from support.crowds import slot_log
 from support.samples import run, words, write_log
@@ -300,3 +303,16 @@ def test_a_pick_may_have_a_lag_that_varies_or_is_its_own(tmp_path, delays, acts)
     npc = brain.npc()
     chosen = [npc.decide(each)["target"] if acts else npc.decide(each) for each in states]
     assert sum(at == best(x["foe"]) for at, x in zip(chosen, states, strict=True)) > 2900
+
+
+def test_a_pick_s_lag_is_found_where_no_row_is_like_the_last(tmp_path):
+    rng = Random(0)
+    states = [{"foe": [{"hp": rng.randrange(999)} for _ in range(3)]} for _ in range(400)]
+    for state, seen in zip(states[7:], states, strict=False):
+        state["target"] = min(range(3), key=lambda at, foes=seen["foe"]: foes[at]["hp"])
+    brain = parse_brain(
+        'format = 1\nlists.foe.hp = {}\npicks.target = { from = "foe", score = "-foe.hp" }'
+    )
+    log = read_play(brain, slot_log(tmp_path / "log.csv", states[7:], first=0))
+    training = TrainingSet(name="", log=log, actions=(), inputs={}, offered=())
+    assert pick_lag(training, brain.crowd) == 7

@@ -22,7 +22,8 @@ def pick_lag(training: TrainingSet, crowd: Crowd) -> int:
     def wrong(lag: int) -> Bools:
         return np.asarray(logged != own[:, seen_rows(log, rows, lag)])
 
-    best = best_lag(lambda lag: wrong(lag).sum(), longest_lag(log))
+    longest = longest_lag(log)
+    best = best_lag(lambda lag: wrong(lag).sum(), longest, guesses=range(longest + 1))
     # McNemar's test.
     by_chance = PICK_LAG_ERRORS * np.sqrt(np.count_nonzero(wrong(best) != wrong(0)))
     return best if wrong(0).sum() - wrong(best).sum() > by_chance else 0

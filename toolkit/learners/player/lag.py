@@ -117,12 +117,14 @@ def best_lag(
     least_share: float = 0.0,
     guesses: Iterable[int] = (),
 ) -> int:
-    """Descend to the lag of least cost, from the best of some guesses or of every third lag.
+    """Descend to the lag of least cost, from the best of some guesses or of the usual ones.
 
     It is 0 unless it saves that much, and that share of the cost.
     """
     cost, best = cache(cost), 0
-    tried = nearby = {0, *(guesses or range(0, longest + 1, 3))}
+    # A long lag varies, so every third is near enough.
+    usual = (lag for lag in range(longest + 1) if lag < 6 or lag % 3 == 0)
+    tried = nearby = {0, *(guesses or usual)}
     while nearby:
         best = min(sorted(tried), key=cost)
         nearby = {max(best - 1, 0), min(best + 1, longest)} - tried
