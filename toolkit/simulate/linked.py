@@ -10,7 +10,7 @@ from ..logs.wording import shown
 from .cast import Cast, Played
 from .launching import Launched
 from .link import FAULTS, Closed, Connection, LinkError, Listener, fault_in_words
-from .stand_ins import Answers, StandIn, outcomes_in
+from .stand_ins import Answers, outcomes_in
 
 # How long a game that has closed the link, or ended its last game, has to finish what it does.
 _LAST_WORDS = 2.0
@@ -28,14 +28,14 @@ class LinkedGame(NamedTuple):
         return f"of {shown(self.command)}"
 
     def open(self, brain: Brain) -> "LinkedSession":
-        return LinkedSession(self, brain)
+        return LinkedSession(self)
 
 
 class LinkedSession:
     """One copy of the game. If it quits after a game, it is started again for the next."""
 
-    def __init__(self, place: LinkedGame, brain: Brain) -> None:
-        self._place, self._brain = place, brain
+    def __init__(self, place: LinkedGame) -> None:
+        self._place = place
         self._link: Connection | None = None
         self._is_between_games = False
         self._launch()
@@ -43,8 +43,9 @@ class LinkedSession:
     def play(self, seed: int, cast: Cast) -> Played:
         try:
             link = self._next_game()
+            answers = Answers(self._greeting, cast)
             link.send(struct.pack("<d", seed))
-            return cast.played(self._answer(link, Answers(self._stand_in, cast)))
+            return cast.played(self._answer(link, answers))
         except Closed as error:
             status = self._game.status(_LAST_WORDS)
             fault = str(error) if status is None else self._ended(status)
@@ -81,7 +82,7 @@ class LinkedSession:
         if self._link is None:
             self._link = self._listener.accept(self._patience)
             self._listener.close()
-            self._stand_in = StandIn(self._link.receive(self._patience), self._brain)
+            self._greeting = self._link.receive(self._patience)
         try:
             for _ in range(self._place.most_calls):
                 if (call := self._link.receive(self._patience)["call"]) != "reset":

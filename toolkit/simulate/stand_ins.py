@@ -22,30 +22,20 @@ _TOLD = {name.replace(" ", "_") for name in TOLD}
 _EXPORT_AGAIN = "Export this brain with --link, and put that in the game."
 
 
-class StandIn:
-    """What a game's greeting says of the export in it, which `brain` must fit."""
-
-    def __init__(self, greeting: Message, brain: Brain) -> None:
-        if greeting["version"] != VERSION:
-            raise LinkError(
-                f"The game speaks version {greeting['version']!r:.20} of the link, and this "
-                f"npcsmith speaks version {VERSION}. {_EXPORT_AGAIN}"
-            )
-        self.greeting = greeting
-        theirs = {each["name"]: each for each in greeting["outputs"]}
-        _check_outputs(theirs, {each["name"]: each for each in outputs_of(brain)})
-        self.modes = _numbered(greeting.get("modes", ()))
-        self.outputs = [(name, _numbered(x.get("actions", ()))) for name, x in theirs.items()]
-        if self.modes and (new := [name for name in brain.modes if name not in self.modes]):
-            raise LinkError(f"The game's export has no mode {listed(new)}. {_EXPORT_AGAIN}")
-        self.pack = struct.Struct(f"<{len(theirs) + bool(self.modes)}d").pack
-
-
 def _numbered(names: Any) -> dict[str, int]:
     return {name: number for number, name in enumerate(names)}
 
 
-def _check_outputs(theirs: Mapping[str, Message], ours: Mapping[str, Message]) -> None:
+def _check_fit(greeting: Message, brain: Brain) -> None:
+    """The game must understand whatever the brain answers."""
+    if greeting["version"] != VERSION:
+        raise LinkError(
+            f"The game speaks version {greeting['version']!r:.20} of the link, and this "
+            f"npcsmith speaks version {VERSION}. {_EXPORT_AGAIN}"
+        )
+    theirs, ours = (
+        {x["name"]: x for x in each} for each in (greeting["outputs"], outputs_of(brain))
+    )
     if theirs.keys() != ours.keys():
         raise LinkError(
             f"The game's export decides {listed(theirs)}, and this brain decides {listed(ours)}. "
@@ -56,19 +46,25 @@ def _check_outputs(theirs: Mapping[str, Message], ours: Mapping[str, Message]) -
             raise LinkError(f"{shown(name)} is of another type in the game. {_EXPORT_AGAIN}")
         if new := [x for x in own.get("actions", ()) if x not in theirs[name]["actions"]]:
             raise LinkError(f"The game's export has no action {listed(new)}. {_EXPORT_AGAIN}")
+    if (modes := greeting.get("modes")) and (new := [x for x in brain.modes if x not in modes]):
+        raise LinkError(f"The game's export has no mode {listed(new)}. {_EXPORT_AGAIN}")
 
 
 class Answers:
-    """The calls of one game, passed on to its NPCs."""
+    """The calls of one game, passed on to its NPCs. Its `greeting` tells of the export in it."""
 
-    def __init__(self, stand_in: StandIn, cast: Cast) -> None:
-        self._stand_in, self._cast, brain = stand_in, cast, cast.brain
-        self._state = _Reading(brain.used_inputs, stand_in.greeting)
-        self._lists = {n: _Reading(x, stand_in.greeting) for n, x in brain.crowd.lists.items()}
+    def __init__(self, greeting: Message, cast: Cast) -> None:
+        _check_fit(greeting, brain := cast.brain)
+        self._greeting, self.cast = greeting, cast
+        self._outputs = {x["name"]: _numbered(x.get("actions", ())) for x in greeting["outputs"]}
+        self._modes = _numbered(greeting.get("modes", ()))
+        self._pack = struct.Struct(f"<{len(self._outputs) + bool(self._modes)}d").pack
+        self._state = _Reading(brain.used_inputs, greeting)
+        self._lists = {name: _Reading(x, greeting) for name, x in brain.crowd.lists.items()}
         self._knobs: dict[Actor, tuple[Any, Any]] = {}
 
     def decide(self, call: Message) -> bytes:
-        actor, state = self._cast.actor(call.get("npc")), call["state"]
+        actor, state = self.cast.actor(call.get("npc")), call["state"]
         self._state.mend(state)
         for name, reading in self._lists.items():
             for each in state.get(name) or ():
@@ -79,11 +75,11 @@ class Answers:
         choice = actor.decide(state, call.get("random"), allowed)
         numbers = [
             actions[choice[name]] if actions else -1 if choice[name] is None else choice[name]
-            for name, actions in self._stand_in.outputs
+            for name, actions in self._outputs.items()
         ]
-        if modes := self._stand_in.modes:
-            numbers.append(modes.get(actor.npc.current_mode() or "", 0))
-        return self._stand_in.pack(*numbers)
+        if self._modes:
+            numbers.append(self._modes.get(actor.npc.current_mode() or "", 0))
+        return self._pack(*numbers)
 
     def tell(self, call: Message) -> None:
         name = call["call"]
@@ -91,12 +87,12 @@ class Answers:
             return  # only the editor listens
         if name == "same_game":
             # An NPC that joins late may ask for the seed. One that has played wants a new game.
-            if (asker := self._cast.actors.get(call.get("npc"))) and asker.last[1]:
+            if (asker := self.cast.actors.get(call.get("npc"))) and asker.last[1]:
                 raise LinkError("The game called next_game again. It must call end_game first.")
             return
         if name not in _TOLD:
             raise LinkError(f"The game called {shown(str(name))}, where the link has no such call.")
-        actor = self._cast.actor(call.get("npc"))
+        actor = self.cast.actor(call.get("npc"))
         if name == "reset":
             actor.reset()
         elif name == "set_seed":
@@ -116,7 +112,7 @@ class Answers:
         def actions(mask: Any) -> set[str]:
             return {x for x in mask if mask[x]} if isinstance(mask, dict) else set(mask)
 
-        if len(self._stand_in.outputs) == 1:
+        if len(self._outputs) == 1:
             return actions(given)
         return {name: actions(mask) for name, mask in given.items() if mask is not None} or None
 
@@ -125,7 +121,7 @@ class Answers:
         if self._knobs.get(actor) == (variant, knobs):
             return
         self._knobs[actor] = variant, knobs
-        brain, greeting = self._cast.brain, self._stand_in.greeting
+        brain, greeting = self.cast.brain, self._greeting
         old_variant = greeting.get("variants", {}).get(variant, {})
         exported = greeting.get("knobs", {}) | old_variant
         values = {name: each.value for name, each in brain.params.items()}
@@ -135,7 +131,7 @@ class Answers:
             if not math.isclose(value, exported.get(name, math.nan), rel_tol=1e-12):
                 values[name] = value
         for name in brain.params:
-            setattr(actor.npc.params, name, self._cast.knobs.get(name, values[name]))
+            setattr(actor.npc.params, name, self.cast.knobs.get(name, values[name]))
 
 
 class _Reading:

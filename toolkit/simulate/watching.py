@@ -15,7 +15,7 @@ from .corrections import Corrections
 from .history import History
 from .launching import Launched
 from .link import FAULTS, Closed, Connection, LinkError, Listener, fault_in_words
-from .stand_ins import Answers, Message, StandIn, correction_in, outcomes_in
+from .stand_ins import Answers, Message, correction_in, outcomes_in
 
 # On Windows a paused game can keep the thread waiting, although the link is hung up.
 _LAST_WAIT = 5.0
@@ -37,7 +37,6 @@ class Watch:
         self.is_linked, self.fault, self.misfit = False, "", ""
         self.outcomes: dict[str, float] = {}
         self._latest = self._tried = brain
-        self._cast: Cast
         self._answers: Answers
         self._game: Launched | None = None
         self._link: Connection | None = None
@@ -127,19 +126,20 @@ class Watch:
         self._greeting, self._link = link.receive(self._patience), link
         link.wait_without_limit()
         self._tried, self.fault, self.misfit, self.is_linked = self._latest, "", "", True
-        self._give(Cast(self._tried, 0))
+        self._answers = Answers(self._greeting, Cast(self._tried, 0))
         while not self._is_stopped:
             call = link.receive(self._patience)
             if call["call"] == "decide":
                 link.send(self._decide(call))
-                actor = self._cast.actor(npc := call.get("npc"))
+                actor = self._answers.cast.actor(npc := call.get("npc"))
                 if (last := self.history.last(npc)) and not last.correction:
                     self.corrections.end(npc)
                 self.history.add(npc, *actor.last, actor.npc.current_mode())
             elif call["call"] == "correct":
                 self._correct(call)
             elif call["call"] == "next_game":
-                self._give(Cast(self._cast.brain, seed := secrets.randbelow(2**24)))
+                cast = Cast(self._answers.cast.brain, seed := secrets.randbelow(2**24))
+                self._answers = Answers(self._greeting, cast)
                 self.history.restart()
                 link.send(struct.pack("<d", seed))
             elif call["call"] == "end_game":
@@ -155,13 +155,14 @@ class Watch:
     def _decide(self, call: Message) -> bytes:
         """An edit that does not suit the game's export or state leaves the old brain playing."""
         if (latest := self._latest) is not self._tried:
-            self._tried, before = latest, (self._cast, self._answers)
+            self._tried = latest
             try:
-                self._give(self._cast.with_brain(latest))
-                answer, self.misfit = self._answers.decide(call), ""
+                edited = Answers(self._greeting, self._answers.cast.with_brain(latest))
+                answer = edited.decide(call)
             except FAULTS as error:
-                (self._cast, self._answers), self.misfit = before, fault_in_words(error)
+                self.misfit = fault_in_words(error)
             else:
+                self._answers, self.misfit = edited, ""
                 return answer
         return self._answers.decide(call)
 
@@ -171,14 +172,11 @@ class Watch:
         if (last := history.last(npc)) is None:
             raise LinkError("The game called correct before decide. Call it just after.")
         is_new = last.correction is None
-        last.correction = {**last.done, **correction_in(call, self._cast.brain)}
+        last.correction = {**last.done, **correction_in(call, self._answers.cast.brain)}
         if is_new:
             self.corrections.add(npc, last)
         if not self.corrections.is_held(history.watched):
             history.watched = npc
-
-    def _give(self, cast: Cast) -> None:
-        self._cast, self._answers = cast, Answers(StandIn(self._greeting, cast.brain), cast)
 
 
 def _announce(address: str) -> None:

@@ -22,7 +22,7 @@ class Generation:
 
     def __init__(self, parent: Floats, covariance: Floats, rng: np.random.Generator) -> None:
         self._parent, self._axes = parent, np.linalg.cholesky(covariance)
-        self._strategy = cma.Strategy(0 * parent, 1, lambda_=POPULATION, mu=POPULATION)
+        self._strategy = cma.Strategy(0 * parent, 1, lambda_=POPULATION, mu=POPULATION, ccovmu=0)
         # DEAP draws on numpy's global generator, which a game may be using too.
         saved = np.random.get_state()
         np.random.seed(rng.integers(2**32))
@@ -37,7 +37,6 @@ class Generation:
         for each, gain in zip(population, gains, strict=True):
             each.fitness = gain
         self._strategy.weights = rate * np.sort(gains)[::-1]
-        self._strategy.ccovmu = 0
         self._strategy.update(population)
         return np.asarray(self._parent + self._axes @ self._strategy.centroid)
 

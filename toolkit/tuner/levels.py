@@ -14,7 +14,6 @@ from ..analysis.breaches import Hunter
 from ..arrays import Floats
 from ..brain.file import brain_text, parse_brain
 from ..brain.model import Brain
-from ..brain.scores.model import ScoreBrain
 from ..errors import NpcsmithError
 from ..formula.rounding import significant
 from ..formula.tree import Param
@@ -51,15 +50,19 @@ class LevelSearch:
         self.start, self.trials, self._asked = start, trials, asked
         self.found: dict[str, Level] = {}
         self._weak, self._source = written(with_weakness(start), "tune")
+        assert isinstance(self._weak.weakness.reaction, Param)
+        self._reaction = self._weak.weakness.reaction
+        # Each reaction time that may be chosen, with its position.
+        self._reactions = {self._reaction_at(x): x for x in np.linspace(_WEAKEST, 0, 24)}
 
     def run(self) -> Brain:
         """The brain with a variant for each level."""
         weak, trials = self._weak, self.trials
         # Even a slight weakness breaks most expectations that it can, so no game is spent on it.
         _refuse_breach(weak.tuned(values={x.name: _value(x, _SLIGHT) for x in weak.weakness.knobs}))
-        finder = _Finder(weak, trials)
+        self._survey()
         games = (trials.budget - trials.played) // len(self._asked)
-        each = (finder.rounds(x, games, weak.variants.get(n, {})) for n, x in self._asked.items())
+        each = (self._rounds(x, games, weak.variants.get(n, {})) for n, x in self._asked.items())
         trials.note = "Finding the levels"
         for levels in zip(*each, strict=True):
             self.found = dict(zip(self._asked, levels, strict=True))
@@ -76,31 +79,15 @@ class LevelSearch:
         _refuse_breach(result := parse_brain(source.text, source.path))
         return result
 
-
-def _refuse_breach(brain: Brain) -> None:
-    if (name := Hunter(brain).broken(brain)) is not None:
-        raise NpcsmithError(
-            f"A slow or clumsy NPC would break `{name}`, so no level is written. Rule the action "
-            "out with a `when` under [controls], which such an NPC obeys too, or loosen that."
-        )
-
-
-class _Finder:
-    """Surveys a brain when it is made."""
-
-    def __init__(self, brain: ScoreBrain, trials: Trials) -> None:
-        assert isinstance(brain.weakness.reaction, Param)
-        self._brain, self._trials, self._reaction = brain, trials, brain.weakness.reaction
-        # Each reaction time that may be chosen, with its position.
-        self._reactions = {self._reaction_at(x): x for x in np.linspace(_WEAKEST, 0, 24)}
-        games = max(int(_SURVEY * trials.budget / len(_POSITIONS)), 2)
+    def _survey(self) -> None:
+        games = max(int(_SURVEY * self.trials.budget / len(_POSITIONS)), 2)
         knobs = (self._knobs(self._reaction_at(x), x) for x in _POSITIONS)
         means = np.array([self._play(each, games).mean() for each in knobs])
         # Weakness may raise an outcome, such as the time taken. Sorting makes the curve monotonic.
         self._sign = 1 if np.cov(_POSITIONS, means)[0, 1] > 0 else -1
         self._curve = np.sort(self._sign * means)
 
-    def rounds(self, goal: float, games: int, others: Mapping[str, float]) -> Iterator[Level]:
+    def _rounds(self, goal: float, games: int, others: Mapping[str, float]) -> Iterator[Level]:
         """The nearest level after each round. `others` are the knobs that its variant has set."""
         position = float(np.interp(self._sign * goal, self._curve, _POSITIONS))
         near = np.interp([position - 1, position + 1], _POSITIONS, self._curve)
@@ -108,6 +95,10 @@ class _Finder:
         reaction = max(x for x in self._reactions if x <= self._reaction_at(position))
         played: dict[float, list[tuple[float, float]]] = {}
         positions = {reaction: position}
+
+        def doubt(level: Level) -> float:
+            return float(abs(level.reached.mean - goal) + slope / level.reached.games**0.5)
+
         for part in np.array_split(range(games), _ROUNDS):
             position = positions.setdefault(reaction, self._reactions[reaction])
             outcomes = self._play({**others, **self._knobs(reaction, position)}, len(part))
@@ -117,9 +108,7 @@ class _Finder:
             positions[reaction] = np.clip(root, max(position - 1, 0), min(position + 1, _WEAKEST))
             reaction = self._next_reaction(reaction, positions)
             found = (self._level(goal, x, positions[x], played[x]) for x in played)
-            yield min(
-                found, key=lambda x: abs(x.reached.mean - goal) + slope / x.reached.games**0.5
-            )
+            yield min(found, key=doubt)
 
     def _next_reaction(self, reaction: float, positions: Mapping[float, float]) -> float:
         """It moves a step only if the other knobs cannot make up for it, and then not back."""
@@ -142,15 +131,23 @@ class _Finder:
 
     def _reaction_at(self, position: float) -> float:
         value = _value(self._reaction, position)
-        return value if self._brain.clock else max(value // 1, self._reaction.minimum)
+        return value if self._weak.clock else max(value // 1, self._reaction.minimum)
 
     def _knobs(self, reaction: float, position: float) -> dict[str, float]:
-        found = {each.name: _value(each, position) for each in self._brain.weakness.knobs}
+        found = {each.name: _value(each, position) for each in self._weak.weakness.knobs}
         return found | {self._reaction.name: reaction}
 
     def _play(self, knobs: Mapping[str, float], games: int) -> Floats:
-        new = [(knobs, seed) for seed in self._trials.seeds(games)]
-        return self._trials.play(brain_text(self._brain), new).outcomes
+        new = [(knobs, seed) for seed in self.trials.seeds(games)]
+        return self.trials.play(brain_text(self._weak), new).outcomes
+
+
+def _refuse_breach(brain: Brain) -> None:
+    if (name := Hunter(brain).broken(brain)) is not None:
+        raise NpcsmithError(
+            f"A slow or clumsy NPC would break `{name}`, so no level is written. Rule the action "
+            "out with a `when` under [controls], which such an NPC obeys too, or loosen that."
+        )
 
 
 def _root(x: Floats, y: Floats, slope: float) -> float:

@@ -86,12 +86,8 @@ class Space:
         sums = {key: source.typed(key) for key in keys if kind_of(brain, key) not in ("", "angle")}
         self._source = _working_copy(source, opened(whole, sums, offered, rng))
         self._open = written(parse_brain(self._source.text, source.path), "tune")[0]
-        self._start, self._sums, self._size, self.parameters = (
-            start,
-            sums,
-            brain.size,
-            list[Parameter](),
-        )
+        self._start, self._sums, self._size = start, sums, brain.size
+        self.parameters: list[Parameter] = []
         sample = Sample(self._open, states, rng)
         with np.errstate(all="ignore"):
             self._scales = {name: self._scale(name, sample) for name in brain.outputs}
@@ -153,16 +149,10 @@ class Space:
             settle(at, 0.0)
             now -= self.parameters[at].saves
         for at in sorted(left):
-            parameter, x, reach = (
-                self.parameters[at],
-                numbers[at],
-                _ROUNDING * np.sqrt(spread[at, at]),
-            )
-            value = (
-                parameter.value
-                if abs(x - parameter.value) <= reach
-                else roundest(x - reach, x + reach)
-            )
+            parameter, x = self.parameters[at], numbers[at]
+            reach = _ROUNDING * np.sqrt(spread[at, at])
+            is_unmoved = abs(x - parameter.value) <= reach
+            value = parameter.value if is_unmoved else roundest(x - reach, x + reach)
             if parameter.key[-1] == "after" and value != parameter.value:
                 value = max(value, parameter.value / 10) if self._open.clock else max(np.ceil(x), 1)
             value = significant(x, 1) if parameter.saves and not value else value
@@ -172,9 +162,8 @@ class Space:
     def entries(self, numbers: Floats) -> dict[Key, str | float]:
         """The formulas and plain numbers that differ from the brain's."""
         found: dict[Key, str | float] = {}
-        for key, pairs in groupby(
-            zip(self.parameters, numbers.tolist(), strict=True), lambda x: x[0].key
-        ):
+        every = zip(self.parameters, numbers.tolist(), strict=True)
+        for key, pairs in groupby(every, lambda pair: pair[0].key):
             if not (moved := {parameter.span: x for parameter, x in pairs if x != parameter.value}):
                 continue
             if _WHOLE in moved:
@@ -268,10 +257,9 @@ def rewritten(brain: ScoreBrain, entries: Mapping[Key, str | float]) -> ScoreBra
     for key, value in entries.items():
         has_other_terms = key in formulas and reads(formulas[key]) != reads(brain.formulas[key])
         if has_other_terms and not comments(str(value)):
-            text = formula_value(formulas[key], room(source, key) + 2).replace(
-                "\n", line_end(source)
-            )
-            source = spliced(source, [Splice(source.places[key].value, text)])
+            text = formula_value(formulas[key], room(source, key) + 2)
+            splice = Splice(source.places[key].value, text.replace("\n", line_end(source)))
+            source = spliced(source, [splice])
         else:
             source = put(source, key, value)
     return written(parse_brain(source.text, source.path), "tune")[0]
