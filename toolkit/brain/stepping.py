@@ -18,6 +18,7 @@ from ..formula.tree import PRIVATE, Call, Formula, Name
 from ..logs.log import Log
 from ..program.runner import Runner
 from .inputs import Input
+from .lowering.chance import STIR
 from .lowering.situation import Sources
 from .model import Brain
 
@@ -26,10 +27,16 @@ _CHUNK = 10_000
 _PLAYS: dict[int, tuple[Brain | None, Values]] = {}
 
 
-def log_randoms(log: Log) -> Floats:
-    """A log holds no random numbers, so every run on it takes the same fixed series."""
+def log_randoms(log: Log, earlier_draws: int = 0) -> Floats:
+    """A log holds no random numbers, so every run on it takes the same fixed series.
+
+    Each part of the brain that has drawn from a row's number has stirred it.
+    """
     # Seeded with a list, this gives the series of Python's own Random(0).
-    return np.random.RandomState([0]).random_sample(log.skipped + len(log))[log.skipped :]
+    random = np.random.RandomState([0]).random_sample(log.skipped + len(log))[log.skipped :]
+    for _ in range(earlier_draws):
+        random = random * STIR % 1.0
+    return random
 
 
 def played(brain: Brain, log: Log) -> Values:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...formula.tree import Formula
 from ..params.model import Setting
 
@@ -48,6 +48,17 @@ class Controls:
     def needs_random(self) -> bool:
         return bool(self.temperature or self.slips)
 
+    def by_chance(self, meant: Ints, scores: Floats, is_open: Bools, random: Floats) -> Ints:
+        """What slips and a weighted draw make of each row's `meant` action, as in lowering.py."""
+        slips, drawn = float(self.slips), meant
+        with np.errstate(all="ignore"):
+            if self.temperature:
+                gaps = scores - scores[meant, np.arange(len(meant))]
+                odds = np.where(is_open & (gaps <= 0), np.exp(gaps / float(self.temperature)), 0)
+                drawn = _drawn(odds, (random - slips) / (1 - slips), meant)
+            others = is_open & (np.arange(len(scores))[:, None] != meant)
+            return np.where(random < slips, _drawn(1.0 * others, random / slips, meant), drawn)
+
     def without_idle(self) -> "Controls":
         """Without an `urgent` that has nothing to break into, or a fallback that is never taken."""
         return replace(
@@ -60,3 +71,9 @@ class Controls:
 def best(scores: Floats) -> Ints:
     """The highest score's index. A tie goes to the first, and an overflowed score never wins."""
     return np.asarray(np.fmax(scores, -np.inf).argmax(axis=0))
+
+
+def _drawn(odds: Floats, random: Floats, otherwise: Ints) -> Ints:
+    running = np.cumsum(odds, axis=0)
+    reached = running > random * running[-1]
+    return np.where(reached[-1], reached.argmax(axis=0), otherwise)

@@ -146,3 +146,13 @@ class ScoredChoice(Choice, Modal[Scores]):
         closed = self.ruled_out(values, rows)
         fallback = self.actions.index(self.controls.fallback or self.actions[0])
         return np.where(closed.all(axis=0), fallback, best(np.where(closed, -np.inf, scores)))
+
+    def drawn(self, values: Values, random: Floats) -> Ints:
+        """The same with chance, given a random number for each row."""
+        rows, controls = len(random), self.controls
+        meant, is_open = self.leaders(values, rows), ~self.ruled_out(values, rows)
+        found = controls.by_chance(meant, self.rate(values, rows), is_open, random)
+        for action, test in controls.urgent.items():
+            breaks_in = (meant == self.actions.index(action)) & (evaluate(test, values, rows) != 0)
+            found = np.where(breaks_in, meant, found)
+        return found

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Any, Self
 
 from ...arrays import Floats, Ints
@@ -12,7 +13,6 @@ from ...formula.printing import formula_key
 from ...formula.tree import Formula
 from ...logs.log import Log
 from ..amounts.model import Amount, Easing
-from ..contents import SomeOutput
 from ..controls.model import Controls
 from ..history import through_time, with_past
 from ..lowering.draft import Draft
@@ -21,9 +21,10 @@ from ..modes.model import Mode
 from ..moves.model import Move
 from ..moves.movement import Movement
 from ..moves.surroundings import Surroundings
+from ..outputs import Output
 from ..picks.model import Crowd, Pick
 from ..shared_parts import scope_of
-from ..stepping import played
+from ..stepping import log_randoms, played
 from ..weakness.evaluation import Weakened
 from ..weakness.lowering import lower_weakness
 from .choice import ScoredChoice
@@ -99,33 +100,37 @@ class ScoreBrain(Brain):
         return self.scored[decision].rate(values, rows)
 
     def choose(self, log: Log) -> dict[str, Ints]:
-        if self.weakness and self.scored:
+        if not self.scored:
+            return {}
+        if self.weakness:
             return Weakened(self, log).choices()
-        return self._answers(log, self.scored, ScoredChoice.leaders)
+        if stepped := self._by_steps(log, self.scored):
+            return stepped
+        values, found, draws = self.values(log), {}, count()
+        for name, each in self.scored.items():
+            if each.needs_random:
+                whole, rows = self.with_past(log)
+                found[name] = each.drawn(values, log_randoms(whole, next(draws))[rows])
+            else:
+                found[name] = each.leaders(values, len(log))
+        return found
 
     def gauge(self, log: Log) -> dict[str, Floats]:
-        if self.weakness and self.analog:
-            return Weakened(self, log).amounts()
-        return self._answers(log, self.analog, Amount.goals)
-
-    def _answers(
-        self,
-        log: Log,
-        outputs: Mapping[str, SomeOutput],
-        at_once: Callable[[SomeOutput, Values, int], Any],
-    ) -> dict[str, Any]:
-        """For all rows `at_once`, unless one turns on chance or on what the NPC did before."""
-        if not outputs:
+        if not self.analog:
             return {}
-        if (
-            self.modes
-            or self.fed_back
-            or any(x.remembers or x.needs_random for x in outputs.values())
-        ):
-            found = take(played(self, log), self.with_past(log)[1])
-            return {name: getattr(found[name], "codes", found[name]) for name in outputs}
+        if self.weakness:
+            return Weakened(self, log).amounts()
+        if stepped := self._by_steps(log, self.analog):
+            return stepped
         values = self.values(log)
-        return {name: at_once(each, values, len(log)) for name, each in outputs.items()}
+        return {name: each.goals(values, len(log)) for name, each in self.analog.items()}
+
+    def _by_steps(self, log: Log, outputs: Mapping[str, Output]) -> dict[str, Any]:
+        """These outputs a row at a time, or none if nothing turns on what the NPC did before."""
+        if not (self.modes or self.fed_back or any(each.remembers for each in outputs.values())):
+            return {}
+        found = take(played(self, log), self.with_past(log)[1])
+        return {name: getattr(found[name], "codes", found[name]) for name in outputs}
 
     def picked(self, log: Log) -> dict[str, Ints]:
         is_weak = self.weakness and self.crowd.outputs

@@ -9,7 +9,6 @@ from ...formula.tree import Number
 from ...logs.lists import NOBODY
 from ...logs.log import Log
 from ..history import with_past
-from ..lowering.chance import STIR
 from ..model import Brain
 from ..picks.model import Pick
 from ..picks.scene import Scene, best_of_each
@@ -99,13 +98,10 @@ class Weakened:
         return np.where(luck < self.slips, luck / self.slips * among, -1).astype(np.intp)
 
     def _luck(self, name: str) -> Floats:
-        """Whatever drew before this output has stirred the row's random number."""
-        brain, random = self.brain, log_randoms(self.log)
+        brain = self.brain
         drawing = [
             each
             for each in brain.outputs
             if (each in self.weakness.wobble if each in brain.analog else self.weakness.slips)
         ]
-        for _ in range(brain.at_best.draws + drawing.index(name)):
-            random = random * STIR % 1.0
-        return random[self.drawn]
+        return log_randoms(self.log, brain.at_best.draws + drawing.index(name))[self.drawn]
