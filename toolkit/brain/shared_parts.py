@@ -110,7 +110,7 @@ def read_shared(
             reward=reader.get(("log", "reward"), str),
             lag=_lag(reader, clock, lag_in_rows),
             lag_in_rows=lag_in_rows,
-            step=reader.number(("log", "step")),
+            step=_length_of_time(reader, ("log", "step")),
             skip_waits=bool(reader.get(("log", "skip_waits"), bool)),
             columns=reader.texts(("log", "columns")),
             encoding=reader.get(("log", "encoding"), str),
@@ -158,10 +158,13 @@ def _lag(reader: Reader, clock: str | None, in_rows: bool) -> float:
         reader.complain(
             ("log", "lag"), "This brain's lag counts rows. Give it as `lag_rows` alone."
         )
-    lag = (reader.count if clock is None or in_rows else reader.number)(key) or 0
-    if lag < 0:
+    return (reader.count(key) if clock is None or in_rows else _length_of_time(reader, key)) or 0
+
+
+def _length_of_time(reader: Reader, key: Key) -> float | None:
+    if (length := reader.number(key)) is not None and length < 0:
         reader.complain(key, f"`{key[1]}` must be 0 or more.")
-    return lag
+    return length
 
 
 def _missing(reader: Reader, key: Key, kind: str) -> float | None:
