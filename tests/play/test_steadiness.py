@@ -43,3 +43,11 @@ def test_a_log_that_is_not_in_time_order_gets_no_suggestion(order):
     rows = np.argsort(codes if order == "sorted" else np.random.default_rng(0).random(len(log)))
     mixed = Log.of({"x": x[rows], "action": np.array(["left", "right"])[codes[rows]]})
     assert suggest(parse_brain(BRAIN), mixed) is None
+
+
+def test_a_flicker_that_no_control_mends_is_not_denied_beside_other_decisions():
+    action = np.repeat(["right", "left"] * 100, [1, 1, 19, 19] * 50)
+    x = np.random.default_rng(0).normal(size=2000)
+    log = Log.of({"x": x, "action": action, "bark": ["no"] * 2000})
+    wild = BRAIN.replace('"x"', '"1e9*x"') + '[scores.bark]\nno = "1"\nyes = "0"\n'
+    assert "no margin or hold brings them closer" in suggest(parse_brain(wild), log)

@@ -39,10 +39,10 @@ def suggest(brain: Brain, log: Log) -> str | None:
         if _in_time_order(logged, sample.starts):
             scores = choice.rate(values, len(sample))
             notes.append(_note(name, scores, logged, sample.starts, step))
-    needed = [note for is_needed, note in notes if is_needed]
-    if notes and not needed and len(brain.decisions) > 1:
+    restless = [note for is_restless, note in notes if is_restless]
+    if notes and not restless and len(brain.decisions) > 1:
         return f"On the log, the NPC changes action no more often than the player. {_IN_PLAY}"
-    return " ".join(needed or [note for _, note in notes]) or None
+    return " ".join(restless or [note for _, note in notes]) or None
 
 
 def switching(actions: Ints, starts: Bools) -> float:
@@ -56,13 +56,14 @@ def _in_time_order(logged: Ints, starts: Bools) -> bool:
 
 
 def _note(name: str, scores: Floats, logged: Ints, starts: Bools, step: float) -> tuple[bool, str]:
-    """Whether the decision needs controls, and what to say about it."""
+    """Whether the NPC changes this decision more often than the player, and what to say."""
     player, npc = switching(logged, starts), switching(best(scores), starts)
-    found = f"The player changes `{name}` on {player:.1%} of steps and the NPC on {npc:.1%}"
+    shares = f"{player:.1%} of steps and the NPC on {npc:.1%}"
+    found = f"On the log, the player changes `{name}` on {shares}"
     if not npc:
         return False, f"{found}."
     if npc <= _NEAR * player:
-        return False, f"{found}, on the log. {_IN_PLAY}"
+        return False, f"{found}. {_IN_PLAY}"
     lengths = run_lengths(run_starts(logged, starts))[:-1]
     longest_hold = int(np.quantile(lengths, _BRIEFEST, method="lower"))
 
@@ -78,7 +79,7 @@ def _note(name: str, scores: Floats, logged: Ints, starts: Bools, step: float) -
     lines = [f"margin = {number_text(margin)}"] if margin else []
     lines += [f"hold = {number_text(in_clock_units(hold, step))}"] if hold > 1 else []
     if not lines or abs(steadied(margin, hold) - player) >= npc - player:
-        return False, f"{found}, and no margin or hold brings them closer."
+        return True, f"{found}, and no margin or hold brings them closer."
     return True, (
         f"{found}. For about {steadied(margin, hold):.1%}, add {' and '.join(lines)} "
         f"under [controls.{key_text(name)}]."
