@@ -9,6 +9,7 @@ import pytest
 import npcsmith
 from npcsmith.brain.file import parse_brain
 from npcsmith.rewrite.hand_edits import hand_edits
+from npcsmith.rewrite.new_terms import pruned
 from support.crowds import slot_log
 from support.moods import OGRE
 from support.samples import run, words, write_log
@@ -242,3 +243,18 @@ def test_without_a_stamp_only_what_no_learner_writes_counts_as_an_edit():
     ]
     learned = [*(Path(__file__).parents[2] / "generated").glob("*/*.toml")]
     assert learned and not [each for path in learned for each in hand_edits(npcsmith.load(path))]
+
+
+def test_a_new_term_that_is_tuned_to_0_goes_with_all_that_only_it_read():
+    off = "# mana = { min = 0, max = 9 }\n"
+    old = GUARD.replace("[params]", f"{off}\n[params]") + '[amounts]\npace = "clamp(hp, 0, 9)"\n'
+    kept = old.replace("6*near - 3", "0*near + 2*(hp > 7) - 3")
+    grown = (
+        kept.replace(off, f"{off[2:]}rage = {{}}\n")
+        .replace("[scores.action]", 'wild = "rage > 2"\n\n[scores.action]')
+        .replace('walk = "0"', 'walk = "-0*wild"')
+        .replace("+ 2*(hp", "- 0*(mana > 4)*gap + 2*(hp")
+        .replace("clamp(hp,", "clamp(hp + 0*mana,")
+    )
+    found = pruned(parse_brain(old), parse_brain(grown))
+    assert found.source.text.split() == kept.split()

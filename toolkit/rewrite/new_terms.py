@@ -15,6 +15,7 @@ from ..brain.definitions import behind
 from ..brain.log_reading import with_order
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key, Source
+from ..brain.text.splice import Splice
 from ..brain.text.toml import input_entry
 from ..formula.evaluation import evaluate
 from ..formula.printing import formula_text
@@ -34,7 +35,7 @@ from .new_columns import Offer
 from .refit_numbers import row_weights, taught
 from .text_edits import loaded, new_formula, room, source_of, spliced, uncommented
 from .written_numbers import with_number, written_numbers
-from .written_terms import added, written_terms
+from .written_terms import added, removed, written_terms
 
 # The score of an action that is listed only to keep its number.
 _NEVER = "pin(-1e9)"
@@ -183,6 +184,33 @@ class Grower:
         return loaded(source)
 
 
+def pruned(old: ScoreBrain, new: ScoreBrain) -> ScoreBrain:
+    """Without the new terms that tuning has brought to 0, and the new names that only they read."""
+    before, source = source_of(old), source_of(new)
+    for key in (key for key, each in new.formulas.items() if each != old.formulas.get(key)):
+        # New terms stand after the designer's.
+        own = len(_varying_terms(before, key))
+        for at, term in reversed(_varying_terms(source, key)[own:]):
+            if Number(0.0) in operands(split_sign(term)[1], "*"):
+                source = put(source, key, removed(source.typed(key), at, _is_amount(key)))
+    needed = {*loaded(source).used, *old.inputs, *old.features}
+    for part in "features", "inputs":
+        for name in getattr(new, part).keys() - needed:
+            start = source.places[part, name].key[0]
+            as_comment = spliced(source, [Splice((start, start), "# ")])
+            source = as_comment if name in before.switched_off else without(source, (part, name))
+    return loaded(source)
+
+
+def _varying_terms(source: Source, key: Key) -> list[tuple[int, Formula]]:
+    terms = written_terms(source.typed(key), _is_amount(key)) if key in source.places else []
+    return [(at, each.formula) for at, each in enumerate(terms) if reads(each.formula)]
+
+
+def _is_amount(key: Key) -> bool:
+    return "amounts" in (key[0], key[-2])
+
+
 def _with_listed(brain: ScoreBrain, decision: str, mode: str | None, action: str) -> ScoreBrain:
     """With a score of 0 for an action that one set of scores lacks. A new one comes last."""
     source, choice = source_of(brain), brain.scored[decision]
@@ -202,7 +230,7 @@ def _with_listed(brain: ScoreBrain, decision: str, mode: str | None, action: str
 
 def _plus(source: Source, key: Key, terms: Formula) -> Source:
     """With terms added to a formula. A number goes into the one that it has, if any."""
-    is_amount, was_long = "amounts" in (key[0], key[-2]), len(source.typed(key)) > room(source, key)
+    was_long = len(source.typed(key)) > room(source, key)
     for term in sorted(operands(terms, "+"), key=lambda each: not reads(each)):
         typed, (is_minus, body) = source.typed(key), split_sign(term)
         numbers = enumerate(written_numbers(typed))
@@ -211,7 +239,7 @@ def _plus(source: Source, key: Key, terms: Formula) -> Source:
             total = significant(bases[-1][1] + (-1) ** is_minus * body.value, 12)
             source = with_number(source, key, bases[-1][0], total)
         else:
-            source = put(source, key, added(typed, formula_text(term), is_amount))
+            source = put(source, key, added(typed, formula_text(term), _is_amount(key)))
     typed = source.typed(key)
     if was_long or "\n" in typed or len(typed) <= room(source, key):
         return source

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product, starmap
 from typing import TYPE_CHECKING
 
@@ -100,7 +100,7 @@ def run(
     if grow:
         # The learners take a while to import.
         from .new_columns import read_offer
-        from .new_terms import Grower
+        from .new_terms import Grower, pruned
 
         grower = Grower(read_offer(brain, logs, scope), meter)
     log = grower.offer.log if grower else read_play(brain, logs)
@@ -110,13 +110,13 @@ def run(
     tuner = _Tuner(brain, before, log, pinned, meter, Hunter(offered, logs), grower, grow)
     with threadpool_limits(1):
         tuner.tune_all(names, is_whole=not scope.only)
-    tuned = _tidied(brain, tuner.brain)
+    tuned = _tidied(brain, pruned(brain, tuner.brain) if grow else tuner.brain)
     notes = [*log.warnings, *_untaught(brain, before), *unknown_actions(tuned, tuner.result)]
     advice = "Rule that out with a `when` under [controls], or pin what guards it, and refit again."
     notes += (f"Gains were left out, since they break `{x}`. {advice}" for x in tuner.broken)
     notes += _switched_off(offered, tuned)
     notes += grower.offer.remarks(brain, tuned) if grower else ()
-    return Refitted(tuned, before, tuner.result, tuple(notes))
+    return Refitted(tuned, before, replace(tuner.result, size=tuned.size), tuple(notes))
 
 
 @dataclass
