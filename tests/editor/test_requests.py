@@ -19,8 +19,9 @@ from npcsmith.editor.server import Server
 from support.brains import KINDS
 from support.crowds import crowded_brain
 from support.editor import FIGHTER, HOME, Client, played_log
+from support.moves import GRID, grid_state
 from support.places import DATASETS
-from support.samples import run, words
+from support.samples import run, words, write_log
 
 REACH = {"edit": "number", "key": ["scores", "action", "punch"], "index": 1, "value": 90}
 
@@ -316,3 +317,19 @@ def test_typing_that_goes_on_while_its_start_is_applied_is_no_clash(path):
         client.post("typing", box=box, draft={"text": text, "base": "151", "label": "Reach"})
         assert client.post("apply", box=box).status_code == 200
     assert client.post("brain").json["text"] == FIGHTER.replace("151", "90")
+
+
+def test_an_angle_is_averaged_round_the_circle(path):
+    aim = 'format = 1\n[inputs]\nx = {}\n[amounts]\naim = "x"\n[controls.aim]\nfrom = 0\n'
+    path.write_text(aim + 'angle = "degrees"\n', encoding="utf-8")
+    log = write_log(path.with_name("log.csv"), [{"x": x, "aim": x} for x in (340.0, 10.0) * 9])
+    facts = Client(path, log).ask("figures", exact=True)["outputs"][0]["facts"]
+    assert [(x["label"], x["after"]) for x in facts[2:]] == [("Average (player 355)", "355")]
+
+
+def test_a_move_that_no_log_has_is_left_out_of_a_moment(path):
+    path.write_text(GRID + '[scores.bark]\nquiet = "0"\ntaunt = "col - 4"\n', encoding="utf-8")
+    rng = Random(0)
+    log = write_log(path.with_name("log.csv"), [grid_state(rng) | {"bark": "quiet"} for _ in "123"])
+    outputs = Client(path, log).ask("moment", at=1, what_if={})["outputs"]
+    assert [each["name"] for each in outputs] == ["bark"]

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.accuracy import figure_text
+from ..analysis.accuracy import figure_text, mean_of
 from ..analysis.steadiness import switching
 from ..analysis.tracks import changed
 from ..analysis.words import short
 from ..arrays import Bools, Floats
+from ..brain.amounts.circle import Circle
 from ..logs.wording import percent
 from .playback import Playback
 
@@ -21,11 +22,6 @@ _EXAMPLES = 4
 _ACTIONS = 12
 # A measure that is not listed is a share.
 _RANGES = {"overall": (-inf, 1), "fit": (-inf, 1), "error": (0, inf), "level": (-inf, inf)}
-_LEVELS: dict[str, Callable[[Floats], Any]] = {
-    "Average": np.mean,
-    "Lowest": np.min,
-    "Highest": np.max,
-}
 
 
 def figures(before: Playback, after: Playback, total: int, whole: Playback | None) -> Json:
@@ -74,11 +70,10 @@ def _measures(played: Playback) -> _Measures:
         found |= {("accuracy", name): x.accuracy for name, x in score.picks.items()}
         for name, amount in score.amounts.items():
             found |= {("fit", name): amount.r2, ("error", name): amount.mae}
-            for side, given in (
-                ("player", played.tracks[name].player),
-                ("npc", played.answers[name]),
-            ):
-                found |= {("level", side, name, x): float(_LEVELS[x](given)) for x in _LEVELS}
+            track = played.tracks[name]
+            for side, given in ("player", track.player), ("npc", track.npc):
+                levels = _levels(given, track.circle)
+                found |= {("level", side, name, word): each for word, each in levels.items()}
         for name, track in ((n, x) for n, x in played.tracks.items() if x.labels):
             for side, codes in (("player", track.player), ("npc", track.npc)):
                 shares = np.bincount(codes, minlength=len(track.labels)) / len(codes)
@@ -87,6 +82,12 @@ def _measures(played: Playback) -> _Measures:
         return found
 
     return played.once("measures", measure)
+
+
+def _levels(values: Floats, circle: Circle | None) -> dict[str, float]:
+    """An angle has no lowest and highest."""
+    ends = {} if circle else {"Lowest": float(values.min()), "Highest": float(values.max())}
+    return {"Average": mean_of(values, circle), **ends}
 
 
 def are_paired_alike(before: Playback, after: Playback) -> bool:
@@ -121,13 +122,14 @@ def pair(label: str, old: float, new: float, spelt: Callable[[Any], str], better
 
 
 def _output(name: str, after: Playback, sides: _Sides) -> Json:
-    labels, brain = after.tracks[name].labels, after.brain
+    labels, circle, brain = after.tracks[name].labels, after.tracks[name].circle, after.brain
     if not labels:
         facts = [pair("Fit (R²)", *sides.of("fit", name), _three)]
         facts += [pair("Mean error", *sides.of("error", name), lambda x: short(x, 3), -1)]
-        for level in _LEVELS:
-            own, npc = (sides.of("level", side, name, level) for side in ("player", "npc"))
-            facts += [pair(f"{level} (player {short(own[1], 3)})", *npc, _told_apart(*npc), 0)]
+        for level in _levels(after.tracks[name].npc, circle):
+            both = np.array([sides.of("level", side, name, level) for side in ("player", "npc")])
+            (_, own), (old, new) = (circle.wrapped(both) if circle else both).tolist()
+            facts += [pair(f"{level} (player {short(own, 3)})", old, new, _told_apart(old, new), 0)]
         return {"name": name, "facts": facts, "mix": []}
     facts = [pair("Accuracy", *sides.of("accuracy", name), percent)]
     # Candidates that come a row each are new at every decision, so their places mean nothing.

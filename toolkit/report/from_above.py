@@ -45,7 +45,8 @@ def from_above(play: Playthrough, move: Move, at: int) -> Markup:
     scores = move.rate(take(play.values, np.array([at])), 1)[: len(ways), 0]
     shares = (scores - scores.min()) / (np.ptp(scores) or 1)
     taken = play.answers[move.name][at]
-    logged = match_actions(play.log.column(move.name), move.actions)[at]
+    column = play.log.columns.get(move.name)
+    logged = None if column is None else match_actions(column, move.actions)[at]
     square: dict[str, Any] = {"x": -_EDGE, "y": -_EDGE, "width": 2 * _EDGE, "height": 2 * _EDGE}
     parts = [tag("rect", rx=8, fill="none", stroke="#d5dae2", **square)]
     things = list(_things(play, move, at))
