@@ -257,3 +257,14 @@ def test_a_part_that_comes_late_does_not_replace_a_column(save):
     text = "s,s.b,action\n" + "{a=2},3,x\n" * 30 + "{a=2;b=4},3,y\n"
     with pytest.raises(NpcsmithError, match=r"`s` needs the name `s\.b`"):
         study(save(text), action=["action"])
+
+
+def test_a_word_for_nothing_is_kept_beside_columns_that_begin_with_its_name(save):
+    bare = save("weapon,weapon.ammo,action\n" + "none,0,flee\n" * 9, "bare.csv")
+    armed = save("weapon,weapon.ammo,action\n" + "bow,3,fire\n" * 9, "armed.csv")
+    brain = parse_brain(
+        'format = 1\n[inputs]\nweapon = { values = ["none", "bow"] }\n'
+        """[scores.action]\nfire = "0.5"\nflee = "weapon == 'none'"\n"""
+    )
+    assert npcsmith.check(brain, bare).accuracy == 1
+    assert study([bare, armed], action=["action"]).log.column("weapon").labels == ("none", "bow")

@@ -11,7 +11,10 @@ import numpy as np
 import pytest
 
 import npcsmith
+from npcsmith.brain.file import parse_brain
+from npcsmith.brain.log_reading import read_play
 from npcsmith.export import CODE
+from npcsmith.games.game import Episode, log_text
 from npcsmith.logs.lists import ListOptions, gather
 from npcsmith.logs.study import study
 from support.programs import (
@@ -275,3 +278,21 @@ def test_recorders_of_lists_pass_their_linters(tmp_path):
 )
 def test_a_bad_list_is_explained(arguments, message):
     assert message in words(run("recorder", "--to", "lua", *arguments, status=2))
+
+
+@pytest.mark.parametrize("nobody", [[], {}])
+def test_a_played_log_can_be_checked_although_a_list_stays_empty(tmp_path, nobody):
+    brain = parse_brain(
+        'format = 1\n[lists.foe]\nhp = {}\nkind = { values = ["orc"] }\n'
+        """[picks.target]\nfrom = "foe"\nscore = "(foe.kind == 'orc') - foe.hp"\n"""
+        '[scores.action]\nrest = "0.5"\nfight = "count(foe)"\n'
+    )
+    calm = {"foe": nobody}, {"action": "rest", "target": None}
+    fight = {"foe": [{"hp": 3, "kind": "orc"}]}, {"action": "fight", "target": 0}
+    for name, steps in {"calm": [calm, calm], "mixed": [calm, fight]}.items():
+        (tmp_path / f"{name}.csv").write_text(log_text([Episode(*zip(*steps, strict=True), {})]))
+    assert "foe," not in (tmp_path / "mixed.csv").read_text()
+    for log in tmp_path / "calm.csv", tmp_path:
+        assert npcsmith.check(brain, log).accuracy == 1
+        assert not read_play(brain, log).warnings
+    assert npcsmith.refit(brain, tmp_path, grow=1) == brain

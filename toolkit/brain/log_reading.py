@@ -1,6 +1,6 @@
 """Reading logs the way a brain needs them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -65,6 +65,8 @@ def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
         episode = "episode"
     elif how.episode is None and brain.remembers:
         raw.warnings.extend(islice(_unnamed_episodes(brain, raw), 1))
+    for name, fields in brain.crowd.lists.items():
+        raw.expect_list(name, fields)
     inputs = brain.used_inputs.values()
     for each in (each for each in inputs if each.name not in raw.names):
         if not each.has_gaps:
@@ -118,11 +120,17 @@ def read_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     return read_numbered_play(brain, logs, more)[0]
 
 
-def read_numbered_play(brain: Brain, logs: Paths, more: Collection[str] = ()) -> tuple[Log, Ints]:
-    """With the row that each state stands on in the logs. The first is 1."""
+def read_numbered_play(
+    brain: Brain, logs: Paths, more: Collection[str] = (), inputs: Mapping[str, Input] | None = None
+) -> tuple[Log, Ints]:
+    """With the row that each state stands on in the logs. The first is 1.
+
+    `inputs` are another brain's, and say how to read the columns that this one does not name.
+    """
     how = brain.recording
     outcomes = [*brain.output_names, *([how.reward] if how.reward else [])]
-    log, rows = without_waits(brain, read_states(brain, logs, {*outcomes, *more, *watched(brain)}))
+    reader = replace(brain, inputs={**inputs, **brain.inputs}) if inputs else brain
+    log, rows = without_waits(brain, read_states(reader, logs, {*outcomes, *more, *watched(brain)}))
     present = [name for name in outcomes if name in log.columns]
     play = lagged(log, present, how.lag, how.lag_clock, brain.crowd.shape(how.per))
     absent = [n for n in (*brain.decisions, *brain.analog) if n not in log.columns]

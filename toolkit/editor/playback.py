@@ -19,8 +19,7 @@ from ..brain.model import Brain
 from ..brain.moves.model import Move
 from ..errors import NpcsmithError
 from ..files import stamp
-from ..games.game import Episode, log_text
-from ..logs.lists import slot_columns
+from ..games.game import Episode, State, log_text
 from ..logs.log import Column, Log
 from ..logs.sources import find_files
 from ..logs.timing import stretches
@@ -135,18 +134,10 @@ class Gameplay:
 
 def written_log(brain: Brain, episodes: Sequence[Episode], path: Path) -> Path:
     """Write what a game showed, as a log that this brain can read."""
-    how, blank = brain.recording, dict[str, str]()
-    for name, fields in brain.crowd.lists.items():
-        is_seen = any(state.get(name) for each in episodes for state in each.states)
-        # A list that stayed empty would have no columns.
-        if not (
-            is_seen or any(slot_columns(x, name) for each in episodes for x in each.states[:1])
-        ):
-            blank |= {f"{name}0_{field}": "" for field in fields or ["id"]}
-    numbered = []
+    how, numbered = brain.recording, []
     for at, each in enumerate(episodes):
-        more = {**blank, how.episode or "episode": at}
-        numbered.append(Episode([{**state, **more} for state in each.states], each.choices, {}))
+        states: list[State] = [{**state, how.episode or "episode": at} for state in each.states]
+        numbered.append(Episode(states, each.choices, {}))
     path.write_bytes(log_text(numbered).encode(how.encoding or "utf-8", "replace"))
     return path
 

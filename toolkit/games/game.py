@@ -83,14 +83,19 @@ def log_text(episodes: Iterable[Episode]) -> str:
         for number, episode in enumerate(episodes, start=1)
         for state, choice in zip(episode.states, episode.choices, strict=True)
     ]
-    names = dict.fromkeys(name for row in rows for name in row)
+    every = dict.fromkeys(name for row in rows for name in row)
+    # Only a list that stays empty needs a column under its own name.
+    lists = {name for name in every if any(each.startswith(f"{name}0_") for each in every)}
+    names = [n for n in every if n not in lists or any(row.get(n) is not None for row in rows)]
     return csv_text([names, *(map(row.get, names) for row in rows)])
 
 
 def _cells(state: State, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """A list has a group of columns for each slot, counted from 0, and a vector one a part."""
     for name, value in state.items():
-        if isinstance(value, dict):
+        if isinstance(value, list | dict) and not value:
+            yield prefix + name, None
+        elif isinstance(value, dict):
             yield from _cells(value, f"{prefix}{name}_")
         elif isinstance(value, list) and not all(isinstance(each, dict) for each in value):
             parts = "xyzw" if len(value) <= 4 else map(str, range(len(value)))

@@ -53,6 +53,10 @@ def has_words(block: Column) -> bool:
     return any(label.lower() not in GAPS for label in block.labels)
 
 
+def is_empty(blocks: Blocks) -> bool:
+    return all(block.labels and not has_words(block) for block in blocks)
+
+
 def first_words(blocks: Blocks) -> list[str]:
     """The first cells that are no gaps, which show what form a column has."""
     block = next(filter(has_words, blocks), blocks[0])

@@ -1,16 +1,18 @@
 """All the files of a log under one set of column names, which know where each row came from."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import NpcsmithError, OptionError
-from .cells import Blocks, LogFile, empty_block, has_words
+from .cells import Blocks, LogFile, empty_block, has_words, is_empty
 from .formats.delimited import read_columns
 from .formats.layout import Delimited
 from .formats.opening import open_tables
 from .labels import folded
 from .limits import check_size
+from .list_cells import slot_column
+from .lists import slot_columns
 from .log import STAMPS
 from .request import Known, Request
 from .sources import SUFFIXES, Paths, as_list, file_groups
@@ -43,6 +45,15 @@ class RawLog:
         if file is None:
             return [block for each in self.files for block in self.blocks(name, each)]
         return file.columns.get(name, [empty_block(len(file.lines))])
+
+    def expect_list(self, name: str, fields: Collection[str] = ()) -> None:
+        """A list that stays empty in a file has one empty column there, under its own name."""
+        holders = [file for file in self.files if name in file.columns]
+        if holders and is_empty(self.blocks(name)):
+            self.names.remove(name)
+            holders[0].lists.append(name)
+            if not slot_columns(self.names, name):
+                self.names.extend(slot_column(name, 0, field) for field in fields or ["id"])
 
     def place(self, row: int) -> str:
         for file in self.files:

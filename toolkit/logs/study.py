@@ -102,105 +102,170 @@ def study(
     spelt = [*action, *filter(None, [episode])]
     request = Request([*action, *shape.picks], others, columns, encoding, known, spelt)
     raw = read_files(paths, request)
-    ignored, kept = [*_resolve(raw, ignore), *STAMPS], _resolve(raw, keep)
+    for name in shape.lists:
+        raw.expect_list(name)
+    ignored, kept = _resolve(raw, ignore), _resolve(raw, keep)
     if episode is None and raw.is_recorded and "episode" not in kept:
         episode = "episode"
-    rewards = [] if reward is None else [reward]
-    clocks = [] if clock is None else [clock]
-    for name in {*rewards, *clocks} - {*raw.names}:
-        raise no_such_column(raw.source, name, raw.names)
-    if clock is not None and clock in (*action, episode, reward):
-        raise OptionError(f"{shown(clock)} has another use, so it cannot be the --clock too.")
-    named = _action_columns(raw, action, ignored, [episode, reward, clock]) if action else []
-    forced = _resolve(raw, analog)
-    numbers = [n for n in named if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)]
+    uses = _Uses(episode, reward, clock, ignored, kept, needed, shape)
+    uses.take_actions(raw, action, analog)
     if not (flat or shape.per):
-        used = [n for n in raw.names if n not in named and (n not in ignored or n in kept)]
-        shape = shape.with_lists(name for name in raw.lists if slot_columns(used, name))
-        if numbers and grades:
-            shape = shape.with_lists(
-                _crowds(raw, [name for name in used if name not in kept], numbers)
-            )
-    listed = [n for n in shape.columns(raw.names) if n not in ignored or n in (*kept, shape.per)]
-    for name in (name for name in listed if name not in raw.names or name in named):
-        if name in named:
-            raise OptionError(
-                f"{shown(name)} is part of a list or a pick. Leave it out of --action."
-            )
-        raise no_such_column(raw.source, name, raw.names)
-    taken = {*named, episode, reward, clock, *listed}
-    offered = [n for n in raw.names if n not in taken and (n not in ignored or n in kept)]
-    unwanted = {*_resolve(raw, ignore), *taken, *offered}
-    stamps = [name for name in STAMPS[1:] if name in raw.names and name not in unwanted]
-    whole = build_log(
-        raw,
-        {*named} - {*numbers},
-        episode,
-        {*numbers, *offered, *needed, *rewards, *clocks, *stamps, *listed},
-    )
-    whole = shaped(whole, shape, raw.place)
-    for name in (name for name in named if name not in whole.columns):
-        raise NpcsmithError(
-            f"{whole.source}: {shown(name)} differs within a decision. Check --action."
-        )
-    offered = [name for name in offered if name in whole.columns]
-    game_clock = None if clock is None else named_clock(whole, clock)
-    lag_clock = None if game_clock and game_clock.is_delta else clock
-    step = usual_step(whole, lag_clock)
-    if reward is not None and whole.column(reward).kind == "text":
-        raise NpcsmithError(
-            f"{whole.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
-        )
-    for name in numbers:
-        amounts_in(whole, name)
+        uses.take_lists(raw, grades)
+    uses.take_inputs(raw)
+    audit = _Audit(uses, _read(raw, uses))
+    audit.leave_out_bookkeeping(grades)
+    audit.cut_waits()
+    audit.settle_clock()
+    audit.doubt_inputs(raw)
+    return audit.at_lag(lag)
 
-    doubted = [name for name in offered if name not in kept]
-    left_out = bookkeeping(whole, doubted) | frame_measures(whole, doubted)
-    offered = [name for name in offered if name not in left_out]
-    unsure = [name for name in named if grades and name not in {*numbers, *kept}]
-    graded = graded_actions(whole, unsure, offered)
-    whole, numbers = replace(whole, columns={**whole.columns, **graded}), [*numbers, *graded]
-    settled = settle_actions(whole, named)
-    waits = None
-    if shape.per is None and {*named}.isdisjoint(kept):
-        state = [name for name in (*offered, *listed) if name in whole.columns]
-        waits = find_waits(settled[0], state, settled[1])
-    if waits:
-        whole = waits.cut_from(whole)
-        settled = settle_actions(whole, named)
-    # Where the game waits for the player, what counts is moves and not seconds.
-    if clock is None and not (waits and waits.is_thinking):
-        timelike = [name for name in (*stamps, *left_out) if name in whole.columns]
-        game_clock, refusals = find_clock(settled[0], timelike, settled[1])
-        left_out |= refusals
-        left_out.pop(game_clock.name if game_clock else "", None)
-    # A formula can carry an ignored column's leak into the brain.
-    in_formulas = [n for n in ignored if n in needed and n not in {*offered, *taken}]
-    _check_text_values(whole, offered)
-    leaks = find_leaks(*settled[:2], [*offered, *in_formulas], kept)
-    clocklike = [*possible_clocks(whole, [n for n in offered if n not in {*kept, *leaks.sure}])]
-    mistakes = [*recording_mistakes(raw, whole, episode, named, {*offered} - {*kept, *leaks.sure})]
-    least_lag = in_clock_units(1, step) if leaks.late else 0
 
-    def at_lag(lag: float) -> Study:
-        honest = {name: logged_late(name) for name in leaks.late if lag > step / 2}
-        inputs = tuple(name for name in offered if name in honest or name not in leaks.sure)
-        doubts = [*(left_out | leaks.sure | honest | leaks.doubts).values(), *clocklike, *mistakes]
-        late = lagged(whole, [*named, *rewards, *shape.picks], lag, lag_clock, shape)
-        log, actions, about_actions = settle_actions(late, named) if lag else settled
+@dataclass
+class _Uses:
+    """What each column is for, by the options and the columns' names.
+
+    `numbers` are the amounts among the `actions`, and `offered` the columns that may be inputs.
+    """
+
+    episode: str | None
+    reward: str | None
+    clock: str | None
+    ignored: list[str]
+    kept: list[str]
+    needed: Collection[str]
+    shape: ListOptions
+
+    @property
+    def special(self) -> list[str]:
+        return [name for name in (self.episode, self.reward, self.clock) if name is not None]
+
+    def is_wanted(self, name: str) -> bool:
+        return name in self.kept or name not in (*self.ignored, *STAMPS)
+
+    def take_actions(self, raw: RawLog, patterns: Sequence[str], analog: Sequence[str]) -> None:
+        for name in (name for name in self.special if name not in raw.names):
+            raise no_such_column(raw.source, name, raw.names)
+        if (clock := self.clock) and clock in (*patterns, self.episode, self.reward):
+            raise OptionError(f"{shown(clock)} has another use, so it cannot be the --clock too.")
+        self.actions = _action_columns(raw, patterns, [*self.ignored, *STAMPS], self.special)
+        forced = _resolve(raw, analog)
+        self.numbers = [
+            n for n in self.actions if n in forced or is_continuous(joined(n, raw.blocks(n)).labels)
+        ]
+
+    def take_lists(self, raw: RawLog, with_crowds: bool) -> None:
+        used = [name for name in raw.names if name not in self.actions and self.is_wanted(name)]
+        self.shape = self.shape.with_lists(name for name in raw.lists if slot_columns(used, name))
+        if self.numbers and with_crowds:
+            free = [name for name in used if name not in self.kept]
+            self.shape = self.shape.with_lists(_crowds(raw, free, self.numbers))
+
+    def take_inputs(self, raw: RawLog) -> None:
+        per = self.shape.per
+        self.listed = [n for n in self.shape.columns(raw.names) if self.is_wanted(n) or n == per]
+        for name in self.listed:
+            if name in self.actions:
+                raise OptionError(
+                    f"{shown(name)} is part of a list or a pick. Leave it out of --action."
+                )
+            if name not in raw.names:
+                raise no_such_column(raw.source, name, raw.names)
+        taken = {*self.actions, *self.special, *self.listed}
+        self.offered = [name for name in raw.names if name not in taken and self.is_wanted(name)]
+        spare = [name for name in raw.names if name not in taken and not self.is_wanted(name)]
+        self.stamps = [name for name in spare if name in STAMPS[1:] and name not in self.ignored]
+        # A formula can carry an ignored column's leak into the brain.
+        self.in_formulas = [name for name in spare if name in self.needed]
+
+
+def _read(raw: RawLog, uses: _Uses) -> Log:
+    """The columns that have a use, typed, with a row for each decision."""
+    state = {*uses.offered, *uses.needed, *uses.stamps, *uses.listed}
+    only = state | {*uses.numbers, *uses.special} - {uses.episode}
+    log = build_log(raw, {*uses.actions} - {*uses.numbers}, uses.episode, only)
+    log = shaped(log, uses.shape, raw.place)
+    for name in (name for name in uses.actions if name not in log.columns):
+        raise NpcsmithError(
+            f"{log.source}: {shown(name)} differs within a decision. Check --action."
+        )
+    if (reward := uses.reward) is not None and log.column(reward).kind == "text":
+        raise NpcsmithError(
+            f"{log.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
+        )
+    for name in uses.numbers:
+        amounts_in(log, name)
+    return log
+
+
+class _Audit:
+    """The steps that look at the rows, in order. Each builds on those before it."""
+
+    def __init__(self, uses: _Uses, log: Log) -> None:
+        self.uses, self.log = uses, log
+        self.offered = [name for name in uses.offered if name in log.columns]
+        self.clock = None if uses.clock is None else named_clock(log, uses.clock)
+        self.lag_clock = None if self.clock and self.clock.is_delta else uses.clock
+        self.step = usual_step(log, self.lag_clock)
+
+    def leave_out_bookkeeping(self, grades: bool) -> None:
+        """And, if it `grades`, see which actions lie on a scale of what is left."""
+        uses, log = self.uses, self.log
+        doubted = [name for name in self.offered if name not in uses.kept]
+        self.left_out = bookkeeping(log, doubted) | frame_measures(log, doubted)
+        self.offered = [name for name in self.offered if name not in self.left_out]
+        unsure = [n for n in uses.actions if grades and n not in (*uses.numbers, *uses.kept)]
+        graded = graded_actions(log, unsure, self.offered)
+        self.log = replace(log, columns={**log.columns, **graded})
+        self.numbers = {*uses.numbers, *graded}
+
+    def cut_waits(self) -> None:
+        uses, self.waits = self.uses, None
+        self.settled = settle_actions(self.log, uses.actions)
+        if uses.shape.per is None and {*uses.actions}.isdisjoint(uses.kept):
+            state = [name for name in (*self.offered, *uses.listed) if name in self.log.columns]
+            self.waits = find_waits(self.settled[0], state, self.settled[1])
+        if self.waits:
+            self.log = self.waits.cut_from(self.log)
+            self.settled = settle_actions(self.log, uses.actions)
+
+    def settle_clock(self) -> None:
+        # Where the game waits for the player, what counts is moves and not seconds.
+        if self.uses.clock is None and not (self.waits and self.waits.is_thinking):
+            timelike = [n for n in (*self.uses.stamps, *self.left_out) if n in self.log.columns]
+            self.clock, refusals = find_clock(self.settled[0], timelike, self.settled[1])
+            self.left_out |= refusals
+            self.left_out.pop(self.clock.name if self.clock else "", None)
+
+    def doubt_inputs(self, raw: RawLog) -> None:
+        uses, log = self.uses, self.log
+        _check_text_values(log, self.offered)
+        self.leaks = find_leaks(*self.settled[:2], [*self.offered, *uses.in_formulas], uses.kept)
+        unsure = [name for name in self.offered if name not in (*uses.kept, *self.leaks.sure)]
+        self.doubts = [*possible_clocks(log, unsure)]
+        self.doubts += recording_mistakes(raw, log, uses.episode, uses.actions, unsure)
+
+    def at_lag(self, lag: float) -> Study:
+        uses, leaks, shape = self.uses, self.leaks, self.uses.shape
+        honest = {name: logged_late(name) for name in leaks.late if lag > self.step / 2}
+        inputs = tuple(name for name in self.offered if name in honest or name not in leaks.sure)
+        outcomes = [*uses.actions, *filter(None, [uses.reward]), *shape.picks]
+        late = lagged(self.log, outcomes, lag, self.lag_clock, shape)
+        log, actions, about_actions = settle_actions(late, uses.actions) if lag else self.settled
         findings = [Finding("reading", "", warning) for warning in log.warnings]
-        findings += [waits.finding] if waits else []
-        findings += [*about_actions, *doubts, *audit_log(log, actions, [*inputs, *in_formulas])]
-        findings += likely_shapes(log, actions, offered, shape)
-        if reward is not None or shape.lists:
+        findings += [self.waits.finding] if self.waits else []
+        findings += [*about_actions, *(self.left_out | leaks.sure | honest | leaks.doubts).values()]
+        findings += [*self.doubts, *audit_log(log, actions, [*inputs, *uses.in_formulas])]
+        findings += likely_shapes(log, actions, self.offered, shape)
+        if uses.reward is not None or shape.lists:
             # Rewards expect random play, and lists hold more of the state than the inputs do.
             findings = [finding for finding in findings if finding.kind != "conflict"]
-        choices = tuple(name for name in actions if name not in numbers)
-        amounts = tuple(name for name in actions if name in numbers)
-        timing = least_lag, shape, game_clock, lag_clock
-        return Study(log, choices, inputs, tuple(findings), at_lag, amounts, *timing, episode)
-
-    return at_lag(lag)
+        choices = tuple(name for name in actions if name not in self.numbers)
+        amounts = tuple(name for name in actions if name in self.numbers)
+        least_lag = in_clock_units(1, self.step) if leaks.late else 0
+        timing = least_lag, shape, self.clock, self.lag_clock
+        return Study(
+            log, choices, inputs, tuple(findings), self.at_lag, amounts, *timing, uses.episode
+        )
 
 
 def _crowds(raw: RawLog, names: Sequence[str], amounts: Sequence[str]) -> Iterator[str]:
@@ -241,7 +306,7 @@ def _axes(raw: RawLog, pattern: str) -> list[str]:
 
 
 def _action_columns(
-    raw: RawLog, patterns: Sequence[str], ignored: list[str], others: list[str | None]
+    raw: RawLog, patterns: Sequence[str], ignored: list[str], others: list[str]
 ) -> list[str]:
     """A glob passes over columns that have another use; a name in full must not have one."""
     names = []
@@ -253,7 +318,7 @@ def _action_columns(
             )
         if name in patterns or (name not in ignored and name not in others):
             names.append(name)
-    if not names:
+    if patterns and not names:
         raise OptionError("Every column that --action matches is ignored or has another use.")
     return names
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import NpcsmithError
-from .cells import Blocks, LogFile, empty_block, first_words, has_words, joined, stored
+from .cells import Blocks, LogFile, empty_block, first_words, is_empty, joined, stored
 from .labels import folded, text_meaning
 from .limits import MAX_ACTIONS, MAX_CANDIDATES, MAX_COLUMNS, check_length, check_size
 from .list_cells import LIST_COLUMN, slot_cells, split_values
@@ -48,8 +48,7 @@ def unpack(files: Sequence[LogFile], request: Request, warnings: list[str]) -> N
             elif name in request.known or not _as_buttons(holders, name, request):
                 for file in holders:
                     _as_parts(file, name, request, warnings)
-    for file in files:
-        _drop_empty_parents(file)
+    _drop_empty_parents(files, seen.keys() - request.known.keys())
     stems = {name.rpartition(".")[0]: 0 for name in seen if name.endswith(".0")}
     for stem in filter(request.is_output, stems | {n: 0 for f in files for n in f.vectors}):
         _as_one_choice(files, stem, warnings)
@@ -81,12 +80,14 @@ def _spread(file: LogFile, name: str, split: Split, request: Request) -> None:
     _replace(file, [name], parts)
 
 
-def _drop_empty_parents(file: LogFile) -> None:
+def _drop_empty_parents(files: Sequence[LogFile], unasked: set[str]) -> None:
     """A key that is null on some rows and an object on others leaves an empty column behind."""
-    parents = {name[: dot.start()] for name in file.columns for dot in re.finditer(r"\.", name)}
-    for name in parents & file.columns.keys():
-        if all(block.labels and not has_words(block) for block in file.columns[name]):
-            del file.columns[name]
+    names = {name for file in files for name in file.columns}
+    parents = {name[: dot.start()] for name in names for dot in re.finditer(r"\.", name)}
+    for name in parents & unasked:
+        if all(is_empty(file.columns.get(name, [])) for file in files):
+            for file in files:
+                file.columns.pop(name, None)
 
 
 def _as_slots(file: LogFile, title: re.Match[str], request: Request) -> None:
