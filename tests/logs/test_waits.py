@@ -7,6 +7,7 @@ import pytest
 
 import npcsmith
 from npcsmith.analysis.differences import compare
+from npcsmith.brain.file import parse_brain
 from npcsmith.brain.log_reading import read_numbered_play
 from npcsmith.logs.study import study
 from support.samples import write_log
@@ -124,3 +125,13 @@ def idler():
 def test_waiting_that_is_play_stays(tmp_path, play):
     found, said = studied(tmp_path, rows := play())
     assert (len(found.log), said) == (len(rows), "")
+
+
+def test_a_comparison_sees_the_game_move_by_the_inputs_that_stand_as_comments(tmp_path):
+    rows = [row | {"wind": at} for at, row in enumerate(catcher({101: 900, 726: 1400}))]
+    brain = parse_brain(
+        "format = 1\n[log]\nskip_waits = true\n[inputs]\ngap = {}\ndrop = {}\n# wind = {}\n"
+        '[scores.action]\nnone = "3"\nleft = "-gap"\nright = "gap"\n'
+    )
+    log = write_log(tmp_path / "log.csv", rows)
+    assert compare(brain, brain, log).before.rows == npcsmith.check(brain, log).rows == len(rows)

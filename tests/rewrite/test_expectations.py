@@ -177,3 +177,10 @@ def test_tune_breaks_none_although_a_longer_reach_would_win(tmp_path):
     assert "would break `close`" in words(run(*tune, "--outcome", lead, "--level", "a=0", status=1))
     path.write_text(BOXER.replace("85", "105"))
     assert "breaks `close` already" in words(run(*tune, "--maximize", lead, status=1))
+
+
+def test_diff_does_not_hunt(tmp_path, monkeypatch):
+    (tmp_path / "old.toml").write_text(SOUND)
+    (tmp_path / "new.toml").write_text(HEAD + SCORES.format("5*(x > 9)"))
+    monkeypatch.delattr("npcsmith.analysis.breaches.Hunter.hunt")
+    assert "5*(x > 9)" in words(run("diff", tmp_path / "old.toml", tmp_path / "new.toml"))

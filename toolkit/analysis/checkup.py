@@ -1,7 +1,7 @@
 """Everything that `check` finds out about a brain that loads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..brain.log_reading import read_play
 from ..brain.model import Brain
@@ -18,7 +18,7 @@ class Checkup:
     """`score` needs logs, `edits` an older brain, and `comparison` both."""
 
     brain: Brain
-    cautions: list[Problem]
+    cautions: Sequence[Problem] = ()
     log_warnings: tuple[str, ...] = ()
     score: Score | None = None
     old: Brain | None = None
@@ -27,16 +27,23 @@ class Checkup:
     breaches: Sequence[Breach] = ()
 
 
-def examine(brain: Brain, logs: Sequence[PathLike], old: Brain | None) -> Checkup:
-    changed = edits(old, brain) if old else []
-    hunter = Hunter(brain, logs)
-    found = hunter.hunt(brain)
+def measure(brain: Brain, logs: Sequence[PathLike], old: Brain | None) -> Checkup:
+    """Its score on the logs, and how it differs from an older brain. No faults are looked for."""
+    found = Checkup(brain, old=old, edits=edits(old, brain) if old else [])
     if not logs:
-        return Checkup(brain, cautions(brain), old=old, edits=changed, breaches=found)
-    log = read_play(brain, logs)
-    result = score(brain, log, partly=True)
+        return found
     comparison = compare(old, brain, logs) if old else None
-    warnings = (*log.warnings, *unknown_actions(brain, result), *hunter.warnings)
-    return Checkup(
-        brain, cautions(brain, result), warnings, result, old, changed, comparison, found
+    log = comparison.log if comparison else read_play(brain, logs)
+    result = score(brain, log, partly=True)
+    warnings = (*log.warnings, *unknown_actions(brain, result))
+    return replace(found, log_warnings=warnings, score=result, comparison=comparison)
+
+
+def examine(brain: Brain, logs: Sequence[PathLike], old: Brain | None) -> Checkup:
+    found, hunter = measure(brain, logs, old), Hunter(brain, logs)
+    return replace(
+        found,
+        cautions=cautions(brain, found.score),
+        log_warnings=(*found.log_warnings, *hunter.warnings),
+        breaches=hunter.hunt(brain),
     )

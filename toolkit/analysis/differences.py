@@ -68,6 +68,7 @@ class Flips:
 
 @dataclass(frozen=True)
 class Comparison:
+    log: Log
     before: Score
     flips: dict[str, Flips]
 
@@ -123,9 +124,9 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
         raise NpcsmithError(
             "The two brains decide different columns. Give an earlier copy of this one."
         )
-    inputs = {**{name: each for name, each in old.inputs.items() if name not in now}, **new.inputs}
+    inputs = {name: each for name, each in old.inputs.items() if name not in now}
     wanted = {now.get(name, name) for name in (*old.used, *old.outputs)}
-    log, rows = read_numbered_play(replace(new, inputs=inputs), logs, wanted)
+    log, rows = read_numbered_play(new, logs, wanted, inputs)
     columns, before = dict(log.columns), {}
     columns |= {was: replace(columns[n], name=was) for was, n in now.items() if n in columns}
     for name, actions in old.decisions.items():
@@ -140,7 +141,7 @@ def compare(old: Brain, new: Brain, logs: Paths) -> Comparison:
     chosen = old.choose_as_logged(earlier)
     choices = {now.get(name, name): Words(chosen[name], each) for name, each in before.items()}
     result = _renamed(score(old, earlier, partly=True), now, before)
-    return Comparison(result, _flips(old, new, log, rows, choices))
+    return Comparison(log, result, _flips(old, new, log, rows, choices))
 
 
 def _renamed(result: Score, now: dict[str, str], actions: dict[str, tuple[str, ...]]) -> Score:

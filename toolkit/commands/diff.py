@@ -16,10 +16,10 @@ def diff(old: Path, new: Path, logs: tuple[Path, ...], tuned: Tuning) -> None:
 
     --variant and --set tune NEW alone, so one file given twice shows what they change.
     """
-    from ..analysis.checkup import examine
+    from ..analysis.checkup import measure
     from ..brain.file import load
     from .check_view import print_differences
 
-    checkup = examine(tuned(load(new)), logs, load(old))
+    checkup = measure(tuned(load(new)), logs, load(old))
     warn_of_each(checkup.log_warnings)
     print_differences(checkup, f"From {old} to {new}")
