@@ -122,13 +122,11 @@ LEAST_MENDED, MEMORY_ERRORS, ACTS_BY_CHANCE = 0.06, 2.0, 2.0
 # A brain lacks no memory if it misses this share of the rows, and no mode if it misses this many
 # rows for each change of act.
 NEARLY_RIGHT, KEEPS_UP = 0.005, 0.2
-# As shares of the mistakes without memory: a first machine with so few leaves no doubt, one with so
-# few is worth finishing, and so is any if timers alone make so few.
-NO_DOUBT, PROMISING, TIMERS_PROMISING = 0.5, 0.9, 0.7
+# As shares of the mistakes without memory: a first machine with so few leaves no doubt, and one is
+# worth finishing if it has so few, or if timers alone have.
+NO_DOUBT, PROMISING = 0.5, 0.9
 # A tree may miss this many rows for each change only because the rule is a line.
 LINE_MISSES = 3
-# The share of a tree's mistakes that a timer must be worth.
-TIMER_GAIN = 0.05
 # The share of the rows that a check on a way out of a mode must put right.
 CHECK_PRICE = 0.0006
 # What a check must gain to be proposed. That grows with the number of its kind that are tried, and
@@ -136,10 +134,6 @@ CHECK_PRICE = 0.0006
 AGE_NATS, SIGHT_NATS, TIMER_NATS, KNOWN_NATS = 4.0, 6.0, 8.0, 2.5
 # More for each threshold inside a timer.
 LEVEL_NATS = 2.0
-# A guard that opens in vain more often than this is no guard.
-LEAST_HIT_RATE = 0.05
-# A mode for each act reads best, so joining some must save more than this many checks.
-GROUPING_CHECKS = 3
 # Acts share a mode if a tree tells them apart but for this share of the rarer one's rows.
 GROUP_MISTAKES = 0.15
 # A shot that comes a row late is two mistakes, and none at all would be only one.
@@ -153,8 +147,6 @@ MARGIN_GAIN, MARGIN_MENDED = 0.005, 0.2
 REGIME_ROWS, REGIME_VISITS = 120, 4
 # The share of the error that a fork must take away, and a timer in a formula, which reads easier.
 FORK_GAIN, EASING_GAIN = 0.2, 0.15
-# Among three rules no fork gains that much, but one leaves only this share of a side's error.
-PEELED = 0.35
 # In the player's deviations: a smaller error over the whole log counts as this much.
 NOTICED_ERROR = 0.1
 # Likewise an error not worth mending, and the least jump at a fork. Less is a bend in one rule.

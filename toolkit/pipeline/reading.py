@@ -75,7 +75,9 @@ def read(request: Request, learner: Learner, progress: Progress) -> Split:
         found=found,
         train=np.arange(len(found.log)),
         formulas=formulas,
-        recording=replace(with_time(recording, found, formulas), per=found.shape.per),
+        recording=replace(
+            with_time(recording, found, formulas), per=found.shape.per, episode=found.episode
+        ),
         name=request.name,
         keep=request.keep,
         angles=angles,

@@ -17,7 +17,6 @@ from ...fit.calibration import (
     FORK_GAIN,
     LEAST_JUMP,
     NOTICED_ERROR,
-    PEELED,
     PLAINER_ERROR,
     REGIME_ROWS,
     REGIME_VISITS,
@@ -94,6 +93,7 @@ class RegimeSearch:
         self.logged, self.ends = logged / spread, (travel.low / spread, travel.high / spread)
         # The formula learner finds by itself when the player lets go.
         self.used = in_use(training, logged, episodes.counted, _DEPTH)[1]
+        self._noticed = NOTICED_ERROR * int(self.used.sum())
         self._sights = [*standardised(map(episodes.column, episodes.sights))]
         numbers = [each for each in episodes.sights if not episodes.is_condition(each)]
         self._numbers = np.array([*standardised(map(episodes.column, numbers))])
@@ -186,12 +186,12 @@ class RegimeSearch:
             for check in self._likeliest(rows, whole, signals):
                 if parting := self._parting(rows, check, extras):
                     found.append(parting)
-        promising = [each for each in found if self._pays(rows, whole, each, FORK_GAIN / 2)]
+        promising = [each for each in found if self._pays(whole, each, FORK_GAIN / 2)]
         sharp = [self._sharpened(rows, each, extras) for each in promising]
         sound = [
             each
             for each in sharp
-            if self._pays(rows, whole, each, FORK_GAIN)
+            if self._pays(whole, each, FORK_GAIN)
             and (self._is_known(each) or self._jumps(rows, each))
         ]
         least = min((each.error for each in sound), default=0.0)
@@ -200,15 +200,8 @@ class RegimeSearch:
     def _is_known(self, parting: _Parting) -> bool:
         return parting.check.signal in (*self.modes, *self._known)
 
-    def _pays(self, rows: Bools, whole: _Sketch, parting: _Parting, gain: float) -> bool:
-        """Whether a fork gains enough in all or, as among three rules, explains one side well."""
-        misses = np.abs(self.logged - whole.aims) * rows
-        inside = float(misses @ holds(self.episodes, parting.check))
-        is_peeled = parting.yes.error < PEELED * inside or parting.no.error < PEELED * (
-            misses.sum() - inside
-        )
-        least = gain * max(whole.error / (4 if is_peeled else 1), NOTICED_ERROR * self.used.sum())
-        return bool(whole.error - parting.error > least)
+    def _pays(self, whole: _Sketch, parting: _Parting, gain: float) -> bool:
+        return bool(whole.error - parting.error > gain * max(whole.error, self._noticed))
 
     def _likeliest(self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]) -> list[Check]:
         """Shortlist checks by least squares on each side, which tries every cut at once.

@@ -14,7 +14,6 @@ from ...arrays import Bools, Floats, Ints, latest
 from ...fit.calibration import (
     AGE_NATS,
     KNOWN_NATS,
-    LEAST_HIT_RATE,
     LEVEL_NATS,
     SIGHT_NATS,
     TIMER_NATS,
@@ -26,7 +25,7 @@ from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, partin
 from .episodes import Episodes, Ranked, steady
 from .machine import Exit, Machine
 
-_MOST_EXITS, _MOST_CHECKS, _BEAM = 6, 4, 3
+_MOST_EXITS, _MOST_CHECKS = 6, 4
 
 
 class _Guard(NamedTuple):
@@ -127,12 +126,9 @@ class Chances:
             guards = {to: self._grown(rows, meant == to, everyone) for to in targets if to in left}
             hits = {to: int((meant[each.rows] == to).sum()) for to, each in guards.items()}
             rates = {to: hits[to] / (len(each.rows) + 2) for to, each in guards.items()}
-            targets = [to for to in guards if guards[to].gain > 0 and rates[to] > LEAST_HIT_RATE]
-            if not targets:
+            if not (targets := [to for to in guards if guards[to].gain > 0]):
                 break
-            # An exit that is mostly taken waits until the exceptions are out of the way.
-            common = [to for to in targets if 2 * np.count_nonzero(meant[rows] == to) > len(rows)]
-            to = max(targets, key=lambda to: (to not in common, rates[to]))
+            to = max(targets, key=rates.__getitem__)
             exits.append(Exit(to, guards[to].checks))
             rows = np.setdiff1d(rows, guards[to].rows, assume_unique=True)
         usual = [to for to in self._targets(mode, rows) if np.mean(meant[rows] == to) > 0.5]
@@ -141,14 +137,12 @@ class Chances:
     def _grown(self, rows: Ints, wanted: Bools, everyone: Ints) -> _Guard:
         whole = int(wanted[rows].sum()), len(rows)
 
-        def narrowed(guard: _Guard, most: int) -> list[_Guard]:
+        def narrowed(guard: _Guard) -> _Guard:
             if not 0 < wanted[guard.rows].sum() < len(guard.rows):
-                return [guard]
+                return guard
             ordered = self._sorted(guard.rows) if guard.checks else everyone
-            return [
-                guard_of((*guard.checks, check), guard.rows[self.holds(check)[guard.rows]])
-                for check in self._best_checks(guard.rows, wanted, whole, ordered, most)
-            ]
+            check = self._best_check(guard.rows, wanted, whole, ordered)
+            return guard_of((*guard.checks, check), guard.rows[self.holds(check)[guard.rows]])
 
         def guard_of(checks: Sequence[Check], open_rows: Ints | None = None) -> _Guard:
             if open_rows is None:
@@ -159,40 +153,30 @@ class Chances:
             gain = float(self._gain(wanted[open_rows].sum(), len(open_rows), *whole))
             return _Guard(gain - price, tuple(checks), open_rows)
 
-        def finished(guard: _Guard) -> _Guard:
-            while len(guard.checks) < _MOST_CHECKS:
-                if (longer := narrowed(guard, 1)[0]).gain <= guard.gain:
-                    break
-                guard = longer
-            return guard
-
-        best = _best([finished(first) for first in narrowed(guard_of(()), _BEAM)])
+        best = narrowed(guard_of(()))
+        while len(best.checks) < _MOST_CHECKS and (longer := narrowed(best)).gain > best.gain:
+            best = longer
         # An early check was chosen without the later ones, which may have made it a poor one.
         for check in best.checks[:-1]:
             rest = guard_of([each for each in best.checks if each != check])
-            best = _best([rest, best, *narrowed(rest, 1)])
+            best = max(rest, best, narrowed(rest), key=lambda guard: guard.gain)
         return best
 
-    def _best_checks(
-        self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints, most: int
-    ) -> list[Check]:
+    def _best_check(
+        self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints
+    ) -> Check:
         gains, edges = self._cut_gains(rows, wanted, whole, ordered)
-        found = []
-        for at in np.argsort(-gains.max(axis=2), axis=None, kind="stable")[:most].tolist():
-            above, index = divmod(at, len(self.names))
-            place = gains[above, index].argmax()
-            edge = edges[above, index, place].clip(
-                index * len(rows) + 1, (index + 1) * len(rows) - 1
-            )
-            values = self.signals[self.names[index]].values
-            low, high = values[ordered[edge - 1 : edge + 1] - self.floors[index]].tolist()
-            cut = parting(values, low, high) if low < high else high
-            found.append((gains[above, index, place], Check(self.names[index], bool(above), cut)))
         if self.known:
             passed = self.passed[:, rows]
             known = self._gain(passed[:, wanted[rows]].sum(axis=1), passed.sum(axis=1), *whole)
-            found += [(known[at] - KNOWN_NATS, self.known[at]) for at in np.argsort(-known)[:most]]
-        return [check for _, check in sorted(found, key=lambda each: -each[0])[:most]]
+            if known.max() - KNOWN_NATS > gains.max():
+                return self.known[int(known.argmax())]
+        above, index, place = map(int, np.unravel_index(gains.argmax(), gains.shape))
+        edge = edges[above, index, place].clip(index * len(rows) + 1, (index + 1) * len(rows) - 1)
+        values = self.signals[self.names[index]].values
+        low, high = values[ordered[edge - 1 : edge + 1] - self.floors[index]].tolist()
+        cut = parting(values, low, high) if low < high else high
+        return Check(self.names[index], bool(above), cut)
 
     def _cut_gains(
         self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints
@@ -225,10 +209,6 @@ class Chances:
 
 
 _SIDES: tuple[Any, Any] = ("right", "left")
-
-
-def _best(guards: Sequence[_Guard]) -> _Guard:
-    return max(guards, key=lambda guard: guard.gain)
 
 
 def _price(signal: Signal) -> float:

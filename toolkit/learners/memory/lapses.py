@@ -1,23 +1,16 @@
 """Telling a lapse of the hand from a brief act that was meant, such as a single shot."""
 
 from collections import Counter
-from collections.abc import Collection
 
 import numpy as np
 
-from ...arrays import Bools, Ints, latest, run_lengths
+from ...arrays import Bools, Ints, latest
 from ...fit.calibration import LONGEST_LAPSE
-from ...logs.timing import run_starts
 from ..player.hands import Runs
 
 
-def without_lapses(
-    shown: Ints, starts: Bools, kinds: int, taps: Collection[int] = ()
-) -> tuple[Ints, Bools]:
-    """The act that was meant on each row, and where that is sure. Act `kinds` is never meant.
-
-    `taps` are known to be meant, when they break into the act that they most often do.
-    """
+def without_lapses(shown: Ints, starts: Bools, kinds: int) -> tuple[Ints, Bools]:
+    """The act that was meant on each row, and where that is sure. Act `kinds` is never meant."""
     meant, sure = shown.copy(), np.ones(len(shown), dtype=bool)
     rows = np.bincount(shown, minlength=kinds + 1)
 
@@ -27,7 +20,6 @@ def without_lapses(
     brief = _brief_runs(meant, starts)
     breaks = Counter((a, b) for _, _, a, b, c in brief if a == c and b < kinds)
     usual = _usual(breaks, rows, kinds)
-    usual |= {max(((a, tap) for a in range(kinds)), key=breaks.__getitem__) for tap in taps}
     for first, end, before, act, after in brief:
         if before == after == meant[first - 1] and (before, act) not in usual:
             overrule(first, end, before)
@@ -42,14 +34,6 @@ def without_lapses(
     meant[unknown] = 0
     known = latest(starts | ~unknown)
     return meant[known], sure & ~unknown
-
-
-def as_explained(shown: Ints, chosen: Ints, starts: Bools, jitter: int) -> Bools:
-    """Where a machine's choice is surely what was meant: it is shown, but for brief lapses and
-    changes that are up to `jitter` rows off their time."""
-    wrong = chosen != shown
-    lengths = run_lengths(run_starts(wrong, starts))
-    return np.asarray(~wrong | np.repeat(lengths <= max(LONGEST_LAPSE, jitter), lengths))
 
 
 def _brief_runs(acts: Ints, starts: Bools) -> list[list[int]]:

@@ -13,14 +13,12 @@ import numpy as np
 from ...arrays import Ints
 from ...brain.model import Brain
 from ...fit.calibration import (
-    GROUPING_CHECKS,
     JITTER,
     KEEPS_UP,
     LINE_MISSES,
     NEARLY_RIGHT,
     NO_DOUBT,
     PROMISING,
-    TIMERS_PROMISING,
 )
 from ...logs.timing import changes
 from ...logs.wording import counted, listed
@@ -29,7 +27,7 @@ from ..training import Learned
 from .checks import level_events, plain_events, timers_on
 from .episodes import Episodes
 from .groups import grouped, singly, switching_groups
-from .rollout import RolloutScore, acts_of, is_clearly_better, is_no_worse, rollout
+from .rollout import RolloutScore, acts_of, is_clearly_better, rollout
 from .search import MachineSearch, price_of_a_check
 from .timers import Timed, TimerSearch
 from .writer import Learn, Writer
@@ -84,26 +82,21 @@ def with_memory(
 
     timers = TimerSearch(episodes)
     untimed = timers.timed()
-    timed, trees = timers.with_timers(untimed), (tree, untimed.rollout)
+    timed = timers.with_timers(untimed)
     drafts = [_timers(episodes, timed, learn, as_table)] * bool(timed.checks)
-    if search and min(wrong / PROMISING, timed.rollout.wrong / TIMERS_PROMISING) < least:
+    if search and min(wrong, timed.rollout.wrong) < PROMISING * least:
         drafts.append(_modes(unlagged, reaction, search, timed, learn, as_table))
 
-    def beats_plain(new: RolloutScore, draft: _Draft) -> bool:
-        if plain is None or is_no_worse(new, plain):
-            return True
-        return is_clearly_better(new, plain, draft.episodes, draft.parts)
-
+    # A tree may read what the formulas rightly shun, and memory must not get the credit.
+    rivals = [tree, untimed.rollout, *filter(None, [plain])]
     for draft in sorted(drafts, key=_cost):
-        # A tree may read what the formulas rightly shun, and memory must not get the credit.
         new = rollout(draft.episodes, draft.acts, draft.length)
-        beats_trees = all(is_clearly_better(new, x, draft.episodes, draft.parts) for x in trees)
-        if beats_trees and beats_plain(new, draft):
-            learned = draft.write()
-            brain = learned.brain
-            if brain.remembers and brain.size <= max_size:
-                notes = (_note(brain, plain or tree), *learned.notes)
-                return replace(learned, notes=notes)
+        if all(is_clearly_better(new, each, draft.episodes, draft.parts) for each in rivals):
+            brain = (learned := draft.write()).brain
+            # Formulas have taken the place of the draft's trees, and may follow the player less.
+            written = rollout(draft.episodes, acts_of(brain, draft.episodes), brain.size)
+            if brain.remembers and brain.size <= max_size and written.cost < (plain or tree).cost:
+                return replace(learned, notes=(_note(brain, plain or tree), *learned.notes))
     return memoryless()
 
 
@@ -134,7 +127,6 @@ def _modes(
     as_table: bool,
 ) -> _Draft:
     """Finish a machine with a mode for each act or, if that is clearly better, for each group."""
-    search.improve()
     groups = singly(unlagged)
     joined = () if as_table else switching_groups(search.episodes)
     trees: dict[tuple[int, ...], Timed] = {}
@@ -142,8 +134,7 @@ def _modes(
         own = {x: TimerSearch(search.episodes.among(x)).timed() for x in joined if x[1:]}
         other = MachineSearch(grouped(unlagged, joined), reaction, counts=True)
         other.improve()
-        charge = GROUPING_CHECKS * other.price / np.count_nonzero(other.episodes.counted)
-        if other.cost < search.cost - charge:
+        if other.cost < search.cost:
             search, groups, trees = other, joined, own
     known = [*timers_on(plain_events(unlagged)), *timed.signals, *timers_on(level_events(unlagged))]
     search.deepen(known, is_brief=unlagged.training.is_trial)

@@ -7,9 +7,7 @@ import numpy as np
 
 from ...fit.thresholds import pattern_search
 from ...formula.timers import NEVER
-from ...formula.tree import Call, Name, Number, is_call
 from .checks import (
-    AGE,
     Check,
     Level,
     OwnPast,
@@ -20,7 +18,7 @@ from .checks import (
     rounder,
     with_level,
 )
-from .episodes import Episodes, Ranked
+from .episodes import Ranked
 from .machine import Exit, FreeRun, Machine
 
 # How far a cut is first moved, as a share of the signal's values.
@@ -52,7 +50,6 @@ def tuned(
 
     for _ in range(max(rounds, 1)):
         before = least
-        improve(partial(_other_starts, run.episodes))
         for mode in range(len(machine.exits)):
             improve(partial(_shorter, mode))
         if rounds:
@@ -61,30 +58,19 @@ def tuned(
                 improve(partial(_other_cuts, run, price, ranked, signal, cut))
             for level in dict.fromkeys(_levels_in(machine)):
                 improve(partial(_other_levels, run, price, level))
-            for mode in range(len(machine.exits)):
-                improve(partial(_borrowing, run.episodes, mode))
         if least == before:
             break
     return machine
 
 
 def tidied(run: FreeRun, machine: Machine, price: float) -> Machine:
-    """Use flags in place of numbers, and rounder numbers, wherever that costs next to nothing."""
+    """Use rounder numbers wherever that costs next to nothing."""
     episodes = run.episodes
 
     def first_harmless(tries: Iterable[Machine]) -> Machine:
         allowed = cost(run, machine, price) + price / 3
         return next((each for each in tries if cost(run, each, price) <= allowed), machine)
 
-    def swapped(old: Check, new: Check) -> Machine:
-        return _with_checks(machine, lambda each: new if each == old else each)
-
-    flags = [x for x in episodes.sights if isinstance(x, Name) and episodes.is_condition(x)]
-    flags = [each for each in flags if each.name not in episodes.features]
-    for check in dict.fromkeys(machine.checks):
-        if not is_timed(check.signal) and check.signal not in flags:
-            plain = (Check(flag, above, 1.0) for flag in flags for above in (True, False))
-            machine = first_harmless(swapped(check, each) for each in plain)
     for signal, cut in dict.fromkeys((c.signal, c.cut) for c in machine.checks):
         if not isinstance(signal, OwnPast) and not is_timed(signal):
             cuts = rounder(episodes.ranked(signal).values, cut)
@@ -102,12 +88,6 @@ def _cheapest(
     return min(costs, key=lambda each: each[0], default=None)
 
 
-def _other_starts(episodes: Episodes, machine: Machine) -> Iterator[Machine]:
-    yield machine._replace(head_start=0.0 if machine.head_start else episodes.lateness)
-    for start in np.unique(episodes.meant[episodes.time.starts]).tolist():
-        yield from [machine._replace(start=start)] * (start != machine.start)
-
-
 def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
     """Yield the machine less one exit or one check, or with an exit moved to the front."""
     exits = machine.exits[mode]
@@ -119,38 +99,6 @@ def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
         for check in checks:
             fewer = Exit(to, tuple(each for each in checks if each != check))
             yield machine.with_exits(mode, (*before, fewer, *after))
-            for plainer in _plainer(check):
-                rest = (each for each in fewer.checks if each.signal != plainer.signal)
-                yield machine.with_exits(mode, (*before, Exit(to, (*rest, plainer)), *after))
-
-
-def _plainer(check: Check) -> Iterator[Check]:
-    """The mode's own age in place of a timer, or else the event that the timer watches."""
-    signal = check.signal
-    counts = (
-        signal.kind == "since" if isinstance(signal, OwnPast) else is_call(signal, "since", "held")
-    )
-    if counts and check.above and check.cut < NEVER / 2:
-        yield Check(AGE, True, check.cut)
-    match check.signal:
-        case Call("since" | "held" as timer, (event,)):
-            above = check.above == (timer == "held")
-            match event:
-                case Call("<" | ">=" as sign, (sight, Number(cut))) if not is_timed(sight):
-                    yield Check(sight, above == (sign == ">="), cut)
-                case Call("not", (inner,)):
-                    yield Check(inner, not above, 1.0)
-                case _ if not is_call(event, "and"):
-                    yield Check(event, above, 1.0)
-
-
-def _borrowing(episodes: Episodes, mode: int, machine: Machine) -> Iterator[Machine]:
-    """Yield the machine with another mode's exit, if the player ever went that way from here."""
-    taken = set(episodes.meant[1:][episodes.meant[:-1] == mode].tolist()) - {mode}
-    exits = machine.exits[mode]
-    for other in dict.fromkeys(each for others in machine.exits for each in others):
-        if other.to in taken and other not in exits and all(c.signal != AGE for c in other.checks):
-            yield machine.with_exits(mode, (other, *exits))
 
 
 def _with_checks(machine: Machine, change: Callable[[Check], Check]) -> Machine:

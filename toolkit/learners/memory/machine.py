@@ -20,15 +20,10 @@ class Exit(NamedTuple):
 
 
 class Machine(NamedTuple):
-    """Each mode's exits, of which the first open one is taken.
-
-    A late player's own timers may have run for its lag before it sees the first row move on, which
-    is its `head_start`. The NPC has none.
-    """
+    """Each mode's exits, of which the first open one is taken."""
 
     start: int
     exits: tuple[tuple[Exit, ...], ...]
-    head_start: float = 0.0
 
     @property
     def checks(self) -> Iterator[Check]:
@@ -68,7 +63,7 @@ class FreeRun:
         visited, entries = [], []
         for first, end in self._episodes:
             mode, came, row, soonest = machine.start, -1, first, first
-            entered = now[first] - machine.head_start
+            entered = now[first]
             left, steps = [-inf] * len(ways), [0] * len(ways)
             marks = [steps] * len(ways)
             while row < end:

@@ -78,10 +78,3 @@ def is_clearly_better(new: RolloutScore, old: RolloutScore, episodes: Episodes, 
     spread = np.std(np.subtract(old.by_stretch, new.by_stretch)) * _STRETCHES**0.5
     doubts = LEAST_MENDED * old.wrong, MEMORY_ERRORS * spread, ACTS_BY_CHANCE * parts / (acts + 1)
     return bool(gain > max(doubts))
-
-
-def is_no_worse(new: RolloutScore, old: RolloutScore) -> bool:
-    """Whether `new` is shorter, and as often right but for what `old` may know by rote."""
-    saved = old.size - new.size
-    is_level = saved >= 0 and new.wrong <= old.wrong + PART_PRICE * (1 + saved / 10)
-    return is_level and new.cost < old.cost - PART_PRICE and foresees(new, old)

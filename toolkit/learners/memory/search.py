@@ -1,9 +1,7 @@
 """Searching for the state machine that runs best through the episodes."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
-from itertools import combinations, product
 
 import numpy as np
 
@@ -12,14 +10,13 @@ from ...fit.calibration import CHECK_PRICE, LAG_FLAT_SHARE, LAG_PEAK, LAG_PEAK_S
 from ...formula.tree import Formula
 from ..conditions import all_of
 from ..player.lag import Reaction
-from .checks import Check, OwnPast, Signal, formula_of, is_timed, latches, plain_events, timers_on
+from .checks import Check, OwnPast, Signal, formula_of, is_timed, plain_events, timers_on
 from .episodes import Episodes, Ranked
 from .guards import Chances, own_past
-from .lapses import as_explained
 from .local_search import cost, tidied, tuned
 from .machine import FreeRun, Machine
 
-_TURNS = 6
+_TURNS = 4
 
 
 def price_of_a_check(episodes: Episodes) -> float:
@@ -75,22 +72,16 @@ class MachineSearch:
         self._retime()
 
     def deepen(self, timers: Sequence[Formula], is_brief: bool) -> None:
-        """Propose afresh, now with timers on the guards found and with their checks made cheap.
-
-        Every other turn, the machine so far says which brief acts were lapses.
-        """
-        idle = 0
-        for turn in range(2 if is_brief else _TURNS):
+        """Propose afresh, now with timers on the guards found and with their checks made cheap."""
+        for _ in range(1 if is_brief else _TURNS):
             episodes = min(self._causal, self.episodes, key=lambda each: each.lag)
-            episodes = self._reviewed() if turn % 2 else episodes
-            more = [*timers, *timers_on(self._events()), *latches(self._opposed_events())]
+            more = [*timers, *timers_on(self._events())]
             fresh = self._proposed(episodes, more, dict.fromkeys(self.machine.checks))
             fresh = tuned(self.run, fresh, self._own, self.price, rounds=1)
-            if cost(self.run, fresh, self.price) < cost(self.run, self.machine, self.price):
-                self.machine, idle = fresh, 0
-                self._retime()
-            elif (idle := idle + 1) == 2:
+            if cost(self.run, fresh, self.price) >= cost(self.run, self.machine, self.price):
                 break
+            self.machine = fresh
+            self._retime()
         if self._varies and not is_brief:
             self._shorten_lag()
         machine = tuned(self.run, self.machine, self._own, self.price, rounds=1 if is_brief else 3)
@@ -118,14 +109,6 @@ class MachineSearch:
                 break
             self.run, self.machine = run, machine
 
-    def _reviewed(self) -> Episodes:
-        episodes, chosen = self.episodes, self.modes
-        trusted = as_explained(episodes.shown, chosen, episodes.time.starts, episodes.jitter)
-        meant = np.where(trusted, chosen, episodes.meant)
-        is_timely = (chosen == episodes.shown) | (episodes.jitter > 1)
-        sure = np.where(trusted, episodes.counted & is_timely, episodes.sure)
-        return replace(episodes, meant=meant, sure=sure)
-
     def _proposed(
         self, episodes: Episodes, timers: Iterable[Formula], known: Collection[Check]
     ) -> Machine:
@@ -136,23 +119,11 @@ class MachineSearch:
                 signals[each] = episodes.ranked(each)
         return Chances(episodes, signals, known).machine()
 
-    def _plain_guards(self) -> list[list[Check]]:
-        exits = (each for exits in self.machine.exits for each in exits)
-        guards = ([check for check in each.checks if not is_timed(check.signal)] for each in exits)
-        return [guard for guard in guards if guard]
-
     def _events(self) -> Iterator[Formula]:
-        for guard in self._plain_guards():
+        """What the guards see: each check either way round, and all of a guard's together."""
+        for way in (each for exits in self.machine.exits for each in exits):
+            guard = [check for check in way.checks if not is_timed(check.signal)]
             for check in guard:
                 yield from (formula_of(self.episodes, c) for c in (check, check.opposite))
-            yield self._condition(guard)
-
-    def _opposed_events(self) -> Iterator[tuple[Formula, Formula]]:
-        """Guards that test one number at two different levels."""
-        for first, second in combinations(self._plain_guards(), 2):
-            pairs = [(a, b) for a, b in product(first, second) if a.signal == b.signal]
-            if any(a.cut != b.cut and a.above != b.above for a, b in pairs):
-                yield self._condition(first), self._condition(second)
-
-    def _condition(self, guard: list[Check]) -> Formula:
-        return all_of(formula_of(self.episodes, check) for check in guard)
+            if guard:
+                yield all_of(formula_of(self.episodes, check) for check in guard)

@@ -3,7 +3,7 @@
 A small decision tree stands in for the brain. A timer is kept if the tree gains clearly by it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...fit.calibration import PART_PRICE, TIMER_GAIN
-from ...formula.timers import NEVER, timers_in
+from ...fit.calibration import PART_PRICE
 from ...formula.tree import Call, Formula, call
 from .checks import (
     Check,
@@ -83,16 +82,15 @@ class TimerSearch:
         bins = np.array([binned(self.episodes, each, _TIMER_BINS, rows) for each in timers])
         while len(timed.checks) < _MOST_TIMERS:
             old, tries = timed.rollout, []
-            enough = max(TIMER_GAIN * old.wrong, PART_PRICE)
             for at, edge in self._telling(timed.checks, bins, rows):
                 check = check_after(self.episodes, timers[at], rows[bins[at] > edge])
                 tries.append(self._sharpened((*timed.checks, check), old.cost + PART_PRICE))
             tries = [each for each in tries if foresees(each.rollout, old)]
             best = min(tries, key=lambda each: each.rollout.cost, default=timed)
-            if best.rollout.cost > old.cost - enough:
+            if best.rollout.cost > old.cost - PART_PRICE:
                 break
             timed = best
-        return self._settled(timed)
+        return timed
 
     def _telling(self, checks: Sequence[Check], bins: Ints, rows: Ints) -> list[tuple[int, int]]:
         """The timers and cuts that add most to the whole tree, and to its first split.
@@ -111,17 +109,7 @@ class TimerSearch:
                     found[at] = int(gains[at].argmax())
         return list(found.items())
 
-    def _settled(self, timed: Timed) -> Timed:
-        """Review each timer in the light of the others: retune it, make it plainer, or drop it."""
-        for check in timed.checks:
-            others = [each for each in timed.checks if each != check]
-            plainer = [self._sharpened((*others, each)) for each in _plainer(check)]
-            tries = [self.timed(others), *plainer, timed, self._sharpened((*others, check))]
-            least = min(each.rollout.cost for each in tries)
-            timed = next(each for each in tries if each.rollout.cost < least + PART_PRICE / 3)
-        return timed
-
-    def _sharpened(self, checks: Sequence[Check], hopeless: float = np.inf) -> Timed:
+    def _sharpened(self, checks: Sequence[Check], hopeless: float) -> Timed:
         """Move the last check's numbers to where the tree is right most often."""
         episodes, (*others, check) = self.episodes, checks
         for _ in range(3):
@@ -184,13 +172,6 @@ class TimerSearch:
         below = tally[tally[:, 0].any(axis=1)].cumsum(axis=2)
         below, whole = below[..., :-1], below[..., -1:]
         return cost(whole) - cost(below) - cost(whole - below)
-
-
-def _plainer(check: Check) -> Iterator[Check]:
-    """A timer that never runs out, in place of one that does, or that something resets."""
-    for timer in timers_in([check.signal] if isinstance(check.signal, Call) else []):
-        if timer.function == "since" and check.cut < NEVER / 2:
-            yield Check(call("ever", *timer.args), False, 1.0)
 
 
 def _pruned(
