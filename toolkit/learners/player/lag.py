@@ -4,29 +4,30 @@ The learner's own model of the player is fitted at each likely lag, with a few l
 place of formulas, and the likeliest lag wins.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Singles, latest
+from ...arrays import Ints, Singles, latest
+from ...fit.amounts import SPREAD
 from ...fit.calibration import (
     LAG_BEND_SCALE,
-    LAG_ERROR_SHARE,
     LAG_LINE_SCALE,
     LAG_LOSS_SHARE,
     LAG_NATS,
 )
-from ...fit.choices import Choices
+from ...fit.gauge import Gauge, fenced
+from ...fit.loss import Loss
 from ...fit.weights import solve
 from ...logs.log import Log
 from ...logs.timing import changes, comes_back
 from ..columns.sights import sights
-from ..robust_regression import closest_weights, telling
+from ..robust_regression import telling
 from ..seeding import seeded
 from ..training import TrainingSet
-from .hands import hands_of
+from .hands import hands_of, idling
 
 MAX_LAG = 30
 # Enough rows to show a lag. The time grows with the rows that it is given.
@@ -55,49 +56,32 @@ def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
     For a learner that `remembers` its last action, a lag must explain more than that action does.
     """
     log = training.log
-    logged = [
-        log.column(name).as_choice().values for name in (*training.actions, *training.amounts)
-    ]
-    logged = [each for each in logged if comes_back(each, log.starts)]
-    logged.sort(key=lambda each: -changes(each, log.starts).sum())
+    logged = {n: log.column(n).as_choice().values for n in (*training.actions, *training.amounts)}
+    names = [name for name, each in logged.items() if comes_back(each, log.starts)]
+    names.sort(key=lambda name: -changes(logged[name], log.starts).sum())
     longest = longest_lag(log)
-    columns = np.array([*sights(training)] if logged and longest and len(log) >= _FEWEST else [])
+    columns = np.array([*sights(training)] if names and longest and len(log) >= _FEWEST else [])
     if not len(columns):
         return 0
-    now = np.flatnonzero(~log.starts)
     # Every lag is judged on the same actions.
-    seen = seen_rows(log, now, np.arange(longest + 1)[:, None])
-    ranked = map(_by_frequency, logged[:_DECISIONS])
-    losses = [hands_of(training, each, int(each.max()) + 1).loss for each in ranked]
+    seen = seen_rows(log, np.flatnonzero(~log.starts), np.arange(longest + 1)[:, None])
+    losses, marks = zip(*(_player(training, name) for name in names[:_DECISIONS]), strict=True)
     with seeded(training.seed):
-        lag = _likeliest(columns, losses, seen, remembers)
-    if lag or training.actions:
-        return lag
-    amounts = np.array([log.column(name).values[now] for name in training.amounts[:_DECISIONS]])
-    return _closest(columns, amounts, seen)
+        return _likeliest(columns, losses, np.vstack(marks), seen, remembers)
 
 
-def _closest(columns: Singles, amounts: Floats, seen: Ints) -> int:
-    """For amounts that move too slowly for their rough levels to show a lag."""
-    amounts = amounts - amounts.mean(axis=1, keepdims=True)
-    targets = (amounts / amounts.std(axis=1, keepdims=True).clip(1e-300)).astype(np.float32)
-    rows = columns.shape[1]
-    basis = np.vstack([np.ones((1, rows)), *telling(columns, _led_to(targets, seen, rows))])
-
-    def error(lag: int) -> float:
-        """The log of the least absolute error, which lapses hardly move, summed over columns."""
-        states, found = basis[:, seen[lag]], 0.0
-        for target in targets:
-            # A line that cannot stop at the control's ends fits a little better at some lag.
-            ends = float(target.min()), float(target.max())
-            aims = closest_weights(states, target, 6, ends) @ states
-            found += float(np.log(np.abs(target - aims.clip(*ends)).mean() + 1e-3))
-        return found
-
-    errors = [error(0)]
-    while len(errors) < len(seen) and (later := error(len(errors))) < errors[-1]:
-        errors.append(later)
-    return len(errors) - 1 if errors[-1] < errors[0] - LAG_ERROR_SHARE else 0
+def _player(training: TrainingSet, name: str) -> tuple[Loss, Singles]:
+    """An output's loss, and what was logged as numbers of about size 1."""
+    logged = training.log.column(name).values
+    if name in training.amounts:
+        loss = Gauge.of(logged := fenced(logged)).loss(logged)
+        weights = (~idling(training, name)).astype(np.float32)
+        return loss.on(slice(None), weights), loss.targets[None] / (2 * SPREAD)
+    ranks = np.argsort(np.argsort(-np.bincount(logged), kind="stable"))
+    # The commonest action is 0, and the rarest share the last number.
+    chosen = np.minimum(ranks[logged], _ACTIONS - 1)
+    count = int(chosen.max()) + 1
+    return hands_of(training, chosen, count).loss, np.eye(count, dtype=np.float32)[:, chosen]
 
 
 def longest_lag(log: Log) -> int:
@@ -132,21 +116,12 @@ def best_lag(
     return best if cost(0) - cost(best) >= max(least_gain, least_share * abs(cost(0))) else 0
 
 
-def _by_frequency(logged: Ints) -> Ints:
-    """0 for the commonest action, and so on. The rarest share the last number."""
-    ranks = np.argsort(np.argsort(-np.bincount(logged), kind="stable"))
-    return np.asarray(np.minimum(ranks[logged], _ACTIONS - 1))
-
-
-def _likeliest(columns: Singles, losses: list[Choices], seen: Ints, remembers: bool) -> int:
-    """The lag at which the choices are likeliest, if it gains enough."""
-    marks = np.vstack([np.eye(each.outputs, dtype=np.float32)[:, each.chosen] for each in losses])
-    taken, before = marks[:, seen[0]], marks[:, seen[0] - 1]
-    actions, news = (
-        _led_to(each, seen, columns.shape[1]) for each in (taken, _less(taken, before))
-    )
-    lines, bends = telling(columns, actions)
-    basis = np.vstack([lines, bends])
+def _likeliest(
+    columns: Singles, losses: Sequence[Loss], marks: Singles, seen: Ints, remembers: bool
+) -> int:
+    """The lag at which the outputs are likeliest, if it gains enough."""
+    targets, before = _led_to(marks[:, seen[0]], seen, columns.shape[1]), marks[:, seen[0] - 1]
+    lines, bends = telling(columns, targets)
     scaled = np.vstack([LAG_LINE_SCALE * lines, LAG_BEND_SCALE * bends])
     always = LAG_LINE_SCALE * np.vstack(
         [np.ones_like(before[:1]), before[: len(before) * remembers]]
@@ -156,23 +131,16 @@ def _likeliest(columns: Singles, losses: list[Choices], seen: Ints, remembers: b
     def cost(lag: int) -> float:
         return sum(_least_loss(each, np.vstack([always, scaled[:, seen[lag]]])) for each in losses)
 
-    guesses = 1, min(2, len(seen) - 1), _guess(basis, actions), _guess(basis, news)
+    guesses = 1, min(2, len(seen) - 1), _guess(np.vstack([lines, bends]), targets)
     return best_lag(cost, len(seen) - 1, LAG_NATS, LAG_LOSS_SHARE, guesses)
 
 
-def _least_loss(loss: Choices, states: Singles) -> float:
-    """The commonest action scores 0, and each of the others has a weight for each column."""
-    columns = np.tile(states, (loss.outputs - 1, 1))
-    signs = np.repeat(np.eye(loss.outputs, dtype=np.float32)[1:], len(states), axis=0)
+def _least_loss(loss: Loss, states: Singles) -> float:
+    """Each score has a weight for each column, but that the commonest action scores 0."""
+    scored = np.eye(loss.outputs, dtype=np.float32)[int(loss.is_relative) :]
+    columns, signs = np.tile(states, (len(scored), 1)), np.repeat(scored, len(states), axis=0)
     offsets, start = np.zeros((loss.outputs, 1), np.float32), np.zeros(len(columns))
     return solve(loss, columns, signs, offsets, start, 1.0).cost
-
-
-def _less(taken: Singles, before: Singles) -> Singles:
-    """What the action before does not foretell."""
-    taken, before = (each - each.mean(axis=1, keepdims=True) for each in (taken, before))
-    carried = (taken * before).sum(axis=1) / (before * before).sum(axis=1).clip(1e-9)
-    return np.asarray(taken - carried[:, None] * before)
 
 
 def _led_to(targets: Singles, seen: Ints, rows: int) -> Singles:
