@@ -7,7 +7,9 @@ import numpy as np
 
 from ...fit.thresholds import pattern_search
 from ...formula.timers import NEVER
+from ...formula.tree import is_call
 from .checks import (
+    AGE,
     Check,
     Level,
     OwnPast,
@@ -89,7 +91,7 @@ def _cheapest(
 
 
 def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
-    """Yield the machine less one exit or one check, or with an exit moved to the front."""
+    """Yield the machine less an exit or a check, with an exit first, or with a plainer wait."""
     exits = machine.exits[mode]
     for at, (to, checks) in enumerate(exits):
         before, after = exits[:at], exits[at + 1 :]
@@ -99,6 +101,19 @@ def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
         for check in checks:
             fewer = Exit(to, tuple(each for each in checks if each != check))
             yield machine.with_exits(mode, (*before, fewer, *after))
+            if _is_wait(check):
+                rest = (each for each in fewer.checks if each.signal != AGE)
+                waiting = Exit(to, (*rest, Check(AGE, True, check.cut)))
+                yield machine.with_exits(mode, (*before, waiting, *after))
+
+
+def _is_wait(check: Check) -> bool:
+    """Whether a check waits for a timer to run out. The mode's own age may do, and reads easier."""
+    signal = check.signal
+    counts = (
+        signal.kind == "since" if isinstance(signal, OwnPast) else is_call(signal, "since", "held")
+    )
+    return counts and check.above and check.cut < NEVER / 2
 
 
 def _with_checks(machine: Machine, change: Callable[[Check], Check]) -> Machine:
