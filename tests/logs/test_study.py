@@ -162,6 +162,12 @@ def test_a_clock_that_restarts_is_known_by_name_or_else_questioned(table):
     assert "runde" not in about(study(path, action=["action"], keep=["runde"]).findings, "counter")
 
 
+def test_a_speed_that_rises_evenly_is_no_clock(table):
+    actions = np.random.default_rng(0).choice(["run", "jump"], ROWS)
+    path = table(game_speed=6 + 0.003 * np.arange(ROWS), tick=np.arange(ROWS), action=actions)
+    assert study(path, action=["action"]).inputs == ("game_speed",)
+
+
 def test_whole_numbers_on_a_scale_are_an_amount_and_the_ids_of_moves_are_not(table):
     draw = np.random.default_rng(0)
     ball, ids = draw.uniform(0, 200, ROWS), draw.permutation(60)

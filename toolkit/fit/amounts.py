@@ -19,7 +19,7 @@ SPREAD = 2.0
 # A control that is only ever at its ends, as a key is, counts as within them on this share of rows.
 _FEWEST_WITHIN = 0.02
 # Within this share of the travel from one end, the hand may be wobbling about that end.
-_NEAR = 0.15
+NEAR = 0.15
 
 
 class Travel(NamedTuple):
@@ -32,10 +32,13 @@ class Travel(NamedTuple):
     high: float
     dead: float = 0.0
     snaps: bool = False
+    # How far short of each end a hand falls, on average, that is held there and wobbles.
+    sags: tuple[float, float] = (0.0, 0.0)
 
     def scaled(self, origin: float, scale: float) -> "Travel":
         low, high = (self.low - origin) * scale, (self.high - origin) * scale
-        return Travel(low, high, self.dead * scale, self.snaps)
+        sags = self.sags[0] * scale, self.sags[1] * scale
+        return Travel(low, high, self.dead * scale, self.snaps, sags)
 
     @property
     def slack(self) -> float:
@@ -90,11 +93,11 @@ class Amounts(Loss):
     def layout(self) -> tuple[Reals, Reals, Reals, Reals]:
         """For each example: the aim that gives its number, the bounds past which a score changes
         nothing, and 1 unless it lies on an end or at rest."""
-        y, (low, high, dead, _), slack = self.targets, self.travel, self.travel.slack
-        near, hair = _NEAR * (high - low), 1e-5 * (high - low)
+        y, (low, high, dead, _, sags), slack = self.targets, self.travel, self.travel.slack
+        near, hair = NEAR * (high - low), 1e-5 * (high - low)
         # Further from an end, a score beyond it is wrong by the whole way, and can be led back.
-        floors = np.where(y < low + near, np.float32(low - slack), np.float32(-np.inf))
-        ceilings = np.where(y > high - near, np.float32(high + slack), np.float32(np.inf))
+        floors = np.where(y < low + near, np.float32(low + sags[0] - slack), np.float32(-np.inf))
+        ceilings = np.where(y > high - near, np.float32(high - sags[1] + slack), np.float32(np.inf))
         is_free = (np.abs(y - low) > hair) & (np.abs(y - high) > hair) & ((y != 0) | (not dead))
         return (
             y + np.float32(slack) * np.sign(y),

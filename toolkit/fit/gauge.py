@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..formula.rounding import roundest, significant
 from ..formula.tree import Formula, Number, call, operands, total
-from .amounts import SPREAD, Amounts, Travel
+from .amounts import NEAR, SPREAD, Amounts, Travel
 
 # A value on this share of the rows is one that the control stops at.
 _PILE = 0.01
@@ -32,9 +32,10 @@ class Gauge:
         low, high = -_end(-logged), _end(logged)
         low, high = (low, high) if low < high else (low - spread, high + spread)
         dead = _dead_zone(logged) if low < 0 < high else (0.0, False)
+        sags = _sag(-logged, -low, high - low), _sag(logged, high, high - low)
         is_far = abs(mean) > 2 * spread and not dead[0]
         origin = roundest(mean - spread, mean + spread) if is_far else 0.0
-        return Gauge(origin, SPREAD / spread, Travel(low + 0.0, high, *dead))
+        return Gauge(origin, SPREAD / spread, Travel(low + 0.0, high, *dead, sags))
 
     @staticmethod
     def as_written(logged: Floats, around: Mapping[str, list[float]]) -> "Gauge":
@@ -59,7 +60,7 @@ class Gauge:
 
     def written(self, aim: Formula, fitted: Travel, tests: Sequence[Formula]) -> Formula:
         """The whole formula, from the sum that was fitted. It is 0 unless all `tests` hold."""
-        low, high, _, snaps = self.travel
+        low, high, _, snaps, _ = self.travel
         aim = total([*operands(aim, "+"), Number(self.origin)])
         if tests:
             aim, low, high = call("*", *tests, aim), min(low, 0.0), max(high, 0.0)
@@ -86,6 +87,14 @@ def _end(logged: Floats) -> float:
     if np.mean(logged == top) >= _PILE or len(logged) < 200:
         return roundest(top - span / 2000, top + span / 2000)
     return roundest(top, top + span / 20)
+
+
+def _sag(logged: Floats, top: float, span: float) -> float:
+    """How far short of the top the hand falls, on rows between two that are at the top."""
+    short = top - logged
+    at_top = np.abs(short) < span / 1000
+    held = short[1:-1][at_top[:-2] & at_top[2:] & (short[1:-1] < NEAR * span)]
+    return float(held.sum() / (len(held) + 20))
 
 
 def _dead_zone(logged: Floats) -> tuple[float, bool]:

@@ -12,7 +12,7 @@ from ...arrays import Bools
 from ..finding import Finding, FindingKind
 from ..limits import MAX_TEXT_VALUES
 from ..log import Column, Log
-from ..names import Phrase
+from ..names import AXES, MOTION_WORDS, Phrase
 from ..names import words as words_in
 from ..wording import flag, shown
 
@@ -30,7 +30,18 @@ _PEOPLE = re.compile(
     r"(player|user|nick|participant|subject|tester|account|steam)(id|name)?|who|name"
 )
 _TOKEN = re.compile(r"(?=.*\d)[\da-f-]{8,}|", re.IGNORECASE)
-_PLACES = {"x", "y", "z", "pos", "position", "distance", "dist", "progress", "track", "score"}
+# These may climb as evenly as a clock does, and still be what the player reacts to.
+_CLIMBERS = {
+    *AXES,
+    *MOTION_WORDS,
+    "pos",
+    "position",
+    "distance",
+    "dist",
+    "progress",
+    "track",
+    "score",
+}
 _MOMENT = re.compile(
     r"\d{1,4}[-/. ](\d\d?|[A-Z][a-z]{2,8})[-/. ]\d{2,4}([ T_].*)?|"
     r"\d\d?:\d\d(:\d\d)?([.,:]\d+)?( [AP]M)?"
@@ -67,7 +78,7 @@ def possible_clocks(log: Log, names: Sequence[str]) -> Iterator[Finding]:
     """Inputs that climb steadily and start again. A lap's clock does, but so does a fuse."""
     for name in names:
         values = log.columns[name].values
-        if log.columns[name].kind != "number" or not _PLACES.isdisjoint(words_in(name)):
+        if log.columns[name].kind != "number" or not _CLIMBERS.isdisjoint(words_in(name)):
             continue
         values = values[np.isfinite(values)]
         steps = np.diff(values)
@@ -123,7 +134,7 @@ def _is_clock(column: Column, words: Phrase, within: Bools) -> bool:
     even = np.count_nonzero(np.abs(steps - step) < 0.02 * step) >= max(0.98 * len(steps), 20)
     # A timer of the game's own starts again every few rows.
     long = np.nanmax(column.values) >= np.nanmin(column.values) + step * min(len(steps) / 2, 100)
-    return bool(even and long and _PLACES.isdisjoint(words))
+    return bool(even and long and _CLIMBERS.isdisjoint(words))
 
 
 def _tells_the_time(column: Column, within: Bools) -> bool:
