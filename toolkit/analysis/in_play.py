@@ -6,10 +6,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..brain.amounts.model import Amount, unwrapped
-from ..brain.lowering.chance import STIR
 from ..brain.modes.model import has_random_waits
 from ..brain.picks.model import Pick
 from ..brain.scores.choice import ScoredChoice
+from ..brain.stepping import log_randoms
 from ..brain.weakness.evaluation import Weakened
 from ..formula.evaluation import Values, Words, evaluate, take
 from .playthrough import Playthrough
@@ -33,15 +33,15 @@ def story(play: Playthrough, at: int) -> Iterator[str]:
     state = take(play.values, np.array([at]))
     if brain.modes:
         yield _of_mode(play, rows)
-    random = float(play.randoms[at]) if brain.needs_random else 1.0
-    random = random * STIR % 1.0 if has_random_waits(brain.ways) else random
+    draws = int(has_random_waits(brain.ways))
     for name, choice in brain.outputs_of(ScoredChoice).items():
         chosen, leader = play.answers[name][rows], int(choice.leaders(state, 1)[0])
         if chosen[-1] != leader:
+            random = float(log_randoms(play.log, draws)[at]) if choice.needs_random else 1.0
             why = _overruled(choice, chosen, leader, play.now[rows], state, random)
             actions = choice.actions
             yield f"In play its {name} is {actions[chosen[-1]]}, not {actions[leader]}: {why}."
-        random = random * STIR % 1.0 if choice.needs_random else random
+        draws += choice.needs_random
     for name, amount in brain.analog.items():
         yield from _of_limits(amount, state)
         if amount.easing:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Ints
 from ..brain.model import Brain
 from ..brain.picks.scene import Scene
-from ..brain.stepping import log_randoms
 from ..formula.evaluation import Values
 from ..logs.log import Log
 from .candidates import Rating, rater
@@ -42,10 +41,6 @@ class Playthrough:
     @property
     def now(self) -> Floats:
         return self.once("now", lambda: self.brain.timeline(self.log).now)
-
-    @property
-    def randoms(self) -> Floats:
-        return self.once("randoms", lambda: log_randoms(self.log))
 
     @property
     def answers(self) -> Mapping[str, NDArray[Any]]:

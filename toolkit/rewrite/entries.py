@@ -53,10 +53,10 @@ def _set(key: Key, value: Any, data: Any) -> None:
     data[key[-1]] = value
 
 
-def with_entries(source: Source, entries: Mapping[Key, Any], note: str = "") -> Source:
+def with_entries(source: Source, entries: Mapping[Key, Any]) -> Source:
     """`put` for several keys in turn."""
     for key, value in entries.items():
-        source = put(source, key, value, note)
+        source = put(source, key, value)
     return source
 
 

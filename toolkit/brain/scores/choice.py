@@ -130,10 +130,14 @@ class ScoredChoice(Choice, Modal[Scores]):
     def rate(self, values: Values, rows: int) -> Floats:
         return sum(self.bonuses(values, rows).values(), self.ratings(values, rows))
 
-    def ruled_out(self, values: Values, rows: int) -> Bools:
-        """For each action and row, whether its `when` control is false or its mode lacks it."""
+    def allowed(self, values: Values, rows: int) -> Bools:
+        """For each action and row, whether its `when` control holds."""
         tests = (self.controls.when.get(action, Number(1.0)) for action in self.actions)
-        closed = np.array([evaluate(test, values, rows) == 0 for test in tests])
+        return np.array([evaluate(test, values, rows) != 0 for test in tests])
+
+    def ruled_out(self, values: Values, rows: int) -> Bools:
+        """The actions that are not allowed, or that the row's mode lacks."""
+        closed = ~self.allowed(values, rows)
         for mode, scores in self.by_mode.items():
             closed[[a not in scores for a in self.actions]] |= self.in_force(mode, values, rows)
         return closed

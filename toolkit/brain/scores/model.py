@@ -55,15 +55,11 @@ class ScoreBrain(Brain):
         return self.outputs_of(ScoredChoice)
 
     @cached_property
-    def _parts_of_moves(self) -> Mapping[str, Formula]:
+    def hidden(self) -> Mapping[str, Formula]:
         moves = self.outputs_of(Move).values()
         written = list_calls(each.movement.score for each in moves)
         found = list_calls(each.expanded[each.score_key] for each in moves)
         return {formula_key(each): each for each in found if each not in written}
-
-    @property
-    def hidden(self) -> Mapping[str, Formula]:
-        return self._parts_of_moves
 
     @property
     def output_names(self) -> tuple[str, ...]:

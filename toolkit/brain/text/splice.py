@@ -27,10 +27,6 @@ def as_written(
     return (found, found.source) if found.source else as_written(reread(found), kind, refusal)
 
 
-def with_splices(source: Source, splices: Iterable[Splice]) -> Brain:
-    return parse_brain(spliced_text(source, splices), source.path)
-
-
 def spliced_text(source: Source, splices: Iterable[Splice]) -> str:
     """Splices at one place go in the order given."""
     pieces, done = [], 0
@@ -47,8 +43,9 @@ def line_end(source: Source) -> str:
 def fitted(source: Source, splices: Iterable[tuple[Span, str]], misfit: NpcsmithError) -> Brain:
     """With the file's own line ends. Raises `misfit` if its layout makes the result no brain."""
     newline = line_end(source)
+    text = spliced_text(source, (Splice(at, re.sub(r"\r?\n", newline, x)) for at, x in splices))
     try:
-        return with_splices(source, (Splice(at, re.sub(r"\r?\n", newline, x)) for at, x in splices))
+        return parse_brain(text, source.path)
     except NpcsmithError:
         raise misfit from None
 

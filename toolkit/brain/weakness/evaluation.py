@@ -3,9 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...formula.evaluation import evaluate
 from ...formula.functions import PRIMITIVES
-from ...formula.tree import Number
 from ...logs.lists import NOBODY
 from ...logs.log import Log
 from ..history import with_past
@@ -41,8 +39,7 @@ class Weakened:
         found, best = {}, self.brain.at_best
         chosen, values, rows = best.choose(self.log), best.values(self.log), len(self.log)
         for name, choice in best.outputs_of(ScoredChoice).items():
-            tests = (choice.controls.when.get(each, Number(1.0)) for each in choice.actions)
-            may = np.array([evaluate(test, values, rows) != 0 for test in tests])
+            may = choice.allowed(values, rows)
             late, everywhere = chosen[name][self.late], np.arange(rows)
             late = np.where(may[late, everywhere], late, chosen[name])
             slip = self.slip(name, len(choice.actions))
