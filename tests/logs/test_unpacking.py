@@ -268,3 +268,10 @@ def test_a_word_for_nothing_is_kept_beside_columns_that_begin_with_its_name(save
     )
     assert npcsmith.check(brain, bare).accuracy == 1
     assert study([bare, armed], action=["action"]).log.column("weapon").labels == ("none", "bow")
+
+
+def test_files_with_whole_vectors_and_with_their_axes_are_one_play(save):
+    save("pos,vel,action\n" + '"(1, 2)","(0, 1)",run\n"(3, 4)","(1, 0)",hide\n' * 3, "play/a.csv")
+    axes = save("pos_x,pos_y,vel_x,vel_y,action\n1,2,0,1,run\n3,4,1,0,hide\n", "play/b.csv")
+    log = study(axes.parent, action=["action"]).log
+    assert log.column("pos_y").values.tolist() == [2, 4] * 4

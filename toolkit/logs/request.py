@@ -1,5 +1,6 @@
 """What a command asks of its logs, and which columns a name or a glob stands for."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -10,6 +11,8 @@ from .list_cells import LIST_COLUMN
 
 # The names by which columns are asked for, each with those that it had in older logs.
 Known = Mapping[str, tuple[str, ...]]
+# What a column's name gains when its cells are split.
+_PART = re.compile(r"(\..*|_[xyzw])$", re.DOTALL)
 
 
 def matching(pattern: str, names: Collection[str]) -> list[str]:
@@ -74,7 +77,7 @@ class Request:
 
     def alike(self, names: Collection[str], main: Collection[str]) -> bool:
         """Whether a table holds more of the play that is in the table with the columns `main`."""
-        ours, theirs = ({folded(n).split(".")[0] for n in each} for each in (names, main))
+        ours, theirs = ({_PART.sub("", folded(n)) for n in each} for each in (names, main))
         shared = len(ours & theirs)
         if 2 * shared > max(len(ours), len(theirs)):
             return True
