@@ -12,6 +12,9 @@ import pytest
 from gymnasium.spaces import Box, Discrete
 
 import npcsmith
+from npcsmith.games.game import Episode
+from npcsmith.simulate.cast import Played
+from npcsmith.tuner.trials import _liveliness
 from support.samples import run, words, write_log
 
 HEAD = """format = 1
@@ -101,6 +104,14 @@ def test_a_brain_that_never_acts_learns_to_win_within_its_budget():
     assert npcsmith.load("out.toml").size <= 6
     assert "Learning curve" in said
     assert re.search(r"now (rises|falls) with", said)
+
+
+def test_liveliness_favours_using_every_action():
+    def liveliness(actions):
+        return _liveliness(Played({}, [Episode([], [{"action": x} for x in actions], {})]))
+
+    assert liveliness("aaaaaaa") == 0 < liveliness("aaabbbb") < liveliness("abababa")
+    assert liveliness("abababa") < liveliness("abcabca")
 
 
 def test_pins_comments_and_knobs_stay_and_the_seed_settles_the_result():

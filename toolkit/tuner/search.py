@@ -33,9 +33,9 @@ _RATES, _STEPS = (0.3, 0.15), (0.6, 0.3)
 # While every game has ended alike only a leap can find anything, so steps grow by this factor.
 _LEAP, _MOST_LEAPS = 1.25, 16
 # Beside 1 for the outcome: the weight of likeness to the logs, and at first that of liveliness.
-_LIKENESS, _LIVELINESS = 0.3, 1.5
+_LIKENESS, _LIVELINESS = 0.3, 1.2
 # For a brain that never acts: the share of the budget in which liveliness fades, and a bolder pace.
-_RESCUE, _RESCUE_RATES, _RESCUE_STEPS = 0.5, (0.65, 0.18), (1.0, 0.5)
+_RESCUE, _RESCUE_RATES, _RESCUE_STEPS = 0.7, (0.65, 0.18), (1.0, 0.5)
 # The most stages, and the share of them that try new terms.
 _STAGES, _GROWING = 10, 0.6
 # After those, new terms are asked to be worth this many times as much as others.
@@ -209,10 +209,12 @@ class Search:
 
     def _gains(self, space: Space, template: Brain, knobs: Sequence[dict[str, float]]) -> Floats:
         """Plays a generation, and says how much better each candidate is than its mirror image."""
-        seeds, liveliness = self.trials.seeds(POPULATION // HEAT), self._liveliness()
+        seeds = self.trials.seeds(POPULATION // HEAT)
         games = [(each, seeds[at // HEAT]) for at, each in enumerate(knobs)]
-        keep = Keep.CHOICES if liveliness else Keep.OUTCOME
-        outcomes, changes, _ = self.trials.play(space.template, games, keep)
+        # Trying anything harms a brain that never acts, so it would learn to try ever less.
+        left = max(1 - self.trials.played / (_RESCUE * self.trials.budget), 0) * self._never_acts
+        keep = Keep.CHOICES if left else Keep.OUTCOME
+        outcomes, liveliness, _ = self.trials.play(space.template, games, keep)
         self._outcomes_seen.update(outcomes)
         if self._is_flat:
             # The other aims would carry a leap far away, with no outcome to check them.
@@ -220,20 +222,12 @@ class Search:
         return (
             contrasts(utilities(self.sign * outcomes))
             + _LIKENESS * contrasts(np.array([self._likeness(template, x) for x in knobs]))
-            + liveliness * contrasts(np.log1p(changes))
+            + _LIVELINESS * left * contrasts(liveliness)
         )
 
     @property
     def _is_flat(self) -> bool:
         return len(self._outcomes_seen) < 2
-
-    def _liveliness(self) -> float:
-        """What changing its choice often is worth to a brain that never acted.
-
-        Trying anything does such a brain harm at first, so it would learn to try ever less.
-        """
-        left = max(1 - self.trials.played / (_RESCUE * self.trials.budget), 0)
-        return _LIVELINESS * left if self._never_acts else 0.0
 
     def _likeness(self, template: Brain, knobs: Mapping[str, float]) -> float:
         """Accuracy alone would favour never acting, so each action's recall counts as much."""

@@ -1,6 +1,7 @@
 """Playing games for one outcome, and telling whether one brain does better than another."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -27,13 +28,10 @@ _STATES_A_GAME = 150
 
 
 class Results(NamedTuple):
-    """Each game's outcome, and how often an NPC changed its choice in it; and some of the states.
-
-    `changes` needs the choices to be kept, and `states` the states.
-    """
+    """Each game's outcome; and if enough was kept, its liveliness and a sample of its states."""
 
     outcomes: Floats
-    changes: Floats
+    liveliness: Floats
     states: list[State]
 
 
@@ -55,18 +53,18 @@ class Trials:
 
     def play(self, text: str, games: Sequence[Game], keep: Keep = Keep.OUTCOME) -> Results:
         """The games of the brain with this text."""
-        outcomes, changes, states = [], [], list[State]()
+        outcomes, liveliness, states = [], [], list[State]()
         for played in self._playground.each(partial(_play, text, keep), games):
             self.outcome = _named(self.outcome, played.outcome)
             outcomes.append(played.outcome[self.outcome])
             if not np.isfinite(outcomes[-1]):
                 raise OptionError(f"A game ended with {shown(self.outcome)} at {outcomes[-1]}.")
-            changes.append(sum(a != b for x in played.episodes for a, b in pairwise(x.choices)))
+            liveliness.append(_liveliness(played))
             if keep == Keep.STATES and (seen := [x for e in played.episodes for x in e.states]):
                 states += [seen[at] for at in self.rng.integers(len(seen), size=_STATES_A_GAME)]
             self.played += 1
             self._progress(self.note, self.played / self.budget)
-        return Results(np.array(outcomes, float), np.array(changes, float), states)
+        return Results(np.array(outcomes, float), np.array(liveliness), states)
 
 
 def lead(new: Floats, old: Floats) -> float:
@@ -83,6 +81,13 @@ _parsed = lru_cache(maxsize=2)(parse_brain)
 def _play(text: str, keep: Keep, session: Session, game: Game) -> Played:
     knobs, seed = game
     return session.play(seed, Cast(_parsed(text), seed, keep, knobs))
+
+
+def _liveliness(played: Played) -> float:
+    """How often each action was taken up. A rare one counts for most, so that none dies out."""
+    steps = (pair for each in played.episodes for pair in pairwise(each.choices))
+    starts = Counter(x for old, new in steps for x in new.items() if x not in old.items())
+    return float(np.log1p([*starts.values()]).sum())
 
 
 def _named(wanted: str, known: Collection[str]) -> str:
