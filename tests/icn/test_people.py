@@ -87,6 +87,31 @@ def test_a_key_that_stays_down_after_its_effect_is_pressed_when_ready(tmp_path):
     assert [npc.decide({"danger": x, "ready": True}) for x in (60, 86)] == ["walk", "roll"]
 
 
+def catches(rng, late=5):
+    """Runs under what falls and blocks what is thrown, allowing for the steps not yet seen."""
+    for game in range(12):
+        gap, seen, keys, thrown = 0.0, [], ["stand"] * late, False
+        for step in range(480):
+            gap = rng.uniform(-250, 250) if step % 60 == 0 else gap
+            thrown = step % 60 >= 45 and (thrown or (step % 60 == 45 and rng.random() < 0.5))
+            seen.append((gap, thrown))
+            felt, is_due = seen[max(step - late, 0)]
+            felt -= 8 * (keys[-late:].count("right") - keys[-late:].count("left"))
+            key = "stand" if abs(felt) < (20 if keys[-1] != "stand" else 55) else "right"
+            key = "block" if is_due else "left" if key == "right" and felt < 0 else key
+            keys.append(key if rng.random() < 0.5 else keys[-1])
+            yield {"episode": game, "gap": round(gap, 1), "thrown": thrown, "action": keys[-1]}
+            gap -= 8 * {"right": 1, "left": -1}.get(keys[-1], 0)
+
+
+def test_the_npc_goes_as_far_as_a_person_who_allows_for_their_lag(tmp_path):
+    log = write_log(tmp_path / "log.csv", list(catches(np.random.default_rng(0))))
+    npc = npcsmith.learn(log, "action", episode="episode", holdout=0, stateless=True).npc()
+    taken = [npc.decide({"gap": gap, "thrown": False}) for gap in (-42, 0, 42)]
+    assert taken == ["left", "stand", "right"]
+    assert npc.decide({"gap": 0, "thrown": True}) == "block"
+
+
 def test_waiting_for_a_signal_is_copied(tmp_path):
     rng = np.random.default_rng(0)
     rows = [

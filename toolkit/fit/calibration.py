@@ -17,6 +17,10 @@ FRESHNESS = 0.25
 # A player looks at least this often for each change of action. A hand that could hold for longer
 # would explain a whole swing, and leave only the changes to learn from.
 LOOKS_PER_CHANGE = 4
+# A hand that holds on more of the rows than this is a person's, and no script's.
+NOTABLE_HOLDS = 0.2
+# The weight of the rows on which such a person stays put, having let go.
+SETTLED_WEIGHT = 0.1
 # Fewer presses than this show no habit.
 FEWEST_PRESSES = 10
 # Just under 1, so that a press that nothing explains loses to the rest around it.

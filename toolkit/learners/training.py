@@ -15,7 +15,7 @@ from ..brain.shared_parts import SharedParts
 from ..formula.evaluation import Words
 from ..formula.tree import Formula
 from ..logs.log import Log
-from ..logs.timing import is_in_time_order
+from ..logs.timing import is_in_time_order, usual_step
 from ..progress import Progress, quietly
 
 
@@ -56,6 +56,11 @@ class TrainingSet:
     def action_count(self) -> int:
         """Count the actions of all decisions."""
         return sum(len(self.log.column(name).labels) for name in self.actions)
+
+    @property
+    def lag_in_rows(self) -> int:
+        lag, clock = self.recording.lag, self.recording.lag_clock
+        return round(lag / usual_step(self.log, clock)) if lag else 0
 
     @cached_property
     def values(self) -> dict[str, Floats | Words]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...fit.calibration import EXACT_COST, NOTABLE_EMPHASIS
+from ...fit.calibration import EXACT_COST, NOTABLE_EMPHASIS, NOTABLE_HOLDS, ON_TIME_SHARE
+from ...fit.choices import Choices
+from ...fit.objective import Fit
 from ...formula.tree import Formula, Number
 from ...logs.labels import is_released, is_switch
 from ...logs.wording import shown
@@ -220,8 +222,18 @@ class _DecisionLearner:
         return chosen
 
     def _write(self, hands: Hands, chosen: Candidate) -> None:
-        examples = self._examples(hands, FINAL_STATES)
-        formulas, fit = polished(self.readings, examples, chosen.fit, self.labels, self.actions)
+        assert isinstance(chosen.fit.loss, Choices)
+        readings, sums = self.readings, self.readings.sums
+        is_person = not hands.is_loose and chosen.fit.loss.holds > NOTABLE_HOLDS
+        keys = self.hands.pressed if is_person and readings.training.lag_in_rows else []
+        while True:
+            timed = hands.with_releases_foreseen(readings.training, keys) if keys else hands
+            examples, readings.sums = self._examples(timed, FINAL_STATES), dict(sums)
+            formulas, fit = polished(readings, examples, chosen.fit, self.labels, self.actions)
+            # A release that the game calls for cannot be foreseen. That key would now stay down.
+            if not (stuck := [key for key in keys if _stays_down(key, fit)]):
+                break
+            keys = [key for key in keys if key not in stuck]
         names = [self.labels[each] for each in self.actions]
         self.learned.formulas = dict(zip(names, formulas, strict=True))
         if not self.kept.all():
@@ -237,3 +249,11 @@ class _DecisionLearner:
             "low score. If they are combinations, log each part in a column of its own. Otherwise "
             "raise --max-size, or try --model dn."
         )
+
+
+def _stays_down(key: int, fit: Fit) -> bool:
+    """Whether a brain still takes an action at nearly all of the player's releases."""
+    loss = fit.loss
+    assert isinstance(loss, Choices)
+    releases = loss.sample_weight * (loss.before == key) * (loss.chosen != key)
+    return bool(releases @ (loss.winners(fit.scores) != key) < 2 * ON_TIME_SHARE * releases.sum())

@@ -15,7 +15,7 @@ from ...fit.calibration import (
     SHARP_CHANCE,
     STREAKY,
 )
-from ...logs.timing import changes, comes_back, run_starts, stretches, usual_step
+from ...logs.timing import changes, comes_back, run_starts, stretches
 from ..columns.readings import Readings
 from ..player.hands import Hands, Runs, cue_gain
 from ..search.examples import FittedTerms
@@ -44,9 +44,7 @@ class Rehearsal:
         self._is_in_order = training.is_in_time_order and comes_back(self._chosen, self._starts)
         self._changes = np.flatnonzero(changes(self._chosen, self._starts) & self._is_in_order)
         self._runs = Runs.of(self._chosen, self._starts)
-        self._is_in_time = training.is_in_time_order
-        lag, clock = training.recording.lag, training.recording.lag_clock
-        self._lag = round(lag / usual_step(training.log, clock)) if lag else 0
+        self._is_in_time, self._lag = training.is_in_time_order, training.lag_in_rows
 
     def _picks(self, weights: Weights) -> Ints:
         return np.asarray(self.examples.scores(weights).argmax(axis=0))

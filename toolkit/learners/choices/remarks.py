@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ...fit.calibration import NOTABLE_HOLDS
 from ...fit.choices import Choices
 from ...fit.loss import Loss
 from ...logs.wording import counted, listed, shown
@@ -26,7 +27,7 @@ def habit_notes(
             f"{about} the player idles when a game begins ({counted(idle, 'row')} in all). "
             "The NPC sets off at once."
         )
-    if hands.is_loose and player.holds > 0.2:
+    if hands.is_loose and player.holds > NOTABLE_HOLDS:
         rows = len(loss) / np.count_nonzero(loss.chosen != loss.before)
         yield (
             f"{about} the player keeps to one action for {rows:.0f} rows on average, often after "

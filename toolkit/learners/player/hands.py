@@ -3,7 +3,7 @@
 `Choices` models held keys and slips. The habits here become the weights of its rows.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,12 +19,13 @@ from ...fit.calibration import (
     LOOKS_PER_CHANGE,
     NOTABLE_EMPHASIS,
     PARITY,
+    SETTLED_WEIGHT,
     STILL_SHARE,
     UNEVEN_WAIT,
 )
 from ...fit.choices import Choices
 from ...fit.rates import split_gains
-from ...logs.timing import comes_back, run_starts
+from ...logs.timing import comes_back, run_ages, run_starts
 from ..columns.sights import sights
 from ..training import TrainingSet
 
@@ -86,6 +87,21 @@ class Hands:
         loss = self.loss
         weights = loss.sample_weight * emphasis.astype(np.float32)[loss.chosen]
         return replace(self, loss=replace(loss, sample_weight=weights, emphasis=tuple(emphasis)))
+
+    def with_releases_foreseen(self, training: TrainingSet, keys: Sequence[int]) -> "Hands":
+        """Pair the release of these keys with the state in which it really came.
+
+        A person allows for their own lag, and lets go where they mean to stop. Having stopped, they
+        put up with being a little off. An NPC with their late thresholds would stop short.
+        """
+        lag, starts, loss = training.lag_in_rows, training.log.starts, self.loss
+        runs = Runs.of(loss.chosen, starts)
+        is_rest = np.isin(runs.before, keys) & ~np.isin(runs.actions, keys) & (runs.lengths > lag)
+        rests, ages = np.repeat(is_rest, runs.lengths), run_ages(loss.chosen, starts)
+        chosen = np.where(rests & (ages < lag), np.repeat(runs.before, runs.lengths), loss.chosen)
+        targets = np.column_stack([chosen, np.where(starts, -1, np.roll(chosen, 1))])
+        weights = loss.sample_weight * np.where(rests & (ages > lag), np.float32(SETTLED_WEIGHT), 1)
+        return replace(self, loss=replace(loss, targets=targets, sample_weight=weights))
 
     @staticmethod
     def steady(count: int, chosen: Ints) -> "Hands":
