@@ -65,9 +65,14 @@ def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
         return 0
     # Every lag is judged on the same actions.
     seen = seen_rows(log, np.flatnonzero(~log.starts), np.arange(longest + 1)[:, None])
-    losses, marks = zip(*(_player(training, name) for name in names[:_DECISIONS]), strict=True)
-    with seeded(training.seed):
-        return _likeliest(columns, losses, np.vstack(marks), seen, remembers)
+    # A stick takes time to follow the hand, so a key shows the lag better.
+    for kind in training.actions, training.amounts:
+        if own := [name for name in names if name in kind][:_DECISIONS]:
+            losses, marks = zip(*(_player(training, name) for name in own), strict=True)
+            with seeded(training.seed):
+                if lag := _likeliest(columns, losses, np.vstack(marks), seen, remembers):
+                    return lag
+    return 0
 
 
 def _player(training: TrainingSet, name: str) -> tuple[Loss, Singles]:
