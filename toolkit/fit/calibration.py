@@ -35,8 +35,8 @@ FEWEST_IDLE_ROWS, BRIEFEST_IDLE = 10, 3
 # In a game that waits, this share of the inputs stands still, and the press that starts it counts
 # for up to this many rows.
 STILL_SHARE, FIRST_PRESS_WEIGHT = 0.8, 10
-# A wait that is timed varies by less than this share of its length.
-UNEVEN_WAIT = 0.2
+# A wait that is timed varies by less than this share of its length, and a tap by less than that.
+UNEVEN_WAIT, UNEVEN_PRESS = 0.2, 0.4
 # In nats: the median lead at a player's presses that shows them to have a moment.
 CLEAR_LEAD = 2.0
 # Presses are meant if an input foretells them by this many nats beyond chance.

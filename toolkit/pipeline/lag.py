@@ -13,6 +13,7 @@ from ..learners.memory.learner import is_nearly_plain
 from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
 from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
+from ..learners.training import TrainingSet
 from ..logs.study import Study
 from ..logs.timing import in_clock_units, stretches, usual_step
 from ..logs.wording import counted, shown
@@ -41,18 +42,26 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
     rows = split.summaries and pick_lag(split.bare.training(sample), split.summaries.crowd)
     of_picks = max(in_clock_units(rows, step), least) if rows else None
-    episodes = split.episodes
-    shortest, is_clear = sharpest_lag(episodes) if episodes else (None, False)
     if of_picks and not (split.found.actions or split.found.amounts):
         return Reaction(of_picks)
+    shortest, is_clear = sharpest_lag(split.episodes) if split.episodes else (None, False)
     training = replace(split.training(sample), seed=0)
     if shortest is not None and is_clear:
-        lag, shortest = shortest, None
-    else:
-        lag = in_clock_units(reaction_lag(training, model == "dn"), step)
-    if lag and (episodes is None or is_nearly_plain(episodes)) and is_scripted(training):
-        lag, shortest = 0, None
-    return Reaction(max(lag, least), None if least else shortest, of_picks)
+        return _unless_scripted(Reaction(shortest, None, of_picks), split, training)
+    of_keys, of_amounts = (
+        in_clock_units(reaction_lag(each, model == "dn"), step)
+        for each in (replace(training, amounts=()), replace(training, actions=()))
+    )
+    found = Reaction(of_keys or of_amounts, shortest, of_picks, of_amounts)
+    return _unless_scripted(found, split, training)
+
+
+def _unless_scripted(reaction: Reaction, split: Split, training: TrainingSet) -> Reaction:
+    """No lag for a script that acts at once, but for that of a log written after each step."""
+    episodes, least = split.episodes, split.found.least_lag
+    if reaction.lag and (episodes is None or is_nearly_plain(episodes)) and is_scripted(training):
+        reaction = Reaction(of_picks=reaction.of_picks)
+    return reaction._replace(lag=max(reaction.lag, least), shortest=None) if least else reaction
 
 
 def lag_note(lag: float, clock: str | None = None) -> str:

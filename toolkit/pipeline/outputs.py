@@ -33,7 +33,7 @@ def learn_outputs(split: Split, reaction: Reaction, learner: Learner) -> Learned
     learned = _choices(split, reaction, learner)
     if split.found.amounts:
         # A brain with modes has timed the player's changes best.
-        lagged = split.at_lag(learned.brain.recording.lag)
+        lagged = split.at_lag(max(learned.brain.recording.lag, reaction.of_amounts))
         if (rest := lagged.training()).amounts:
             learned = with_amounts(learned, rest, *lagged.opening(), learner, learner.max_size)
     learned = split.aims.added_to(learned)

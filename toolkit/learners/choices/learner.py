@@ -225,7 +225,8 @@ class _DecisionLearner:
         assert isinstance(chosen.fit.loss, Choices)
         readings, sums = self.readings, self.readings.sums
         is_person = not hands.is_loose and chosen.fit.loss.holds > NOTABLE_HOLDS
-        keys = self.hands.pressed if is_person and readings.training.lag_in_rows else []
+        is_late = is_person and readings.training.lag_in_rows > 0
+        keys = self.hands.held_as_needed(readings.training.log.starts) if is_late else []
         while True:
             timed = hands.with_releases_foreseen(readings.training, keys) if keys else hands
             examples, readings.sums = self._examples(timed, FINAL_STATES), dict(sums)

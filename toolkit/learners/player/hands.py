@@ -21,6 +21,7 @@ from ...fit.calibration import (
     PARITY,
     SETTLED_WEIGHT,
     STILL_SHARE,
+    UNEVEN_PRESS,
     UNEVEN_WAIT,
 )
 from ...fit.choices import Choices
@@ -87,6 +88,12 @@ class Hands:
         loss = self.loss
         weights = loss.sample_weight * emphasis.astype(np.float32)[loss.chosen]
         return replace(self, loss=replace(loss, sample_weight=weights, emphasis=tuple(emphasis)))
+
+    def held_as_needed(self, starts: Bools) -> list[int]:
+        """The pressed keys that stay down for longer or shorter, unlike a tap."""
+        runs = Runs.of(self.loss.chosen, starts)
+        lengths = {key: runs.lengths[runs.actions == key] for key in self.pressed}
+        return [key for key, each in lengths.items() if each.std() > UNEVEN_PRESS * each.mean()]
 
     def with_releases_foreseen(self, training: TrainingSet, keys: Sequence[int]) -> "Hands":
         """Pair the release of these keys with the state in which it really came.

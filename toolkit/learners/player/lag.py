@@ -43,11 +43,13 @@ _ACTIONS = 6
 class Reaction(NamedTuple):
     """How late the player acts, as a rule. If that may vary, then `shortest` is the lag at which
     changes of action follow their causes best, which is near the shortest. The player may
-    choose whom to pick at another pace, `of_picks`."""
+    choose whom to pick at another pace, `of_picks`, and a stick may trail the keys, `of_amounts`.
+    """
 
     lag: float = 0
     shortest: float | None = None
     of_picks: float | None = None
+    of_amounts: float = 0
 
 
 def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
@@ -65,14 +67,9 @@ def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
         return 0
     # Every lag is judged on the same actions.
     seen = seen_rows(log, np.flatnonzero(~log.starts), np.arange(longest + 1)[:, None])
-    # A stick takes time to follow the hand, so a key shows the lag better.
-    for kind in training.actions, training.amounts:
-        if own := [name for name in names if name in kind][:_DECISIONS]:
-            losses, marks = zip(*(_player(training, name) for name in own), strict=True)
-            with seeded(training.seed):
-                if lag := _likeliest(columns, losses, np.vstack(marks), seen, remembers):
-                    return lag
-    return 0
+    losses, marks = zip(*(_player(training, name) for name in names[:_DECISIONS]), strict=True)
+    with seeded(training.seed):
+        return _likeliest(columns, losses, np.vstack(marks), seen, remembers)
 
 
 def _player(training: TrainingSet, name: str) -> tuple[Loss, Singles]:
