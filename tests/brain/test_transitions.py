@@ -56,7 +56,7 @@ def test_a_random_wait_takes_every_whole_length_equally_often():
     assert Counter(found) == pytest.approx(dict.fromkeys((2, 3, 4, 5), 500), abs=60)
 
 
-def test_by_a_clock_it_takes_any_length_between_its_ends():
+def test_by_a_clock_it_must_pick_length_between_its_ends():
     npc = parse_brain('clock = "t"\n' + GUARD.replace("[inputs]", "[inputs]\nt = {}")).npc()
     found = lengths([npc.decide({"hp": 90, "t": at / 10}) for at in range(9000)], "walk")
     assert (min(found), max(found)) == (20, 50) and len(set(found)) > 25

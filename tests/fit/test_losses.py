@@ -41,7 +41,7 @@ STRICT = {
     "amounts with a dead zone": lambda rng: amounts(rng, (-2, 2, 0.4), lapses=0.0),
     "amounts that snap": lambda rng: amounts(rng, (-2, 2, 0.4, True), lapses=0.0),
     "picks": lambda rng: picks(rng, slips=0.0),
-    "picks of anyone": lambda rng: picks(rng, slips=0.0, takes_any=True),
+    "picks of anyone": lambda rng: picks(rng, slips=0.0, must_pick=True),
 }
 NOISY = {
     "choices with slips": lambda rng: choices(rng, slips=0.2),

@@ -112,6 +112,18 @@ def test_the_npc_goes_as_far_as_a_person_who_allows_for_their_lag(tmp_path):
     assert npc.decide({"gap": 0, "thrown": True}) == "block"
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_release_that_the_game_calls_for_is_not_taken_for_foreseen(tmp_path):
+    rng, rows, key = np.random.default_rng(0), [], "stand"
+    blows = np.repeat(np.arange(240) % 2 == 1, rng.integers([22, 2] * 120, [30, 22] * 120))
+    for blow, seen in zip(blows[12:], blows, strict=False):
+        key = key if rng.random() < 0.4 else "block" if seen else "stand"
+        rows.append({"blow": blow, "action": key})
+    log = write_log(tmp_path / "log.csv", rows)
+    npc = npcsmith.learn(log, "action", lag=12, holdout=0, stateless=True).npc()
+    assert [npc.decide({"blow": each}) for each in (False, True)] == ["stand", "block"]
+
+
 def test_waiting_for_a_signal_is_copied(tmp_path):
     rng = np.random.default_rng(0)
     rows = [

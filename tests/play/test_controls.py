@@ -80,7 +80,7 @@ def test_weighted_odds_follow_the_scores_and_the_temperature():
         ('slips = 0.1\nselect = "weighted"', {"a": 144, "b": 28, "c": 28}),
     ],
 )
-def test_a_slip_takes_any_other_open_action(controls, mix):
+def test_a_slip_must_pick_other_open_action(controls, mix):
     state = {"a": math.log(8), "b": 0, "c": 0}
     steps = [Step(state, (index + 0.5) / 200) for index in range(200)]
     assert Counter(decisions(parse_brain(START + controls), "library", steps)) == mix

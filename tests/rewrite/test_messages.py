@@ -119,7 +119,7 @@ def test_a_name_cannot_send_codes_to_the_terminal(brain_file):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_every_command_takes_any_brain_and_refit_never_loses_accuracy(tmp_path, seed):
+def test_every_command_must_pick_brain_and_refit_never_loses_accuracy(tmp_path, seed):
     rng, path = random.Random(seed), tmp_path / "brain.toml"
     scores = {action: random_formula(rng, 3, ("hp", "gap", "angry", "mood")) for action in "abc"}
     features = {"mood": random_formula(rng, 2)}

@@ -22,12 +22,12 @@ class Picks(PlayerLoss):
     """The loss for logged picks. An option is a candidate's place among the examples, or -1.
 
     `targets` has each candidate's decision, in order, whether it was picked, and whether it was
-    picked last. A player who `takes_any` picks nobody only if all are ruled out.
+    picked last. A player who `must_pick` takes nobody only if all are ruled out.
     """
 
     is_separable = False
 
-    takes_any: bool = False
+    must_pick: bool = False
 
     @staticmethod
     def of(decisions: Ints, picked: Bools, was: Bools | bool = False, **habits: Any) -> "Picks":
@@ -86,7 +86,7 @@ class Picks(PlayerLoss):
     def lags(self, scores: Reals) -> tuple[Reals, Reals]:
         """How far each candidate is behind its decision's best option, and how far nobody is."""
         own = np.where(scores[PASSES] < 0, _NEVER, scores[SCORE] + scores[MARGIN] * self.was_picked)
-        nobody = _NEVER / 2 if self.takes_any else 0.0
+        nobody = _NEVER / 2 if self.must_pick else 0.0
         tops = np.maximum(np.maximum.reduceat(own, self.firsts), nobody)
         return own - np.repeat(tops, self.sizes), nobody - tops
 

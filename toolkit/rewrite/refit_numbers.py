@@ -92,7 +92,7 @@ class NumberTuner:
         tiers = _own_tiers(brain, pick, self.pinned)
         read = [*pick.formulas.values(), *(each.args[0] for each in tiers)]
         values = take(scene.for_each(pick.among, read), kept)
-        loss = Picks.of(people.rows[kept], logged[kept] == kept, takes_any=pick.above is None)
+        loss = Picks.of(people.rows[kept], logged[kept] == kept, must_pick=pick.above is None)
         sums = {timer_name(each): _spelt_out(brain, each, values) for each in tiers}
         floor = call("neg", _floor(pick, self.pinned))
         score = call("+", substituted(as_names(pick.score), sums), floor)
@@ -109,7 +109,7 @@ class NumberTuner:
             return brain
         score, values = move.long_form(take(brain.values(self.log), rows), len(rows))
         is_taken = (logged[rows, None] == np.arange(ways)).ravel()
-        loss = Picks.of(np.repeat(rows, ways), is_taken, takes_any=True)
+        loss = Picks.of(np.repeat(rows, ways), is_taken, must_pick=True)
         formulas = _of_candidates(move.score_key, score, None)
         return _tuned(brain, self._start(brain, name, formulas, values, loss, {}))
 

@@ -80,6 +80,8 @@ class Rehearsal:
         """
         runs = self._runs
         broken = runs.before[(runs.actions == action) & (runs.before >= 0)]
+        if not len(broken):
+            return False
         rows = (np.roll(self._chosen, 1) == np.bincount(broken).argmax()) & ~self._starts
         pressed, is_due = self._chosen[rows] == action, lead[rows] > 0
         presses, by_chance = int(pressed.sum()), is_due.mean()

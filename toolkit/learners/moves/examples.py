@@ -169,7 +169,7 @@ class MoveTable:
         taken, was = ((x[:, None] == some.options).ravel() for x in (some.chosen, some.before))
         most = 0.9 * self.training.is_in_time_order
         loss = Picks.of(
-            np.repeat(rows, count), taken, was, takes_any=True, holds=most / 3, most_holds=most
+            np.repeat(rows, count), taken, was, must_pick=True, holds=most / 3, most_holds=most
         )
         loss = replace(loss, sample_weight=np.repeat(self.emphasis[some.chosen], count))
         examples = readings.rows(loss, np.arange(len(loss)), None)

@@ -68,7 +68,7 @@ def learn_formulas(
     """
     sample = examples.sample(_SEARCH_CANDIDATES, np.random.default_rng(0))
     assert isinstance(sample.loss, Picks)
-    rules = _Rules(readings, takes_any=bool((sample.loss.chosen >= 0).all()))
+    rules = _Rules(readings, must_pick=bool((sample.loss.chosen >= 0).all()))
     best, limit = None, max_size or DEFAULT_SIZE
     for turn in range(_ROUNDS):
         search = rules.search(sample, limit)
@@ -96,7 +96,7 @@ class _Rules:
     readings: Readings
     tests: tuple[Curve, ...] = ()
     tiers: dict[str, Floats] = field(default_factory=dict)
-    takes_any: bool = False
+    must_pick: bool = False
 
     @property
     def size(self) -> int:
@@ -112,7 +112,7 @@ class _Rules:
     def _loss(self, examples: Examples, like: Loss) -> Picks:
         loss = examples.loss.like(like)
         assert isinstance(loss, Picks)
-        return replace(loss, takes_any=self.takes_any)
+        return replace(loss, must_pick=self.must_pick)
 
     def fit(self, examples: Examples, weights: Weights, like: Loss) -> FittedTerms:
         return self.applied(examples).fit(weights, self._loss(examples, like))
@@ -154,7 +154,7 @@ class _Rules:
                     fit = rules.fit(examples, assuming(best.weights, test), loss)
                     yield fit.neglogp + SHAPES[rule.shape].penalty, rules, fit
         fewer = [replace(self, tests=tuple(x for x in self.tests if x != t)) for t in self.tests]
-        for rules in fewer if self.takes_any else [*fewer, replace(self, takes_any=True)]:
+        for rules in fewer if self.must_pick else [*fewer, replace(self, must_pick=True)]:
             fit = rules.fit(examples, best.weights, loss)
             yield fit.neglogp, rules, fit
 
@@ -211,7 +211,7 @@ class _Rules:
         tests = [curve_formula(readings, examples, each) for each in self.tests]
         when = {PRIVATE: all_of(tests)} if tests else {}
         scores = [
-            total([*terms, Number(0.0 if self.takes_any else level)]),
+            total([*terms, Number(0.0 if self.must_pick else level)]),
             call("pin", margin),
             call("+", Name(PRIVATE), call("pin", -1)) if tests else call("pin", 0),
         ]
@@ -222,7 +222,7 @@ class _Rules:
         score = total(each for each in terms if not isinstance(each, Number))
         score = simplify(score, conditions=readings.training.conditions)
         return PickFormulas(
-            score, done.features.get(PRIVATE), None if self.takes_any else above, tiers, margin
+            score, done.features.get(PRIVATE), None if self.must_pick else above, tiers, margin
         )
 
 
