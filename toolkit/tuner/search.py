@@ -39,7 +39,7 @@ _RESCUE, _RESCUE_RATES, _RESCUE_STEPS = 0.7, (0.65, 0.18), (1.0, 0.5)
 # The most stages, and the share of them that try new terms.
 _STAGES, _GROWING = 10, 0.6
 # After those, new terms are asked to be worth this many times as much as others.
-_BARS = 10, 5
+_BARS = 1000, 10, 5
 # A lead of this many standard errors is luck once in twenty times.
 _SURELY = 1.65
 # A step that breaks an expectation is cut to these shares of its length, and then undone.
