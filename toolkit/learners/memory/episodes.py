@@ -32,6 +32,7 @@ _OF_PLACES = ("hypot", "hypot3", "turn_deg", "turn_rad")
 _TEXT_VALUES = 8
 # An act is rare below this share of rows. Play with too many rare ones has no few modes.
 _MOST_RARE = 0.05
+_TAP_BINS, _NO_CHANCE = 8, 50.0
 _TAP_SHARE, _TAP_ROWS = 0.05, 8
 
 
@@ -257,8 +258,29 @@ def episodes_of(training: TrainingSet, taught: Bools) -> Episodes | None:
         np.arange(len(log)),
         _values=values,
     )
+    if taps := _foretold_taps(episodes):
+        meant, sure = without_lapses(episodes.shown, log.starts, len(order), taps)
+        episodes = replace(episodes, meant=meant, sure=sure & counted)
     sights = _most_telling(episodes)
     return replace(episodes, sights=sights) if sights else None
+
+
+def _foretold_taps(episodes: Episodes) -> list[int]:
+    """Acts that were taken for lapses, although what the player sees tells when they come."""
+    shown, meant = episodes.shown[episodes.counted], episodes.meant[episodes.counted]
+
+    def chi_squared(is_taken: Bools, sight: Formula) -> float:
+        values, ranks = episodes.ranked(sight)
+        bins = ranks[episodes.counted] * _TAP_BINS // len(values)
+        expected = np.bincount(bins) * is_taken.mean()
+        return float(((np.bincount(bins, is_taken) - expected) ** 2 / (expected + 1)).sum())
+
+    return [
+        act
+        for act in range(len(episodes.acts))
+        if 4 * np.count_nonzero(meant == act) < np.count_nonzero(shown == act)
+        and any(chi_squared(shown == act, sight) > _NO_CHANCE for sight in episodes.sights)
+    ]
 
 
 def _reads_actions(name: str, training: TrainingSet) -> bool:

@@ -1,6 +1,7 @@
 """Telling a lapse of the hand from a brief act that was meant, such as a single shot."""
 
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 
@@ -9,8 +10,13 @@ from ...fit.calibration import LONGEST_LAPSE
 from ..player.hands import Runs
 
 
-def without_lapses(shown: Ints, starts: Bools, kinds: int) -> tuple[Ints, Bools]:
-    """The act that was meant on each row, and where that is sure. Act `kinds` is never meant."""
+def without_lapses(
+    shown: Ints, starts: Bools, kinds: int, taps: Collection[int] = ()
+) -> tuple[Ints, Bools]:
+    """The act that was meant on each row, and where that is sure. Act `kinds` is never meant.
+
+    `taps` are known to be meant, when they break into the act that they most often do.
+    """
     meant, sure = shown.copy(), np.ones(len(shown), dtype=bool)
     rows = np.bincount(shown, minlength=kinds + 1)
 
@@ -20,6 +26,7 @@ def without_lapses(shown: Ints, starts: Bools, kinds: int) -> tuple[Ints, Bools]
     brief = _brief_runs(meant, starts)
     breaks = Counter((a, b) for _, _, a, b, c in brief if a == c and b < kinds)
     usual = _usual(breaks, rows, kinds)
+    usual |= {max(((a, tap) for a in range(kinds)), key=breaks.__getitem__) for tap in taps}
     for first, end, before, act, after in brief:
         if before == after == meant[first - 1] and (before, act) not in usual:
             overrule(first, end, before)
