@@ -132,17 +132,6 @@ class Breeder:
         child = self.grown(self.grown(self.without_slips(parent), choices), choices)
         return self.thinned(self.tuned(self.grown(self.with_slips(child))))
 
-    def with_gated_lines(self, parent: Candidate) -> Candidate:
-        """Add, under each of the brain's tests, the lines of the action that is missed most."""
-        weights, loss, *_ = parent.fit
-        wanted = np.maximum(self.examples.judge(weights, loss.strict).neg_gradient, 0).sum(axis=1)
-        owner = max(self.proposer.owners, key=lambda each: float(wanted @ each))
-        tests = (t.path[0] for t in weights if t.path and SHAPES[t.path[0].shape].is_test)
-        lines = [line.path for line in _lines(parent, STRAIGHT) if line.owner == owner]
-        for gate, path in product(list(dict.fromkeys(tests))[:4], [(), *lines]):
-            weights = with_term(weights, Term(owner, (gate, *path)))
-        return self.thinned(self.with_slips(self.rate(weights, loss.strict)))
-
     def shared(self, parent: Candidate, choices: int = 2) -> Candidate:
         """Merge like terms of two actions into a sum that they hold together."""
         options = sharings(parent.fit.weights, self.proposer.owners)[:choices]

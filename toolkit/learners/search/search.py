@@ -111,7 +111,6 @@ class Search(Breeder):
             current = min(current, change(current), key=self.penalised_cost)
             yield turn / 8
         self.parsimony = 0.0
-        current = min(current, self.with_gated_lines(current), key=self.penalised_cost)
         yield from ((3 + done) / 4 for done in self.pruned_back(current))
         top = self.front[-1]
         self.is_smooth = top.is_smooth and top.cost < stepped.cost - self.term_price
@@ -173,8 +172,6 @@ class Search(Breeder):
             if turn % 6
             else self.with_all_lines(parent)
         )
-        if turn % 3 == 2:
-            child = self.with_gated_lines(min(parent, child, key=self.penalised_cost))
         while child.size > self.limit:
             child = self.pruned(child)
         return self.thinned(self.tuned(child))
