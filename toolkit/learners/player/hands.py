@@ -155,6 +155,9 @@ def idling(training: TrainingSet, name: str, unevenly: bool = False) -> Bools:
         logged = 1 * (logged != logged[latest(log.starts)])
     runs = Runs.of(logged, log.starts)
     opening, is_idle = _openings(training, runs)
+    if is_idle and name in training.amounts:
+        # A stick may well rest for a few rows by its own rule, which so few cannot show.
+        is_idle = runs.lengths[opening].mean() >= FEWEST_IDLE_ROWS
     if is_idle and unevenly:
         is_idle = runs.lengths[opening].std() > UNEVEN_WAIT * runs.lengths[opening].mean()
     return np.repeat(opening & is_idle & training.is_in_time_order, runs.lengths)
