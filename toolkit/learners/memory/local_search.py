@@ -7,7 +7,7 @@ import numpy as np
 
 from ...fit.thresholds import pattern_search
 from ...formula.timers import NEVER
-from ...formula.tree import is_call
+from ...formula.tree import Call, Number, is_call
 from .checks import (
     AGE,
     Check,
@@ -91,7 +91,7 @@ def _cheapest(
 
 
 def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
-    """Yield the machine less an exit or a check, with an exit first, or with a plainer wait."""
+    """Yield the machine less an exit or a check, with an exit first, or with a plainer check."""
     exits = machine.exits[mode]
     for at, (to, checks) in enumerate(exits):
         before, after = exits[:at], exits[at + 1 :]
@@ -101,19 +101,29 @@ def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
         for check in checks:
             fewer = Exit(to, tuple(each for each in checks if each != check))
             yield machine.with_exits(mode, (*before, fewer, *after))
-            if _is_wait(check):
-                rest = (each for each in fewer.checks if each.signal != AGE)
-                waiting = Exit(to, (*rest, Check(AGE, True, check.cut)))
-                yield machine.with_exits(mode, (*before, waiting, *after))
+            for plainer in _plainer(check):
+                rest = (each for each in fewer.checks if each.signal != plainer.signal)
+                yield machine.with_exits(mode, (*before, Exit(to, (*rest, plainer)), *after))
 
 
-def _is_wait(check: Check) -> bool:
-    """Whether a check waits for a timer to run out. The mode's own age may do, and reads easier."""
+def _plainer(check: Check) -> Iterator[Check]:
+    """The mode's own age in place of a timer, or else the event that the timer watches."""
     signal = check.signal
     counts = (
         signal.kind == "since" if isinstance(signal, OwnPast) else is_call(signal, "since", "held")
     )
-    return counts and check.above and check.cut < NEVER / 2
+    if counts and check.above and check.cut < NEVER / 2:
+        yield Check(AGE, True, check.cut)
+    match check.signal:
+        case Call("since" | "held" as timer, (event,)):
+            above = check.above == (timer == "held")
+            match event:
+                case Call("<" | ">=" as sign, (sight, Number(cut))) if not is_timed(sight):
+                    yield Check(sight, above == (sign == ">="), cut)
+                case Call("not", (inner,)):
+                    yield Check(inner, not above, 1.0)
+                case _ if not is_call(event, "and"):
+                    yield Check(event, above, 1.0)
 
 
 def _with_checks(machine: Machine, change: Callable[[Check], Check]) -> Machine:
