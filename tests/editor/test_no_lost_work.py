@@ -147,6 +147,8 @@ def press_twice(editor, button, how):
         button.dblclick()
     else:
         button.focus()
+        # Another key parts this pair from the one before, however fast the machine is.
+        editor.page.keyboard.press("Shift")
         # The presses carry their own times, so that a busy machine does not part them.
         session, now = editor.page.context.new_cdp_session(editor.page), time.time()
         for at in (now, now + 0.2):

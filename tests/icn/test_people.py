@@ -153,9 +153,10 @@ def test_a_guard_who_waits_for_blows_is_not_stuck_and_gets_no_term_for_lapses(tm
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_an_action_that_is_only_ever_a_lapse_gets_no_formula(tmp_path):
-    (tmp_path / "log.csv").write_text(arena_log("aggressive"), encoding="utf-8")
-    assert npcsmith.learn(tmp_path / "log.csv", "action", episode="episode").size == 3
+@pytest.mark.parametrize(("style", "size"), [("aggressive", 3), ("defensive", 1)])
+def test_an_action_that_is_only_ever_a_lapse_gets_no_formula(tmp_path, style, size):
+    (tmp_path / "log.csv").write_text(arena_log(style), encoding="utf-8")
+    assert npcsmith.learn(tmp_path / "log.csv", "action", episode="episode").size == size
 
 
 @pytest.mark.parametrize("boss_game", range(3))

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Reals
+from ...arrays import Bools, Floats, Ints, Reals
 from ...fit.calibration import (
     CLEAR_LEAD,
     CUE_NATS,
@@ -74,22 +74,25 @@ class Rehearsal:
         return found
 
     def _has_cue(self, action: int, lead: Reals, is_loose: bool) -> bool:
-        """Whether anything tells an action's presses from the rest that they usually break.
-
-        Against all other rows, whatever calls for a third action would pass for a cue.
-        """
-        runs = self._runs
+        """Whether anything tells an action's presses both from all other rows, and from the rest
+        that they usually break. Among the first, what calls for a third action passes for a cue."""
+        runs, chosen = self._runs, self._chosen
+        is_press = np.isin(np.arange(len(lead)), runs.firsts[runs.actions == action])
         broken = runs.before[(runs.actions == action) & (runs.before >= 0)]
-        if not len(broken):
+
+        def is_told(rows: Bools) -> bool:
+            pressed, is_due = is_press[rows], lead[rows] > 0
+            presses, usual = int(pressed.sum()), is_due.mean()
+            if is_loose and is_due[pressed].mean() > usual + 2 * np.sqrt(usual / presses):
+                return True
+            # The search may only have had no room for them yet.
+            columns = (each[rows] for each in (lead, *self.examples.values.values()))
+            least = max(CUE_NATS, CUE_NATS_EACH * presses * (not is_loose))
+            return cue_gain(columns, pressed) >= least
+
+        if not len(broken) or not is_told(is_press | (chosen != action)):
             return False
-        rows = (np.roll(self._chosen, 1) == np.bincount(broken).argmax()) & ~self._starts
-        pressed, is_due = self._chosen[rows] == action, lead[rows] > 0
-        presses, by_chance = int(pressed.sum()), is_due.mean()
-        if is_loose and is_due[pressed].mean() > by_chance + 2 * np.sqrt(by_chance / presses):
-            return True
-        # The search may only have had no room for them yet.
-        columns = (each[rows] for each in (lead, *self.examples.values.values()))
-        return cue_gain(columns, pressed) >= max(CUE_NATS, CUE_NATS_EACH * presses * (not is_loose))
+        return is_told((np.roll(chosen, 1) == np.bincount(broken).argmax()) & ~self._starts)
 
     def streakiness(self, fitted: FittedTerms) -> float:
         """How far the errors of neighbouring rows add up: the variance ratio of batch sums."""
