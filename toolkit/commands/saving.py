@@ -11,9 +11,9 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from ..export import SUFFIXES
-from ..export.sealing import replace_generated
-from ..files import keep_backup, read_bytes, write_text
-from .options import FILE, Command, refuse_to_overwrite
+from ..export.sealing import replace_generated, replaceable
+from ..files import check_writable, exists, keep_backup, read_bytes, write_text
+from .options import FILE, Command
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
@@ -35,13 +35,20 @@ def target_of(to: str | None, output: Path | None, targets: Mapping[str, str]) -
 
 
 def check_output(output: Path | None, sources: Iterable[Path], suffix: str) -> None:
-    if output is None:
-        return
-    refuse_to_overwrite(output, sources)
-    check_suffix(output, suffix)
+    """Refuse a place for a generated file before the work of making it."""
+    if output is not None:
+        check_place(output, sources, suffix)
+        replaceable(output)
 
 
-def check_suffix(output: Path, suffix: str) -> None:
+def check_place(output: Path, sources: Iterable[Path], suffix: str) -> None:
+    """A command's result never replaces a file that the command reads, or one of another kind."""
+    from ..logs.sources import find_files
+
+    check_writable(output)
+    read = find_files([str(source) for source in sources], []) if exists(output) else []
+    if any(map(output.samefile, filter(exists, read))):
+        raise OptionError(f"-o {output} is a file that this command reads. Choose another.")
     if output.suffix.lower() in {".toml", *SUFFIXES.values()} - {suffix}:
         raise OptionError(f"-o {output} names another kind of file. End the name in {suffix}.")
 
@@ -69,10 +76,11 @@ def open_to_edit(path: Path, output: Path | None, dry_run: bool, sources: Sequen
     """The brain, once it is clear that the edit can be saved. `sources` are read to make it."""
     from ..brain.file import load
 
-    if not dry_run and (output or sources):
-        refuse_to_overwrite(output or path, sources)
     if output is not None:
-        check_suffix(output, ".toml")
+        check_place(output, sources, ".toml")
+        replaceable(output, rb"(?m)^\W*format\W*= *\d")
+    elif not dry_run:
+        check_writable(path)
     return load(path)
 
 
