@@ -119,7 +119,7 @@ class _Rules:
 
     def search(self, examples: Examples, limit: int) -> Search:
         assert isinstance(examples.loss, Picks)
-        remembers = bool(examples.loss.was_picked.any())
+        remembers = bool(examples.loss.targets.was_picked.any())
         return pick_search(self.readings, self.applied(examples), limit - self.size, remembers)
 
     def extended(
@@ -148,7 +148,7 @@ class _Rules:
         loss = self._loss(examples, best.loss)
         curves = dict.fromkeys(term.path[-1] for term in best.weights if term.path)
         for test in (x for c in curves if SHAPES[c.shape].is_test for x in (c, c.opposite) if x):
-            if examples.column((test,))[loss.is_picked].mean() > 1 - loss.most_slips / 2:
+            if examples.column((test,))[loss.targets.is_picked].mean() > 1 - loss.most_slips / 2:
                 for rule in (*_sides(test), test):
                     rules = replace(self, tests=(*self.tests, rule))
                     fit = rules.fit(examples, assuming(best.weights, test), loss)
