@@ -2,10 +2,20 @@ extends RefCounted
 ## Classic: NPC logic exported by npcsmith. It needs only Godot 4.2+.
 ##
 ## One NPC. After a decision, `scores` holds every action's score.
+## To change it, edit the brain file and export again.
 ## [codeblock]
 ## var npc := preload("classic.gd").new()
 ## var action := npc.decide(state)
+##
+## The state is keyed by:
+##   "my_x": a number, 20 to 940
+##   "opp_x": a number, 20 to 940
+##   "opp_stance": text, such as "air", "crouch", "stand"
+## The result is one of "move_forward", "punch", "move_backward", "block"
 ## [/codeblock]
+
+const SNAPSHOT_VERSION := 1.0  # of the layout that `snapshot` writes
+const SNAPSHOT_ID := 4022765355.0  # a hash of the name, actions and memory
 
 var scores: Dictionary
 var _situation := _Situation.new()
@@ -20,6 +30,7 @@ func reset() -> void:
 	scores = {}
 
 
+## Choose what to do.
 func decide(state: Dictionary) -> String:
 	var s: _Situation = _read(_situation, state)
 	scores["move_forward"] = move_forward(s)
@@ -29,17 +40,17 @@ func decide(state: Dictionary) -> String:
 	return _best(scores)
 
 
-## All that the NPC remembers, for a saved game or a rollback.
+## Only a header, as this NPC has no memory, for a saved game or a rollback.
 func snapshot() -> Array:
 	var saved: Array = range(2)
-	saved[0] = 1.0
-	saved[1] = 4022765355.0
+	saved[0] = SNAPSHOT_VERSION
+	saved[1] = SNAPSHOT_ID
 	return saved
 
 
 ## Go on from a snapshot. One that is refused changes nothing.
 func resume(saved: Array) -> Error:
-	if saved.size() != 2 or saved[0] != 1.0 or saved[1] != 4022765355.0:
+	if saved.size() != 2 or saved[0] != SNAPSHOT_VERSION or saved[1] != SNAPSHOT_ID:
 		push_error("This snapshot is damaged, or from another brain or version.")
 		return ERR_INVALID_DATA
 	return OK
@@ -110,6 +121,7 @@ static func _logistic(x: float, middle: float, width: float) -> float:
 
 # The highest score wins; a tie goes to the first.
 static func _best(scores_value: Dictionary) -> String:
+	# The engine's own search is faster, but a NaN in first place would win it.
 	var most: float = scores_value.values().max()
 	if not is_nan(most):
 		return scores_value.find_key(most)
@@ -151,4 +163,4 @@ class _Situation:
 	var distance: float
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 19225906.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 436bb1eb.

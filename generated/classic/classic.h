@@ -1,4 +1,5 @@
 // Classic: NPC logic exported by npcsmith. It needs only C++17, and a decision allocates nothing.
+// To change it, edit the brain file and export again.
 //
 //     classic::Brain npc;
 //     const auto action = npc.decide(state);
@@ -68,6 +69,7 @@ public:
         scores_ = {};
     }
 
+    /// Choose what to do.
     Action decide(const State& state) {
         const State s = read(state);
         scores_[Action::MoveForward] = move_forward(s);
@@ -77,17 +79,19 @@ public:
         return best(scores_);
     }
 
-    /// All that the NPC remembers, for a saved game or a rollback.
-    Snapshot snapshot() {
+    /// Only a header, as this NPC has no memory, for a saved game or a rollback.
+    Snapshot snapshot() const {
         Snapshot saved = {};
-        saved[0] = 1.0;
-        saved[1] = 4022765355.0;
+        saved[0] = kSnapshotVersion;
+        saved[1] = kSnapshotId;
         return saved;
     }
 
     /// Go on from a snapshot. One that is refused changes nothing.
     bool resume(const Snapshot& saved) {
-        if (saved.size() != 2 || saved[0] != 1.0 || saved[1] != 4022765355.0) return false;
+        if (saved.size() != 2 || saved[0] != kSnapshotVersion || saved[1] != kSnapshotId) {
+            return false;
+        }
         return true;
     }
 
@@ -174,7 +178,7 @@ private:
     static double finite(const double& value, double low, double high, double missing = 0.0) {
         unsigned long long bits; // these tell NaN even where fast math cannot be turned off
         std::memcpy(&bits, &value, sizeof bits);
-        if (bits << 1 > 0x7FFull << 53) return missing;
+        if ((bits << 1) > (0x7FFull << 53)) return missing; // unsigned, it lies past infinity
         return value > 1e30 ? high : value < -1e30 ? low : value;
     }
 
@@ -188,6 +192,9 @@ private:
     template <typename Item>
     static Item greater(Item a, Item b) { return b > a ? b : a; }
 
+    static constexpr double kSnapshotVersion = 1.0; // of the layout that `snapshot` writes
+    static constexpr double kSnapshotId = 4022765355.0; // a hash of the name, actions and memory
+
     Each<Action, double> scores_{};
 };
 
@@ -199,4 +206,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 85a3aa0a.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum cc3f345b.

@@ -1,7 +1,15 @@
 """Classic: NPC logic exported by npcsmith. It needs only Python 3.9+.
 
+To change it, edit the brain file and export again.
+
 npc = Brain()
 action = npc.decide(state)
+
+The state is keyed by:
+  "my_x": a number, 20 to 940
+  "opp_x": a number, 20 to 940
+  "opp_stance": text, such as "air", "crouch", "stand"
+The result is one of "move_forward", "punch", "move_backward", "block"
 """
 
 from __future__ import annotations
@@ -10,6 +18,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+SNAPSHOT_VERSION = 1.0  # of the layout that `snapshot` writes
+SNAPSHOT_ID = 4022765355.0  # a hash of the name, actions and memory
 GAPS = ("", "-", "na", "n/a", "#n/a", "null", "<null>", "none", "nil", "undefined")
 
 
@@ -63,6 +73,7 @@ class Brain:
         self.scores: dict[str, float] = {}
 
     def decide(self, state: Mapping[str, Any]) -> str:
+        """Choose what to do."""
         s = State(state)
         self.scores = {
             "move_forward": move_forward(s),
@@ -73,15 +84,15 @@ class Brain:
         return best(self.scores)
 
     def snapshot(self) -> list[float]:
-        """All that the NPC remembers, for a saved game or a rollback."""
+        """Only a header, as this NPC has no memory, for a saved game or a rollback."""
         saved = [0.0] * 2
-        saved[0] = 1.0
-        saved[1] = 4022765355.0
+        saved[0] = SNAPSHOT_VERSION
+        saved[1] = SNAPSHOT_ID
         return saved
 
     def resume(self, saved: list[float]) -> None:
         """Go on from a snapshot. One that is refused changes nothing."""
-        if len(saved) != 2 or saved[0] != 1.0 or saved[1] != 4022765355.0:
+        if len(saved) != 2 or saved[0] != SNAPSHOT_VERSION or saved[1] != SNAPSHOT_ID:
             raise ValueError(
                 "This snapshot is damaged, or from another brain or version.",
             )
@@ -141,4 +152,4 @@ def text(value: object) -> str:
     return value.strip()
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 4aea45e2.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum ef655f00.

@@ -1,4 +1,5 @@
 // Fighter: NPC logic exported by npcsmith. It needs only C++17, and a decision allocates nothing.
+// To change it, edit the brain file and export again.
 //
 //     fighter::Brain npc;
 //     const auto action = npc.decide(state);
@@ -70,6 +71,7 @@ public:
         scores_ = {};
     }
 
+    /// Choose what to do.
     Action decide(const State& state) {
         const State s = read(state);
         scores_[Action::MoveForward] = move_forward(s);
@@ -79,17 +81,19 @@ public:
         return best(scores_);
     }
 
-    /// All that the NPC remembers, for a saved game or a rollback.
-    Snapshot snapshot() {
+    /// Only a header, as this NPC has no memory, for a saved game or a rollback.
+    Snapshot snapshot() const {
         Snapshot saved = {};
-        saved[0] = 1.0;
-        saved[1] = 2469654465.0;
+        saved[0] = kSnapshotVersion;
+        saved[1] = kSnapshotId;
         return saved;
     }
 
     /// Go on from a snapshot. One that is refused changes nothing.
     bool resume(const Snapshot& saved) {
-        if (saved.size() != 2 || saved[0] != 1.0 || saved[1] != 2469654465.0) return false;
+        if (saved.size() != 2 || saved[0] != kSnapshotVersion || saved[1] != kSnapshotId) {
+            return false;
+        }
         return true;
     }
 
@@ -144,11 +148,14 @@ private:
     static double finite(const double& value, double low, double high, double missing = 0.0) {
         unsigned long long bits; // these tell NaN even where fast math cannot be turned off
         std::memcpy(&bits, &value, sizeof bits);
-        if (bits << 1 > 0x7FFull << 53) return missing;
+        if ((bits << 1) > (0x7FFull << 53)) return missing; // unsigned, it lies past infinity
         return value > 1e30 ? high : value < -1e30 ? low : value;
     }
 
     static double is(bool condition) { return condition ? 1.0 : 0.0; }
+
+    static constexpr double kSnapshotVersion = 1.0; // of the layout that `snapshot` writes
+    static constexpr double kSnapshotId = 2469654465.0; // a hash of the name, actions and memory
 
     Each<Action, double> scores_{};
 };
@@ -161,4 +168,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum bd7d2d45.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 64420da8.

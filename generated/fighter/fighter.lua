@@ -1,11 +1,22 @@
 -- Fighter: NPC logic exported by npcsmith. It needs only Lua 5.1+, LuaJIT or Luau.
+-- To change it, edit the brain file and export again.
 --
---   local npc = Brain.new()
+--   local npc = require("fighter").new()
 --   local action = npc:decide(state)
+--
+-- The state is keyed by:
+--   "my_hp": a number, 169 to 400
+--   "my_x": a number, 20 to 940
+--   "opp_x": a number, 20 to 940
+--   "opp_attacking": a boolean
+--   "opp_stance": text, such as "air", "crouch", "stand"
+-- The result is one of "move_forward", "punch", "move_backward", "block"
 
 local Brain = {}
 Brain.__index = Brain
 
+local SNAPSHOT_VERSION = 1.0 -- of the layout that `snapshot` writes
+local SNAPSHOT_ID = 2469654465.0 -- a hash of the name, actions and memory
 local ACTIONS = { "move_forward", "punch", "move_backward", "block" }
 
 local KNOWN_KEYS = {
@@ -56,6 +67,7 @@ local function text(value)
   return is_padded and value:match("^%s*(.-)%s*$") or value
 end
 
+-- A condition counts as 1 or 0.
 local function is(condition)
   return condition and 1.0 or 0.0
 end
@@ -113,6 +125,7 @@ function Brain:reset()
   self.scores = {}
 end
 
+-- Choose what to do.
 function Brain:decide(state)
   local s = read(self.situation, state)
   self.scores.move_forward = Brain.move_forward(s)
@@ -122,21 +135,21 @@ function Brain:decide(state)
   return best(ACTIONS, self.scores)
 end
 
--- All that the NPC remembers, for a saved game or a rollback.
+-- Only a header, as this NPC has no memory, for a saved game or a rollback.
 function Brain.snapshot(_)
   local saved = {}
-  saved[1] = 1.0
-  saved[2] = 2469654465.0
+  saved[1] = SNAPSHOT_VERSION
+  saved[2] = SNAPSHOT_ID
   return saved
 end
 
 -- Go on from a snapshot. One that is refused changes nothing.
 function Brain.resume(_, saved)
-  if #saved ~= 2 or saved[1] ~= 1.0 or saved[2] ~= 2469654465.0 then
+  if #saved ~= 2 or saved[1] ~= SNAPSHOT_VERSION or saved[2] ~= SNAPSHOT_ID then
     error("This snapshot is damaged, or from another brain or version.", 2)
   end
 end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum a5b301b3.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum e43b3b10.

@@ -1,4 +1,5 @@
 // Fighter: NPC logic exported by npcsmith. It needs only ES2020.
+// To change it, edit the brain file and export again.
 //
 //   const npc = new Brain();
 //   const action = npc.decide(state);
@@ -14,6 +15,8 @@ export interface State {
   opp_stance: string; // "air", "crouch", "stand"
 }
 
+const SNAPSHOT_VERSION = 1; // of the layout that `snapshot` writes
+const SNAPSHOT_ID = 2469654465; // a hash of the name, actions and memory
 const ACTIONS: readonly Action[] = ["move_forward", "punch", "move_backward", "block"];
 
 /** The game's inputs, as the logic reads them. */
@@ -66,6 +69,7 @@ export class Brain {
     this.scores = {} as Record<Action, number>;
   }
 
+  /** Choose what to do. */
   decide(state: State): Action {
     const s = new Situation(state);
     this.scores = {
@@ -77,17 +81,17 @@ export class Brain {
     return best(ACTIONS, this.scores);
   }
 
-  /** All that the NPC remembers, for a saved game or a rollback. */
+  /** Only a header, as this NPC has no memory, for a saved game or a rollback. */
   snapshot(): number[] {
     const saved = new Array<number>(2);
-    saved[0] = 1;
-    saved[1] = 2469654465;
+    saved[0] = SNAPSHOT_VERSION;
+    saved[1] = SNAPSHOT_ID;
     return saved;
   }
 
   /** Go on from a snapshot. One that is refused changes nothing. */
   resume(saved: number[]): void {
-    if (saved.length !== 2 || saved[0]! !== 1 || saved[1]! !== 2469654465) {
+    if (saved.length !== 2 || saved[0]! !== SNAPSHOT_VERSION || saved[1]! !== SNAPSHOT_ID) {
       throw new Error("This snapshot is damaged, or from another brain or version.");
     }
   }
@@ -123,6 +127,7 @@ function finite(given: unknown, low: number, high: number, missing = 0): number 
 
 /** A gap and 0 read as false. */
 function flag(value: unknown): boolean {
+  if (typeof value === "string") return /^(true|yes|1|1\.0)$/i.test(value.trim());
   return Math.abs(Number(value)) > 0;
 }
 
@@ -131,4 +136,4 @@ function text(value: unknown): string {
   return Number.isNaN(value) ? "" : String(value ?? "").trim();
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 364d1d1f.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 087fe791.

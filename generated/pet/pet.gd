@@ -3,12 +3,26 @@ extends RefCounted
 ## Pet: NPC logic exported by npcsmith. It needs only Godot 4.2+.
 ##
 ## One NPC. A pinned row comes first, then what it was taught, then the table.
+## To change it, edit the brain file and export again.
 ## [codeblock]
 ## var npc := preload("pet.gd").new()
 ## var actions := npc.decide(state)
+##
+## The state is keyed by:
+##   "command": text, such as "bed", "come", "none", "sit"
+##   "touch": text, such as "none", "smack", "stroke"
+##   "owner_near": a boolean
+##   "food": a boolean
+##   "hunger": a number, 0 to 100
+## The result is keyed by:
+##   "body": one of "eat", "run", "sit", "sleep", "stand"
+##   "face": one of "calm", "happy", "pleading", "scared"
+##   "tail": one of "still", "tucked", "wag"
 ## [/codeblock]
 
 const MAX_COUNT := 999999999  # a count stops here
+const SNAPSHOT_VERSION := 1.0  # of the layout that `snapshot` writes
+const SNAPSHOT_ID := 2147868222.0  # a hash of the name, actions and memory
 const BODY_VALUES := ["eat", "run", "sit", "sleep", "stand", "(start)"]
 const FACE_VALUES := ["calm", "happy", "pleading", "scared", "(start)"]
 const TAIL_VALUES := ["still", "tucked", "wag", "(start)"]
@@ -36,6 +50,7 @@ func reset() -> void:
 	_last["tail"] = "wag"
 
 
+## Choose what to do.
 func decide(state: Dictionary) -> Dictionary:
 	var s: _Situation = _read(_situation, state)
 	_actions["body"] = _recall_body_action(s)
@@ -73,8 +88,8 @@ func teach(state: Dictionary, actions: Dictionary) -> void:
 ## All that the NPC remembers, for a saved game or a rollback.
 func snapshot() -> Array:
 	var saved: Array = range(5)
-	saved[0] = 1.0
-	saved[1] = 2147868222.0
+	saved[0] = SNAPSHOT_VERSION
+	saved[1] = SNAPSHOT_ID
 	saved[2] = maxi(BODY_VALUES.find(_last["body"]), 0)
 	saved[3] = maxi(FACE_VALUES.find(_last["face"]), 0)
 	saved[4] = maxi(TAIL_VALUES.find(_last["tail"]), 0)
@@ -83,11 +98,11 @@ func snapshot() -> Array:
 
 ## Go on from a snapshot. One that is refused changes nothing.
 func resume(saved: Array) -> Error:
-	if saved.size() != 5 or saved[0] != 1.0 or saved[1] != 2147868222.0:
+	if saved.size() != 5 or saved[0] != SNAPSHOT_VERSION or saved[1] != SNAPSHOT_ID:
 		push_error("This snapshot is damaged, or from another brain or version.")
 		return ERR_INVALID_DATA
 	for i in 5:
-		if not (absf(saved[i]) < 1e308):
+		if not (absf(saved[i]) < 1e308):  # NaN or an infinity
 			push_error("This snapshot is damaged, or from another brain or version.")
 			return ERR_INVALID_DATA
 	_last["body"] = BODY_VALUES[int(_within(saved[2], 0.0, 5.0))]
@@ -350,4 +365,4 @@ class _Situation:
 	var hunger: float = 0.0  # 0 to 100
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 1116a79f.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum c58dcf6d.

@@ -1,4 +1,5 @@
 // Pet: NPC logic exported by npcsmith. It needs only C++17, and a decision allocates nothing.
+// To change it, edit the brain file and export again.
 //
 //     pet::Brain npc;
 //     const auto actions = npc.decide(state);
@@ -99,6 +100,7 @@ public:
         last_.tail = Tail::Wag;
     }
 
+    /// Choose what to do.
     Actions decide(const State& state) {
         const State s = read(state);
         actions_.body = recall_body_action(s);
@@ -135,10 +137,10 @@ public:
     }
 
     /// All that the NPC remembers, for a saved game or a rollback.
-    Snapshot snapshot() {
+    Snapshot snapshot() const {
         Snapshot saved = {};
-        saved[0] = 1.0;
-        saved[1] = 2147868222.0;
+        saved[0] = kSnapshotVersion;
+        saved[1] = kSnapshotId;
         saved[2] = static_cast<int>(last_.body);
         saved[3] = static_cast<int>(last_.face);
         saved[4] = static_cast<int>(last_.tail);
@@ -147,9 +149,11 @@ public:
 
     /// Go on from a snapshot. One that is refused changes nothing.
     bool resume(const Snapshot& saved) {
-        if (saved.size() != 5 || saved[0] != 1.0 || saved[1] != 2147868222.0) return false;
+        if (saved.size() != 5 || saved[0] != kSnapshotVersion || saved[1] != kSnapshotId) {
+            return false;
+        }
         for (int i = 0; i < 5; i++) {
-            if (!(std::abs(saved[i]) < 1e308)) return false;
+            if (!(std::abs(saved[i]) < 1e308)) return false; // NaN or an infinity
         }
         last_.body = static_cast<Body>(static_cast<int>(within(saved[2], 0.0, 5.0)));
         last_.face = static_cast<Face>(static_cast<int>(within(saved[3], 0.0, 4.0)));
@@ -387,7 +391,7 @@ private:
     static double finite(const double& value, double low, double high, double missing = 0.0) {
         unsigned long long bits; // these tell NaN even where fast math cannot be turned off
         std::memcpy(&bits, &value, sizeof bits);
-        if (bits << 1 > 0x7FFull << 53) return missing;
+        if ((bits << 1) > (0x7FFull << 53)) return missing; // unsigned, it lies past infinity
         return value > 1e30 ? high : value < -1e30 ? low : value;
     }
 
@@ -396,6 +400,8 @@ private:
     static Item lesser(Item a, Item b) { return b < a ? b : a; }
 
     static constexpr int kMaxCount = 999999999; // a count stops here
+    static constexpr double kSnapshotVersion = 1.0; // of the layout that `snapshot` writes
+    static constexpr double kSnapshotId = 2147868222.0; // a hash of the name, actions and memory
 
     std::array<int, 7> body_key_{};
     Actions last_{}; // the state is the action chosen last
@@ -413,4 +419,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum f4342864.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum e4f18cf9.

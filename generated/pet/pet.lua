@@ -1,7 +1,19 @@
 -- Pet: NPC logic exported by npcsmith. It needs only Lua 5.1+, LuaJIT or Luau.
+-- To change it, edit the brain file and export again.
 --
---   local npc = Brain.new()
+--   local npc = require("pet").new()
 --   local actions = npc:decide(state)
+--
+-- The state is keyed by:
+--   "command": text, such as "bed", "come", "none", "sit"
+--   "touch": text, such as "none", "smack", "stroke"
+--   "owner_near": a boolean
+--   "food": a boolean
+--   "hunger": a number, 0 to 100
+-- The result is keyed by:
+--   "body": one of "eat", "run", "sit", "sleep", "stand"
+--   "face": one of "calm", "happy", "pleading", "scared"
+--   "tail": one of "still", "tucked", "wag"
 --
 -- `not (a < b)` stays as written, since `a >= b` differs from it on NaN.
 -- luacheck: ignore 581
@@ -10,6 +22,8 @@ local Brain = {}
 Brain.__index = Brain
 
 local MAX_COUNT = 999999999 -- a count stops here
+local SNAPSHOT_VERSION = 1.0 -- of the layout that `snapshot` writes
+local SNAPSHOT_ID = 2147868222.0 -- a hash of the name, actions and memory
 local VALUES = {
   body = { "eat", "run", "sit", "sleep", "stand", "(start)" },
   face = { "calm", "happy", "pleading", "scared", "(start)" },
@@ -202,6 +216,7 @@ function Brain:reset()
   self.last = { body = "sleep", face = "calm", tail = "wag" }
 end
 
+-- Choose what to do.
 -- The table that this returns is reused by the next decision.
 function Brain:decide(state)
   local s = read(self.situation, state)
@@ -240,8 +255,8 @@ end
 -- All that the NPC remembers, for a saved game or a rollback.
 function Brain:snapshot()
   local saved = {}
-  saved[1] = 1.0
-  saved[2] = 2147868222.0
+  saved[1] = SNAPSHOT_VERSION
+  saved[2] = SNAPSHOT_ID
   saved[3] = number_of(self.last.body, VALUES.body, 0)
   saved[4] = number_of(self.last.face, VALUES.face, 0)
   saved[5] = number_of(self.last.tail, VALUES.tail, 0)
@@ -250,11 +265,11 @@ end
 
 -- Go on from a snapshot. One that is refused changes nothing.
 function Brain:resume(saved)
-  if #saved ~= 5 or saved[1] ~= 1.0 or saved[2] ~= 2147868222.0 then
+  if #saved ~= 5 or saved[1] ~= SNAPSHOT_VERSION or saved[2] ~= SNAPSHOT_ID then
     error("This snapshot is damaged, or from another brain or version.", 2)
   end
   for i = 1, 5 do
-    if not (math.abs(saved[i]) < 1e308) then
+    if not (math.abs(saved[i]) < 1e308) then -- NaN or an infinity
       error("This snapshot is damaged, or from another brain or version.", 2)
     end
   end
@@ -357,4 +372,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum c1a0c622.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 639db628.

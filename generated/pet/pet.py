@@ -1,7 +1,20 @@
 """Pet: NPC logic exported by npcsmith. It needs only Python 3.9+.
 
+To change it, edit the brain file and export again.
+
 npc = Brain()
 actions = npc.decide(state)
+
+The state is keyed by:
+  "command": text, such as "bed", "come", "none", "sit"
+  "touch": text, such as "none", "smack", "stroke"
+  "owner_near": a boolean
+  "food": a boolean
+  "hunger": a number, 0 to 100
+The result is keyed by:
+  "body": one of "eat", "run", "sit", "sleep", "stand"
+  "face": one of "calm", "happy", "pleading", "scared"
+  "tail": one of "still", "tucked", "wag"
 """
 
 from __future__ import annotations
@@ -10,6 +23,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 MAX_COUNT = 999999999  # a count stops here
+SNAPSHOT_VERSION = 1.0  # of the layout that `snapshot` writes
+SNAPSHOT_ID = 2147868222.0  # a hash of the name, actions and memory
 BODY_VALUES = ["eat", "run", "sit", "sleep", "stand", "(start)"]
 FACE_VALUES = ["calm", "happy", "pleading", "scared", "(start)"]
 TAIL_VALUES = ["still", "tucked", "wag", "(start)"]
@@ -55,6 +70,7 @@ class Brain:
         self._last = {"body": "sleep", "face": "calm", "tail": "wag"}
 
     def decide(self, state: Mapping[str, Any]) -> dict[str, str]:
+        """Choose what to do."""
         s = State(state)
         self._actions["body"] = self._recall_body_action(s)
         self._actions["face"] = self._recall_face_action(s)
@@ -95,8 +111,8 @@ class Brain:
     def snapshot(self) -> list[float]:
         """All that the NPC remembers, for a saved game or a rollback."""
         saved = [0.0] * 5
-        saved[0] = 1.0
-        saved[1] = 2147868222.0
+        saved[0] = SNAPSHOT_VERSION
+        saved[1] = SNAPSHOT_ID
         saved[2] = _number_of(self._last["body"], BODY_VALUES)
         saved[3] = _number_of(self._last["face"], FACE_VALUES)
         saved[4] = _number_of(self._last["tail"], TAIL_VALUES)
@@ -104,12 +120,12 @@ class Brain:
 
     def resume(self, saved: list[float]) -> None:
         """Go on from a snapshot. One that is refused changes nothing."""
-        if len(saved) != 5 or saved[0] != 1.0 or saved[1] != 2147868222.0:
+        if len(saved) != 5 or saved[0] != SNAPSHOT_VERSION or saved[1] != SNAPSHOT_ID:
             raise ValueError(
                 "This snapshot is damaged, or from another brain or version.",
             )
         for i in range(5):
-            if not (abs(saved[i]) < 1e308):
+            if not (abs(saved[i]) < 1e308):  # NaN or an infinity
                 raise ValueError(
                     "This snapshot is damaged, or from another brain or version.",
                 )
@@ -307,4 +323,4 @@ def _number_of(value: str, values: Sequence[str | None]) -> int:
     return values.index(value) if value in values else 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b3294a2c.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 48e24d72.

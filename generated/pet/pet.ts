@@ -1,4 +1,5 @@
 // Pet: NPC logic exported by npcsmith. It needs only ES2020.
+// To change it, edit the brain file and export again.
 //
 //   const npc = new Brain();
 //   const actions = npc.decide(state);
@@ -28,6 +29,8 @@ const BODY_BEFORE_ANY = "(start)" as Body;
 const FACE_BEFORE_ANY = "(start)" as Face;
 const TAIL_BEFORE_ANY = "(start)" as Tail;
 const MAX_COUNT = 999999999; // a count stops here
+const SNAPSHOT_VERSION = 1; // of the layout that `snapshot` writes
+const SNAPSHOT_ID = 2147868222; // a hash of the name, actions and memory
 const BODY_VALUES: readonly Body[] = ["eat", "run", "sit", "sleep", "stand", BODY_BEFORE_ANY];
 const FACE_VALUES: readonly Face[] = ["calm", "happy", "pleading", "scared", FACE_BEFORE_ANY];
 const TAIL_VALUES: readonly Tail[] = ["still", "tucked", "wag", TAIL_BEFORE_ANY];
@@ -77,6 +80,7 @@ export class Brain {
     this.last = { body: "sleep", face: "calm", tail: "wag" };
   }
 
+  /** Choose what to do. */
   decide(state: State): Actions {
     const s = new Situation(state);
     this.actions.body = this.recallBodyAction(s);
@@ -116,8 +120,8 @@ export class Brain {
   /** All that the NPC remembers, for a saved game or a rollback. */
   snapshot(): number[] {
     const saved = new Array<number>(5);
-    saved[0] = 1;
-    saved[1] = 2147868222;
+    saved[0] = SNAPSHOT_VERSION;
+    saved[1] = SNAPSHOT_ID;
     saved[2] = Math.max(BODY_VALUES.indexOf(this.last.body), 0);
     saved[3] = Math.max(FACE_VALUES.indexOf(this.last.face), 0);
     saved[4] = Math.max(TAIL_VALUES.indexOf(this.last.tail), 0);
@@ -126,11 +130,11 @@ export class Brain {
 
   /** Go on from a snapshot. One that is refused changes nothing. */
   resume(saved: number[]): void {
-    if (saved.length !== 5 || saved[0]! !== 1 || saved[1]! !== 2147868222) {
+    if (saved.length !== 5 || saved[0]! !== SNAPSHOT_VERSION || saved[1]! !== SNAPSHOT_ID) {
       throw new Error("This snapshot is damaged, or from another brain or version.");
     }
     for (let i = 0; i < 5; i++) {
-      if (!(Math.abs(saved[i]!) < 1e308)) {
+      if (!(Math.abs(saved[i]!) < 1e308)) { // NaN or an infinity
         throw new Error("This snapshot is damaged, or from another brain or version.");
       }
     }
@@ -306,6 +310,7 @@ function finite(given: unknown, low: number, high: number, missing = 0): number 
 
 /** A gap and 0 read as false. */
 function flag(value: unknown): boolean {
+  if (typeof value === "string") return /^(true|yes|1|1\.0)$/i.test(value.trim());
   return Math.abs(Number(value)) > 0;
 }
 
@@ -320,4 +325,4 @@ function lessonIn(lessons: Map<string, number[]>, key: number[], length: number)
   return lesson;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 72637e72.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 9a2f57dd.

@@ -3,9 +3,27 @@ extends RefCounted
 ## Rabbit: NPC logic exported by npcsmith. It needs only Godot 4.2+.
 ##
 ## One NPC. After a decision, `scores` holds every action's score.
+## To change it, edit the brain file and export again.
 ## [codeblock]
 ## var npc := preload("rabbit.gd").new()
 ## var action := npc.decide(state)
+##
+## The state is keyed by:
+##   "grass": a boolean
+##   "mushroom": a boolean
+##   "tree": a boolean
+##   "grass_up": a number, 0 to 0.92
+##   "grass_down": a number, 0 to 0.92
+##   "grass_left": a number, 0 to 0.92
+##   "grass_right": a number, 0 to 0.92
+##   "tree_up": a number, 0 to 0.92
+##   "tree_left": a number, 0 to 0.92
+##   "tree_right": a number, 0 to 0.92
+##   "fox_up": a number, 0 to 0.92
+##   "fox_down": a number, 0 to 0.92
+##   "fox_left": a number, 0 to 0.92
+##   "fox_right": a number, 0 to 0.92
+## The result is one of "left", "up", "down", "eat", "right"
 ## [/codeblock]
 
 const AGES := 3  # steps that share the credit for one feedback
@@ -14,6 +32,8 @@ const LEARNING_RATE := 0.02  # for what is long familiar
 const FADING := 0.8  # each older step gets this much of the credit
 const FULL_REWARD := 3.6  # this much or more is feedback of 1
 const EMPATHY := 5.0  # how far away feedback of 1 is felt
+const SNAPSHOT_VERSION := 1.0  # of the layout that `snapshot` writes
+const SNAPSHOT_ID := 227567157.0  # a hash of the name, actions and memory
 const ACTIONS := ["left", "up", "down", "eat", "right"]
 
 var scores: Dictionary
@@ -42,6 +62,7 @@ func reset() -> void:
 	_has_felt = false
 
 
+## Choose what to do.
 func decide(state: Dictionary) -> String:
 	var s: _Situation = _read(_situation, state)
 	scores["left"] = left(s)
@@ -73,17 +94,17 @@ func learn_from(other: RefCounted, distance: float = 0.0) -> void:
 		_study(other)
 
 
-## All that the NPC remembers, for a saved game or a rollback.
+## Only a header, as this NPC has no memory, for a saved game or a rollback.
 func snapshot() -> Array:
 	var saved: Array = range(2)
-	saved[0] = 1.0
-	saved[1] = 227567157.0
+	saved[0] = SNAPSHOT_VERSION
+	saved[1] = SNAPSHOT_ID
 	return saved
 
 
 ## Go on from a snapshot. One that is refused changes nothing.
 func resume(saved: Array) -> Error:
-	if saved.size() != 2 or saved[0] != 1.0 or saved[1] != 227567157.0:
+	if saved.size() != 2 or saved[0] != SNAPSHOT_VERSION or saved[1] != SNAPSHOT_ID:
 		push_error("This snapshot is damaged, or from another brain or version.")
 		return ERR_INVALID_DATA
 	for i in AGES:
@@ -406,6 +427,7 @@ static func _tanh_curve(x: float) -> float:
 
 # The highest score wins; a tie goes to the first.
 static func _best(scores_value: Dictionary) -> String:
+	# The engine's own search is faster, but a NaN in first place would win it.
 	var most: float = scores_value.values().max()
 	if not is_nan(most):
 		return scores_value.find_key(most)
@@ -480,4 +502,4 @@ class _Situation:
 	var outlook_2: float = 0.0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 4bdc506d.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 337d1b4b.

@@ -1,4 +1,5 @@
 // Rabbit: NPC logic exported by npcsmith. It needs only C++17, and a decision allocates nothing.
+// To change it, edit the brain file and export again.
 //
 //     rabbit::Brain npc;
 //     const auto action = npc.decide(state);
@@ -100,6 +101,7 @@ public:
         has_felt_ = false;
     }
 
+    /// Choose what to do.
     Action decide(const State& state) {
         const Situation s = read(state);
         scores_[Action::Left] = left(s);
@@ -130,17 +132,19 @@ public:
         }
     }
 
-    /// All that the NPC remembers, for a saved game or a rollback.
-    Snapshot snapshot() {
+    /// Only a header, as this NPC has no memory, for a saved game or a rollback.
+    Snapshot snapshot() const {
         Snapshot saved = {};
-        saved[0] = 1.0;
-        saved[1] = 227567157.0;
+        saved[0] = kSnapshotVersion;
+        saved[1] = kSnapshotId;
         return saved;
     }
 
     /// Go on from a snapshot. One that is refused changes nothing.
     bool resume(const Snapshot& saved) {
-        if (saved.size() != 2 || saved[0] != 1.0 || saved[1] != 227567157.0) return false;
+        if (saved.size() != 2 || saved[0] != kSnapshotVersion || saved[1] != kSnapshotId) {
+            return false;
+        }
         for (int i = 0; i < kAges; i++) {
             expected_[i] = 0.0;
         }
@@ -498,7 +502,7 @@ private:
     static double finite(const double& value, double low, double high, double missing = 0.0) {
         unsigned long long bits; // these tell NaN even where fast math cannot be turned off
         std::memcpy(&bits, &value, sizeof bits);
-        if (bits << 1 > 0x7FFull << 53) return missing;
+        if ((bits << 1) > (0x7FFull << 53)) return missing; // unsigned, it lies past infinity
         return value > 1e30 ? high : value < -1e30 ? low : value;
     }
 
@@ -518,6 +522,8 @@ private:
     static constexpr double kFading = 0.8; // each older step gets this much of the credit
     static constexpr double kFullReward = 3.6; // this much or more is feedback of 1
     static constexpr double kEmpathy = 5.0; // how far away feedback of 1 is felt
+    static constexpr double kSnapshotVersion = 1.0; // of the layout that `snapshot` writes
+    static constexpr double kSnapshotId = 227567157.0; // a hash of the name, actions and memory
 
     Each<Action, double> scores_{};
     std::array<Action, kAges> taken_{};
@@ -541,4 +547,4 @@ private:
 #pragma GCC pop_options
 #endif
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 4daea841.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum d19a974b.

@@ -1,7 +1,25 @@
 -- Rabbit: NPC logic exported by npcsmith. It needs only Lua 5.1+, LuaJIT or Luau.
+-- To change it, edit the brain file and export again.
 --
---   local npc = Brain.new()
+--   local npc = require("rabbit").new()
 --   local action = npc:decide(state)
+--
+-- The state is keyed by:
+--   "grass": a boolean
+--   "mushroom": a boolean
+--   "tree": a boolean
+--   "grass_up": a number, 0 to 0.92
+--   "grass_down": a number, 0 to 0.92
+--   "grass_left": a number, 0 to 0.92
+--   "grass_right": a number, 0 to 0.92
+--   "tree_up": a number, 0 to 0.92
+--   "tree_left": a number, 0 to 0.92
+--   "tree_right": a number, 0 to 0.92
+--   "fox_up": a number, 0 to 0.92
+--   "fox_down": a number, 0 to 0.92
+--   "fox_left": a number, 0 to 0.92
+--   "fox_right": a number, 0 to 0.92
+-- The result is one of "left", "up", "down", "eat", "right"
 
 local Brain = {}
 Brain.__index = Brain
@@ -12,6 +30,8 @@ local LEARNING_RATE = 0.02 -- for what is long familiar
 local FADING = 0.8 -- each older step gets this much of the credit
 local FULL_REWARD = 3.6 -- this much or more is feedback of 1
 local EMPATHY = 5.0 -- how far away feedback of 1 is felt
+local SNAPSHOT_VERSION = 1.0 -- of the layout that `snapshot` writes
+local SNAPSHOT_ID = 227567157.0 -- a hash of the name, actions and memory
 local ACTIONS = { "left", "up", "down", "eat", "right" }
 
 local KNOWN_KEYS = {
@@ -60,6 +80,7 @@ local function flag(value)
   return value == true or (type(value) == "number" and math.abs(value) > 0)
 end
 
+-- A condition counts as 1 or 0.
 local function is(condition)
   return condition and 1.0 or 0.0
 end
@@ -322,6 +343,7 @@ function Brain:reset()
   self.has_felt = false
 end
 
+-- Choose what to do.
 function Brain:decide(state)
   local s = read(self.situation, state)
   self.scores.left = Brain.left(s)
@@ -356,17 +378,17 @@ function Brain:learn_from(other, distance)
   end
 end
 
--- All that the NPC remembers, for a saved game or a rollback.
+-- Only a header, as this NPC has no memory, for a saved game or a rollback.
 function Brain.snapshot(_)
   local saved = {}
-  saved[1] = 1.0
-  saved[2] = 227567157.0
+  saved[1] = SNAPSHOT_VERSION
+  saved[2] = SNAPSHOT_ID
   return saved
 end
 
 -- Go on from a snapshot. One that is refused changes nothing.
 function Brain:resume(saved)
-  if #saved ~= 2 or saved[1] ~= 1.0 or saved[2] ~= 227567157.0 then
+  if #saved ~= 2 or saved[1] ~= SNAPSHOT_VERSION or saved[2] ~= SNAPSHOT_ID then
     error("This snapshot is damaged, or from another brain or version.", 2)
   end
   for i = 1, AGES do
@@ -475,4 +497,4 @@ end
 
 return Brain
 
--- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum ce2256e4.
+-- If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum df2aa367.

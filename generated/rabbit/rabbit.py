@@ -1,7 +1,26 @@
 """Rabbit: NPC logic exported by npcsmith. It needs only Python 3.9+.
 
+To change it, edit the brain file and export again.
+
 npc = Brain()
 action = npc.decide(state)
+
+The state is keyed by:
+  "grass": a boolean
+  "mushroom": a boolean
+  "tree": a boolean
+  "grass_up": a number, 0 to 0.92
+  "grass_down": a number, 0 to 0.92
+  "grass_left": a number, 0 to 0.92
+  "grass_right": a number, 0 to 0.92
+  "tree_up": a number, 0 to 0.92
+  "tree_left": a number, 0 to 0.92
+  "tree_right": a number, 0 to 0.92
+  "fox_up": a number, 0 to 0.92
+  "fox_down": a number, 0 to 0.92
+  "fox_left": a number, 0 to 0.92
+  "fox_right": a number, 0 to 0.92
+The result is one of "left", "up", "down", "eat", "right"
 """
 
 from __future__ import annotations
@@ -16,6 +35,8 @@ LEARNING_RATE = 0.02  # for what is long familiar
 FADING = 0.8  # each older step gets this much of the credit
 FULL_REWARD = 3.6  # this much or more is feedback of 1
 EMPATHY = 5.0  # how far away feedback of 1 is felt
+SNAPSHOT_VERSION = 1.0  # of the layout that `snapshot` writes
+SNAPSHOT_ID = 227567157.0  # a hash of the name, actions and memory
 ACTIONS = ["left", "up", "down", "eat", "right"]
 GAPS = ("", "-", "na", "n/a", "#n/a", "null", "<null>", "none", "nil", "undefined")
 
@@ -212,6 +233,7 @@ class Brain:
         self._has_felt = False
 
     def decide(self, state: Mapping[str, Any]) -> str:
+        """Choose what to do."""
         s = State(state)
         self.scores = {
             "left": left(s),
@@ -241,15 +263,15 @@ class Brain:
             self._study(other)
 
     def snapshot(self) -> list[float]:
-        """All that the NPC remembers, for a saved game or a rollback."""
+        """Only a header, as this NPC has no memory, for a saved game or a rollback."""
         saved = [0.0] * 2
-        saved[0] = 1.0
-        saved[1] = 227567157.0
+        saved[0] = SNAPSHOT_VERSION
+        saved[1] = SNAPSHOT_ID
         return saved
 
     def resume(self, saved: list[float]) -> None:
         """Go on from a snapshot. One that is refused changes nothing."""
-        if len(saved) != 2 or saved[0] != 1.0 or saved[1] != 227567157.0:
+        if len(saved) != 2 or saved[0] != SNAPSHOT_VERSION or saved[1] != SNAPSHOT_ID:
             raise ValueError(
                 "This snapshot is damaged, or from another brain or version.",
             )
@@ -421,4 +443,4 @@ def flag(value: Any) -> bool:
     return value is not None and abs(float(value)) > 0
 
 
-# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 8397b03a.
+# If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum 298564e2.

@@ -1,4 +1,5 @@
 // Rabbit: NPC logic exported by npcsmith. It needs only ES2020.
+// To change it, edit the brain file and export again.
 //
 //   const npc = new Brain();
 //   const action = npc.decide(state);
@@ -29,6 +30,8 @@ const LEARNING_RATE = 0.02; // for what is long familiar
 const FADING = 0.8; // each older step gets this much of the credit
 const FULL_REWARD = 3.6; // this much or more is feedback of 1
 const EMPATHY = 5; // how far away feedback of 1 is felt
+const SNAPSHOT_VERSION = 1; // of the layout that `snapshot` writes
+const SNAPSHOT_ID = 227567157; // a hash of the name, actions and memory
 const ACTIONS: readonly Action[] = ["left", "up", "down", "eat", "right"];
 
 /** The game's inputs, as the logic reads them. */
@@ -231,6 +234,7 @@ export class Brain {
     this.hasFelt = false;
   }
 
+  /** Choose what to do. */
   decide(state: State): Action {
     const s = new Situation(state);
     this.scores = { left: left(s), up: up(s), down: down(s), eat: eat(s), right: right(s) };
@@ -260,17 +264,17 @@ export class Brain {
     }
   }
 
-  /** All that the NPC remembers, for a saved game or a rollback. */
+  /** Only a header, as this NPC has no memory, for a saved game or a rollback. */
   snapshot(): number[] {
     const saved = new Array<number>(2);
-    saved[0] = 1;
-    saved[1] = 227567157;
+    saved[0] = SNAPSHOT_VERSION;
+    saved[1] = SNAPSHOT_ID;
     return saved;
   }
 
   /** Go on from a snapshot. One that is refused changes nothing. */
   resume(saved: number[]): void {
-    if (saved.length !== 2 || saved[0]! !== 1 || saved[1]! !== 227567157) {
+    if (saved.length !== 2 || saved[0]! !== SNAPSHOT_VERSION || saved[1]! !== SNAPSHOT_ID) {
       throw new Error("This snapshot is damaged, or from another brain or version.");
     }
     for (let i = 0; i < AGES; i++) {
@@ -453,6 +457,7 @@ function finite(given: unknown, low: number, high: number, missing = 0): number 
 
 /** A gap and 0 read as false. */
 function flag(value: unknown): boolean {
+  if (typeof value === "string") return /^(true|yes|1|1\.0)$/i.test(value.trim());
   return Math.abs(Number(value)) > 0;
 }
 
@@ -460,4 +465,4 @@ function each<Key extends string, Item>(keys: readonly Key[], make: () => Item) 
   return Object.fromEntries(keys.map((key) => [key, make()])) as Record<Key, Item>;
 }
 
-// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum b7e08bd2.
+// If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum bec08757.

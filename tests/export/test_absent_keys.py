@@ -75,7 +75,7 @@ def test_a_stand_in_that_cannot_be_is_refused(entry, fix):
         parse_brain(f'format = 1\n[inputs]\nx = {{ {entry} }}\n[scores.action]\nwait = "0"')
 
 
-@pytest.mark.parametrize("runtime", ["library", "python"])
+@pytest.mark.parametrize("runtime", ["library", "python", "lua51", "typescript"])
 def test_text_for_a_number_or_a_boolean_reads_as_its_value(runtime):
     brain = parse_brain(
         'format = 1\n[inputs]\nhp = { missing = 7 }\nseen = { type = "bool" }\n'

@@ -167,6 +167,27 @@ def test_an_export_says_how_to_test_a_button():
         assert "button" not in npcsmith.export(parse_brain(PLAIN), to)
 
 
+@pytest.mark.parametrize(("to", "no_one"), [("python", "None"), ("lua", "nil"), ("gdscript", "-1")])
+def test_an_untyped_export_lists_what_decide_takes_and_gives(to, no_one):
+    def header(brain):
+        return npcsmith.export(brain, to).partition("SNAPSHOT")[0]
+
+    plain = header(parse_brain(PLAIN + BODIES[2] + "\n" + BODIES[1]))
+    assert '"hp": a number, 0 to 100' in plain and '"angry": a boolean' in plain
+    assert '"stance": text, such as "air", "stand"' in plain
+    assert 'The result is one of "wait", "flee", "jump"' in plain
+    assert '"enemy": a list' in (lists := header(parse_brain(SHOOTER))) and '  "move_x": a' in lists
+    assert f"or {no_one} for no one" in header(crowded_brain(0))
+
+
+@pytest.mark.parametrize("to", CODE)
+def test_a_snapshots_id_is_named_once(to):
+    brain = parse_brain(PLAIN)
+    number = str(int(brain.npc().snapshot()[1]))
+    (line,) = (each for each in npcsmith.export(brain, to).splitlines() if number in each)
+    assert "a hash of" in line
+
+
 def test_a_plain_export_has_no_word_of_controls():
     for to in ("python", "csharp", "lua"):
         source = npcsmith.export(parse_brain(PLAIN + BODIES[2]), to).lower()

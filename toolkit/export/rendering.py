@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .expressions import CodePrinter
+from .interface import interface
 from .sealing import sealed
 
 _TEXT_OR_SYSTEM = re.compile(r"""("(?:\\.|[^"\\])*"|'"'|//.*)|(?<![\w.])System\.""")
@@ -43,5 +44,5 @@ def _environment(language: type[CodePrinter]) -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(string=language.string, within=_within, remark=_remark)
-    environment.globals.update(aside=language.aside, language=language)
+    environment.globals.update(aside=language.aside, language=language, interface=interface)
     return environment

@@ -137,8 +137,7 @@ class Language(CodePrinter):
     def notes(self, function: Function) -> Lines:
         """What to say of a function, and of the arguments that follow the state."""
         notes = [function.note] * bool(function.note and function is not self.program.read)
-        notes += [f"`{each.name}`: {each.note}" for each in function.parameters[1:] if each.note]
-        return ["Choose what to do."] * bool(notes and function is self.program.decide) + notes
+        return notes + [f"`{x.name}`: {x.note}" for x in function.parameters[1:] if x.note]
 
     def situation_for(self, read: Invoke) -> str:
         """Where records are reused: which one this reading of a state fills."""

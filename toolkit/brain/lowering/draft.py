@@ -260,7 +260,7 @@ class Draft:
             s=self.s,
             read=situation.read,
             formulas=situation.formulas,
-            decide=self.method("decide", parameters, body, type_of(result)),
+            decide=self.method("decide", parameters, body, type_of(result), "Choose what to do."),
             more_methods=self.methods,
             saving=self.saving,
             reserved=self.reserved,

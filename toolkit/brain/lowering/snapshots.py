@@ -23,6 +23,7 @@ from ...program.expressions import (
     member,
     negation,
     own,
+    setting,
     type_of,
 )
 from ...program.program import Program, fingerprint
@@ -55,7 +56,7 @@ from ...program.types import (
 )
 from ..params.lowering import WITHIN
 
-VERSION = 1
+_VERSION = setting("snapshot version", 1, "of the layout that `snapshot` writes")
 _HEADER = 2
 _I = Variable("i", type=PLACE)
 _REFUSAL = Refuse("This snapshot is damaged, or from another brain or version.")
@@ -69,7 +70,8 @@ def with_snapshots(program: Program) -> Program:
     # New numbers in the formulas leave this as it is, so a saved game outlives a patch.
     layout = [(each.name, _length(each), _values(each)) for each in parts]
     actions = {name: list(each.words) for name, each in program.outputs.items()}
-    header = VERSION, int(fingerprint([program.name, actions, layout])[:8], 16)
+    hashed = int(fingerprint([program.name, actions, layout])[:8], 16)
+    header = _VERSION, setting("snapshot id", hashed, "a hash of the name, actions and memory")
 
     def copying(step: Callable[[Formula, Formula], Block]) -> Block:
         body = list[Statement]()
@@ -84,7 +86,7 @@ def with_snapshots(program: Program) -> Program:
 
     taking = [
         Let(saved, Cast("numbers", type=saved.type, args=(count(length),))),
-        *(Set(item(saved, count(at)), Number(float(x))) for at, x in enumerate(header)),
+        *(Set(item(saved, count(at)), x) for at, x in enumerate(header)),
         *copying(lambda part, cell: [Set(cell, _as_number(part))]),
         Return(saved),
     ]
@@ -93,13 +95,15 @@ def with_snapshots(program: Program) -> Program:
         *(call("!=", item(saved, count(at)), x) for at, x in enumerate(header)),
     )
     is_damaged = negation(call("<", call("abs", item(saved, _I)), _LARGEST_DOUBLE))
+    damage = If(is_damaged, [_REFUSAL], remark="NaN or an infinity")
     resuming = [
         If(is_foreign, [_REFUSAL]),
-        *([For(_I, count(length), [If(is_damaged, [_REFUSAL])])] if parts else ()),
+        *([For(_I, count(length), [damage])] if parts else ()),
         *copying(_restoring),
         *_forgetting(program),
     ]
-    about = "All that the NPC remembers, for a saved game or a rollback."
+    held = "All that the NPC remembers" if parts else "Only a header, as this NPC has no memory"
+    about = f"{held}, for a saved game or a rollback."
     snapshot = Function("snapshot", [], taking, saved.type, Reach.GAME, about, "npc")
     about = "Go on from a snapshot. One that is refused changes nothing."
     resume = Function("resume", [saved], resuming, None, Reach.GAME, about, "npc", reports=True)

@@ -180,7 +180,8 @@ class Cpp(Numbered):
         returns = "bool" if function.reports else self.returns(function)
         body = [*body, "    return true;"] if function.reports else body
         lead = f"{'static ' * (not function.is_method)}{returns} {self.identifiers[function]}("
-        head = self.bracketed_list(lead, parameters, ")", last_comma=False)
+        is_getter = function.reach == Reach.GAME and function.returns and not parameters
+        head = self.bracketed_list(lead, parameters, ")" + " const" * bool(is_getter), "", False)
         mark = "///" if function.reach == Reach.GAME else "//"
         return [
             *(f"{mark} {note}" for note in self.notes(function)),

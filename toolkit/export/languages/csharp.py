@@ -169,7 +169,7 @@ class CSharp(Numbered):
             parameters.append("double[] reuse = null")
             notes = ['/// <param name="reuse">An earlier one to fill, with no allocation.</param>']
         if is_games and (notes[1:] or function is self.program.snapshot):
-            notes.insert(0, f"/// <summary>{function.note or 'Choose what to do.'}</summary>")
+            notes.insert(0, f"/// <summary>{function.note}</summary>")
         else:
             note = f"/// <summary>{function.note}</summary>" if is_games else f"// {function.note}"
             notes = [note] * bool(function.note and not is_read)

@@ -278,9 +278,9 @@ class GDScript(Indented):
             calls = (f"s.{name} = {self.function_name(each)}(s)" for each, name in kept)
             body = [*body, *self.indented([*calls, "return s"])]
         if function.reach == Reach.HELPER and function.name == "best":
-            # The engine's own search is four times as fast, but a NaN in first place would win it.
             scores = self.locals[function.parameters[0]]
-            quick = f"var most: float = {scores}.values().max()", "if not is_nan(most):"
+            why = "# The engine's own search is faster, but a NaN in first place would win it."
+            quick = why, f"var most: float = {scores}.values().max()", "if not is_nan(most):"
             body = [*self.indented([*quick, f"    return {scores}.find_key(most)"]), *body]
         mark = "##" if function.reach == Reach.GAME else "#"
         return [
