@@ -1,8 +1,13 @@
+import json
+import re
+
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
+from npcsmith.commands import main
 from support.lessons import write_columns
 from support.reading import read_log
 from support.runtimes import RUNTIMES, TYPED, decisions
@@ -43,6 +48,43 @@ def test_a_log_that_fits_the_brain_badly_is_pointed_out(brain, tmp_path, change,
     result = run("predict", brain, write_columns(tmp_path / "log.csv", columns))
     assert result.stdout.split() == ["action", "wait", "hit"]
     assert said in result.stderr and bool(said) == bool(result.stderr)
+
+
+@pytest.mark.parametrize(("cells", "gaps"), [(["", ""], 40), ([5, ""], 20), ([5, 50], 0)])
+def test_empty_amounts_are_pointed_out_and_a_whole_column_of_them_tunes_nothing(brain, cells, gaps):
+    brain.write_text(text := 'format = 1\n[inputs]\nhp = {}\n[amounts]\nsteer = "0.9*hp + 1"\n')
+    log = write_columns(brain.with_name("log.csv"), {"hp": [5, 50] * 20, "steer": cells * 20})
+    for command in ("check", "refit"):
+        said = run(command, brain, log).stderr
+        assert (f"`steer` has no finite value on {gaps} of 40 rows" in said) == bool(gaps)
+    assert (brain.read_text() == text) == (gaps == 40)
+
+
+HEADER, ROWS = "round,hp,seen,slot,action\n", "".join(f"1,{n},0,knife,wait\n" for n in range(30))
+GAMES = [
+    {"score": n, "steps": [{"round": n, "hp": 5, "seen": 0, "slot": "1", "action": act}] * 2}
+    for n, act in enumerate(["hit", "wait"])
+]
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "setting"),
+    [
+        (f"{HEADER}{ROWS}1,full,0,1,hit\n", "--ignore hp", "take it out of the brain"),
+        (f"{HEADER}{ROWS}1,5,0,épée,hit\n", "--encoding", "`encoding` under [log]"),
+        (ROWS, "--columns", "`columns` under [log]"),
+        (json.dumps(GAMES), "--keep", "a line under [inputs]"),
+    ],
+    ids=range(4),
+)
+def test_advice_on_a_log_names_no_option_that_the_command_lacks(brain, content, option, setting):
+    (log := brain.with_name("log.txt")).write_bytes(content.encode("cp1252"))
+    audited, checked = (
+        CliRunner().invoke(main, [*map(str, each)]).output
+        for each in (["audit", log, "--action", "action"], ["check", brain, log])
+    )
+    assert option in audited
+    assert setting in checked and not re.search(r" --\w", checked)
 
 
 @pytest.mark.parametrize("runtime", ["library", *(x for x in RUNTIMES if x not in TYPED)])

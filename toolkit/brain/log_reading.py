@@ -1,5 +1,6 @@
 """Reading logs the way a brain needs them."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,19 @@ from .moves.model import Move
 from .picks.scene import logged_as
 from .text.toml import string_text
 
+# An option that stands after all of a user's quoted text.
+_OPTION = re.compile(r"(?<= )--(columns|encoding|episode|keep|ignore .*)(?=[^`]*$)")
+_IN_A_BRAIN = {"keep": "a line under [inputs] in the brain", "ignore": "take it out of the brain."}
+
+
+def for_a_brain(message: str) -> str:
+    """Advice on reading a log, with the brain's own settings in place of `learn`'s options."""
+
+    def setting(option: re.Match[str]) -> str:
+        return _IN_A_BRAIN.get(option[1].split()[0], f"`{option[1]}` under [log] in the brain")
+
+    return _OPTION.sub(setting, message)
+
 
 def known_names(brain: Brain) -> Known:
     """Every column that the brain names, each with its former names."""
@@ -41,6 +55,14 @@ def known_names(brain: Brain) -> Known:
 
 def read_states(brain: Brain, logs: Paths, more: Collection[str] = ()) -> Log:
     """Every row, with the columns that the brain reads and any of `more` that the log has."""
+    try:
+        log = _read_states(brain, logs, more)
+    except NpcsmithError as error:
+        raise type(error)(for_a_brain(str(error))) from None
+    return replace(log, warnings=tuple(map(for_a_brain, log.warnings)))
+
+
+def _read_states(brain: Brain, logs: Paths, more: Collection[str]) -> Log:
     how, episode = brain.recording, brain.recording.episode
     shape = brain.crowd.shape(how.per)
     actions = [name for name in brain.decisions if name in more and name in brain.output_columns]
@@ -133,11 +155,21 @@ def read_numbered_play(
     log, rows = without_waits(brain, read_states(reader, logs, {*outcomes, *more, *watched(brain)}))
     present = [name for name in outcomes if name in log.columns]
     play = lagged(log, present, how.lag, how.lag_clock, brain.crowd.shape(how.per))
-    absent = [n for n in (*brain.decisions, *brain.analog) if n not in log.columns]
-    if absent and present and brain.kind == "scores":
-        note = f"{log.source}: there is no column {listed(absent)}, so nothing there judges it."
-        play = replace(play, warnings=(*play.warnings, note))
+    notes = (f"{log.source}: {each}" for each in _unlogged(brain, log) if present)
+    play = replace(play, warnings=(*play.warnings, *notes))
     return play, rows[paired_rows(log, how.lag, how.lag_clock)[0]] + 1
+
+
+def _unlogged(brain: Brain, log: Log) -> Iterator[str]:
+    absent = [n for n in (*brain.decisions, *brain.analog) if n not in log.columns]
+    if absent and brain.kind == "scores":
+        yield f"there is no column {listed(absent)}, so nothing there judges it."
+    for column in (log.columns[name] for name in brain.analog if name not in absent):
+        if gaps := np.count_nonzero(~np.isfinite(column.values)):
+            yield (
+                f"{shown(column.name)} has no finite value on {gaps:,} of {len(log):,} rows, read "
+                "as 0. If the amount there is unknown, delete those rows, or the column."
+            )
 
 
 def watched(brain: Brain) -> list[str]:

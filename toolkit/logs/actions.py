@@ -48,7 +48,7 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
             f"{', and no other action column changes either' if names[1:] else ''}, so there is "
             "no choice to learn. Record play with two actions or more, or check --action."
         )
-    findings += [_unused(columns[name].as_text()) for name in names if name not in usable]
+    findings += [_unused(columns[name]) for name in names if name not in usable]
     return replace(log, columns=columns), usable, findings
 
 
@@ -58,8 +58,9 @@ def _empty(name: str, what: str, noun: str) -> Finding:
 
 
 def _unused(column: Column) -> Finding:
-    never = is_button(column.labels) and is_released(column.labels[0])
-    state = "is never pressed" if never else f"is always {shown(column.labels[0])}"
+    only = column.as_text().labels[0]
+    never = column.kind == "text" and is_button(column.labels) and is_released(only)
+    state = "is never pressed" if never else f"is always {shown(only)}"
     return Finding(
         "unused-action",
         column.name,

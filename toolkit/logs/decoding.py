@@ -34,8 +34,8 @@ def decode(
         text = decoder.decode(data) + "\ufffd" * bool(decoder.getstate()[0])
     except UnicodeError:
         raise NpcsmithError(
-            f"{source}: this is not text in {encoding}, or it is damaged. Save it as UTF-8. "
-            "For a log, --encoding names another encoding."
+            f"{source}: this is not text in {encoding}, or it is damaged. Save it as UTF-8."
+            + " For a log, --encoding names another encoding." * (warnings is not None)
         ) from None
     except ValueError:
         raise OptionError(f"`{code_page}` is no encoding. Give one such as cp1250.") from None

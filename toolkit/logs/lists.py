@@ -302,8 +302,8 @@ def _taken(column: Column, groups: Ints, places: Ints, place: PlaceOf) -> Column
     odd = np.nan_to_num(column.values) ** 2 != np.nan_to_num(column.values)
     for row in np.flatnonzero(odd | (column.kind == "text"))[:1].tolist():
         raise NpcsmithError(
-            f"{place(row)}: with --per, {shown(column.name)} must be true or 1 on the row that "
-            "was taken, and false or 0 on the others."
+            f"{place(row)}: with a row for each candidate, {shown(column.name)} must be true or 1 "
+            "on the row that was taken, and false or 0 on the others."
         )
     rows = np.flatnonzero(column.values == 1)
     for row in np.delete(rows, np.unique(groups[rows], return_index=True)[1])[:1].tolist():

@@ -136,7 +136,7 @@ def _episodes(raw: RawLog, episode: str | None) -> Ints:
         raw.warnings.append(
             f"{raw.place(returns[0])}: the episodes in {shown(episode)} are interleaved, as "
             "when several characters are logged each frame. An episode ends wherever the column "
-            "changes, so memory, --lag and the hold-out see only scraps of play. Sort the rows by "
-            "this column, or record a file for each character."
+            "changes, so memory, the lag and the hold-out see only scraps of play. Sort the rows "
+            "by this column, or record a file for each character."
         )
     return np.repeat(np.arange(len(starts)), np.diff(starts, append=len(marks)))

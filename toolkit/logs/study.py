@@ -190,7 +190,7 @@ def _read(raw: RawLog, uses: _Uses) -> Log:
         )
     if (reward := uses.reward) is not None and log.column(reward).kind == "text":
         raise NpcsmithError(
-            f"{log.source}: {shown(reward)} holds text, but a reward is a number. Check --reward."
+            f"{log.source}: {shown(reward)} holds text, but a reward is a number. Name another."
         )
     for name in uses.numbers:
         amounts_in(log, name)

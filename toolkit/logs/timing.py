@@ -92,7 +92,7 @@ def running_forwards(log: Log, clock: str, now: Floats) -> Floats:
             f"{log.source}: the clock {shown(clock)} runs backwards after "
             f"{counted(row + 1, 'row')}, from {now[row]:.10g} to {now[row + 1]:.10g}. Put the rows "
             "in time order or, if a new game begins there, name the episode column: with "
-            '--episode, or in the brain as episode = "COLUMN" under [log].'
+            '`learn --episode`, or in the brain as episode = "COLUMN" under [log].'
         )
     return elapsed(now, log.starts)
 
@@ -122,7 +122,8 @@ def usual_step(log: Log, clock: str | None) -> float:
     steps = np.diff(times(log, clock))[~log.starts[1:]]
     if not steps.any():
         raise NpcsmithError(
-            f"{log.source}: the clock {shown(clock)} never moves within an episode. Check --clock."
+            f"{log.source}: the clock {shown(clock)} never moves within an episode. "
+            "Name the column with the game's time as the clock."
         )
     return usual_length(steps)
 
@@ -171,7 +172,7 @@ def lagged(
     earlier, later = paired_rows(log, lag, clock)
     if not len(earlier):
         raise NpcsmithError(
-            f"{log.source}: --lag {lag} leaves no rows, because no episode is longer than that. "
+            f"{log.source}: a lag of {lag} leaves no rows, because no episode is longer than that. "
             "Use a smaller lag, or check that each episode's rows are together."
         )
     states = log.take(earlier)

@@ -1,6 +1,7 @@
 """Gathering what the page shows, and filling its template."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..analysis.accuracy import DecisionScore, figure_text, logged_actions, scor
 from ..analysis.cautions import cautions, unknown_actions
 from ..analysis.playthrough import Playthrough
 from ..analysis.rules import worded_rules
-from ..brain.log_reading import known_names, read_numbered_play
+from ..brain.log_reading import for_a_brain, known_names, read_numbered_play
 from ..brain.model import Brain
 from ..brain.network.model import NetworkBrain
 from ..brain.scores.choice import ScoredChoice
@@ -88,6 +89,7 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
             name for name in brain.output_columns if name not in (*brain.analog, *brain.crowd.picks)
         ]
         found = study(logs, action=actions, analog=list(brain.analog), **how).findings
+        found = tuple(replace(each, message=for_a_brain(each.message)) for each in found)
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
     if brain.remembers:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Reals
 from ..brain.amounts.circle import near
 from ..brain.amounts.model import unwrapped
 from ..brain.definitions import behind
@@ -32,7 +32,7 @@ from ..logs.log import HUGE, Column
 from ..progress import Meter
 from .entries import entry, put, with_entries, without
 from .new_columns import Offer
-from .refit_numbers import row_weights, taught
+from .refit_numbers import taught
 from .text_edits import loaded, new_formula, room, source_of, spliced, uncommented
 from .written_numbers import with_number, written_numbers
 from .written_terms import added, removed, written_terms
@@ -89,14 +89,14 @@ class Grower:
         return self._with(brain, {(*choice.key(mode), action): Number(shift)}, {})
 
     def with_amount_terms(
-        self, brain: ScoreBrain, name: str, pinned: Collection[Key], extra: int
+        self, brain: ScoreBrain, name: str, pinned: Collection[Key], extra: int, weights: Reals
     ) -> ScoreBrain:
         """Learn what the formula misses, and add that inside its limits and its dead zone."""
         limit, amount, log = brain.size + extra, brain.analog[name], self.offer.log
         values = brain.values(log)
         for mode, formula in self.meter.through([*amount.by_mode.items()]):
             counts = amount.in_force(mode, values, len(log)) & ~amount.is_held(values, len(log))
-            counts &= row_weights(brain, log, name) > 0
+            counts &= weights > 0
             is_pinned = amount.key(mode) in pinned or is_call(formula, "pin")
             if counts.any() and brain.size < limit and not is_pinned:
                 given = evaluate(formula, values, len(log))

@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import product, starmap
 from typing import TYPE_CHECKING
 
@@ -27,7 +28,7 @@ from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
 from ..progress import Meter, Progress, quietly
-from .refit_numbers import NumberTuner, temperature
+from .refit_numbers import NumberTuner, row_weights, temperature
 from .refit_scope import EVERYTHING, Scope
 from .refit_timers import retimed, timed_parameters
 from .text_edits import loaded, source_of, spliced, without_zeros, written
@@ -105,9 +106,12 @@ def run(
         grower = Grower(read_offer(brain, logs, scope), meter)
     log = grower.offer.log if grower else read_play(brain, logs)
     before = score(brain.at_best, log, partly=True)
-    names = scope.among(brain, [*before.picks, *before.decisions, *before.amounts])
+    # An empty column reads as 0, which must not flatten the designer's formula.
+    amounts = [name for name in before.amounts if np.isfinite(log.column(name).values).any()]
+    names = scope.among(brain, [*before.picks, *before.decisions, *amounts])
     offered = grower.offer.widened(brain) if grower else brain
-    tuner = _Tuner(brain, before, log, pinned, meter, Hunter(offered, logs), grower, grow)
+    numbers = NumberTuner(log, pinned, meter, cache(partial(row_weights, offered, log)))
+    tuner = _Tuner(brain, before, log, pinned, meter, numbers, Hunter(offered, logs), grower, grow)
     with threadpool_limits(1):
         tuner.tune_all(names, is_whole=not scope.only)
     tuned = _tidied(brain, pruned(brain, tuner.brain) if grow else tuner.brain)
@@ -128,16 +132,13 @@ class _Tuner:
     log: Log
     pinned: set[Key]
     meter: Meter
+    numbers: NumberTuner
     hunter: Hunter
     grower: "Grower | None"
     # The size that each output may gain.
     extra: int
     # The expectations that kept a better fit out.
     broken: dict[str, None] = field(default_factory=dict)
-
-    @property
-    def numbers(self) -> NumberTuner:
-        return NumberTuner(self.log, self.pinned, self.meter)
 
     def tune_all(self, names: Sequence[str], is_whole: bool) -> None:
         """Tune these outputs, and if the brain `is_whole`, the modes and memory that all share."""
@@ -224,7 +225,8 @@ class _Tuner:
         for grower in self.meter.through([None, self.grower] if self.grower else [None]):
             start = self.brain
             if grower:
-                start = grower.with_amount_terms(start, name, self.pinned, self.extra)
+                weights = self.numbers.weights(name)
+                start = grower.with_amount_terms(start, name, self.pinned, self.extra, weights)
             for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
                 trial = self.numbers.amount(start, name, mode, aims)
                 result = self._score(trial)

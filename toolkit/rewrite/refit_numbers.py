@@ -1,7 +1,7 @@
 """Tuning the numbers of one output. Each kind brings its rows and its loss to the one tuner."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from statistics import median_low
 
@@ -49,10 +49,12 @@ class NumberTuner:
     log: Log
     pinned: Collection[Key]
     meter: Meter
+    # Each output's `row_weights`.
+    weights: Callable[[str], Reals]
 
     def choice(self, brain: ScoreBrain, name: str) -> ScoreBrain:
         """Each set of scores, on the rows where it counts."""
-        weights = row_weights(brain, self.log, name)
+        weights = self.weights(name)
         for mode in self.meter.through(brain.scored[name].score_sets):
             choice, values = brain.scored[name], brain.values(self.log)
             actions, chosen = taught(choice, mode, self.log, values)
@@ -69,7 +71,7 @@ class NumberTuner:
         amount, values, count = brain.analog[name], brain.values(self.log), len(self.log)
         aim, around = unwrapped(amount.by_mode[mode])
         is_known = ~np.isnan(goals) & ~amount.is_held(values, count)
-        is_known &= row_weights(brain, self.log, name) > 0
+        is_known &= self.weights(name) > 0
         if not len(rows := _some(amount.in_force(mode, values, count) & is_known, _ROWS)):
             return brain
         if circle := amount.circle:
@@ -104,7 +106,7 @@ class NumberTuner:
         move = brain.outputs_of(Move)[name]
         ways = len(move.movement.directions)
         logged = match_actions(self.log.column(name), move.actions[:ways])
-        is_meant = (logged >= 0) & (row_weights(brain, self.log, name) > 0)
+        is_meant = (logged >= 0) & (self.weights(name) > 0)
         if not len(rows := _some(is_meant, _MOVE_ROWS)):
             return brain
         score, values = move.long_form(take(brain.values(self.log), rows), len(rows))
@@ -127,7 +129,7 @@ class NumberTuner:
         if len(parameters.tunable) > MAX_NUMBERS:
             raise NpcsmithError(
                 f"{source.path}: `{name}` has {len(parameters.tunable):,} numbers, and `refit` "
-                f"tunes at most {MAX_NUMBERS} at once. Hold some actions still with --pin."
+                f"tunes at most {MAX_NUMBERS} at once. Hold some actions still with `refit --pin`."
             )
         return Fit.start(parameters, values, loss, self.meter)
 
@@ -139,7 +141,7 @@ def row_weights(brain: ScoreBrain, log: Log, name: str) -> Reals:
     """
     column, is_amount = log.column(name), name in brain.analog
     column = Column(name, "number", amounts_in(log, name)) if is_amount else column.as_text()
-    inputs = {n: each for n, each in brain.used_inputs.items() if n in log.columns}
+    inputs = {n: each for n, each in brain.inputs.items() if n in log.columns}
     training = TrainingSet(
         name=brain.name,
         log=replace(log, columns={**log.columns, name: column}),

@@ -100,7 +100,7 @@ class Space:
         if len(self.parameters) > MAX_NUMBERS:
             raise NpcsmithError(
                 f"{source.path}: this brain has {len(self.parameters):,} numbers, and `tune` "
-                f"takes at most {MAX_NUMBERS}. Hold some actions still with --pin."
+                f"takes at most {MAX_NUMBERS}. Hold some actions still with `tune --pin`."
             )
         self.values = np.array([each.value for each in self.parameters])
         self.spread = np.zeros((len(self.parameters),) * 2)
