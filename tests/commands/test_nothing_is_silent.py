@@ -60,6 +60,15 @@ def test_empty_amounts_are_pointed_out_and_a_whole_column_of_them_tunes_nothing(
     assert (brain.read_text() == text) == (gaps == 40)
 
 
+def test_an_empty_action_column_is_called_empty(brain):
+    log = write_columns(
+        brain.with_name("log.csv"), {**CLEAN, "slot": ["knife"] * 2, "action": ["", ""]}
+    )
+    learned = run("learn", log, "--action", "action", "-o", brain.with_name("new.toml"), status=1)
+    for said in (learned.stderr, run("check", brain, log).stderr):
+        assert "`action` is empty on 2 rows" in said and "``" not in said
+
+
 HEADER, ROWS = "round,hp,seen,slot,action\n", "".join(f"1,{n},0,knife,wait\n" for n in range(30))
 GAMES = [
     {"score": n, "steps": [{"round": n, "hp": 5, "seen": 0, "slot": "1", "action": act}] * 2}

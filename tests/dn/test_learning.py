@@ -27,6 +27,23 @@ def test_a_consistent_log_is_reproduced_however_short(tmp_path, seed):
     assert npcsmith.predict(brain, tmp_path / "taught.csv")["state"] == [r["state"] for r in rows]
 
 
+@pytest.mark.parametrize("held", [1, 5])
+def test_a_consistent_log_is_reproduced_without_a_state_however_many_rows_that_takes(
+    tmp_path, held
+):
+    random = Random(0)
+    rule = [
+        {"u": u, "v": v, "action": random.choice("pqrstu")}
+        for u in "abcdefghij"
+        for v in "klmnovwxyz"
+    ]
+    log = write_log(
+        tmp_path / "log.csv", [x for x in random.choices(rule, k=900) for _ in range(held)]
+    )
+    brain = npcsmith.learn(log, "action", model="dn", stateless=True, holdout=0, lag=0)
+    assert npcsmith.check(brain, log).accuracy == 1 and not brain.remembers
+
+
 @pytest.mark.parametrize(("episodes", "steps"), [(400, 60), (1, 24_000)])
 def test_a_large_machine_comes_back_whole_from_wrong_steps(tmp_path, episodes, steps):
     machine = random_machine(Random(1), 57, 7)

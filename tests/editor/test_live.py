@@ -14,7 +14,9 @@ import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
 from npcsmith.editor.outcomes import Outcomes
 from npcsmith.simulate import history
+from npcsmith.simulate.corrections import Corrections
 from npcsmith.simulate.linked import LinkedGame
+from npcsmith.simulate.watching import Watch
 from support.brains import KINDS
 from support.controls import random_steps
 from support.crowds import crowded_brain, crowded_state
@@ -246,6 +248,16 @@ def test_one_takeover_teaches_a_shooter_output_by_output_although_a_list_stays_e
         "Does 100.0% of what you did at 60 moments, up from 0.0%.",
         "Changes 0.0% of what it did at the 111 you left alone.",
     ]
+
+
+def test_the_game_is_ended_although_a_takeover_cannot_be_saved(tmp_path):
+    (tmp_path / "npc-corrections").write_text("a file in the folder's place")
+    command = f'"{sys.executable}" -c "import time; time.sleep(20)"'
+    watch = Watch(parse_brain(GUARD), command, Corrections(tmp_path / "npc.toml", None))
+    watch.corrections.add(1, history.Decision(0, "{}", {"action": "wait"}, None, 1))
+    with pytest.raises(npcsmith.NpcsmithError, match="cannot write"):
+        watch.close()
+    assert watch._game.status() is not None
 
 
 def test_a_correction_that_is_no_action_is_told(game):

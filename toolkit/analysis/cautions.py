@@ -18,6 +18,7 @@ from ..formula.bounds import bounds
 from ..formula.evaluation import Words, take
 from ..formula.printing import formula_text, number_text
 from ..formula.tree import Call, Name, Number, reads, walk
+from ..logs.labels import NO_ACTION
 from ..logs.log import HUGE
 from ..logs.wording import counted, listed
 from .accuracy import Score
@@ -43,12 +44,18 @@ def cautions(brain: Brain, result: Score | None = None) -> list[Problem]:
 def unknown_actions(brain: Brain, result: Score) -> Iterator[str]:
     for decision, found in result.decisions.items():
         actions = brain.decisions[decision]
-        if unknown := found.actions[len(actions) :]:
-            rows = sum(map(sum, found.confusion[len(actions) :]))
+        rows = dict(zip(found.actions, map(sum, found.confusion), strict=True))
+        if "" in rows and "" not in actions:
+            yield (
+                f"`{decision}` is empty on {counted(rows[''], 'row')}, and the brain has no action "
+                f"`{NO_ACTION}` for that. If the action there is unknown, delete those rows."
+            )
+        if unknown := [each for each in found.actions[len(actions) :] if each]:
             grow = " `refit --grow` looks for its rule." if brain.kind == "scores" else ""
             yield (
                 f"The brain has no action {listed(unknown)}, which `{decision}` holds on "
-                f"{counted(rows, 'row')}. Add it to the brain, or mend the spelling.{grow}"
+                f"{counted(sum(rows[each] for each in unknown), 'row')}. "
+                f"Add it to the brain, or mend the spelling.{grow}"
             )
 
 

@@ -42,8 +42,9 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
         columns[name] = merge_spellings(column)
     usable = tuple(name for name in names if np.ptp(columns[name].values))
     if names and not usable:
+        empties = "".join(f"{each.message} " for each in findings)
         raise NpcsmithError(
-            f"{log.source}: {shown(names[0])} holds a single action, "
+            f"{log.source}: {empties}{shown(names[0])} holds a single action, "
             f"{shown(columns[names[0]].as_text().labels[0])}"
             f"{', and no other action column changes either' if names[1:] else ''}, so there is "
             "no choice to learn. Record play with two actions or more, or check --action."

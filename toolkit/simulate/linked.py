@@ -110,7 +110,7 @@ class LinkedSession:
                 answers.tell(call)
         raise LinkError(
             f"The game had not ended after {self._place.most_calls:,} calls. Call end_game at a "
-            "time limit too, or raise --max-steps."
+            "time limit too. `play` and `tune` allow more with --max-steps."
         )
 
     def _patience(self, waited: float) -> None:
@@ -121,7 +121,7 @@ class LinkedSession:
             fault = "said nothing for" if self._link else "had not connected after"
             raise LinkError(
                 f"The game {fault} {self._place.timeout:g} s. {self._advice()}"
-                "If it needs longer, raise --timeout."
+                "If it needs longer, `play` and `tune` take --timeout."
             )
 
     def _ended(self, status: int) -> str:

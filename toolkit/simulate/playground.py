@@ -180,7 +180,7 @@ def _processes(jobs: int) -> Iterator[Executor]:
         except BrokenExecutor:
             raise NpcsmithError(
                 "A process that played games has died. The game may have crashed it, or memory "
-                "has run out. Try --jobs 1."
+                "has run out. To find out, try `play --jobs 1`."
             ) from None
 
 

@@ -71,9 +71,9 @@ class Watch:
                 self._link.hang_up()
             if self._thread:
                 self._thread.join(_LAST_WAIT)
-            self.corrections.close()
             if self._game:
                 self._game.end()
+            self.corrections.close()
 
     def _listen(self) -> Listener:
         listener = Listener()
@@ -103,6 +103,8 @@ class Watch:
                 finally:
                     self.is_linked = False
                 if self._game:
+                    if self._game.status() is not None:
+                        self._game.end()  # hours later, its process id may be another's
                     return
                 listener = self._listen()
 

@@ -26,8 +26,15 @@ def draft_table(contexts: Ints, counts: Ints, responses: Floats) -> RuleList:
     return _shortest(draft)
 
 
-def draft_stateless(contexts: Ints, counts: Ints, responses: Floats) -> RuleList:
-    """Draft rules that never ask the state, which must be the same in all contexts."""
+def draft_stateless(contexts: Ints, counts: Ints, responses: Floats, is_held: bool) -> RuleList:
+    """Draft rules that never ask the state, which must be the same in all contexts.
+
+    Where an action `is_held`, one slip fills many rows of the log, so a rule must mend more.
+    """
+    if not is_held or np.count_nonzero(counts) == len(counts):
+        draft = draft_table(contexts, counts, responses)
+        draft.fallback = int(draft.otherwise[0])
+        return draft
     worth = max(STATELESS_ROW_GAIN * counts.sum(), 0.5)
     draft = _drafted(contexts, counts, responses, Price(worth, worth))
     draft.fallback = int(draft.otherwise[0])

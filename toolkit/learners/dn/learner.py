@@ -11,6 +11,7 @@ from ...brain.table.model import TableBrain
 from ...brain.table.parts import START, STAY, Row, Table
 from ...errors import OptionError
 from ...fit.calibration import CHANGES_GIVEN_UP, STATE_GAIN
+from ...logs.log import Log
 from ...logs.spelling import natural_order
 from ...logs.timing import changes, stretches
 from ...logs.wording import counted, listed
@@ -52,12 +53,16 @@ def learn(
     learner = _TableLearner(wider, found, neurons, readout, min_support, max_rows)
 
     learned, stuck = learner.tables(actions if training.stateless else ())
-    repeat = all(changes(log.column(name).values, log.starts).mean() < 0.5 for name in actions)
+    repeat = all(_is_held(log, name) for name in actions)
     tries = [actions] if repeat and learned.brain.remembers else []
     for stateless in tries + ([stuck] if stuck and stuck not in tries else []):
         if _plays_as_well((rival := learner.tables(stateless)[0]).brain, learned.brain, training):
             return rival
     return learned
+
+
+def _is_held(log: Log, name: str) -> bool:
+    return bool(changes(log.column(name).values, log.starts).mean() < 0.5)
 
 
 def _plays_as_well(rival: Brain, table: Brain, training: TrainingSet) -> bool:
@@ -104,11 +109,13 @@ class _TableLearner:
                     sizes, contexts, which, motor, self.neurons, self.readout
                 )
                 counts = tally(which, len(contexts), actions[name], len(brain.tables[name].actions))
+                responses = responses[:, : counts.shape[1]]
                 if name in stateless:
                     # Past the last state stands one that is not known, so no lesson is tied to any.
                     contexts[:, 0] = sizes[0]
-                draft = draft_stateless if name in stateless else draft_table
-                drafts[name] = draft(contexts, counts, responses[:, : counts.shape[1]])
+                    drafts[name] = draft_stateless(contexts, counts, responses, _is_held(log, name))
+                else:
+                    drafts[name] = draft_table(contexts, counts, responses)
                 grown += size
             dropped = shorten(list(drafts.values()), self.min_support or 0, self.max_rows)
         tables = {n: self._table(brain, columns[n], starts[n], x) for n, x in drafts.items()}
