@@ -28,20 +28,17 @@ def compare(
 ) -> None:
     """Compare a recording of the NPC with one of the player."""
     from ..analysis import comparing
-    from ..export.sealing import replace_generated
     from ..report.comparison import comparison_page
 
     check_output(output, (player_log, npc_log), ".html")
     found = comparing.compare(player_log, npc_log, **options)
     warn_of_each(found.warnings)
     if as_json:
-        if output is not None and (kept := replace_generated(output, comparison_page(found))):
-            warn_of_each([f"The previous {output} is kept as {kept}."])
         click.echo(json.dumps(_as_json(found)))
-        return
-    _print_comparison(found)
+    else:
+        _print_comparison(found)
     if output is not None:
-        deliver(comparison_page(found), output, " Open it in a browser.")
+        deliver(comparison_page(found), output, " Open it in a browser.", err=as_json)
 
 
 def _print_comparison(found: Contrast) -> None:

@@ -53,17 +53,16 @@ def check_place(output: Path, sources: Iterable[Path], suffix: str) -> None:
         raise OptionError(f"-o {output} names another kind of file. End the name in {suffix}.")
 
 
-def deliver(text: str, output: Path | None, then: str = "") -> None:
-    """To stdout, or to a file."""
+def deliver(text: str, output: Path | None, then: str = "", err: bool = False) -> None:
+    """To stdout, or to a file. With `err`, it is stderr that says so."""
     if output is None:
         click.echo(text, nl=False)
-        return
-    _announce(output, replace_generated(output, text), then)
+    else:
+        click.echo(_wrote(output, replace_generated(output, text)) + then, err=err)
 
 
-def _announce(path: Path, backup: Path | None, then: str = "") -> None:
-    kept = f" The previous file is kept as {backup}." if backup else ""
-    click.echo(f"Wrote {path}.{then}{kept}")
+def _wrote(path: Path, backup: Path | None) -> str:
+    return f"Wrote {path}." + (f" The previous file is kept as {backup}." if backup else "")
 
 
 def saving_options(command: Command) -> Command:
@@ -100,4 +99,4 @@ def save_edit(old: Brain, new: Brain, path: Path, output: Path | None, dry_run: 
         )
     backup = keep_backup(target) if target.is_file() else None
     write_text(target, "\ufeff" * content.startswith(BOM_UTF8) + text)
-    _announce(target, backup)
+    click.echo(_wrote(target, backup))

@@ -83,7 +83,7 @@ def rules_for(brain: Brain, game: str, player: str | None) -> Rules:
     if faults := _misfits(brain, rules):
         raise NpcsmithError(
             f"This brain cannot play in the {game}: {faults[0]} "
-            f"--game is for brains learned from the {game}'s logs; for your own game, use --env."
+            f"--game is for brains learned from the {game}'s logs. Your own takes --run or --env."
         )
     return rules
 
