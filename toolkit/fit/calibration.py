@@ -84,10 +84,11 @@ LAG_LINE_SCALE, LAG_BEND_SCALE = 5.0, 0.3
 LAG_PEAK, LAG_PEAK_SHARE = 1.15, 0.07
 # One that explains less than this share more than no lag does is chance.
 LAG_FLAT_SHARE = 0.01
+# A script has no lag if thresholds miss it on at most this many rows for each change of action, and
+# if so many terms already explain half of its choices.
+KEEPS_UP, FIRST_TERMS = 0.2, 6
 # The standard errors by which a lag must mend the picks. Neighbouring rows magnify chance.
 PICK_LAG_ERRORS = 4.0
-# A reaction time that varies is taken to do so by up to this many times its shortest.
-JITTER = 1.5
 
 # --- Terms and sizes
 
@@ -118,30 +119,16 @@ LIST_NATS_PER_BIT, LIST_NATS = 0.7, 10.0
 
 # --- Timers, modes and margins
 
-# As shares of the rows: what each part of a brain is worth, and the least that memory must mend.
-PART_PRICE, LEAST_MEMORY_GAIN = 0.002, 0.004
-# Memory that does not halve the mistakes must mend this share of them, with this many standard
-# errors to spare, and as many acts for each part as chance would let one part mend.
-LEAST_MENDED, MEMORY_ERRORS, ACTS_BY_CHANCE = 0.06, 2.0, 2.0
-# A brain lacks no memory if it misses this share of the rows, and no mode if it misses this many
-# rows for each change of act.
-NEARLY_RIGHT, KEEPS_UP = 0.005, 0.2
-# As shares of the mistakes without memory: a first machine with so few leaves no doubt, and one is
-# worth finishing if it has so few, or if timers alone have.
-NO_DOUBT, PROMISING = 0.5, 0.9
-# A tree may miss this many rows for each change only because the rule is a line.
-LINE_MISSES = 3
-# The share of the rows that a check on a way out of a mode must put right.
-CHECK_PRICE = 0.0006
-# What a check must gain to be proposed. That grows with the number of its kind that are tried, and
-# is least for one that another way has already.
-AGE_NATS, SIGHT_NATS, TIMER_NATS, KNOWN_NATS = 4.0, 6.0, 8.0, 2.5
-# More for each threshold inside a timer.
-LEVEL_NATS = 2.0
+# Running free, a hand holds on at most this share of rows. More would make it cheap to stay long in
+# a wrong mode, and less would reward an echo of the player's last action.
+ROLLOUT_HOLDS = 0.5
+# What memory must save: this share of what is in doubt, and the price of this many terms. The
+# search for it is wide, and the brain is harder to read.
+MEMORY_GAIN, MEMORY_PRICE = 0.1, 10
+# If it saves this share, no brain without memory need be learned to compare with.
+NO_DOUBT = 0.4
 # Acts share a mode if a tree tells them apart but for this share of the rarer one's rows.
 GROUP_MISTAKES = 0.15
-# A shot that comes a row late is two mistakes, and none at all would be only one.
-TAP_STAKE = 3
 # What a pick's margin must mend, as a share of the rows and of the mistakes.
 MARGIN_GAIN, MARGIN_MENDED = 0.005, 0.2
 

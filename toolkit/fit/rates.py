@@ -1,8 +1,14 @@
 """How likely some events are, if they come at a rate of their own in each group of rows."""
 
+import math
 from typing import Any
 
 import numpy as np
+
+
+def chance_gain(columns: int, rows: int) -> float:
+    """In nats, about what the best of all useless terms on these columns gains by chance."""
+    return 0.8 * math.log((columns + 1) * min(rows, 2000))
 
 
 def entropy(hits: Any, rows: Any) -> Any:

@@ -9,7 +9,6 @@ import numpy as np
 from ..brain.recording import Recording
 from ..errors import OptionError
 from ..learners.choices.scripts import is_scripted
-from ..learners.memory.learner import is_nearly_plain
 from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
 from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
@@ -58,8 +57,8 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
 
 def _unless_scripted(reaction: Reaction, split: Split, training: TrainingSet) -> Reaction:
     """No lag for a script that acts at once, but for that of a log written after each step."""
-    episodes, least = split.episodes, split.found.least_lag
-    if reaction.lag and (episodes is None or is_nearly_plain(episodes)) and is_scripted(training):
+    least = split.found.least_lag
+    if reaction.lag and is_scripted(training):
         reaction = Reaction(of_picks=reaction.of_picks)
     return reaction._replace(lag=max(reaction.lag, least), shortest=None) if least else reaction
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...fit.calibration import KEEPS_UP
+from ...fit.calibration import FIRST_TERMS, KEEPS_UP
 from ...fit.choices import Choices
 from ...logs.timing import changes
 from ..columns.readings import Readings
@@ -13,7 +13,6 @@ from .learner import MOST_ACTIONS, SEARCH_STATES
 
 # This bounds the time, whatever the log's width.
 _DECISIONS = 3
-_FIRST_TERMS = 6
 
 
 def is_scripted(training: TrainingSet) -> bool:
@@ -32,7 +31,7 @@ def is_scripted(training: TrainingSet) -> bool:
             search = Search(readings, examples)
             for step, _ in enumerate(search.from_steps(), 1):
                 # A person's log is soon given up: a few terms explain most of a script.
-                if step == _FIRST_TERMS and 2 * search.front[-1].cost > search.front[0].cost:
+                if step == FIRST_TERMS and 2 * search.front[-1].cost > search.front[0].cost:
                     return False
         chosen = examples.scores(search.front[-1].fit.weights).argmax(axis=0)
         wrong = examples.loss.sample_weight @ (chosen != examples.loss.targets[:, 0])

@@ -1,6 +1,6 @@
 """The simple tests that guards and timers are made of, and the timers that are worth trying."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal, NamedTuple
@@ -147,6 +147,21 @@ def levels_within(signal: Formula) -> Iterator[Level]:
         match node:
             case Call("<" | ">=" as sign, ((Name() | Call("abs")) as sight, Number(cut))):
                 yield Level(sign, sight, cut)
+
+
+def levels_in(checks: Iterable[Check]) -> Iterator[Level]:
+    for check in checks:
+        yield from () if isinstance(check.signal, OwnPast) else levels_within(check.signal)
+
+
+def size_of(checks: Sequence[Check]) -> float:
+    """About what these checks add to a brain's size. Half of each is its use, and half its
+    definition, which a repeat is spared."""
+    kinds = {(each.signal, each.cut): each.size + 0.5 * is_timed(each.signal) for each in checks}
+    # A late player overshoots, so a level that only a timer tests may be one that no NPC reaches.
+    for level in levels_in(checks):
+        kinds.setdefault((level.sight, level.cut), 2)
+    return (len(checks) + sum(kinds.values())) / 2
 
 
 def with_level(signal: Formula, level: Level, cut: float) -> Formula:

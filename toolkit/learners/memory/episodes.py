@@ -11,7 +11,7 @@ from ...arrays import Bools, Floats, Ints, commonest
 from ...brain.definitions import reached
 from ...brain.history import timeline
 from ...brain.table.matching import distinct
-from ...fit.calibration import TAP_STAKE
+from ...fit.rates import chance_gain
 from ...formula.evaluation import Words, evaluate, with_timers
 from ...formula.timers import NEVER, Moments, timer_name, timers_in
 from ...formula.tree import Formula, Name, call, is_call, reads, substituted
@@ -33,7 +33,6 @@ _TEXT_VALUES = 8
 # An act is rare below this share of rows. Play with too many rare ones has no few modes.
 _MOST_RARE = 0.05
 _TAP_BINS, _NO_CHANCE = 8, 50.0
-_TAP_SHARE, _TAP_ROWS = 0.05, 8
 
 
 class Ranked(NamedTuple):
@@ -61,7 +60,6 @@ class Episodes:
     Each row has the act that was `shown` a `lag` later, on the row `acted`, and the one that was
     `meant`, lapses aside. Only `counted` rows may be learned from, and of those only `sure` ones
     tell when an act began. `sights` are the numbers and conditions to be seen on one step.
-    An act that comes within `jitter` rows of its time is only partly a mistake.
     """
 
     training: TrainingSet
@@ -75,9 +73,9 @@ class Episodes:
     sure: Bools
     acted: Ints
     lag: float = 0
-    jitter: int = 1
     _values: Mapping[str, Floats | Words] = field(default_factory=dict)
     _ranked: dict[Formula, Ranked] = field(default_factory=dict)
+    _lagged: dict[float, "Episodes"] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.shown)
@@ -89,8 +87,18 @@ class Episodes:
         step = usual_step(log, self.training.recording.lag_clock)
         return [in_clock_units(rows, step) for rows in range(longest_lag(log) + 1)]
 
+    @property
+    def price(self) -> float:
+        """In nats, what each unit of a brain's size must gain."""
+        return chance_gain(len(self.sights), len(self))
+
     def at_lag(self, lag: float) -> "Episodes":
         """Apply a lag to episodes that have none."""
+        if lag not in self._lagged:
+            self._lagged[lag] = self._at_lag(lag)
+        return self._lagged[lag]
+
+    def _at_lag(self, lag: float) -> "Episodes":
         earlier, later = paired_rows(self.training.log, lag, self.training.recording.lag_clock)
         acted, there = self.ends - 1, np.zeros(len(self), dtype=bool)
         acted[earlier], there[earlier] = later, True
@@ -164,35 +172,8 @@ class Episodes:
         is_own = name in self.training.offered and name not in coordinates
         return not any(timers_in([sight])) and (is_own or name in places)
 
-    @cached_property
-    def stakes(self) -> Floats:
-        """What a mistake on each row counts for. On average that is 1 on a counted row."""
-        is_tap = np.isin(self.meant, _brief_actions(self.meant[self.counted], len(self.acts)))
-        stakes = self.counted * np.where(is_tap & (self.meant == self.shown), TAP_STAKE, 1)
-        return np.asarray(stakes * self.counted.sum() / max(stakes.sum(), 1))
-
-    def mistakes(self, chosen: Ints) -> float:
-        """Count the rows on which these acts are not the player's, each by its stake."""
-        wrong = np.flatnonzero((chosen != self.shown) & self.counted)
-        shifts = np.arange(1 - self.jitter, self.jitter)
-        near = (wrong[:, None] + shifts).clip(0, len(self) - 1)
-        # The further that either must look for the other's act, the more the row counts. A change
-        # that is mistimed thus costs the square of its error, as with a normal reaction time.
-        shares = [
-            np.where(others[near] == own[wrong, None], np.abs(shifts) / self.jitter, 1).min(axis=1)
-            for own, others in ((chosen, self.meant), (self.shown, chosen))
-        ]
-        return float(self.stakes[wrong] @ np.maximum(*shares))
-
-
-def _brief_actions(chosen: Ints, actions: int) -> list[int]:
-    """The rare actions that are pressed for a moment."""
-    counts = np.bincount(chosen, minlength=actions)
-    presses = np.bincount(chosen[np.diff(chosen, prepend=-1) != 0], minlength=actions)
-    rare = counts <= np.minimum(_TAP_SHARE * len(chosen), _TAP_ROWS * presses)
-    brief = np.flatnonzero(rare & (presses >= 10))
-    # Among dozens of equally common moves each is rare, yet none is a break from the usual.
-    return list(brief.tolist()) if 2 * counts[brief].sum() < len(chosen) else []
+    def agreement(self, acts: Ints) -> float:
+        return float(np.mean((acts == self.shown)[self.counted]))
 
 
 def is_turn(formula: Formula) -> bool:

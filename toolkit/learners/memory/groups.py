@@ -8,7 +8,7 @@ import numpy as np
 from ...fit.calibration import GROUP_MISTAKES
 from .episodes import Episodes
 from .lapses import without_lapses
-from .timers import TimerSearch
+from .sketch import Sketch
 
 # The acts of each mode.
 Groups = tuple[tuple[int, ...], ...]
@@ -30,10 +30,8 @@ def switching_groups(episodes: Episodes) -> Groups:
             acts = tuple(act for act in range(kinds) if homes[act] in (homes[a], homes[b]))
             both = episodes.among(acts)
             rarer = min(np.count_nonzero(both.counted & (meant == act)) for act in (a, b))
-            if (
-                TimerSearch(both).timed().rollout.wrong * both.counted.sum()
-                <= GROUP_MISTAKES * rarer
-            ):
+            wrong = 1 - both.agreement(Sketch(both, most=len(acts) + 1).acts)
+            if wrong * both.counted.sum() <= GROUP_MISTAKES * rarer:
                 homes = [acts[0] if act in acts else home for act, home in enumerate(homes)]
     return tuple(tuple(a for a in range(kinds) if homes[a] == home) for home in sorted(set(homes)))
 

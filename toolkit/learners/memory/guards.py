@@ -11,17 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, latest
-from ...fit.calibration import (
-    AGE_NATS,
-    KNOWN_NATS,
-    LEVEL_NATS,
-    SIGHT_NATS,
-    TIMER_NATS,
-)
 from ...fit.rates import entropy
 from ...formula.timers import over_time
-from ...formula.tree import Call, Number
-from .checks import AGE, Check, OwnPast, Signal, is_timed, levels_within, parting
+from .checks import AGE, Check, OwnPast, Signal, parting, size_of
 from .episodes import Episodes, Ranked, steady
 from .machine import Exit, Machine
 
@@ -77,7 +69,8 @@ class Chances:
         self.floors = np.arange(len(signals), dtype=np.int32)[:, None] * np.int32(rows)
         self.keys = np.array([each.ranks for each in signals.values()], np.int32) + self.floors
         self.passed = np.array([self.holds(check) for check in self.known], bool).reshape(-1, rows)
-        prices = np.array([_price(each) for each in signals])
+        self._prices = {x: episodes.price * size_of([Check(x, True, 0)]) for x in signals}
+        self._known_price, prices = episodes.price / 2, np.array([*self._prices.values()])
         self.prices = np.array([np.where([s == AGE for s in signals], np.inf, prices), prices])
         steps = np.arange(rows + 1)
         self._xlogx = steps * np.log(steps.clip(1))
@@ -97,7 +90,29 @@ class Chances:
     def machine(self) -> Machine:
         episodes = self.episodes
         start = np.bincount(episodes.meant[episodes.time.starts]).argmax()
-        return Machine(int(start), tuple(map(self._exits, range(len(episodes.acts)))))
+        exits = (
+            tuple(self._with_usual_waits(mode, way) for way in self._exits(mode))
+            for mode in range(len(episodes.acts))
+        )
+        return Machine(int(start), tuple(exits))
+
+    def _with_usual_waits(self, mode: int, way: Exit) -> Exit:
+        """Make each wait the median of those that it ended. A guard opens at the shortest.
+
+        Running free, a wait that is too short is soon made up for by the next, and both stay wrong.
+        """
+        rows = self.in_mode(mode)
+        rows, checks = rows[self.episodes.meant[rows] == way.to], []
+        # For each check and change, the last row on which the check failed.
+        failed = np.array([latest(~self.holds(check))[rows] for check in way.checks])
+        for at, check in enumerate(way.checks):
+            if isinstance(check.signal, OwnPast) and check.signal.kind in ("age", "since"):
+                values, ranks = self.signals[check.signal]
+                ended = rows[(failed.argmax(axis=0) == at) & (failed[at] < rows)]
+                if check.above and len(ended) and (place := int(np.median(ranks[ended]))):
+                    check = check._replace(cut=parting(values, *values[place - 1 : place + 1]))
+            checks.append(check)
+        return Exit(way.to, tuple(checks))
 
     def sharpness(self) -> float:
         """The share of the changes' entropy that single checks explain. It peaks at the lag."""
@@ -149,7 +164,7 @@ class Chances:
                 open_rows = rows
                 for check in checks:
                     open_rows = open_rows[self.holds(check)[open_rows]]
-            price = sum(KNOWN_NATS if c in self.known else _price(c.signal) for c in checks)
+            price = sum(map(self._price, checks))
             gain = float(self._gain(wanted[open_rows].sum(), len(open_rows), *whole))
             return _Guard(gain - price, tuple(checks), open_rows)
 
@@ -162,6 +177,9 @@ class Chances:
             best = max(rest, best, narrowed(rest), key=lambda guard: guard.gain)
         return best
 
+    def _price(self, check: Check) -> float:
+        return self._known_price if check in self.known else self._prices[check.signal]
+
     def _best_check(
         self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints
     ) -> Check:
@@ -169,7 +187,7 @@ class Chances:
         if self.known:
             passed = self.passed[:, rows]
             known = self._gain(passed[:, wanted[rows]].sum(axis=1), passed.sum(axis=1), *whole)
-            if known.max() - KNOWN_NATS > gains.max():
+            if known.max() - self._known_price > gains.max():
                 return self.known[int(known.argmax())]
         above, index, place = map(int, np.unravel_index(gains.argmax(), gains.shape))
         edge = edges[above, index, place].clip(index * len(rows) + 1, (index + 1) * len(rows) - 1)
@@ -209,13 +227,3 @@ class Chances:
 
 
 _SIDES: tuple[Any, Any] = ("right", "left")
-
-
-def _price(signal: Signal) -> float:
-    if signal == AGE or (isinstance(signal, OwnPast) and signal.kind == "came"):
-        return AGE_NATS + (signal != AGE)
-    if isinstance(signal, OwnPast):
-        return TIMER_NATS
-    is_event = isinstance(signal, Call) and isinstance(signal.args[-1], Number)
-    price = TIMER_NATS if is_timed(signal) and not is_event else SIGHT_NATS
-    return price + LEVEL_NATS * len([*levels_within(signal)])

@@ -4,45 +4,31 @@ Like PLUNDER (Xin et al., 2023), this infers the modes behind noisy actions and 
 guards that make their changes likely.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints
 from ...brain.model import Brain
-from ...fit.calibration import (
-    JITTER,
-    KEEPS_UP,
-    LINE_MISSES,
-    NEARLY_RIGHT,
-    NO_DOUBT,
-    PROMISING,
-)
-from ...logs.timing import changes
+from ...fit.calibration import MEMORY_GAIN, MEMORY_PRICE, NO_DOUBT
 from ...logs.wording import counted, listed
 from ..player.lag import Reaction
+from ..seeding import seeded
 from ..training import Learned
-from .checks import level_events, plain_events, timers_on
+from .checks import Check
 from .episodes import Episodes
-from .groups import grouped, singly, switching_groups
-from .rollout import RolloutScore, acts_of, is_clearly_better, rollout
-from .search import MachineSearch, price_of_a_check
-from .timers import Timed, TimerSearch
+from .groups import Groups, grouped, singly, switching_groups
+from .rollout import Rollout, acts_of
+from .search import MachineSearch
+from .sketch import Sketch
 from .writer import Learn, Writer
 
 
 class _Draft(NamedTuple):
-    """A brain that remembers, before its scores are learned: small trees stand in for those.
+    """A brain that remembers, before its scores are learned: sketches stand in for those."""
 
-    `parts` counts the checks that tell the time, and `length` all that there is to read.
-    """
-
-    episodes: Episodes
-    acts: Ints
-    parts: int
-    length: int
+    cost: float
     write: Callable[[], Learned]
 
 
@@ -56,116 +42,95 @@ def with_memory(
 ) -> Learned:
     """Learn the choices with timers or modes if the player has any, or else call `memoryless`.
 
-    That must cache its brain. It is never called if a first machine leaves no doubt.
+    That must cache its brain. It is never called if memory leaves no doubt.
     """
-    if reaction.shortest:
-        unlagged = replace(unlagged, jitter=round(JITTER * unlagged.lags.index(reaction.shortest)))
-    episodes = unlagged.at_lag(reaction.lag)
-    tree = TimerSearch(episodes).timed().rollout
-    if tree.wrong < NEARLY_RIGHT:
-        return memoryless()
     unlagged.training.progress("Looking for timers and modes", 0.0)
-    search = None if _keeps_up(tree, episodes) else MachineSearch(unlagged, reaction, not as_table)
-    wrong = rollout(search.episodes, search.modes, 0).wrong if search else 1.0
-    plain = None
-    if as_table or wrong > NO_DOUBT * tree.wrong or _keeps_up(tree, episodes, LINE_MISSES):
-        brain = memoryless().brain
-        as_logged = acts_of(brain, episodes, as_logged=True) if as_table else None
-        plain = rollout(episodes, acts_of(brain, episodes), brain.size, as_logged)
-        if plain.wrong < NEARLY_RIGHT or memoryless().cut_short:
-            return memoryless()
-        search = None if _keeps_up(plain, episodes) else search
-    least = min(tree.wrong, (plain or tree).wrong)
-    if search and wrong < PROMISING * least:
-        search.improve()
-        episodes = search.episodes
+    rollout = Rollout.of(unlagged, reaction)
+    with seeded(unlagged.training.seed):
+        drafter = _Drafter(rollout, reaction, learn, as_table)
+        drafts, least = sorted(drafter.drafts(), key=lambda each: each.cost), drafter.plain_cost
 
-    timers = TimerSearch(episodes)
-    untimed = timers.timed()
-    timed = timers.with_timers(untimed)
-    drafts = [_timers(episodes, timed, learn, as_table)] * bool(timed.checks)
-    if search and min(wrong, timed.rollout.wrong) < PROMISING * least:
-        drafts.append(_modes(unlagged, reaction, search, timed, learn, as_table))
+    def saves(draft: _Draft, share: float) -> bool:
+        return least - draft.cost > share * rollout.doubt(least) + MEMORY_PRICE * unlagged.price
 
-    # A tree may read what the formulas rightly shun, and memory must not get the credit.
-    rivals = [tree, untimed.rollout, *filter(None, [plain])]
-    for draft in sorted(drafts, key=_cost):
-        new = rollout(draft.episodes, draft.acts, draft.length)
-        if all(is_clearly_better(new, each, draft.episodes, draft.parts) for each in rivals):
+    for draft in drafts:
+        # A sketch may have missed what a whole search finds, and a table has a state of its own.
+        if saves(draft, MEMORY_GAIN) and (as_table or not saves(draft, NO_DOUBT)):
+            brain = memoryless().brain
+            least = min(least, rollout.least_cost(acts_of(brain, unlagged), brain.size))
+        if saves(draft, MEMORY_GAIN):
             brain = (learned := draft.write()).brain
-            # Formulas have taken the place of the draft's trees, and may follow the player less.
-            written = rollout(draft.episodes, acts_of(brain, draft.episodes), brain.size)
-            if brain.remembers and brain.size <= max_size and written.cost < (plain or tree).cost:
-                return replace(learned, notes=(_note(brain, plain or tree), *learned.notes))
+            if brain.remembers and brain.size <= max_size:
+                note = _note(brain, rollout.episodes.agreement(drafter.plain.acts))
+                return replace(learned, notes=(note, *learned.notes))
     return memoryless()
 
 
-def _cost(draft: _Draft) -> float:
-    """Its share of mistakes, with a charge for its length."""
-    episodes = draft.episodes
-    charge = price_of_a_check(episodes) * draft.length / 2
-    return (episodes.mistakes(draft.acts) + charge) / np.count_nonzero(episodes.counted)
+class _Drafter:
+    """Drafts a brain with timers, and one with modes. `plain` is the sketch with neither."""
 
+    def __init__(self, rollout: Rollout, reaction: Reaction, learn: Learn, as_table: bool) -> None:
+        self.rollout, self.reaction, self.learn, self.as_table = rollout, reaction, learn, as_table
+        self.plain = Sketch(rollout.episodes)
+        self.plain_cost = rollout.least_cost(self.plain.acts, self.plain.size)
 
-def _timers(episodes: Episodes, timed: Timed, learn: Learn, as_table: bool) -> _Draft:
-    def write() -> Learned:
-        for latch in () if as_table else timed.checks:
-            others = [check for check in timed.checks if check != latch]
-            if brain := Writer(episodes, learn).with_latch(latch, others):
+    def drafts(self) -> Iterator[_Draft]:
+        if self._is_settled(self.plain, self.plain_cost):
+            return
+        search = MachineSearch(self.rollout.unlagged, self.reaction, counts=not self.as_table)
+        # A machine that follows the player at all has timed the changes best.
+        rollout = search.rollout if search.cost < self.plain_cost else self.rollout
+        timed = self.plain.with_timers(rollout, search.cost)
+        cost, checks = rollout.least_cost(timed.acts, timed.size), [*timed.checks.values()]
+        if checks:
+            yield _Draft(cost, lambda: self._with_timers(rollout.episodes, checks))
+        is_wanting = cost < self.plain_cost and not self._is_settled(timed, cost)
+        if search.cost < cost or is_wanting:
+            yield self._with_modes(search, checks)
+
+    def _is_settled(self, sketch: Sketch, cost: float) -> bool:
+        """Whether it leaves less in doubt than its own terms cost."""
+        return self.rollout.doubt(cost) < 2 * sketch.episodes.price * sketch.size
+
+    def _with_timers(self, episodes: Episodes, checks: Sequence[Check]) -> Learned:
+        for latch in () if self.as_table else checks:
+            others = [check for check in checks if check != latch]
+            if brain := Writer(episodes, self.learn).with_latch(latch, others):
                 return Learned(brain)
-        return Writer(episodes, learn).with_timers(timed.checks)
+        return Writer(episodes, self.learn).with_timers(checks)
 
-    return _Draft(episodes, timed.acts, len(timed.checks), timed.rollout.size, write)
+    def _with_modes(self, search: MachineSearch, timers: Sequence[Check]) -> _Draft:
+        """Finish a machine with a mode for each act or, if that costs less, for each group."""
+        unlagged, groups = self.rollout.unlagged, singly(self.rollout.unlagged)
+        search.improve()
+        joined = groups if self.as_table else switching_groups(search.episodes)
+        joined = joined if joined[1:] else groups
+        sketches = {x: Sketch(search.episodes.among(x)) for x in joined if x[1:]}
 
+        def cost(search: MachineSearch, groups: Groups) -> float:
+            acts = np.choose(search.modes, [sketches[x].acts if x[1:] else x[0] for x in groups])
+            size = search.machine.size + sum(sketches[x].size for x in groups if x[1:])
+            return self.rollout.least_cost(acts, size)
 
-def _modes(
-    unlagged: Episodes,
-    reaction: Reaction,
-    search: MachineSearch,
-    timed: Timed,
-    learn: Learn,
-    as_table: bool,
-) -> _Draft:
-    """Finish a machine with a mode for each act or, if that is clearly better, for each group."""
-    groups = singly(unlagged)
-    joined = () if as_table else switching_groups(search.episodes)
-    trees: dict[tuple[int, ...], Timed] = {}
-    if 1 < len(joined) < len(groups):
-        own = {x: TimerSearch(search.episodes.among(x)).timed() for x in joined if x[1:]}
-        other = MachineSearch(grouped(unlagged, joined), reaction, counts=True)
-        other.improve()
-        if other.cost < search.cost:
-            search, groups, trees = other, joined, own
-    known = [*timers_on(plain_events(unlagged)), *timed.signals, *timers_on(level_events(unlagged))]
-    search.deepen(known, is_brief=unlagged.training.is_trial)
-    machine = search.machine
-    episodes = unlagged.at_lag(search.episodes.lag)
-    acts = np.choose(search.modes, [trees[x].acts if x in trees else x[0] for x in groups])
+        if sketches:
+            other = MachineSearch(grouped(unlagged, joined), self.reaction, counts=True)
+            other.improve()
+            if cost(other, joined) < search.cost:
+                search, groups = other, joined
+        search.deepen(timers)
 
-    def write() -> Learned:
-        writer = Writer(episodes, learn, groups)
-        return Learned(writer.as_table(machine) if as_table else writer.with_modes(machine))
+        def write() -> Learned:
+            episodes, machine = unlagged.at_lag(search.rollout.lag), search.machine
+            writer = Writer(episodes, self.learn, groups, search.rollout.quick)
+            return Learned((writer.as_table if self.as_table else writer.with_modes)(machine))
 
-    checks = [*machine.checks]
-    length = sum(each.size for each in checks) + sum(map(len, machine.exits))
-    length += sum(each.rollout.size for each in trees.values())
-    return _Draft(episodes, acts, len(checks), length, write)
+        return _Draft(cost(search, groups), write)
 
 
-def is_nearly_plain(unlagged: Episodes) -> bool:
-    """Whether a small tree follows the player so well that a formula might, exactly and at once."""
-    return _keeps_up(TimerSearch(unlagged).timed().rollout, unlagged, LINE_MISSES)
-
-
-def _keeps_up(plain: RolloutScore, episodes: Episodes, rows: float = KEEPS_UP) -> bool:
-    """Whether a brain misses fewer than this many rows for each change of act."""
-    return bool(plain.wrong < rows * changes(episodes.meant, episodes.time.starts).mean())
-
-
-def _note(brain: Brain, plain: RolloutScore) -> str:
+def _note(brain: Brain, share: float) -> str:
     parts = [f"{counted(len(brain.modes), 'mode')} ({listed(brain.modes)})"] * bool(brain.modes)
     parts += [counted(len(brain.timers), "timer")] * bool(brain.timers)
     return (
         f"The player remembers, so the brain has {' and '.join(parts) or 'a state'}. Without "
-        f"them, {1 - plain.wrong:.0%} of the rows could be explained. --stateless turns this off."
+        f"them, {share:.0%} of the rows could be explained. --stateless turns this off."
     )

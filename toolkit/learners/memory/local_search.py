@@ -15,79 +15,60 @@ from .checks import (
     OwnPast,
     Signal,
     is_timed,
-    levels_within,
+    levels_in,
     parting,
     rounder,
     with_level,
 )
-from .episodes import Ranked
-from .machine import Exit, FreeRun, Machine
+from .episodes import Episodes, Ranked
+from .machine import Exit, Machine
 
 # How far a cut is first moved, as a share of the signal's values.
 _REACH = 0.025
 
+Cost = Callable[[Machine], float]
 Change = Callable[[Machine], Iterator[Machine]]
 
 
-def cost(run: FreeRun, machine: Machine, price: float) -> float:
-    """A machine's mistakes plus `price` for each exit and each check, or less for a repeat."""
-    kinds = {(c.signal, c.cut): c.size + is_timed(c.signal) * 0.5 for c in machine.checks}
-    # A late player overshoots, so a level that only a timer tests may be one that no NPC reaches.
-    for level in _levels_in(machine):
-        kinds.setdefault((level.sight, level.cut), 3)
-    uses = sum(1 + 0.2 * is_timed(check.signal) for check in machine.checks)
-    parts = sum(map(len, machine.exits)) + uses + sum(kinds.values())
-    return run.mistakes(machine) + price * parts / 3
-
-
 def tuned(
-    run: FreeRun, machine: Machine, own: Mapping[Signal, Ranked], price: float, rounds: int
+    cost: Cost, episodes: Episodes, machine: Machine, own: Mapping[Signal, Ranked], rounds: int
 ) -> Machine:
-    least = cost(run, machine, price)
-
     def improve(change: Change) -> None:
-        nonlocal machine, least
-        while (found := _cheapest(run, change(machine), price)) and found[0] < least:
-            least, machine = found
+        nonlocal machine
+        while (better := min([machine, *change(machine)], key=cost)) is not machine:
+            machine = better
 
     for _ in range(max(rounds, 1)):
-        before = least
+        before = machine
         for mode in range(len(machine.exits)):
             improve(partial(_shorter, mode))
         if rounds:
-            for signal, cut in dict.fromkeys((c.signal, c.cut) for c in machine.checks):
-                ranked = own[signal] if isinstance(signal, OwnPast) else run.episodes.ranked(signal)
-                improve(partial(_other_cuts, run, price, ranked, signal, cut))
-            for level in dict.fromkeys(_levels_in(machine)):
-                improve(partial(_other_levels, run, price, level))
-        if least == before:
+            # Waits are proposed more surely than thresholds, and must not make up for those.
+            checks = sorted(machine.checks, key=lambda each: isinstance(each.signal, OwnPast))
+            for signal, cut in dict.fromkeys((c.signal, c.cut) for c in checks):
+                ranked = own[signal] if isinstance(signal, OwnPast) else episodes.ranked(signal)
+                improve(partial(_other_cuts, cost, ranked, signal, cut))
+            for level in dict.fromkeys(levels_in(machine.checks)):
+                improve(partial(_other_levels, cost, episodes.ranked(level.sight), level))
+        if machine is before:
             break
     return machine
 
 
-def tidied(run: FreeRun, machine: Machine, price: float) -> Machine:
-    """Use rounder numbers wherever that costs next to nothing."""
-    episodes = run.episodes
+def tidied(cost: Cost, episodes: Episodes, machine: Machine, slack: float) -> Machine:
+    """Use rounder numbers wherever that costs less than the `slack`."""
 
     def first_harmless(tries: Iterable[Machine]) -> Machine:
-        allowed = cost(run, machine, price) + price / 3
-        return next((each for each in tries if cost(run, each, price) <= allowed), machine)
+        return next((each for each in tries if cost(each) <= cost(machine) + slack), machine)
 
     for signal, cut in dict.fromkeys((c.signal, c.cut) for c in machine.checks):
         if not isinstance(signal, OwnPast) and not is_timed(signal):
             cuts = rounder(episodes.ranked(signal).values, cut)
             machine = first_harmless(_with_cut(machine, signal, cut, each) for each in cuts)
-    for level in dict.fromkeys(_levels_in(machine)):
+    for level in dict.fromkeys(levels_in(machine.checks)):
         cuts = rounder(episodes.ranked(level.sight).values, level.cut)
         machine = first_harmless(_with_level(machine, level, each) for each in cuts)
     return machine
-
-
-def _cheapest(
-    run: FreeRun, machines: Iterator[Machine], price: float
-) -> tuple[float, Machine] | None:
-    costs = ((cost(run, each, price), each) for each in machines)
-    return min(costs, key=lambda each: each[0], default=None)
 
 
 def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
@@ -147,13 +128,13 @@ def _with_level(machine: Machine, level: Level, cut: float) -> Machine:
 
 
 def _other_cuts(
-    run: FreeRun, price: float, ranked: Ranked, signal: Signal, cut: float, machine: Machine
+    cost: Cost, ranked: Ranked, signal: Signal, cut: float, machine: Machine
 ) -> Iterator[Machine]:
     """The machine with one cut moved downhill, wherever that cut is used."""
     moved = partial(_with_cut, machine, signal, cut)
     cuts = {check.cut for check in machine.checks if check.signal == signal}
     if cut in cuts:
-        yield moved(descend(lambda new: cost(run, moved(new), price), ranked, cut, cuts - {cut}))
+        yield moved(descend(lambda new: cost(moved(new)), ranked, cut, cuts - {cut}))
 
 
 def descend(
@@ -174,16 +155,10 @@ def descend(
     return min((cut, *costs), key=costs.__getitem__)
 
 
-def _levels_in(machine: Machine) -> Iterator[Level]:
-    for check in machine.checks:
-        yield from () if isinstance(check.signal, OwnPast) else levels_within(check.signal)
-
-
-def _other_levels(run: FreeRun, price: float, level: Level, machine: Machine) -> Iterator[Machine]:
-    if level not in _levels_in(machine):
+def _other_levels(cost: Cost, ranked: Ranked, level: Level, machine: Machine) -> Iterator[Machine]:
+    if level not in levels_in(machine.checks):
         return
 
     moved = partial(_with_level, machine, level)
     others = {check.cut for check in machine.checks if check.signal == level.sight} - {level.cut}
-    ranked = run.episodes.ranked(level.sight)
-    yield moved(descend(lambda new: cost(run, moved(new), price), ranked, level.cut, others))
+    yield moved(descend(lambda new: cost(moved(new)), ranked, level.cut, others))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Ints
-from .checks import Check, OwnPast, holds
+from .checks import Check, OwnPast, holds, size_of
 from .episodes import Episodes
 
 
@@ -28,6 +28,10 @@ class Machine(NamedTuple):
     @property
     def checks(self) -> Iterator[Check]:
         return (check for exits in self.exits for each in exits for check in each.checks)
+
+    @property
+    def size(self) -> float:
+        return sum(map(len, self.exits)) / 2 + size_of([*self.checks])
 
     def with_exits(self, mode: int, exits: tuple[Exit, ...]) -> "Machine":
         return self._replace(exits=(*self.exits[:mode], exits, *self.exits[mode + 1 :]))
@@ -51,12 +55,6 @@ class FreeRun:
         self._episodes = list(zip(firsts.tolist(), episodes.ends[firsts].tolist(), strict=True))
         self._now: list[float] = episodes.time.now.tolist()
         self._open: dict[frozenset[Check], list[int]] = {}
-        self._mistakes: dict[Machine, float] = {}
-
-    def mistakes(self, machine: Machine) -> float:
-        if machine not in self._mistakes:
-            self._mistakes[machine] = self.episodes.mistakes(self.modes(machine))
-        return self._mistakes[machine]
 
     def modes(self, machine: Machine) -> Ints:
         ways, now = [[*map(self._way, exits)] for exits in machine.exits], self._now

@@ -1,80 +1,103 @@
-"""Comparing brains by running each on its own earlier choices."""
+"""The objective for a brain that remembers: it runs on its own choices, and pays for its size."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Ints
 from ...brain.model import Brain
-from ...fit.calibration import (
-    ACTS_BY_CHANCE,
-    LEAST_MEMORY_GAIN,
-    LEAST_MENDED,
-    MEMORY_ERRORS,
-    PART_PRICE,
-)
+from ...fit.calibration import BREVITY, MOST_SLIPS, ROLLOUT_HOLDS
+from ...fit.choices import Choices
+from ...fit.player import FAR_BEHIND
 from ...logs.labels import match_actions
 from ...logs.timing import changes
+from ..player.lag import Reaction
 from .episodes import Episodes
 
-_STRETCHES = 20
+# Holds can stand for the slow reactions, so fewer rows may be needed on that side.
+_JITTERS = [(quick, slow) for quick in (0, 1, 2, 3, 4, 6, 9) for slow in range(quick + 1)]
 
 
-class RolloutScore(NamedTuple):
-    """The share of mistakes, in all and by stretch, and that of the player's changes made too."""
+@dataclass(frozen=True)
+class Rollout:
+    """Judges the acts that a brain wants, by the loss that scores are fitted with.
 
-    wrong: float
-    by_stretch: list[float]
-    at_changes: float
-    size: int
+    The player shows each want after `lag`. If that `varies`, then by chance up to `quick` rows
+    sooner or `slow` rows later.
+    """
+
+    unlagged: Episodes
+    lag: float = 0
+    varies: bool = False
+    quick: int = 0
+    slow: int = 0
+
+    @staticmethod
+    def of(unlagged: Episodes, reaction: Reaction) -> "Rollout":
+        return Rollout(unlagged, reaction.lag, reaction.shortest is not None)
 
     @property
-    def cost(self) -> float:
-        return self.wrong + PART_PRICE * self.size
+    def episodes(self) -> Episodes:
+        return self.unlagged.at_lag(self.lag)
+
+    def cost(self, wanted: Ints, size: float) -> float:
+        return float((self.neglogp(wanted) + self.unlagged.price * size) * np.exp(BREVITY * size))
+
+    def least_cost(self, wanted: Ints, size: float) -> float:
+        return self.retimed(wanted).cost(wanted, size)
+
+    def doubt(self, cost: float) -> float:
+        """The part of a cost that is not the player's lapses, which no brain can foresee."""
+        return max(cost - Rollout(self.unlagged).neglogp(self.unlagged.meant), 0.0)
+
+    def retimed(self, wanted: Ints) -> "Rollout":
+        """With the lag at which these acts are most often shown, and the likeliest jitter."""
+        if not self.varies:
+            return self
+        lag = max(self.unlagged.lags, key=lambda each: self.unlagged.at_lag(each).agreement(wanted))
+        tries = (replace(self, lag=lag, quick=quick, slow=slow) for quick, slow in _JITTERS)
+        return min(tries, key=lambda each: each.neglogp(wanted))
+
+    def neglogp(self, wanted: Ints) -> float:
+        episodes, width = self.episodes, self.quick + self.slow + 1
+        padded = np.pad(wanted.astype(np.int8), (self.slow, self.quick), "edge")
+        shown = episodes.shown.astype(np.int8)
+        kinds = ~changes(episodes.shown, episodes.time.starts) * np.int8(width + 1)
+        for shift in range(width):
+            kinds += padded[shift : shift + len(shown)] == shown
+        counts = np.bincount(kinds[episodes.counted], minlength=2 * (width + 1))
+        # A longer lag leaves fewer rows, which must not pass for a better fit.
+        scale = np.count_nonzero(self.unlagged.counted) / max(counts.sum(), 1)
+        return _least_loss(tuple(counts.tolist()), len(episodes.acts)) * float(scale)
 
 
-def rollout(
-    episodes: Episodes, chosen: Ints, size: int, as_logged: Ints | None = None
-) -> RolloutScore:
-    wrong = (episodes.stakes * (chosen != episodes.shown))[episodes.counted]
-    moments = np.flatnonzero(changes(episodes.meant, episodes.time.starts) & episodes.sure)
-    # The player may have been quick for once. What follows the logged change could be its echo.
-    later = np.minimum(
-        moments[:, None] + np.arange(1 + episodes.jitter // 2), episodes.acted[moments, None]
-    )
-    acts = chosen if as_logged is None else as_logged
-    made = (acts[later] == episodes.shown[moments, None]).any(axis=1)
-    by_stretch = [float(np.sum(each)) / len(wrong) for each in np.array_split(wrong, _STRETCHES)]
-    return RolloutScore(sum(by_stretch), by_stretch, float(made.sum() / max(len(made), 1)), size)
+@lru_cache(maxsize=1000)
+def _least_loss(counts: tuple[int, ...], acts: int) -> float:
+    """The loss once holds and slips are fitted.
 
-
-def acts_of(brain: Brain, episodes: Episodes, as_logged: bool = False) -> Ints:
-    """The shown act wherever the brain takes it too, and -1 elsewhere."""
-    log = episodes.lagged_training.log
-    chosen = brain.choose_as_logged(log) if as_logged else brain.choose(log)
-    right: Bools = np.ones(len(log), dtype=bool)
-    for name, actions in brain.decisions.items():
-        right &= chosen[name] == match_actions(log.column(name), actions)
-    return np.where(right, episodes.shown, -1)
-
-
-def foresees(new: RolloutScore, old: RolloutScore) -> bool:
-    """Whether a brain also gains at the moments of change, which a mere echo never does."""
-    enough = min(old.at_changes + (old.wrong - new.wrong) / 4, max(0.75, old.at_changes - 0.1))
-    return new.at_changes >= enough
-
-
-def is_clearly_better(new: RolloutScore, old: RolloutScore, episodes: Episodes, parts: int) -> bool:
-    """Whether `new` is clearly better, or as good and much shorter.
-
-    `parts` counts what was searched for to tell the time.
+    `counts` has the rows on which the act changed, by how many of the nearby wants it is, and then
+    likewise those on which it did not.
     """
-    gain = max(old.wrong - new.wrong, old.cost - new.cost)
-    if gain < LEAST_MEMORY_GAIN or new.wrong > old.wrong + PART_PRICE or not foresees(new, old):
-        return False
-    acts = np.count_nonzero(changes(episodes.meant, episodes.time.starts) & episodes.counted)
-    if new.wrong < old.wrong / 2 and acts > 3 * parts:
-        return True
-    spread = np.std(np.subtract(old.by_stretch, new.by_stretch)) * _STRETCHES**0.5
-    doubts = LEAST_MENDED * old.wrong, MEMORY_ERRORS * spread, ACTS_BY_CHANCE * parts / (acts + 1)
-    return bool(gain > max(doubts))
+    changed, repeated = np.reshape(counts, (2, -1)) + 0.01
+    shares = np.tile(np.linspace(0, 1, len(changed)), 2)
+    scores = np.full((acts, len(counts)), float(FAR_BEHIND))
+    scores[:2] = np.log(np.clip([shares, 1 - shares], np.exp(FAR_BEHIND), 1))
+    holds = min(repeated[0] / (repeated[0] + changed.sum()), ROLLOUT_HOLDS)
+    slips = min(changed[0] / (changed.sum() + (1 - holds) * repeated.sum()), MOST_SLIPS)
+    before = np.repeat([1, 0], len(changed))
+    loss = Choices.of(acts, 0 * before, before, slips=slips, holds=holds, most_holds=ROLLOUT_HOLDS)
+    value = loss.on(slice(None), np.array(counts, dtype=float)).judge(scores)
+    while (better := value.with_noise_fitted()).total < value.total - 0.05:
+        value = better
+    return better.total
+
+
+def acts_of(brain: Brain, episodes: Episodes) -> Ints:
+    """The act that a brain takes on each row, or -1 for one that the player seldom did."""
+    log = episodes.training.log
+    chosen, takes = brain.choose(log), np.ones((len(episodes.acts), len(log)), dtype=bool)
+    examples = [np.argmax(episodes.shown == act) for act in range(len(takes))]
+    for name, actions in brain.decisions.items():
+        takes &= chosen[name] == match_actions(log.column(name), actions)[examples, None]
+    return np.where(takes.any(axis=0), takes.argmax(axis=0), -1)

@@ -6,21 +6,27 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Ints
-from ...fit.calibration import CHECK_PRICE, LAG_FLAT_SHARE, LAG_PEAK, LAG_PEAK_SHARE
+from ...fit.calibration import LAG_FLAT_SHARE, LAG_PEAK, LAG_PEAK_SHARE
 from ...formula.tree import Formula
 from ..conditions import all_of
 from ..player.lag import Reaction
-from .checks import Check, OwnPast, Signal, formula_of, is_timed, plain_events, timers_on
+from .checks import (
+    Check,
+    OwnPast,
+    Signal,
+    formula_of,
+    is_timed,
+    level_events,
+    plain_events,
+    timers_on,
+)
 from .episodes import Episodes, Ranked
 from .guards import Chances, own_past
-from .local_search import cost, tidied, tuned
+from .local_search import tidied, tuned
 from .machine import FreeRun, Machine
+from .rollout import Rollout
 
 _TURNS = 4
-
-
-def price_of_a_check(episodes: Episodes) -> float:
-    return max(2.0, CHECK_PRICE * int(episodes.counted.sum()))
 
 
 def sharpest_lag(unlagged: Episodes) -> tuple[float, bool]:
@@ -46,74 +52,56 @@ class MachineSearch:
     """
 
     def __init__(self, unlagged: Episodes, reaction: Reaction, counts: bool) -> None:
-        self._varies, self._counts = reaction.shortest is not None, counts
         shortest = reaction.lag if reaction.shortest is None else reaction.shortest
-        self._at_lag = cache(unlagged.at_lag)
-        self._causal = self._at_lag(shortest)
-        self.run, self.price = FreeRun(self._causal), price_of_a_check(self._causal)
+        self.rollout = Rollout.of(unlagged, reaction)
+        self._causal, self._run = unlagged.at_lag(shortest), FreeRun(unlagged)
         self._own = own_past(self._causal, counts)
-        self.machine = self._proposed(self._causal, timers_on(plain_events(unlagged)), ())
+        self.machine = self._proposed(timers_on(plain_events(unlagged)))
         self._retime()
 
     @property
     def episodes(self) -> Episodes:
-        return self.run.episodes
+        return self.rollout.episodes
 
     @property
     def modes(self) -> Ints:
-        return self.run.modes(self.machine)
+        return self._run.modes(self.machine)
 
     @property
     def cost(self) -> float:
-        return cost(self.run, self.machine, self.price) / int(self.episodes.counted.sum())
+        return self._cost(self.machine)
 
     def improve(self) -> None:
-        self.machine = tuned(self.run, self.machine, self._own, self.price, rounds=1)
+        self.machine = self._tuned(self.machine)
         self._retime()
 
-    def deepen(self, timers: Sequence[Formula], is_brief: bool) -> None:
-        """Propose afresh, now with timers on the guards found and with their checks made cheap."""
+    def deepen(self, checks: Sequence[Check]) -> None:
+        """Propose afresh, now with more timers: those of these `checks`, of levels, and of the
+        guards found. The checks that the guards have already are made cheap."""
+        unlagged = self.rollout.unlagged
+        timers = [each.signal for each in checks if not isinstance(each.signal, OwnPast)]
+        timers = [*timers_on(plain_events(unlagged)), *timers, *timers_on(level_events(unlagged))]
+        is_brief = unlagged.training.is_trial
         for _ in range(1 if is_brief else _TURNS):
-            episodes = min(self._causal, self.episodes, key=lambda each: each.lag)
             more = [*timers, *timers_on(self._events())]
-            fresh = self._proposed(episodes, more, dict.fromkeys(self.machine.checks))
-            fresh = tuned(self.run, fresh, self._own, self.price, rounds=1)
-            if cost(self.run, fresh, self.price) >= cost(self.run, self.machine, self.price):
+            fresh = self._tuned(self._proposed(more, dict.fromkeys(self.machine.checks)))
+            if self._cost(fresh) >= self.cost:
                 break
             self.machine = fresh
             self._retime()
-        if self._varies and not is_brief:
-            self._shorten_lag()
-        machine = tuned(self.run, self.machine, self._own, self.price, rounds=1 if is_brief else 3)
-        self.machine = tuned(self.run, tidied(self.run, machine, self.price), {}, self.price, 0)
+        machine = self._tuned(self.machine, rounds=1 if is_brief else 3)
+        machine = tidied(self._cost, self.episodes, machine, self.episodes.price / 3)
+        self.machine = self._tuned(machine, rounds=0)
+
+    def _tuned(self, machine: Machine, rounds: int = 1) -> Machine:
+        return tuned(self._cost, self.episodes, machine, self._own, rounds)
 
     def _retime(self) -> None:
-        if self._varies:
-            modes, tries = self.modes, map(self._at_lag, self.episodes.lags)
-            best = min(tries, key=lambda each: each.mistakes(modes) / max(each.counted.sum(), 1))
-            self.run = self.run if best is self.episodes else FreeRun(best)
+        self.rollout = rollout = self.rollout.retimed(self.modes)
+        self._cost = cache(lambda each: rollout.cost(self._run.modes(each), each.size))
 
-    def _shorten_lag(self) -> None:
-        """Take a shorter lag, with other numbers, for as long as that costs less than a check.
-
-        A longer lag and earlier thresholds explain a log much alike, but would make the NPC turn
-        back before it gets to where the player did.
-        """
-        for lag in reversed([each for each in self.episodes.lags if each < self.episodes.lag]):
-            run = FreeRun(self._at_lag(lag))
-            machine = tuned(run, self.machine, self._own, self.price, rounds=1)
-            if (
-                cost(run, machine, self.price)
-                > cost(self.run, self.machine, self.price) + self.price
-            ):
-                break
-            self.run, self.machine = run, machine
-
-    def _proposed(
-        self, episodes: Episodes, timers: Iterable[Formula], known: Collection[Check]
-    ) -> Machine:
-        signals = self._own | ({} if episodes is self._causal else own_past(episodes, self._counts))
-        self._own = signals | self._own
+    def _proposed(self, timers: Iterable[Formula], known: Collection[Check] = ()) -> Machine:
+        episodes, signals = self._causal, dict(self._own)
         for each in (*episodes.sights, *(check.signal for check in known), *timers):
             if not isinstance(each, OwnPast):
                 signals[each] = episodes.ranked(each)

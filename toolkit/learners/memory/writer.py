@@ -34,10 +34,15 @@ Scores = Mapping[str, Mapping[str, Formula]]
 
 
 class Writer:
-    """Writes one brain. `learn` finds the scores or the table where a choice is left."""
+    """Writes one brain. `learn` finds the scores or the table where a choice is left.
 
-    def __init__(self, episodes: Episodes, learn: Learn, groups: Groups = ()) -> None:
-        self.episodes, self.learn, self.groups = episodes, learn, groups
+    The player's reactions vary by `jitter` rows either way.
+    """
+
+    def __init__(
+        self, episodes: Episodes, learn: Learn, groups: Groups = (), jitter: int = 0
+    ) -> None:
+        self.episodes, self.learn, self.groups, self.jitter = episodes, learn, groups, jitter
         self.training = training = episodes.lagged_training
         self.glossary = Glossary({**training.features, **episodes.features}, training.taken_names)
         self.memory: dict[str, Formula] = {}
@@ -167,10 +172,10 @@ class Writer:
         # The middle half of an even spread is half as wide as the whole, and no lapse moves it.
         low, high = np.quantile(waits, [0.25, 0.75]).tolist()
         step, middle = float(np.median(np.diff(now)[~starts[1:]])), (low + high) / 2
-        if high - low > max(episodes.jitter * step, UNEVEN_WAIT * middle):
+        if high - low > max(2 * self.jitter * step, UNEVEN_WAIT * middle):
             least, most = np.clip([2 * low - middle, 2 * high - middle], waits.min(), waits.max())
             return replace(way, after=short(least), latest=short(most))
-        return replace(way, after=short(middle)) if episodes.jitter > 1 and low < high else way
+        return replace(way, after=short(middle)) if self.jitter and low < high else way
 
     def _whole_frames(self, wait: float) -> float:
         """Round a wait up to whole frames, where those are even.

@@ -26,7 +26,7 @@ from ...fit.calibration import (
 )
 from ...fit.choices import Choices
 from ...fit.rates import split_gains
-from ...logs.timing import comes_back, run_ages, run_starts
+from ...logs.timing import changes, comes_back, run_ages, run_starts
 from ..columns.sights import sights
 from ..training import TrainingSet
 
@@ -136,13 +136,19 @@ def hands_of(training: TrainingSet, chosen: Ints, count: int) -> Hands:
         is_gap, is_press = _gaps_and_presses(runs, count)
         weights *= np.repeat(np.where(is_gap, GAP_WEIGHT, 1), runs.lengths)
         rows = np.bincount(chosen, weights, count).astype(float)
-        hands = replace(hands, parity=_parity(runs, is_press, rows))
-        if (most := 1 - LOOKS_PER_CHANGE * np.count_nonzero(runs.before >= 0) / len(log)) > 0:
-            before = np.where(log.starts, -1, np.roll(chosen, 1))
-            held = Choices.of(count, chosen, before, holds=_FIRST_GUESS * most, most_holds=most)
-            hands = replace(hands, loss=held)
+        loss = holding(chosen, count, log.starts)
+        hands = replace(hands, loss=loss, parity=_parity(runs, is_press, rows))
     weights = (weights * _reward_ranks(training)).astype(np.float32)
     return replace(hands, loss=replace(hands.loss, sample_weight=weights))
+
+
+def holding(chosen: Ints, count: int, starts: Bools, most: float = 1.0) -> Choices:
+    """The loss for rows in time order, with holds if the keys change seldom enough for any."""
+    most = min(most, 1 - LOOKS_PER_CHANGE * np.count_nonzero(changes(chosen, starts)) / len(chosen))
+    if most <= 0:
+        return Choices.of(count, chosen)
+    before = np.where(starts, -1, np.roll(chosen, 1))
+    return Choices.of(count, chosen, before, holds=_FIRST_GUESS * most, most_holds=most)
 
 
 def idling(training: TrainingSet, name: str, unevenly: bool = False) -> Bools:

@@ -10,6 +10,7 @@ from deap import base
 
 from ...fit.calibration import LOOSE_PLACE_PRICE, LOOSE_TERM_PRICE, PRODUCT_GAIN
 from ...fit.loss import Loss
+from ...fit.rates import chance_gain
 from ..columns.readings import Readings
 from .curve_tuner import CurveTuner
 from .curves import SHAPES, STRAIGHT
@@ -56,9 +57,7 @@ class Breeder:
         # The share of its cost that each term must save, beside its price, to survive thinning.
         self.parsimony = 0.0
         self.best: dict[int, Candidate] = {}
-        # About what the best of many useless terms gains by chance.
-        tries = (len(readings.kinds) + 1) * min(len(examples), 2000)
-        self._chance_gain = 0.8 * math.log(tries) * examples.dispersion
+        self._chance_gain = chance_gain(len(readings.kinds), len(examples)) * examples.dispersion
         # The price of a plain term. Most weights of an exact rule are 0, and hardly any of a loose
         # player's, whose lines therefore pay only the nat of Akaike's criterion. Not so in a crowd,
         # where little of what can be measured matters.
