@@ -21,6 +21,11 @@ LOOKS_PER_CHANGE = 4
 NOTABLE_HOLDS = 0.2
 # The weight of the rows on which such a person stays put, having let go.
 SETTLED_WEIGHT = 0.1
+# A key moves something that goes one way on this share of the rows more while the key is down.
+DRIVEN_DRIFT = 0.5
+# A brain that unaided takes an action on this share of its rows needs no weight on its presses.
+# People who tap had up to 0.4.
+UNAIDED_SHARE = 0.7
 # Fewer presses than this show no habit.
 FEWEST_PRESSES = 10
 # Just under 1, so that a press that nothing explains loses to the rest around it.

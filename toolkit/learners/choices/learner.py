@@ -226,7 +226,7 @@ class _DecisionLearner:
         readings, sums = self.readings, self.readings.sums
         is_person = not hands.is_loose and chosen.fit.loss.holds > NOTABLE_HOLDS
         is_late = is_person and readings.training.lag_in_rows > 0
-        keys = self.hands.held_as_needed(readings.training.log.starts) if is_late else []
+        keys = self.hands.steering(readings.training) if is_late else []
         while True:
             timed = hands.with_releases_foreseen(readings.training, keys) if keys else hands
             examples, readings.sums = self._examples(timed, FINAL_STATES), dict(sums)

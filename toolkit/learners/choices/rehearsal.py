@@ -14,6 +14,7 @@ from ...fit.calibration import (
     ON_TIME_SHARE,
     SHARP_CHANCE,
     STREAKY,
+    UNAIDED_SHARE,
 )
 from ...logs.timing import changes, comes_back, run_starts, stretches
 from ..columns.readings import Readings
@@ -58,7 +59,7 @@ class Rehearsal:
         Presses that neither the brain nor any input foretells are slips. Where it foresees nearly
         all, they have a moment, and the NPC should be sooner than the player only half the time.
         """
-        found = self._parity.copy()
+        found, is_made = self._parity.copy(), self._picks(fitted.weights) == self._chosen
         scores = self.examples.scores(fitted.weights) + np.log(found)[:, None]
         for action in np.flatnonzero(found > 1).tolist():
             lead = _lead(scores, action)
@@ -69,7 +70,9 @@ class Rehearsal:
                 # Behind a plain threshold all presses lead alike, and halving them would be a tie.
                 is_flat = np.isclose(lead[presses], usual).mean() > 0.5
                 found[action] = max(1.0, found[action] * np.exp(is_flat - usual))
-            elif not self._has_cue(action, lead, is_loose):
+            elif is_made[self._chosen == action].mean() > UNAIDED_SHARE or not self._has_cue(
+                action, lead, is_loose
+            ):
                 found[action] = 1
         return found
 

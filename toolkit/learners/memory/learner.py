@@ -83,7 +83,7 @@ class _Drafter:
         timed = self.plain.with_timers(rollout, search.cost)
         cost, checks = rollout.least_cost(timed.acts, timed.size), [*timed.checks.values()]
         if checks:
-            yield _Draft(cost, lambda: self._with_timers(rollout.episodes, checks))
+            yield _Draft(cost, lambda: self._with_timers(rollout.retimed(timed.acts), checks))
         is_wanting = cost < self.plain_cost and not self._is_settled(timed, cost)
         if search.cost < cost or is_wanting:
             yield self._with_modes(search, checks)
@@ -92,12 +92,12 @@ class _Drafter:
         """Whether it leaves less in doubt than its own terms cost."""
         return self.rollout.doubt(cost) < 2 * sketch.episodes.price * sketch.size
 
-    def _with_timers(self, episodes: Episodes, checks: Sequence[Check]) -> Learned:
+    def _with_timers(self, rollout: Rollout, checks: Sequence[Check]) -> Learned:
+        writer = Writer(rollout.episodes, self.learn, jitter=rollout.quick)
         for latch in () if self.as_table else checks:
-            others = [check for check in checks if check != latch]
-            if brain := Writer(episodes, self.learn).with_latch(latch, others):
+            if brain := writer.with_latch(latch, [each for each in checks if each != latch]):
                 return Learned(brain)
-        return Writer(episodes, self.learn).with_timers(checks)
+        return writer.with_timers(checks)
 
     def _with_modes(self, search: MachineSearch, timers: Sequence[Check]) -> _Draft:
         """Finish a machine with a mode for each act or, if that costs less, for each group."""

@@ -17,6 +17,7 @@ from ...formula.printing import number_text
 from ...formula.rounding import roundest, significant
 from ...formula.tree import Call, Formula, Name, Number, Text, call
 from ...logs.spelling import natural_order
+from ...logs.timing import changes
 from ..columns.naming import free_name
 from ..conditions import all_of, any_of, denied
 from ..dn.records import with_lessons
@@ -56,7 +57,11 @@ class Writer:
         condition = condition_of(self.episodes, latch)
         if not (pair := _latched(condition)):
             return None
-        is_set, counted = self.episodes.column(condition) != 0, self.episodes.counted
+        is_set = self.episodes.column(condition) != 0
+        # Near a change of mode, the player may be in either.
+        switches = changes(is_set, self.episodes.time.starts)
+        is_near = np.convolve(switches, np.ones(2 * self.jitter + 1), "same") * self.jitter > 0
+        counted = self.episodes.counted & ~is_near
         scores = (self._scores(counted & each, others) for each in (~is_set, is_set))
         return self._brain({n: Mode(each, pair[n]) for n, each in zip(pair, scores, strict=True)})
 

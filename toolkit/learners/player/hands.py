@@ -11,6 +11,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, Reals, latest
 from ...fit.calibration import (
     BRIEFEST_IDLE,
+    DRIVEN_DRIFT,
     FEWEST_IDLE_ROWS,
     FEWEST_PRESSES,
     FIRST_PRESS_WEIGHT,
@@ -26,7 +27,8 @@ from ...fit.calibration import (
 )
 from ...fit.choices import Choices
 from ...fit.rates import split_gains
-from ...logs.timing import changes, comes_back, run_ages, run_starts
+from ...formula.evaluation import Words
+from ...logs.timing import changes, comes_back, paired_rows, run_ages, run_starts
 from ..columns.sights import sights
 from ..training import TrainingSet
 
@@ -89,11 +91,24 @@ class Hands:
         weights = loss.sample_weight * emphasis.astype(np.float32)[loss.chosen]
         return replace(self, loss=replace(loss, sample_weight=weights, emphasis=tuple(emphasis)))
 
-    def held_as_needed(self, starts: Bools) -> list[int]:
-        """The pressed keys that stay down for longer or shorter, unlike a tap."""
-        runs = Runs.of(self.loss.chosen, starts)
-        lengths = {key: runs.lengths[runs.actions == key] for key in self.pressed}
-        return [key for key, each in lengths.items() if each.std() > UNEVEN_PRESS * each.mean()]
+    def steering(self, training: TrainingSet) -> list[int]:
+        """The pressed keys that move something, and stay down until it is where it should be."""
+        log, chosen = training.log, self.loss.chosen
+        runs, (seen, acted) = (
+            Runs.of(chosen, log.starts),
+            paired_rows(log, training.lag_in_rows + 1),
+        )
+        inputs = (training.values[name] for name in training.offered_inputs)
+        steps = np.sign([x[acted] - x[acted - 1] for x in inputs if not isinstance(x, Words)])
+
+        def steers(key: int) -> bool:
+            lengths, is_down = runs.lengths[runs.actions == key], chosen[seen] == key
+            if lengths.std() <= UNEVEN_PRESS * lengths.mean() or not is_down.any():
+                return False
+            drifts = (each[is_down].mean() - each[~is_down].mean() for each in steps)
+            return any(abs(drift) > DRIVEN_DRIFT for drift in drifts)
+
+        return [*filter(steers, self.pressed)]
 
     def with_releases_foreseen(self, training: TrainingSet, keys: Sequence[int]) -> "Hands":
         """Pair the release of these keys with the state in which it really came.
