@@ -48,7 +48,10 @@ class Check(NamedTuple):
 
     @property
     def size(self) -> int:
-        return int(self.signal != AGE) if isinstance(self.signal, OwnPast) else size(self.signal)
+        if isinstance(self.signal, OwnPast):
+            # Modes say these two by themselves, and read nothing.
+            return int(self.signal.kind not in ("age", "came"))
+        return size(self.signal)
 
     def on(self, values: Floats) -> Bools:
         return np.asarray((values >= self.cut) == self.above)

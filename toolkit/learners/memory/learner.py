@@ -57,7 +57,9 @@ def with_memory(
         # A sketch may have missed what a whole search finds, and a table has a state of its own.
         if saves(draft, MEMORY_GAIN) and (as_table or not saves(draft, NO_DOUBT)):
             brain = memoryless().brain
-            least = min(least, rollout.least_cost(acts_of(brain, unlagged), brain.size))
+            # A table that needs no timer is kept, however long: it can be taught further.
+            size = 0 if as_table else brain.size
+            least = min(least, rollout.least_cost(acts_of(brain, unlagged), size))
         if saves(draft, MEMORY_GAIN):
             brain = (learned := draft.write()).brain
             if brain.remembers and brain.size <= max_size:
@@ -83,7 +85,7 @@ class _Drafter:
         timed = self.plain.with_timers(rollout, search.cost)
         cost, checks = rollout.least_cost(timed.acts, timed.size), [*timed.checks.values()]
         if checks:
-            yield _Draft(cost, lambda: self._with_timers(rollout.retimed(timed.acts), checks))
+            yield _Draft(cost, lambda: self._with_timers(timed))
         is_wanting = cost < self.plain_cost and not self._is_settled(timed, cost)
         if search.cost < cost or is_wanting:
             yield self._with_modes(search, checks)
@@ -92,10 +94,10 @@ class _Drafter:
         """Whether it leaves less in doubt than its own terms cost."""
         return self.rollout.doubt(cost) < 2 * sketch.episodes.price * sketch.size
 
-    def _with_timers(self, rollout: Rollout, checks: Sequence[Check]) -> Learned:
-        writer = Writer(rollout.episodes, self.learn, jitter=rollout.quick)
+    def _with_timers(self, timed: Sketch) -> Learned:
+        writer, checks = Writer(timed.episodes, self.learn), [*timed.checks.values()]
         for latch in () if self.as_table else checks:
-            if brain := writer.with_latch(latch, [each for each in checks if each != latch]):
+            if brain := writer.with_latch(latch, [x for x in checks if x != latch], timed.acts):
                 return Learned(brain)
         return writer.with_timers(checks)
 

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from ...arrays import Bools
+from ...arrays import Bools, Ints
 from ...brain.model import Brain
 from ...brain.modes.model import Mode, Transition, transition_guards
 from ...brain.scores.model import ScoreBrain
@@ -17,7 +17,6 @@ from ...formula.printing import number_text
 from ...formula.rounding import roundest, significant
 from ...formula.tree import Call, Formula, Name, Number, Text, call
 from ...logs.spelling import natural_order
-from ...logs.timing import changes
 from ..columns.naming import free_name
 from ..conditions import all_of, any_of, denied
 from ..dn.records import with_lessons
@@ -52,17 +51,18 @@ class Writer:
         """A brain that reads these timers as it reads any feature."""
         return self.learn(self._training(self.episodes.counted, checks))
 
-    def with_latch(self, latch: Check, others: Sequence[Check]) -> Brain | None:
-        """Two modes with scores of their own, if the timer is one that stays set."""
-        condition = condition_of(self.episodes, latch)
+    def with_latch(self, latch: Check, others: Sequence[Check], wanted: Ints) -> Brain | None:
+        """Two modes with scores of their own, if the timer is one that stays set.
+
+        A mode leaves out the acts that are `wanted` only in the other, and so are slips in it.
+        """
+        episodes, condition = self.episodes, condition_of(self.episodes, latch)
         if not (pair := _latched(condition)):
             return None
-        is_set = self.episodes.column(condition) != 0
-        # Near a change of mode, the player may be in either.
-        switches = changes(is_set, self.episodes.time.starts)
-        is_near = np.convolve(switches, np.ones(2 * self.jitter + 1), "same") * self.jitter > 0
-        counted = self.episodes.counted & ~is_near
-        scores = (self._scores(counted & each, others) for each in (~is_set, is_set))
+        is_set, scores = episodes.column(condition) != 0, []
+        for here in ~is_set, is_set:
+            is_foreign = np.isin(episodes.shown, np.setdiff1d(wanted, wanted[here]))
+            scores.append(self._scores(episodes.counted & here & ~is_foreign, others))
         return self._brain({n: Mode(each, pair[n]) for n, each in zip(pair, scores, strict=True)})
 
     def with_modes(self, machine: Machine) -> Brain:
