@@ -115,6 +115,27 @@ def test_easing_off_after_a_bump_is_learned_as_a_timer(rng, state, log):
     assert not npcsmith.learn(path, "throttle", stateless=True).timers
 
 
+def test_a_rule_may_last_from_a_bump_until_a_level_is_reached(rng, state, log):
+    bump, rows = rng.random(ROWS) < 0.02, np.arange(ROWS)
+    bumped, freed = (
+        np.maximum.accumulate(np.where(each, rows, -1)) for each in (bump, state["wind"] >= 1.5)
+    )
+    steer = np.where(bumped > freed, -0.5 * state["offset"], aim(state)).clip(-1, 1)
+    brain = npcsmith.learn(log(bump=bump, steer=steer), "steer", holdout=0)
+    ways = [formula_text(way.when) for mode in brain.modes.values() for way in mode.go]
+    assert ways == ["bump", "wind >= 1.5"]
+    assert brain.size == 5
+
+
+@pytest.mark.parametrize("wobble", [0, 0.05])
+def test_a_sum_that_levels_off_is_one_rule_and_no_moods(rng, state, log, wobble):
+    meant = (state["wind"] + 0.5 * state["offset"]).clip(-0.6, 0.6) - 0.5 * state["angle"]
+    steer = (meant + rng.normal(0, wobble, ROWS)).clip(-1, 1)
+    brain = npcsmith.learn(log(bump=rng.random(ROWS) < 0.02, steer=steer), "steer", holdout=0)
+    assert (brain.size, brain.remembers) == (3, False)
+    assert np.abs(evaluate(brain.amounts["steer"], state, ROWS) - meant.clip(-1, 1)).mean() < 0.01
+
+
 def test_a_key_that_is_only_up_or_down_can_be_an_amount(state, log):
     path = log(steer=np.sign(aim(state)))
     assert npcsmith.check(npcsmith.learn(path, analog="steer"), path).amounts["steer"].r2 > 0.9

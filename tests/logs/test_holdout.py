@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from npcsmith.errors import NpcsmithError, OptionError
-from npcsmith.logs.holdout import folds, hold_out
+from npcsmith.logs.holdout import hold_out
 from npcsmith.logs.log import Log
 from npcsmith.logs.timing import lagged
 
@@ -39,8 +39,6 @@ def test_both_sides_hold_every_action(seed):
     log = Log.of({"action": actions.astype(str)}, episodes)
     train, held = hold_out(log, ["action"], draw.choice([0.1, 0.2, 0.5]), seed)
     assert set(actions[train]) == set(actions[held]) == set(actions)
-    fold = folds(log, ["action"], 4, seed)
-    assert all(set(actions[fold != each]) == set(actions) for each in range(4))
 
 
 def test_many_rare_actions_do_not_swell_the_hold_out():
@@ -51,11 +49,11 @@ def test_many_rare_actions_do_not_swell_the_hold_out():
     assert set(actions[train]) == set(actions)
 
 
-def test_a_sorted_file_keeps_its_mix_of_actions():
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sorted_file_keeps_its_mix_of_actions(seed):
     actions = np.repeat([0, 1, 2], [3000, 1000, 6000])
-    fold = folds(Log.of({"action": actions.astype(str)}), ["action"], 5)
-    for each in range(5):
-        assert np.bincount(actions[fold == each]) == pytest.approx([600, 200, 1200], rel=0.2)
+    _, held = hold_out(Log.of({"action": actions.astype(str)}), ["action"], 0.2, seed)
+    assert np.bincount(actions[held]) == pytest.approx([600, 200, 1200], rel=0.2)
 
 
 @pytest.mark.parametrize("seed", range(10))

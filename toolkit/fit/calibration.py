@@ -10,6 +10,9 @@ Numbers that only bound the time or the memory stand beside the code that they b
 MOST_SLIPS = 0.3
 # The same for an amount. The least keeps one wild row from bending the fit.
 FEWEST_LAPSES, MOST_LAPSES = 0.005, 0.2
+# Odd rows are no lapses if heeding them leaves less than this share of the squared error. Simulated
+# lapses left 1.0 or more, and a person's steering 0.91 to 0.975.
+HEEDED_ERROR = 0.98
 # No hand is steadier than this, in units in which the player's own spread is 2.
 FINEST_WOBBLE = 0.03
 # One frame of an amount is nearly a copy of the last, so it counts as this much of a decision.
@@ -112,8 +115,8 @@ BREVITY, LOOSE_BREVITY = 0.004, 0.0005
 # A smaller brain will do if it trails by fewer standard errors than this or, for a loose player, if
 # it decides otherwise on less than this share of the rows.
 AS_GOOD_ERRORS, ALIKE_SHARE = 1.0, 0.003
-# Each unit of an amount's size must cut its error by this share, and by this much of its travel.
-ERROR_SHARE, TRAVEL_SHARE = 0.01, 0.001
+# Each unit of an amount's size must cut its error by this share of its travel.
+TRAVEL_SHARE = 0.001
 # A player has let go of a control who uses it this much as often as otherwise, at most.
 GATE_RARITY = 0.1
 # It must then have been spared on this many rows.
@@ -141,14 +144,11 @@ MARGIN_GAIN, MARGIN_MENDED = 0.005, 0.2
 
 # A regime needs this many rows to fit a formula, and this many visits to be no one-off.
 REGIME_ROWS, REGIME_VISITS = 120, 4
-# The share of the error that a fork must take away, and a timer in a formula, which reads easier.
-FORK_GAIN, EASING_GAIN = 0.2, 0.15
-# In the player's deviations: a smaller error over the whole log counts as this much.
-NOTICED_ERROR = 0.1
-# Likewise an error not worth mending, and the least jump at a fork. Less is a bend in one rule.
-SLIGHT_ERROR, LEAST_JUMP = 0.02, 0.3
-# A plainer explanation is taken unless its error is this many times as large.
-PLAINER_ERROR = 1.08
+# A fork costs as much as this many more units of size.
+FORK_SIZE = 6
+# Where two rules meet, the player must be this much nearer to one of them than to their middle, in
+# units in which the player's own spread is 2. Less is a bend in one rule.
+LEAST_JUMP = 0.3
 
 # --- Turns and aims
 

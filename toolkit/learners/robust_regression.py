@@ -4,14 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Singles, commonest
+from ..arrays import Floats, Singles, commonest
 from ..formula.evaluation import Words
 
 # These bound the time, whatever the log's width.
 _TEXT_VALUES = 8
-_CANDIDATES = 40
-# At most so many products, each of which takes away this share of the squared error.
-_PRODUCTS, _PRODUCT_GAIN = 4, 0.1
+_CANDIDATES, _LINES, _BENDS = 40, 16, 8
 _ENDLESS = (-np.inf, np.inf)
 
 
@@ -28,32 +26,25 @@ def standardised(values: Iterable[Floats | Words]) -> Iterator[Singles]:
                 yield ((part - part.mean()) / part.std()).astype(np.float32)
 
 
-def telling(
-    columns: Singles,
-    targets: Singles,
-    lines: int = 16,
-    bends: int = 8,
-    rows: Ints | slice = slice(None),
-) -> tuple[Singles, Singles]:
+def telling(columns: Singles, targets: Singles) -> tuple[Singles, Singles]:
     """Select the columns, then the V-shaped bends of them, that best explain a set of `targets`.
 
-    Those have a mean of 0, and cover only the given `rows`.
+    Those have a mean of 0.
     """
 
     def strength(cross: Singles) -> Floats:
         return np.asarray((cross**2).sum(axis=1).max(axis=0))
 
-    ranks = np.argsort(-strength(targets @ columns[:, rows].T), kind="stable")
+    ranks = np.argsort(-strength(targets @ columns.T), kind="stable")
     columns = columns[ranks[:_CANDIDATES]]
-    corners = np.quantile(columns[:, rows][:, ::7], [0.15, 0.5, 0.85], axis=1).astype(np.float32)
+    corners = np.quantile(columns[:, ::7], [0.15, 0.5, 0.85], axis=1).astype(np.float32)
     every = np.vstack([columns, *(np.abs(columns - each[:, None]) for each in corners)])
-    every -= every[:, rows].mean(axis=1, keepdims=True)
-    seen = every[:, rows]
-    gram, cross = (seen @ seen.T).astype(float), targets @ seen.T
+    every -= every.mean(axis=1, keepdims=True)
+    gram, cross = (every @ every.T).astype(float), targets @ every.T
     straight = np.arange(len(every)) < len(columns)
     chosen = np.zeros(len(every), dtype=bool)
-    for allowed in [straight] * lines + [~straight] * bends:
-        if (fresh := allowed & (gram.diagonal() > 1e-3 * seen.shape[1])).any():
+    for allowed in [straight] * _LINES + [~straight] * _BENDS:
+        if (fresh := allowed & (gram.diagonal() > 1e-3 * every.shape[1])).any():
             at = np.argmax(np.where(fresh, strength(cross) / gram.diagonal().clip(1e-9), -1))
             chosen[at] = True
             overlap = gram[at] / gram[at, at]
@@ -80,22 +71,3 @@ def closest_weights(
         floor = np.median(misses[counts]) + 1e-6 if counts.any() else 1.0
         heeded = basis * ((counts + 1e-4) / np.maximum(misses, floor))
     return np.asarray(weights)
-
-
-def products(columns: Singles, basis: Singles, target: Singles, rows: Ints) -> list[Singles]:
-    """Select products of up to three `columns` that explain what `basis` leaves of the target.
-
-    The target covers only the given `rows`.
-    """
-    found: list[Singles] = []
-    stems, seen = [*columns], columns[:, rows]
-    for _ in range(_PRODUCTS if len(columns) else 0):
-        known = np.linalg.qr(np.array([*basis, *found], dtype=float)[:, rows].T)[0]
-        left, own = target - known @ (known.T @ target), np.array(stems)[:, rows]
-        gains = ((own * left) @ seen.T) ** 2 / (own**2 @ seen.T**2 + 1e-9)
-        stem, factor = np.unravel_index(gains.argmax(), gains.shape)
-        if gains.max() < _PRODUCT_GAIN * (left @ left):
-            break
-        found.append(stems[stem] * columns[factor])
-        stems += found[-1:] * bool(stem < len(columns))
-    return found

@@ -27,13 +27,8 @@ def hold_out(log: Log, actions: Sequence[str], fraction: float, seed: int = 0) -
     return np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
 
 
-def folds(log: Log, actions: Sequence[str], count: int, seed: int = 0) -> Ints:
-    """Each row's fold. An action on two rows or more is in two folds or more."""
-    return _divide(log, actions, np.full(count, 1 / count), seed)
-
-
 def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints:
-    if len(log) < 2 or len(shares) < 2:
+    if len(log) < 2:
         return np.zeros(len(log), dtype=np.intp)
     random = np.random.default_rng(abs(seed))
     codes = [log.column(name).as_choice().values for name in actions]

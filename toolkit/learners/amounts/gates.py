@@ -19,7 +19,7 @@ _TEXT_VALUES = 12
 
 
 def in_use(
-    training: TrainingSet, logged: Floats, rows: Bools, most: int
+    training: TrainingSet, logged: Floats, rows: Bools, most: int = _MOST
 ) -> tuple[list[Formula], Bools]:
     """Up to `most` tests that all hold while the control is in use, and the `rows` that pass."""
     is_used = np.abs(logged) > min(2.5 * wobble_of(logged), np.ptp(logged) / 8)

@@ -5,33 +5,31 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Floats
 from ...fit.amounts import Amounts, AmountsValue
-from ...fit.calibration import ERROR_SHARE, FEWEST_LAPSES, FINEST_WOBBLE, MOST_LAPSES, TRAVEL_SHARE
+from ...fit.calibration import FEWEST_LAPSES, FINEST_WOBBLE, HEEDED_ERROR, MOST_LAPSES, TRAVEL_SHARE
 from ...fit.gauge import Gauge, fenced
+from ...fit.loss import Loss
 from ...formula.simplify import simplify
-from ...formula.tree import Formula, Name, call
-from ...logs.holdout import folds
+from ...formula.tree import Formula, Name, call, size, substituted
 from ...logs.timing import paired_rows
 from ...logs.wording import shown
 from ..columns.readings import Readings
 from ..player.hands import idling
+from ..search.breeder import Candidate
 from ..search.clock import Clock
 from ..search.compose import compose
 from ..search.examples import Examples, FittedTerms
 from ..search.polish import facing_up, rounded
 from ..search.search import DEFAULT_SIZE, Search
-from ..search.terms import Term
-from ..training import TradeOff
+from ..search.terms import Term, Weights
+from ..training import TradeOff, TrainingSet
 from .gates import in_use
 
 # A number says more than a choice does, so fewer rows serve.
 SEARCH_STATES, FINAL_STATES = 6_000, 20_000
-FOLDS = 4
-# Fewer rows than this are too few to keep some back: the price of each term decides alone.
-MIN_VALIDATED_ROWS = 400
+_SKETCH_STATES, _SKETCH_SIZE = 1_000, 12
 _ECHO_ROWS = 3
-_BENDS = 2
 _OWNER = (1,)
 
 
@@ -46,14 +44,18 @@ class LearnedAmount:
 def learn_amount(
     readings: Readings, name: str, clock: Clock, max_size: int | None
 ) -> LearnedAmount:
-    return _AmountLearner(readings, name, clock, max_size).learn()
+    return _AmountLearner(readings, name, max_size).learn(clock)
+
+
+def sketch(training: TrainingSet) -> tuple[Formula, int]:
+    """A quick formula for the one amount, in the training set's names, and its count of reads."""
+    return _AmountLearner(Readings(training), training.amounts[0], _SKETCH_SIZE).sketch()
 
 
 class _AmountLearner:
-    def __init__(self, readings: Readings, name: str, clock: Clock, max_size: int | None) -> None:
+    def __init__(self, readings: Readings, name: str, max_size: int | None) -> None:
         self.readings = readings.with_in_place(dict.fromkeys(_sizes(readings)))
-        self.name, self.clock = name, clock
-        self.log = readings.training.log
+        self.name, self.log = name, readings.training.log
         logged = fenced(self.log.column(name).values)
         self.is_sized, limit = max_size is not None, max_size or DEFAULT_SIZE
         begun = ~idling(readings.training, name)
@@ -62,15 +64,21 @@ class _AmountLearner:
         self.gauge = Gauge.of(logged[self.rows])
         self.loss = self.gauge.loss(logged)
 
-    def learn(self) -> LearnedAmount:
-        search = self._explored(0.0)
-        if self.clock.has_time and not _lapses_are_blind(search.examples, search.front[-1].fit):
+    def sketch(self) -> tuple[Formula, int]:
+        search = self._search(_SKETCH_STATES)
+        fitted = _outline(search).fit
+        whole = self._within_travel(self._aim(search.examples, fitted), fitted.loss)
+        return substituted(whole, self.readings.extracted), size(whole)
+
+    def learn(self, clock: Clock) -> LearnedAmount:
+        outline = _outline(self._search(_SKETCH_STATES)).fit
+        search = self._explored(clock, 0.0, outline.weights, outline.loss)
+        if clock.has_time and not _lapses_are_blind(search.examples, search.front[-1].fit):
             self.loss = self.loss.strict
-            search = self._explored(0.25)
-        if self.clock.has_time and not self.readings.training.is_trial:
-            self.clock.run(search.evolve(), 0.5, 0.45)
-        steps = self._trade_offs(search, not self.is_sized)
-        chosen = search.best[next(step.size for step in steps if step.chosen) - len(self.tests)]
+            search = self._explored(clock, 0.25, outline.weights, outline.loss.strict)
+        if clock.has_time and not self.readings.training.is_trial:
+            clock.run(search.evolve(), 0.5, 0.45)
+        chosen, steps = self._chosen(search)
         formula, loss = self._written(chosen.fit)
         notes = []
         if chosen.size and loss.lapses >= 2 * FEWEST_LAPSES:
@@ -103,51 +111,41 @@ class _AmountLearner:
         names = list(dict.fromkeys(curve.name for term in fitted.weights for curve in term.path))
         return [min(names, key=error)] if error(*names) < 0.85 * error() else []
 
-    def _examples(self, most: int, rows: Bools | None = None) -> Examples:
-        kept = np.flatnonzero(self.rows if rows is None else self.rows & rows)
-        examples = self.readings.examples(self.loss, kept, most)
+    def _examples(self, most: int) -> Examples:
+        examples = self.readings.examples(self.loss, np.flatnonzero(self.rows), most)
         # Each example counts once, so the search's tolerances mean the same on any length of log.
         sample_weight = examples.loss.sample_weight / np.float32(examples.dispersion)
         return replace(
             examples, loss=replace(examples.loss, sample_weight=sample_weight), dispersion=1.0
         )
 
-    def _explored(self, done: float) -> Search:
+    def _search(self, most: int) -> Search:
         start = {Term(_OWNER, ()): float(self.loss.targets[self.rows].mean())}
-        search = Search(self.readings, self._examples(SEARCH_STATES), [_OWNER], self.limit, start)
-        if self.clock.run(search.explore(), done, 0.25) and self.loss.lapses:
-            _try_steep_lines(search)
+        return Search(self.readings, self._examples(most), [_OWNER], self.limit, start)
+
+    def _explored(self, clock: Clock, done: float, outline: Weights, loss: Loss) -> Search:
+        """Search from nothing, and then from an outline with its own loss."""
+        search = self._search(SEARCH_STATES)
+        if clock.run(search.explore(), done, 0.2):
+            start = search.tuned(search.rate(outline, search.examples.loss.like(loss)))
+            clock.run(search.pruned_back(start), done + 0.2, 0.05)
         return search
 
-    def _trade_offs(self, search: Search, smallest: bool) -> tuple[TradeOff, ...]:
-        """Rate each size by fitting its weights to half of the rows and trying them on the rest."""
-        front = search.front
-        parts = [(search.examples, search.examples)]
-        if len(self.log) >= MIN_VALIDATED_ROWS and len(front) > 1 and self.clock.has_time:
-            fold = folds(self.log, [self.name], FOLDS, self.readings.training.seed)
-            halves = (fold % 2 == 0, fold % 2 == 1)
-            if all((each & self.rows).any() for each in halves):
-                first, second = (self._examples(SEARCH_STATES, each) for each in halves)
-                parts = [(first, second), (second, first)]
-        errors, squares, spread = np.zeros(len(front)), np.zeros(len(front)), 0.0
-        for taught, tried in parts:
-            logged, sample_weight = tried.loss.targets, tried.loss.sample_weight
-            spread += float(sample_weight @ np.square(logged - self.loss.targets[self.rows].mean()))
-            for at, (weights, loss, *_) in enumerate(each.fit for each in front):
-                misses = _given(tried, taught.fit(weights, taught.loss.like(loss))) - logged
-                squares[at] += sample_weight @ np.square(misses)
-                # Lapses swell every size's squares alike, and would hide what a term is worth.
-                errors[at] += sample_weight @ (np.abs(misses) if self.loss.lapses else misses**2)
-        errors /= sum(float(tried.loss.sample_weight.sum()) for _, tried in parts) or 1.0
-        errors = errors if self.loss.lapses else np.sqrt(errors)
-        best = int(errors.argmin())
-        price = max(
-            ERROR_SHARE * errors[best], TRAVEL_SHARE * float(np.ptp(self.loss.targets[self.rows]))
-        )
-        at = int(np.argmin(errors + smallest * price * np.array([x.size for x in front])))
-        reason = "more would hardly cut the error"
-        reason = "the least error" if at == best else reason
-        return tuple(
+    def _chosen(self, search: Search) -> tuple[Candidate, tuple[TradeOff, ...]]:
+        """Choose a size by the error that a game would feel, and rate every size.
+
+        The likelihood would not do: it rewards each halving of an error that is slight already.
+        """
+        front, loss = search.front, search.examples.loss
+        shares = loss.sample_weight / loss.sample_weight.sum()
+        misses = np.array([_given(search.examples, each.fit) - loss.targets for each in front])
+        squares, spread = misses**2 @ shares, (loss.targets - loss.targets @ shares) ** 2 @ shares
+        # Lapses swell every size's squares alike, and would hide what a term is worth.
+        errors = np.abs(misses) @ shares if self.loss.lapses else np.sqrt(squares)
+        price = 0.0 if self.is_sized else TRAVEL_SHARE * np.ptp(loss.targets)
+        at = int(np.argmin(errors + price * np.array([each.size for each in front])))
+        reason = "the least error" if at == errors.argmin() else "more would hardly cut the error"
+        return front[at], tuple(
             TradeOff(
                 each.size + len(self.tests),
                 float(1 - squares[i] / (spread or 1)),
@@ -158,14 +156,21 @@ class _AmountLearner:
         )
 
     def _written(self, chosen: FittedTerms) -> tuple[Formula, Amounts]:
-        examples, scale = self._examples(FINAL_STATES), self.gauge.scale
+        examples = self._examples(FINAL_STATES)
         fitted = examples.fit(chosen.weights, examples.loss.like(chosen.loss))
-        weights = {term: weight / scale for term, weight in facing_up(fitted.weights).items()}
-        aim = compose(self.readings, examples, weights, _OWNER)
-        (aim,), _, fit = rounded(self.readings, examples, fitted.loss, [aim], scale)
+        aim = self._aim(examples, fitted)
+        (aim,), _, fit = rounded(self.readings, examples, fitted.loss, [aim], self.gauge.scale)
         assert isinstance(fit.loss, Amounts)
-        whole = self.gauge.written(aim, fit.loss.travel, self.tests)
+        whole = self._within_travel(aim, fit.loss)
         return simplify(whole, conditions=self.readings.training.conditions), fit.loss
+
+    def _aim(self, examples: Examples, fitted: FittedTerms) -> Formula:
+        weights = {term: w / self.gauge.scale for term, w in facing_up(fitted.weights).items()}
+        return compose(self.readings, examples, weights, _OWNER)
+
+    def _within_travel(self, aim: Formula, loss: Loss) -> Formula:
+        assert isinstance(loss, Amounts)
+        return self.gauge.written(aim, loss.travel, self.tests)
 
 
 def _sizes(readings: Readings) -> Iterator[Formula]:
@@ -176,10 +181,11 @@ def _sizes(readings: Readings) -> Iterator[Formula]:
             yield call("abs", Name(name))
 
 
-def _try_steep_lines(search: Search) -> None:
-    """Search again from lines fitted with a small wobble, which makes lapses stand out.
+def _outline(search: Search) -> Candidate:
+    """A short search: every line at once, one bend, and a few more terms.
 
     Lapses flatten a first fit of a control that is mostly at an end, and then hide in its wobble.
+    So the lines are fitted again with a small wobble, which makes lapses stand out.
     """
     blank = search.best[0].fit
     lines = dict.fromkeys(search.proposer.smooth_terms(blank, [_OWNER]), 0.0)
@@ -192,10 +198,10 @@ def _try_steep_lines(search: Search) -> None:
     assert isinstance(steep.loss, Amounts)
     freed = replace(steep.loss, most_wobble=flat.loss.most_wobble)
     current = search.thinned(search.rate(steep.weights, freed))
-    for _ in range(_BENDS):
-        current = search.thinned(search.tuned(search.bent(search.grown(current))))
-    while current.size:
-        current = search.tuned(search.pruned(current))
+    # The rows past a bend would pass for lapses too.
+    bent = search.with_slips(search.bent(search.without_slips(current)))
+    current = min(current, bent, key=search.penalised_cost)
+    return min(current, search.explaining_slips(current), key=search.penalised_cost)
 
 
 def _given(examples: Examples, fitted: FittedTerms) -> Floats:
@@ -206,7 +212,7 @@ def _given(examples: Examples, fitted: FittedTerms) -> Floats:
 def _lapses_are_blind(examples: Examples, fitted: FittedTerms) -> bool:
     """Whether the odd rows are true lapses, which owe nothing to the state.
 
-    If heeding them foretells the player much better, they were a person's boldest moves, and the
+    If heeding them foretells the player better, they were a person's boldest moves, and the
     NPC needs those too.
     """
     strict = examples.fit(fitted.weights, fitted.loss.strict)
@@ -218,4 +224,4 @@ def _lapses_are_blind(examples: Examples, fitted: FittedTerms) -> bool:
     forgiving, heeding = (
         sample_weight @ (x - logged) ** 2 for x in (blind, _given(examples, strict))
     )
-    return bool(heeding > 0.96 * forgiving)
+    return bool(heeding > HEEDED_ERROR * forgiving)

@@ -1,49 +1,45 @@
 """The situations in which the player works a control by different rules, as in a retreat.
 
-This is a model tree (Quinlan, "Learning with Continuous Classes", 1992). A sketch stands in for
-each side's formula, and a fork may ask a timer or what the NPC itself has chosen.
+This is a model tree (Quinlan, "Learning with Continuous Classes", 1992), whose leaves are sketches
+by the one search. A fork may ask a timer, a mode or what the NPC itself has chosen. It is found as
+in k-means: sketch each side, then move the fork so that each row gets the sketch that suits it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Singles
-from ...fit.calibration import (
-    EASING_GAIN,
-    FORK_GAIN,
-    LEAST_JUMP,
-    NOTICED_ERROR,
-    PLAINER_ERROR,
-    REGIME_ROWS,
-    REGIME_VISITS,
-    SLIGHT_ERROR,
-)
+from ...arrays import Bools, Floats, Reals, latest
+from ...fit.calibration import BREVITY, FORK_SIZE, FRESHNESS, LEAST_JUMP, REGIME_ROWS, REGIME_VISITS
 from ...fit.gauge import Gauge, fenced
-from ...formula.tree import Formula, call, is_call, reads
-from ..columns.extraction import propose_features
-from ..memory.checks import Check, holds, is_timed, plain_events, timers_on
+from ...fit.loss import LossValue
+from ...formula.tree import Formula, call, is_call, reads, walk
+from ..memory.checks import Check, holds, is_timed, plain_events
 from ..memory.episodes import Episodes, is_turn
 from ..memory.timers import best_check, binned, candidates, check_after, condition_of
-from ..robust_regression import closest_weights, products, standardised, telling
+from ..robust_regression import standardised
 from .gates import in_use
+from .learner import sketch
 
-_DEPTH, _TURNS = 3, 3
+# These bound the time.
+_ROUNDS, _SHARPENED, _NOISE_STEPS = 3, 3, 8
 _SAMPLE, _BINS = 3000, 16
-_LINES, _BENDS, _STEPS = 6, 4, 6
-_STRETCH = 64
-# Two sets of rows with this share in common show the same turns.
-_ALIKE = 0.6
+# A sketch that leaves this share of the loss may lack the very turns that its sides steer by.
+_CLUELESS = 0.9
+# Two rules are compared on this many rows after the player has gone from one to the other.
+_MEETING_ROWS = 3
+# Without this much variance, any rows on which a control rests would seem a perfect regime.
+_LEAST_VARIANCE = 0.08
 
 
 class Regime(NamedTuple):
-    """Rows that one formula serves, and the `timers` that help it."""
+    """Rows that one formula serves, and the `timers` that it may read."""
 
     rows: Bools
-    timers: tuple[Formula, ...] = ()
+    timers: Sequence[Formula]
 
 
 class Fork(NamedTuple):
@@ -58,22 +54,14 @@ class Fork(NamedTuple):
 
 
 class _Sketch(NamedTuple):
-    """A quick fit: its `aims` on all rows, and its cross-validated `error` summed over its own."""
+    """A quick formula: what it gives on every row, in the loss's units, and its size."""
 
-    aims: Floats
-    error: float
-    basis: Floats
-
-
-class _Parting(NamedTuple):
-    error: float
-    check: Check
-    yes: _Sketch
-    no: _Sketch
+    scores: Floats
+    size: int
 
 
 class RegimeSearch:
-    """Grows a model tree for the episodes' one amount.
+    """Grows a model tree for the episodes' one amount, by its loss plus a `price` for the size.
 
     `modes` and `chosen` are conditions: that the NPC is in each of its modes, and that it has just
     chosen each of its actions. `known` are the tests that its other outputs go by.
@@ -86,213 +74,176 @@ class RegimeSearch:
         chosen: Sequence[Formula],
         known: Sequence[Formula],
     ) -> None:
-        self.episodes, self.modes, self._known = episodes, modes, known
-        self.training = training = episodes.training
+        self.episodes, self.modes, self._known = episodes, modes, [*modes, *known]
+        training = episodes.training
         logged = fenced(training.log.column(training.amounts[0]).values)
-        travel, spread = Gauge.of(logged[episodes.counted]).travel, float(logged.std()) or 1.0
-        self.logged, self.ends = logged / spread, (travel.low / spread, travel.high / spread)
         # The formula learner finds by itself when the player lets go.
-        self.used = in_use(training, logged, episodes.counted, _DEPTH)[1]
-        self._noticed = NOTICED_ERROR * int(self.used.sum())
-        self._sights = [*standardised(map(episodes.column, episodes.sights))]
-        numbers = [each for each in episodes.sights if not episodes.is_condition(each)]
-        self._numbers = np.array([*standardised(map(episodes.column, numbers))])
-        self._turns: dict[Formula, Singles] = {}
-        self._searched: list[Bools] = []
-        self._flags = [each for each in plain_events(episodes) if not is_timed(each)]
-        self._waves: dict[Formula, Floats] = {}
+        self.used = in_use(training, logged, episodes.counted)[1]
+        gauge = Gauge.of(logged[self.used])
+        # A sketch has been through the dead zone already.
+        self.gauge = replace(gauge, travel=gauge.travel._replace(dead=0.0))
+        self.loss = self.gauge.loss(logged)
+        mean = np.full(len(logged), self.loss.targets[self.used].mean())
+        self.blank_nats = self._judged(self.used, mean).total
+        self.price = BREVITY * self.blank_nats
+        self.fork_price = FORK_SIZE * self.price
+        turns = {name: each for name, each in episodes.features.items() if is_turn(each)}
+        # Heading for something and fleeing from it are one wave, with either sign.
+        waves = [call("sin_deg" if is_call(x, "turn_deg") else "sin", x) for x in turns.values()]
+        self._sights = [*standardised(map(episodes.column, (*episodes.sights, *waves)))]
         timers = [] if training.stateless else candidates(episodes)
-        self._on_flags = [] if training.stateless else timers_on(self._flags)
-        # A fork on a turn would only be a bend in the one rule that steers by it.
-        turns = {name for name, each in episodes.features.items() if is_turn(each)}
-        sights, timers = (
-            [x for x in each if turns.isdisjoint(reads(x))] for each in (episodes.sights, timers)
-        )
-        flags = [each for each in sights if each in self._flags]
-        latches = [each for each in timers if is_call(each, "<")]
-        # What a fork may ask, from the plainest.
-        self._kinds = (
-            known,
-            flags,
-            [each for each in sights if each not in flags],
-            self._on_flags,
-            latches,
-            [each for each in timers if each not in (*self._on_flags, *latches)],
-            chosen,
-            [call("since", each) for each in chosen],
-        )
+        flags = (each for each in plain_events(episodes) if not is_timed(each))
+        self._on_flags = [timer for each in flags if (timer := call("since", each)) in timers]
+        others = [each for each in timers if each not in self._on_flags]
+        own = [*chosen, *(call("since", each) for each in chosen)]
+        # What a fork may ask. One on a turn would only be a bend in the rule that steers by it.
+        self._kinds = [
+            [signal for signal in kind if turns.keys().isdisjoint(reads(signal))]
+            for kind in (known, episodes.sights, self._on_flags, own, others)
+        ]
+        self._sketches: dict[bytes, _Sketch] = {}
 
     def run(self) -> Regime | Fork:
-        return self._parted(self.episodes.counted, _DEPTH, self.modes)
+        return self._parted(self.episodes.counted, self.modes, self._on_flags)
 
-    def _parted(self, rows: Bools, depth: int, modes: Sequence[Formula]) -> Regime | Fork:
-        """Fork these rows for as long as it pays.
+    def _parted(
+        self, rows: Bools, modes: Sequence[Formula], timers: Sequence[Formula]
+    ) -> Regime | Fork:
+        """Fork these rows for as long as it pays. Only forks on modes stand above another such.
 
-        Only forks on modes may stand above another such.
+        Rows that stay together may read one of the `timers`. Any other would mostly tell what the
+        player has just done, or blur a fork above.
         """
-        used, timers = rows & self.used, tuple[Formula, ...]()
-        extras: list[Floats] = []
-        for _ in range(_TURNS if used.sum() >= 2 * REGIME_ROWS else 0):
-            whole = self._sketch(used, extras)
-            if whole.error < SLIGHT_ERROR * used.sum():
-                break
-            best = self._best_parting(used, whole, extras, modes) if depth else None
-            bar = (1 - EASING_GAIN) * whole.error
-            if best:
-                bar = min(
-                    bar, best.error * (1 / PLAINER_ERROR if self._is_known(best) else PLAINER_ERROR)
-                )
-            if timer := self._eased_by(used, whole, bar):
-                timers += (timer,)
-                extras += self._ramps(timer)
-            elif best:
-                condition = condition_of(self.episodes, best.check)
-                inside, is_mode = self.episodes.column(condition) != 0, condition in modes
-                yes = self._parted(rows & inside, depth - (not is_mode), ())
-                no = self._parted(rows & ~inside, depth - (not is_mode), modes if is_mode else ())
-                return Fork(condition, yes, no)
-            else:
-                break
-        return Regime(rows, timers)
+        used, kinds = rows & self.used, [modes, *self._kinds]
+        whole = self._sketch(used)
+        if (nats := self._judged(used, whole.scores).total) < self.fork_price:
+            return Regime(rows, ())
+        likeliest = (max(self._rated(used, whole, x), key=_gain, default=None) for x in kinds)
+        starts = sorted(filter(None, likeliest), key=_gain, reverse=True)
+        least = 0.0 if nats > _CLUELESS * self.blank_nats else self.fork_price / 2
+        unforked = nats + self.price * whole.size
+        for gain, start in starts:
+            if gain > least and (check := self._settled(used, start, [*chain(*kinds)], unforked)):
+                condition = condition_of(self.episodes, check)
+                inside = self.episodes.column(condition) != 0
+                timers = [each for each in timers if each not in walk(condition)]
+                no = self._parted(rows & ~inside, modes if condition in modes else (), timers)
+                return Fork(condition, self._parted(rows & inside, (), timers), no)
+        telling = [check.signal for gain, check in starts if gain > self.fork_price]
+        return Regime(rows, [each for each in timers if each in telling])
 
-    def _eased_by(self, rows: Bools, whole: _Sketch, bar: float) -> Formula | None:
-        """A timer on a flag that brings one formula's error under the bar.
+    def _rated(
+        self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]
+    ) -> Iterator[tuple[float, Check]]:
+        """The nats that least squares on each side would gain by each signal's best check.
 
-        A timer on a number would mostly tell what the player has just done.
-        """
-        if not self._on_flags:
-            return None
-        misses = (self.logged - whole.aims)[rows]
-
-        def told(timer: Formula) -> float:
-            bins = binned(self.episodes, timer, _BINS, np.flatnonzero(rows))
-            sums = np.bincount(bins, misses - misses.mean())
-            return float((sums**2 / np.bincount(bins).clip(1)).sum())
-
-        timer = max(self._on_flags, key=told)
-        eased = self._fitted(rows, [*whole.basis, *self._ramps(timer)])
-        return timer if eased.error < bar else None
-
-    def _ramps(self, timer: Formula) -> list[Floats]:
-        bins = binned(self.episodes, timer, _BINS)
-        return [1.0 * (bins > edge) for edge in np.unique(bins)[:-1]]
-
-    def _best_parting(
-        self, rows: Bools, whole: _Sketch, extras: Sequence[Floats], modes: Sequence[Formula]
-    ) -> _Parting | None:
-        """Find the plainest of the forks that are about as good as the best."""
-        found = []
-        for signals in modes, *self._kinds:
-            for check in self._likeliest(rows, whole, signals):
-                if parting := self._parting(rows, check, extras):
-                    found.append(parting)
-        promising = [each for each in found if self._pays(whole, each, FORK_GAIN / 2)]
-        sharp = [self._sharpened(rows, each, extras) for each in promising]
-        sound = [
-            each
-            for each in sharp
-            if self._pays(whole, each, FORK_GAIN)
-            and (self._is_known(each) or self._jumps(rows, each))
-        ]
-        least = min((each.error for each in sound), default=0.0)
-        return next((each for each in sound if each.error <= PLAINER_ERROR * least), None)
-
-    def _is_known(self, parting: _Parting) -> bool:
-        return parting.check.signal in (*self.modes, *self._known)
-
-    def _pays(self, whole: _Sketch, parting: _Parting, gain: float) -> bool:
-        return bool(whole.error - parting.error > gain * max(whole.error, self._noticed))
-
-    def _likeliest(self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]) -> list[Check]:
-        """Shortlist checks by least squares on each side, which tries every cut at once.
-
-        Each side has its own spread, so one that the sketch cannot follow yet stands out too.
+        Each side has its own spread, so one that no line can follow stands out too.
         """
         sample = np.flatnonzero(rows)
         sample = sample[:: 1 + len(sample) // _SAMPLE]
-        columns = [whole.basis, *self._waves.values(), whole.aims, self.logged]
-        table = np.vstack(columns)[:, sample].T
-        fewest, rated = max(2 * table.shape[1], REGIME_ROWS * len(sample) / rows.sum()), []
+        columns: list[Reals] = [np.ones(len(rows)), *self._sights, whole.scores, self.loss.targets]
+        table, weight = np.array([each[sample] for each in columns]).T, rows.sum() / len(sample)
+        fewest = max(2 * len(columns), REGIME_ROWS / weight)
+
+        def nats(grams: Floats) -> Floats:
+            squares = 1 / np.linalg.inv(grams + 1e-3 * np.eye(len(columns)))[..., -1, -1]
+            counts = grams[..., 0, 0]
+            return np.asarray(counts * np.log(squares / counts + _LEAST_VARIANCE) / 2)
+
         for signal in signals:
             bins = binned(self.episodes, signal, _BINS, sample)
             edges = np.flatnonzero(np.bincount(bins))
             below = np.cumsum([(part := table[bins == at]).T @ part for at in edges], axis=0)
-            sides = np.array([below[:-1], below[-1] - below[:-1]])
-            counts = sides[..., 0, 0]
-            is_wide = counts.min(axis=0) >= fewest
-            # A timer that has only just started says no more than its event does.
-            is_wide[:1] &= not is_call(signal, "since", "held")
-            if not is_wide.any():
-                continue
-            squares = 1 / np.linalg.inv(sides + 1e-4 * np.eye(table.shape[1]))[..., -1, -1]
-            costs = (counts * np.log(squares / counts + SLIGHT_ERROR)).sum(axis=0)
-            at = np.argmin(np.where(is_wide, costs, np.inf))
-            check = check_after(self.episodes, signal, sample[bins > edges[at]])
-            rated.append((costs[at] + 3 * check.size, check))
-        rated.sort(key=lambda each: each[0])
-        return [check for _, check in rated[: 1 + (len(rated) > 3)]]
+            above = below[-1] - below
+            if (wide := np.minimum(below[:, 0, 0], above[:, 0, 0]) >= fewest).any():
+                gains = nats(below[-1]) - nats(below[wide]) - nats(above[wide])
+                upper = sample[bins > edges[wide][gains.argmax()]]
+                yield FRESHNESS * weight * gains.max(), check_after(self.episodes, signal, upper)
 
-    def _parting(self, rows: Bools, check: Check, extras: Sequence[Floats]) -> _Parting | None:
-        inside = holds(self.episodes, check)
-        sides = rows & inside, rows & ~inside
-        visits = min(np.count_nonzero(np.diff(each, prepend=0) > 0) for each in sides)
-        if min(each.sum() for each in sides) < REGIME_ROWS or visits < REGIME_VISITS:
-            return None
-        yes, no = (self._sketch(each, extras) for each in sides)
-        return _Parting(yes.error + no.error, check, yes, no)
-
-    def _sharpened(self, rows: Bools, best: _Parting, extras: Sequence[Floats]) -> _Parting:
-        """Move the check's numbers to where each row gets the sketch that suits it."""
-        for _ in range(0 if self._is_known(best) else _TURNS):
-            yes, no = (np.abs(self.logged - x.aims) for x in (best.yes, best.no))
-            check = best_check(self.episodes, best.check, (no - yes) * rows)
-            moved = None if check == best.check else self._parting(rows, check, extras)
-            if moved is None or moved.error > 1.01 * best.error:
+    def _settled(
+        self, rows: Bools, check: Check, signals: Sequence[Formula], unforked: float
+    ) -> Check | None:
+        """Sketch the sides and move the check in turn. Return it if the fork jumps, and pays."""
+        best, least, inside = None, unforked, holds(self.episodes, check)
+        for _ in range(_ROUNDS):
+            yes, no = self._sketch(rows & inside), self._sketch(rows & ~inside)
+            loss = self.loss.like(self._judged(rows, np.where(inside, yes.scores, no.scores)).loss)
+            worth = loss.judge(no.scores[None]).neglogps - loss.judge(yes.scores[None]).neglogps
+            check = self._best_check(worth * rows, [*signals, *self._akin(check, signals)])
+            inside = holds(self.episodes, check)
+            cost = self._judged(rows, np.where(inside, yes.scores, no.scores)).total
+            cost += self.price * (yes.size + no.size) + self._price_of(check)
+            if cost > least - self.price or _is_rare(rows & inside) or _is_rare(rows & ~inside):
                 break
-            best = moved
-        return best
+            is_fork = check.signal in self._known or self._jumps(rows, inside, yes, no)
+            best, least = check if is_fork else None, cost
+        return best if least + self.fork_price < unforked else None
 
-    def _jumps(self, rows: Bools, parting: _Parting) -> bool:
-        """Whether the two rules differ where they meet. If not, they are one rule with a bend."""
-        steps = np.diff(1.0 * holds(self.episodes, parting.check), prepend=0)
-        steps *= rows & ~self.episodes.time.starts
-        gaps = np.abs(parting.yes.aims - parting.no.aims)
-        return all(gaps[at].mean() > LEAST_JUMP for at in (steps > 0, steps < 0) if at.any())
+    def _akin(self, check: Check, signals: Sequence[Formula]) -> Iterator[Formula]:
+        """A check's own signal and, for the time since a flag, latches that any event resets."""
+        assert isinstance(check.signal, Formula)
+        yield check.signal
+        if check.signal in self._on_flags:
+            yield from (call("<", check.signal, each) for each in signals if is_call(each, "since"))
 
-    def _look_for_turns(self, rows: Bools) -> None:
-        """Propose turns to where the player heads on these rows, unless like ones were searched."""
-        if any((rows & each).sum() > _ALIKE * (rows | each).sum() for each in self._searched):
-            return
-        self._searched.append(rows)
-        training = replace(self.training, log=self.training.log.take(np.flatnonzero(rows)))
-        for turn in filter(
-            is_turn, propose_features(training.offered_inputs, (), training).values()
-        ):
-            for column in standardised([self.episodes.column(turn)]):
-                self._turns[turn] = column
-                # Heading for something and fleeing from it are one wave, with either sign.
-                wave = call("sin_deg" if is_call(turn, "turn_deg") else "sin", turn)
-                self._waves[turn] = self.episodes.column(wave)
+    def _best_check(self, worth: Floats, signals: Sequence[Formula]) -> Check:
+        """The check that holds on the rows of most worth, less its price."""
 
-    def _sketch(self, rows: Bools, extras: Sequence[Floats]) -> _Sketch:
-        self._look_for_turns(rows)
-        columns, places = np.array([*self._sights, *self._turns.values()]), np.flatnonzero(rows)
-        places = places[:: 1 + len(places) // _SAMPLE]
-        target = (self.logged[places] - self.logged[places].mean()).astype(np.float32)
-        lines, bends = telling(columns, target[None, None], _LINES, _BENDS, places)
-        basis = np.array([np.ones(len(rows)), *lines, *bends, *extras])
-        # A product with a flag would hide a fork on it.
-        return self._fitted(
-            rows, list(np.array([*basis, *products(self._numbers, basis, target, places)]))
+        def lead(signal: Formula) -> float:
+            """What the best cut gains. It is positive if the worth lies below that cut."""
+            sums = np.bincount(self.episodes.ranked(signal).ranks, worth).cumsum()
+            return float(max(sums.max() - sums[-1] / 2, sums.min() - sums[-1] / 2, key=abs))
+
+        def sharpened(signal: Formula) -> Check:
+            check, sign = Check(signal, False, 1.0), np.sign(lead(signal))
+            if signal not in self._known:
+                check = best_check(self.episodes, check, sign * worth)
+            return check if sign > 0 else check.opposite
+
+        ranked = sorted(signals, key=lambda x: self._price_of(Check(x, False, 1.0)) - abs(lead(x)))
+        return max(
+            map(sharpened, ranked[:_SHARPENED]),
+            key=lambda each: worth @ holds(self.episodes, each) - self._price_of(each),
         )
 
-    def _fitted(self, rows: Bools, columns: Sequence[Floats]) -> _Sketch:
-        basis, places = np.array(columns), np.flatnonzero(rows)
-        is_odd = np.arange(len(places)) // min(_STRETCH, len(places) // 4) % 2 == 1
-        error, aims = 0.0, np.zeros(len(rows))
-        for taught, tried in (places[is_odd], places[~is_odd]), (places[~is_odd], places[is_odd]):
-            taught = taught[:: 1 + len(taught) // _SAMPLE]
-            own = closest_weights(basis[:, taught], self.logged[taught], _STEPS, self.ends) @ basis
-            error += float(np.abs(self.logged - own.clip(*self.ends))[tried].sum())
-            aims += own / 2
-        return _Sketch(aims.clip(*self.ends), error, basis)
+    def _jumps(self, rows: Bools, inside: Bools, yes: _Sketch, no: _Sketch) -> bool:
+        """Whether the player keeps to one rule or the other where they meet, and to none between.
+
+        If not, they are one rule with a bend.
+        """
+        misses = self.loss.targets - [yes.scores, no.scores]
+        leads = np.abs(misses.mean(axis=0)) - np.abs(misses).min(axis=0)
+        starts = self.episodes.time.starts
+        entered = latest(starts | np.diff(inside, prepend=False))
+        meeting = rows & ~starts[entered] & (np.arange(len(rows)) - entered < _MEETING_ROWS)
+        sides = meeting & inside, meeting & ~inside
+        return all(leads[each].mean() > LEAST_JUMP for each in sides if each.any())
+
+    def _price_of(self, check: Check) -> float:
+        """A test that the brain has already is free, and a timer costs one more read."""
+        is_new = check.signal not in self._known
+        return self.price * (check.size + is_timed(check.signal)) if is_new else 0.0
+
+    def _sketch(self, rows: Bools) -> _Sketch:
+        if (key := rows.tobytes()) not in self._sketches:
+            training = self.episodes.training
+            formula, count = sketch(replace(training, log=training.log.take(np.flatnonzero(rows))))
+            scores = (self.episodes.column(formula) - self.gauge.origin) * self.gauge.scale
+            self._sketches[key] = _Sketch(scores, count)
+        return self._sketches[key]
+
+    def _judged(self, rows: Bools, scores: Floats) -> LossValue:
+        """The loss on these rows, with the wobble and lapses that suit the scores."""
+        loss_value = self.loss.on(np.flatnonzero(rows)).judge(scores[None, rows])
+        for _ in range(_NOISE_STEPS):
+            loss_value = loss_value.with_noise_fitted()
+        return loss_value
+
+
+def _gain(rated: tuple[float, Check]) -> float:
+    return rated[0]
+
+
+def _is_rare(rows: Bools) -> bool:
+    visits = np.count_nonzero(np.diff(rows, prepend=0) > 0)
+    return bool(rows.sum() < REGIME_ROWS or visits < REGIME_VISITS)
