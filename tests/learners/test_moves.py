@@ -231,14 +231,16 @@ def test_a_script_with_a_threshold_comes_back(tmp_path):
     assert brain.movements and npcsmith.check(brain, tmp_path / "play.csv").accuracy > 0.97
 
 
-def test_numbered_things_serve_as_a_list_whose_flags_tell_who_matters(tmp_path):
+@pytest.mark.parametrize("ripe", [lambda _: True, lambda rng: rng.randint(1, 9)])
+def test_numbered_things_serve_as_a_list_whose_flags_or_timers_tell_who_matters(tmp_path, ripe):
     rng, rows = Random(0), []
-    for me, berry, way in moments(300):
-        places = [(*berry, True), (rng.randrange(15), rng.randrange(15), False)]
+    for row, (me, berry, way) in enumerate(moments(300)):
+        other = (rng.randrange(15), rng.randrange(15)) if row % 9 else (None, None)
+        places = [(*berry, ripe(rng)), (*other, type(ripe(rng))(0))]
         rng.shuffle(places)
         rows.append({"x": me[0], "y": me[1], "key": NUMBERS[way]})
-        for n, (x, y, ripe) in enumerate(places):
-            rows[-1] |= {f"berry{n}_x": x, f"berry{n}_y": y, f"berry{n}_ripe": ripe}
+        for n, (x, y, ripeness) in enumerate(places):
+            rows[-1] |= {f"berry{n}_x": x, f"berry{n}_y": y, f"berry{n}_ripe": ripeness}
     npc = learned(tmp_path, rows, "key").npc()
     state = {"x": 5, "y": 5, "berry0_x": 4, "berry0_y": 5, "berry1_x": 9, "berry1_y": 5}
     assert npc.decide(state | {"berry0_ripe": False, "berry1_ripe": True}) == NUMBERS[1, 0]

@@ -10,6 +10,7 @@ from ...brain.moves.model import Move
 from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
+from ...brain.survey import gap_tests
 from ...fit.calibration import ECHO_VARIANCE, REACHES, TOUCHING
 from ...formula.evaluation import Words, evaluate
 from ...formula.rounding import roundest, significant
@@ -34,6 +35,8 @@ class MoveColumns:
         self.move = brain.outputs_of(Move)[name]
         self._scene = scene_of(training, crowd)
         self.around = around = self.move.expansion.surroundings
+        # These are named like coordinates, and an absent thing lies in no direction anyway.
+        self._gap_tests = {*gap_tests(training.inputs.values(), ())}
         # The inputs that belong to things. A ghost's number is no direction's.
         self._placed = {n for place in around.offsets.values() for x in place for n in reads(x)}
         self._placed |= {n for group in around.groups.values() for x in group for n in x.values()}
@@ -86,7 +89,7 @@ class MoveColumns:
     def _things(self) -> list[str]:
         around = self.around
         members = {each[name] for name, group in around.groups.items() for each in group}
-        offered = {*self.training.offered, *self.crowd.inputs}
+        offered = {*self.training.offered, *self.crowd.inputs} - self._gap_tests
         usable = {
             name
             for name, place in around.offsets.items()
@@ -135,7 +138,7 @@ class MoveColumns:
         if name in self.crowd.fields:
             return self._scene.for_each(among, [Name(name)])[name]
         names = [each[name] for each in self.around.groups.get(among, ())]
-        names = [each for each in names if each in self.training.offered]
+        names = [each for each in names if each in {*self.training.offered} - self._gap_tests]
         is_text = bool(self.around.scope.get(name))
         return self.training.values[names[0]] if names and is_text else self._joined(names)
 

@@ -11,14 +11,14 @@ from ...arrays import Floats, Ints, latest
 from ...fit.calibration import (
     GOING_ON,
     HELD_UP,
-    MOVE_LAG_GAIN,
-    MOVE_LAG_SHARE,
+    LAG_LOSS_SHARE,
+    LAG_NATS,
     REPEATS_KEPT,
     WALL_STEPS,
 )
 from ...fit.picks import PASSES, Picks
 from ...formula.printing import formula_key
-from ...formula.tree import PRIVATE, Formula, Name, call
+from ...formula.tree import PRIVATE, Formula, Name
 from ...logs.labels import match_actions
 from ..columns.readings import Readings
 from ..picks.formulas import pick_search
@@ -30,7 +30,6 @@ from .layout import Layout
 
 # The search sees at most about this many examples.
 _EXAMPLES = 32_000
-_AHEAD = Name("ahead")
 
 
 class Decisions(NamedTuple):
@@ -88,11 +87,11 @@ class MoveTable:
         if lag is None and self.pulls and self.training.is_in_time_order:
             seen, longest = self.pulls.values(), longest_lag(log)
             self.lag = best_lag(
-                lambda late: -self._evidence(seen, late), longest, MOVE_LAG_GAIN, MOVE_LAG_SHARE
+                lambda late: self._cost(seen, late), longest, LAG_NATS, LAG_LOSS_SHARE
             )
             # A brain file has one lag, so it is that of whichever tells more.
-            walls = self._evidence([1.0 * self._is_barred], 0)
-            self.logged_lag = self.lag if self._evidence(seen, self.lag) > walls else 0
+            walls = self._cost([1.0 * self._is_barred], 0)
+            self.logged_lag = self.lag if self._cost(seen, self.lag) < walls else 0
 
     def _progress(self, steps: Floats) -> Floats:
         """How far each row's key took the player. Where no key means going on, it is taken so."""
@@ -135,8 +134,8 @@ class MoveTable:
         kept = np.random.default_rng(self.training.seed).random(len(rows)) < chances
         return Decisions(rows[kept], chosen[kept], before[kept], options, share < 1)
 
-    def _evidence(self, pulls: Collection[Floats], lag: int) -> float:
-        """How well some pulls tell the new direction at a change: a score test's statistic."""
+    def _cost(self, pulls: Collection[Floats], lag: int) -> float:
+        """The loss of the new directions at the changes, after one Newton step on some pulls."""
         rows, chosen, before, options, _ = self.moving
         seen = seen_rows(self.training.log, rows[chosen != before], lag)
         taken = np.searchsorted(options, chosen[chosen != before])
@@ -144,7 +143,8 @@ class MoveTable:
         columns -= columns.mean(axis=1, keepdims=True)
         slopes = columns[:, taken, np.arange(len(seen))].sum(axis=1)
         flat = columns.reshape(len(columns), -1)
-        return len(options) * float(slopes @ np.linalg.lstsq(flat @ flat.T, slopes, rcond=1e-9)[0])
+        weights = np.linalg.lstsq(flat @ flat.T / len(options), slopes, rcond=1e-9)[0]
+        return float(len(seen) * np.log(len(options)) - slopes @ weights / 2)
 
     def search(self, some: Decisions, limit: int) -> Search:
         """Set up the search on these decisions."""
@@ -152,11 +152,7 @@ class MoveTable:
         seen = seen_rows(self.training.log, rows, self.lag)
         turning = {formula: each[:, seen] for formula, each in self.pulls.items()}
         if "ahead" in self.columns.around.scope and not self.training.stateless:
-            ahead = self.ways @ self.ways[some.before].T * (some.before >= 0)
-            turning[_AHEAD] = ahead
-            # Beside a margin for repeats, four ways cannot tell this from `ahead`.
-            if not some.is_thinned:
-                turning[call("<", _AHEAD, -0.9)] = np.where(ahead < -0.9, 1.0, 0.0)
+            turning[Name("ahead")] = self.ways @ self.ways[some.before].T * (some.before >= 0)
         for name, at in {**self.others, "still": self.still}.items():
             turning[Name(name)] = (np.arange(len(self.actions)) == at)[:, None] + 0.0 * rows
         columns = {x: each[some.options].T.ravel() for x, each in turning.items()}

@@ -16,15 +16,16 @@ from ...formula.rounding import significant
 from ...formula.tree import Name, Number
 from ...logs.labels import is_switch, match_actions
 from ...logs.log import Column, Log
-from ...logs.names import words
+from ...logs.names import MOTION_WORDS, SELF_WORDS, words
 from ...logs.spelling import read_number
+from ..geometry.lines import HEADING_WORDS
 from .sides import with_sides
 
-_SELF = {"", "player", "self", "my", "me", "own", "agent", "hero", "head"}
-_NO_PLACE = {"v", "vel", "velocity", "speed", "facing", "heading", "look", "aim", "move", "last"}
+_SELF = {"", *SELF_WORDS, "hero", "head"}
+_NO_PLACE = {*MOTION_WORDS, *HEADING_WORDS, "move", "last"}
 _RESTS = {"stop", "still", "none", "idle", "stay", "wait", "noop", "nothing", "stand"}
 # A position answers its keys this many rows later. It may also be logged after the step.
-_DELAYS = (0, 1, 2, 4, 8, -1)
+_DELAYS = (0, 1, -1)
 _MOST_SITES = 40
 # An axis with more levels than this is a stick.
 _KEY_LEVELS = 7

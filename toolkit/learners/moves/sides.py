@@ -21,8 +21,6 @@ _TURNS = np.concatenate([_TURNS, -_TURNS])
 # A wall that is shunned looks like one behind that is sought, so only its name can tell them apart.
 _SHUNNED = {"wall", "walls", "danger", "blocked", "block", "obstacle", "solid", "collision"}
 _SOUGHT = {"legal", "open", "free", "can", "clear", "valid", "ray", "dist", "distance", "sensor"}
-# How much better any but the first two must fit.
-_UNUSUAL = 1.1
 
 Family = Mapping[str, Vector]
 
@@ -56,7 +54,7 @@ def with_sides(
             sign = 1 if parts & _SOUGHT else -1 if parts & _SHUNNED else int(is_ring)
             for at, each in enumerate(tries if sign else tries[:4]):
                 gains[at] += max(shunning(each[name], x) for x in ([sign] if sign else [1, -1]))
-        at = int(np.argmax(gains * np.where(np.arange(8) < 2, _UNUSUAL, 1)))
+        at = int(gains.argmax())
         return at, tries[at]
 
     own: dict[str, dict[str, str]] = {}

@@ -60,8 +60,8 @@ def written(table: MoveTable, search: Search, best: Candidate, limit: int) -> Le
     # What is the same for every direction changes nothing.
     weights = {t: w * any(c.name in examples.straight for c in t.path) for t, w in weights.items()}
     # The columns keep their names until the score is simplified.
-    habits = (name for name in examples.straight if "ahead" in reads(meanings[name]))
-    readings.in_place = {name: weighted(STEADINESS, Name(name)) for name in habits}
+    ahead = formula_key(Name("ahead"))
+    readings.in_place = {ahead: weighted(STEADINESS, Name(ahead))}
     score = compose(readings, examples, weights, LEVEL_TERM.owner)
     scores, passes = [score, call("pin", margin), Name(PRIVATE)], examples.offsets[PASSES]
     given = {PRIVATE: passes.astype(float)}
