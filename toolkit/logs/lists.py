@@ -90,6 +90,11 @@ class Candidates:
         """Where each stands in its row's list."""
         return np.arange(len(self)) - self.firsts[self.rows]
 
+    @property
+    def marks(self) -> Floats | Ints:
+        """What each is known by from one row to the next: an id, or else the slot."""
+        return next((self.fields[name].values for name in named_ids(self)), self.slots)
+
     def named_by(self, pick: Column) -> Ints:
         """The candidate that each row's pick names, or else NOBODY or ABSENT."""
         found = np.where(np.isnan(pick.values), NOBODY, ABSENT)
@@ -118,7 +123,7 @@ def pick_as_seen(log: Log, pick: str, list_name: str, seen: Ints, made: Ints) ->
     people, slots = gather(log, list_name), log.column(pick).values[made]
     if not len(people):
         return slots
-    marks = next((people.fields[name].values for name in named_ids(people)), people.slots)
+    marks = people.marks
     keys = people.rows + 1j * marks
     order = np.argsort(keys)
 

@@ -1,6 +1,6 @@
 """Finding what an angle points at, how late it follows, and how far it leads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
 from math import tau
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...brain.amounts.circle import Circle
 from ...brain.picks.scene import Scene
-from ...fit.calibration import AIM_LAG_NATS, FLIGHT_NATS, LEAD_NATS
+from ...fit.calibration import BREVITY, LAG_LOSS_SHARE, LAG_NATS
 from ...formula.rounding import roundest, significant
-from ...formula.tree import Formula, Number, call, total
+from ...formula.tree import Formula, Number, call, reads, size, total
 from ...logs.lists import ABSENT
 from ...logs.timing import paired_rows
 from ..geometry.lines import Heading, Line, Point, Vectors
@@ -35,11 +35,11 @@ class Bearing(NamedTuple):
     mirrored: bool = False
     heading: Heading | None = None
 
-    def formula(self, fit: Pointing, circle: Circle, ahead: Point | None) -> Formula:
-        """The angle as it was fitted. `ahead` is the lead along each axis."""
+    def formula(self, fit: Pointing, circle: Circle, lead: "Lead | None") -> Formula:
+        """The angle as it was fitted."""
         line, mirrored, heading = self
-        if ahead:
-            x, y = map(total, zip(line.end, ahead, strict=True))
+        if lead:
+            x, y = map(total, zip(line.end, lead.ahead, strict=True))
             line = line._replace(end=(x, y))
         quarters = 0 if line.heading else round(fit.turn / tau * 4)
         terms = [line.bearing(circle.size, mirrored, quarters)]
@@ -55,17 +55,30 @@ class Bearing(NamedTuple):
         view = View(scene, self, most=len(people) + 1)
         shares = view.fit(aims).shares
         slots = np.full(len(aims), float(ABSENT))
-        meant = shares > min(_SURE, 0.9 * shares.max(initial=0))
+        meant = view.kept[shares > min(_SURE, 0.9 * shares.max(initial=0))]
         slots[people.rows[meant]] = people.slots[meant]
         return slots
 
 
 class Lead(NamedTuple):
-    """The time by which the aim runs ahead: a constant, or the distance over a shot's speed."""
+    """The `time` by which the aim runs ahead: a constant, or the distance over a shot's speed."""
 
     velocity: Point
-    time: float = 0.0
-    shot_speed: float = 0.0
+    time: Formula
+
+    @property
+    def ahead(self) -> Point:
+        x, y = (call("*", self.time, each) for each in self.velocity)
+        return x, y
+
+
+class Reading(NamedTuple):
+    """One way to write an angle. `worth` is its gain in nats, less the price of its lead."""
+
+    worth: float
+    bearing: Bearing
+    fit: Pointing
+    lead: Lead | None = None
 
 
 class View:
@@ -75,14 +88,14 @@ class View:
         self.scene, self.bearing, self.line = scene, bearing, bearing.line
         rows = scene.lists[self.line.among].rows if self.line.among else np.arange(len(scene.log))
         self.stride = 1 + len(rows) // most
-        self._kept = np.flatnonzero(rows % self.stride == 0)
-        self.rows = rows[self._kept]
+        self.kept = np.flatnonzero((rows % self.stride == 0) & _in_sight(scene, self.line)[rows])
+        self.rows = rows[self.kept]
         offsets = places(scene, self.line.among, self.line.offset)
         self.seen = Sightings.of(self.rows, self._framed(offsets))
 
     def _framed(self, vectors: Vectors) -> Vectors:
         _, mirrored, heading = self.bearing
-        vectors = vectors[self._kept].conj() if mirrored else vectors[self._kept]
+        vectors = vectors[self.kept].conj() if mirrored else vectors[self.kept]
         if heading is None:
             return vectors
         return vectors / heading.directions(self.scene.values, len(self.scene.log))[self.rows]
@@ -103,9 +116,6 @@ class View:
         motion, the shot's flight and their own motion."""
         return fit_pointing(_later(aims, self.scene, lag), self.seen, self._drifts)
 
-    def _counted(self, aims: Vectors) -> int:
-        return int(np.count_nonzero(aims[np.unique(self.rows)]))
-
     def lag(self, aims: Vectors) -> int:
         """How many rows late the aim follows. It shows best in a turn to another thing."""
         longest = longest_lag(self.scene.log)
@@ -113,32 +123,28 @@ class View:
         lasts = _later(np.ones_like(aims), self.scene, longest)
 
         def cost(lag: int) -> float:
-            return -fit_pointing(
-                _later(aims, self.scene, lag) * lasts, self.seen, self._drifts
-            ).gain
+            return -self.fit(_later(aims, self.scene, lag) * lasts).gain
 
-        return best_lag(cost, longest, AIM_LAG_NATS * self._counted(aims * lasts))
+        return best_lag(cost, longest, LAG_NATS, LAG_LOSS_SHARE)
 
-    def lead(self, aims: Vectors, lag: int, step: float | None) -> tuple[Pointing, Lead | None]:
-        """Fit how far ahead of a moving thing the player aims. Nobody means to aim behind it.
+    def readings(self, aims: Vectors, lag: int, step: float | None) -> Iterator[Reading]:
+        """Fit the plain bearing, and each kind of lead. Nobody means to aim behind a thing.
 
         A late player may make up for it by aiming ahead of what they saw. An NPC sees the present
         and must not copy that, so a lead is fitted with no lag. A plain bearing has the `lag`.
         """
         plain, late = (fit_pointing(_later(aims, self.scene, x), self.seen) for x in (0, lag))
-        count = self._counted(aims)
-        tries: list[tuple[float, Pointing, Lead | None]] = [(plain.gain, late, None)]
-        if found := self._velocity(step):
-            formulas, velocity = found
-            fit = fit_pointing(aims, self.seen, [velocity])
+        yield Reading(plain.gain, self.bearing, late)
+        if not (found := self._velocity(step)):
+            return
+        formulas, velocity = found
+        for is_flight in False, True:
+            fit = fit_pointing(aims, self.seen, [velocity * np.abs(self.seen.offsets) ** is_flight])
             if fit.leads[0] > 0:
-                lead = Lead(formulas, time=significant(fit.leads[0], 2))
-                tries.append((fit.gain - LEAD_NATS * count, fit, lead))
-            fit = fit_pointing(aims, self.seen, [velocity * np.abs(self.seen.offsets)])
-            if fit.leads[0] > 0:
-                lead = Lead(formulas, shot_speed=significant(1 / fit.leads[0], 2))
-                tries.append((fit.gain - FLIGHT_NATS * count, fit, lead))
-        return max(tries, key=lambda each: each[0])[1:]
+                flight = call("/", self.line.distance, significant(1 / fit.leads[0], 2))
+                lead = Lead(formulas, flight if is_flight else Number(significant(fit.leads[0], 2)))
+                price = BREVITY * size(total(lead.ahead)) * abs(fit.gain)
+                yield Reading(fit.gain - price, self.bearing, fit, lead)
 
     def _velocity(self, step: float | None) -> tuple[Point, Vectors] | None:
         """The logged one, or else the change in position. That needs the time of a `step`."""
@@ -151,6 +157,13 @@ class View:
         limit = significant(1.2 * np.abs(moves).max(), 2)
         x, y = (call("clamp", call("change", each), -limit, limit) for each in line.end)
         return (x, y), moves
+
+
+def _in_sight(scene: Scene, line: Line) -> Bools:
+    """The rows on which the log has no gap in a line's coordinates."""
+    names = (name for name in reads(total(line.offset)) if name in scene.log.columns)
+    gaps = [np.isnan(scene.log.column(name).values) for name in names]
+    return np.asarray(~np.any([np.zeros(len(scene.log), dtype=bool), *gaps], axis=0))
 
 
 def _later(aims: Vectors, scene: Scene, lag: int) -> Vectors:
@@ -167,12 +180,15 @@ def best_view(
 
     def weight(view: View) -> float:
         """What each of its rows stands for. A heading must earn its read."""
-        return view.stride * (0.9 if view.bearing.heading else 1)
+        return view.stride * (1 - BREVITY if view.bearing.heading else 1)
 
     bearings = map(Bearing._make, product(lines, (False, True), (None, *headings)))
     if not (views := [view for each in bearings if len((view := View(scene, each)).rows)]):
         return None, 0.0
     views.sort(key=lambda each: -weight(each) * commonest_turn(aims, each.seen)[1])
     gains = [weight(each) * each.fit(aims).gain for each in views[:_FINALISTS]]
-    fixed = fit_pointing(aims, Sightings.of(np.arange(len(aims)), np.ones_like(aims))).gain
-    return views[int(np.argmax(gains))], (max(gains) - fixed) / (int(np.count_nonzero(aims)) or 1)
+    best = views[int(np.argmax(gains))]
+    # With nothing in sight, the aim may do anything.
+    rows = np.unique(best.rows)
+    fixed = fit_pointing(aims, Sightings.of(rows, np.ones_like(aims[rows]))).gain
+    return best, (max(gains) - best.stride * fixed) / (int(np.count_nonzero(aims)) or 1)

@@ -1,6 +1,6 @@
 """Finding the angles among a log's amounts, and writing what each points at."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import tau
 
@@ -9,22 +9,25 @@ import numpy as np
 from ...arrays import Floats
 from ...brain.amounts.circle import Circle
 from ...brain.picks.model import Crowd
+from ...brain.survey import gap_tests
 from ...errors import OptionError, suggest
 from ...fit.calibration import ANGLE_NATS, ANY_AMOUNT_NATS, REST_ERROR, SAME_PICK
 from ...formula.printing import number_text
 from ...formula.rounding import significant
-from ...formula.tree import Formula, Name, Number, call, reads, total
+from ...formula.tree import Formula, Name, Number, reads, total
 from ...logs.lists import ABSENT
 from ...logs.names import vectors_of, words_of
+from ...logs.request import matching
 from ...logs.timing import stretches
 from ...logs.wording import flag, listed, shown
 from ..columns.naming import free_name
+from ..conditions import denied
 from ..geometry.lines import Vectors, headings
-from ..geometry.scenes import is_fired, lines_from_here, scene_of
+from ..geometry.scenes import is_fired, lines_from_here, other_way, scene_of
 from ..robust_regression import closest_weights, standardised, telling
 from ..training import TrainingSet
 from .angles import NO_ANGLE, echoes, fills, goes_round, possible_circles
-from .bearings import View, best_view
+from .bearings import Reading, View, best_view
 from .mixture import around
 from .model import Aim, Aims
 
@@ -43,10 +46,11 @@ def find_aims(
     for name in (each for each in stated if each not in training.amounts):
         raise OptionError(f"--angle {name}: it is no action. {suggest(name, training.amounts)}")
     sample = replace(training, log=training.log.take(stretches(len(training.log), _ROWS)))
+    kept = {name for each in keep for name in matching(each, training.log.columns)}
     found = Aims(crowd=crowd)
-    for ways in _readings(sample, stated):
+    for ways in _possible_aims(sample, stated):
         for aim in ways:
-            echoing = [n for n in echoes(sample, aim.directions(sample)) if n not in keep]
+            echoing = [n for n in echoes(sample, aim.directions(sample)) if n not in kept]
             wider = replace(found, echoes=[*dict.fromkeys([*found.echoes, *echoing])])
             name = aim.columns[0]
             is_angle = not aim.reach and (
@@ -60,7 +64,7 @@ def find_aims(
     return found
 
 
-def _readings(training: TrainingSet, stated: Mapping[str, str]) -> Iterator[list[Aim]]:
+def _possible_aims(training: TrainingSet, stated: Mapping[str, str]) -> Iterator[list[Aim]]:
     """For each column or stick, the ways in which it could be an angle."""
     log, paired = training.log, set[str]()
     unstated = [name for name in training.amounts if name not in stated]
@@ -99,18 +103,13 @@ def _fitted(
         middle = _middle(np.angle(aims), aim.circle)
         return replace(aim, middle=middle, note=f"{what}. {correction}") if is_angle else None
 
-    is_timed, line = training.is_in_time_order, view.line
-    lag = view.lag(aims) if is_timed else 0
-    step = (training.recording.step or 1.0) if is_timed and not training.stateless else None
-    fit, lead = view.lead(aims, lag, step)
+    lag = view.lag(aims) if training.is_in_time_order else 0
+    _, bearing, fit, lead = _best_reading(training, view, aims, lag)
+    line, features = bearing.line, {}
     pick = _pick_for(view, aims, logged, taken) if line.among else ""
-    features, ahead = {}, None
-    if lead:
-        time: Formula = Number(lead.time)
-        if lead.shot_speed:
-            time = Name(free_name("flight_time", taken))
-            features[time.name] = line.of_pick(pick, call("/", line.distance, lead.shot_speed))
-        ahead = call("*", time, lead.velocity[0]), call("*", time, lead.velocity[1])
+    if lead and not isinstance(lead.time, Number):
+        features[title := free_name("flight_time", taken)] = line.of_pick(pick, lead.time)
+        lead = lead._replace(time=Name(title))
     place = [*dict.fromkeys(reads(total(line.end)))]
     thing = f"one of {shown(line.among)}" if pick else listed(place) if place else "a fixed spot"
     note = f"{what}. It points at {thing}{' and leads it as it moves' if lead else ''}."
@@ -118,14 +117,33 @@ def _fitted(
         note += f" No column says which, so the pick {shown(pick)} is inferred from the aim."
     return replace(
         aim,
-        bearing=view.bearing,
+        bearing=bearing,
         pick=pick,
-        formula=line.of_pick(pick, view.bearing.formula(fit, aim.circle, ahead)),
+        when=Name(pick) if pick else _is_there(training, place),
+        formula=line.of_pick(pick, bearing.formula(fit, aim.circle, lead)),
         features=features,
         middle=None if aim.reach else _rest(training, view, view.fit(aims, lag).errors, aim.circle),
         lag=lag,
         note=f"{note} {correction}",
     )
+
+
+def _best_reading(training: TrainingSet, view: View, aims: Vectors, lag: int) -> Reading:
+    """Where either end of a line could be the character, a lead tells which, or else the usual way
+    to count angles does."""
+    is_timed = training.is_in_time_order and not training.stateless
+    step = (training.recording.step or 1.0) if is_timed else None
+    views = [view]
+    if back := other_way(training, view.line):
+        views.append(View(view.scene, view.bearing._replace(line=back)))
+    readings = (each for view in views for each in view.readings(aims, lag, step))
+    return max(readings, key=lambda each: each.worth + np.cos(each.fit.turn))
+
+
+def _is_there(training: TrainingSet, place: Sequence[str]) -> Formula | None:
+    """A test for a thing whose coordinates have gaps."""
+    gaps = gap_tests([training.inputs[name] for name in place], ())
+    return next((denied(Name(name)) for name in gaps if name in training.features), None)
 
 
 def _in_words(name: str, circle: Circle) -> str:

@@ -17,24 +17,24 @@ from ..geometry.lines import Vectors
 _STEPS = 14
 _BINS = 24
 _FINEST, _WIDEST = 0.004, 0.5
-# The nearest things have a prior each, and all further ones share the last.
-_RANKS = 4
+# Each thing is half as likely to be meant as the next nearer one, but no less than this.
+_LEAST_ODDS = 1 / 8
 
 
 class Sightings(NamedTuple):
-    """An entry for each thing on each row. `ranks` is 0 for the nearest on its row."""
+    """An entry for each thing on each row. Its `priors` add up to 1 on each."""
 
     rows: Ints
     offsets: Vectors
-    ranks: Ints
+    priors: Floats
 
     @staticmethod
     def of(rows: Ints, offsets: Vectors) -> "Sightings":
         ranks = np.empty_like(rows)
-        ranks[np.lexsort((np.abs(offsets), rows))] = np.arange(len(rows)) - np.searchsorted(
-            rows, rows
-        )
-        return Sightings(rows, offsets, ranks.clip(max=_RANKS - 1))
+        order = np.lexsort((np.abs(offsets), rows))
+        ranks[order] = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        odds = np.maximum(0.5**ranks, _LEAST_ODDS)
+        return Sightings(rows, offsets, odds / np.bincount(rows, odds)[rows])
 
 
 class Pointing(NamedTuple):
@@ -54,9 +54,8 @@ class Pointing(NamedTuple):
 
 def commonest_turn(aims: Vectors, seen: Sightings) -> tuple[float, float]:
     """The likeliest turn from the things to the aim, and how many rows bunch there."""
-    weights = 4.0**-seen.ranks * (aims[seen.rows] * seen.offsets != 0)
-    weights /= np.bincount(seen.rows, weights)[seen.rows].clip(1e-9)
-    counts = around(np.angle(aims[seen.rows] * seen.offsets.conj()), weights)
+    turns = aims[seen.rows] * seen.offsets.conj()
+    counts = around(np.angle(turns), seen.priors * (turns != 0))
     return float(counts.argmax() * tau / _BINS), float(counts.max())
 
 
@@ -71,20 +70,19 @@ def fit_pointing(aims: Vectors, seen: Sightings, drifts: Sequence[Vectors] = ())
 
     The hand points at a thing's offset plus a weighted sum of its `drifts`, such as its velocity.
     """
-    rows, offsets, ranks = seen
+    rows, offsets, priors = seen
     aimed, counts = aims[rows], (aims[rows] != 0) & (offsets != 0)
     drift = np.array(drifts, dtype=complex).reshape(len(drifts), len(rows))
     weights = np.array([commonest_turn(aims, seen)[0], *np.zeros(len(drifts))])
-    priors, wobble, lapses = 0.5 ** np.arange(_RANKS), 0.25, 0.2
+    wobble, lapses = 0.25, 0.2
     filled = np.bincount(rows, counts, len(aims)) > 0
     # The bearing of a thing that touches the character swings wildly, and must not steer the fit.
     close = 1e-300 + 0.01 * np.abs(offsets).mean() ** 2 if len(rows) else 1.0
     for _ in range(_STEPS):
         line = offsets + weights[1:] @ drift
         errors = np.angle(aimed * line.conj() * np.exp(-1j * weights[0]))
-        prior = priors[ranks] / np.bincount(rows, priors[ranks])[rows]
         odds = np.exp(-0.5 * np.square(errors / wobble).clip(max=80)) * tau**0.5 / wobble
-        odds *= (1 - lapses) * prior * counts
+        odds *= (1 - lapses) * priors * counts
         totals = np.bincount(rows, odds, len(aims)) + lapses
         shares = odds / totals[rows]
 
@@ -96,8 +94,5 @@ def fit_pointing(aims: Vectors, seen: Sightings, drifts: Sequence[Vectors] = ())
         meant = shares.sum() + 1e-9
         wobble = float(np.clip(np.sqrt(shares @ errors**2 / meant), _FINEST, _WIDEST))
         lapses = float(np.clip(1 - meant / max(filled.sum(), 1), 0.005, 0.9))
-        priors *= (np.bincount(ranks, shares, _RANKS) + 1) / (
-            np.bincount(ranks, prior * np.bincount(rows, shares)[rows], _RANKS) + 1
-        )
     gain = float(np.log(totals[filled]).sum())
     return Pointing(float(weights[0]), weights[1:], wobble, gain, errors, shares)

@@ -29,13 +29,15 @@ from .bearings import Bearing
 
 _LABELLED_ROWS, _FEWEST_TARGETS = 40_000, 100
 _NOTHING = Number(0.0)
+_WHEN = f"{PRIVATE}when"
 
 
 @dataclass(frozen=True)
 class Aim:
     """One angle, logged as a column or as the two axes of a stick of this `reach`.
 
-    If its `formula` leaves something to learn, `middle` is where that rest lies.
+    If its `formula` leaves something to learn, `middle` is where that rest lies. `when` tells
+    whether there is anything to point at.
     """
 
     columns: tuple[str, ...]
@@ -43,6 +45,7 @@ class Aim:
     reach: float = 0.0
     bearing: Bearing | None = None
     pick: str = ""
+    when: Formula | None = None
     formula: Formula = _NOTHING
     features: Mapping[str, Formula] = field(default_factory=dict)
     middle: float | None = None
@@ -100,11 +103,11 @@ class Aims:
             if aim.middle is None or (aim.pick and aim.pick not in training.inputs):
                 done |= {*aim.columns}
                 continue
-            features = {**training.features, **aim.features, PRIVATE: aim.formula}
-            values, column = replace(training, features=features).values, columns[aim.columns[0]]
-            middle = np.full(len(column.values), aim.middle)
+            own = {PRIVATE: aim.formula, _WHEN: aim.when or Number(1.0)}
+            values = replace(training, features={**training.features, **aim.features, **own}).values
+            column, middle = columns[aim.columns[0]], np.full(len(training.log), aim.middle)
             rest = near(column.values - np.asarray(values[PRIVATE]), middle, aim.circle)
-            rest = np.where(np.asarray(values.get(aim.pick, 1)), rest, middle)
+            rest = np.where(np.asarray(values[_WHEN]), rest, middle)
             columns[column.name] = replace(column, values=rest)
         amounts = tuple(name for name in training.amounts if name not in done)
         return replace(training, log=replace(training.log, columns=columns), amounts=amounts)
@@ -134,10 +137,9 @@ class Aims:
 
 def _with_aim(brain: ScoreBrain, aim: Aim) -> ScoreBrain:
     name, features = aim.columns[0], {**brain.features, **aim.features}
-    when = Name(aim.pick) if aim.pick else None
     if aim.reach:
         title = free_name("aim_angle", {*brain.inputs, *features, *aim.columns})
-        tests = [when] if when else []
+        tests = [aim.when] if aim.when else []
         axes = (weighted(aim.reach, *tests, call(part, Name(title))) for part in ("cos", "sin"))
         return replace(
             brain,
@@ -157,7 +159,7 @@ def _with_aim(brain: ScoreBrain, aim: Aim) -> ScoreBrain:
         features=features,
         amounts={**turned(brain.amounts), **whole},
         modes={n: replace(mode, amounts=turned(mode.amounts)) for n, mode in brain.modes.items()},
-        easing={**brain.easing, name: Easing(when=when, circle=aim.circle)},
+        easing={**brain.easing, name: Easing(when=aim.when, circle=aim.circle)},
     )
 
 

@@ -172,14 +172,14 @@ def headings(inputs: Mapping[str, Input]) -> list[Heading]:
 
 def lines_between(coordinates: Mapping[str, Formula]) -> Iterator[Line]:
     """Lines between positions, and offsets that the game has worked out already."""
-    places = sorted(_points(coordinates), key=lambda each: not _is_self(each[0]))
+    places = sorted(_points(coordinates), key=lambda each: not is_self(each[0]))
     for plane in "xy", "xz":
         points = [(stem, x) for stem, where, x in places if where == plane and _is_place(stem)]
         for (first, start), (second, end) in combinations(points[:_MOST_POINTS], 2):
             if OFFSET_WORDS.isdisjoint(first + second):
                 yield Line((first, second), start, end, plane)
         for stem, point in points[:_MOST_POINTS]:
-            if not _is_self(stem):
+            if not is_self(stem):
                 owner = tuple(word for word in stem if word not in OFFSET_WORDS)
                 yield Line(((), owner), ORIGIN, point, plane)
 
@@ -188,7 +188,7 @@ def velocity_at(line: Line, coordinates: Mapping[str, Formula]) -> Point | None:
     """The logged velocity of a line's end. In a list, any velocity is the member's own."""
     for stem, plane, point in _points(coordinates):
         owner = tuple(word for word in stem if word not in MOTION_WORDS)
-        is_own = owner == line.owners[1] or (_is_self(owner) and _is_self(line.owners[1]))
+        is_own = owner == line.owners[1] or (is_self(owner) and is_self(line.owners[1]))
         if plane == line.plane and owner != stem and (line.among or is_own):
             return point
     return None
@@ -201,13 +201,13 @@ def own_place(coordinates: Mapping[str, Formula], heading: Heading) -> Line | No
         for stem, plane, point in _points(coordinates)
         if _is_place(stem)
         and OFFSET_WORDS.isdisjoint(stem)
-        and (_is_self(stem) or stem[0] in heading.words)
+        and (is_self(stem) or stem[0] in heading.words)
         and heading.plane in ("", plane)
     ]
     return max(found, key=lambda each: each.plane, default=None)
 
 
-def _is_self(stem: Phrase) -> bool:
+def is_self(stem: Phrase) -> bool:
     return not stem or stem[0] in SELF_WORDS
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from ...arrays import Floats, Ints
 from ...brain.picks.model import Crowd
 from ...brain.picks.scene import Scene
 from ...brain.scores.model import ScoreBrain
 from ...fit.calibration import FIRED_SHARE, MUZZLE
 from ...formula.tree import PRIVATE, Formula, Name, reads, total
-from ...logs.lists import named_ids
 from ...logs.log import Log
 from ..training import TrainingSet
-from .lines import Line, Point, Vectors, coordinates, evaluated, lines_between, velocity_at
+from .lines import Line, Point, Vectors, coordinates, evaluated, is_self, lines_between, velocity_at
 
 _FEWEST_ARRIVALS = 20
 
@@ -39,6 +39,14 @@ def lines_from_here(training: TrainingSet, crowd: Crowd) -> Iterator[Line]:
             if not among or first != last:
                 line = (line.backwards if first else line)._replace(among=among)
                 yield line._replace(velocity=velocity_at(line, own or shared))
+
+
+def other_way(training: TrainingSet, line: Line) -> Line | None:
+    """A line from its other end, if names do not tell at which of them the character is."""
+    if line.among or is_self(line.owners[0]):
+        return None
+    velocity = velocity_at(line.backwards, coordinates(training, training.offered_inputs))
+    return line.backwards._replace(velocity=velocity)
 
 
 def main_lines(training: TrainingSet, scene: Scene) -> dict[str, Line]:
@@ -71,11 +79,9 @@ def places(scene: Scene, among: str, point: Point) -> Vectors:
 def steps(scene: Scene, among: str, point: Point) -> Vectors:
     """How far each point has moved since the row before. It is 0 for a newcomer."""
     now, rows = places(scene, among, point), np.arange(len(scene.log))
-    marks = 0 * rows
+    marks: Floats | Ints = 0 * rows
     if among:
-        people = scene.lists[among]
-        rows = people.rows
-        marks = next((people.fields[name].values for name in named_ids(people)), people.slots)
+        rows, marks = scene.lists[among].rows, scene.lists[among].marks
     order = np.lexsort((rows, marks))
     later, earlier = order[1:], order[:-1]
     follows = (marks[later] == marks[earlier]) & (rows[later] == rows[earlier] + 1)
