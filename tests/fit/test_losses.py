@@ -157,6 +157,12 @@ def test_the_chances_of_all_actions_add_up_to_one(before):
     assert np.exp(-value.neglogps).sum() == pytest.approx(1)
 
 
+def test_a_player_who_always_picks_somebody_does_not_slip_to_nobody():
+    loss = Picks.of(np.repeat(np.arange(3), 3), np.eye(3, dtype=bool).ravel(), must_pick=True)
+    value = replace(loss, slips=0.2).judge(np.tile([[0.3, -1, 2], [0, 0, 0], [0, 0, 0]], 3))
+    assert np.exp(-value.neglogps).sum() == pytest.approx(1)
+
+
 def test_the_chances_of_all_candidates_and_of_nobody_add_up_to_one():
     loss = Picks.of(np.repeat(np.arange(4), 3), np.eye(4, 3, dtype=bool).ravel())
     value = loss.judge(np.tile([[0.3, -1, 2], [0, 0, 0], [0, 0, 0]], 4))

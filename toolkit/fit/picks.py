@@ -78,7 +78,8 @@ class Picks(PlayerLoss):
 
     @cached_property
     def slip_chances(self) -> Any:
-        return 1 / (self.targets.sizes + 1).astype(np.float32)
+        """A player who never picks nobody does not slip to that either."""
+        return 1 / (self.targets.sizes + (self.chosen < 0).any()).astype(np.float32)
 
     @property
     def rarity(self) -> Reals:

@@ -1,11 +1,13 @@
 """A pick's formulas, from the one search.
 
 The search finds a score. A test in it that nobody ever gets past becomes the pick's `when`, and a
-text whose values all matter becomes a tier list. The search then goes on with those held still.
+text whose values all matter becomes a tier list. After each stage of the search, those are
+brought up to date, and it goes on with them held still.
 """
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ import numpy as np
 from ...arrays import Floats, commonest
 from ...fit.calibration import RIDGE, STRICT_SHARE
 from ...fit.loss import Loss
-from ...fit.picks import MARGIN, PASSES, SCORE, Picks
+from ...fit.picks import MARGIN, PASSES, SCORE, Picks, PicksValue
 from ...fit.weights import solve
 from ...formula.printing import formula_key
 from ...formula.simplify import simplify
@@ -31,7 +33,6 @@ from ..search.terms import Term, Weights, assuming, leaves, sole
 
 DEFAULT_SIZE = 16
 _SEARCH_CANDIDATES = 12_000
-_ROUNDS = 3
 # A text with more values than the first may become a tier list, of up to the second.
 _FEW_VALUES, _TIER_VALUES = 3, 400
 # Scales a tier's columns so that the pull towards zero expects odds within a factor of three.
@@ -69,23 +70,31 @@ def learn_formulas(
     sample = examples.sample(_SEARCH_CANDIDATES, np.random.default_rng(0))
     assert isinstance(sample.loss, Picks)
     rules = _Rules(readings, must_pick=bool((sample.loss.chosen >= 0).all()))
-    best, limit = None, max_size or DEFAULT_SIZE
-    for turn in range(_ROUNDS):
-        search = rules.search(sample, limit)
-        price = search.term_price
-        if best is not None:
-            clock.run(search.pruned_back(search.rate(best.weights, best.loss)), turn / 6, 0)
-        if not clock.run(search.from_steps(), turn / 6, 1 / 6) or turn == _ROUNDS - 1:
+    limit = max_size or DEFAULT_SIZE
+    search, judged = rules.search(sample, limit), None
+    stages = _STAGES[:-1] if is_brief else _STAGES
+    for turn, stage in enumerate(stages):
+        # A stage is repeated only under new rules.
+        if judged and stage is stages[turn - 1]:
+            continue
+        is_in_time = clock.run(stage(search), turn / len(stages), 1 / len(stages))
+        if (best := preferred(search, bool(max_size))[0]) is not judged:
+            more, fit = rules.extended(sample, best.fit, texts, search.term_price)
+            judged = best
+            if more is not rules and more.size <= limit:
+                rules, search, judged = more, more.search(sample, limit), None
+                known = search.pruned_back(search.rate(fit.weights, fit.loss))
+                clock.run(chain(known, _all_lines(search)), (turn + 1) / len(stages), 0)
+        if not is_in_time:
             break
-        best = preferred(search, bool(max_size))[0].fit
-        more, best = rules.extended(sample, best, texts, price)
-        if more is rules or more.size > limit:
-            break
-        rules = more
-    if clock.run(search.from_lines(), 1 / 2, 1 / 4) and not is_brief:
-        clock.run(search.evolve(), 3 / 4, 1 / 4)
-    rules, best = rules.extended(sample, preferred(search, bool(max_size))[0].fit, (), price)
-    return rules.written(examples, best)
+    return rules.written(examples, preferred(search, bool(max_size))[0].fit)
+
+
+def _all_lines(search: Search) -> Iterator[float]:
+    return search.restart([])
+
+
+_STAGES = (_all_lines, Search.from_steps, Search.from_steps, Search.from_lines, Search.evolve)
 
 
 @dataclass(frozen=True)
@@ -128,10 +137,12 @@ class _Rules:
         """Take over from a score each tier list and test that does as well. `price` is a term's."""
         rules = self
         for name in texts:
-            if name not in self.tiers and len(self.readings.labels(name)) > _FEW_VALUES:
+            if len(self.readings.labels(name)) > _FEW_VALUES:
                 tiered, fit, cost = rules._with_tier(examples, best, name)
                 # Each test for one value that goes saves its price, and is one less to read.
                 saved = 2 * (len(best.weights) - len(fit.weights)) - 1
+                # A list that is there already is only fitted anew.
+                cost = fit.neglogp if name in self.tiers else cost
                 if cost < best.neglogp + price * saved:
                     rules, best = tiered, fit
         while tries := [*rules._variations(examples, best)]:
@@ -144,19 +155,38 @@ class _Rules:
     def _variations(
         self, examples: Examples, best: FittedTerms
     ) -> Iterator[tuple[float, "_Rules", FittedTerms]]:
-        """Try each of the score's tests as a rule, and doing without a rule or `above`."""
+        """Try a rule in place of each of the score's curves, and doing without a rule, a tier list
+        or `above`."""
         loss = self._loss(examples, best.loss)
-        curves = dict.fromkeys(term.path[-1] for term in best.weights if term.path)
-        for test in (x for c in curves if SHAPES[c.shape].is_test for x in (c, c.opposite) if x):
-            if examples.column((test,))[loss.targets.is_picked].mean() > 1 - loss.most_slips / 2:
-                for rule in (*_sides(test), test):
-                    rules = replace(self, tests=(*self.tests, rule))
-                    fit = rules.fit(examples, assuming(best.weights, test), loss)
-                    yield fit.neglogp + SHAPES[rule.shape].penalty, rules, fit
+        value = self.applied(examples).judge(best.weights, loss)
+        assert isinstance(value, PicksValue)
+        for curve in dict.fromkeys(term.path[-1] for term in best.weights if term.path):
+            usual, tests = self._tests_for(curve, examples, value)
+            for test in tests:
+                rules = replace(self, tests=(*self.tests, test))
+                fit = rules.fit(examples, assuming(best.weights, usual), loss)
+                yield fit.neglogp + SHAPES[test.shape].penalty, rules, fit
         fewer = [replace(self, tests=tuple(x for x in self.tests if x != t)) for t in self.tests]
+        fewer += [self._without_tier(name) for name in self.tiers]
         for rules in fewer if self.must_pick else [*fewer, replace(self, must_pick=True)]:
             fit = rules.fit(examples, best.weights, loss)
             yield fit.neglogp, rules, fit
+
+    def _tests_for(
+        self, curve: Curve, examples: Examples, value: PicksValue
+    ) -> tuple[Curve, list[Curve]]:
+        """A curve turned the way that the picks mostly are, and the rules that may replace it."""
+        is_picked, ways = value.loss.targets.is_picked, filter(None, (curve, curve.opposite))
+        share, usual = max((examples.column((each,))[is_picked].mean(), each) for each in ways)
+        tests = [usual] if SHAPES[usual.shape].is_test else []
+        if tests and share < 1 - value.loss.most_slips / 2:
+            return usual, []
+        if usual.shape in ("above", "below") or self.readings.kinds[curve.name] != "number":
+            return usual, tests
+        return usual, [*_bounds(curve.name, examples.values[curve.name], value), *tests]
+
+    def _without_tier(self, name: str) -> "_Rules":
+        return replace(self, tiers={n: x for n, x in self.tiers.items() if n != name})
 
     def _with_tier(
         self, examples: Examples, best: FittedTerms, name: str
@@ -166,15 +196,14 @@ class _Rules:
         The cost that comes back is the negative log evidence, by Laplace's approximation.
         """
         weights = {t: w for t, w in best.weights.items() if all(c.name != name for c in t.path)}
-        others = replace(self, tiers={n: x for n, x in self.tiers.items() if n != name})
         codes = examples.values[name].astype(np.intp)
         common, table = commonest(codes, _TIER_VALUES), np.zeros(len(self.readings.labels(name)))
         columns, signs = examples.design(weights)
         columns = np.vstack([columns, (codes == common[:, None]) * np.float32(_TIER_SCALE)])
         signs = np.vstack([signs, [LEVEL_TERM.owner] * len(common)], dtype=np.float32)
         start = np.append([*weights.values()], self.tiers.get(name, table)[common] / _TIER_SCALE)
-        loss, offsets = self._loss(examples, best.loss), others.applied(examples).offsets
-        found, own = solve(loss, columns, signs, offsets, start, 0.05), len(weights)
+        loss, others = self._loss(examples, best.loss), self._without_tier(name).applied(examples)
+        found, own = solve(loss, columns, signs, others.offsets, start, 0.05), len(weights)
         table[common] = found.weights[own:] * _TIER_SCALE
         doubts = np.linalg.eigvalsh(found.curvature[own:, own:] / RIDGE).clip(1)
         rules = replace(self, tiers={**self.tiers, name: table})
@@ -226,12 +255,14 @@ class _Rules:
         )
 
 
-def _sides(test: Curve) -> list[Curve]:
-    """The two thresholds that a band is made of. One may be all that matters."""
-    if test.shape not in ("inside", "outside"):
-        return []
-    shapes = ("above", "below") if test.shape == "inside" else ("below", "above")
-    return [Curve(test.name, *each) for each in zip(shapes, (test.a, test.b), strict=True)]
+def _bounds(name: str, values: Floats, value: PicksValue) -> Iterator[Curve]:
+    """The tightest thresholds that let through all whom the player picked, slips aside."""
+    loss = value.loss
+    meant = values[loss.targets.is_picked & (value.trusted > loss.decision_weight / 2)[loss.groups]]
+    if len(meant) and values.min() < meant.min():
+        yield Curve(name, "above", np.nextafter(meant.min(), -np.inf))
+    if len(meant) and values.max() > meant.max():
+        yield Curve(name, "below", np.nextafter(meant.max(), np.inf))
 
 
 def _unit(examples: Examples, best: FittedTerms, is_lone: bool) -> float:

@@ -15,8 +15,12 @@ from ...fit.calibration import (
     MARGIN_GAIN,
     MARGIN_MENDED,
 )
+from ...fit.thresholds import pattern_search
 from ...formula.rounding import significant
 from ...logs.lists import ABSENT
+
+# The margins to try, as multiples of the likeliest.
+_FACTORS = [1.15**power for power in range(-7, 19)]
 
 
 def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools:
@@ -45,10 +49,11 @@ def with_best_margin(scene: Scene, pick: Pick, logged: Ints) -> Pick:
         picked = scene.picked_afresh(replace(pick, margin=margin))
         return int(np.count_nonzero((picked != logged) & (logged != ABSENT)))
 
-    least, margin = MARGIN_GAIN * len(logged), float(pick.margin)
+    least = MARGIN_GAIN * len(logged)
     if misses(0.0) < least:
         return replace(pick, margin=0.0)
-    for factors in (1, 0.5, 2, 4, 10), (1, 0.7, 0.85, 1.2, 1.4):
-        margin = min((significant(margin * each, 2) for each in factors), key=misses)
+    margins = [significant(float(pick.margin) * each, 2) for each in _FACTORS]
+    tried = pattern_search(lambda at: misses(margins[at]), _FACTORS.index(1), len(margins))
+    margin = margins[min(tried, key=tried.__getitem__)]
     is_needed = misses(0.0) - misses(margin) > max(MARGIN_MENDED * misses(0.0), least)
     return replace(pick, margin=margin * is_needed)
