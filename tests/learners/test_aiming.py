@@ -141,6 +141,59 @@ def test_trailing_a_foe_who_circles_is_not_taken_for_a_bias(tmp_path):
     assert formula_text(brain.amounts["aim"]) == "atan2(foe_dy, foe_dx)"
 
 
+def duel(rows=500):
+    """The gunner's place, and that of one foe with its velocity."""
+    for here, foes in moments(0, rows):
+        yield here, foes[-1]["at"], foes[-1]["v"]
+
+
+def parts(prefix, place):
+    return {f"{prefix}x": place.real, f"{prefix}y": place.imag}
+
+
+@pytest.mark.parametrize(
+    ("angle", "formula"),
+    [
+        (cmath.phase, "atan2(foe_y + 10*foe_vy - ship_y, foe_x + 10*foe_vx - ship_x)"),
+        (
+            lambda way: math.atan2(way.real, way.imag),
+            "atan2(foe_x + 10*foe_vx - ship_x, foe_y + 10*foe_vy - ship_y)",
+        ),
+    ],
+)
+def test_the_gunner_may_have_any_name_and_come_last(tmp_path, angle, formula):
+    rows = [
+        parts("foe_", at)
+        | parts("foe_v", v)
+        | parts("ship_", me)
+        | {"aim": angle(at + 10 * v - me)}
+        for me, at, v in duel()
+    ]
+    assert formula_text(learned(tmp_path, rows, lists=()).amounts["aim"]) == formula
+
+
+def test_a_foe_who_is_mostly_out_of_sight_is_aimed_at_while_there(tmp_path):
+    rows = [
+        parts("", me) | parts("foe_", at) | {"aim": cmath.phase(at - me)} for me, at, _ in duel()
+    ]
+    gone = {"foe_x": None, "foe_y": None, "aim": 0}
+    brain = learned(
+        tmp_path, [x if n % 100 < 40 else x | gone for n, x in enumerate(rows)], lists=()
+    )
+    assert formula_text(brain.amounts["aim"]) == "atan2(foe_y - y, foe_x - x)"
+    npc, here = brain.npc(), {"x": 0, "y": 0}
+    given = [npc.decide(here | {"foe_x": x, "foe_y": x}) for x in (5, None)]
+    assert given == pytest.approx([math.pi / 4] * 2)
+
+
+def test_a_pattern_keeps_what_is_named_like_an_echo(tmp_path):
+    rows = [
+        parts("", me) | parts("mouse_", at) | {"aim": cmath.phase(at - me)} for me, at, _ in duel()
+    ]
+    brain = learned(tmp_path, rows, lists=(), keep="mouse*")
+    assert formula_text(brain.amounts["aim"]) == "atan2(mouse_y - y, mouse_x - x)"
+
+
 def test_a_stick_aims_too(tmp_path):
     sticks = [(state_of(*each), cmath.rect(1, bearing(*each))) for each in moments(0)]
     rows = [state | {"aim_x": way.real, "aim_y": way.imag} for state, way in sticks]
@@ -233,7 +286,7 @@ def test_a_move_that_reads_a_list_joins_the_brain_of_the_buttons(tmp_path):
     log.write_text("\n".join(map(json.dumps, rows)))
     request = Request(logs=log, action=["fire"], shape=ListOptions(("foe",)))
     learner = Learner("icn", {})
-    split = with_picks(read(request, learner, quietly), 0, learner)
+    split = with_picks(read(request, learner, quietly), learner)
     written = "format = 1\ninputs = { x = {}, y = {} }\nlists.foe = { x = {}, y = {} }\n"
     mover = parse_brain(written + '[moves.go]\nscore = "away(foe)*(least(foe.distance) < 9)"')
     joined = split.summaries.added_to(Learned(replace(mover, crowd=Crowd()))).brain

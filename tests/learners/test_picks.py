@@ -1,6 +1,7 @@
 """Learning to whom, from both shapes of log, and the commands on the brain that comes out."""
 
 import json
+from math import hypot
 from random import Random
 from statistics import correlation
 
@@ -8,11 +9,9 @@ import pytest
 
 import npcsmith
 from npcsmith.brain.file import brain_text, parse_brain
-from npcsmith.brain.log_reading import read_play
+from npcsmith.formula.printing import formula_text
 from npcsmith.games import raid
 from npcsmith.games.bundled import recorded
-from npcsmith.learners.picks.lag import pick_lag
-from npcsmith.learners.training import TrainingSet
 from npcsmith.simulate import playing
 from support.crowds import slot_log
 from support.samples import run, words, write_log
@@ -310,9 +309,60 @@ def test_a_pick_s_lag_is_found_where_no_row_is_like_the_last(tmp_path):
     states = [{"foe": [{"hp": rng.randrange(999)} for _ in range(3)]} for _ in range(400)]
     for state, seen in zip(states[7:], states, strict=False):
         state["target"] = min(range(3), key=lambda at, foes=seen["foe"]: foes[at]["hp"])
-    brain = parse_brain(
-        'format = 1\nlists.foe.hp = {}\npicks.target = { from = "foe", score = "-foe.hp" }'
-    )
-    log = read_play(brain, slot_log(tmp_path / "log.csv", states[7:], first=0))
-    training = TrainingSet(name="", log=log, actions=(), inputs={}, offered=())
-    assert pick_lag(training, brain.crowd) == 7
+    log = slot_log(tmp_path / "log.csv", states[7:], first=0)
+    assert npcsmith.learn(log, pick="target=foe", holdout=0).recording.lag == 7
+
+
+def test_a_pick_s_lag_is_found_in_a_list_that_keeps_shifting(tmp_path):
+    rng, foes, meant, states = Random(0), [], [], []
+    for step in range(600):
+        foes = [x | {"hp": x["hp"] + rng.gauss(0, 4)} for x in foes if rng.random() < 0.97]
+        foes += [{"id": step, "hp": rng.uniform(40, 60)}] * (len(foes) < 5)
+        meant.append(min(foes, key=lambda each: each["hp"])["id"])
+        ids, late = [each["id"] for each in foes], meant[max(step - 6, 0)]
+        states.append({"foe": foes, "target": ids.index(late) if late in ids else None})
+    log = slot_log(tmp_path / "log.csv", states, first=0)
+    assert npcsmith.learn(log, pick="target=foe", holdout=0).recording.lag == 6
+    assert "6 rows late" in words(run("audit", log, "--pick", "target=foe"))
+
+
+def test_a_threshold_on_the_state_is_written_as_a_rule_and_not_as_a_steep_line(tmp_path):
+    log = slot_log(tmp_path / "log.csv", medic_states(2700, seed=3))
+    pick = npcsmith.learn(log, pick="patient=ally", holdout=0).crowd.picks["patient"]
+    assert formula_text(pick.score) == "-ally.hp - 3*ally.gap" and pick.above is None
+    assert {*formula_text(pick.when).split(" and ")} == {"mana > 29", "ally.hp < 60"}
+
+
+def test_a_list_of_offsets_has_a_distance(tmp_path):
+    rng = Random(0)
+    crowds = [[{axis: rng.uniform(-9, 9) for axis in "xy"} for _ in range(4)] for _ in range(300)]
+    gaps = [[hypot(*each.values()) for each in foes] for foes in crowds]
+    states = [{"foe": x, "target": d.index(min(d))} for x, d in zip(crowds, gaps, strict=True)]
+    brain = npcsmith.learn(slot_log(tmp_path / "log.csv", states, first=0), pick="target=foe")
+    assert formula_text(brain.crowd.picks["target"].score) == "-hypot(foe.x, foe.y)"
+
+
+def test_picks_that_are_all_held_out_cost_no_brain(tmp_path):
+    states = [{**each, "episode": n // 40} for n, each in enumerate(medic_states(200))]
+    for game in range(5):
+        rows = [x | {"patient": x["patient"] if x["episode"] == game else None} for x in states]
+        log = slot_log(tmp_path / "log.csv", rows)
+        brain = npcsmith.learn(log, pick="patient=ally", episode="episode")
+        assert [*brain.outputs] == ["patient"] and not brain.recording.lag
+
+
+@pytest.mark.parametrize("seed", range(4, 9))
+def test_offers_that_no_line_explains_get_no_lag_by_chance(tmp_path, seed):
+    rng, rows = Random(seed), []
+    for offer in range(60):
+        cards, state = rng.sample(range(60), 3), {"offer": offer, "floor": rng.random()}
+        for card in cards:
+            fields = {"card": f"c{card}", "cost": rng.random(), "size": rng.random()}
+            rows.append(state | fields | {"taken": card == max(cards)})
+    log = write_log(tmp_path / "cards.csv", rows)
+    assert "player reacts" not in words(run("audit", log, "--per", "offer", "--pick", "taken"))
+
+
+def test_a_time_limit_stops_the_search_for_a_pick_too(medic):
+    with pytest.warns(UserWarning, match="stopped early"):
+        assert [*npcsmith.learn(medic[1], pick="patient=ally", time=1e-6).outputs] == ["patient"]

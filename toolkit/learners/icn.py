@@ -11,7 +11,7 @@ from .choices.learner import LearnedScores, learn_decision
 from .choices.lone_line import levelled
 from .columns.lookups import cut_short
 from .columns.readings import Readings
-from .search.clock import Clock
+from .search.clock import STOPPED_EARLY, Clock
 from .search.search import DEFAULT_SIZE
 from .seeding import seeded
 from .training import Learned, TrainingSet
@@ -52,7 +52,7 @@ def learn(
         n for n, each in scores.items() if n not in stuck and not any(map(size, each.values()))
     ]
     if clock.cut_short:
-        warnings.append("The search was stopped early. This is the best brain so far.")
+        warnings.append(STOPPED_EARLY)
     elif blank:
         warnings.append(
             f"Learned next to nothing about {listed(blank)}: no formula beats always taking the "

@@ -6,11 +6,13 @@ from typing import Literal
 
 import numpy as np
 
+from ..brain.picks.model import Crowd
 from ..brain.recording import Recording
 from ..errors import OptionError
 from ..learners.choices.scripts import is_scripted
 from ..learners.memory.search import sharpest_lag
 from ..learners.picks.lag import pick_lag
+from ..learners.picks.learner import list_fields
 from ..learners.player.lag import LAG_ROWS, Reaction, reaction_lag
 from ..learners.training import TrainingSet
 from ..logs.study import Study
@@ -24,7 +26,26 @@ Lag = float | Literal["auto"]
 def find_lag(found: Study) -> float:
     """The lag that a plain `learn` would start from."""
     train = np.arange(len(found.log))
-    return reaction_of(Split(found=found, train=train, formulas={}, recording=Recording())).lag
+    split = Split(found=found, train=train, formulas={}, recording=Recording())
+    return reaction_of(with_pick_lag(split)).lag
+
+
+def with_pick_lag(split: Split) -> Split:
+    """Find how late the player picks: by their aim if that shows it, and else by the picks."""
+    if split.given_lag is not None:
+        return replace(split, pick_lag=split.given_lag)
+    found, rows = split.found, split.aims.lag
+    if found.shape.picks and not rows:
+        training, crowd = _sample(split), Crowd(list_fields(found.log, found.shape, split.keep)[0])
+        rows = max(pick_lag(training, crowd, *each) for each in found.shape.picks.items())
+    lag = in_clock_units(rows, usual_step(found.log, found.lag_clock))
+    return replace(split, pick_lag=max(lag, found.least_lag))
+
+
+def _sample(split: Split) -> TrainingSet:
+    """A long log has more to show, and more time to spare."""
+    rows = stretches(len(split.train), max(LAG_ROWS, len(split.train) // 40))
+    return replace(split.training(split.train[rows]), seed=0)
 
 
 def reaction_of(split: Split, model: str = "icn") -> Reaction:
@@ -33,25 +54,17 @@ def reaction_of(split: Split, model: str = "icn") -> Reaction:
     # A reward follows from the state as it really was, however late the player saw it.
     if model == "modular":
         return Reaction()
-    log, least, train = split.found.log, split.found.least_lag, split.train
-    step = usual_step(log, split.found.lag_clock)
-    if split.aims.lag:
-        return Reaction(max(in_clock_units(split.aims.lag, step), least))
-    # A long log has more to show, and more time to spare.
-    sample = train[stretches(len(train), max(LAG_ROWS, len(train) // 40))]
-    rows = split.summaries and pick_lag(split.bare.training(sample), split.summaries.crowd)
-    of_picks = max(in_clock_units(rows, step), least) if rows else None
-    if of_picks and not (split.found.actions or split.found.amounts):
-        return Reaction(of_picks)
+    if split.aims.lag or not split.found.outputs:
+        return Reaction(split.pick_lag)
+    training, step = _sample(split), usual_step(split.found.log, split.found.lag_clock)
     shortest, is_clear = sharpest_lag(split.episodes) if split.episodes else (None, False)
-    training = replace(split.training(sample), seed=0)
     if shortest is not None and is_clear:
-        return _unless_scripted(Reaction(shortest, None, of_picks), split, training)
+        return _unless_scripted(Reaction(shortest), split, training)
     of_keys, of_amounts = (
         in_clock_units(reaction_lag(each, model == "dn"), step)
         for each in (replace(training, amounts=()), replace(training, actions=()))
     )
-    found = Reaction(of_keys or of_amounts, shortest, of_picks, of_amounts)
+    found = Reaction(of_keys or of_amounts, shortest, of_amounts)
     return _unless_scripted(found, split, training)
 
 
@@ -59,7 +72,7 @@ def _unless_scripted(reaction: Reaction, split: Split, training: TrainingSet) ->
     """No lag for a script that acts at once, but for that of a log written after each step."""
     least = split.found.least_lag
     if reaction.lag and is_scripted(training):
-        reaction = Reaction(of_picks=reaction.of_picks)
+        reaction = Reaction()
     return reaction._replace(lag=max(reaction.lag, least), shortest=None) if least else reaction
 
 

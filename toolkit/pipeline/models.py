@@ -1,14 +1,17 @@
 """The learner behind each --model."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from inspect import signature
 from typing import Any
 
 from ..errors import NpcsmithError, OptionError, suggest
+from ..learners.search.clock import Clock
 from ..learners.training import Learned, TrainingSet
 from ..logs.lists import ListOptions
 from ..logs.study import Study
+from ..progress import Progress
 
 MODELS = ("icn", "icn-classic", "dn", "modular")
 # The seconds that a training set gets once the designer has pressed Ctrl-C.
@@ -30,14 +33,24 @@ class Learner:
 
     def __call__(self, training: TrainingSet) -> Learned:
         options = dict(self.options)
-        if options.get("time"):
-            share = (len(training.actions) + len(training.amounts)) / self.outputs
-            options["time"] *= share * self.share_of_time
-        elif self.is_hurried:
-            options["time"] = _AFTER_INTERRUPT
+        if seconds := self._seconds(len(training.actions) + len(training.amounts)):
+            options["time"] = seconds
         learned = self._learner(training, **options)
         self.is_hurried |= learned.cut_short and not self.options.get("time")
         return learned
+
+    @contextmanager
+    def clock(self, outputs: int, progress: Progress) -> Iterator[Clock]:
+        """The clock for that many outputs which have a learner of their own."""
+        clock = Clock(self._seconds(outputs), progress)
+        with clock.stopping_on_interrupt():
+            yield clock
+        self.is_hurried |= clock.cut_short and not self.options.get("time")
+
+    def _seconds(self, outputs: int) -> float | None:
+        if seconds := self.options.get("time"):
+            return float(seconds * self.share_of_time * outputs / self.outputs)
+        return _AFTER_INTERRUPT if self.is_hurried else None
 
 
 def _learner_of(model: str, options: Mapping[str, Any]) -> Callable[..., Learned]:

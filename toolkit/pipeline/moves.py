@@ -12,7 +12,6 @@ from ..learners.aims.model import Aims
 from ..learners.moves.layout import find_layout
 from ..learners.moves.learner import learn_move
 from ..learners.moves.writer import LearnedMove
-from ..learners.search.clock import Clock
 from ..learners.seeding import seeded
 from ..learners.training import Habits, Learned
 from ..logs.study import Study
@@ -23,10 +22,6 @@ from .split import Split
 
 # A move is learned from stretches of a log that has more cells than this.
 _MOST_CELLS, _FEWEST_ROWS = 4_000_000, 4_000
-
-
-class NoMoveError(NpcsmithError):
-    """Columns that must be a move cannot be learned as one."""
 
 
 def move_columns(given: Sequence[str], found: Study, model: str) -> Sequence[str] | None:
@@ -65,16 +60,15 @@ def found_move(split: Split, learner: Learner) -> LearnedMove | None:
     if layout is not None:
         crowd = split.summaries.others if split.summaries else Crowd()
         lag = None if split.given_lag is None else max(round(split.given_lag / step) - early, 0)
-        seconds, max_size = learner.options.get("time"), learner.options.get("max_size")
-        share = learner.share_of_time / learner.outputs
-        clock = Clock(seconds and seconds * share, split.progress)
-        clock.start_turn("Learning to move", 0, 1)
-        rival = None if given else lagged.training(rows)
-        with seeded(split.seed), clock.stopping_on_interrupt():
+        rival, max_size = None if given else lagged.training(rows), learner.options.get("max_size")
+        with (
+            seeded(split.seed),
+            learner.clock(len(layout.movement.columns) or 1, split.progress) as clock,
+        ):
+            clock.start_turn("Learning to move", 0, 1)
             move = learn_move(training, crowd, layout, clock, max_size, lag, rival)
-        learner.is_hurried |= clock.cut_short and not seconds
     if given and move is None:
-        raise NoMoveError(
+        raise NpcsmithError(
             f"{found.log.source}: nothing tells where {listed(given)} take the player, or why. "
             "Log positions, as x, y, food_x and food_y, or write the move by hand and `refit` it."
         )

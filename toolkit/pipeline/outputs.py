@@ -8,6 +8,7 @@ from ..analysis.accuracy import Score, score, with_baseline_from
 from ..brain.log_reading import with_directions
 from ..brain.picks.model import Crowd
 from ..brain.scores.model import ScoreBrain
+from ..errors import NpcsmithError
 from ..learners.aims.learner import find_aims
 from ..learners.aims.model import Aims
 from ..learners.amounts.by_regime import with_amounts
@@ -18,7 +19,7 @@ from ..learners.training import Learned
 from ..logs.holdout import hold_out
 from .finish import as_written
 from .models import Learner
-from .moves import NoMoveError, found_move, with_move
+from .moves import found_move, with_move
 from .split import Split
 
 # The share of `--time` for the brain that is only measured.
@@ -26,8 +27,7 @@ TRIAL_TIME = 0.25
 
 
 def learn_outputs(split: Split, reaction: Reaction, learner: Learner) -> Learned:
-    """Learn picks, the move, choices and amounts, in that order. `split` has no lag."""
-    split = with_picks(split, reaction.of_picks or reaction.lag, learner)
+    """Learn the move, choices and amounts, in that order. `split` has its picks, and no lag."""
     if move := found_move(split, learner):
         split = replace(split, found=split.found.without(move.columns))
     learned = _choices(split, reaction, learner)
@@ -53,13 +53,14 @@ def with_aims(split: Split) -> Split:
     return replace(split, aims=aims)
 
 
-def with_picks(split: Split, lag: float, learner: Learner, is_rough: bool = False) -> Split:
+def with_picks(split: Split, learner: Learner) -> Split:
     """Learn the picks, and offer what they and the lists tell as more inputs."""
     found, max_size = split.found, learner.options.get("max_size")
     if not found.shape.lists:
         return split
-    training, shape = split.aims.with_targets(split.at_lag(lag).training(), found.shape)
-    picks = learn_picks(training, found.log, shape, split.keep, max_size, is_rough=is_rough)
+    training, shape = split.aims.with_targets(split.at_lag(split.pick_lag).training(), found.shape)
+    with learner.clock(len(shape.picks), split.progress) as clock:
+        picks = learn_picks(training, found.log, shape, split.keep, max_size, clock)
     return replace(split, summaries=picks)
 
 
@@ -87,7 +88,7 @@ def held_out_score(
     """Score a second brain, learned in the same way without a `share` of the rows, on those."""
     outputs = () if learner.model == "modular" else split.found.outputs
     trial = replace(
-        split,
+        split.bare,
         train=hold_out(split.found.log, outputs, share, split.seed)[0],
         is_trial=True,
         progress=lambda _, done: split.progress("Measuring on held-out rows", done),
@@ -95,9 +96,10 @@ def held_out_score(
     lagged, learner.share_of_time = trial.at_lag(reaction.lag), TRIAL_TIME
     if learner.is_hurried or not len(lagged.held) or not len(lagged.train):
         return None
-    # Ctrl-C here must not cost the designer a brain that is finished.
-    with suppress(KeyboardInterrupt, NoMoveError):
+    # Neither Ctrl-C nor too few rows here may cost the designer a brain that is finished.
+    with suppress(KeyboardInterrupt, NpcsmithError):
         trial = with_aims(trial) if trial.aims.found else trial
+        trial = with_picks(trial, learner)
         brain = as_written(learn_outputs(trial, reaction, learner).brain, split.found.log.source)
         log = with_directions(brain, lagged.found.log)
         taught, held = log.take(lagged.train), log.take(lagged.held)

@@ -28,7 +28,8 @@ class Split:
 
     `found` pairs each action with the state `recording.lag` earlier.
 
-    `summaries` is what the lists offer, once the picks have been learned.
+    `summaries` is what the lists offer, once the picks have been learned. The player picks and
+    aims `pick_lag` late.
     """
 
     found: Study
@@ -49,6 +50,7 @@ class Split:
     seed: int = 0
     progress: Progress = quietly
     summaries: Summaries | None = None
+    pick_lag: float = 0
     aims: Aims = field(default_factory=Aims)
 
     @property

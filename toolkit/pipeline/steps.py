@@ -23,7 +23,7 @@ from ..rewrite.enum_order import numbered_as, remarks
 from ..rewrite.hand_edits import stamped
 from .clock import clock_note, without_idle_clock
 from .finish import as_written, with_booleans
-from .lag import lag_note, reaction_of
+from .lag import lag_note, reaction_of, with_pick_lag
 from .models import Learner
 from .outputs import TRIAL_TIME, held_out_score, learn_outputs, with_aims, with_picks
 from .reading import Request, read
@@ -49,15 +49,11 @@ def run(
 ) -> Outcome:
     """Learn a brain. It keeps the order of an `earlier` one's actions."""
     split = with_aims(read(request, learner, progress))
-    learner.outputs = len(split.found.outputs)
+    learner.outputs = len(split.found.outputs) + len(split.found.shape.picks)
     learner.share_of_time = 1 - TRIAL_TIME * bool(request.holdout)
 
-    if request.lag == "auto":
-        # What the player aims at shows the lag best, so rough picks come before it.
-        rough = split if split.aims.lag else with_picks(split, 0, learner, is_rough=True)
-        reaction = reaction_of(rough, learner.model)
-    else:
-        reaction = Reaction(request.lag)
+    split = with_picks(with_pick_lag(split), learner)
+    reaction = reaction_of(split, learner.model) if request.lag == "auto" else Reaction(request.lag)
     audited = split.at_lag(reaction.lag).found
     findings = [each for each in audited.findings if each.column not in split.aims.echoes]
     on_findings([each for each in findings if each.kind != "conflict"])

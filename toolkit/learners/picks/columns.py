@@ -5,14 +5,16 @@ from itertools import permutations, product
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from ...brain.inputs import Input
+from ...brain.picks.scene import Scene
 from ...brain.survey import survey
-from ...formula.evaluation import Values, Words
+from ...formula.evaluation import Words, take
 from ...formula.tree import Formula, Name, call, same_text
 from ...logs.lists import ROW
 from ...logs.log import Column, Log
 from ..columns.readings import Readings
+from ..geometry.scenes import main_lines
 from ..training import TrainingSet
 
 # A text with no more values than this has a test for each.
@@ -21,17 +23,12 @@ _PAIRED_FIELDS = 6
 
 
 def candidate_readings(
-    training: TrainingSet,
-    fields: Mapping[str, Input],
-    values: Values,
-    picked: Bools,
-    closing_speed: Formula | None,
+    training: TrainingSet, scene: Scene, among: str, kept: Ints, picked: Bools
 ) -> Readings:
-    """What a pick may read: its `fields`, the shared state, and what is extracted from both.
-
-    `values` has the first two for each candidate. A field has no features, so whatever is
-    extracted is written in place.
-    """
+    """What a pick may read of the `kept` candidates: their fields, the shared state, and what is
+    extracted from both. A field has no features, so whatever is extracted is written in place."""
+    fields = {each.name: each for each in scene.crowd.lists[among].values()}
+    values = take(scene.for_each(among, [*map(Name, (*fields, *training.offered))]), kept)
     flags = {*training.conditions, *(name for name, x in fields.items() if x.kind == "bool")}
     columns = {n: column_of(n, values[n], n in flags) for n in (*fields, *training.offered)}
     inputs = {name: survey(column) for name, column in columns.items()}
@@ -44,7 +41,8 @@ def candidate_readings(
     own = {name: inputs[name] for name in fields}
     pairs = {*readings.extracted.values()}
     more = [*_ratios(own), *_matches(own, [x for n, x in inputs.items() if n not in own])]
-    more += filter(None, [closing_speed])
+    if line := main_lines(training, scene).get(among):
+        more += filter(None, [line.distance, line.closing_speed])
     return readings.with_in_place({each: None for each in more if each not in pairs})
 
 

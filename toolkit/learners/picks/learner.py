@@ -10,15 +10,14 @@ from ...brain.picks.model import Crowd, Pick
 from ...brain.survey import survey
 from ...errors import NpcsmithError
 from ...fit.picks import Picks
-from ...formula.evaluation import take
-from ...formula.tree import Name, Number, reads
+from ...formula.tree import Number, reads
 from ...logs.audit.bookkeeping import bookkeeping
 from ...logs.lists import ABSENT, ROW, ListOptions, gather, is_id, named_ids, slot_columns
 from ...logs.log import Log
 from ...logs.request import matching
 from ...logs.wording import listed, shown
-from ..geometry.scenes import main_lines, scene_of
-from ..search.clock import Clock
+from ..geometry.scenes import scene_of
+from ..search.clock import STOPPED_EARLY, Clock
 from ..search.examples import sampled
 from ..seeding import seeded
 from ..training import TrainingSet
@@ -28,7 +27,7 @@ from .loyalty import picked_last, with_best_margin
 from .summaries import Summaries
 
 # A longer log is sampled down to about this many candidates.
-_CANDIDATES, _ROUGH_CANDIDATES = 40_000, 4_000
+_CANDIDATES = 40_000
 _LOYAL_ROWS = 30_000
 
 
@@ -38,18 +37,19 @@ def learn_picks(
     shape: ListOptions,
     keep: Sequence[str],
     max_size: int | None,
-    *,
-    is_rough: bool,
+    clock: Clock,
 ) -> Summaries:
-    """Learn every pick. `whole` has the held-out rows too. A rough one serves to find the lag."""
+    """Learn every pick. `whole` has the held-out rows too."""
     fields, ids, notes = list_fields(whole, shape, keep)
-    crowd, warnings, clock = Crowd(fields), [], Clock(None, training.progress)
+    crowd, warnings = Crowd(fields), []
     for done, (name, among) in enumerate(shape.picks.items()):
         clock.start_turn(f"Learning {name}", done, len(shape.picks))
         with seeded(training.seed):
             pick = Pick(name, among, Number(0.0), is_output=name in whole.columns)
-            crowd = _with_pick(training, crowd, pick, ids.get(among), clock, max_size, is_rough)
-    if blank := [n for n, x in crowd.picks.items() if not any(map(reads, x.formulas.values()))]:
+            crowd = _with_pick(training, crowd, pick, ids.get(among), clock, max_size)
+    if clock.cut_short:
+        warnings.append(STOPPED_EARLY)
+    elif blank := [n for n, x in crowd.picks.items() if not any(map(reads, x.formulas.values()))]:
         warnings.append(
             f"Learned next to nothing about {listed(blank)}: no field tells who is picked. "
             "Log what the player looks at in each candidate, or record more play."
@@ -92,7 +92,6 @@ def _with_pick(
     mark: Input | None,
     clock: Clock,
     max_size: int | None,
-    is_rough: bool,
 ) -> Crowd:
     """Learn one pick, and add it to the crowd. `mark` is the field that tells candidates apart."""
     among, scene = pick.among, scene_of(training, crowd)
@@ -106,23 +105,17 @@ def _with_pick(
         )
     short = mark.name.removeprefix(f"{among}.") if mark else ""
     marks = people.fields[short].values if mark else people.places.astype(float)
-    remembers = not (is_rough or training.stateless or training.recording.per)
+    remembers = not (training.stateless or training.recording.per)
     was = picked_last(marks, people.rows, logged, training.log.starts) & remembers
     is_picked = logged[people.rows] == np.arange(len(people))
     loss = Picks.of(people.rows, is_picked, was)
-    most = _ROUGH_CANDIDATES if is_rough else _CANDIDATES
-    kept, sample, dispersion = sampled(loss.on(known), most, np.random.default_rng(training.seed))
+    rng = np.random.default_rng(training.seed)
+    kept, sample, dispersion = sampled(loss.on(known), _CANDIDATES, rng)
 
-    fields = {each.name: each for each in crowd.lists[among].values()}
-    values = take(scene.for_each(among, [*map(Name, (*fields, *training.offered))]), known[kept])
-    line = main_lines(training, scene).get(among)
-    closing_speed = line.closing_speed if line else None
-    readings = candidate_readings(training, fields, values, is_picked[known[kept]], closing_speed)
+    readings = candidate_readings(training, scene, among, known[kept], sample.targets.is_picked)
     examples = replace(readings.rows(sample, np.arange(len(kept)), None), dispersion=dispersion)
-    texts = [name for name in fields if readings.kinds.get(name) == "text"]
-    found = learn_formulas(
-        readings, examples, clock, max_size, texts, is_rough or training.is_trial
-    )
+    texts = [x.name for x in crowd.lists[among].values() if readings.kinds.get(x.name) == "text"]
+    found = learn_formulas(readings, examples, clock, max_size, texts, training.is_trial)
 
     pick = replace(pick, score=found.score, when=found.when, above=found.above)
     crowd = replace(crowd, tiers={**crowd.tiers, **found.tiers})

@@ -116,7 +116,7 @@ class Summaries:
             learned,
             brain=replace(brain, inputs=inputs, features=features, crowd=crowd),
             notes=(*self.notes, *learned.notes),
-            warnings=(*self.warnings, *learned.warnings),
+            warnings=tuple(dict.fromkeys([*self.warnings, *learned.warnings])),
         )
 
 

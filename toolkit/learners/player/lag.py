@@ -42,13 +42,12 @@ _ACTIONS = 6
 
 class Reaction(NamedTuple):
     """How late the player acts, as a rule. If that may vary, then `shortest` is the lag at which
-    changes of action follow their causes best, which is near the shortest. The player may
-    choose whom to pick at another pace, `of_picks`, and a stick may trail the keys, `of_amounts`.
+    changes of action follow their causes best, which is near the shortest. A stick may trail the
+    keys, `of_amounts`.
     """
 
     lag: float = 0
     shortest: float | None = None
-    of_picks: float | None = None
     of_amounts: float = 0
 
 
@@ -123,18 +122,29 @@ def _likeliest(
 ) -> int:
     """The lag at which the outputs are likeliest, if it gains enough."""
     targets, before = _led_to(marks[:, seen[0]], seen, columns.shape[1]), marks[:, seen[0] - 1]
-    lines, bends = telling(columns, targets)
-    scaled = np.vstack([LAG_LINE_SCALE * lines, LAG_BEND_SCALE * bends])
     always = LAG_LINE_SCALE * np.vstack(
         [np.ones_like(before[:1]), before[: len(before) * remembers]]
     )
     losses = [each.on(seen[0]) for each in losses]
 
-    def cost(lag: int) -> float:
-        return sum(_least_loss(each, np.vstack([always, scaled[:, seen[lag]]])) for each in losses)
+    def cost(lag: int, states: Singles) -> float:
+        return sum(_least_loss(each, np.vstack([always, states[:, seen[lag]]])) for each in losses)
 
-    guesses = 1, min(2, len(seen) - 1), _guess(np.vstack([lines, bends]), targets)
-    return best_lag(cost, len(seen) - 1, LAG_NATS, LAG_LOSS_SHARE, guesses)
+    return likeliest_lag(columns, targets, cost)
+
+
+def likeliest_lag(
+    columns: Singles,
+    targets: Singles,
+    cost: Callable[[int, Singles], float],
+    guesses: Iterable[int] = (),
+) -> int:
+    """The lag of least `cost` on the lines and bends that best explain the `targets` at any lag."""
+    lines, bends = telling(columns, targets)
+    scaled = np.vstack([LAG_LINE_SCALE * lines, LAG_BEND_SCALE * bends])
+    longest = len(targets) - 1
+    guesses = *guesses, 1, min(2, longest), _guess(np.vstack([lines, bends]), targets)
+    return best_lag(lambda lag: cost(lag, scaled), longest, LAG_NATS, LAG_LOSS_SHARE, guesses)
 
 
 def _least_loss(loss: Loss, states: Singles) -> float:

@@ -9,6 +9,8 @@ from time import monotonic
 
 from ...progress import Progress
 
+STOPPED_EARLY = "The search was stopped early. This is the best brain so far."
+
 
 class Clock:
     """Shares the time out among decisions, and reports progress through them."""
