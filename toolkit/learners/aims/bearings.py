@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...brain.amounts.circle import Circle
 from ...brain.picks.scene import Scene
-from ...fit.calibration import BREVITY, LAG_LOSS_SHARE, LAG_NATS
+from ...fit.calibration import BREVITY
 from ...formula.rounding import roundest, significant
 from ...formula.tree import Formula, Number, call, reads, size, total
 from ...logs.lists import ABSENT
@@ -125,7 +125,7 @@ class View:
         def cost(lag: int) -> float:
             return -self.fit(_later(aims, self.scene, lag) * lasts).gain
 
-        return best_lag(cost, longest, LAG_NATS, LAG_LOSS_SHARE)
+        return best_lag(cost, longest)
 
     def readings(self, aims: Vectors, lag: int, step: float | None) -> Iterator[Reading]:
         """Fit the plain bearing, and each kind of lead. Nobody means to aim behind a thing.

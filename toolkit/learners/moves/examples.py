@@ -8,14 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, latest
-from ...fit.calibration import (
-    GOING_ON,
-    HELD_UP,
-    LAG_LOSS_SHARE,
-    LAG_NATS,
-    REPEATS_KEPT,
-    WALL_STEPS,
-)
+from ...fit.calibration import GOING_ON, HELD_UP, REPEATS_KEPT, WALL_STEPS
 from ...fit.picks import PASSES, Picks
 from ...formula.printing import formula_key
 from ...formula.tree import PRIVATE, Formula, Name
@@ -85,10 +78,8 @@ class MoveTable:
 
         self.lag = self.logged_lag = lag or 0
         if lag is None and self.pulls and self.training.is_in_time_order:
-            seen, longest = self.pulls.values(), longest_lag(log)
-            self.lag = best_lag(
-                lambda late: self._cost(seen, late), longest, LAG_NATS, LAG_LOSS_SHARE
-            )
+            seen = self.pulls.values()
+            self.lag = best_lag(lambda late: self._cost(seen, late), longest_lag(log))
             # A brain file has one lag, so it is that of whichever tells more.
             walls = self._cost([1.0 * self._is_barred], 0)
             self.logged_lag = self.lag if self._cost(seen, self.lag) < walls else 0

@@ -10,7 +10,7 @@ from ...brain.picks.model import Pick
 from ...brain.picks.scene import Scene
 from ...fit.calibration import (
     FEWEST_SWITCHES,
-    LONGEST_SLIP,
+    LONGEST_LAPSE,
     LOYAL_SHARE,
     MARGIN_GAIN,
     MARGIN_MENDED,
@@ -30,9 +30,9 @@ def picked_last(marks: Floats, rows: Ints, logged: Ints, starts: Bools) -> Bools
     """
     who = np.where(logged < 0, np.nan, marks[logged.clip(0)])
     lengths = run_lengths((who != np.roll(who, 1)) | starts)
-    is_meant = np.repeat(lengths > LONGEST_SLIP, lengths)
+    is_meant = np.repeat(lengths > LONGEST_LAPSE, lengths)
     is_steady = is_meant.sum() > LOYAL_SHARE * np.count_nonzero(logged >= 0)
-    if not is_steady or np.count_nonzero(lengths > LONGEST_SLIP) < FEWEST_SWITCHES:
+    if not is_steady or np.count_nonzero(lengths > LONGEST_LAPSE) < FEWEST_SWITCHES:
         return np.zeros(len(marks), dtype=bool)
     last = who[latest(is_meant | starts | (logged < 0))]
     return np.asarray(marks == np.where(starts, np.nan, np.roll(last, 1))[rows])

@@ -95,16 +95,10 @@ def seen_rows(log: Log, rows: Ints, lag: int | Ints) -> Ints:
     return np.asarray(np.maximum(rows - lag, latest(log.starts)[rows]))
 
 
-def best_lag(
-    cost: Callable[[int], float],
-    longest: int,
-    least_gain: float = 0.0,
-    least_share: float = 0.0,
-    guesses: Iterable[int] = (),
-) -> int:
+def best_lag(cost: Callable[[int], float], longest: int, guesses: Iterable[int] = ()) -> int:
     """Descend to the lag of least cost, from the best of some guesses or of the usual ones.
 
-    It is 0 unless it saves that much, and that share of the cost.
+    The cost is in nats. The lag is 0 unless it saves clearly.
     """
     cost, best = cache(cost), 0
     # A long lag varies, so every third is near enough.
@@ -114,7 +108,7 @@ def best_lag(
         best = min(sorted(tried), key=cost)
         nearby = {max(best - 1, 0), min(best + 1, longest)} - tried
         tried = tried | nearby
-    return best if cost(0) - cost(best) >= max(least_gain, least_share * abs(cost(0))) else 0
+    return best if cost(0) - cost(best) >= max(LAG_NATS, LAG_LOSS_SHARE * abs(cost(0))) else 0
 
 
 def _likeliest(
@@ -144,7 +138,7 @@ def likeliest_lag(
     scaled = np.vstack([LAG_LINE_SCALE * lines, LAG_BEND_SCALE * bends])
     longest = len(targets) - 1
     guesses = *guesses, 1, min(2, longest), _guess(np.vstack([lines, bends]), targets)
-    return best_lag(lambda lag: cost(lag, scaled), longest, LAG_NATS, LAG_LOSS_SHARE, guesses)
+    return best_lag(lambda lag: cost(lag, scaled), longest, guesses)
 
 
 def _least_loss(loss: Loss, states: Singles) -> float:
