@@ -8,6 +8,7 @@ in k-means: sketch each side, then move the fork so that each row gets the sketc
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -96,10 +97,10 @@ class RegimeSearch:
         self._on_flags = [timer for each in flags if (timer := call("since", each)) in timers]
         others = [each for each in timers if each not in self._on_flags]
         own = [*chosen, *(call("since", each) for each in chosen)]
-        # What a fork may ask. One on a turn would only be a bend in the rule that steers by it.
+        # What a fork may ask, in the order of trying. One on a turn would only be a bend in a rule.
         self._kinds = [
             [signal for signal in kind if turns.keys().isdisjoint(reads(signal))]
-            for kind in (known, episodes.sights, self._on_flags, own, others)
+            for kind in (known, self._on_flags, own, episodes.sights, others)
         ]
         self._sketches: dict[bytes, _Sketch] = {}
 
@@ -118,19 +119,20 @@ class RegimeSearch:
         whole = self._sketch(used)
         if (nats := self._judged(used, whole.scores).total) < self.fork_price:
             return Regime(rows, ())
-        likeliest = (max(self._rated(used, whole, x), key=_gain, default=None) for x in kinds)
-        starts = sorted(filter(None, likeliest), key=_gain, reverse=True)
         least = 0.0 if nats > _CLUELESS * self.blank_nats else self.fork_price / 2
-        unforked = nats + self.price * whole.size
-        for gain, start in starts:
-            if gain > least and (check := self._settled(used, start, [*chain(*kinds)], unforked)):
+        unforked, telling = nats + self.price * whole.size, []
+        for kind in kinds:
+            gain, start = max(self._rated(used, whole, kind), key=itemgetter(0), default=(0, None))
+            if start is None or gain <= least:
+                continue
+            if check := self._settled(used, start, [*chain(*kinds)], unforked):
                 condition = condition_of(self.episodes, check)
                 inside = self.episodes.column(condition) != 0
                 timers = [each for each in timers if each not in walk(condition)]
                 no = self._parted(rows & ~inside, modes if condition in modes else (), timers)
                 return Fork(condition, self._parted(rows & inside, (), timers), no)
-        telling = [check.signal for gain, check in starts if gain > self.fork_price]
-        return Regime(rows, [each for each in timers if each in telling])
+            telling += [each for each in timers if each == start.signal and gain > self.fork_price]
+        return Regime(rows, telling)
 
     def _rated(
         self, rows: Bools, whole: _Sketch, signals: Sequence[Formula]
@@ -238,10 +240,6 @@ class RegimeSearch:
         for _ in range(_NOISE_STEPS):
             loss_value = loss_value.with_noise_fitted()
         return loss_value
-
-
-def _gain(rated: tuple[float, Check]) -> float:
-    return rated[0]
 
 
 def _is_rare(rows: Bools) -> bool:
