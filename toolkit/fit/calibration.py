@@ -76,6 +76,8 @@ EXACT_COST = 0.85
 # In gains by chance: the price of any term but a plain line, and the further price of a place on an
 # axis. Both have the freedom to pick out a streak of rows.
 LOOSE_TERM_PRICE, LOOSE_PLACE_PRICE = 3, 6
+# A number that changes on less than this share of rows, and only one way, is no plain line.
+TALLY_SHARE = 0.1
 # Weights are taken to be about 1 for each standard deviation of an input. Fits that go further
 # follow the luck of a few games, and play worse.
 LOOSE_RIDGE = 1.5

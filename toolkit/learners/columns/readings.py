@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...brain.definitions import behind, reached
+from ...fit.calibration import TALLY_SHARE
 from ...fit.loss import Loss
 from ...formula.checking import is_condition
 from ...formula.evaluation import Values, Words, evaluate
@@ -66,12 +67,20 @@ class Readings:
         self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
         # What a person may well weigh as it stands: any amount in the log, or one less another.
         self.plain = {*self._columns} - ({*ids_among(training)} - training.conditions)
+        self.plain -= {*filter(self._is_tally, self._columns)}
         self.plain |= {name for name, each in self.extracted.items() if is_call(each, "+")}
         self._sizes = {**training.measures, **{n: size(x) for n, x in self.features.items()}}
         self._sizes |= training.whole_sizes if max_size else {}
         self._needs = {n: reached([n], self.features) & {*self._sizes} for n in self.kinds}
         self.free_lists = [*lists] * (max_size is None)
         self._sizes |= dict.fromkeys(self.free_lists, 0)
+
+    def _is_tally(self, name: str) -> bool:
+        """Whether a number changes seldom in a game, and only one way, as a score does. A line on
+        it would follow the luck of a few games, and run wild once the NPC does better."""
+        steps = np.diff(1.0 * self._columns[name])[~self.training.log.starts[1:]]
+        is_seldom = 0 < np.count_nonzero(steps) < TALLY_SHARE * len(steps)
+        return self.kinds[name] == "number" and is_seldom and steps.min() * steps.max() >= 0
 
     def _extract(self, taken: Collection[str]) -> dict[str, Formula]:
         """Proposals that vary, and are not a column or a feature that is there already."""

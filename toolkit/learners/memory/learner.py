@@ -85,6 +85,9 @@ class _Drafter:
         timed = self.plain.with_timers(rollout, search.cost)
         cost, checks = rollout.least_cost(timed.acts, timed.size), [*timed.checks.values()]
         if checks:
+            # The timers must not get the credit for a luckier search, or for a better lag.
+            bare = timed.without_timers()
+            self.plain_cost = min(self.plain_cost, rollout.least_cost(bare.acts, bare.size))
             yield _Draft(cost, lambda: self._with_timers(timed))
         is_wanting = cost < self.plain_cost and not self._is_settled(timed, cost)
         if search.cost < cost or is_wanting:

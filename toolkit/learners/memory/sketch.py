@@ -77,6 +77,9 @@ class Sketch:
             least = cost
         return best
 
+    def without_timers(self) -> "Sketch":
+        return Sketch(self.episodes, start=self._fit.weights)
+
     def _promising(self, timers: Mapping[Formula, Ints], rows: Ints) -> Iterator[Check]:
         """The checks that win a score test, against these scores and against constant ones.
 
