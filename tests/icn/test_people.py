@@ -106,10 +106,22 @@ def catches(rng, late=5):
 
 def test_the_npc_goes_as_far_as_a_person_who_allows_for_their_lag(tmp_path):
     log = write_log(tmp_path / "log.csv", list(catches(np.random.default_rng(0))))
-    npc = npcsmith.learn(log, "action", episode="episode", holdout=0, stateless=True).npc()
-    taken = [npc.decide({"gap": gap, "thrown": False}) for gap in (-42, 0, 42)]
-    assert taken == ["left", "stand", "right"]
-    assert npc.decide({"gap": 0, "thrown": True}) == "block"
+    brain = npcsmith.learn(log, "action", episode="episode", holdout=0, stateless=True)
+    for npc in brain.npc(), npcsmith.refit(brain, log).npc():
+        taken = [npc.decide({"gap": gap, "thrown": False}) for gap in (-42, 0, 42)]
+        assert taken == ["left", "stand", "right"]
+        assert npc.decide({"gap": 0, "thrown": True}) == "block"
+
+
+def test_a_score_gets_no_line_from_a_player_who_tires(tmp_path):
+    rng, rows, mood = np.random.default_rng(0), [], 0.0
+    for game, step in np.ndindex(8, 500):
+        mood, gap = 0.95 * mood + rng.normal(0, 0.5), 3 * np.sin(step / 15 + game)
+        action = "right" if gap + mood + rng.logistic() / 2 > step / 800 else "left"
+        rows.append({"episode": game, "gap": gap, "score": step // 40, "action": action})
+    log = write_log(tmp_path / "log.csv", rows)
+    brain = npcsmith.learn(log, "action", episode="episode", holdout=0, keep="score")
+    assert [*brain.used_inputs] == ["gap"]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

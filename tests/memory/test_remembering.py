@@ -289,6 +289,19 @@ def test_waits_keep_their_length_when_the_reaction_time_varies(tmp_path):
     assert acts.index("freeze") == 5
 
 
+def test_one_wait_does_not_make_up_for_another_when_the_reaction_time_varies(tmp_path):
+    text = log_of(uneven(partial(ogre, 14, 25), 2, 6), games=14, steps=400)
+    npc = learned(tmp_path, text).npc()
+    acts = [npc.decide({"distance": 3 if step == 0 else 15, "bell": False}) for step in range(60)]
+    assert [*map(acts.count, ["wind_up", "rest"])] == pytest.approx([14, 25], abs=1)
+
+
+def test_a_threshold_keeps_its_place_when_the_reaction_time_varies(tmp_path):
+    brain = learned(tmp_path, log_of(uneven(wary, 2, 8), games=16))
+    acts = [brain.npc().decide({"distance": x, "bell": False}) for x in (5.4, 6.6)]
+    assert acts == ["bite", "roam"]
+
+
 def test_a_wait_that_varies_is_learned_with_its_range(tmp_path):
     random = Random(0)
     brain = learned(tmp_path, log_of(startled(lambda: (10, random.randint(20, 50))), games=20))
@@ -304,7 +317,7 @@ def test_a_brain_with_modes_is_learned_with_no_scores_thrown_away(tmp_path, monk
     assert waits(learned(tmp_path, log_of(ogre, games=4), holdout=0.2)) == [6, 15]
 
 
-def test_a_line_that_trees_follow_badly_is_no_reason_for_modes(tmp_path):
+def test_a_line_that_a_sketch_follows_badly_is_no_reason_for_modes(tmp_path):
     lines = ["episode,cos1,sin1,cos2,sin2,spin1,spin2,action"]
     with gymnasium.make("Acrobot-v1") as game:
         for seed in range(20):

@@ -56,6 +56,8 @@ MOST_EAGERNESS = 3
 # A brain that is merely unsure where to change is on time at half of the player's changes. One that
 # is on time at less than this share does not make them.
 ON_TIME_SHARE = 0.1
+# The same for releases, once they are taken to be foreseen.
+RELEASED_SHARE = 0.2
 # A pick that lasts this many rows or fewer may be a slip.
 LONGEST_SLIP = 3
 # And so may an action that lasts this many, where modes are sought.

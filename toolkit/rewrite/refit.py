@@ -28,7 +28,8 @@ from ..logs.log import Log
 from ..logs.sources import Paths
 from ..logs.wording import listed
 from ..progress import Meter, Progress, quietly
-from .refit_numbers import NumberTuner, row_weights, temperature
+from .meant import meant
+from .refit_numbers import NumberTuner, temperature
 from .refit_scope import EVERYTHING, Scope
 from .refit_timers import retimed, timed_parameters
 from .text_edits import loaded, source_of, spliced, without_zeros, written
@@ -110,7 +111,7 @@ def run(
     amounts = [name for name in before.amounts if np.isfinite(log.column(name).values).any()]
     names = scope.among(brain, [*before.picks, *before.decisions, *amounts])
     offered = grower.offer.widened(brain) if grower else brain
-    numbers = NumberTuner(log, pinned, meter, cache(partial(row_weights, offered, log)))
+    numbers = NumberTuner(log, pinned, meter, cache(partial(meant, offered, log)))
     tuner = _Tuner(brain, before, log, pinned, meter, numbers, Hunter(offered, logs), grower, grow)
     with threadpool_limits(1):
         tuner.tune_all(names, is_whole=not scope.only)
@@ -225,7 +226,7 @@ class _Tuner:
         for grower in self.meter.through([None, self.grower] if self.grower else [None]):
             start = self.brain
             if grower:
-                weights = self.numbers.weights(name)
+                weights = self.numbers.meant(name).weights
                 start = grower.with_amount_terms(start, name, self.pinned, self.extra, weights)
             for mode, aims in self.meter.through(list(product(amount.by_mode, goals))):
                 trial = self.numbers.amount(start, name, mode, aims)

@@ -7,7 +7,7 @@ from statistics import median_low
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Reals, commonest
+from ..arrays import Bools, Floats, Ints, commonest
 from ..brain.amounts.model import unwrapped
 from ..brain.moves.model import Move
 from ..brain.picks.model import Pick
@@ -27,13 +27,11 @@ from ..formula.lists import list_calls
 from ..formula.rounding import significant
 from ..formula.timers import as_names, direct_reads, timer_name
 from ..formula.tree import PRIVATE, Call, Formula, Name, Param, Text, call, reads, substituted, walk
-from ..learners.player.hands import hands_of, idling
-from ..learners.training import TrainingSet
-from ..logs.actions import amounts_in
 from ..logs.labels import match_actions
 from ..logs.lists import ABSENT
-from ..logs.log import Column, Log
+from ..logs.log import Log
 from ..progress import Meter
+from .meant import Meant
 from .text_edits import source_of, with_numbers
 
 MAX_NUMBERS = 400
@@ -49,15 +47,14 @@ class NumberTuner:
     log: Log
     pinned: Collection[Key]
     meter: Meter
-    # Each output's `row_weights`.
-    weights: Callable[[str], Reals]
+    meant: Callable[[str], Meant]
 
     def choice(self, brain: ScoreBrain, name: str) -> ScoreBrain:
         """Each set of scores, on the rows where it counts."""
-        weights = self.weights(name)
+        meant, weights = self.meant(name)
         for mode in self.meter.through(brain.scored[name].score_sets):
             choice, values = brain.scored[name], brain.values(self.log)
-            actions, chosen = taught(choice, mode, self.log, values)
+            actions, chosen = taught(choice, mode, meant, values)
             formulas, rows = choice.score_sets[mode], _some((chosen >= 0) & (weights > 0), _ROWS)
             if len(actions) > 1 and len(rows):
                 scores = {(*choice.key(mode), each): as_names(formulas[each]) for each in actions}
@@ -71,7 +68,7 @@ class NumberTuner:
         amount, values, count = brain.analog[name], brain.values(self.log), len(self.log)
         aim, around = unwrapped(amount.by_mode[mode])
         is_known = ~np.isnan(goals) & ~amount.is_held(values, count)
-        is_known &= self.weights(name) > 0
+        is_known &= self.meant(name).weights > 0
         if not len(rows := _some(amount.in_force(mode, values, count) & is_known, _ROWS)):
             return brain
         if circle := amount.circle:
@@ -106,7 +103,7 @@ class NumberTuner:
         move = brain.outputs_of(Move)[name]
         ways = len(move.movement.directions)
         logged = match_actions(self.log.column(name), move.actions[:ways])
-        is_meant = (logged >= 0) & (self.weights(name) > 0)
+        is_meant = (logged >= 0) & (self.meant(name).weights > 0)
         if not len(rows := _some(is_meant, _MOVE_ROWS)):
             return brain
         score, values = move.long_form(take(brain.values(self.log), rows), len(rows))
@@ -132,28 +129,6 @@ class NumberTuner:
                 f"tunes at most {MAX_NUMBERS} at once. Hold some actions still with `refit --pin`."
             )
         return Fit.start(parameters, values, loss, self.meter)
-
-
-def row_weights(brain: ScoreBrain, log: Log, name: str) -> Reals:
-    """How much each row says about an output, by the habits that `learn` sees through.
-
-    Fitted to the rows before the player sets off, an NPC would wait there for ever.
-    """
-    column, is_amount = log.column(name), name in brain.analog
-    column = Column(name, "number", amounts_in(log, name)) if is_amount else column.as_text()
-    inputs = {n: each for n, each in brain.inputs.items() if n in log.columns}
-    training = TrainingSet(
-        name=brain.name,
-        log=replace(log, columns={**log.columns, name: column}),
-        actions=(name,) * (not is_amount),
-        amounts=(name,) * is_amount,
-        inputs=inputs,
-        offered=tuple(inputs),
-        recording=brain.recording,
-    )
-    if is_amount:
-        return 1.0 * ~idling(training, name)
-    return hands_of(training, column.values, len(column.labels)).loss.sample_weight
 
 
 def taught(

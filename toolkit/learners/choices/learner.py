@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...fit.calibration import EXACT_COST, NOTABLE_EMPHASIS, NOTABLE_HOLDS, ON_TIME_SHARE
+from ...fit.calibration import EXACT_COST, NOTABLE_EMPHASIS, NOTABLE_HOLDS, RELEASED_SHARE
 from ...fit.choices import Choices
 from ...fit.objective import Fit
 from ...formula.tree import Formula, Number
@@ -225,8 +225,7 @@ class _DecisionLearner:
         assert isinstance(chosen.fit.loss, Choices)
         readings, sums = self.readings, self.readings.sums
         is_person = not hands.is_loose and chosen.fit.loss.holds > NOTABLE_HOLDS
-        is_late = is_person and readings.training.lag_in_rows > 0
-        keys = self.hands.steering(readings.training) if is_late else []
+        keys = self.hands.steering(readings.training) if is_person else []
         while True:
             timed = hands.with_releases_foreseen(readings.training, keys) if keys else hands
             examples, readings.sums = self._examples(timed, FINAL_STATES), dict(sums)
@@ -257,4 +256,4 @@ def _stays_down(key: int, fit: Fit) -> bool:
     loss = fit.loss
     assert isinstance(loss, Choices)
     releases = loss.sample_weight * (loss.before == key) * (loss.chosen != key)
-    return bool(releases @ (loss.winners(fit.scores) != key) < 2 * ON_TIME_SHARE * releases.sum())
+    return bool(releases @ (loss.winners(fit.scores) != key) < RELEASED_SHARE * releases.sum())

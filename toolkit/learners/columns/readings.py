@@ -80,7 +80,7 @@ class Readings:
         it would follow the luck of a few games, and run wild once the NPC does better."""
         steps = np.diff(1.0 * self._columns[name])[~self.training.log.starts[1:]]
         is_seldom = 0 < np.count_nonzero(steps) < TALLY_SHARE * len(steps)
-        return self.kinds[name] == "number" and is_seldom and steps.min() * steps.max() >= 0
+        return bool(self.kinds[name] == "number" and is_seldom and steps.min() * steps.max() >= 0)
 
     def _extract(self, taken: Collection[str]) -> dict[str, Formula]:
         """Proposals that vary, and are not a column or a feature that is there already."""

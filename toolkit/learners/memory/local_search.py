@@ -74,6 +74,7 @@ def tidied(cost: Cost, episodes: Episodes, machine: Machine, slack: float) -> Ma
 def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
     """Yield the machine less an exit or a check, with an exit first, or with a plainer check."""
     exits = machine.exits[mode]
+    waits = sorted({0.0, *(each.cut for each in machine.checks if each.signal == AGE)})
     for at, (to, checks) in enumerate(exits):
         before, after = exits[:at], exits[at + 1 :]
         yield machine.with_exits(mode, (*before, *after))
@@ -82,19 +83,20 @@ def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
         for check in checks:
             fewer = Exit(to, tuple(each for each in checks if each != check))
             yield machine.with_exits(mode, (*before, fewer, *after))
-            for plainer in _plainer(check):
+            for plainer in _plainer(check, waits):
                 rest = (each for each in fewer.checks if each.signal != plainer.signal)
                 yield machine.with_exits(mode, (*before, Exit(to, (*rest, plainer)), *after))
 
 
-def _plainer(check: Check) -> Iterator[Check]:
-    """The mode's own age in place of a timer, or else the event that the timer watches."""
+def _plainer(check: Check, waits: Iterable[float]) -> Iterator[Check]:
+    """In place of a timer: the mode's own age, less any of the `waits` that may have come before
+    it, or else the event that the timer watches."""
     signal = check.signal
     counts = (
         signal.kind == "since" if isinstance(signal, OwnPast) else is_call(signal, "since", "held")
     )
     if counts and check.above and check.cut < NEVER / 2:
-        yield Check(AGE, True, check.cut)
+        yield from (Check(AGE, True, round(check.cut - x, 7)) for x in waits if x < check.cut)
     match check.signal:
         case Call("since" | "held" as timer, (event,)):
             above = check.above == (timer == "held")

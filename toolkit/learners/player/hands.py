@@ -108,7 +108,7 @@ class Hands:
             drifts = (each[is_down].mean() - each[~is_down].mean() for each in steps)
             return any(abs(drift) > DRIVEN_DRIFT for drift in drifts)
 
-        return [*filter(steers, self.pressed)]
+        return [*filter(steers, self.pressed)] if training.lag_in_rows else []
 
     def with_releases_foreseen(self, training: TrainingSet, keys: Sequence[int]) -> "Hands":
         """Pair the release of these keys with the state in which it really came.
