@@ -58,9 +58,7 @@ MOST_EAGERNESS = 3
 ON_TIME_SHARE = 0.1
 # The same for releases, once they are taken to be foreseen.
 RELEASED_SHARE = 0.2
-# A pick that lasts this many rows or fewer may be a slip.
-LONGEST_SLIP = 3
-# And so may an action that lasts this many, where modes are sought.
+# A pick or an action that lasts this many rows or fewer may be a slip.
 LONGEST_LAPSE = 4
 # A player keeps to a target if this many picks, and this share of the rows, outlast a slip.
 FEWEST_SWITCHES, LOYAL_SHARE = 20, 0.7
@@ -86,9 +84,9 @@ LOOSE_RIDGE = 1.5
 
 # --- The lag
 
-# What a lag must gain: nats, and a share of the loss of choices or of the error of amounts.
+# What a lag must gain: nats, and a share of the loss.
 # People's lags gained 3 to 9% of the loss, and holding keys under 1%.
-LAG_NATS, LAG_LOSS_SHARE, LAG_ERROR_SHARE = 5.0, 0.01, 0.05
+LAG_NATS, LAG_LOSS_SHARE = 5.0, 0.01
 # A small column needs a large weight, which costs more. So of two lags, the straighter fit wins.
 LAG_LINE_SCALE, LAG_BEND_SCALE = 5.0, 0.3
 # A lag stands out if it explains this many times as much of the changes as any other, and this
@@ -99,8 +97,6 @@ LAG_FLAT_SHARE = 0.01
 # A script has no lag if thresholds miss it on at most this many rows for each change of action, and
 # if so many terms already explain half of its choices.
 KEEPS_UP, FIRST_TERMS = 0.2, 6
-# The standard errors by which a lag must mend the picks. Neighbouring rows magnify chance.
-PICK_LAG_ERRORS = 4.0
 
 # --- Terms and sizes
 
@@ -164,8 +160,6 @@ STEERING_ERROR = 0.6
 AT_AN_END = 0.05
 # In nats for each row: what pointing must gain in a column that goes round, and in any other.
 ANGLE_NATS, ANY_AMOUNT_NATS = 0.15, 0.8
-# Likewise a lag, a constant lead, and the longer formula for a lead that grows with the distance.
-AIM_LAG_NATS, LEAD_NATS, FLIGHT_NATS = 0.02, 0.01, 0.1
 # What a bearing leaves is searched if a rough fit cuts its error to this share.
 REST_ERROR = 0.75
 # The share of the aim's targets that a logged pick must name, to be what is aimed at.
@@ -193,8 +187,6 @@ REACHES = (0.1, 0.3, 0.6)
 ECHO_VARIANCE = 0.5
 # Rows on which a key stays down say little, so only this many are kept for each change.
 REPEATS_KEPT = 2
-# What a move's lag must add to a chi-squared statistic: this much, and this share of it.
-MOVE_LAG_GAIN, MOVE_LAG_SHARE = 8.0, 0.03
 # Standing is meant if the player does it on this share of the rows on which the NPC would.
 STANDING_SHARE = 0.7
 # A direction that leads standing still by less might trail it in a state that no row has.

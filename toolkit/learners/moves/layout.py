@@ -25,7 +25,7 @@ _SELF = {"", *SELF_WORDS, "hero", "head"}
 _NO_PLACE = {*MOTION_WORDS, *HEADING_WORDS, "move", "last"}
 _RESTS = {"stop", "still", "none", "idle", "stay", "wait", "noop", "nothing", "stand"}
 # A position answers its keys this many rows later. It may also be logged after the step.
-_DELAYS = (0, 1, -1)
+_DELAYS = (0, 1, 2, 4, 8, -1)
 _MOST_SITES = 40
 # An axis with more levels than this is a stick.
 _KEY_LEVELS = 7
