@@ -183,8 +183,6 @@ WALL_STEPS = 5
 TOUCHING = (0.04, 0.08)
 # Where a ramp on a distance may end, as shares of the logged distances.
 REACHES = (0.1, 0.3, 0.6)
-# A column of which the player's own recent steps explain this share is an echo of them.
-ECHO_VARIANCE = 0.5
 # Rows on which a key stays down say little, so only this many are kept for each change.
 REPEATS_KEPT = 2
 # Standing is meant if the player does it on this share of the rows on which the NPC would.

@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...brain.moves.model import Move
 from ...brain.moves.movement import Movement
 from ...brain.picks.model import Crowd
 from ...brain.scores.model import ScoreBrain
 from ...brain.survey import gap_tests
-from ...fit.calibration import ECHO_VARIANCE, REACHES, TOUCHING
+from ...fit.calibration import REACHES, TOUCHING
 from ...formula.evaluation import Words, evaluate
 from ...formula.rounding import roundest, significant
 from ...formula.timers import NEVER
@@ -51,12 +51,9 @@ class MoveColumns:
         return found
 
     def pulls_and_gates(
-        self, own: list[Formula], taken: Ints
+        self, own: list[Formula]
     ) -> tuple[dict[Formula, Floats], dict[Formula, Floats]]:
-        """Evaluate the pulls that tell directions apart, `own` among them, and the gates.
-
-        `taken` has the direction on each row, or -1.
-        """
+        """Evaluate the pulls that tell directions apart, `own` among them, and the gates."""
         about = [self._about(each) for each in self._things()]
         found = self._evaluated([*own, *(each for pulls, _ in about for each in pulls)])
         firsts: dict[int, Formula] = {}
@@ -64,7 +61,7 @@ class MoveColumns:
             if np.ptp(values, axis=0).any():
                 firsts.setdefault(hash((values + 0.0).tobytes()), formula)
         near = self._evaluated([each for _, gates in about for each in gates])
-        gates = self._state(taken) | dict(capped(x, values[0]) for x, values in near.items())
+        gates = self._state() | dict(capped(x, values[0]) for x, values in near.items())
         return {formula: found[formula] for formula in firsts.values()}, gates
 
     def own(self) -> Iterator[Formula]:
@@ -145,8 +142,8 @@ class MoveColumns:
     def _joined(self, names: Iterable[str]) -> Floats:
         return np.array([self.training.values[each] for each in names], dtype=float).ravel()
 
-    def _state(self, taken: Ints) -> dict[Formula, Floats]:
-        """The gates among the inputs: no coordinate, and no echo of the directions `taken`."""
+    def _state(self) -> dict[Formula, Floats]:
+        """The gates among the inputs: any but a coordinate or a direction's own column."""
         around, training = self.around, self.training
         own = (column for each in around.own.values() for column in each.values())
         placed = {*self._placed, *around.position, *own}
@@ -154,23 +151,10 @@ class MoveColumns:
         for name in (each for each in training.offered if each not in placed):
             tests = flag_tests(training, name, NAMED_VALUES)
             columns = {test: rows.astype(float) for test, rows in tests}
-            columns = columns or {Name(name): np.asarray(training.values[name])}
-            if all(
-                _explained(x, np.roll(taken, n)) < ECHO_VARIANCE
-                for x in columns.values()
-                for n in (1, 4)
-            ):
-                found |= columns
+            found |= columns or {Name(name): np.asarray(training.values[name])}
         return found
 
 
 def _reaches(distances: Floats) -> list[float]:
     ends = np.quantile(distances, REACHES).tolist() if len(distances) else []
     return list(dict.fromkeys(significant(each, 2) for each in ends if each))
-
-
-def _explained(column: Floats, codes: Ints) -> float:
-    """The share of a column's variance that lies between these groups. -1 is in none."""
-    column, codes = column[codes >= 0], codes[codes >= 0]
-    means = np.bincount(codes, column) / np.bincount(codes).clip(1)
-    return float(means[codes].var() / (column.var() or 1))

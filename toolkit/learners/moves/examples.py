@@ -61,8 +61,7 @@ class MoveTable:
 
         own = [*columns.own()]
         is_way = np.abs(self.ways).sum(axis=1) > 0
-        taken = np.where(is_way[self.chosen], self.chosen, -1)
-        pulls, self.gates = columns.pulls_and_gates(own, taken)
+        pulls, self.gates = columns.pulls_and_gates(own)
         self.pulls = {n: np.pad(x, ((0, len(self.others)), (0, 0))) for n, x in pulls.items()}
 
         # People idle when a game starts, and an NPC that learned that would never leave.
