@@ -8,6 +8,8 @@ from npcsmith.brain.amounts.model import unwrapped
 from npcsmith.formula.evaluation import evaluate
 from npcsmith.formula.printing import formula_text
 from npcsmith.formula.tree import operands
+from npcsmith.games.track import Road
+from npcsmith.games.track_players import racer
 from support.samples import write_log
 
 ROWS = 3000
@@ -241,3 +243,15 @@ def test_a_stick_that_is_left_alone_at_the_start_still_follows_one_rule(log, sta
     brain = npcsmith.learn(path, "steer", episode="episode", holdout=0)
     assert {*brain.used_inputs} == {"angle", "offset"}
     assert brain.npc().decide({"angle": 0.5, "offset": 0}) == pytest.approx(0.65, abs=0.05)
+
+
+def test_a_brake_that_rests_until_the_car_is_fast_is_not_pressed_at_a_crawl(tmp_path):
+    rows = []
+    for game in range(1000, 1020):
+        road = Road(game)
+        while not road.over:
+            rows.append({"game": game, **road.state(), "brake": racer(road.state())["brake"]})
+            road.act(racer(road.state()))
+    path = write_log(tmp_path / "log.csv", rows)
+    brain = npcsmith.learn(path, "brake", episode="game", lag=0, holdout=0, stateless=True)
+    assert {brain.npc().decide(row) for row in rows if row["speed"] < 8} == {0}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...fit.amounts import Amounts, AmountsValue
 from ...fit.calibration import FEWEST_LAPSES, FINEST_WOBBLE, HEEDED_ERROR, MOST_LAPSES, TRAVEL_SHARE
 from ...fit.gauge import Gauge, fenced
@@ -58,8 +58,8 @@ class _AmountLearner:
         self.name, self.log = name, readings.training.log
         logged = fenced(self.log.column(name).values)
         self.is_sized, limit = max_size is not None, max_size or DEFAULT_SIZE
-        begun = ~idling(readings.training, name)
-        self.tests, self.rows = in_use(readings.training, logged, begun, limit // 2)
+        self.idle = idling(readings.training, name)
+        self.tests, self.rows = in_use(readings.training, logged, ~self.idle, limit // 2)
         self.limit = limit - len(self.tests)
         self.gauge = Gauge.of(logged[self.rows])
         self.loss = self.gauge.loss(logged)
@@ -72,6 +72,7 @@ class _AmountLearner:
 
     def learn(self, clock: Clock) -> LearnedAmount:
         outline = _outline(self._search(_SKETCH_STATES)).fit
+        self.rows[self._at_rest_by_rule(outline)] = True
         search = self._explored(clock, 0.0, outline.weights, outline.loss)
         if clock.has_time and not _lapses_are_blind(search.examples, search.front[-1].fit):
             self.loss = self.loss.strict
@@ -94,6 +95,15 @@ class _AmountLearner:
             for echo in self._echoes(chosen.fit)
         ]
         return LearnedAmount(formula, steps, notes, warnings)
+
+    def _at_rest_by_rule(self, outline: FittedTerms) -> Ints:
+        """The idle rows that the outline foretells. They may be all that shows how games start."""
+        assert isinstance(outline.loss, Amounts)
+        rows = np.flatnonzero(self.idle)
+        rows = rows[:: len(rows) // FINAL_STATES + 1]
+        idle = self.readings.rows(self.loss.on(rows), rows, None)
+        misses = np.abs(_given(idle, outline) - idle.loss.targets)
+        return np.extract(misses < outline.loss.wobble, rows)
 
     def _echoes(self, fitted: FittedTerms) -> list[str]:
         """The input whose later values tell best what the player does now, if they tell more."""
