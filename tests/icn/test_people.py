@@ -113,6 +113,16 @@ def test_the_npc_goes_as_far_as_a_person_who_allows_for_their_lag(tmp_path):
         assert npc.decide({"gap": 0, "thrown": True}) == "block"
 
 
+def test_a_faint_cue_does_not_make_a_rare_press_the_usual_action(tmp_path):
+    rng, rows, left = np.random.default_rng(0), [], 0
+    for near in np.repeat(rng.random(120) < 0.7, 50):
+        left = 4 if left < 0 and rng.random() < 0.015 * near else left - 1
+        rows.append({"near": near, "height": rng.normal(), "action": "hop" if left > 0 else "run"})
+    log = write_log(tmp_path / "log.csv", rows)
+    npc = npcsmith.learn(log, "action", holdout=0, stateless=True).npc()
+    assert [*map(npc.decide, rows)].count("hop") < len(rows) / 4
+
+
 def test_a_score_gets_no_line_from_a_player_who_tires(tmp_path):
     rng, rows, mood = np.random.default_rng(0), [], 0.0
     for game, step in np.ndindex(8, 500):

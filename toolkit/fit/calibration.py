@@ -51,7 +51,7 @@ CLEAR_LEAD = 2.0
 CUE_NATS = 5
 # A player who is exact otherwise has a cue for every press, which gains this much for each.
 CUE_NATS_EACH = 0.3
-# How many times more often than the player a brain may press without a cooldown.
+# How many times more often than the player a brain may press, on a faint cue or with no cooldown.
 MOST_EAGERNESS = 3
 # A brain that is merely unsure where to change is on time at half of the player's changes. One that
 # is on time at less than this share does not make them.

@@ -112,6 +112,8 @@ class _DecisionLearner:
         rehearsal = Rehearsal(self.readings, hands, self.offsets)
         # What is added to a designer's scores must earn its place, whatever room there is.
         chosen = self._chosen(search, rehearsal, is_sized=bool(max_size) and self.offsets is None)
+        if (restraint := rehearsal.restraint(chosen.fit.weights)).min() < 1:
+            hands = hands.with_emphasis(restraint)
         self._write(hands, chosen)
         # A loose player's rate varies with the need, and a cooldown would cap it.
         if self.offsets is None and not (training.stateless or hands.is_loose):

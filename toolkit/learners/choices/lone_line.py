@@ -15,6 +15,7 @@ from ..training import TrainingSet
 
 _ROWS = 300
 _SPARED = 2
+_LEVELLING = "rise", "fall", "logistic", "decay"
 
 
 def levelled(
@@ -64,10 +65,6 @@ def levelled(
 def _outside_tests(formula: Formula, change: Callable[[Name], Formula]) -> Formula:
     if isinstance(formula, Name):
         return change(formula)
-    if (
-        not isinstance(formula, Call)
-        or is_condition(formula)
-        or formula.function in ("rise", "fall")
-    ):
+    if not isinstance(formula, Call) or is_condition(formula) or formula.function in _LEVELLING:
         return formula
     return Call(formula.function, tuple(_outside_tests(arg, change) for arg in formula.args))

@@ -56,34 +56,47 @@ class Rehearsal:
     def emphasis(self, fitted: FittedTerms, is_loose: bool) -> Floats:
         """The weight that each action's presses turn out to need, by a brain that gave them none.
 
-        Presses that neither the brain nor any input foretells are slips. Where it foresees nearly
-        all, they have a moment, and the NPC should be sooner than the player only half the time.
+        It starts from the parity, which adds its log to the action's score.
         """
-        found, is_made = self._parity.copy(), self._picks(fitted.weights) == self._chosen
+        found, unaided = self._parity.copy(), self._picks(fitted.weights)
         scores = self.examples.scores(fitted.weights) + np.log(found)[:, None]
         for action in np.flatnonzero(found > 1).tolist():
-            lead = _lead(scores, action)
-            presses = self._runs.firsts[self._runs.actions == action]
+            lead, is_taken = _lead(scores, action), self._chosen == action
+            presses, excess = self._runs.firsts[self._runs.actions == action], 0.0
             if len(presses) < FEWEST_PRESSES:
                 continue
+            is_unaided = np.mean(unaided[is_taken] == action) > UNAIDED_SHARE
             if (usual := np.median(lead[presses])) > CLEAR_LEAD:
-                # Behind a plain threshold all presses lead alike, and halving them would be a tie.
-                is_flat = np.isclose(lead[presses], usual).mean() > 0.5
-                found[action] = max(1.0, found[action] * np.exp(is_flat - usual))
-            elif is_made[self._chosen == action].mean() > UNAIDED_SHARE or not self._has_cue(
-                action, lead, is_loose
-            ):
-                found[action] = 1
+                # The presses have a moment, and the NPC should be sooner only half the time. Behind
+                # a plain threshold they all lead alike, so it keeps a nat to spare.
+                excess = usual - 1 if np.isclose(lead[presses], usual).mean() > 0.5 else usual
+            elif is_unaided or not self._has_cue(action, lead, is_loose):
+                excess = np.inf
+            found[action] = max(1.0, found[action] * np.exp(-excess))
+        return found
+
+    def restraint(self, weights: Weights) -> Floats:
+        """A factor on the weight of each action, which is 1 unless a faint cue has turned a rare
+        press into the brain's usual action."""
+        scores = self.examples.scores(weights)
+        found = np.ones(len(scores))
+        for action in np.flatnonzero(self._parity > 1).tolist():
+            lead, most = _lead(scores, action), MOST_EAGERNESS * np.mean(self._chosen == action)
+            if np.mean(lead > 0) > max(0.5, most):
+                found[action] = np.exp(-np.quantile(lead, 1 - most))
         return found
 
     def _has_cue(self, action: int, lead: Reals, is_loose: bool) -> bool:
-        """Whether anything tells an action's presses both from all other rows, and from the rest
-        that they usually break. Among the first, what calls for a third action passes for a cue."""
+        """Whether the state foretells an action's presses. If not, they are slips.
+
+        It must do so among all rows, and also among those of the action that they usually break:
+        among all rows, a cue for a third action would pass for one against this.
+        """
         runs, chosen = self._runs, self._chosen
         is_press = np.isin(np.arange(len(lead)), runs.firsts[runs.actions == action])
         broken = runs.before[(runs.actions == action) & (runs.before >= 0)]
 
-        def is_told(rows: Bools) -> bool:
+        def is_foretold_among(rows: Bools) -> bool:
             pressed, is_due = is_press[rows], lead[rows] > 0
             presses, usual = int(pressed.sum()), is_due.mean()
             if is_loose and is_due[pressed].mean() > usual + 2 * np.sqrt(usual / presses):
@@ -93,9 +106,10 @@ class Rehearsal:
             least = max(CUE_NATS, CUE_NATS_EACH * presses * (not is_loose))
             return cue_gain(columns, pressed) >= least
 
-        if not len(broken) or not is_told(is_press | (chosen != action)):
+        if not len(broken) or not is_foretold_among(is_press | (chosen != action)):
             return False
-        return is_told((np.roll(chosen, 1) == np.bincount(broken).argmax()) & ~self._starts)
+        follows_usual = np.roll(chosen, 1) == np.bincount(broken).argmax()
+        return is_foretold_among(follows_usual & ~self._starts)
 
     def streakiness(self, fitted: FittedTerms) -> float:
         """How far the errors of neighbouring rows add up: the variance ratio of batch sums."""

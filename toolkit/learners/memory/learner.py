@@ -89,7 +89,9 @@ class _Drafter:
             bare = timed.without_timers()
             self.plain_cost = min(self.plain_cost, rollout.least_cost(bare.acts, bare.size))
             yield _Draft(cost, lambda: self._with_timers(timed))
-        is_wanting = cost < self.plain_cost and not self._is_settled(timed, cost)
+        # Timers that help, and still leave much in doubt, may be standing in for modes.
+        helps = self.plain_cost - cost > MEMORY_GAIN * rollout.doubt(self.plain_cost)
+        is_wanting = helps and not self._is_settled(timed, cost)
         if search.cost < cost or is_wanting:
             yield self._with_modes(search, checks)
 

@@ -89,7 +89,8 @@ class Hands:
         """Multiply the weight of each action's rows."""
         loss = self.loss
         weights = loss.sample_weight * emphasis.astype(np.float32)[loss.chosen]
-        return replace(self, loss=replace(loss, sample_weight=weights, emphasis=tuple(emphasis)))
+        whole = tuple(emphasis * (loss.emphasis or 1))
+        return replace(self, loss=replace(loss, sample_weight=weights, emphasis=whole))
 
     def steering(self, training: TrainingSet) -> list[int]:
         """The pressed keys that move something, and stay down until it is where it should be."""

@@ -61,7 +61,8 @@ def reaction_lag(training: TrainingSet, remembers: bool = False) -> int:
     names = [name for name, each in logged.items() if comes_back(each, log.starts)]
     names.sort(key=lambda name: -changes(logged[name], log.starts).sum())
     longest = longest_lag(log)
-    columns = np.array([*sights(training)] if names and longest and len(log) >= _FEWEST else [])
+    may_show = names and longest and len(log) >= _FEWEST and training.is_in_time_order
+    columns = np.array([*sights(training)] if may_show else [])
     if not len(columns):
         return 0
     # Every lag is judged on the same actions.
