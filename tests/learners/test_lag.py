@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,14 @@ def test_a_log_out_of_time_order_has_none(order):
     keys["shuffled"] = np.random.default_rng(0).random(2400)
     rows = np.lexsort([keys["shuffled"] * (order != "by action"), keys[order]])
     assert reaction_lag(lesson_of({name: cells[rows] for name, cells in columns.items()})) == 0
+
+
+def test_nor_has_one_whose_rule_is_too_narrow_for_a_few_bends():
+    rng = np.random.default_rng(0)
+    gap = rng.uniform(0, 100, 2000).round(2)
+    throttle = 0.8 * np.exp(-(((gap - 40) / 12) ** 2)) + rng.normal(0, 0.02, len(gap))
+    training = lesson_of({"gap": gap, "action": throttle})
+    assert reaction_lag(replace(training, actions=(), amounts=("action",))) == 0
 
 
 def test_learn_says_the_lag_and_writes_it_and_audit_agrees(tmp_path):

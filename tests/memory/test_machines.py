@@ -45,6 +45,6 @@ def test_a_machine_runs_as_the_brain_that_is_written_from_it(seed):
     training = lesson_of({"gap": gap, "bell": bell, "action": acts})
     episodes = episodes_of(training, np.ones(ROWS, dtype=bool))
     machine = random_machine(Random(seed))
-    brain = Writer(episodes, None, singly(episodes)).with_modes(machine)
+    brain = Writer(episodes, None, singly(episodes)).with_modes(machine).brain
     written = [brain.decisions["action"][code] for code in brain.choose(training.log)["action"]]
     assert written == [episodes.acts[mode][0] for mode in FreeRun(episodes).modes(machine)]

@@ -134,24 +134,22 @@ class _DecisionLearner:
         hands, clock = self.hands, self.clock
         search = self._search(hands, max_size)
         clock.run(search.explore(), 0, 0.4)
-        known, pressing = (
-            search.front,
-            hands.with_emphasis(hands.parity) if hands.pressed else hands,
-        )
-        rehearsal = Rehearsal(self.readings, pressing, self.offsets)
+        known = search.front
+        at_parity = hands.with_emphasis(hands.parity) if hands.pressed else hands
+        rehearsal = Rehearsal(self.readings, at_parity, self.offsets)
         if rehearsal.is_loose(search.cautious.fit):
             hands, search = self._loosened(hands, search, max_size, 0.4)
         fit = (search.front[-1] if hands.is_loose else search.cautious).fit
         emphasis = rehearsal.emphasis(fit, hands.is_loose) if hands.pressed else hands.parity
         if emphasis.max() <= NOTABLE_EMPHASIS:
             return hands, search
-        pressing = replace(hands.with_emphasis(emphasis), is_loose=False)
-        search = self._search(pressing, max_size)
+        weighted = replace(hands.with_emphasis(emphasis), is_loose=False)
+        search = self._search(weighted, max_size)
         clock.run(search.restart(known), 0.45, 0.05)
         if hands.is_loose:
-            return self._loosened(pressing, search, max_size, 0.5)
+            return self._loosened(weighted, search, max_size, 0.5)
         clock.run(search.explore(), 0.5, 0.1)
-        return pressing, search
+        return weighted, search
 
     def _loosened(
         self, hands: Hands, exact: Search, max_size: int | None, done: float
@@ -226,8 +224,9 @@ class _DecisionLearner:
     def _write(self, hands: Hands, chosen: Candidate) -> None:
         assert isinstance(chosen.fit.loss, Choices)
         readings, sums = self.readings, self.readings.sums
-        is_person = not hands.is_loose and chosen.fit.loss.holds > NOTABLE_HOLDS
-        keys = self.hands.steering(readings.training) if is_person else []
+        # A loose player's thresholds are blurred already, and a script foresees nothing.
+        may_foresee = not hands.is_loose and chosen.fit.loss.holds > NOTABLE_HOLDS
+        keys = self.hands.steering(readings.training) if may_foresee else []
         while True:
             timed = hands.with_releases_foreseen(readings.training, keys) if keys else hands
             examples, readings.sums = self._examples(timed, FINAL_STATES), dict(sums)

@@ -164,10 +164,11 @@ class Rehearsal:
         for action in np.unique(actions).tolist():
             own = actions == action
             # A lapse may end the first run. A brain that leaves unprompted later is free.
-            others = np.append(np.flatnonzero(scores.argmax(axis=0) != action), 0)
-            next_other = others[np.searchsorted(others[:-1], firsts)]
-            is_led = (self._chosen[next_other - 1] != action) | self._starts[next_other]
-            if 2 * np.count_nonzero(own & is_frozen & is_led) > np.count_nonzero(self._opens):
+            others = np.flatnonzero(scores.argmax(axis=0) != action)
+            first_other = np.append(others, -1)[np.searchsorted(others, firsts)]
+            only_follows = (self._chosen[first_other - 1] != action) | self._starts[first_other]
+            only_follows |= first_other < 0
+            if 2 * np.count_nonzero(own & is_frozen & only_follows) > np.count_nonzero(self._opens):
                 found.append(Fault("start", action))
             # An echo of the action sets in only after the player has begun it, and lasts.
             elif (

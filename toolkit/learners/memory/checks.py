@@ -68,10 +68,10 @@ def is_timed(signal: Signal) -> bool:
 
 
 def parting(values: Floats, below: float, above: float) -> float:
-    """A round cut between two of a signal's sorted `values`."""
+    """A round cut between two of a signal's sorted `values`: a whole one, if they all are."""
     if above >= NEVER / 2:
         return NEVER / 2
-    if (values[:50] % 1).any() or below % 1 or above % 1:
+    if (values % 1).any() or below % 1 or above % 1:
         # Two values that differ only by the rounding of a sum are one.
         if np.isclose(below, above, rtol=1e-9, atol=0):
             below = values[max(int(np.searchsorted(values, below - 1e-9 * abs(below))) - 1, 0)]
@@ -138,7 +138,7 @@ def timers_on(events: Iterable[Formula]) -> list[Formula]:
 
 
 class Level(NamedTuple):
-    """A test of a number against a cut, inside a timer."""
+    """A threshold inside a timer, such as the `hp < 30` of `since(hp < 30)`."""
 
     sign: str
     sight: Formula

@@ -23,13 +23,15 @@ from ..player.lag import longest_lag
 from ..training import TrainingSet
 from .lapses import without_lapses
 
-# The most are enough to show a few modes. The time grows with the rows that it is given.
+# Fewer rows show no mode. More add only time.
 _FEWEST_ROWS, _MOST_ROWS = 300, 20_000
 # These bound the time, whatever the log's width.
 MOST_ACTS = 12
 _MOST_SIGHTS, _MOST_FLAGS, _MOST_PLAIN = 32, 8, 18
 _OF_PLACES = ("hypot", "hypot3", "turn_deg", "turn_rad")
 _TEXT_VALUES = 8
+# The rows ahead at which a change of act is near.
+_SOON = 6
 # An act is rare below this share of rows. Play with too many rare ones has no few modes.
 _MOST_RARE = 0.05
 _TAP_BINS, _NO_CHANCE = 8, 50.0
@@ -158,7 +160,7 @@ class Episodes:
 
     def tells(self, sight: Formula) -> float:
         """Rate a sight by how much it differs between acts, or from usual as an act ends."""
-        soon = self.meant[np.minimum(self.acted + 6, self.ends - 1)]
+        soon = self.meant[np.minimum(np.arange(len(self)) + _SOON, self.ends - 1)]
         groups = (self.meant * len(self.acts) + soon)[self.counted]
         ranks = self.ranked(sight).ranks[self.counted]
         sums = np.bincount(groups, (ranks - ranks.mean()) / (ranks.std() + 1e-9))

@@ -71,6 +71,7 @@ class Chances:
         self.passed = np.array([self.holds(check) for check in self.known], bool).reshape(-1, rows)
         self._prices = {x: episodes.price * size_of([Check(x, True, 0)]) for x in signals}
         self._known_price, prices = episodes.price / 2, np.array([*self._prices.values()])
+        # By side (below, above) and signal. A mode can wait for an age, but not stay under one.
         self.prices = np.array([np.where([s == AGE for s in signals], np.inf, prices), prices])
         steps = np.arange(rows + 1)
         self._xlogx = steps * np.log(steps.clip(1))
@@ -199,7 +200,10 @@ class Chances:
     def _cut_gains(
         self, rows: Ints, wanted: Bools, whole: tuple[int, int], ordered: Ints
     ) -> tuple[Floats, Ints]:
-        """By side, signal and change: the gain of a cut just there, and its place in `ordered`."""
+        """The gain of a cut at each change's own value, and that cut's place in `ordered`.
+
+        The axes of both are the side (below, above), the signal and the change.
+        """
         changes = self._sorted(rows[wanted[rows]])
         count, signals = len(changes) // len(self.names), np.arange(len(self.names))[:, None]
         tried = changes.reshape(len(signals), count)

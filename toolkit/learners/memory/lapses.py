@@ -60,7 +60,9 @@ def _usual(breaks: Counter[tuple[int, int]], rows: Ints, kinds: int) -> set[tupl
     for at, pair in enumerate(pairs):
         others = order[order != at]
         weights = np.cumsum([rows[pairs[other][0]] for other in others])
+        # Most pairs are lapses, so a low quantile of the others' rates is that of a lapse.
         expected = rows[pair[0]] * rates[others[np.searchsorted(weights, weights[-1] / 3)]]
+        # Twice as many, with three standard errors to spare.
         if breaks[pair] > 2 * expected + 3 * expected**0.5 + 3:
             usual.add(pair)
     return usual

@@ -48,22 +48,24 @@ def with_memory(
     rollout = Rollout.of(unlagged, reaction)
     with seeded(unlagged.training.seed):
         drafter = _Drafter(rollout, reaction, learn, as_table)
-        drafts, least = sorted(drafter.drafts(), key=lambda each: each.cost), drafter.plain_cost
+        drafts = sorted(drafter.drafts(), key=lambda each: each.cost)
+    least, wanted = drafter.plain_cost, drafter.plain.acts
 
-    def saves(draft: _Draft, share: float) -> bool:
-        return least - draft.cost > share * rollout.doubt(least) + MEMORY_PRICE * unlagged.price
+    def saves(cost: float, rival: float, share: float) -> bool:
+        return rival - cost > share * rollout.doubt(rival) + MEMORY_PRICE * unlagged.price
 
-    for draft in drafts:
+    for cost, write in drafts:
         # A sketch may have missed what a whole search finds, and a table has a state of its own.
-        if saves(draft, MEMORY_GAIN) and (as_table or not saves(draft, NO_DOUBT)):
-            brain = memoryless().brain
+        if saves(cost, least, MEMORY_GAIN) and (as_table or not saves(cost, least, NO_DOUBT)):
+            wanted = acts_of(memoryless().brain, unlagged)
             # A table that needs no timer is kept, however long: it can be taught further.
-            size = 0 if as_table else brain.size
-            least = min(least, rollout.least_cost(acts_of(brain, unlagged), size))
-        if saves(draft, MEMORY_GAIN):
-            brain = (learned := draft.write()).brain
+            least = min(
+                least, rollout.least_cost(wanted, 0 if as_table else memoryless().brain.size)
+            )
+        if saves(cost, least, MEMORY_GAIN):
+            brain = (learned := write()).brain
             if brain.remembers and brain.size <= max_size:
-                note = _note(brain, rollout.episodes.agreement(drafter.plain.acts))
+                note = _note(brain, rollout.episodes.agreement(wanted))
                 return replace(learned, notes=(note, *learned.notes))
     return memoryless()
 
@@ -102,8 +104,8 @@ class _Drafter:
     def _with_timers(self, timed: Sketch) -> Learned:
         writer, checks = Writer(timed.episodes, self.learn), [*timed.checks.values()]
         for latch in () if self.as_table else checks:
-            if brain := writer.with_latch(latch, [x for x in checks if x != latch], timed.acts):
-                return Learned(brain)
+            if learned := writer.with_latch(latch, [x for x in checks if x != latch], timed.acts):
+                return learned
         return writer.with_timers(checks)
 
     def _with_modes(self, search: MachineSearch, timers: Sequence[Check]) -> _Draft:
@@ -129,7 +131,7 @@ class _Drafter:
         def write() -> Learned:
             episodes, machine = unlagged.at_lag(search.rollout.lag), search.machine
             writer = Writer(episodes, self.learn, groups, search.rollout.quick)
-            return Learned((writer.as_table if self.as_table else writer.with_modes)(machine))
+            return writer.as_table(machine) if self.as_table else writer.with_modes(machine)
 
         return _Draft(cost(search, groups), write)
 
@@ -139,5 +141,5 @@ def _note(brain: Brain, share: float) -> str:
     parts += [counted(len(brain.timers), "timer")] * bool(brain.timers)
     return (
         f"The player remembers, so the brain has {' and '.join(parts) or 'a state'}. Without "
-        f"them, {share:.0%} of the rows could be explained. --stateless turns this off."
+        f"them, about {share:.0%} of the rows could be explained. --stateless turns this off."
     )

@@ -62,33 +62,37 @@ class FreeRun:
         for first, end in self._episodes:
             mode, came, row, soonest = machine.start, -1, first, first
             entered = now[first]
+            # For each mode: when it was left, its steps so far, and all modes' as it was left.
             left, steps = [-inf] * len(ways), [0] * len(ways)
-            marks = [steps] * len(ways)
+            steps_then = [steps] * len(ways)
             while row < end:
                 visited.append(mode)
                 entries.append(row)
                 leaves, to = end, -1
                 for target, next_open, after, own in ways[mode]:
+                    # The rows from `low` up to `high` pass every check of the NPC's own past.
                     low = bisect_left(now, entered + after, soonest, end) if after else soonest
                     high = leaves
                     for kind, other, reset, above, cut in own:
-                        if kind == "since":
-                            at = bisect_left(now, left[other] + cut, first, end)
-                            at = end if other == mode else first if left[other] == -inf else at
-                        elif kind == "came":
-                            at = first if came == other else end
+                        if kind == "came":
+                            reached = first if came == other else end
+                        elif kind == "count":
+                            count = 0 if reset == mode else steps[other] - steps_then[reset][other]
+                            due = int(cut) - count
+                            reached = first if due <= 0 else row + due if other == mode else end
+                        elif other == mode:
+                            reached = end
                         else:
-                            short = int(cut) - (steps[other] - marks[reset][other]) * (
-                                reset != mode
-                            )
-                            at = first if short <= 0 else row + short if other == mode else end
-                        low, high = (max(low, at), high) if above else (low, min(high, at))
+                            reached = bisect_left(now, left[other] + cut, first, end)
+                        low, high = (
+                            (max(low, reached), high) if above else (low, min(high, reached))
+                        )
                     if low < high and next_open[low] < high:
                         leaves, to = next_open[low], target
-                if leaves < end and leaves > row:
+                if row < leaves < end:
                     steps = steps.copy()
                     steps[mode] += leaves - row
-                    left[mode], marks[mode] = now[leaves], steps
+                    left[mode], steps_then[mode] = now[leaves], steps
                 came, mode, row, soonest = mode, to, leaves, leaves + 1
                 entered = now[row] if row < end else 0.0
         return np.repeat(visited, np.diff(entries, append=len(now)))

@@ -63,6 +63,8 @@ class Rollout:
         episodes, width = self.episodes, self.quick + self.slow + 1
         padded = np.pad(wanted.astype(np.int8), (self.slow, self.quick), "edge")
         shown = episodes.shown.astype(np.int8)
+        # Rows are alike to the loss if they agree in repeating the last, and in how many of the
+        # nearby wants they show.
         kinds = ~changes(episodes.shown, episodes.time.starts) * np.int8(width + 1)
         for shift in range(width):
             kinds += padded[shift : shift + len(shown)] == shown

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-
-import numpy as np
+from heapq import nlargest
 
 from ...arrays import Ints
 from ...fit.calibration import LAG_FLAT_SHARE, LAG_PEAK, LAG_PEAK_SHARE
@@ -36,12 +35,12 @@ def sharpest_lag(unlagged: Episodes) -> tuple[float, bool]:
     found: list[float] = []
     for lag in unlagged.lags:
         found.append(Chances(unlagged.at_lag(lag), signals).sharpness())
-        best, second = sorted([0.0, *found])[:-3:-1]
+        best, second = nlargest(2, [0.0, *found])
         is_clear = best > max(LAG_PEAK * second, second + LAG_PEAK_SHARE)
         if is_clear and best not in found[-4:]:
             break
     # Where all lags do alike, the highest is mere chance.
-    return unlagged.lags[int(np.argmax(found)) * (best > found[0] + LAG_FLAT_SHARE)], is_clear
+    return unlagged.lags[found.index(best) if best > found[0] + LAG_FLAT_SHARE else 0], is_clear
 
 
 class MachineSearch:

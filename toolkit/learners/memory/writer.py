@@ -7,7 +7,6 @@ from math import inf
 import numpy as np
 
 from ...arrays import Bools, Ints
-from ...brain.model import Brain
 from ...brain.modes.model import Mode, Transition, transition_guards
 from ...brain.scores.model import ScoreBrain
 from ...brain.table.model import TableBrain
@@ -21,6 +20,7 @@ from ..columns.naming import free_name
 from ..conditions import all_of, any_of, denied
 from ..dn.records import with_lessons
 from ..player.hands import Runs
+from ..search.clock import STOPPED_EARLY
 from ..training import Learned, TrainingSet
 from .checks import AGE, Check, OwnPast, formula_of, is_timed
 from .episodes import Episodes
@@ -46,12 +46,13 @@ class Writer:
         self.training = training = episodes.lagged_training
         self.glossary = Glossary({**training.features, **episodes.features}, training.taken_names)
         self.memory: dict[str, Formula] = {}
+        self._cut_short = False
 
     def with_timers(self, checks: Sequence[Check]) -> Learned:
         """A brain that reads these timers as it reads any feature."""
         return self.learn(self._training(self.episodes.counted, checks))
 
-    def with_latch(self, latch: Check, others: Sequence[Check], wanted: Ints) -> Brain | None:
+    def with_latch(self, latch: Check, others: Sequence[Check], wanted: Ints) -> Learned | None:
         """Two modes with scores of their own, if the timer is one that stays set.
 
         A mode leaves out the acts that are `wanted` only in the other, and so are slips in it.
@@ -65,7 +66,7 @@ class Writer:
             scores.append(self._scores(episodes.counted & here & ~is_foreign, others))
         return self._brain({n: Mode(each, pair[n]) for n, each in zip(pair, scores, strict=True)})
 
-    def with_modes(self, machine: Machine) -> Brain:
+    def with_modes(self, machine: Machine) -> Learned:
         """Write a machine as modes. One whose exits ask where the NPC came from becomes several."""
         scores = [self._scores(self.episodes.among(acts).counted, ()) for acts in self.groups]
         names: dict[tuple[int, int], str] = {}
@@ -92,7 +93,7 @@ class Writer:
             modes[names[mode, came]] = Mode(scores[mode], tuple(go))
         return self._brain(modes)
 
-    def as_table(self, machine: Machine) -> Brain:
+    def as_table(self, machine: Machine) -> Learned:
         """Write a machine as a table. Its state is the last action, so each exit is a row."""
         columns, acts = self.training.actions, self.episodes.acts
         ways = [
@@ -111,7 +112,8 @@ class Writer:
         }
         features = self.glossary.read_by(Name(name) for when, _ in ways for name in when)
         brain = TableBrain(**self.training.shared(features), tables=tables)
-        return with_lessons(brain, self.training.log.take(np.flatnonzero(self.episodes.counted)))
+        taught = self.training.log.take(np.flatnonzero(self.episodes.counted))
+        return Learned(with_lessons(brain, taught))
 
     def _training(self, rows: Bools, checks: Sequence[Check]) -> TrainingSet:
         timers = [self.glossary.named(condition_of(self.episodes, check)) for check in checks]
@@ -134,7 +136,8 @@ class Writer:
             found[name] = dict.fromkeys(labels[:1], Number(0.0))
         if undecided := tuple(name for name, each in columns.items() if len(each.labels) > 1):
             log = replace(training.log, columns={**training.log.columns, **columns})
-            brain = self.learn(replace(training, log=log, actions=undecided)).brain
+            learned = self.learn(replace(training, log=log, actions=undecided))
+            brain, self._cut_short = learned.brain, self._cut_short or learned.cut_short
             assert isinstance(brain, ScoreBrain)
             for name, chosen in replace(brain, controls={}).choose(log).items():
                 winners = [brain.decisions[name][code] for code in np.unique(chosen).tolist()]
@@ -142,11 +145,13 @@ class Writer:
                 found[name] = self.glossary.adopted(scores, brain.used_features)
         return found
 
-    def _brain(self, modes: Mapping[str, Mode]) -> Brain:
+    def _brain(self, modes: Mapping[str, Mode]) -> Learned:
         scores = (f for mode in modes.values() for s in mode.scores.values() for f in s.values())
         features = self.glossary.read_by([*scores, *dict(transition_guards(modes)).values()])
         shared = self.training.shared(features)
-        return ScoreBrain(**shared, scores={}, modes=modes, memory=self.memory)
+        brain = ScoreBrain(**shared, scores={}, modes=modes, memory=self.memory)
+        warnings = (STOPPED_EARLY,) if self._cut_short else ()
+        return Learned(brain, warnings=warnings, cut_short=self._cut_short)
 
     def _title(self, mode: int) -> str:
         acts = (self.episodes.acts[act] for act in self.groups[mode])
