@@ -126,6 +126,24 @@ def test_shots_are_counted_until_a_reload(tmp_path):
     assert accuracy_on(brain, tmp_path, log_of(rifle, seed=1)) > 0.95
 
 
+def test_a_cooldown_is_learned_with_no_line_that_says_nothing(tmp_path):
+    def archer():
+        ready = 0
+
+        def script(distance, bell, now):
+            nonlocal ready
+            if now < ready or distance >= 16:
+                return "wait"
+            ready = now + 31
+            return "fire"
+
+        return script
+
+    brain = learned(tmp_path, log_of(archer, games=10))
+    assert {len(mode.go) for mode in brain.modes.values()} == {1}
+    assert accuracy_on(brain, tmp_path, log_of(archer, seed=1)) > 0.995
+
+
 def test_several_action_columns_share_the_modes(tmp_path):
     def both():
         script = ogre()

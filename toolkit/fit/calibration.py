@@ -130,8 +130,8 @@ LIST_NATS_PER_BIT, LIST_NATS = 0.7, 10.0
 # Running free, a hand holds on at most this share of rows. More would make it cheap to stay long in
 # a wrong mode, and less would reward an echo of the player's last action.
 ROLLOUT_HOLDS = 0.5
-# What memory must save: this share of what is in doubt, and the price of this many terms. The
-# search for it is wide, and the brain is harder to read.
+# What memory must save: this share of what is in doubt, and the price of this many terms, up to a
+# third more of it. The search for it is wide, and the brain is harder to read.
 MEMORY_GAIN, MEMORY_PRICE = 0.1, 10
 # If it saves this share, no brain without memory need be learned to compare with.
 NO_DOUBT = 0.4

@@ -90,12 +90,13 @@ class Chances:
 
     def machine(self) -> Machine:
         episodes = self.episodes
-        start = np.bincount(episodes.meant[episodes.time.starts]).argmax()
-        exits = (
+        start = int(np.bincount(episodes.meant[episodes.time.starts]).argmax())
+        exits = tuple(
             tuple(self._with_usual_waits(mode, way) for way in self._exits(mode))
             for mode in range(len(episodes.acts))
         )
-        return Machine(int(start), tuple(exits))
+        # Exits come before the act, so a mode that is always left at once could not act first.
+        return Machine(next((way.to for way in exits[start] if not way.checks), start), exits)
 
     def _with_usual_waits(self, mode: int, way: Exit) -> Exit:
         """Make each wait the median of those that it ended. A guard opens at the shortest.

@@ -52,7 +52,8 @@ def with_memory(
     least, wanted = drafter.plain_cost, drafter.plain.acts
 
     def saves(cost: float, rival: float, share: float) -> bool:
-        return rival - cost > share * rollout.doubt(rival) + MEMORY_PRICE * unlagged.price
+        doubt = rollout.doubt(rival)
+        return rival - cost > share * doubt + min(MEMORY_PRICE * unlagged.price, doubt / 3)
 
     for cost, write in drafts:
         # A sketch may have missed what a whole search finds, and a table has a state of its own.
@@ -94,7 +95,8 @@ class _Drafter:
         # Timers that help, and still leave much in doubt, may be standing in for modes.
         helps = self.plain_cost - cost > MEMORY_GAIN * rollout.doubt(self.plain_cost)
         is_wanting = helps and not self._is_settled(timed, cost)
-        if search.cost < cost or is_wanting:
+        # A first machine is longer than it need be, so only its fit counts against it.
+        if is_wanting or search.rollout.cost(search.modes, timed.size) < cost:
             yield self._with_modes(search, checks)
 
     def _is_settled(self, sketch: Sketch, cost: float) -> bool:

@@ -41,7 +41,7 @@ def tuned(
     for _ in range(max(rounds, 1)):
         before = machine
         for mode in range(len(machine.exits)):
-            improve(partial(_shorter, mode))
+            improve(partial(_varied, mode))
         if rounds:
             # Waits are proposed more surely than thresholds, and must not make up for those.
             checks = sorted(machine.checks, key=lambda each: isinstance(each.signal, OwnPast))
@@ -71,10 +71,9 @@ def tidied(cost: Cost, episodes: Episodes, machine: Machine, slack: float) -> Ma
     return machine
 
 
-def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
-    """Yield the machine less an exit or a check, with an exit first, or with a plainer check."""
+def _varied(mode: int, machine: Machine) -> Iterator[Machine]:
+    """Yield the machine less an exit or a check, with an exit first, or with another check."""
     exits = machine.exits[mode]
-    waits = sorted({0.0, *(each.cut for each in machine.checks if each.signal == AGE)})
     for at, (to, checks) in enumerate(exits):
         before, after = exits[:at], exits[at + 1 :]
         yield machine.with_exits(mode, (*before, *after))
@@ -83,15 +82,17 @@ def _shorter(mode: int, machine: Machine) -> Iterator[Machine]:
         for check in checks:
             fewer = Exit(to, tuple(each for each in checks if each != check))
             yield machine.with_exits(mode, (*before, fewer, *after))
-            for plainer in _plainer(check, waits):
-                rest = (each for each in fewer.checks if each.signal != plainer.signal)
-                yield machine.with_exits(mode, (*before, Exit(to, (*rest, plainer)), *after))
+            for other in _alternatives(check, to, machine):
+                rest = (each for each in fewer.checks if each.signal != other.signal)
+                yield machine.with_exits(mode, (*before, Exit(to, (*rest, other)), *after))
 
 
-def _plainer(check: Check, waits: Iterable[float]) -> Iterator[Check]:
-    """In place of a timer: the mode's own age, less any of the `waits` that may have come before
-    it, or else the event that the timer watches."""
-    signal = check.signal
+def _alternatives(check: Check, to: int, machine: Machine) -> Iterator[Check]:
+    """For a wait, a cooldown of the mode that it leads `to`. For a timer, the mode's own age less
+    any wait that may have come before it, or else the event that the timer watches."""
+    signal, waits = check.signal, sorted({0.0, *(x.cut for x in machine.checks if x.signal == AGE)})
+    if signal == AGE:
+        yield check._replace(signal=OwnPast("since", to))
     counts = (
         signal.kind == "since" if isinstance(signal, OwnPast) else is_call(signal, "since", "held")
     )

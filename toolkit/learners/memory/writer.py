@@ -287,7 +287,10 @@ def _exits_after(exits: Sequence[Exit], came: int) -> list[Exit]:
         }
         if all(whence.values()):
             way = Exit(to, tuple(check for check in checks if check not in whence))
-            kept += [way] * (not any(_forestalls(earlier, way) for earlier in kept))
+            while kept and kept[-1].to == to and _forestalls(way, kept[-1]):
+                kept.pop()
+            if not any(_forestalls(earlier, way) for earlier in kept):
+                kept.append(way)
     # A way that waits longer than one with no other test is never taken, wherever it stands.
     latest = min(
         (_wait(way) for way in kept if {c.signal for c in way.checks} == {AGE}), default=inf
@@ -300,6 +303,7 @@ def _wait(way: Exit) -> float:
 
 
 def _forestalls(earlier: Exit, later: Exit) -> bool:
+    """Whether one way is open whenever the other is."""
     return all(
         check in later.checks or (check.signal == AGE and check.cut <= _wait(later))
         for check in earlier.checks
