@@ -158,11 +158,14 @@ class Proposer:
         return [terms[at] for at in np.argsort(-self._tested(current, terms))[:3]]
 
     def partners(self, current: FittedTerms, ramp: Term) -> list[str]:
-        """The two inputs that would help most on a ramp's slope."""
+        """The inputs that would help most on a ramp's slope: two of all, and one of those that have
+        a line beside it, which has already taken most of their gain."""
         part = ramp.parent.then(ramp.path[-1]._replace(shape="inside"))
         lines = [line for name, line in self.lines.items() if name != ramp.path[-1].name]
-        gains = self._tested(current, [part.then(line) for line in lines])
-        return [lines[at].name for at in np.argsort(-gains)[:2]]
+        ranks = np.argsort(-self._tested(current, [part.then(line) for line in lines]))
+        best, rest = [lines[at] for at in ranks[:2]], [lines[at] for at in ranks[2:]]
+        beside = [line for line in rest if ramp.parent.then(line) in current.weights]
+        return [line.name for line in (*best, *beside[:1])]
 
     def _tested(self, current: FittedTerms, fresh: Sequence[Term]) -> Floats:
         if not fresh:
