@@ -27,4 +27,6 @@ def cut_between(below: float, above: float) -> float:
     It keeps clear of both, so that it parts them alike when a game passes 32-bit floats.
     """
     margin = (above - below) / 10
-    return roundest(below + margin, above - margin)
+    cut = roundest(below + margin, above - margin)
+    # No float lies between the very nearest neighbours.
+    return cut if below < cut <= above else above

@@ -66,14 +66,9 @@ class Scale:
 
     def bands(self, cuts: Collection[int]) -> Bands:
         values, ranks = self.values.tolist(), sorted(cuts)
-        points = [_parting(values[rank - 1], values[rank]) for rank in ranks]
+        points = [cut_between(values[rank - 1], values[rank]) for rank in ranks]
         names = _NAMES.get(len(ranks) + 1, tuple(f"level {n + 1}" for n in range(len(ranks) + 1)))
         if self.may_be_ids and (len(ranks) > 4 or 2 * len(ranks) >= len(values)):
             spans = ((values[a], values[b - 1]) for a, b in pairwise([0, *ranks, len(values)]))
             names = tuple(" to ".join(map(number_text, dict.fromkeys(span))) for span in spans)
         return Bands(names, tuple(points))
-
-
-def _parting(below: float, above: float) -> float:
-    cut = cut_between(below, above)
-    return cut if below < cut <= above else above

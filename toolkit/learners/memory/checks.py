@@ -75,8 +75,7 @@ def parting(values: Floats, below: float, above: float) -> float:
         # Two values that differ only by the rounding of a sum are one.
         if np.isclose(below, above, rtol=1e-9, atol=0):
             below = values[max(int(np.searchsorted(values, below - 1e-9 * abs(below))) - 1, 0)]
-        cut = cut_between(below, above)
-        return cut if below < cut <= above else above
+        return cut_between(below, above)
     return float(np.ceil(roundest(below + 1, above)))
 
 
