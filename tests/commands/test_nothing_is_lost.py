@@ -1,3 +1,4 @@
+import csv
 import os
 import shutil
 import stat
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import npcsmith
+from npcsmith.files import csv_text
 from support.moods import OGRE
 from support.places import DATASETS, ROOT
 from support.samples import run
@@ -93,10 +95,37 @@ def test_a_sheet_is_known_as_a_spreadsheet_saves_it_and_a_log_is_not(name, mark,
         npcsmith.export(brain, "csv", "logs/a.csv")
 
 
+@pytest.mark.parametrize("name", ["pet.toml", "ogre.toml"])
+def test_a_sheet_is_known_with_its_columns_moved_and_one_of_the_designers_own(name):
+    Path("ogre.toml").write_text(OGRE)
+    brain, sheet = npcsmith.load(name), Path("rows.csv")
+    header, *rows = csv.reader(npcsmith.export(brain, "csv").splitlines())
+    lines = [["Notes", *map(str.capitalize, header[::-1])], *(["", *row[::-1]] for row in rows)]
+    sheet.write_bytes(edited := csv_text(lines).encode())
+    npcsmith.import_sheet(brain, sheet)
+    npcsmith.export(brain, "csv", sheet)
+    assert Path("rows.csv.1.bak").read_bytes() == edited
+    sheet.write_text("state,action,next\nidle,sit,asleep\n")
+    with pytest.raises(npcsmith.NpcsmithError, match="not a file that npcsmith wrote"):
+        npcsmith.export(brain, "csv", sheet)
+
+
+def test_a_dry_run_minds_no_file_that_it_would_not_write():
+    Path("locked.toml").write_text("checked in")
+    Path("locked.toml").chmod(stat.S_IREAD)
+    assert "unchanged" in run("simplify", "fighter.toml", "--dry-run", "-o", "locked.toml").stdout
+
+
 @pytest.mark.parametrize("command", ["export", "recorder"])
 @pytest.mark.parametrize("to", ["python", "csharp", "lua"])
 @pytest.mark.parametrize(
-    "edit", [lambda code: code.replace(b"(", b"( ", 1), lambda code: code + b"x"]
+    "edit",
+    [
+        lambda code: code.replace(b"(", b"( ", 1),
+        lambda code: code + b"x",
+        lambda code: code.rstrip().rpartition(b"\n")[0],
+        lambda code: code.replace(b" npcsmith. ", b" us. "),
+    ],
 )
 def test_generated_code_that_was_edited_is_kept(command, to, edit):
     run(command, "fighter.toml", "--to", to, "-o", "code")

@@ -18,6 +18,8 @@ from .options import FILE, Command
 if TYPE_CHECKING:
     from ..brain.model import Brain
 
+# Every brain has it, even one that a mistake keeps from loading.
+_FORMAT_LINE = rb"(?m)^\W*format\W*=\s*\d"
 
 namespace_option = click.option(
     "--namespace", metavar="NAME", default="", help="csharp and cpp: the namespace of the code."
@@ -49,6 +51,10 @@ def check_place(output: Path, sources: Iterable[Path], suffix: str) -> None:
     read = find_files([str(source) for source in sources], []) if exists(output) else []
     if any(map(output.samefile, filter(exists, read))):
         raise OptionError(f"-o {output} is a file that this command reads. Choose another.")
+    _check_suffix(output, suffix)
+
+
+def _check_suffix(output: Path, suffix: str) -> None:
     if output.suffix.lower() in {".toml", *SUFFIXES.values()} - {suffix}:
         raise OptionError(f"-o {output} names another kind of file. End the name in {suffix}.")
 
@@ -75,9 +81,11 @@ def open_to_edit(path: Path, output: Path | None, dry_run: bool, sources: Sequen
     """The brain, once it is clear that the edit can be saved. `sources` are read to make it."""
     from ..brain.file import load
 
-    if output is not None:
+    if output and dry_run:
+        _check_suffix(output, ".toml")
+    elif output:
         check_place(output, sources, ".toml")
-        replaceable(output, rb"(?m)^\W*format\W*= *\d")
+        replaceable(output, _FORMAT_LINE)
     elif not dry_run:
         check_writable(path)
     return load(path)

@@ -10,9 +10,12 @@ from ..files import PathLike, exists, keep_backup, read_bytes, write_text
 
 _NOTE = "If you edit this file, npcsmith keeps a .bak before it replaces it. Checksum"
 _SEAL = re.compile(rb"(?:#|//|--|<!--) %b (\w{8})\.(?: -->)?\s*\Z" % re.escape(_NOTE.encode()))
-# A sheet is for editing and has no seal, so it is known by its headings.
-_SHEET = rb"\A\W*(?:(?:table\W+)?row\W+state\W.*next\W+taught|mode\W+to\W+after\W+when)"
-_GENERATED = re.escape(_NOTE.encode()) + b"|" + _SHEET
+# An edit may take away either the seal or the title.
+_TITLE = rb"(?:exported by|Records play for) npcsmith\.|: npcsmith report</title>"
+# A sheet has neither. It is known by its headings, which a designer may reorder and add to.
+_ROWS = rb"(?i:\A(?=.*\bstate\b)(?=.*\bnext\b).*\b(?:if|taught)\b)"
+_MODES = rb"(?i:\A(?=.*\bmode\b)(?=.*\bafter\b).*\bwhen\b)"
+_GENERATED = b"|".join([re.escape(_NOTE.encode()), _TITLE, _ROWS, _MODES])
 
 
 def sealed(text: str, comment: str, end: str = "") -> str:
