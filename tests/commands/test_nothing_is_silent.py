@@ -56,8 +56,14 @@ def test_empty_amounts_are_pointed_out_and_a_whole_column_of_them_tunes_nothing(
     log = write_columns(brain.with_name("log.csv"), {"hp": [5, 50] * 20, "steer": cells * 20})
     for command in ("check", "refit"):
         said = run(command, brain, log).stderr
-        assert (f"`steer` has no finite value on {gaps} of 40 rows" in said) == bool(gaps)
+        assert (f"`steer` has no finite value on {gaps} rows" in said) == bool(gaps)
     assert (brain.read_text() == text) == (gaps == 40)
+
+
+def test_a_report_tells_of_empty_amounts_once(brain):
+    brain.write_text('format = 1\n[inputs]\nhp = {}\n[amounts]\nsteer = "0.9*hp + 1"\n')
+    log = write_columns(brain.with_name("log.csv"), {"hp": [5, 50] * 20, "steer": [5, ""] * 20})
+    assert npcsmith.report(npcsmith.load(brain), log).count("has no finite value") == 1
 
 
 def test_an_empty_action_column_is_called_empty(brain):

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import NpcsmithError, suggest
+from ..logs.actions import empty_amounts
 from ..logs.audit.bookkeeping import is_named_like_an_episode
 from ..logs.audit.pauses import find_waits
 from ..logs.cells import has_words, joined
@@ -155,21 +156,18 @@ def read_numbered_play(
     log, rows = without_waits(brain, read_states(reader, logs, {*outcomes, *more, *watched(brain)}))
     present = [name for name in outcomes if name in log.columns]
     play = lagged(log, present, how.lag, how.lag_clock, brain.crowd.shape(how.per))
-    notes = (f"{log.source}: {each}" for each in _unlogged(brain, log) if present)
-    play = replace(play, warnings=(*play.warnings, *notes))
+    if present:
+        play = replace(play, warnings=(*play.warnings, *_unlogged(brain, log)))
     return play, rows[paired_rows(log, how.lag, how.lag_clock)[0]] + 1
 
 
 def _unlogged(brain: Brain, log: Log) -> Iterator[str]:
+    """Warnings of outputs whose columns are missing, or have empty cells."""
     absent = [n for n in (*brain.decisions, *brain.analog) if n not in log.columns]
     if absent and brain.kind == "scores":
-        yield f"there is no column {listed(absent)}, so nothing there judges it."
+        yield f"{log.source}: there is no column {listed(absent)}, so nothing there judges it."
     for column in (log.columns[name] for name in brain.analog if name not in absent):
-        if gaps := np.count_nonzero(~np.isfinite(column.values)):
-            yield (
-                f"{shown(column.name)} has no finite value on {gaps:,} of {len(log):,} rows, read "
-                "as 0. If the amount there is unknown, delete those rows, or the column."
-            )
+        yield from map(str, empty_amounts(column))
 
 
 def watched(brain: Brain) -> list[str]:

@@ -1,6 +1,6 @@
 """Which action columns can be learned, and what their empty cells mean."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,14 +24,12 @@ _SAMPLE = 4000
 def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...], list[Finding]]:
     """The log with its action columns tidied, those that hold a choice, and what was done."""
     columns = dict(log.columns)
-    findings = []
+    findings = list[Finding]()
     for name in names:
         column = columns[name]
         if column.kind != "text":
             columns[name] = replace(column, values=amounts_in(log, name))
-            if gaps := int(np.count_nonzero(~(np.abs(column.values) <= HUGE))):
-                what = f"has no finite value on {counted(gaps, 'row')}, read as 0"
-                findings.append(_empty(name, what, "amount"))
+            findings += empty_amounts(column)
             continue
         _check_discrete(column, log.source)
         if empty := int(np.take([not label for label in column.labels], column.values).sum()):
@@ -51,6 +49,12 @@ def settle_actions(log: Log, names: Sequence[str]) -> tuple[Log, tuple[str, ...]
         )
     findings += [_unused(columns[name]) for name in names if name not in usable]
     return replace(log, columns=columns), usable, findings
+
+
+def empty_amounts(column: Column) -> Iterator[Finding]:
+    if gaps := int(np.count_nonzero(~(np.abs(column.values) <= HUGE))):
+        what = f"has no finite value on {counted(gaps, 'row')}, read as 0"
+        yield _empty(column.name, what, "amount")
 
 
 def _empty(name: str, what: str, noun: str) -> Finding:

@@ -89,6 +89,7 @@ def _audit(brain: Brain, logs: Paths) -> dict[str, Any]:
             name for name in brain.output_columns if name not in (*brain.analog, *brain.crowd.picks)
         ]
         found = study(logs, action=actions, analog=list(brain.analog), **how).findings
+        # Worded as the brain's own warnings are, so that the page says each once.
         found = tuple(replace(each, message=for_a_brain(each.message)) for each in found)
     except NpcsmithError as error:
         return {"findings": [f"The audit stopped: {error}"], "other_findings": [], "leaks": []}
