@@ -135,7 +135,7 @@ ROLLOUT_HOLDS = 0.5
 MEMORY_GAIN, MEMORY_PRICE = 0.1, 10
 # If it saves this share, no brain without memory need be learned to compare with.
 NO_DOUBT = 0.4
-# Acts share a mode if a tree tells them apart but for this share of the rarer one's rows.
+# Acts share a mode if scores tell them apart but for this share of the rarer one's rows.
 GROUP_MISTAKES = 0.15
 # What a pick's margin must mend, as a share of the rows and of the mistakes.
 MARGIN_GAIN, MARGIN_MENDED = 0.005, 0.2
@@ -149,6 +149,13 @@ FORK_SIZE = 6
 # Where two rules meet, the player must be this much nearer to one of them than to their middle, in
 # units in which the player's own spread is 2. Less is a bend in one rule.
 LEAST_JUMP = 0.3
+# That is measured on this many rows after the player has gone from one to the other.
+MEETING_ROWS = 3
+# Without this much variance, any rows on which a control rests would seem a perfect regime.
+LEAST_VARIANCE = 0.08
+# A sketch that leaves this share of the loss may lack the very turns that its sides steer by, so
+# any fork is worth a try.
+UNEXPLAINED_SHARE = 0.9
 
 # --- Turns and aims
 
@@ -160,6 +167,8 @@ STEERING_ERROR = 0.6
 AT_AN_END = 0.05
 # In nats for each row: what pointing must gain in a column that goes round, and in any other.
 ANGLE_NATS, ANY_AMOUNT_NATS = 0.15, 0.8
+# Each thing is half as likely to be aimed at as the next nearer one, but no less than this.
+LEAST_AIM_ODDS = 1 / 8
 # What a bearing leaves is searched if a rough fit cuts its error to this share.
 REST_ERROR = 0.75
 # The share of the aim's targets that a logged pick must name, to be what is aimed at.

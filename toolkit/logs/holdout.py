@@ -21,16 +21,9 @@ def hold_out(log: Log, actions: Sequence[str], fraction: float, seed: int = 0) -
     """The rows to train on and the rows held out. An action on two rows or more is in both."""
     if not 0 <= fraction < 1:
         raise OptionError(f"--holdout must be at least 0 and less than 1, not {fraction}. Try 0.2.")
-    parts = np.zeros(len(log), dtype=np.intp)
-    if fraction > 0:
-        parts = _divide(log, actions, np.array([1 - fraction, fraction]), seed)
-    return np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
-
-
-def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints:
-    if len(log) < 2:
-        return np.zeros(len(log), dtype=np.intp)
-    random = np.random.default_rng(abs(seed))
+    if not fraction or len(log) < 2:
+        return np.arange(len(log)), np.arange(0)
+    shares, random = np.array([1 - fraction, fraction]), np.random.default_rng(abs(seed))
     codes = [log.column(name).as_choice().values for name in actions]
     rarity = np.full(len(log), len(log))
     for each in codes:
@@ -46,7 +39,7 @@ def _divide(log: Log, actions: Sequence[str], shares: Floats, seed: int) -> Ints
     _spread_actions(parts, starts, codes, shares)
     if parts.min() == parts.max():
         parts[:-1], parts[-1] = 0, 1
-    return parts
+    return np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
 
 
 def _deal_sorted(blocks: Ints, shares: Floats, random: np.random.Generator) -> Ints:
@@ -85,7 +78,7 @@ def _deal(
         order = np.lexsort((random.random(len(starts)), rarest))
         wheel = (turns * shares[-1] + random.random()) % 1
         dealt = np.empty_like(turns)
-        dealt[order] = np.searchsorted(np.cumsum(shares)[:-1], wheel, side="right")
+        dealt[order] = wheel >= shares[0]
         got = np.bincount(dealt, sizes, len(shares)) / len(rarity)
         if (error := np.abs(got - shares).max() / shares.min()) < least:
             best, least = dealt, error

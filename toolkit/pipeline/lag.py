@@ -43,7 +43,7 @@ def with_pick_lag(split: Split) -> Split:
 
 
 def _sample(split: Split) -> TrainingSet:
-    """A long log has more to show, and more time to spare."""
+    """The stretches of play in which a lag is sought. A long log has more time to spare."""
     rows = stretches(len(split.train), max(LAG_ROWS, len(split.train) // 40))
     return replace(split.training(split.train[rows]), seed=0)
 

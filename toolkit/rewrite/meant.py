@@ -1,5 +1,7 @@
-"""What the player meant by a logged output, once the habits that `learn` sees through are allowed
-for. Fitted to the rows before the player sets off, an NPC would wait there for ever."""
+"""What the player meant by a logged output, allowing for the habits that `learn` sees through.
+
+Fitted to the rows before the player sets off, an NPC would wait there for ever.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple

@@ -129,8 +129,10 @@ def _fitted(
 
 
 def _best_reading(training: TrainingSet, view: View, aims: Vectors, lag: int) -> Reading:
-    """Where either end of a line could be the character, a lead tells which, or else the usual way
-    to count angles does."""
+    """Choose the lead, and which end of the line is the character's if names do not tell.
+
+    Without a lead both ends fit alike, so up to a nat goes to the one that needs no half turn.
+    """
     is_timed = training.is_in_time_order and not training.stateless
     step = (training.recording.step or 1.0) if is_timed else None
     views = [view]

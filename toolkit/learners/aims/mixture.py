@@ -12,13 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...fit.calibration import LEAST_AIM_ODDS
 from ..geometry.lines import Vectors
 
 _STEPS = 14
 _BINS = 24
 _FINEST, _WIDEST = 0.004, 0.5
-# Each thing is half as likely to be meant as the next nearer one, but no less than this.
-_LEAST_ODDS = 1 / 8
 
 
 class Sightings(NamedTuple):
@@ -33,7 +32,7 @@ class Sightings(NamedTuple):
         ranks = np.empty_like(rows)
         order = np.lexsort((np.abs(offsets), rows))
         ranks[order] = np.arange(len(rows)) - np.searchsorted(rows, rows)
-        odds = np.maximum(0.5**ranks, _LEAST_ODDS)
+        odds = np.maximum(0.5**ranks, LEAST_AIM_ODDS)
         return Sightings(rows, offsets, odds / np.bincount(rows, odds)[rows])
 
 

@@ -14,7 +14,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Reals, latest
-from ...fit.calibration import BREVITY, FORK_SIZE, FRESHNESS, LEAST_JUMP, REGIME_ROWS, REGIME_VISITS
+from ...fit.calibration import (
+    BREVITY,
+    FORK_SIZE,
+    FRESHNESS,
+    LEAST_JUMP,
+    LEAST_VARIANCE,
+    MEETING_ROWS,
+    REGIME_ROWS,
+    REGIME_VISITS,
+    UNEXPLAINED_SHARE,
+)
 from ...fit.gauge import Gauge, fenced
 from ...fit.loss import LossValue
 from ...formula.tree import Formula, call, is_call, reads, walk
@@ -28,12 +38,6 @@ from .learner import sketch
 # These bound the time.
 _ROUNDS, _SHARPENED, _NOISE_STEPS = 3, 3, 8
 _SAMPLE, _BINS = 3000, 16
-# A sketch that leaves this share of the loss may lack the very turns that its sides steer by.
-_CLUELESS = 0.9
-# Two rules are compared on this many rows after the player has gone from one to the other.
-_MEETING_ROWS = 3
-# Without this much variance, any rows on which a control rests would seem a perfect regime.
-_LEAST_VARIANCE = 0.08
 
 
 class Regime(NamedTuple):
@@ -119,7 +123,7 @@ class RegimeSearch:
         whole = self._sketch(used)
         if (nats := self._judged(used, whole.scores).total) < self.fork_price:
             return Regime(rows, ())
-        least = 0.0 if nats > _CLUELESS * self.blank_nats else self.fork_price / 2
+        least = 0.0 if nats > UNEXPLAINED_SHARE * self.blank_nats else self.fork_price / 2
         unforked, telling = nats + self.price * whole.size, []
         for kind in kinds:
             gain, start = max(self._rated(used, whole, kind), key=itemgetter(0), default=(0, None))
@@ -150,7 +154,7 @@ class RegimeSearch:
         def nats(grams: Floats) -> Floats:
             squares = 1 / np.linalg.inv(grams + 1e-3 * np.eye(len(columns)))[..., -1, -1]
             counts = grams[..., 0, 0]
-            return np.asarray(counts * np.log(squares / counts + _LEAST_VARIANCE) / 2)
+            return np.asarray(counts * np.log(squares / counts + LEAST_VARIANCE) / 2)
 
         for signal in signals:
             bins = binned(self.episodes, signal, _BINS, sample)
@@ -217,7 +221,7 @@ class RegimeSearch:
         leads = np.abs(misses.mean(axis=0)) - np.abs(misses).min(axis=0)
         starts = self.episodes.time.starts
         entered = latest(starts | np.diff(inside, prepend=False))
-        meeting = rows & ~starts[entered] & (np.arange(len(rows)) - entered < _MEETING_ROWS)
+        meeting = rows & ~starts[entered] & (np.arange(len(rows)) - entered < MEETING_ROWS)
         sides = meeting & inside, meeting & ~inside
         return all(leads[each].mean() > LEAST_JUMP for each in sides if each.any())
 

@@ -31,7 +31,8 @@ def draft_stateless(contexts: Ints, counts: Ints, responses: Floats, is_held: bo
 
     Where an action `is_held`, one slip fills many rows of the log, so a rule must mend more.
     """
-    if not is_held or np.count_nonzero(counts) == len(counts):
+    has_slips = np.count_nonzero(counts) > len(counts)
+    if not (is_held and has_slips):
         draft = draft_table(contexts, counts, responses)
         draft.fallback = int(draft.otherwise[0])
         return draft

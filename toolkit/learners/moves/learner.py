@@ -90,9 +90,8 @@ def _ordinary_cost(
     )
     loss = Choices.of(count, chosen, before, holds=habits.holds, most_holds=habits.most_holds)
     loss = replace(loss, sample_weight=table.emphasis[some.chosen])
-    offsets = (
-        best.fit.weights.get(MARGIN_TERM, 0.0) * habits.targets.was_picked.reshape(-1, count).T
-    )
+    margin = best.fit.weights.get(MARGIN_TERM, 0.0)
+    offsets = margin * habits.targets.was_picked.reshape(-1, count).T
     readings = Readings(rival)
     examples = readings.rows(loss, seen_rows(table.training.log, some.rows, table.lag), None)
     examples = replace(examples, offsets=np.ascontiguousarray(offsets, dtype=np.float32))

@@ -18,7 +18,7 @@ _CANDIDATES, _FEWEST_ROWS, _PAIRED = 8_000, 400, 8
 
 
 def pick_lag(training: TrainingSet, crowd: Crowd, name: str, among: str) -> int:
-    """In rows. It is 0 unless a lag is clear."""
+    """Find how many rows late the player makes one pick. It is 0 unless a lag is clear."""
     log, scene = training.log, scene_of(training, crowd)
     people, longest = scene.lists[among], longest_lag(log)
     # Every lag is judged on the same candidates.
