@@ -363,6 +363,14 @@ def test_offers_that_no_line_explains_get_no_lag_by_chance(tmp_path, seed):
     assert "player reacts" not in words(run("audit", log, "--per", "offer", "--pick", "taken"))
 
 
+def test_no_lag_is_advised_where_none_was_found(tmp_path):
+    rng = Random(0)
+    foes = [[{"hp": rng.random()} for _ in range(3)] for _ in range(200)]
+    log = slot_log(tmp_path / "log.csv", [{"foe": x, "target": rng.randrange(3)} for x in foes])
+    said = words(run("learn", log, "--pick", "target=foe", "-o", tmp_path / "npc.toml"))
+    assert "next to nothing" in said and "--lag" not in said
+
+
 def test_a_time_limit_stops_the_search_for_a_pick_too(medic):
     with pytest.warns(UserWarning, match="stopped early"):
         assert [*npcsmith.learn(medic[1], pick="patient=ally", time=1e-6).outputs] == ["patient"]

@@ -30,9 +30,6 @@ def shortcomings(
             f"For {shown(name)}, the brain does little better than always giving the mean. "
             "Log what the player reacts to, or record more play."
         )
-    is_prompt = not (brain.recording.lag or brain.recording.per)
-    for name in (name for name, each in result.picks.items() if each.accuracy < 0.8 and is_prompt):
-        yield f"For {shown(name)}, the brain often differs. If the player is slow, try --lag 2."
     # A brain that remembers plays a log row by row, and its opening mostly shows every action.
     played = brain.choose(log.take(np.arange(min(len(log), _OPENING_ROWS))))
     for name, actions in brain.decisions.items():
