@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...brain.model import Brain
-from ...fit.calibration import BREVITY, MOST_SLIPS, ROLLOUT_HOLDS
+from ...fit.calibration import MOST_SLIPS, ROLLOUT_HOLDS
 from ...fit.choices import Choices
 from ...fit.player import FAR_BEHIND
 from ...logs.labels import match_actions
@@ -42,7 +42,7 @@ class Rollout:
         return self.unlagged.at_lag(self.lag)
 
     def cost(self, wanted: Ints, size: float) -> float:
-        return float((self.neglogp(wanted) + self.unlagged.price * size) * np.exp(BREVITY * size))
+        return self.neglogp(wanted) + self.unlagged.price * size
 
     def least_cost(self, wanted: Ints, size: float) -> float:
         return self.retimed(wanted).cost(wanted, size)

@@ -1,6 +1,7 @@
 """Searching for the state machine that runs best through the episodes."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from heapq import nlargest
 
@@ -21,7 +22,7 @@ from .checks import (
 )
 from .episodes import Episodes, Ranked
 from .guards import Chances, own_past
-from .local_search import tidied, tuned
+from .local_search import Cost, tidied, tuned
 from .machine import FreeRun, Machine
 from .rollout import Rollout
 
@@ -88,16 +89,35 @@ class MachineSearch:
                 break
             self.machine = fresh
             self._retime()
+        if self.rollout.varies and not is_brief:
+            self._shorten_lag()
         machine = self._tuned(self.machine, rounds=1 if is_brief else 3)
         machine = tidied(self._cost, self.episodes, machine, self.episodes.price / 3)
         self.machine = self._tuned(machine, rounds=0)
+
+    def _shorten_lag(self) -> None:
+        """Take a shorter lag, with other numbers, for as long as that costs less than a check.
+
+        A longer lag and earlier thresholds explain a log much alike, but would make the NPC turn
+        back before it gets to where the player did.
+        """
+        for lag in reversed([each for each in self.episodes.lags if each < self.rollout.lag]):
+            rollout = replace(self.rollout, lag=lag)
+            cost = self._cost_by(rollout)
+            machine = tuned(cost, self.episodes, self.machine, self._own, rounds=1)
+            if cost(machine) > self.cost + self.episodes.price:
+                break
+            self.rollout, self._cost, self.machine = rollout, cost, machine
 
     def _tuned(self, machine: Machine, rounds: int = 1) -> Machine:
         return tuned(self._cost, self.episodes, machine, self._own, rounds)
 
     def _retime(self) -> None:
-        self.rollout = rollout = self.rollout.retimed(self.modes)
-        self._cost = cache(lambda each: rollout.cost(self._run.modes(each), each.size))
+        self.rollout = self.rollout.retimed(self.modes)
+        self._cost = self._cost_by(self.rollout)
+
+    def _cost_by(self, rollout: Rollout) -> Cost:
+        return cache(lambda each: rollout.cost(self._run.modes(each), each.size))
 
     def _proposed(self, timers: Iterable[Formula], known: Collection[Check] = ()) -> Machine:
         episodes, signals = self._causal, dict(self._own)

@@ -182,7 +182,7 @@ class Writer:
         # The middle half of an even spread is half as wide as the whole, and no lapse moves it.
         low, high = np.quantile(waits, [0.25, 0.75]).tolist()
         step, middle = float(np.median(np.diff(now)[~starts[1:]])), (low + high) / 2
-        if high - low > max(2 * self.jitter * step, UNEVEN_WAIT * middle):
+        if high - low > max(3 * self.jitter * step, UNEVEN_WAIT * middle):
             least, most = np.clip([2 * low - middle, 2 * high - middle], waits.min(), waits.max())
             return replace(way, after=short(least), latest=short(most))
         return replace(way, after=short(middle)) if self.jitter and low < high else way
