@@ -1,4 +1,3 @@
-import csv
 import os
 import shutil
 import stat
@@ -8,8 +7,6 @@ from pathlib import Path
 import pytest
 
 import npcsmith
-from npcsmith.files import csv_text
-from support.moods import OGRE
 from support.places import DATASETS, ROOT
 from support.samples import run
 
@@ -55,77 +52,19 @@ def test_a_log_or_a_brain_is_no_place_for_a_result(command):
         "play fighter.toml --game arena --games 1 --replay mine.svg",
     ],
 )
-def test_the_designers_file_is_refused_and_a_generated_one_is_just_replaced(command):
+def test_the_designers_file_is_kept_and_a_generated_one_is_just_replaced(command):
     output = Path(command.split()[-1])
     output.write_text("my own work")
-    refusal = run(*command.split(), status=1)
-    assert "Choose another name" in refusal.stderr and not refusal.stdout
-    assert output.read_text() == "my own work" and not list(Path().glob("*.bak"))
-    output.write_text("")
-    run(*command.split())
+    assert f"kept as {output}.1.bak" in run(*command.split()).stdout
+    assert Path(f"{output}.1.bak").read_text() == "my own work"
     output.write_bytes(b"\xef\xbb\xbf" + output.read_bytes().replace(b"\n", b"\r\n") + b"\n")
     assert ("kept as" in run(*command.split()).stdout) == (output.suffix == ".csv")
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "refit fighter.toml logs",
-        "simplify fighter.toml",
-        "teach pet.toml logs",
-        "import pet.toml rows.csv",
-        "tune fighter.toml --game arena --maximize won",
-    ],
-)
-def test_an_edited_brain_replaces_nothing_but_a_brain(command):
-    Path("game.toml").write_text(settings := 'title = "Mine"\n')
-    assert "Choose another name" in run(*command.split(), "-o", "game.toml", status=1).stderr
-    assert Path("game.toml").read_text() == settings
-
-
-@pytest.mark.parametrize("name", ["pet.toml", "ogre.toml"])
-@pytest.mark.parametrize(("mark", "encoding"), [(";", "utf-8-sig"), ("\t", "utf-16")])
-def test_a_sheet_is_known_as_a_spreadsheet_saves_it_and_a_log_is_not(name, mark, encoding):
-    Path("ogre.toml").write_text(OGRE)
-    brain, sheet = npcsmith.load(name), Path("rows.csv")
-    sheet.write_bytes(saved := npcsmith.export(brain, "csv").replace(",", mark).encode(encoding))
-    npcsmith.export(brain, "csv", sheet)
-    assert Path("rows.csv.1.bak").read_bytes() == saved
-    with pytest.raises(npcsmith.NpcsmithError, match="not a file that npcsmith wrote"):
-        npcsmith.export(brain, "csv", "logs/a.csv")
-
-
-@pytest.mark.parametrize("name", ["pet.toml", "ogre.toml"])
-def test_a_sheet_is_known_with_its_columns_moved_and_one_of_the_designers_own(name):
-    Path("ogre.toml").write_text(OGRE)
-    brain, sheet = npcsmith.load(name), Path("rows.csv")
-    header, *rows = csv.reader(npcsmith.export(brain, "csv").splitlines())
-    lines = [["Notes", *map(str.capitalize, header[::-1])], *(["", *row[::-1]] for row in rows)]
-    sheet.write_bytes(edited := csv_text(lines).encode())
-    npcsmith.import_sheet(brain, sheet)
-    npcsmith.export(brain, "csv", sheet)
-    assert Path("rows.csv.1.bak").read_bytes() == edited
-    sheet.write_text("state,action,next\nidle,sit,asleep\n")
-    with pytest.raises(npcsmith.NpcsmithError, match="not a file that npcsmith wrote"):
-        npcsmith.export(brain, "csv", sheet)
-
-
-def test_a_dry_run_minds_no_file_that_it_would_not_write():
-    Path("locked.toml").write_text("checked in")
-    Path("locked.toml").chmod(stat.S_IREAD)
-    assert "unchanged" in run("simplify", "fighter.toml", "--dry-run", "-o", "locked.toml").stdout
 
 
 @pytest.mark.parametrize("command", ["export", "recorder"])
 @pytest.mark.parametrize("to", ["python", "csharp", "lua"])
 @pytest.mark.parametrize(
-    "edit",
-    [
-        lambda code: code.replace(b"(", b"( ", 1),
-        lambda code: code + b"x",
-        lambda code: code.rstrip().rpartition(b"\n")[0],
-        lambda code: code.replace(b" npcsmith. ", b" us. "),
-    ],
+    "edit", [lambda code: code.replace(b"(", b"( ", 1), lambda code: code + b"x"]
 )
 def test_generated_code_that_was_edited_is_kept(command, to, edit):
     run(command, "fighter.toml", "--to", to, "-o", "code")

@@ -111,10 +111,7 @@ def test_an_export_spares_logs_and_hand_edits(tmp_path):
     client = Client(path, log)
     assert "one of its logs" in client.ask("write", (422,), to="csv")["error"]
     assert log.read_bytes() == play
-    assert "not a file that npcsmith wrote" in client.ask("write", (422,), to="python")["error"]
-    assert code.read_bytes() == b"mine"
-    code.write_bytes(edited := (client.ask("export", to="python")["text"] + "mine").encode())
-    assert (tmp_path / client.ask("write", to="python")["backup"]).read_bytes() == edited
+    assert (tmp_path / client.ask("write", to="python")["backup"]).read_bytes() == b"mine"
 
 
 def test_an_edit_to_an_older_text_is_refused(path):

@@ -12,7 +12,7 @@ from ..files import keep_backup
 from ..logs.finding import summarise
 from ..logs.wording import listed
 from .options import FILE, log_options, logs_argument, seed_option
-from .saving import check_place
+from .saving import check_output
 from .terminal import heading, percent, plain, print_table, progress_bar, warn, warn_of_each
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def learn(output: Path, model: str, force: bool, **options: Any) -> None:
     from ..logs.lists import ListOptions
     from ..pipeline import Learner, Request, run
 
-    check_place(output, options["logs"], ".toml")
+    check_output(output, options["logs"], ".toml")
     if not force:
         refuse_to_replace(output)
     shape = ListOptions.of(*map(options.pop, ("lists", "pick", "per")))

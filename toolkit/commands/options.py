@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce, wraps
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import click
 
 from ..errors import OptionError
-from ..files import exists
+from ..files import check_writable, exists
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
@@ -174,3 +174,13 @@ log_options = _together(
         help="Pair each action with the state N rows (or --clock units) earlier.  [default: auto]",
     ),
 )
+
+
+def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:
+    """A command's result never replaces a file that the command reads."""
+    from ..logs.sources import find_files
+
+    check_writable(output)
+    read = find_files([str(source) for source in sources], []) if exists(output) else []
+    if any(map(output.samefile, filter(exists, read))):
+        raise OptionError(f"-o {output} is a file that this command reads. Choose another.")

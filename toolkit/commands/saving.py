@@ -11,15 +11,13 @@ import click
 
 from ..errors import NpcsmithError, OptionError
 from ..export import SUFFIXES
-from ..export.sealing import replace_generated, replaceable
-from ..files import check_writable, exists, keep_backup, read_bytes, write_text
-from .options import FILE, Command
+from ..export.sealing import replace_generated
+from ..files import keep_backup, read_bytes, write_text
+from .options import FILE, Command, refuse_to_overwrite
 
 if TYPE_CHECKING:
     from ..brain.model import Brain
 
-# Every brain has it, even one that a mistake keeps from loading.
-_FORMAT_LINE = rb"(?m)^\W*format\W*=\s*\d"
 
 namespace_option = click.option(
     "--namespace", metavar="NAME", default="", help="csharp and cpp: the namespace of the code."
@@ -37,24 +35,13 @@ def target_of(to: str | None, output: Path | None, targets: Mapping[str, str]) -
 
 
 def check_output(output: Path | None, sources: Iterable[Path], suffix: str) -> None:
-    """Refuse a place for a generated file before the work of making it."""
-    if output is not None:
-        check_place(output, sources, suffix)
-        replaceable(output)
+    if output is None:
+        return
+    refuse_to_overwrite(output, sources)
+    check_suffix(output, suffix)
 
 
-def check_place(output: Path, sources: Iterable[Path], suffix: str) -> None:
-    """A command's result never replaces a file that the command reads, or one of another kind."""
-    from ..logs.sources import find_files
-
-    check_writable(output)
-    read = find_files([str(source) for source in sources], []) if exists(output) else []
-    if any(map(output.samefile, filter(exists, read))):
-        raise OptionError(f"-o {output} is a file that this command reads. Choose another.")
-    _check_suffix(output, suffix)
-
-
-def _check_suffix(output: Path, suffix: str) -> None:
+def check_suffix(output: Path, suffix: str) -> None:
     if output.suffix.lower() in {".toml", *SUFFIXES.values()} - {suffix}:
         raise OptionError(f"-o {output} names another kind of file. End the name in {suffix}.")
 
@@ -81,13 +68,10 @@ def open_to_edit(path: Path, output: Path | None, dry_run: bool, sources: Sequen
     """The brain, once it is clear that the edit can be saved. `sources` are read to make it."""
     from ..brain.file import load
 
-    if output and dry_run:
-        _check_suffix(output, ".toml")
-    elif output:
-        check_place(output, sources, ".toml")
-        replaceable(output, _FORMAT_LINE)
-    elif not dry_run:
-        check_writable(path)
+    if not dry_run and (output or sources):
+        refuse_to_overwrite(output or path, sources)
+    if output is not None:
+        check_suffix(output, ".toml")
     return load(path)
 
 

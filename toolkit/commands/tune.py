@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ..errors import NpcsmithError, OptionError
+from ..files import check_writable
 from ..tuner import USUAL_SIZE
 from .options import FILE, brain_argument, pin_option, seed_option
 from .places import Where, place_options
@@ -98,6 +99,8 @@ def tune(
             f"--budget {budget} is too few. Allow a few hundred games for each level."
         )
     start = open_to_edit(brain_path, output, dry_run, logs)
+    if not dry_run:
+        check_writable(output or brain_path)
     brain, log, hunter = starting_point(start, logs)
     warn_of_each(log.warnings if log else ())
     search: LevelSearch | Search | None = None

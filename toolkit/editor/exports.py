@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..brain.model import Brain
 from ..errors import NpcsmithError
 from ..export import CODE, SUFFIXES, export
-from ..export.sealing import is_current, replaceable
+from ..export.sealing import is_current
 from ..files import check_writable, exists
 from .figures import Json
 
@@ -58,7 +58,6 @@ def ready(brain: Brain, beside: Path, logs: Iterable[Path], wanted: Wanted) -> t
     text, path = _text(brain, wanted), _path(beside, wanted)
     if exists(path) and any(exists(each) and path.samefile(each) for each in (beside, *logs)):
         raise NpcsmithError(f"{path.name} is the brain or one of its logs. Choose another name.")
-    replaceable(path)
     return path, text
 
 

@@ -36,10 +36,9 @@ def export(
     """The brain as `python`, `csharp`, `lua`, `gdscript`, `typescript` or `cpp`; a table or
     modes also as `csv` or `dot`.
 
-    Returns the text, and writes it to `path` if one is given. An edited export there is kept as a
-    backup, and a file that npcsmith did not write is refused. With `teachable`, a table or a
-    network goes on learning in the game. `namespace` is for C# and C++. `link` gives a stand-in,
-    through which npcsmith plays the game.
+    Returns the text, and writes it to `path` if one is given. A file there that holds hand edits
+    is kept as a backup. With `teachable`, a table or a network goes on learning in the game.
+    `namespace` is for C# and C++. `link` gives a stand-in, through which npcsmith plays the game.
     """
     check_options(to, namespace)
     if link:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 def report(brain: Brain, logs: Paths, path: PathLike | None = None) -> str:
     """One self-contained HTML page that draws the brain beside the logged player.
 
-    Returns the text, and writes it to `path` if one is given. An edited report there is kept as a
-    backup, and a file that npcsmith did not write is refused.
+    Returns the text, and writes it to `path` if one is given. A file there that is no report,
+    or an edited one, is kept as a backup.
     """
     from .page import render
 
