@@ -130,11 +130,11 @@ LIST_NATS_PER_BIT, LIST_NATS = 0.7, 10.0
 # Running free, a hand holds on at most this share of rows. More would make it cheap to stay long in
 # a wrong mode, and less would reward an echo of the player's last action.
 ROLLOUT_HOLDS = 0.5
-# What memory must save: this share of what is in doubt, and the price of this many terms, up to a
-# third more of it. The search for it is wide, and the brain is harder to read.
-MEMORY_GAIN, MEMORY_PRICE = 0.1, 10
-# If it saves this share, no brain without memory need be learned to compare with.
-NO_DOUBT = 0.4
+# What memory must save: this share of what is in doubt, and the price of this many terms. People
+# who have none gained up to 0.02, and simulated ones 0.09 or the price of 9.
+MEMORY_GAIN, MEMORY_PRICE = 0.11, 12
+# Memory that saves this share needs no other proof.
+NO_DOUBT = 0.45
 # Acts share a mode if scores tell them apart but for this share of the rarer one's rows.
 GROUP_MISTAKES = 0.15
 # What a pick's margin must mend, as a share of the rows and of the mistakes.

@@ -30,7 +30,7 @@ def switching_groups(episodes: Episodes) -> Groups:
             acts = tuple(act for act in range(kinds) if homes[act] in (homes[a], homes[b]))
             both = episodes.among(acts)
             rarer = min(np.count_nonzero(both.counted & (meant == act)) for act in (a, b))
-            wrong = 1 - both.agreement(Sketch(both, most=len(acts) + 1).acts)
+            wrong = 1 - both.agreement(Sketch(both, limit=len(acts) + 1).acts)
             if wrong * both.counted.sum() <= GROUP_MISTAKES * rarer:
                 homes = [acts[0] if act in acts else home for act, home in enumerate(homes)]
     return tuple(tuple(a for a in range(kinds) if homes[a] == home) for home in sorted(set(homes)))

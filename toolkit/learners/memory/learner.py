@@ -49,26 +49,25 @@ def with_memory(
     with seeded(unlagged.training.seed):
         drafter = _Drafter(rollout, reaction, learn, as_table)
         drafts = sorted(drafter.drafts(), key=lambda each: each.cost)
-    least, wanted = drafter.plain_cost, drafter.plain.acts
-
-    def saves(cost: float, rival: float, share: float) -> bool:
-        doubt = rollout.doubt(rival)
-        return rival - cost > share * doubt + min(MEMORY_PRICE * unlagged.price, doubt / 3)
-
-    for cost, write in drafts:
-        # A sketch may have missed what a whole search finds, and a table has a state of its own.
-        if saves(cost, least, MEMORY_GAIN) and (as_table or not saves(cost, least, NO_DOUBT)):
-            wanted = acts_of(memoryless().brain, unlagged)
-            # A table that needs no timer is kept, however long: it can be taught further.
-            least = min(
-                least, rollout.least_cost(wanted, 0 if as_table else memoryless().brain.size)
-            )
-        if saves(cost, least, MEMORY_GAIN):
-            brain = (learned := write()).brain
-            if brain.remembers and brain.size <= max_size:
-                note = _note(brain, rollout.episodes.agreement(wanted))
-                return replace(learned, notes=(note, *learned.notes))
+    rival, wanted = drafter.plain_cost, drafter.plain.acts
+    # A sketch may have missed what a whole search finds, and a table has a state of its own.
+    if drafts and (as_table or rival - drafts[0].cost < NO_DOUBT * rollout.doubt(rival)):
+        wanted = acts_of(memoryless().brain, unlagged)
+        # A table that needs no timer is kept, however long: it can be taught further.
+        rival = min(rival, rollout.least_cost(wanted, 0 if as_table else memoryless().brain.size))
+    for draft in (each for each in drafts if _is_worth(each, rival, rollout)):
+        brain = (learned := draft.write()).brain
+        if brain.remembers and brain.size <= max_size:
+            note = _note(brain, rollout.episodes.agreement(wanted))
+            return replace(learned, notes=(note, *learned.notes))
     return memoryless()
+
+
+def _is_worth(draft: _Draft, rival: float, rollout: Rollout) -> bool:
+    """Whether a draft saves enough of the cost of a brain without memory."""
+    gain, doubt = rival - draft.cost, rollout.doubt(rival)
+    is_large = gain > min(MEMORY_PRICE * rollout.unlagged.price, NO_DOUBT * doubt)
+    return is_large and gain > MEMORY_GAIN * doubt
 
 
 class _Drafter:

@@ -23,7 +23,7 @@ _STATES, _SIZE, _TURNS, _OFFERED, _BINS = 3000, 18, 4, 3, 16
 
 
 class Sketch:
-    """Scores for the acts, of size `most` at most, that read the sights and any `offered` checks.
+    """Scores for the acts, up to a size `limit`, that read the sights and any `offered` checks.
 
     The search goes on from the weights in `start`. `checks` are those that it took, and `acts` the
     winners on every row.
@@ -34,7 +34,7 @@ class Sketch:
         episodes: Episodes,
         offered: Mapping[Name, Check] = {},
         start: Mapping[Term, float] = {},
-        most: int = _SIZE,
+        limit: int = _SIZE,
     ) -> None:
         self.episodes, count = episodes, len(episodes.acts)
         self._rows = np.flatnonzero(episodes.counted & (episodes.shown < count))
@@ -46,7 +46,7 @@ class Sketch:
         readings = Readings(replace(episodes.training, offered=())).with_in_place(varied)
         loss = holding(episodes.shown % count, count, episodes.time.starts, ROLLOUT_HOLDS)
         examples = readings.examples(loss, self._rows, _STATES)
-        search = Search(readings, examples, limit=most)
+        search = Search(readings, examples, limit=limit)
         self._blank = search.best[0].fit.weights
         kept = {t: w for t, w in start.items() if all(c.name in readings.kinds for c in t.path)}
         best = _grown(search, search.rate(self._blank | kept, examples.loss.strict))

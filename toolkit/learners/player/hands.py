@@ -93,7 +93,9 @@ class Hands:
         return replace(self, loss=replace(loss, sample_weight=weights, emphasis=whole))
 
     def steering(self, training: TrainingSet) -> list[int]:
-        """The pressed keys that move something, and stay down until it is where it should be."""
+        """A late player's pressed keys that move something, and stay down until it is in place."""
+        if not training.lag_in_rows or not self.pressed:
+            return []
         log, chosen = training.log, self.loss.chosen
         runs, (seen, acted) = (
             Runs.of(chosen, log.starts),
@@ -109,7 +111,7 @@ class Hands:
             drifts = (each[is_down].mean() - each[~is_down].mean() for each in steps)
             return any(abs(drift) > DRIVEN_DRIFT for drift in drifts)
 
-        return [*filter(steers, self.pressed)] if training.lag_in_rows else []
+        return [*filter(steers, self.pressed)]
 
     def with_releases_foreseen(self, training: TrainingSet, keys: Sequence[int]) -> "Hands":
         """Pair the release of these keys with the state in which it really came.
