@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...brain.model import Brain
-from ...fit.calibration import MEMORY_GAIN, MEMORY_PRICE, NO_DOUBT
+from ...fit.calibration import MEMORY_GAIN, MEMORY_PRICE, MUCH_SHORTER, NO_DOUBT, PROMISING
 from ...logs.wording import counted, listed
 from ..player.lag import Reaction
 from ..seeding import seeded
@@ -19,7 +19,7 @@ from ..training import Learned
 from .checks import Check
 from .episodes import Episodes
 from .groups import Groups, grouped, singly, switching_groups
-from .rollout import Rollout, acts_of
+from .rollout import Rating, Rollout, acts_of
 from .search import MachineSearch
 from .sketch import Sketch
 from .writer import Learn, Writer
@@ -28,7 +28,7 @@ from .writer import Learn, Writer
 class _Draft(NamedTuple):
     """A brain that remembers, before its scores are learned: sketches stand in for those."""
 
-    cost: float
+    rating: Rating
     write: Callable[[], Learned]
 
 
@@ -48,14 +48,16 @@ def with_memory(
     rollout = Rollout.of(unlagged, reaction)
     with seeded(unlagged.training.seed):
         drafter = _Drafter(rollout, reaction, learn, as_table)
-        drafts = sorted(drafter.drafts(), key=lambda each: each.cost)
-    rival, wanted = drafter.plain_cost, drafter.plain.acts
+        drafts = sorted(drafter.drafts(max_size), key=lambda each: each.rating)
+    rival, wanted = drafter.rival, drafter.plain.acts
+    gain = rival.cost - drafts[0].rating.cost if drafts else 0.0
     # A sketch may have missed what a whole search finds, and a table has a state of its own.
-    if drafts and (as_table or rival - drafts[0].cost < NO_DOUBT * rollout.doubt(rival)):
+    if gain > 0 and (as_table or gain < NO_DOUBT * rollout.doubt(rival.cost)):
         wanted = acts_of(memoryless().brain, unlagged)
         # A table that needs no timer is kept, however long: it can be taught further.
-        rival = min(rival, rollout.least_cost(wanted, 0 if as_table else memoryless().brain.size))
-    for draft in (each for each in drafts if _is_worth(each, rival, rollout)):
+        whole = rollout.rated(wanted, 0 if as_table else memoryless().brain.size)
+        rival = min(rival, whole)._replace(size=min(rival.size, whole.size))
+    for draft in (each for each in drafts if _is_clearly_better(each.rating, rival, rollout)):
         brain = (learned := draft.write()).brain
         if brain.remembers and brain.size <= max_size:
             note = _note(brain, rollout.episodes.agreement(wanted))
@@ -63,44 +65,58 @@ def with_memory(
     return memoryless()
 
 
-def _is_worth(draft: _Draft, rival: float, rollout: Rollout) -> bool:
-    """Whether a draft saves enough of the cost of a brain without memory."""
-    gain, doubt = rival - draft.cost, rollout.doubt(rival)
-    is_large = gain > min(MEMORY_PRICE * rollout.unlagged.price, NO_DOUBT * doubt)
-    return is_large and gain > MEMORY_GAIN * doubt
+def _is_clearly_better(own: Rating, rival: Rating, rollout: Rollout) -> bool:
+    """Whether memory saves much, or fits as well with a much shorter brain or lag.
+
+    A long lag lets a brain without memory see the past, as its NPC cannot.
+    """
+    gain, doubt, price = rival.cost - own.cost, rollout.doubt(rival.cost), rollout.unlagged.price
+    if gain > max(MEMORY_GAIN * doubt, min(MEMORY_PRICE * price, NO_DOUBT * doubt)):
+        return True
+    late, later = (
+        rollout.unlagged.lags.index(each.lag) if rollout.varies else 0 for each in (own, rival)
+    )
+    is_shorter = own.size < MUCH_SHORTER * rival.size or late + 3 < MUCH_SHORTER * later
+    return is_shorter and gain > price * max(rival.size - own.size, 0)
 
 
 class _Drafter:
-    """Drafts a brain with timers, and one with modes. `plain` is the sketch with neither."""
+    """Drafts a brain with timers, and one with modes.
+
+    `plain` is a sketch with neither, and `rival` the best rating of any such.
+    """
 
     def __init__(self, rollout: Rollout, reaction: Reaction, learn: Learn, as_table: bool) -> None:
         self.rollout, self.reaction, self.learn, self.as_table = rollout, reaction, learn, as_table
         self.plain = Sketch(rollout.episodes)
-        self.plain_cost = rollout.least_cost(self.plain.acts, self.plain.size)
+        self.rival = self._rated(self.plain)
 
-    def drafts(self) -> Iterator[_Draft]:
-        if self._is_settled(self.plain, self.plain_cost):
+    def drafts(self, max_size: float) -> Iterator[_Draft]:
+        if self._is_exact(self.rival):
             return
         search = MachineSearch(self.rollout.unlagged, self.reaction, counts=not self.as_table)
+        if search.cost < PROMISING * self.rival.cost:
+            search.improve()
         # A machine that follows the player at all has timed the changes best.
-        rollout = search.rollout if search.cost < self.plain_cost else self.rollout
+        rollout = search.rollout if search.cost < self.rival.cost else self.rollout
         timed = self.plain.with_timers(rollout, search.cost)
-        cost, checks = rollout.least_cost(timed.acts, timed.size), [*timed.checks.values()]
-        if checks:
+        rating = self._rated(timed)
+        if timed.checks:
             # The timers must not get the credit for a luckier search, or for a better lag.
-            bare = timed.without_timers()
-            self.plain_cost = min(self.plain_cost, rollout.least_cost(bare.acts, bare.size))
-            yield _Draft(cost, lambda: self._with_timers(timed))
-        # Timers that help, and still leave much in doubt, may be standing in for modes.
-        helps = self.plain_cost - cost > MEMORY_GAIN * rollout.doubt(self.plain_cost)
-        is_wanting = helps and not self._is_settled(timed, cost)
-        # A first machine is longer than it need be, so only its fit counts against it.
-        if is_wanting or search.rollout.cost(search.modes, timed.size) < cost:
-            yield self._with_modes(search, checks)
+            self.rival = min(self.rival, self._rated(timed.without_timers()))
+            yield _Draft(rating, lambda: self._with_timers(timed))
+        # Timers that help, and still leave some doubt, may be standing in for modes.
+        helps = self.rival.cost - rating.cost > MEMORY_GAIN * rollout.doubt(self.rival.cost)
+        is_wanting = helps and (rating.size > max_size - 1 or not self._is_exact(rating))
+        if is_wanting or search.cost < rating.cost:
+            yield self._with_modes(search, [*timed.checks.values()])
 
-    def _is_settled(self, sketch: Sketch, cost: float) -> bool:
-        """Whether it leaves less in doubt than its own terms cost."""
-        return self.rollout.doubt(cost) < 2 * sketch.episodes.price * sketch.size
+    def _rated(self, sketch: Sketch) -> Rating:
+        return self.rollout.rated(sketch.acts, sketch.size)
+
+    def _is_exact(self, rating: Rating) -> bool:
+        """Whether a brain leaves less in doubt than one more term would cost."""
+        return self.rollout.doubt(rating.cost) < self.rollout.unlagged.price * (rating.size + 1)
 
     def _with_timers(self, timed: Sketch) -> Learned:
         writer, checks = Writer(timed.episodes, self.learn), [*timed.checks.values()]
@@ -117,15 +133,15 @@ class _Drafter:
         joined = joined if joined[1:] else groups
         sketches = {x: Sketch(search.episodes.among(x)) for x in joined if x[1:]}
 
-        def cost(search: MachineSearch, groups: Groups) -> float:
+        def rated(search: MachineSearch, groups: Groups) -> Rating:
             acts = np.choose(search.modes, [sketches[x].acts if x[1:] else x[0] for x in groups])
             size = search.machine.size + sum(sketches[x].size for x in groups if x[1:])
-            return self.rollout.least_cost(acts, size)
+            return self.rollout.rated(acts, size)
 
         if sketches:
             other = MachineSearch(grouped(unlagged, joined), self.reaction, counts=True)
             other.improve()
-            if cost(other, joined) < search.cost:
+            if rated(other, joined).cost < search.cost:
                 search, groups = other, joined
         search.deepen(timers)
 
@@ -134,7 +150,7 @@ class _Drafter:
             writer = Writer(episodes, self.learn, groups, search.rollout.quick)
             return writer.as_table(machine) if self.as_table else writer.with_modes(machine)
 
-        return _Draft(cost(search, groups), write)
+        return _Draft(rated(search, groups), write)
 
 
 def _note(brain: Brain, share: float) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -38,10 +39,12 @@ def tuned(
         while (better := min([machine, *change(machine)], key=cost)) is not machine:
             machine = better
 
+    modes = range(len(machine.exits))
     for _ in range(max(rounds, 1)):
         before = machine
-        for mode in range(len(machine.exits)):
-            improve(partial(_varied, mode))
+        # A check that strands the machine in a mode would make every way into it seem harmful.
+        for change, mode in product((_with_other_checks, _with_other_exits), modes):
+            improve(partial(change, mode))
         if rounds:
             # Waits are proposed more surely than thresholds, and must not make up for those.
             checks = sorted(machine.checks, key=lambda each: isinstance(each.signal, OwnPast))
@@ -71,14 +74,19 @@ def tidied(cost: Cost, episodes: Episodes, machine: Machine, slack: float) -> Ma
     return machine
 
 
-def _varied(mode: int, machine: Machine) -> Iterator[Machine]:
-    """Yield the machine less an exit or a check, with an exit first, or with another check."""
+def _with_other_exits(mode: int, machine: Machine) -> Iterator[Machine]:
+    """Yield the machine less an exit, or with an exit first."""
+    exits = machine.exits[mode]
+    for at, way in enumerate(exits):
+        yield machine.with_exits(mode, others := (*exits[:at], *exits[at + 1 :]))
+        yield machine.with_exits(mode, (way, *others))
+
+
+def _with_other_checks(mode: int, machine: Machine) -> Iterator[Machine]:
+    """Yield the machine less a check, or with another in its place."""
     exits = machine.exits[mode]
     for at, (to, checks) in enumerate(exits):
         before, after = exits[:at], exits[at + 1 :]
-        yield machine.with_exits(mode, (*before, *after))
-        if at:
-            yield machine.with_exits(mode, (exits[at], *before, *after))
         for check in checks:
             fewer = Exit(to, tuple(each for each in checks if each != check))
             yield machine.with_exits(mode, (*before, fewer, *after))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,14 @@ from .episodes import Episodes
 
 # Holds can stand for the slow reactions, so fewer rows may be needed on that side.
 _JITTERS = [(quick, slow) for quick in (0, 1, 2, 3, 4, 6, 9) for slow in range(quick + 1)]
+
+
+class Rating(NamedTuple):
+    """A brain's cost in nats, with its size and the lag that suits it. The least is the best."""
+
+    cost: float
+    size: float
+    lag: float
 
 
 @dataclass(frozen=True)
@@ -44,8 +53,9 @@ class Rollout:
     def cost(self, wanted: Ints, size: float) -> float:
         return self.neglogp(wanted) + self.unlagged.price * size
 
-    def least_cost(self, wanted: Ints, size: float) -> float:
-        return self.retimed(wanted).cost(wanted, size)
+    def rated(self, wanted: Ints, size: float) -> Rating:
+        best = self.retimed(wanted)
+        return Rating(best.cost(wanted, size), size, best.lag)
 
     def doubt(self, cost: float) -> float:
         """The part of a cost that is not the player's lapses, which no brain can foresee."""

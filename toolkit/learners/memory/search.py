@@ -55,7 +55,7 @@ class MachineSearch:
         shortest = reaction.lag if reaction.shortest is None else reaction.shortest
         self.rollout = Rollout.of(unlagged, reaction)
         self._causal, self._run = unlagged.at_lag(shortest), FreeRun(unlagged)
-        self._own = own_past(self._causal, counts)
+        self._own, self._is_improved = own_past(self._causal, counts), False
         self.machine = self._proposed(timers_on(plain_events(unlagged)))
         self._retime()
 
@@ -72,8 +72,9 @@ class MachineSearch:
         return self._cost(self.machine)
 
     def improve(self) -> None:
-        self.machine = self._tuned(self.machine)
-        self._retime()
+        if not self._is_improved:
+            self.machine, self._is_improved = self._tuned(self.machine), True
+            self._retime()
 
     def deepen(self, checks: Sequence[Check]) -> None:
         """Propose afresh, now with more timers: those of these `checks`, of levels, and of the

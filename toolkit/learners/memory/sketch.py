@@ -62,7 +62,7 @@ class Sketch:
         course to cost less than the `rival`."""
         episodes, rows = rollout.episodes, self._rows[:: 1 + len(self._rows) // _STATES]
         timers = {each: binned(episodes, each, _BINS, rows) for each in candidates(episodes)}
-        best, least = self, rollout.least_cost(self.acts, self.size)
+        best, least = self, rollout.rated(self.acts, self.size).cost
         for turn in range(_TURNS):
             fresh = enumerate(dict.fromkeys(best._promising(timers, rows)))
             named = {Name(f"{PRIVATE}{turn}.{at}"): check for at, check in fresh}
@@ -70,7 +70,7 @@ class Sketch:
             for _ in range(2):
                 if (moved := wider._sharpened()) != wider.checks:
                     wider = Sketch(episodes, moved, wider._fit.weights)
-            cost = rollout.least_cost(wider.acts, wider.size)
+            cost = rollout.rated(wider.acts, wider.size).cost
             best = wider if cost < least else best
             if least - cost <= max(MEMORY_GAIN * rollout.doubt(least), (least - rival) / _TURNS):
                 break
