@@ -103,7 +103,7 @@ class Chances:
 
         Running free, a wait that is too short is soon made up for by the next, and both stay wrong.
         """
-        rows = self.in_mode(mode)
+        rows, now = self.in_mode(mode), self.episodes.time.now
         rows, checks = rows[self.episodes.meant[rows] == way.to], []
         # For each check and change, the last row on which the check failed.
         failed = np.array([latest(~self.holds(check))[rows] for check in way.checks])
@@ -111,7 +111,13 @@ class Chances:
             if isinstance(check.signal, OwnPast) and check.signal.kind in ("age", "since"):
                 values, ranks = self.signals[check.signal]
                 ended = rows[(failed.argmax(axis=0) == at) & (failed[at] < rows)]
-                if check.above and len(ended) and (place := int(np.median(ranks[ended]))):
+                # Each wait ran out between the row of its change and the one before.
+                waits = values[ranks[ended]] - (now[ended] - now[ended - 1]) / 2
+                if (
+                    check.above
+                    and len(ended)
+                    and (place := np.searchsorted(values, np.median(waits)))
+                ):
                     check = check._replace(cut=parting(values, *values[place - 1 : place + 1]))
             checks.append(check)
         return Exit(way.to, tuple(checks))

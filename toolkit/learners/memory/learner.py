@@ -51,13 +51,14 @@ def with_memory(
         drafts = sorted(drafter.drafts(max_size), key=lambda each: each.rating)
     rival, wanted = drafter.rival, drafter.plain.acts
     gain = rival.cost - drafts[0].rating.cost if drafts else 0.0
+    is_sure = gain > max(NO_DOUBT * rival.doubt, MEMORY_PRICE * unlagged.price)
     # A sketch may have missed what a whole search finds, and a table has a state of its own.
-    if gain > 0 and (as_table or gain < NO_DOUBT * rollout.doubt(rival.cost)):
+    if gain > 0 and (as_table or not is_sure):
         wanted = acts_of(memoryless().brain, unlagged)
         # A table that needs no timer is kept, however long: it can be taught further.
         whole = rollout.rated(wanted, 0 if as_table else memoryless().brain.size)
         rival = min(rival, whole)._replace(size=min(rival.size, whole.size))
-    for draft in (each for each in drafts if _is_clearly_better(each.rating, rival, rollout)):
+    for draft in (each for each in drafts if _is_clearly_better(each.rating, rival, unlagged)):
         brain = (learned := draft.write()).brain
         if brain.remembers and brain.size <= max_size:
             note = _note(brain, rollout.episodes.agreement(wanted))
@@ -65,19 +66,19 @@ def with_memory(
     return memoryless()
 
 
-def _is_clearly_better(own: Rating, rival: Rating, rollout: Rollout) -> bool:
+def _is_clearly_better(own: Rating, rival: Rating, episodes: Episodes) -> bool:
     """Whether memory saves much, or fits as well with a much shorter brain or lag.
 
     A long lag lets a brain without memory see the past, as its NPC cannot.
     """
-    gain, doubt, price = rival.cost - own.cost, rollout.doubt(rival.cost), rollout.unlagged.price
-    if gain > max(MEMORY_GAIN * doubt, min(MEMORY_PRICE * price, NO_DOUBT * doubt)):
-        return True
-    late, later = (
-        rollout.unlagged.lags.index(each.lag) if rollout.varies else 0 for each in (own, rival)
+    gain, price = rival.cost - own.cost, episodes.price
+    is_much = gain > min(MEMORY_PRICE * price, max(NO_DOUBT * rival.doubt, 2 * price))
+    is_shorter = 0 < own.size < MUCH_SHORTER * rival.size
+    is_sooner = own.lag + max(episodes.lags[:4]) < MUCH_SHORTER * rival.lag
+    fits_as_well = gain > price * max(rival.size - own.size, 0)
+    return (is_much and gain > MEMORY_GAIN * rival.doubt) or (
+        fits_as_well and (is_shorter or is_sooner)
     )
-    is_shorter = own.size < MUCH_SHORTER * rival.size or late + 3 < MUCH_SHORTER * later
-    return is_shorter and gain > price * max(rival.size - own.size, 0)
 
 
 class _Drafter:
@@ -106,7 +107,7 @@ class _Drafter:
             self.rival = min(self.rival, self._rated(timed.without_timers()))
             yield _Draft(rating, lambda: self._with_timers(timed))
         # Timers that help, and still leave some doubt, may be standing in for modes.
-        helps = self.rival.cost - rating.cost > MEMORY_GAIN * rollout.doubt(self.rival.cost)
+        helps = self.rival.cost - rating.cost > MEMORY_GAIN * self.rival.doubt
         is_wanting = helps and (rating.size > max_size - 1 or not self._is_exact(rating))
         if is_wanting or search.cost < rating.cost:
             yield self._with_modes(search, [*timed.checks.values()])
@@ -116,7 +117,7 @@ class _Drafter:
 
     def _is_exact(self, rating: Rating) -> bool:
         """Whether a brain leaves less in doubt than one more term would cost."""
-        return self.rollout.doubt(rating.cost) < self.rollout.unlagged.price * (rating.size + 1)
+        return rating.doubt < self.rollout.unlagged.price
 
     def _with_timers(self, timed: Sketch) -> Learned:
         writer, checks = Writer(timed.episodes, self.learn), [*timed.checks.values()]

@@ -21,9 +21,13 @@ _JITTERS = [(quick, slow) for quick in (0, 1, 2, 3, 4, 6, 9) for slow in range(q
 
 
 class Rating(NamedTuple):
-    """A brain's cost in nats, with its size and the lag that suits it. The least is the best."""
+    """A brain's cost in nats, with its size and the lag that suits it. The least is the best.
+
+    `doubt` is the part of its loss that is not the player's lapses, which no brain can foresee.
+    """
 
     cost: float
+    doubt: float
     size: float
     lag: float
 
@@ -55,11 +59,8 @@ class Rollout:
 
     def rated(self, wanted: Ints, size: float) -> Rating:
         best = self.retimed(wanted)
-        return Rating(best.cost(wanted, size), size, best.lag)
-
-    def doubt(self, cost: float) -> float:
-        """The part of a cost that is not the player's lapses, which no brain can foresee."""
-        return max(cost - Rollout(self.unlagged).neglogp(self.unlagged.meant), 0.0)
+        doubt = best.neglogp(wanted) - Rollout(self.unlagged).neglogp(self.unlagged.meant)
+        return Rating(best.cost(wanted, size), max(doubt, 0.0), size, best.lag)
 
     def retimed(self, wanted: Ints) -> "Rollout":
         """With the lag at which these acts are most often shown, and the likeliest jitter."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from heapq import nlargest
+from operator import itemgetter
 
 import numpy as np
 
 from ...arrays import Ints
 from ...fit.calibration import BREVITY, MEMORY_GAIN, ROLLOUT_HOLDS
-from ...formula.tree import PRIVATE, Formula, Name
+from ...formula.tree import PRIVATE, Formula, Name, reads
 from ..columns.readings import Readings
 from ..player.hands import holding
 from ..search.breeder import Candidate
@@ -62,7 +64,7 @@ class Sketch:
         course to cost less than the `rival`."""
         episodes, rows = rollout.episodes, self._rows[:: 1 + len(self._rows) // _STATES]
         timers = {each: binned(episodes, each, _BINS, rows) for each in candidates(episodes)}
-        best, least = self, rollout.rated(self.acts, self.size).cost
+        best, least = self, rollout.rated(self.acts, self.size)
         for turn in range(_TURNS):
             fresh = enumerate(dict.fromkeys(best._promising(timers, rows)))
             named = {Name(f"{PRIVATE}{turn}.{at}"): check for at, check in fresh}
@@ -70,11 +72,11 @@ class Sketch:
             for _ in range(2):
                 if (moved := wider._sharpened()) != wider.checks:
                     wider = Sketch(episodes, moved, wider._fit.weights)
-            cost = rollout.rated(wider.acts, wider.size).cost
-            best = wider if cost < least else best
-            if least - cost <= max(MEMORY_GAIN * rollout.doubt(least), (least - rival) / _TURNS):
+            rating = rollout.rated(wider.acts, wider.size)
+            best, gain = wider if rating < least else best, least.cost - rating.cost
+            if gain <= max(MEMORY_GAIN * least.doubt, (least.cost - rival) / _TURNS):
                 break
-            least = cost
+            least = rating
         return best
 
     def without_timers(self) -> "Sketch":
@@ -95,7 +97,10 @@ class Sketch:
                 sums = np.cumsum([np.bincount(bins, each)[:-1] for each in sampled], axis=1)
                 if (gains := (sums**2).sum(axis=0) / (below * (len(rows) - below) + 1)).any():
                     rated.append((gains.max(), timer, edge := gains.argmax(), sums[:, edge]))
-            for _, timer, edge, step in sorted(rated, key=lambda each: -each[0])[:_OFFERED]:
+            # Timers on one input say much the same, and would crowd out the others.
+            rated.sort(key=itemgetter(0))
+            best_of_each = {frozenset(reads(each[1])): each for each in rated}
+            for _, timer, edge, step in nlargest(_OFFERED, best_of_each.values(), itemgetter(0)):
                 check = check_after(self.episodes, timer, rows[timers[timer] > edge])
                 yield best_check(self.episodes, check, step @ slopes)
 
