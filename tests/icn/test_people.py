@@ -37,6 +37,24 @@ def walks(rng, dawdles):
             goal, pace = goal - step, round(0.7 * pace + 0.3 * step, 3)
 
 
+def test_refit_does_not_take_a_held_key_for_a_wish(tmp_path):
+    rng, rows, key = np.random.default_rng(0), [], "rest"
+    for game in range(8):
+        above, climb = rng.uniform(-8, 8), 0.0
+        for _ in range(200):
+            if rng.random() < 0.2:
+                key = "lift" if above + 4 * climb + rng.normal(0, 2) < 0 else "rest"
+            rows.append({"episode": game, "above": above, "climb": climb, "action": key})
+            climb = 0.9 * climb + (0.3 if key == "lift" else -0.3)
+            above += climb
+    brain = parse_brain(
+        'format = 1\nname = "drone"\n[log]\nepisode = "episode"\n[inputs]\nabove = {}\nclimb = {}\n'
+        '[scores.action]\nrest = "0"\nlift = "-1*above - 4*climb"\n'
+    )
+    npc = npcsmith.refit(brain, write_log(tmp_path / "log.csv", rows)).npc()
+    assert [npc.decide({"above": 0, "climb": x}) for x in (-2, 2)] == ["lift", "rest"]
+
+
 def test_idling_at_the_start_is_not_copied(tmp_path):
     log = write_log(tmp_path / "log.csv", list(walks(np.random.default_rng(0), (10, 40))))
     npc = npcsmith.learn(log, "action", episode="episode").npc()

@@ -19,10 +19,14 @@ from ..logs.log import Column, Log
 
 
 class Meant(NamedTuple):
-    """A log with the output as it was meant, and how much each row says about it."""
+    """A log with the output as it was meant, and how much each row says about it.
+
+    The hand may only have held its last key on up to the share `most_holds` of the rows.
+    """
 
     log: Log
     weights: Reals
+    most_holds: float = 0.0
 
 
 def meant(brain: ScoreBrain, log: Log, name: str) -> Meant:
@@ -52,4 +56,4 @@ def meant(brain: ScoreBrain, log: Log, name: str) -> Meant:
     if name in brain.decisions and (keys := [*filter(goes_on, hands.steering(training))]):
         hands = hands.with_releases_foreseen(training, keys).with_emphasis(hands.parity)
         log = replace(log, columns={**log.columns, name: replace(column, values=hands.loss.chosen)})
-    return Meant(log, hands.loss.sample_weight)
+    return Meant(log, hands.loss.sample_weight, hands.loss.most_holds)

@@ -15,7 +15,6 @@ from ..brain.scores.choice import ScoredChoice
 from ..brain.scores.model import ScoreBrain
 from ..brain.text.source import Key
 from ..errors import NpcsmithError
-from ..fit.choices import Choices
 from ..fit.gauge import Gauge
 from ..fit.loss import Loss
 from ..fit.objective import Fit
@@ -27,6 +26,7 @@ from ..formula.lists import list_calls
 from ..formula.rounding import significant
 from ..formula.timers import as_names, direct_reads, timer_name
 from ..formula.tree import PRIVATE, Call, Formula, Name, Param, Text, call, reads, substituted, walk
+from ..learners.player.hands import holding
 from ..logs.labels import match_actions
 from ..logs.lists import ABSENT
 from ..logs.log import Log
@@ -51,14 +51,14 @@ class NumberTuner:
 
     def choice(self, brain: ScoreBrain, name: str) -> ScoreBrain:
         """Each set of scores, on the rows where it counts."""
-        meant, weights = self.meant(name)
+        meant, weights, holds = self.meant(name)
         for mode in self.meter.through(brain.scored[name].score_sets):
             choice, values = brain.scored[name], brain.values(self.log)
             actions, chosen = taught(choice, mode, meant, values)
             formulas, rows = choice.score_sets[mode], _some((chosen >= 0) & (weights > 0), _ROWS)
             if len(actions) > 1 and len(rows):
                 scores = {(*choice.key(mode), each): as_names(formulas[each]) for each in actions}
-                loss = Choices.of(len(actions), chosen).on(rows, weights[rows])
+                loss = holding(chosen, len(actions), meant.starts, holds).on(rows, weights[rows])
                 start = self._start(brain, name, scores, take(values, rows), loss, brain.features)
                 brain = _tuned(brain, start, len(actions) < len(formulas), temperature(brain, name))
         return brain
