@@ -129,6 +129,20 @@ def test_a_rule_may_last_from_a_bump_until_a_level_is_reached(rng, state, log):
     assert brain.size == 5
 
 
+def test_a_retreat_until_healed_is_found_though_the_player_turns_late(rng, state, log):
+    hp, flees = [80.0], [False]
+    for change in rng.uniform(0, 3, ROWS - 1):
+        hp.append(hp[-1] + (change if flees[-1] else -change))
+        flees.append(hp[-1] < 30 or (flees[-1] and hp[-1] < 70))
+    steer = np.where(np.roll(flees, 3), -0.4, 0.5) * state["angle"] + rng.normal(0, 0.05, ROWS)
+    path = log(hp=np.round(hp, 1), steer=steer.clip(-1, 1))
+    brain = npcsmith.learn(path, "steer", holdout=0)
+    assert len(brain.modes) == 2
+    npc, calm = brain.npc(), dict.fromkeys(state, 0)
+    turns = [npc.decide({**calm, "angle": 1, "hp": each}) for each in hp]
+    assert np.mean(np.less(turns, 0) == flees) > 0.85
+
+
 @pytest.mark.parametrize("wobble", [0, 0.05])
 def test_a_sum_that_levels_off_is_one_rule_and_no_moods(rng, state, log, wobble):
     meant = (state["wind"] + 0.5 * state["offset"]).clip(-0.6, 0.6) - 0.5 * state["angle"]

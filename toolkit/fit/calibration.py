@@ -147,7 +147,7 @@ MARGIN_GAIN, MARGIN_MENDED = 0.005, 0.2
 # --- Regimes of an amount
 
 # A regime needs this many rows to fit a formula, and this many visits to be no one-off.
-REGIME_ROWS, REGIME_VISITS = 120, 4
+REGIME_ROWS, REGIME_VISITS = 80, 4
 # A fork costs as much as this many more units of size.
 FORK_SIZE = 6
 # Where two rules meet, the player must be this much nearer to one of them than to their middle, in
@@ -155,6 +155,8 @@ FORK_SIZE = 6
 LEAST_JUMP = 0.3
 # That is measured on this many rows after the player has gone from one to the other.
 MEETING_ROWS = 3
+# A player whose lag went unseen may keep to the old rule for this many rows.
+LATE_ROWS = 8
 # Without this much variance, any rows on which a control rests would seem a perfect regime.
 LEAST_VARIANCE = 0.08
 # A sketch that leaves this share of the loss may lack the very turns that its sides steer by, so

@@ -18,6 +18,7 @@ from ...fit.calibration import (
     BREVITY,
     FORK_SIZE,
     FRESHNESS,
+    LATE_ROWS,
     LEAST_JUMP,
     LEAST_VARIANCE,
     MEETING_ROWS,
@@ -167,29 +168,37 @@ class RegimeSearch:
                 yield FRESHNESS * weight * gains.max(), check_after(self.episodes, signal, upper)
 
     def _settled(
-        self, rows: Bools, check: Check, signals: Sequence[Formula], unforked: float
+        self, rows: Bools, start: Check, signals: Sequence[Formula], unforked: float
     ) -> Check | None:
         """Sketch the sides and move the check in turn. Return it if the fork jumps, and pays."""
-        best, least, inside = None, unforked, holds(self.episodes, check)
-        for _ in range(_ROUNDS):
+        best, least = None, unforked
+        check, inside = start, holds(self.episodes, start)
+        for step in range(_ROUNDS):
             yes, no = self._sketch(rows & inside), self._sketch(rows & ~inside)
             loss = self.loss.like(self._judged(rows, np.where(inside, yes.scores, no.scores)).loss)
             worth = loss.judge(no.scores[None]).neglogps - loss.judge(yes.scores[None]).neglogps
-            check = self._best_check(worth * rows, [*signals, *self._akin(check, signals)])
+            assert isinstance(check.signal, Formula)
+            check = self._best_check(worth * rows, [*signals, check.signal])
+            check = self._best_check(worth * rows, [*self._akin(check, signals)])
             inside = holds(self.episodes, check)
+            if _is_rare(rows & inside) or _is_rare(rows & ~inside):
+                break
             cost = self._judged(rows, np.where(inside, yes.scores, no.scores)).total
             cost += self.price * (yes.size + no.size) + self._price_of(check)
-            if cost > least - self.price or _is_rare(rows & inside) or _is_rare(rows & ~inside):
+            if cost < least - self.price:
+                best, least = check, cost
+            # The start's sketches say little of a check on another signal, which gets its own.
+            elif step or check.signal == start.signal:
                 break
-            is_fork = check.signal in self._known or self._jumps(rows, inside, yes, no)
-            best, least = check if is_fork else None, cost
-        return best if least + self.fork_price < unforked else None
+        if best is None or least + self.fork_price >= unforked:
+            return None
+        return best if best.signal in self._known or self._jumps(rows, best) else None
 
     def _akin(self, check: Check, signals: Sequence[Formula]) -> Iterator[Formula]:
-        """A check's own signal and, for the time since a flag, latches that any event resets."""
+        """A check's own signal and, for the time since an event, latches that any event resets."""
         assert isinstance(check.signal, Formula)
         yield check.signal
-        if check.signal in self._on_flags:
+        if is_call(check.signal, "since"):
             yield from (call("<", check.signal, each) for each in signals if is_call(each, "since"))
 
     def _best_check(self, worth: Floats, signals: Sequence[Formula]) -> Check:
@@ -212,18 +221,21 @@ class RegimeSearch:
             key=lambda each: worth @ holds(self.episodes, each) - self._price_of(each),
         )
 
-    def _jumps(self, rows: Bools, inside: Bools, yes: _Sketch, no: _Sketch) -> bool:
+    def _jumps(self, rows: Bools, check: Check) -> bool:
         """Whether the player keeps to one rule or the other where they meet, and to none between.
 
-        If not, they are one rule with a bend.
+        If not, they are one rule with a bend. A late player starts a mood by the old rule. A sketch
+        that copied this would hide the jump, so it does not see the start of a visit.
         """
-        misses = self.loss.targets - [yes.scores, no.scores]
-        leads = np.abs(misses.mean(axis=0)) - np.abs(misses).min(axis=0)
-        starts = self.episodes.time.starts
+        inside, starts = holds(self.episodes, check), self.episodes.time.starts
         entered = latest(starts | np.diff(inside, prepend=False))
-        meeting = rows & ~starts[entered] & (np.arange(len(rows)) - entered < MEETING_ROWS)
-        sides = meeting & inside, meeting & ~inside
-        return all(leads[each].mean() > LEAST_JUMP for each in sides if each.any())
+        ages, sides = np.arange(len(rows)) - entered, (rows & inside, rows & ~inside)
+        late = LATE_ROWS * is_timed(check.signal)
+        settled = (each & (ages >= min(late, np.median(ages[each]))) for each in sides)
+        misses = self.loss.targets - [self._sketch(each).scores for each in settled]
+        leads = np.abs(misses.mean(axis=0)) - np.abs(misses).min(axis=0)
+        meetings = (each & ~starts[entered] & (ages < MEETING_ROWS) for each in sides)
+        return all(leads[each].mean() > LEAST_JUMP for each in meetings if each.any())
 
     def _price_of(self, check: Check) -> float:
         """A test that the brain has already is free, and a timer costs one more read."""
