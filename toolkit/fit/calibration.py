@@ -135,8 +135,9 @@ ROLLOUT_HOLDS = 0.5
 MEMORY_GAIN, MEMORY_PRICE = 0.11, 12
 # Memory that saves this share needs no other proof.
 NO_DOUBT = 0.45
-# Nor does memory that fits as well, with less than this share of the size or of the lag.
-MUCH_SHORTER = 0.6
+# Nor does memory that fits as well, with less than this share of the size, or of the lag even
+# with so many rows added.
+MUCH_SHORTER, SHORT_LAG = 0.6, 3
 # A first machine is worth improving if it costs at most this many times as much as no memory.
 PROMISING = 1.5
 # Acts share a mode if scores tell them apart but for this share of the rarer one's rows.

@@ -35,7 +35,8 @@ def learn_outputs(split: Split, reaction: Reaction, learner: Learner) -> Learned
         # A brain with modes has timed the player's changes best.
         lagged = split.at_lag(max(learned.brain.recording.lag, reaction.of_amounts))
         if (rest := lagged.training()).amounts:
-            learned = with_amounts(learned, rest, *lagged.opening(), learner, learner.max_size)
+            limits = learner.max_size, split.plain_amounts
+            learned = with_amounts(learned, rest, *lagged.opening(), learner, *limits)
     learned = split.aims.added_to(learned)
     learned = with_move(learned, move, split) if move else learned
     return learned if split.summaries is None else split.summaries.added_to(learned)

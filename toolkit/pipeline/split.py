@@ -1,6 +1,6 @@
 """A log parted into training and held-out rows, and the training sets that it gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -44,8 +44,9 @@ class Split:
     move: Sequence[str] | None = None
     given_lag: float | None = None
     stateless: bool = False
-    # False if the choices are known to need no timers or modes.
+    # False if the choices are known to need no timers or modes; and the amounts that need none.
     may_remember: bool = True
+    plain_amounts: Collection[str] = ()
     is_trial: bool = False
     seed: int = 0
     progress: Progress = quietly

@@ -75,7 +75,8 @@ def run(
     learned = _finished(learned, request, found, earlier)
 
     moved = [column for each in moves.values() for column in each.given]
-    trial = replace(split, may_remember=remembers, move=moved)
+    plain = {*split.found.amounts} - {*learned.by_regime}
+    trial = replace(split, may_remember=remembers, plain_amounts=plain, move=moved)
     measured = held_out_score(trial, reaction, learner, request.holdout)
     log = with_directions(learned.brain, found.log)
     result = replace(measured or score(learned.brain, log), size=learned.brain.size)

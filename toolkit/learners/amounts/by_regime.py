@@ -1,6 +1,6 @@
 """Adding the amounts to a brain, with a formula for each mode or other regime that needs one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -48,22 +48,24 @@ def with_amounts(
     taught: Bools,
     learn: Learn,
     max_size: float,
+    plain: Collection[str],
 ) -> Learned:
     """Add a formula for each amount to the brain of the choices.
 
-    `opening` holds whole episodes, and `taught` marks their rows that are in `training`.
+    `opening` holds whole episodes, and `taught` marks their rows that are in `training`. The
+    `plain` amounts are known to need only one formula.
     """
     learned, forks = choices, _tests_of(choices.brain, training)
     for name in training.amounts:
         opened, whole = (replace(x, actions=(), amounts=(name,)) for x in (opening, training))
-        episodes = None if learned.cut_short else episodes_of(opened, taught)
+        episodes = None if learned.cut_short or name in plain else episodes_of(opened, taught)
         if episodes is not None:
             training.progress(f"Looking for timers and modes of {name}", 0.0)
             drafter = _Drafter(learned, name, learn)
             with seeded(training.seed):
                 is_parted = drafter.add_by_regime(episodes, choices, forks)
             if is_parted and drafter.brain.size - learned.brain.size <= max_size:
-                learned = drafter.finished()
+                learned = replace(drafter.finished(), by_regime=(*learned.by_regime, name))
                 continue
         drafter = _Drafter(learned, name, learn)
         drafter.amounts[name] = drafter.formula(whole, is_whole=True)

@@ -99,7 +99,7 @@ class Chances:
         return Machine(next((way.to for way in exits[start] if not way.checks), start), exits)
 
     def _with_usual_waits(self, mode: int, way: Exit) -> Exit:
-        """Make each wait the median of those that it ended. A guard opens at the shortest.
+        """Give each wait the player's median length. As it was grown, it has the shortest.
 
         Running free, a wait that is too short is soon made up for by the next, and both stay wrong.
         """
@@ -113,11 +113,8 @@ class Chances:
                 ended = rows[(failed.argmax(axis=0) == at) & (failed[at] < rows)]
                 # Each wait ran out between the row of its change and the one before.
                 waits = values[ranks[ended]] - (now[ended] - now[ended - 1]) / 2
-                if (
-                    check.above
-                    and len(ended)
-                    and (place := np.searchsorted(values, np.median(waits)))
-                ):
+                place = int(np.searchsorted(values, np.median(waits))) if len(ended) else 0
+                if check.above and place:
                     check = check._replace(cut=parting(values, *values[place - 1 : place + 1]))
             checks.append(check)
         return Exit(way.to, tuple(checks))

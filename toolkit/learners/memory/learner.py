@@ -11,7 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...brain.model import Brain
-from ...fit.calibration import MEMORY_GAIN, MEMORY_PRICE, MUCH_SHORTER, NO_DOUBT, PROMISING
+from ...fit.calibration import (
+    MEMORY_GAIN,
+    MEMORY_PRICE,
+    MUCH_SHORTER,
+    NO_DOUBT,
+    PROMISING,
+    SHORT_LAG,
+)
 from ...logs.wording import counted, listed
 from ..player.lag import Reaction
 from ..seeding import seeded
@@ -72,13 +79,13 @@ def _is_clearly_better(own: Rating, rival: Rating, episodes: Episodes) -> bool:
     A long lag lets a brain without memory see the past, as its NPC cannot.
     """
     gain, price = rival.cost - own.cost, episodes.price
-    is_much = gain > min(MEMORY_PRICE * price, max(NO_DOUBT * rival.doubt, 2 * price))
+    # A short log has too little doubt to pay the whole price.
+    least = np.clip(NO_DOUBT * rival.doubt, 2 * price, MEMORY_PRICE * price)
+    if gain > max(least, MEMORY_GAIN * rival.doubt):
+        return True
     is_shorter = 0 < own.size < MUCH_SHORTER * rival.size
-    is_sooner = own.lag + max(episodes.lags[:4]) < MUCH_SHORTER * rival.lag
-    fits_as_well = gain > price * max(rival.size - own.size, 0)
-    return (is_much and gain > MEMORY_GAIN * rival.doubt) or (
-        fits_as_well and (is_shorter or is_sooner)
-    )
+    is_sooner = own.lag + max(episodes.lags[: SHORT_LAG + 1]) < MUCH_SHORTER * rival.lag
+    return (is_shorter or is_sooner) and gain > price * max(rival.size - own.size, 0)
 
 
 class _Drafter:
@@ -107,9 +114,10 @@ class _Drafter:
             self.rival = min(self.rival, self._rated(timed.without_timers()))
             yield _Draft(rating, lambda: self._with_timers(timed))
         # Timers that help, and still leave some doubt, may be standing in for modes.
-        helps = self.rival.cost - rating.cost > MEMORY_GAIN * self.rival.doubt
+        needed = MEMORY_GAIN * self.rival.doubt
+        helps = rating.cost < self.rival.cost - needed
         is_wanting = helps and (rating.size > max_size - 1 or not self._is_exact(rating))
-        if is_wanting or search.cost < rating.cost:
+        if is_wanting or search.cost < min(rating.cost, self.rival.cost - needed / 2):
             yield self._with_modes(search, [*timed.checks.values()])
 
     def _rated(self, sketch: Sketch) -> Rating:
