@@ -112,7 +112,7 @@ class Learned:
     # Whether time ran out, or the designer pressed Ctrl-C.
     cut_short: bool = False
     habits: Mapping[str, Habits] = field(default_factory=dict)
-    # The amounts that have several formulas, or a timer.
-    by_regime: tuple[str, ...] = ()
     # Why this brain could not be left to play, if that is so.
     stuck: str = ""
+    # The amounts that have several formulas, or a timer.
+    by_regime: tuple[str, ...] = ()

@@ -69,10 +69,11 @@ class Sketch:
             fresh = enumerate(dict.fromkeys(best._promising(timers, rows)))
             named = {Name(f"{PRIVATE}{turn}.{at}"): check for at, check in fresh}
             wider = Sketch(episodes, best.checks | named)
-            for _ in range(2):
+            rating = rollout.rated(wider.acts, wider.size)
+            for _ in range(2 if rating < least else 0):
                 if (moved := wider._sharpened()) != wider.checks:
                     wider = Sketch(episodes, moved, wider._fit.weights)
-            rating = rollout.rated(wider.acts, wider.size)
+                    rating = rollout.rated(wider.acts, wider.size)
             best, gain = wider if rating < least else best, least.cost - rating.cost
             if gain <= max(MEMORY_GAIN * least.doubt, (least.cost - rival) / _TURNS):
                 break
