@@ -2,6 +2,7 @@
 
 import warnings
 from functools import partial
+from itertools import count
 from math import inf
 from random import Random
 
@@ -318,6 +319,41 @@ def test_a_threshold_keeps_its_place_when_the_reaction_time_varies(tmp_path):
     brain = learned(tmp_path, log_of(uneven(wary, 2, 8), games=16))
     acts = [brain.npc().decide({"distance": x, "bell": False}) for x in (5.4, 6.6)]
     assert acts == ["bite", "roam"]
+
+
+def test_a_patrol_gets_modes_and_not_a_lag_that_would_see_the_past(tmp_path):
+    def patrol():
+        way = "east"
+
+        def script(x, bell, now):
+            nonlocal way
+            return (way := "west" if x > 16 else "east" if x < 4 else way)
+
+        return script
+
+    lines, new_player = ["episode,x,action"], uneven(patrol, 2, 5)
+    for game in range(5):
+        player, x = new_player(), 5.0 + 2 * game
+        for step in range(300):
+            lines.append(f"{game},{x:.2f},{(way := player(x, False, step))}")
+            x += (0.4 + 0.02 * (step % 7)) * (1 if way == "east" else -1)
+    npc = learned(tmp_path, "\n".join(lines)).npc()
+    assert [npc.decide({"x": x}) for x in (0, 10, 20, 10)] == ["east", "east", "west", "west"]
+
+
+def test_waits_of_whole_frames_are_found_by_an_uneven_clock(tmp_path):
+    def by_frames():
+        script, frames = ogre(4, 4), count()
+        return lambda distance, bell, now: script(distance, bell, next(frames))
+
+    brain = learned(tmp_path, log_of(by_frames, games=5, fps=20), clock="time")
+    # Three frames take 0.15 and four 0.2, each give or take 0.015.
+    assert waits(brain) == pytest.approx([0.175, 0.175], abs=0.012)
+
+
+def test_the_hybrid_gets_its_modes_where_a_longer_brain_fits_nearly_as_well(tmp_path):
+    brain = learned(tmp_path, recorded(arena_players.RULES, "hybrid", range(101, 121)))
+    assert (len(brain.modes), brain.size) == (2, 7)
 
 
 def test_a_wait_that_varies_is_learned_with_its_range(tmp_path):

@@ -17,6 +17,7 @@ from ...fit.calibration import (
     MUCH_SHORTER,
     NO_DOUBT,
     PROMISING,
+    ROLLOUT_HOLDS,
     SHORT_LAG,
 )
 from ...logs.wording import counted, listed
@@ -57,15 +58,15 @@ def with_memory(
         drafter = _Drafter(rollout, reaction, learn, as_table)
         drafts = sorted(drafter.drafts(max_size), key=lambda each: each.rating)
     rival, wanted = drafter.rival, drafter.plain.acts
-    gain = rival.cost - drafts[0].rating.cost if drafts else 0.0
-    is_sure = gain > max(NO_DOUBT * rival.doubt, MEMORY_PRICE * unlagged.price)
+    drafts = [each for each in drafts if _is_clearly_better(each.rating, rival, rollout)]
+    sure = rival.cost - max(NO_DOUBT * rival.doubt, MEMORY_PRICE * unlagged.price)
     # A sketch may have missed what a whole search finds, and a table has a state of its own.
-    if gain > 0 and (as_table or not is_sure):
+    if drafts and (as_table or drafts[0].rating.cost > sure):
         wanted = acts_of(memoryless().brain, unlagged)
         # A table that needs no timer is kept, however long: it can be taught further.
         whole = rollout.rated(wanted, 0 if as_table else memoryless().brain.size)
         rival = min(rival, whole)._replace(size=min(rival.size, whole.size))
-    for draft in (each for each in drafts if _is_clearly_better(each.rating, rival, unlagged)):
+    for draft in (each for each in drafts if _is_clearly_better(each.rating, rival, rollout)):
         brain = (learned := draft.write()).brain
         if brain.remembers and brain.size <= max_size:
             note = _note(brain, rollout.episodes.agreement(wanted))
@@ -73,19 +74,22 @@ def with_memory(
     return memoryless()
 
 
-def _is_clearly_better(own: Rating, rival: Rating, episodes: Episodes) -> bool:
-    """Whether memory saves much, or fits as well with a much shorter brain or lag.
+def _is_clearly_better(own: Rating, rival: Rating, rollout: Rollout) -> bool:
+    """Whether memory saves much, or explains the player as well with a much shorter brain or lag.
 
     A long lag lets a brain without memory see the past, as its NPC cannot.
     """
+    episodes = rollout.unlagged
     gain, price = rival.cost - own.cost, episodes.price
     # A short log has too little doubt to pay the whole price.
     least = np.clip(NO_DOUBT * rival.doubt, 2 * price, MEMORY_PRICE * price)
     if gain > max(least, MEMORY_GAIN * rival.doubt):
         return True
+    if own.lag + max(episodes.lags[: SHORT_LAG + 1]) < MUCH_SHORTER * rollout.lag:
+        return own.size > 0 and own.doubt < rival.doubt + 2 * price
+    # If both are wrong for rows on end, as with most people, the shorter is not the truer.
     is_shorter = 0 < own.size < MUCH_SHORTER * rival.size
-    is_sooner = own.lag + max(episodes.lags[: SHORT_LAG + 1]) < MUCH_SHORTER * rival.lag
-    return (is_shorter or is_sooner) and gain > price * max(rival.size - own.size, 0)
+    return is_shorter and own.doubt < rival.doubt and own.holds < ROLLOUT_HOLDS
 
 
 class _Drafter:
@@ -111,13 +115,17 @@ class _Drafter:
         rating = self._rated(timed)
         if timed.checks:
             # The timers must not get the credit for a luckier search, or for a better lag.
-            self.rival = min(self.rival, self._rated(timed.without_timers()))
+            bare, alike = timed.without_timers(), rollout.retimed(timed.acts)
+            self.rival = min(self.rival, replace(alike, varies=False).rated(bare.acts, bare.size))
             yield _Draft(rating, lambda: self._with_timers(timed))
         # Timers that help, and still leave some doubt, may be standing in for modes.
         needed = MEMORY_GAIN * self.rival.doubt
         helps = rating.cost < self.rival.cost - needed
         is_wanting = helps and (rating.size > max_size - 1 or not self._is_exact(rating))
-        if is_wanting or search.cost < min(rating.cost, self.rival.cost - needed / 2):
+        first = self.rollout.rated(search.modes, search.machine.size)
+        is_on_course = first.cost < min(rating.cost, self.rival.cost - needed / 2)
+        is_best = not helps and _is_clearly_better(first, self.rival, self.rollout)
+        if is_wanting or is_on_course or is_best:
             yield self._with_modes(search, [*timed.checks.values()])
 
     def _rated(self, sketch: Sketch) -> Rating:

@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Ints
 from ...brain.model import Brain
 from ...fit.calibration import MOST_SLIPS, ROLLOUT_HOLDS
-from ...fit.choices import Choices
+from ...fit.choices import Choices, ChoicesValue
 from ...fit.player import FAR_BEHIND
 from ...logs.labels import match_actions
 from ...logs.timing import changes
@@ -24,12 +24,14 @@ class Rating(NamedTuple):
     """A brain's cost in nats, with its size and the lag that suits it. The least is the best.
 
     `doubt` is the part of its loss that is not the player's lapses, which no brain can foresee.
+    `holds` is how often the player keeps to an act when the brain wants another.
     """
 
     cost: float
     doubt: float
     size: float
     lag: float
+    holds: float
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,13 @@ class Rollout:
         return self.unlagged.at_lag(self.lag)
 
     def cost(self, wanted: Ints, size: float) -> float:
-        return self.neglogp(wanted) + self.unlagged.price * size
+        return self.fitted(wanted)[0] + self.unlagged.price * size
 
     def rated(self, wanted: Ints, size: float) -> Rating:
         best = self.retimed(wanted)
-        doubt = best.neglogp(wanted) - Rollout(self.unlagged).neglogp(self.unlagged.meant)
-        return Rating(best.cost(wanted, size), max(doubt, 0.0), size, best.lag)
+        neglogp, holds = best.fitted(wanted)
+        doubt = neglogp - Rollout(self.unlagged).fitted(self.unlagged.meant)[0]
+        return Rating(best.cost(wanted, size), max(doubt, 0.0), size, best.lag, holds)
 
     def retimed(self, wanted: Ints) -> "Rollout":
         """With the lag at which these acts are most often shown, and the likeliest jitter."""
@@ -68,9 +71,10 @@ class Rollout:
             return self
         lag = max(self.unlagged.lags, key=lambda each: self.unlagged.at_lag(each).agreement(wanted))
         tries = (replace(self, lag=lag, quick=quick, slow=slow) for quick, slow in _JITTERS)
-        return min(tries, key=lambda each: each.neglogp(wanted))
+        return min(tries, key=lambda each: each.fitted(wanted))
 
-    def neglogp(self, wanted: Ints) -> float:
+    def fitted(self, wanted: Ints) -> tuple[float, float]:
+        """The loss in nats, and the chance of a hold that makes it least."""
         episodes, width = self.episodes, self.quick + self.slow + 1
         padded = np.pad(wanted.astype(np.int8), (self.slow, self.quick), "edge")
         shown = episodes.shown.astype(np.int8)
@@ -82,11 +86,12 @@ class Rollout:
         counts = np.bincount(kinds[episodes.counted], minlength=2 * (width + 1))
         # A longer lag leaves fewer rows, which must not pass for a better fit.
         scale = np.count_nonzero(self.unlagged.counted) / max(counts.sum(), 1)
-        return _least_loss(tuple(counts.tolist()), len(episodes.acts)) * float(scale)
+        value = _fitted(tuple(counts.tolist()), len(episodes.acts))
+        return value.total * float(scale), value.loss.holds
 
 
 @lru_cache(maxsize=1000)
-def _least_loss(counts: tuple[int, ...], acts: int) -> float:
+def _fitted(counts: tuple[int, ...], acts: int) -> ChoicesValue:
     """The loss once holds and slips are fitted.
 
     `counts` has the rows on which the act changed, by how many of the nearby wants it is, and then
@@ -103,7 +108,7 @@ def _least_loss(counts: tuple[int, ...], acts: int) -> float:
     value = loss.on(slice(None), np.array(counts, dtype=float)).judge(scores)
     while (better := value.with_noise_fitted()).total < value.total - 0.05:
         value = better
-    return better.total
+    return better
 
 
 def acts_of(brain: Brain, episodes: Episodes) -> Ints:
