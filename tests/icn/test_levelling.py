@@ -23,6 +23,12 @@ def test_a_line_does_not_overtake_a_test_beyond_the_log():
     assert waits.tolist() == [False, True, False]
 
 
+def test_a_curve_that_levels_off_is_no_second_line():
+    scores = {"chase": parse("logistic(hp, 5, 2)"), "wait": parse("gap - 700*(not afraid)")}
+    far = {"gap": np.array([900.0]), "afraid": np.array([0.0])}
+    assert evaluate(levelled(scores, LESSON, {"hp": parse("gap/9")})["wait"], far, 1) < 0
+
+
 def test_a_line_that_does_no_harm_stays_as_it_is():
     scores = {"left": parse("-gap"), "right": parse("gap + 5*afraid")}
     assert levelled(scores, LESSON, {}) == scores

@@ -1,11 +1,13 @@
 """The search runs its machines by leaps. That must be how the brain that it writes runs too."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
 from npcsmith.formula.tree import Name, call
+from npcsmith.learners import icn
 from npcsmith.learners.memory.checks import AGE, Check, OwnPast
 from npcsmith.learners.memory.episodes import episodes_of
 from npcsmith.learners.memory.groups import singly
@@ -48,3 +50,12 @@ def test_a_machine_runs_as_the_brain_that_is_written_from_it(seed):
     brain = Writer(episodes, None, singly(episodes)).with_modes(machine).brain
     written = [brain.decisions["action"][code] for code in brain.choose(training.log)["action"]]
     assert written == [episodes.acts[mode][0] for mode in FreeRun(episodes).modes(machine)]
+
+
+def test_modes_say_so_if_the_search_for_their_scores_was_stopped():
+    gap = np.sin(np.arange(ROWS) / 9).round(2)
+    training = lesson_of({"gap": gap, "action": np.where(gap > 0, "a", "b")})
+    episodes = episodes_of(training, np.ones(ROWS, dtype=bool))
+    writer = Writer(episodes, lambda rows: replace(icn.learn(rows), cut_short=True), ((0, 1),))
+    learned = writer.with_modes(Machine(0, ((),)))
+    assert learned.cut_short and "stopped early" in learned.warnings[0]

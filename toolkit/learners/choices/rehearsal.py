@@ -39,6 +39,7 @@ class Rehearsal:
     def __init__(self, readings: Readings, hands: Hands, offsets: Floats | None) -> None:
         training, loss, rows = readings.training, hands.loss, stretches(len(hands.loss), _ROWS)
         rows, self._parity = rows[(loss.sample_weight[rows] > 0) | hands.idling[rows]], hands.parity
+        self._emphasis = np.array(loss.emphasis or np.ones(loss.outputs))
         self.examples = readings.rows(loss.on(rows), rows, offsets)
         self._starts = training.log.starts[rows] | (np.diff(rows, prepend=-2) != 1)
         self._opens, self._chosen = training.log.opens[rows], loss.chosen[rows]
@@ -80,10 +81,12 @@ class Rehearsal:
         press into the brain's usual action."""
         scores = self.examples.scores(weights)
         found = np.ones(len(scores))
-        for action in np.flatnonzero(self._parity > 1).tolist():
+        for action in np.flatnonzero(np.minimum(self._parity, self._emphasis) > 1).tolist():
             lead, most = _lead(scores, action), MOST_EAGERNESS * np.mean(self._chosen == action)
             if np.mean(lead > 0) > max(0.5, most):
-                found[action] = np.exp(-np.quantile(lead, 1 - most))
+                found[action] = max(
+                    np.exp(-np.quantile(lead, 1 - most)), 1 / self._emphasis[action]
+                )
         return found
 
     def _has_cue(self, action: int, lead: Reals, is_loose: bool) -> bool:

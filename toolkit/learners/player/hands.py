@@ -97,10 +97,8 @@ class Hands:
         if not training.lag_in_rows or not self.pressed:
             return []
         log, chosen = training.log, self.loss.chosen
-        runs, (seen, acted) = (
-            Runs.of(chosen, log.starts),
-            paired_rows(log, training.lag_in_rows + 1),
-        )
+        runs = Runs.of(chosen, log.starts)
+        seen, acted = paired_rows(log, training.lag_in_rows + 1)
         inputs = (training.values[name] for name in training.offered_inputs)
         steps = np.sign([x[acted] - x[acted - 1] for x in inputs if not isinstance(x, Words)])
 
