@@ -29,6 +29,7 @@ from ...fit.calibration import (
 from ...fit.gauge import Gauge, fenced
 from ...fit.loss import LossValue
 from ...formula.tree import Formula, call, is_call, reads, walk
+from ...logs.timing import run_starts
 from ..memory.checks import Check, holds, is_timed, plain_events
 from ..memory.episodes import Episodes, is_turn
 from ..memory.timers import best_check, binned, candidates, check_after, condition_of
@@ -228,7 +229,7 @@ class RegimeSearch:
         that copied this would hide the jump, so it does not see the start of a visit.
         """
         inside, starts = holds(self.episodes, check), self.episodes.time.starts
-        entered = latest(starts | np.diff(inside, prepend=False))
+        entered = latest(run_starts(inside, starts))
         ages, sides = np.arange(len(rows)) - entered, (rows & inside, rows & ~inside)
         late = LATE_ROWS * is_timed(check.signal)
         settled = (each & (ages >= min(late, np.median(ages[each]))) for each in sides)

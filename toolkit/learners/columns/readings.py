@@ -67,7 +67,7 @@ class Readings:
         self._signed = {n for n, each in self.extracted.items() if call("abs", each) in gaps}
         # What a person may well weigh as it stands: any amount in the log, or one less another.
         self.plain = {*self._columns} - ({*ids_among(training)} - training.conditions)
-        self.plain -= {*filter(self._is_tally, self._columns)}
+        self.plain -= {n for n in self._columns if self.kinds[n] == "number" and self._is_tally(n)}
         self.plain |= {name for name, each in self.extracted.items() if is_call(each, "+")}
         self._sizes = {**training.measures, **{n: size(x) for n, x in self.features.items()}}
         self._sizes |= training.whole_sizes if max_size else {}
@@ -80,7 +80,7 @@ class Readings:
         it would follow the luck of a few games, and run wild once the NPC does better."""
         steps = np.diff(1.0 * self._columns[name])[~self.training.log.starts[1:]]
         is_seldom = 0 < np.count_nonzero(steps) < TALLY_SHARE * len(steps)
-        return bool(self.kinds[name] == "number" and is_seldom and steps.min() * steps.max() >= 0)
+        return bool(is_seldom and steps.min() * steps.max() >= 0)
 
     def _extract(self, taken: Collection[str]) -> dict[str, Formula]:
         """Proposals that vary, and are not a column or a feature that is there already."""

@@ -71,7 +71,7 @@ def parting(values: Floats, below: float, above: float) -> float:
     """A round cut between two of a signal's sorted `values`: a whole one, if they all are."""
     if above >= NEVER / 2:
         return NEVER / 2
-    if (values % 1).any() or below % 1 or above % 1:
+    if below % 1 or above % 1 or (values % 1).any():
         # Two values that differ only by the rounding of a sum are one.
         if np.isclose(below, above, rtol=1e-9, atol=0):
             below = values[max(int(np.searchsorted(values, below - 1e-9 * abs(below))) - 1, 0)]

@@ -122,6 +122,7 @@ class _Drafter:
         needed = MEMORY_GAIN * self.rival.doubt
         helps = rating.cost < self.rival.cost - needed
         is_wanting = helps and (rating.size > max_size - 1 or not self._is_exact(rating))
+        # Finishing a machine is slow, so it must be halfway to what is needed, or there already.
         first = self.rollout.rated(search.modes, search.machine.size)
         is_on_course = first.cost < min(rating.cost, self.rival.cost - needed / 2)
         is_best = not helps and _is_clearly_better(first, self.rival, self.rollout)

@@ -84,9 +84,10 @@ class FreeRun:
                             reached = end
                         else:
                             reached = bisect_left(now, left[other] + cut, first, end)
-                        low, high = (
-                            (max(low, reached), high) if above else (low, min(high, reached))
-                        )
+                        if above:
+                            low = max(low, reached)
+                        else:
+                            high = min(high, reached)
                     if low < high and next_open[low] < high:
                         leaves, to = next_open[low], target
                 if row < leaves < end:

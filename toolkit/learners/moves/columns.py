@@ -135,7 +135,8 @@ class MoveColumns:
         if name in self.crowd.fields:
             return self._scene.for_each(among, [Name(name)])[name]
         names = [each[name] for each in self.around.groups.get(among, ())]
-        names = [each for each in names if each in {*self.training.offered} - self._gap_tests]
+        offered = {*self.training.offered} - self._gap_tests
+        names = [each for each in names if each in offered]
         is_text = bool(self.around.scope.get(name))
         return self.training.values[names[0]] if names and is_text else self._joined(names)
 
